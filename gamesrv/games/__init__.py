@@ -1,0 +1,1 @@
+"""The bundled games. Every module or package here that defines a Game is served."""

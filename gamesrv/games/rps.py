@@ -1,0 +1,128 @@
+"""Rock, paper, scissors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from gamesrv.game import Control, Game, Level, Random, Refused
+
+NAMES = {"r": "rock", "p": "paper", "s": "scissors"}
+LETTERS = {name: letter for letter, name in NAMES.items()}
+BEATEN_BY = {"r": "p", "p": "s", "s": "r"}
+MOST_ROUNDS_AT_ONCE = 64
+WINNING_SCORE = 3
+ROUND_SECONDS = 15
+REMEMBERED_ROUNDS = 10
+
+
+@attrs.define
+class Rps(Game):
+    """Rock, paper, scissors, against the server or a person.
+
+    Alone, each letter r, p or s that you send is a round, for as long as you like.
+    With players=2, the first to win 3 rounds wins, and each round lasts 15 seconds.
+    """
+
+    version = "1"
+    seats = range(1, 3)
+    controls = tuple(Control(letter, name.title(), letter) for letter, name in NAMES.items())
+    full_text = "Sorry, I already have an opponent..."
+
+    #: By seat. For someone who plays alone, the server counts as seat 1.
+    scores: list[int] = attrs.Factory(lambda: [0, 0])
+    picks: list[str] = attrs.Factory(lambda: ["", ""])
+    #: The latest rounds, each as both seats' letters.
+    rounds: list[str] = attrs.Factory(list)
+
+    @property
+    def alone(self) -> bool:
+        return len(self.players) == 1
+
+    def start(self) -> None:
+        self.emit("welcome", "Welcome to Rock Paper Scissors!")
+        if not self.alone:
+            self.after(ROUND_SECONDS, self.time_out, shown=True)
+
+    def play(self, seat: int, text: str) -> None:
+        letters = "".join(LETTERS.get(word, word) for word in text.lower().split())
+        if not letters or not set(letters) <= set(NAMES):
+            raise Refused("Send r, p or s")
+        if self.alone:
+            self._play_the_server(letters)
+        else:
+            self._pick(seat, letters)
+
+    def _play_the_server(self, letters: str) -> None:
+        if len(letters) > MOST_ROUNDS_AT_ONCE:
+            raise Refused(f"Send at most {MOST_ROUNDS_AT_ONCE} letters at once")
+        for letter in letters:
+            servers = self.random.choice("rps")
+            self._score(letter + servers)
+            outcome = "Tie!" if servers == letter else f"score: {self.scores[1]}-{self.scores[0]}"
+            self.emit("round", f"{servers}{letter} {outcome}", picks=[letter, servers])
+
+    def _pick(self, seat: int, letter: str) -> None:
+        if len(letter) > 1:
+            raise Refused("Send one letter a round: r, p or s")
+        if self.picks[seat]:
+            raise Refused("You have picked; wait for your opponent")
+        self.picks[seat] = letter
+        if not all(self.picks):
+            return
+        picks, self.picks = self.picks, ["", ""]
+        self._score("".join(picks))
+        told = (f"{one.name}: {NAMES[pick]}" for one, pick in zip(self.players, picks, strict=True))
+        self.emit("round", ", ".join(told), picks=picks)
+        if max(self.scores) == WINNING_SCORE:
+            self.finish([self.scores.index(WINNING_SCORE)], f"{WINNING_SCORE}-{min(self.scores)}")
+        else:
+            self.after(ROUND_SECONDS, self.time_out, shown=True)
+
+    def _score(self, picks: str) -> None:
+        self.turn += 1
+        self.rounds = [*self.rounds, picks][-REMEMBERED_ROUNDS:]
+        for seat in 0, 1:
+            self.scores[seat] += picks[seat] == BEATEN_BY[picks[1 - seat]]
+
+    def time_out(self) -> None:
+        self.finish([seat for seat in (0, 1) if self.picks[seat]], "time ran out")
+
+    def left(self, seat: int) -> None:
+        if not self.alone:
+            super().left(seat)
+
+    def view(self, seat: int | None) -> Any:
+        return {
+            "seat": seat,
+            "turn": self.turn,
+            "names": [player.name for player in self.players],
+            "scores": self.scores,
+            "rounds": self.rounds,
+            "picked": [bool(pick) for pick in self.picks],
+            "pick": None if seat is None else self.picks[seat] or None,
+            "over": self.result is not None,
+        }
+
+    @classmethod
+    def moves(cls, view: Any) -> Sequence[str]:
+        return [] if view["seat"] is None or view["pick"] or view["over"] else list(NAMES)
+
+    @classmethod
+    def draw(cls, view: Any) -> str:
+        if len(view["names"]) == 1:
+            return ""
+        (first, second), (wins, losses) = view["names"], view["scores"]
+        hint = " Pick r, p or s." if cls.moves(view) else ""
+        if view["pick"] and not view["over"]:
+            hint = f" You picked {NAMES[view['pick']]}."
+        return f"{first} {wins}-{losses} {second}.{hint}"
+
+    @classmethod
+    def bot(cls, view: Any, level: Level, random: Random) -> str:
+        """Easy repeats itself, normal is random, and hard punishes a favourite pick."""
+        own = [picks[view["seat"]] for picks in view["rounds"]]
+        theirs = [picks[1 - view["seat"]] for picks in view["rounds"]]
+        if own and level != "normal" and random.below(3):
+            return str(own[-1]) if level == "easy" else BEATEN_BY[random.choice(theirs)]
+        return random.choice("rps")

@@ -1,0 +1,167 @@
+"""A match is a pure function of its game, options, seed, players and journal.
+
+Live play, replays, recovery and tests all run that function through `Match`. Ticks and timers
+follow from match time, so the journal holds only what came from outside, and when.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+import msgspec
+from msgspec.json import decode, encode
+
+from gamesrv.chance import Random
+from gamesrv.game import Game, Options, Refused
+from gamesrv.rules import Rules, overrides, seats_of
+from gamesrv.table import News, Player, Table
+
+#: Match time, kind, seat and text.
+Entry = tuple[float, Literal["play", "join", "leave", "end"], int, str]
+
+
+class Match:
+    __slots__ = ("_show_ticks", "game", "journal", "shares_frames", "table")
+
+    def __init__(self, game: Game, table: Table) -> None:
+        game._sit(table, News())
+        self.game, self.table = game, table
+        #: What was accepted, in order. A host that has stored entries may remove them.
+        self.journal: list[Entry] = []
+        self.shares_frames = overrides(type(game), "frame")
+        self._show_ticks = game.show_every and max(1, round(game.show_every * game.tick_rate))
+
+    @classmethod
+    def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
+        table = Table([Player(player.name, player.bot) for player in players], Random(seed))
+        match = cls(rules(options=options), table)
+        match.game.start()
+        for seat in match.game.present:
+            match.game.joined(seat)
+        match.game.show()
+        return match
+
+    @classmethod
+    def restore(cls, rules: Rules, snapshot: bytes) -> Self:
+        game, table = decode(snapshot, type=tuple[msgspec.Raw, Table])
+        return cls(decode(game, type=rules), table)
+
+    def snapshot(self) -> bytes:
+        return encode((self.game, self.table))
+
+    # From outside. Each happens at the present match time, and is journalled unless refused.
+
+    def play(self, seat: int, text: str, turn: int | None = None) -> None:
+        if self.table.result:
+            raise Refused("The match is over")
+        if turn is not None and turn != (current := self.game.turn_for(seat)):
+            raise Refused(f"That input is for turn {turn}, but this is turn {current}")
+        self.game.play(seat, text)
+        self.journal.append((self.table.now, "play", seat, text))
+        self._changed()
+
+    def join(self, player: Player) -> int:
+        """Seat a late joiner in the lowest free seat."""
+        players, taken = self.table.players, self.game.present
+        free = [seat for seat in range(seats_of(type(self.game))[-1]) if seat not in taken]
+        if self.table.result or not self.game.drop_in or not free:
+            raise Refused(self.game.full_text)
+        seat, before = free[0], players[:]
+        players[seat : seat + 1] = [Player(player.name, player.bot)]
+        try:
+            self.game.joined(seat)
+        except Refused:
+            players[:] = before
+            raise
+        self.journal.append((self.table.now, "join", seat, encode(player).decode()))
+        self.game.show()
+        return seat
+
+    def leave(self, seat: int) -> None:
+        self.table.players[seat].present = False
+        self.game.left(seat)
+        self.journal.append((self.table.now, "leave", seat, ""))
+        self.game.show()
+
+    def end(self, loser: int, reason: str) -> None:
+        """End the match without asking its game. The others who are present win."""
+        self.game.finish([seat for seat in self.game.present if seat != loser], reason)
+        self.journal.append((self.table.now, "end", loser, reason))
+
+    def apply(self, entry: Entry) -> None:
+        time, kind, seat, text = entry
+        self.advance(time)
+        match kind:
+            case "play":
+                self.play(seat, text)
+            case "join":
+                self.join(decode(text, type=Player))
+            case "leave":
+                self.leave(seat)
+            case "end":
+                self.end(seat, text)
+
+    # Time.
+
+    @property
+    def next_due(self) -> float | None:
+        """When the match next moves by itself."""
+        if self.table.result:
+            return None
+        if rate := self.game.tick_rate:
+            return (self.table.ticks + 1) / rate
+        return self.table.timers[0].due if self.table.timers else None
+
+    def advance(self, time: float) -> None:
+        """Run every tick and timer up to this match time, or to the result."""
+        table = self.table
+        if rate := self.game.tick_rate:
+            while not table.result and (table.ticks + 1) / rate <= time:
+                self.tick()
+        self._fire_timers(time)
+        if not table.result and time > table.now:
+            table.now = time
+
+    def tick(self) -> None:
+        table, game = self.table, self.game
+        time = (table.ticks + 1) / game.tick_rate
+        if table.timers:
+            self._fire_timers(time)
+            if table.result:
+                return
+        table.ticks += 1
+        table.now = time
+        game.tick()
+        if self._show_ticks and not table.ticks % self._show_ticks:
+            game.show()
+
+    def _fire_timers(self, time: float) -> None:
+        table = self.table
+        while table.timers and table.timers[0].due <= time and not table.result:
+            timer = table.timers.pop(0)
+            table.now = timer.due
+            getattr(self.game, timer.method)(*timer.args)
+            self._changed()
+
+    def _changed(self) -> None:
+        # With ticks, the next frame shows the change.
+        if not self.game.tick_rate:
+            self.game.show()
+
+    # To the outside. Nothing else of a game's state can reach a player.
+
+    def view(self, seat: int | None) -> bytes:
+        return encode(self.game.view(seat))
+
+    @property
+    def clock(self) -> float | None:
+        """The seconds left on the turn clock."""
+        shown = (timer.due for timer in self.table.timers if timer.shown)
+        return next((round(due - self.table.now, 3) for due in shown), None)
+
+    def news(self) -> News | None:
+        """Take what there is to tell, if anything."""
+        news = self.game._news
+        if not (news.events or news.shown or self.table.result):
+            return None
+        self.game._sit(self.table, News())
+        return news

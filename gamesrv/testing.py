@@ -1,0 +1,185 @@
+"""The game author's test kit: `Simulation` plays one match, and `check_game` plays many."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+import msgspec
+from msgspec.json import decode, encode
+
+from gamesrv.catalog import load_games
+from gamesrv.chance import Random
+from gamesrv.game import Refused
+from gamesrv.match import Entry, Match
+from gamesrv.mistakes import check_declarations
+from gamesrv.rules import Rules, parse_options, source_of
+from gamesrv.simulation import Simulation
+from gamesrv.table import Player
+
+__all__ = ["Player", "Refused", "Simulation", "check_game"]
+
+_JUNK = ("", "0", "-1", "99", "1 1", "x", "up down", "²", "٣", "İ", "nan", "{}", "9" * 1000)
+
+
+@attrs.frozen
+class _Played:
+    """What it takes to play a match again, finished or not."""
+
+    options: dict[str, Any]
+    seed: str
+    players: list[Player]
+    journal: list[Entry]
+    now: float
+
+
+def check_game(
+    rules: Rules,
+    *,
+    matches: int = 10,
+    steps: int = 200,
+    seed: str = "",
+    each_step: Callable[[Simulation], None] | None = None,
+    **options: Any,
+) -> None:
+    """Play matches of random legal and illegal inputs, waits, departures and late joins.
+
+    Raises the game's own exception on a crash. Raises AssertionError if a refusal or a view
+    changes the state, a snapshot does not round-trip, or a replay differs, in this process or
+    in one that orders sets differently. `each_step` may assert more.
+    """
+    check_declarations(rules)
+    played, expected = [], []
+    for number in range(matches):
+        sim = Simulation(rules, seed=f"{seed}{number}", **options)
+        try:
+            _play_at_random(sim, steps, each_step)
+            table, journal = sim.match.table, sim.match.journal
+            values = msgspec.to_builtins(sim.match.game.options)
+            played.append(_Played(values, table.random.seed, sim.players, journal, table.now))
+            expected.append(_fingerprint(sim.match))
+            _require(
+                _replay(rules, played[-1]) == expected[-1],
+                "A replay differs: the game uses a clock, `random`, or state outside its fields",
+            )
+        except Exception as error:
+            error.add_note(f"With seed={seed}{number!s}, after: {sim.match.journal[-10:]}")
+            raise
+    _require(
+        _replay_elsewhere(rules, played) == expected,
+        "A replay differs in another process: the game depends on the order of a set, or on hash()",
+    )
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise AssertionError(problem)
+
+
+def _play_at_random(
+    sim: Simulation, steps: int, each_step: Callable[[Simulation], None] | None
+) -> None:
+    chance = Random(f"check:{sim.match.table.random.seed}")
+    for _ in range(steps):
+        if sim.result or not sim.game.present:
+            break
+        before, done = sim.match.snapshot(), len(sim.match.journal)
+        twin = _restore(sim, before)
+        try:
+            _step(sim, chance, steps)
+        except Refused:
+            _require(sim.match.snapshot() == before, "The game changed its state, then refused")
+        for entry in sim.match.journal[done:]:
+            twin.apply(entry)
+        twin.advance(sim.match.table.now)
+        _require(
+            (twin.game, twin.table) == (sim.game, sim.match.table),
+            "A match restored from its snapshot goes on differently: the game uses a clock, "
+            "`random` or state outside its fields, or two fields share one list or object",
+        )
+        _look(sim)
+        if each_step:
+            each_step(sim)
+    if sim.result:
+        sim.record()
+
+
+def _restore(sim: Simulation, snapshot: bytes) -> Match:
+    try:
+        twin = Match.restore(sim.rules, snapshot)
+    except msgspec.ValidationError as error:
+        raise AssertionError(f"A snapshot does not round-trip: {error}") from None
+    for name in attrs.fields_dict(sim.rules):
+        was, now = getattr(sim.game, name, None), getattr(twin.game, name, None)
+        _require(was == now, f"A snapshot does not round-trip: {name} was {was!r}, and is {now!r}")
+    return twin
+
+
+def _step(sim: Simulation, chance: Random, steps: int) -> None:
+    seat, roll = chance.choice(sim.game.present), chance.fraction()
+    moves = sim.rules.moves(sim.view(seat))
+    # Whatever would end a match is rare enough to let most matches go far.
+    if roll < 0.5 / steps:
+        sim.leave(seat)
+    elif roll < 1 / steps:
+        sim.advance(61)
+    elif roll < 0.05:
+        sim.join()
+    elif roll < 0.2:
+        sim.play(seat, chance.choice([*_JUNK, *(c.input for c in sim.rules.controls)]))
+    elif roll < 0.75 and moves:
+        sim.play(seat, chance.choice(moves))
+    else:
+        sim.advance(chance.choice((0.05, 0.25, 0.5)))
+
+
+def _look(sim: Simulation) -> None:
+    before = sim.match.snapshot()
+    for seat in (*sim.game.present, None):
+        _require(isinstance(sim.drawing(seat), str), "draw() must return text")
+    encode(sim.game.frame())
+    _require(sim.match.snapshot() == before, "view() or frame() changed the game's state")
+
+
+def _fingerprint(match: Match) -> str:
+    views = [match.game.view(seat) for seat in (*match.game.present, None)]
+    state = encode((match.game, match.table, views), order="deterministic")
+    return hashlib.blake2b(state, digest_size=8).hexdigest()
+
+
+def _replay(rules: Rules, played: _Played) -> str:
+    match = Match.begin(rules, parse_options(rules, played.options), played.seed, played.players)
+    try:
+        for entry in played.journal:
+            match.apply(entry)
+    except Refused:
+        return "refused"
+    match.advance(played.now)
+    return _fingerprint(match)
+
+
+def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[str]:
+    is_in_package = "." in rules.__module__
+    source = f"{rules.__module__}:{rules.__name__}" if is_in_package else str(source_of(rules))
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    child = subprocess.run(
+        [sys.executable, "-m", __name__, source, rules.__name__],
+        input=encode(played),
+        capture_output=True,
+        env={**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    _require(not child.returncode, f"A replay failed in another process:\n{child.stderr.decode()}")
+    return decode(child.stdout.splitlines()[-1], type=list[str])
+
+
+def _replay_from_stdin(source: str, name: str) -> None:
+    [rules] = [rules for rules in load_games(source) if rules.__name__ == name]
+    played = decode(sys.stdin.buffer.read(), type=list[_Played])
+    print("\n" + encode([_replay(rules, one) for one in played]).decode())
+
+
+if __name__ == "__main__":
+    _replay_from_stdin(*sys.argv[1:])
