@@ -11,7 +11,7 @@ from pathlib import Path
 
 @functools.cache
 def source_hash(module: str) -> str:
-    """Covers the module and what it imports from its own folder, but not comments or layout."""
+    """Covers the module and what it imports from its own folder."""
     digest = hashlib.blake2b(digest_size=8)
     home = Path(sys.modules[module].__file__ or "").parent
     names = [module]
@@ -19,8 +19,9 @@ def source_hash(module: str) -> str:
         path = Path(getattr(sys.modules.get(name), "__file__", None) or "")
         is_in_package = name.partition(".")[0] == module.partition(".")[0]
         if path.suffix == ".py" and (path.parent == home or is_in_package):
-            tree = ast.parse(path.read_bytes())
-            digest.update(ast.unparse(tree).encode())
+            source = importlib.util.decode_source(path.read_bytes())
+            digest.update(source.encode())
+            tree = ast.parse(source)
             names += sorted(set(_imports(tree, sys.modules[name].__package__)) - set(names))
     return digest.hexdigest()
 
