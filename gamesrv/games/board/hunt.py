@@ -1,0 +1,214 @@
+"""The rules of the hunt for gems, and what each seat sees of it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from gamesrv.game import Control, Game, Level, Random, Refused
+from gamesrv.games.board.bot import choose_move
+from gamesrv.games.board.grid import CARDS, CELLS, DIRECTIONS, SIZE, STARTS, Cell, landings
+
+GEMS = 24
+BEST_GEM = 5
+HAND_SIZE = 3
+ROUNDS = 12
+TURN_SECONDS = 30
+MARKS = "ABCDEF"
+#: A row of the keyboard for each kind of input, and a key in it for each card.
+KEYS = {
+    "{} up": "1234",
+    "{} right": "qwer",
+    "{} down": "asdf",
+    "{} left": "zxcv",
+    "pass {}": "7890",
+}
+INPUT = re.compile(rf"([0-9])\s*({'|'.join(DIRECTIONS)})|pass\s*([0-9])")
+
+
+@attrs.define
+class Board(Game):
+    """Hunt gems with hidden cards, for 2 to 6 players.
+
+    On your turn, play a card and a direction, such as "3 up". Your pawn goes exactly that far
+    and takes the gem there; it may not leave the grid or land on a pawn. "pass 3" swaps a card
+    instead. A turn lasts 30 seconds. After 12 rounds or the last gem, the highest score wins.
+    """
+
+    version = "1"
+    seats = range(2, len(STARTS) + 1)
+    controls = tuple(
+        Control(key, form.format(card), form.format(card))
+        for form, keys in KEYS.items()
+        for card, key in zip(CARDS, keys, strict=True)
+    )
+    full_text = "Sorry, this table has started. You can still watch."
+
+    #: By row and column, with 0 for no gem.
+    gems: list[list[int]] = attrs.Factory(lambda: [[0] * SIZE for _ in range(SIZE)])
+    #: By seat. Those who have left are off the grid, though their last cell stays here.
+    pawns: list[Cell] = attrs.Factory(list)
+    #: By seat, oldest card first.
+    hands: list[list[int]] = attrs.Factory(list)
+    scores: list[int] = attrs.Factory(list)
+    round: int = 1
+    #: Whose turn it is.
+    current: int = 0
+
+    def start(self) -> None:
+        self.pawns = list(STARTS[: len(self.players)])
+        self.hands = [[self.random.choice(CARDS) for _ in range(HAND_SIZE)] for _ in self.players]
+        self.scores = [0] * len(self.players)
+        for row, column in self.random.sample((c for c in CELLS if c not in self.pawns), GEMS):
+            self.gems[row][column] = self.random.between(1, BEST_GEM)
+        self._begin_turn()
+
+    def play(self, seat: int, text: str) -> None:
+        if seat != self.current:
+            raise Refused(f"It is {self.players[self.current].name}'s turn")
+        parsed = INPUT.fullmatch(text.lower())
+        if not parsed:
+            raise Refused('Send a card and a direction, such as "3 up", or "pass 3" to swap a card')
+        card, direction = int(parsed[1] or parsed[3]), parsed[2]
+        if card not in self.hands[seat]:
+            raise Refused(f"You hold no {card}; your cards are {_spaced(self.hands[seat])}")
+        if direction:
+            self._move(card, direction)
+        else:
+            self._pass(card, timed_out=False)
+
+    def time_out(self) -> None:
+        self._pass(self.hands[self.current][0], timed_out=True)
+
+    def left(self, seat: int) -> None:
+        if len(self.present) == 1:
+            self._rank("the last player at the table")
+        elif seat == self.current:
+            self._next_turn()
+
+    def _move(self, card: int, direction: str) -> None:
+        seat = self.current
+        landing = landings(self.pawns[seat], card).get(direction)
+        if not landing:
+            raise Refused(f"{card} {direction} would leave the grid")
+        if self._has_pawn(landing):
+            raise Refused(f"{card} {direction} would land on a pawn")
+        row, column = self.pawns[seat] = landing
+        gem, self.gems[row][column] = self.gems[row][column], 0
+        self.scores[seat] += gem
+        taken = f" and takes a {gem}" if gem else ""
+        self.emit(
+            "moved",
+            f"{self.players[seat].name} goes {card} {direction} to {landing}{taken}. "
+            f"Score: {self.scores[seat]}.",
+            seat=seat,
+            card=card,
+            direction=direction,
+            position=landing,
+            gem=gem,
+            score=self.scores[seat],
+        )
+        self._swap(card)
+        self._next_turn()
+
+    def _pass(self, card: int, timed_out: bool) -> None:
+        told = f"{self.players[self.current].name} {'runs out of time and ' * timed_out}passes."
+        self.emit("passed", told, seat=self.current, timed_out=timed_out)
+        self._swap(card)
+        self._next_turn()
+
+    def _swap(self, card: int) -> None:
+        self.hands[self.current].remove(card)
+        self.hands[self.current].append(self.random.choice(CARDS))
+
+    def _next_turn(self) -> None:
+        self.turn += 1
+        later = [seat for seat in self.present if seat > self.current]
+        if not any(map(any, self.gems)):
+            self._rank("the gems ran out")
+        elif not later and self.round == ROUNDS:
+            self._rank(f"{ROUNDS} rounds were played")
+        else:
+            self.round += not later
+            self.current = (later or self.present)[0]
+            self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        told = f"It is {self.players[self.current].name}'s turn."
+        self.emit("turn", told, seat=self.current, turn=self.turn, round=self.round)
+        self.after(TURN_SECONDS, self.time_out, shown=True)
+
+    def _rank(self, reason: str) -> None:
+        """By score, and those who left share the last place."""
+        merits = [score if seat in self.present else -1 for seat, score in enumerate(self.scores)]
+        places = [1 + sum(other > merit for other in merits) for merit in merits]
+        self.finish(reason=reason, places=places)
+
+    def _has_pawn(self, cell: Cell) -> bool:
+        return any(self.pawns[seat] == cell for seat in self.present)
+
+    def _legal_moves(self) -> list[dict[str, Any]]:
+        """Every legal input of this turn, with where it leaves the pawn and what it takes."""
+        pawn, cards = self.pawns[self.current], sorted(set(self.hands[self.current]))
+        moves = [
+            (f"{card} {direction}", card, cell)
+            for card in cards
+            for direction, cell in landings(pawn, card).items()
+            if not self._has_pawn(cell)
+        ]
+        passes = [(f"pass {card}", card, pawn) for card in cards]
+        return [
+            {"input": text, "card": card, "position": (row, column), "gem": self.gems[row][column]}
+            for text, card, (row, column) in moves + passes
+        ]
+
+    def view(self, seat: int | None) -> Any:
+        current = None if self.result else self.current
+        return {
+            "seat": seat,
+            "turn": self.turn,
+            "round": self.round,
+            "rounds": ROUNDS,
+            "current": current,
+            "names": [player.name for player in self.players],
+            "gems": self.gems,
+            "pawns": [cell if n in self.present else None for n, cell in enumerate(self.pawns)],
+            "scores": self.scores,
+            "hand": None if seat is None else self.hands[seat],
+            "legal": self._legal_moves() if seat is not None and seat == current else [],
+            "over": self.result is not None,
+        }
+
+    @classmethod
+    def draw(cls, view: Any) -> str:
+        rows = [[gem or "." for gem in row] for row in view["gems"]]
+        legend = []
+        for seat, (name, pawn) in enumerate(zip(view["names"], view["pawns"], strict=True)):
+            if pawn:
+                rows[pawn[0]][pawn[1]] = MARKS[seat]
+            arrow = ">" if seat == view["current"] else " "
+            note = " (left)" if not pawn else " (you)" if seat == view["seat"] else ""
+            legend.append(f"{arrow} {MARKS[seat]} {name}{note}: {view['scores'][seat]}")
+        lines = [f"Round {view['round']} of {view['rounds']}", *map(_spaced, rows), *legend]
+        if view["hand"] and not view["over"]:
+            lines.append(f"Your cards: {_spaced(view['hand'])}")
+        if moves := cls.moves(view):
+            lines.append(f"Send one of: {', '.join(moves)}")
+        return "\n".join(lines)
+
+    @classmethod
+    def moves(cls, view: Any) -> Sequence[str]:
+        return [move["input"] for move in view["legal"]]
+
+    @classmethod
+    def bot(cls, view: Any, level: Level, random: Random) -> str:
+        return choose_move(view, level, random)
+
+    @classmethod
+    def bot_delay(cls, view: Any, level: Level) -> float:
+        return 1.0
+
+
+def _spaced(items: Sequence[object]) -> str:
+    return " ".join(map(str, items))

@@ -1,0 +1,180 @@
+"""The rules of a snake match, and what each seat sees of it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import attrs
+from msgspec import Meta
+
+from gamesrv.game import Control, Game, Level, Options, Random, Refused
+from gamesrv.games.snake import grid
+from gamesrv.games.snake.bot import choose_direction
+from gamesrv.games.snake.grid import COLUMNS, DIRECTIONS, STARTS, Cell, grows_on, is_wall, step
+
+DIGITS = dict(zip(DIRECTIONS, "0123", strict=True))
+SPELLINGS = {
+    spelling: direction
+    for direction, letter in zip(DIRECTIONS, "wdsa", strict=True)
+    for spelling in (direction, letter, DIGITS[direction])
+}
+MARKS = "ab"
+MOST_TURNS = 1000
+TIMEOUT, TIMEOUT_AGAINST_A_BOT = 5, 60
+
+
+@attrs.frozen(kw_only=True)
+class SnakeOptions(Options):
+    walls: Annotated[int, Meta(ge=0, le=grid.MOST_WALLS, multiple_of=2)] = 36
+    #: Takes the place of `walls`.
+    map: str | None = None
+    pace: Annotated[float, Meta(ge=0, le=10)] = 0.2
+    #: By default, it depends on whether a bot plays.
+    timeout: Annotated[float, Meta(ge=0.1, le=3600)] | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.map is not None:
+            grid.check_map(self.map)
+
+
+@attrs.define
+class Snake(Game):
+    """Two growing snakes move at once, and the first to crash loses.
+
+    Each turn, send w, d, s or a (or up, right, down or left, or 0 to 3). Keep clear of the
+    walls and of both snakes. You have 5 seconds a turn, or 60 against a bot (players=1).
+    """
+
+    version = "1"
+    controls = tuple(Control(f"Arrow{way.title()}", way.title(), way) for way in DIRECTIONS)
+
+    options: SnakeOptions
+    map: str = ""
+    #: By seat, head first.
+    snakes: list[list[Cell]] = attrs.Factory(lambda: [[start] for start in STARTS])
+    #: By seat, a digit for each turn played.
+    steps: list[str] = attrs.Factory(lambda: ["", ""])
+    pending: list[str | None] = attrs.Factory(lambda: [None, None])
+    #: Whether the last turn was less than `pace` ago.
+    resting: bool = False
+
+    def start(self) -> None:
+        self.map = self.options.map or grid.random_map(self.options.walls, self.random)
+        self._start_clock()
+
+    def _start_clock(self) -> None:
+        usual = TIMEOUT_AGAINST_A_BOT if any(player.bot for player in self.players) else TIMEOUT
+        self.after(self.options.timeout or usual, self.time_out, shown=True)
+
+    def play(self, seat: int, text: str) -> None:
+        direction = SPELLINGS.get(text.lower())
+        if not direction:
+            raise Refused("Send w, d, s or a; up, right, down or left; or 0 to 3")
+        self.pending[seat] = direction
+        if self.pending[1 - seat]:
+            self.cancel(self.time_out)
+            self._move_if_due()
+        else:
+            told = f"You go {direction} once {self.players[1 - seat].name} has moved."
+            self.emit("waiting", told, to=seat, direction=direction)
+
+    def end_rest(self) -> None:
+        self.resting = False
+        self._move_if_due()
+
+    def time_out(self) -> None:
+        self.finish([seat for seat in (0, 1) if self.pending[seat]], "time ran out")
+
+    def _move_if_due(self) -> None:
+        directions = [direction for direction in self.pending if direction]
+        if self.resting or len(directions) < 2:
+            return
+        self.turn += 1
+        self.pending = [None, None]
+        for seat, (snake, direction) in enumerate(zip(self.snakes, directions, strict=True)):
+            self.steps[seat] += DIGITS[direction]
+            snake.insert(0, step(snake[0], direction))
+            if not grows_on(self.turn):
+                snake.pop()
+        survivors = [seat for seat in (0, 1) if not self._has_crashed(seat)]
+        if len(survivors) == 2:
+            self.emit("move", turn=self.turn, directions=directions)
+            self._next_turn()
+        else:
+            loser = self.players[1 - survivors[0]].name if survivors else "both"
+            self.finish(survivors, f"{loser} crashed")
+
+    def _next_turn(self) -> None:
+        if self.turn == MOST_TURNS:
+            self.finish([], f"{MOST_TURNS} turns were played")
+            return
+        self._start_clock()
+        if self.options.pace:
+            self.resting = True
+            self.after(self.options.pace, self.end_rest)
+
+    def _has_crashed(self, seat: int) -> bool:
+        head, *body = self.snakes[seat]
+        return is_wall(self.map, head) or head in body or head in self.snakes[1 - seat]
+
+    def _safe_directions(self, seat: int) -> list[str]:
+        staying = [snake if grows_on(self.turn + 1) else snake[:-1] for snake in self.snakes]
+        return [
+            direction
+            for direction in DIRECTIONS
+            if not is_wall(self.map, cell := step(self.snakes[seat][0], direction))
+            and not any(cell in body for body in staying)
+        ]
+
+    def _rows(self) -> list[str]:
+        marks = list(self.map.replace("0", ".").replace("1", "#"))
+        for snake, mark in zip(self.snakes, MARKS, strict=True):
+            for cell in snake:
+                if not is_wall(self.map, cell):
+                    marks[grid.index_of(cell)] = mark
+        return ["".join(marks[start : start + COLUMNS]) for start in range(0, len(marks), COLUMNS)]
+
+    def view(self, seat: int | None) -> Any:
+        return {
+            "seat": seat,
+            "turn": self.turn,
+            "names": [player.name for player in self.players],
+            "grid": self._rows(),
+            "snakes": self.snakes,
+            "growing": grows_on(self.turn + 1),
+            "safe": [] if seat is None or self.result else self._safe_directions(seat),
+            "moved": [bool(direction) for direction in self.pending],
+            "move": None if seat is None else self.pending[seat],
+            "crashed": [self._has_crashed(0), self._has_crashed(1)],
+            "over": self.result is not None,
+        }
+
+    def summary(self) -> Any:
+        return {"starts": STARTS, "map": self.map, "steps": self.steps}
+
+    @classmethod
+    def draw(cls, view: Any) -> str:
+        """Leaves pending moves out, so that a text player gets one drawing a turn."""
+        rows = [list(row) for row in view["grid"]]
+        legend = []
+        for seat, mark in enumerate(MARKS.upper()):
+            row, column = view["snakes"][seat][0]
+            rows[row][column] = "X" if view["crashed"][seat] else mark
+            legend.append(f"{mark}: {view['names'][seat]}{' (you)' * (seat == view['seat'])}")
+        lines = [f"Turn {view['turn']}. {', '.join(legend)}", *map(" ".join, rows)]
+        if view["seat"] is not None and not view["over"]:
+            lines.append("Send w (up), a (left), s (down) or d (right).")
+        return "\n".join(lines)
+
+    @classmethod
+    def moves(cls, view: Any) -> Sequence[str]:
+        if view["seat"] is None or view["move"] or view["over"]:
+            return []
+        return list(view["safe"] or DIRECTIONS)
+
+    @classmethod
+    def bot(cls, view: Any, level: Level, random: Random) -> str:
+        return choose_direction(view, level, random)
+
+    @classmethod
+    def bot_delay(cls, view: Any, level: Level) -> float:
+        return 0
