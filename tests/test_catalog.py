@@ -1,0 +1,200 @@
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+from msgspec import Meta
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.catalog import load_catalog, load_games
+from gamesrv.game import Game, Options, Refused
+from gamesrv.mistakes import BrokenGame
+from gamesrv.rules import name_of, parse_options, seats_for, summary_of, version_of
+
+HEADER = "import attrs\nfrom gamesrv.game import Game, Options\n"
+
+
+def game(*lines, name="Mine", before=""):
+    body = "".join(f"    {line}\n" for line in lines or ["pass"])
+    return f"{HEADER}{before}\n@attrs.define\nclass {name}(Game):\n{body}"
+
+
+class FilesTestCase(SynchronousTestCase):
+    def setUp(self):
+        self.patch(sys, "path", sys.path[:])
+
+    def write(self, source, name="mine.py", **beside):
+        """Into a new folder, with more modules beside it."""
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name, name).resolve()
+        path.write_text(source)
+        for module, text in beside.items():
+            path.with_name(f"{module}.py").write_text(text)
+            self.addCleanup(sys.modules.pop, module, None)
+        return str(path)
+
+    def problem(self, *sources):
+        return str(self.assertRaises(BrokenGame, load_catalog, sources))
+
+
+class SourceTests(FilesTestCase):
+    def test_the_bundled_games(self):
+        self.assertLessEqual({"board", "rps", "snake"}, set(load_catalog()))
+
+    def test_a_file_gives_only_its_own_public_games(self):
+        source = game(before="from gamesrv.games.rps import Rps") + game(name="_Base")
+        self.assertEqual([name_of(rules) for rules in load_games(self.write(source))], ["mine"])
+
+    def test_a_file_may_be_named_twice_and_hides_no_module(self):
+        path = self.write(game(), "random.py")
+        self.assertIn("mine", load_catalog([path, path]))
+        self.assertNotEqual(sys.modules["random"].__file__, path)
+
+    def test_a_module_or_one_class_of_it(self):
+        sys.path.append(str(Path(self.write("", pair=game() + game(name="Other"))).parent))
+        self.assertLessEqual({"mine", "other"}, set(load_catalog(["pair"])))
+        self.assertEqual([name_of(rules) for rules in load_games("pair:Other")], ["other"])
+
+    def test_an_entry_point(self):
+        folder = Path(self.write("", installed=game())).parent
+        info = folder / "installed-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text("Name: installed\nVersion: 1\n")
+        (info / "entry_points.txt").write_text("[gamesrv.games]\nmine = installed:Mine\n")
+        sys.path.append(str(folder))
+        importlib.invalidate_caches()
+        self.assertIn("mine", load_catalog())
+
+    def test_a_bad_source_is_named_with_its_cause(self):
+        for source, cause in [
+            ("no_such_file.py", "FileNotFoundError"),
+            ("no_such_module", "ModuleNotFoundError"),
+            (self.write(HEADER), "no subclass"),
+            (self.write("\n\n1 / 0"), "line 3"),
+            (self.write("\ndef ("), "line 2"),
+            (self.write(game(name="RPS")), "the name rps is taken"),
+        ]:
+            problem = self.problem(source)
+            self.assertIn(source, problem)
+            self.assertIn(cause, problem)
+
+
+class MistakeTests(FilesTestCase):
+    def assert_named(self, source, culprit, words):
+        path = self.write(source)
+        line = 1 + source.splitlines().index(culprit)
+        problem = self.problem(path)
+        self.assertIn(f"{path}, line {line}: ", problem)
+        self.assertIn(words, problem)
+
+    def test_a_mistake_in_a_member(self):
+        for line, words in [
+            ("seats: int = 3", "Game has its own seats"),
+            ("_hidden: int = 0", "drop its underscore"),
+            ("score: int", "needs a default"),
+            ("cells: list[int] = []", "attrs.Factory"),
+            ("name = 'two words'", "a name is"),
+            ("seats = 0", "seats is"),
+            ("seats = (2, 4)", "seats is"),
+            ("tick_rate = 121", "tick_rate is"),
+            ("tick_rate = 0.5", "tick_rate is"),
+            ("def play(self, text): pass", "play must take (self, seat, text)"),
+            ("def draw(self, view): pass", "@classmethod"),
+        ]:
+            self.assert_named(game("'Mine.'", line), f"    {line}", words)
+
+    def test_a_field_without_a_type(self):
+        line = "score = attrs.field(default=0)"
+        self.assert_named(game(line), f"    {line}", "needs a type")
+
+    def test_a_missing_decorator(self):
+        source = game().replace("@attrs.define", "")
+        self.assert_named(source, "class Mine(Game):", "@attrs.define")
+
+    def test_state_that_cannot_be_stored(self):
+        for line in "cells: list[int] | set[int] = ()", "thing: 'Missing' = None":
+            self.assert_named(game(line), "class Mine(Game):", "cannot be stored")
+
+    def test_options_of_the_wrong_kind(self):
+        self.assert_named(game("options: int"), "    options: int", "subclass of")
+
+    def test_an_option_without_a_default(self):
+        before = "@attrs.frozen(kw_only=True)\nclass Own(Options):\n    size: int"
+        self.assert_named(game("options: Own", before=before), "    options: Own", "a default")
+
+
+class VersionTests(FilesTestCase):
+    def version(self, source, **beside):
+        [rules] = load_games(self.write(source, **beside))
+        # As in a new process, the next file must find its own neighbours.
+        sys.path.pop()
+        for module in beside:
+            del sys.modules[module]
+        return version_of(rules)
+
+    def test_it_follows_the_source(self):
+        first, same, other = (self.version(game(f"seats = {seats}")) for seats in (2, 2, 3))
+        self.assertEqual(first, same)
+        self.assertNotEqual(first, other)
+
+    def test_it_follows_a_file_imported_from_beside(self):
+        source = game(before="from sizes import SIZE")
+        first, same, other = (self.version(source, sizes=f"SIZE = {n}") for n in (2, 2, 3))
+        self.assertEqual(first, same)
+        self.assertNotEqual(first, other)
+
+    def test_a_pinned_version_is_not_inherited(self):
+        self.assertEqual(self.version(game("version = '7'")), "7")
+        source = game("version = '7'", name="_Base") + "@attrs.define\nclass Heir(_Base): pass"
+        self.assertNotEqual(self.version(source), "7")
+
+
+@attrs.frozen(kw_only=True)
+class RaceOptions(Options):
+    laps: Annotated[int, Meta(ge=1)] = 3
+    grip: float = 1.0
+    rain: bool = False
+
+    def __attrs_post_init__(self):
+        if self.rain and self.laps > 10:
+            raise ValueError("a wet race has 10 laps at most")
+
+
+@attrs.define
+class Race(Game):
+    """A race.
+
+    For pairs.
+    """
+
+    seats = range(2, 7, 2)
+    options: RaceOptions
+
+
+class OptionTests(SynchronousTestCase):
+    def test_what_follows_from_the_declarations(self):
+        self.assertEqual(parse_options(Race, {}), RaceOptions(players=2))
+        self.assertEqual([seats_for(Race, people) for people in (1, 2, 3, 6)], [2, 2, 4, 6])
+        self.assertEqual(summary_of(Race), "A race.")
+
+    def test_spellings_become_typed_values(self):
+        self.assertEqual(
+            parse_options(Race, {"laps": "5", "grip": "0.5", "rain": "true", "level": "HARD"}),
+            RaceOptions(players=2, laps=5, grip=0.5, rain=True, level="hard"),
+        )
+
+    def test_a_bad_option_is_refused_with_its_reason(self):
+        for given, reason in [
+            ({"colour": "red"}, "race takes players, level, laps, grip, rain"),
+            ({"laps": "many"}, "laps=many"),
+            ({"laps": "0"}, ">= 1"),
+            ({"grip": "nan"}, "finite"),
+            ({"level": "silly"}, "easy, normal, hard"),
+            ({"players": "0"}, "players=0"),
+            ({"players": "7"}, "the most is 6"),
+            ({"rain": "true", "laps": "11"}, "a wet race"),
+        ]:
+            self.assertIn(reason, str(self.assertRaises(Refused, parse_options, Race, given)))

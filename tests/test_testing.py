@@ -1,0 +1,133 @@
+import itertools
+import random
+from pathlib import Path
+from typing import Any
+
+import attrs
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.catalog import load_games
+from gamesrv.game import Control, Game, Refused
+from gamesrv.testing import Simulation, check_game
+
+SCRIPTS = Path(__file__).resolve().parent.parent / "scripts"
+TICTACTOE = SCRIPTS / "examples" / "tictactoe.py"
+MATCH_NUMBERS = itertools.count()
+
+
+@attrs.define
+class Sound(Game):
+    """Each game below adds one fault to this one."""
+
+    controls = (Control("g", "Go", "go"),)
+    value: Any = 0
+
+    def play(self, seat, text):
+        if text != "go":
+            raise Refused("Send go")
+        self.go()
+
+    def go(self):
+        self.value = self.random.below(100)
+
+
+@attrs.define
+class Crashes(Sound):
+    def play(self, seat, text):
+        if text != "go":
+            self.value = int(text)
+
+
+@attrs.define
+class StoresATuple(Sound):
+    def go(self):
+        self.value = (1, 2)
+
+
+@attrs.define
+class StoresTheWrongType(Sound):
+    count: int = 0
+
+    def go(self):
+        self.count = "many"
+
+
+@attrs.define
+class UsesRandom(Sound):
+    def go(self):
+        self.value = random.random()
+
+
+@attrs.define
+class StartsFromAGlobal(Sound):
+    def start(self):
+        self.turn = next(MATCH_NUMBERS)
+
+
+@attrs.define
+class DependsOnSetOrder(Sound):
+    def start(self):
+        self.turn = int("".join({str(number) for number in range(10, 18)}))
+
+
+@attrs.define
+class ChangesThenRefuses(Sound):
+    def play(self, seat, text):
+        self.turn += 1
+        super().play(seat, text)
+
+
+@attrs.define
+class ChangesInView(Sound):
+    def view(self, seat):
+        self.turn += seat is None
+
+
+class CheckGameTests(SynchronousTestCase):
+    def assert_caught(self, rules, problem):
+        error = self.assertRaises(AssertionError, check_game, rules, matches=2, steps=50)
+        self.assertIn(problem, str(error))
+
+    def test_a_sound_game_passes_and_each_step_is_called(self):
+        steps = []
+        check_game(Sound, matches=2, steps=50, each_step=steps.append)
+        self.assertEqual({sim.match.table.random.seed for sim in steps}, {"0", "1"})
+
+    def test_a_crash_comes_with_its_seed(self):
+        error = self.assertRaises(ValueError, check_game, Crashes, seed="s")
+        self.assertIn("seed=s0", error.__notes__[0])
+
+    def test_a_snapshot_that_does_not_round_trip(self):
+        self.assert_caught(StoresATuple, "value was (1, 2), and is [1, 2]")
+        self.assert_caught(StoresTheWrongType, "does not round-trip")
+
+    def test_chance_from_elsewhere(self):
+        self.assert_caught(UsesRandom, "`random`")
+
+    def test_state_outside_the_fields(self):
+        self.assert_caught(StartsFromAGlobal, "state outside its fields")
+
+    def test_dependence_on_set_order(self):
+        self.assert_caught(DependsOnSetOrder, "the order of a set")
+
+    def test_a_change_before_a_refusal(self):
+        self.assert_caught(ChangesThenRefuses, "changed its state, then refused")
+
+    def test_a_view_that_changes_the_state(self):
+        self.assert_caught(ChangesInView, "view() or frame() changed")
+
+
+class ExampleTests(SynchronousTestCase):
+    def test_tictactoe_is_short_and_sound(self):
+        self.assertLessEqual(len(TICTACTOE.read_text().splitlines()), 50)
+        check_game(*load_games(str(TICTACTOE)), matches=3)
+
+    def test_the_benchmarks_arena_is_sound(self):
+        check_game(*load_games(str(SCRIPTS / "bench" / "arena.py")), matches=2, steps=50)
+
+    def test_autoplay_pits_a_function_against_the_default_bot(self):
+        [rules] = load_games(str(TICTACTOE))
+        sim = Simulation(rules)
+        result = sim.autoplay({0: lambda view: rules.moves(view)[0], 1: "easy"})
+        self.assertIn(result.reason, ("three in a row", "the board is full"))
+        self.assertEqual(sim.view(None)["board"][0], "X")
