@@ -1,0 +1,61 @@
+"""A view as text, in plain ASCII."""
+
+from typing import Any
+
+from gamesrv.games.puyo.bitboard import COLUMNS, NUISANCE, ROWS, VISIBLE_ROWS
+from gamesrv.games.puyo.field import EMPTY, ENTRY_COLUMN
+from gamesrv.games.puyo.pair import Pair
+
+PANEL_WIDTH = 34
+HINT = "L R move, X Z turn, D drops, ? looks. Send several at once, as in XLLD."
+
+
+def draw(view: Any) -> str:
+    """The viewer's own field is on the left."""
+    seat = view["seat"]
+    order = (1, 0) if seat == 1 else (0, 1)
+    left, right = (_panel(view["names"][one], view["sides"][one]) for one in order)
+    lines = [f"{a:{PANEL_WIDTH}}{b}".rstrip() for a, b in zip(left, right, strict=True)]
+    if view["stage"]:
+        lines.insert(0, f"Stage {view['stage']}")
+    if seat is not None and view["sides"][seat]["pair"] and not view["over"]:
+        lines.append(HINT)
+    return "\n".join(lines)
+
+
+def _panel(name: str, side: Any) -> list[str]:
+    first, second = side["next"]
+    notes = [
+        "next",
+        f"{first[1]} {second[1]}",
+        f"{first[0]} {second[0]}",
+        "",
+        f"score {side['score']}",
+        f"nuisance {side['queued']}" if side["queued"] else "",
+        f"chain {side['chain']}" if side["chain"] else "",
+        "all clear" if side["all_clear"] else "",
+        side["phase"] if side["phase"] in ("won", "lost") else "",
+    ]
+    notes += [""] * (ROWS - len(notes))
+    marks = _marks(side)
+    lines = [name[: PANEL_WIDTH - 1]]
+    for row, note in zip(range(ROWS, 0, -1), notes, strict=True):
+        wall, blank = ("|", EMPTY) if row <= VISIBLE_ROWS else (" ", " ")
+        cells = " ".join(marks.get((column, row), blank) for column in COLUMNS)
+        lines.append(f"{wall}{cells}{wall} {note}")
+    return [*lines, f"+{'-'.join(map(str, COLUMNS))}+"]
+
+
+def _marks(side: Any) -> dict[tuple[int, int], str]:
+    """By column and row. The falling pair is in lower case."""
+    marks = {(ENTRY_COLUMN, VISIBLE_ROWS): "x"}
+    for row, kinds in enumerate(reversed(side["field"]), 1):
+        for column, kind in zip(COLUMNS, kinds, strict=True):
+            if kind != EMPTY:
+                marks[column, row] = "#" if kind == NUISANCE else kind
+    for column, row in side["popping"]:
+        marks[column, row] = "*"
+    if side["pair"]:
+        pair = Pair(**side["pair"])
+        marks.update(zip(pair.cells(), pair.colours.lower(), strict=True))
+    return marks

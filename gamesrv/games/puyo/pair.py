@@ -1,0 +1,114 @@
+"""The falling pair: how keys and time move it."""
+
+from typing import Any, Literal
+
+import attrs
+
+from gamesrv.games.puyo.bitboard import ROWS, VISIBLE_ROWS
+from gamesrv.games.puyo.field import ENTRY_COLUMN, Field
+
+TICK_RATE = 30
+FALL_TICKS = 8
+FAST_FALL_TICKS = 1
+LOCK_TICKS = 8
+SWAP_TICKS = 10
+
+#: Where the partner is, seen from the pivot.
+Direction = Literal["up", "right", "down", "left"]
+CLOCKWISE: tuple[Direction, ...] = ("up", "right", "down", "left")
+OFFSETS: dict[Direction, tuple[int, int]] = {
+    "up": (0, 1),
+    "right": (1, 0),
+    "down": (0, -1),
+    "left": (-1, 0),
+}
+
+
+@attrs.define
+class Pair:
+    """Its times are tick numbers."""
+
+    #: The pivot's, then the partner's.
+    colours: str
+    column: int = ENTRY_COLUMN
+    row: int = VISIBLE_ROWS
+    direction: Direction = "up"
+    fast: bool = False
+    falls_at: int = 0
+    #: Only a rest on a lower row renews it, so that keys cannot put off the lock for ever.
+    locks_at: int | None = None
+    lowest_rest: int = ROWS + 1
+    #: When a turn last failed between two walls.
+    jammed_at: int | None = None
+
+    def view(self) -> dict[str, Any]:
+        return {
+            "colours": self.colours,
+            "column": self.column,
+            "row": self.row,
+            "direction": self.direction,
+            "fast": self.fast,
+        }
+
+    def cells(self) -> list[tuple[int, int]]:
+        """The pivot's column and row, then the partner's."""
+        across, up = OFFSETS[self.direction]
+        return [(self.column, self.row), (self.column + across, self.row + up)]
+
+    def halves(self) -> list[tuple[int, str]]:
+        """The column and colour of each, in the order in which they land."""
+        across, up = OFFSETS[self.direction]
+        halves = [(self.column, self.colours[0]), (self.column + across, self.colours[1])]
+        return halves[::-1] if up < 0 else halves
+
+    def rests_on(self, field: Field) -> bool:
+        return not self._fits(field, self.column, self.row - 1, self.direction)
+
+    def due(self, field: Field, now: int) -> int:
+        """When it next falls or locks. Ask after every move, since a rest starts the lock."""
+        if not self.rests_on(field):
+            return self.falls_at
+        bottom = self.row - (self.direction == "down")
+        if self.locks_at is None or bottom < self.lowest_rest:
+            self.locks_at, self.lowest_rest = now + LOCK_TICKS, bottom
+        return self.locks_at
+
+    def fall(self, now: int) -> None:
+        self.row -= 1
+        self.falls_at = now + (FAST_FALL_TICKS if self.fast else FALL_TICKS)
+
+    def press(self, key: str, field: Field, now: int) -> None:
+        if key == "D":
+            self.fast = True
+            self.falls_at = min(self.falls_at, now + FAST_FALL_TICKS)
+        elif key in "LR":
+            self._move(field, self.column + (1 if key == "R" else -1), self.row, self.direction)
+        else:
+            self._turn(1 if key == "X" else -1, field, now)
+
+    def _turn(self, quarters: int, field: Field, now: int) -> None:
+        direction = self._turned(quarters)
+        across, up = OFFSETS[direction]
+        if self._move(field, self.column, self.row, direction):
+            return
+        if self._move(field, self.column - across, self.row - up, direction) or not across:
+            return
+        if self.jammed_at is not None and now - self.jammed_at <= SWAP_TICKS:
+            self._move(field, *self.cells()[1], self._turned(2))
+        else:
+            self.jammed_at = now
+
+    def _turned(self, quarters: int) -> Direction:
+        return CLOCKWISE[(CLOCKWISE.index(self.direction) + quarters) % len(CLOCKWISE)]
+
+    def _move(self, field: Field, column: int, row: int, direction: Direction) -> bool:
+        if not self._fits(field, column, row, direction):
+            return False
+        self.column, self.row, self.direction, self.jammed_at = column, row, direction, None
+        return True
+
+    @staticmethod
+    def _fits(field: Field, column: int, row: int, direction: Direction) -> bool:
+        across, up = OFFSETS[direction]
+        heights = field.heights
+        return heights[column] < row <= ROWS and heights[column + across] < row + up

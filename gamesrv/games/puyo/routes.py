@@ -1,0 +1,41 @@
+"""Which keys take a pair where."""
+
+import attrs
+
+from gamesrv.games.puyo.bitboard import COLUMNS
+from gamesrv.games.puyo.field import ENTRY_COLUMN, Field
+from gamesrv.games.puyo.pair import OFFSETS, Direction, Pair
+
+#: The pivot's column, and the partner's direction.
+Placement = tuple[int, Direction]
+
+_TURNS: dict[Direction, str] = {"up": "", "right": "X", "down": "XX", "left": "Z"}
+PLACEMENTS: list[Placement] = [
+    (column, direction)
+    for direction, (across, _) in OFFSETS.items()
+    for column in COLUMNS
+    if column + across in COLUMNS
+]
+ROUTES = [
+    _TURNS[direction] + "L" * (ENTRY_COLUMN - column) + "R" * (column - ENTRY_COLUMN) + "D"
+    for column, direction in PLACEMENTS
+]
+
+
+def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
+    """The inputs that end in one place, after whichever of these numbers of rows it has fallen."""
+    found: dict[Placement, str] = {}
+    for keys in ROUTES:
+        ends = {_follow(keys, field, attrs.evolve(pair), rows) for rows in falls}
+        if len(ends) == 1:
+            found.setdefault(ends.pop(), keys)
+    return found
+
+
+def _follow(keys: str, field: Field, pair: Pair, rows: int) -> Placement:
+    for _ in range(rows):
+        if not pair.rests_on(field):
+            pair.fall(0)
+    for key in keys:
+        pair.press(key, field, 0)
+    return pair.column, pair.direction
