@@ -44,7 +44,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.games:
         thinking: list[float] = []
-        chains = [solo("hard", f"solo{number}", thinking) for number in range(args.games)]
+        chains = [solo("hard", f"alone{number}", thinking) for number in range(args.games)]
         print(
             f"hard, {args.games} solo games of {SOLO_PAIRS} pairs: longest chain "
             f"{statistics.mean(chains):.2f} on average, from {min(chains)} to {max(chains)}; "

@@ -1,11 +1,13 @@
 """The CPU: it builds a chain, and fires when that is long enough, or when it has to."""
 
+import sys
 from typing import Any
 
 import attrs
 
 from gamesrv.game import Level, Random
 from gamesrv.games.puyo.bitboard import (
+    COLUMNS,
     VISIBLE_ROWS,
     cleared_by,
     collapse,
@@ -13,8 +15,7 @@ from gamesrv.games.puyo.bitboard import (
     popping,
     resolve,
 )
-from gamesrv.games.puyo.evaluation import SAFE_HEIGHT
-from gamesrv.games.puyo.field import Field
+from gamesrv.games.puyo.field import ENTRY_COLUMN, Field
 from gamesrv.games.puyo.pair import FALL_TICKS, LOCK_TICKS, TICK_RATE, Pair
 from gamesrv.games.puyo.routes import routes
 from gamesrv.games.puyo.search import Plan, search
@@ -53,10 +54,13 @@ SLOWEST_SECONDS = 1.5
 SPEED_UP = 0.72
 #: On a low field, less nuisance than this is not worth a chain.
 HARMFUL = 4
+LOW_FIELD = 9
 #: More nuisance than this would bury a chain, so any answer is better than none.
 BURYING = 12
-#: With more puyos than this, it settles for ever shorter chains.
-CROWDED = 60
+#: Under threat it searches wider, so as not to miss a way to fire in time.
+THREATENED_WIDENING = 4
+#: With more puyos than this in its five highest columns, it settles for ever shorter chains.
+CROWDED = 50
 
 
 def _rung(view: Any, level: Level) -> int:
@@ -71,40 +75,60 @@ def delay(view: Any, level: Level) -> float:
 
 
 def choose(view: Any, level: Level, random: Random) -> str:
-    own = view["sides"][view["seat"]]
+    own, rival = view["sides"][view["seat"]], view["sides"][1 - view["seat"]]
     skill = LADDER[min(_rung(view, level), len(LADDER) - 1)]
     field, pair = Field.parse(own["field"]), Pair(**own["pair"])
     waited = round(delay(view, level) * TICK_RATE)
     # One row more, in case the input lands late.
     keys = routes(field, pair, range(waited // FALL_TICKS, waited // FALL_TICKS + 2))
+    drop_ticks = VISIBLE_ROWS - len(own["field"]) + LOCK_TICKS + SETTLE_TICKS + ENTRY_TICKS
+    threat, moves_left = _threat(own, rival, view["rate"], waited + drop_ticks)
+
     pairs = [pair.colours, *own["next"]][: skill.depth]
+    width = skill.width * (THREATENED_WIDENING if threat else 1)
     # Shuffled to break ties, or two CPUs would mirror each other.
-    plans = search(field.bits, pairs, random.shuffled(keys), skill.width)
+    plans = search(field.bits, pairs, random.shuffled(keys), width)
     if not plans:
         return "D"
-    drop_ticks = VISIBLE_ROWS - len(own["field"]) + LOCK_TICKS + SETTLE_TICKS + ENTRY_TICKS
-    plan = _answer(plans, view, waited + drop_ticks) or _fire(plans, field, skill) or _build(plans)
-    return keys[plan.first]
+
+    def made(plan: Plan) -> int:
+        return int(plan.score // view["rate"] + ALL_CLEAR_NUISANCE * own["all_clear"])
+
+    chains = [plan for plan in plans if plan.chains and plan.moves <= moves_left]
+    if best := max(chains, key=lambda plan: (plan.chains, -plan.moves, plan.score), default=None):
+        is_last_chance = threat and moves_left <= len(pairs)
+        if (
+            best.chains >= _goal(field, skill)
+            or (is_last_chance and (2 * made(best) >= threat or threat > BURYING))
+            or (threat and made(best) > threat + MOST_NUISANCE_AT_ONCE)
+            or _finishes_off(rival, made(best) - threat)
+        ):
+            return keys[best.first]
+    return keys[max(plans, key=lambda plan: (plan.moves, plan.value)).first]
 
 
-def _answer(plans: list[Plan], view: Any, ticks_a_move: int) -> Plan | None:
-    """A chain against the nuisance that is on its way, if one is needed and worth it."""
-    own, rival = view["sides"][view["seat"]], view["sides"][1 - view["seat"]]
-    coming, ticks_left = _rest_of_chain(rival, view["rate"])
-    threat = own["queued"] + coming
-    harmful = 1 if len(own["field"]) > SAFE_HEIGHT else HARMFUL
-    if threat < harmful:
-        return None
+def _goal(field: Field, skill: Skill) -> int:
+    """As long a chain as the room that is left allows."""
+    # The lowest column is no room: it is often a well that has to stay open for the trigger.
+    crowding = max(0, sum(sorted(field.heights[1:-1])[1:]) - CROWDED) // 2
+    return skill.goal - crowding - nuisance_in(field.bits).bit_count() // 4
+
+
+def _finishes_off(rival: Any, nuisance: int) -> bool:
+    """Whether this fills the entry of a side that is too buried to answer."""
+    field = Field.parse(rival["field"])
+    room = (VISIBLE_ROWS - field.heights[ENTRY_COLUMN]) * len(COLUMNS)
+    return nuisance_in(field.bits).bit_count() > BURYING and nuisance + rival["queued"] >= room
+
+
+def _threat(own: Any, rival: Any, rate: int, ticks_a_move: int) -> tuple[int, int]:
+    """The nuisance on its way, if it is worth a chain, and the moves left before it falls."""
+    coming, ticks_left = _rest_of_chain(rival, rate)
+    harmful = 1 if len(own["field"]) > LOW_FIELD else HARMFUL
+    if own["queued"] + coming < harmful:
+        return 0, sys.maxsize
     is_ready_to_fall = own["queued"] - own["held"] >= harmful
-    moves_left = 1 if is_ready_to_fall else 1 + ticks_left // ticks_a_move
-    best = _strongest([plan for plan in plans if plan.chains and plan.moves <= moves_left])
-    if not best:
-        return None
-    made = best.score // view["rate"] + ALL_CLEAR_NUISANCE * own["all_clear"]
-    if moves_left > plans[-1].moves:
-        # There is time to build on, unless this already hits back hard.
-        return best if made > threat + MOST_NUISANCE_AT_ONCE else None
-    return best if 2 * made >= threat or threat > BURYING else None
+    return own["queued"] + coming, 1 if is_ready_to_fall else 1 + ticks_left // ticks_a_move
 
 
 def _rest_of_chain(side: Any, rate: int) -> tuple[int, int]:
@@ -118,18 +142,3 @@ def _rest_of_chain(side: Any, rate: int) -> tuple[int, int]:
     bonus = ALL_CLEAR_NUISANCE if score and side["all_clear"] else 0
     ticks = (steps - side["chain"]) * (POP_TICKS + SETTLE_TICKS) + is_popping * SETTLE_TICKS
     return max(0, score // rate + bonus - side["queued"]), ticks
-
-
-def _fire(plans: list[Plan], field: Field, skill: Skill) -> Plan | None:
-    """A chain that is as long as the room that is left allows."""
-    crowding = max(0, field.bits.bit_count() - CROWDED) // 2
-    goal = max(1, skill.goal - crowding - nuisance_in(field.bits).bit_count() // 4)
-    return _strongest([plan for plan in plans if plan.chains >= goal])
-
-
-def _strongest(plans: list[Plan]) -> Plan | None:
-    return max(plans, key=lambda plan: (plan.chains, -plan.moves, plan.score), default=None)
-
-
-def _build(plans: list[Plan]) -> Plan:
-    return max(plans, key=lambda plan: (plan.moves, plan.value))

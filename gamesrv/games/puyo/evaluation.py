@@ -19,16 +19,17 @@ from gamesrv.games.puyo.bitboard import (
 )
 from gamesrv.games.puyo.field import ENTRY_COLUMN
 
+# What each feature is worth, tuned by playing.
 CHAIN_STEP = 1000
 SECOND_PUYO = -250
 TRIGGER_HEIGHT = 30
-LINK = 100
-BUMP = -12
+LINK = 150
+BUMP = -40
 NUISANCE = -200
-CROWDED_ENTRY = -400
+HIGH_ENTRY = -60
 #: A valley keeps both edges within reach, and the entry clear.
 VALLEY = (2, 1, 0, 0, 1, 2)
-SAFE_HEIGHT = 9
+LOW_ENTRY = 5
 
 _ALL_COLOURS = sum(LAYER_OF[colour] for colour in "RGBY")
 #: By column and height. Layers do not interact, so one probe tries every colour at once.
@@ -52,7 +53,7 @@ def evaluate(bits: int) -> int:
         + LINK * links
         + BUMP * bumps
         + NUISANCE * nuisance.bit_count()
-        + CROWDED_ENTRY * max(0, heights[ENTRY_COLUMN] - SAFE_HEIGHT) ** 2
+        + HIGH_ENTRY * max(0, heights[ENTRY_COLUMN] - LOW_ENTRY) ** 2
     )
 
 
