@@ -19,7 +19,9 @@ __all__ = ["Control", "Game", "Level", "Options", "Player", "Random", "Refused"]
 
 _SERVER_EVENTS = frozenset(
     {
+        "ack",
         "closed",
+        "goodbye",
         "frame",
         "matched",
         "notice",

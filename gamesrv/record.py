@@ -30,17 +30,18 @@ class Record:
     journal: list[Entry] | None
 
     @classmethod
-    def of(cls, match: Match, players: list[Player]) -> "Record":
+    def of(cls, match: Match, players: list[Player], *, is_broken: bool = False) -> "Record":
         """The record of a finished match that began with these players."""
         assert match.table.result
+        summary = None if is_broken else match.game.summary()
         return cls(
             game=name_of(type(match.game)),
             version=version_of(type(match.game)),
             options=msgspec.to_builtins(match.game.options),
             players=players,
             duration=match.table.now,
-            result=match.table.result,
-            summary=msgspec.json.decode(msgspec.json.encode(match.game.summary())),
+            result=msgspec.json.decode(msgspec.json.encode(match.table.result), type=Result),
+            summary=msgspec.json.decode(msgspec.json.encode(summary)),
             seed=match.table.random.seed,
             journal=match.journal[:],
         )

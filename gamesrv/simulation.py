@@ -50,7 +50,8 @@ class Simulation:
         return self.match.join(Player(name))
 
     def leave(self, seat: int) -> None:
-        self.match.leave(seat)
+        if not self.result:
+            self.match.leave(seat)
 
     def advance(self, seconds: float) -> None:
         """Run the ticks and timers of so much match time."""

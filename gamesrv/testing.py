@@ -83,6 +83,7 @@ def _play_at_random(
     sim: Simulation, steps: int, each_step: Callable[[Simulation], None] | None
 ) -> None:
     chance = Random(f"check:{sim.match.table.random.seed}")
+    _look(sim)
     for _ in range(steps):
         if sim.result or not sim.game.present:
             break

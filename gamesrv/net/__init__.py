@@ -1,0 +1,1 @@
+"""Transports and codecs: bytes to requests, and output to bytes."""

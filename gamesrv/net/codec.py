@@ -1,0 +1,70 @@
+"""Turns a line, text or JSON, into a request."""
+
+import re
+
+import msgspec
+
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import Request
+
+# Whatever could move a terminal's cursor, break a line or turn text around.
+_BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+class _Referenced(msgspec.Struct):
+    ref: int | str | None = None
+
+
+class _Json(_Referenced, kw_only=True):
+    cmd: str
+    args: list[str] = []
+    turn: int | None = None
+    number: int | None = None
+
+
+_decode = msgspec.json.Decoder(_Json).decode
+
+
+def clean(text: str) -> str:
+    """Users' text as one harmless line."""
+    if not text.isprintable():
+        text = _CONTROLS.sub("", _BREAKS.sub(" ", text))
+    return text.strip()
+
+
+def parse(line: bytes) -> Request | None:
+    """None for a blank line."""
+    try:
+        decoded = line.decode().lstrip("\ufeff \t")
+    except UnicodeDecodeError:
+        error = CommandError("bad_encoding", "That line is not UTF-8; set your terminal to UTF-8")
+        return Request("", error=error)
+    if decoded[:1] == "{":
+        return _parse_json(decoded)
+    if not (words := clean(decoded).split(None, 1)):
+        return None
+    return Request(words[0].lower(), words[1] if len(words) > 1 else "")
+
+
+def too_long(limit: int) -> Request:
+    return Request("", error=CommandError("line_too_long", f"A line has {limit} bytes at most"))
+
+
+def _parse_json(line: str) -> Request:
+    try:
+        parsed = _decode(line)
+    except (msgspec.DecodeError, RecursionError) as problem:
+        error = CommandError("bad_json", clean(f"Bad request: {problem}"))
+        return Request("", is_json=True, ref=_salvage_ref(line), error=error)
+    args = [clean(arg) for arg in parsed.args]
+    while args and not args[-1]:
+        args.pop()
+    return Request(clean(parsed.cmd).lower(), args, True, parsed.ref, parsed.turn, parsed.number)
+
+
+def _salvage_ref(line: str) -> int | str | None:
+    try:
+        return msgspec.json.decode(line, type=_Referenced).ref
+    except (msgspec.DecodeError, RecursionError):
+        return None

@@ -1,0 +1,94 @@
+"""What every kind of command connection shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+
+from gamesrv.net.codec import parse
+from gamesrv.net.outlet import outlet_for
+from gamesrv.server.conversation import Conversation
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import error_line
+from gamesrv.server.server import Server
+
+# How long a closing connection may take to read its last output.
+_LINGER = 10
+
+
+def _discard(data: bytes) -> None:
+    pass
+
+
+class LinkProtocol(Protocol):
+    """A subclass frames what it sends with `write`, and passes each request to `line_received`."""
+
+    transport: Any
+    takes_udp = False
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.conversation: Conversation | None = None
+        self.write: Callable[[bytes], None] = _discard
+        self.is_closing = False
+        self._is_paused = False
+        self._timer: IDelayedCall | None = None
+
+    def connectionMade(self) -> None:
+        self._outlet = outlet_for(self.transport, self.server.limits.output_bytes)
+        self.write = self._outlet.write
+
+    def open(self, host: str, *, is_encrypted: bool) -> None:
+        """Start the session, or say why there can be none."""
+        self._stop_timer()
+        try:
+            self.conversation = self.server.connect(self, host, is_encrypted=is_encrypted)
+        except CommandError as error:
+            self.server.quotas.refusals[error.code] += 1
+            self.send_text(error_line(error))
+            self.close()
+
+    def line_received(self, line: bytes) -> None:
+        if self.conversation and (request := parse(line)):
+            self.conversation.receive(request)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.write, self.is_closing = _discard, True
+        self._stop_timer()
+        self.server.drops["slow_reader"] += self._outlet.overflowed
+        conversation, self.conversation = self.conversation, None
+        if conversation:
+            conversation.lost()
+
+    def send_json(self, lines: bytes) -> None:
+        self.write(lines)
+
+    def send_text(self, text: str) -> None:
+        self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")
+
+    def pause(self) -> None:
+        if not (self._is_paused or self.is_closing):
+            self._is_paused = True
+            self.transport.pauseProducing()
+
+    def resume(self) -> None:
+        if self._is_paused and not self.is_closing:
+            self._is_paused = False
+            self.transport.resumeProducing()
+
+    def close(self) -> None:
+        if not self.is_closing:
+            self.write, self.is_closing = _discard, True
+            self.abort_soon()
+            self._outlet.close()
+
+    def abort_soon(self) -> None:
+        self._stop_timer()
+        self._timer = self.server.clock.callLater(_LINGER, self.transport.abortConnection)
+
+    def _stop_timer(self) -> None:
+        if self._timer and self._timer.active():
+            self._timer.cancel()
+        self._timer = None

@@ -1,0 +1,88 @@
+"""Writes to a connection, and aborts one whose peer does not read."""
+
+import socket
+from typing import Any
+
+from twisted.internet.interfaces import IPullProducer, IPushProducer
+from zope.interface import implementer
+
+
+@implementer(IPushProducer)
+class Outlet:
+    """The plain way, through the transport's buffer. It serves TLS."""
+
+    __slots__ = ("_backlog", "_is_paused", "_limit", "_transport", "overflowed")
+
+    def __init__(self, transport: Any, limit: int) -> None:
+        self._transport, self._limit = transport, limit
+        self._is_paused = self.overflowed = False
+        self._backlog = bytearray()
+        self._register()
+
+    def _register(self) -> None:
+        self._transport.registerProducer(self, True)
+
+    def write(self, data: bytes) -> None:
+        if not self._is_paused:
+            self._transport.write(data)
+        elif len(self._backlog) < self._limit:
+            self._backlog += data
+        else:
+            self.overflowed = True
+            self._transport.abortConnection()
+
+    def close(self) -> None:
+        self._transport.unregisterProducer()
+        self._transport.write(bytes(self._backlog))
+        self._transport.loseConnection()
+
+    def pauseProducing(self) -> None:
+        self._is_paused = True
+
+    def resumeProducing(self) -> None:
+        backlog, self._backlog, self._is_paused = self._backlog, bytearray(), False
+        if backlog:
+            self.write(bytes(backlog))
+
+    def stopProducing(self) -> None:
+        self._backlog.clear()
+
+
+@implementer(IPullProducer)
+class DirectOutlet(Outlet):
+    """Sends on the socket at once, which halves the cost of a small write.
+
+    Only what the socket will not take goes to the transport, and until that has gone,
+    later writes wait behind it.
+    """
+
+    __slots__ = ("_send",)
+
+    def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
+        super().__init__(transport, limit)
+        self._send = handle.send
+
+    def _register(self) -> None:
+        # A pull producer is resumed whenever the transport's buffer has emptied.
+        self._transport.registerProducer(self, False)
+
+    def write(self, data: bytes) -> None:
+        if self._is_paused:
+            super().write(data)
+            return
+        try:
+            sent = self._send(data)
+        except OSError:
+            # The transport will find out whether the socket is full or gone.
+            sent = 0
+        if sent < len(data):
+            self._is_paused = True
+            self._transport.write(data[sent:])
+
+
+def outlet_for(transport: Any, limit: int) -> Outlet:
+    # Under TLS, the handle is not a socket.
+    handle = transport.getHandle() if hasattr(transport, "getHandle") else None
+    if isinstance(handle, socket.socket):
+        return DirectOutlet(transport, limit, handle)
+    return Outlet(transport, limit)

@@ -1,0 +1,97 @@
+"""Commands as lines over TCP."""
+
+import re
+from collections.abc import Sequence
+from ipaddress import ip_address
+
+from twisted.internet.interfaces import IHalfCloseableProtocol
+from zope.interface import implementer
+
+from gamesrv.net.codec import too_long
+from gamesrv.net.lines import LineDecoder, Overlong
+from gamesrv.net.link import LinkProtocol
+from gamesrv.server.quotas import Network
+from gamesrv.server.server import Server
+
+# A web page can make a browser send this port a request whose body holds commands.
+_HTTP = re.compile(rb"(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) [/*]|[Hh]ost: ")
+_PROXY_HEADER = re.compile(rb"PROXY TCP[46] ([0-9a-fA-F.:]+) \S+ \d+ \d+")
+
+
+@implementer(IHalfCloseableProtocol)
+class CommandProtocol(LinkProtocol):
+    takes_udp = True
+
+    def __init__(self, server: Server, *, is_encrypted: bool) -> None:
+        super().__init__(server)
+        self._is_encrypted = is_encrypted
+        self._lines = LineDecoder(server.limits.line_bytes)
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self.greet()
+
+    def greet(self) -> None:
+        self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
+
+    def dataReceived(self, data: bytes) -> None:
+        lines, answer = self._lines.feed(data)
+        if answer:
+            self.write(answer)
+        for line in lines:
+            if self.is_closing:
+                return
+            self.line_received(line)
+        if self.conversation:
+            self.conversation.count_bytes(len(data))
+
+    def line_received(self, line: bytes) -> None:
+        if not self.conversation:
+            return
+        if _HTTP.match(line):
+            reason = "This port takes commands from telnet or nc; the web page is on another"
+            self.server.hang_up(self.conversation.session, reason)
+        elif isinstance(line, Overlong):
+            self.conversation.receive(too_long(self.server.limits.line_bytes))
+        else:
+            super().line_received(line)
+
+    def readConnectionLost(self) -> None:
+        self.dataReceived(b"\n")
+        if self.conversation:
+            self.conversation.half_closed()
+        else:
+            self.close()
+
+    def writeConnectionLost(self) -> None:
+        self.close()
+
+
+class ProxiedCommandProtocol(CommandProtocol):
+    """Behind a proxy that ends TLS and names the client in a PROXY version 1 header.
+
+    Twisted's own wrapper gives no sign when the header has come, and the greeting must follow it.
+    """
+
+    def __init__(self, server: Server, proxies: Sequence[Network]) -> None:
+        super().__init__(server, is_encrypted=True)
+        self._proxies = proxies
+
+    def greet(self) -> None:
+        peer = ip_address(self.transport.getPeer().host)
+        if any(peer in network for network in self._proxies):
+            self.abort_soon()
+        else:
+            self.close()
+
+    def line_received(self, line: bytes) -> None:
+        if self.conversation:
+            super().line_received(line)
+            return
+        header = _PROXY_HEADER.fullmatch(line)
+        try:
+            client = ip_address(header[1].decode() if header else "")
+        except ValueError:
+            self.close()
+        else:
+            self.open(str(client), is_encrypted=True)

@@ -1,0 +1,180 @@
+"""Handshakes and inputs by UDP, and game output back. It does no I/O of its own."""
+
+import secrets
+from collections.abc import Callable, Iterator
+
+from gamesrv import signed
+from gamesrv.net.codec import clean
+from gamesrv.server.errors import CommandError
+from gamesrv.server.server import Server
+from gamesrv.server.session import Session
+
+Address = tuple[str, int]
+Send = Callable[[bytes], None]
+
+_ID_LENGTHS = (18, 19)
+_LOCAL = {"127.0.0.1", "::1"}
+
+
+class UdpChannel:
+    """A session's address. Until its challenge is echoed, it is only a candidate."""
+
+    __slots__ = ("_hub", "address", "challenge", "send", "session")
+
+    def __init__(self, hub: "UdpHub", session: Session, address: Address, send: Send) -> None:
+        self._hub, self.session, self.address, self.send = hub, session, address, send
+        self.challenge = b""
+
+    def send_json(self, line: bytes) -> None:
+        if len(line) <= signed.MOST_BYTES:
+            self.send(line)
+        else:
+            self.session.link.send_json(line)
+
+    def send_text(self, text: str) -> None:
+        for datagram in _split(text.encode(errors="replace") + b"\n"):
+            self.send(datagram)
+
+    def close(self) -> None:
+        self._hub.forget(self)
+
+
+class UdpHub:
+    """Knows every session's address, whichever socket it was heard on."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._channels: dict[Address, UdpChannel] = {}
+        self._candidates: dict[Address, UdpChannel] = {}
+
+    def received(self, data: bytes, address: Address, sender: Callable[[Address], Send]) -> None:
+        if data[:1] == signed.MARK:
+            self._received_signed(data, address, sender)
+            return
+        for line in data.splitlines():
+            if not (line := line.strip()):
+                continue
+            is_id = len(line) in _ID_LENGTHS and line.isdigit()
+            if is_id and (session := self._server.sessions.get(int(line))):
+                if session.link.takes_udp and not session.key:
+                    self._move(session, address, sender)
+            elif (candidate := self._candidates.get(address)) and line == candidate.challenge:
+                self._bind(candidate)
+            elif not self._play_plain(address, line):
+                return
+
+    def forget(self, channel: UdpChannel) -> None:
+        session = channel.session
+        if session.udp is channel:
+            del self._channels[channel.address]
+            session.udp = None
+            session.rerouted()
+        elif session.udp_candidate is channel:
+            del self._candidates[channel.address]
+            session.udp_candidate = None
+
+    def _received_signed(
+        self, data: bytes, address: Address, sender: Callable[[Address], Send]
+    ) -> None:
+        session = self._server.signers.get(signed.label_of(data))
+        if not (session and session.key and (content := signed.unseal(session.key, data))):
+            return
+        serial, first, inputs = content
+        # A copy of an old datagram must not move the channel.
+        is_newest, session.last_serial = (
+            serial > session.last_serial,
+            max(serial, session.last_serial),
+        )
+        channel = self._channels.get(address)
+        if not (channel and channel.session is session):
+            if not (is_newest and self._move(session, address, sender)):
+                return
+            channel = self._channels[address]
+        for number, (text, turn) in enumerate(inputs, first):
+            if number == session.last_input + 1 and not self._play(session, text, turn, number):
+                break
+        if is_newest:
+            channel.send(b'{"event":"ack","input":%d}\n' % session.last_input)
+
+    def _move(self, session: Session, address: Address, sender: Callable[[Address], Send]) -> bool:
+        """Whether the channel is now at this address. Another host must first prove itself."""
+        known = session.udp.address if isinstance(session.udp, UdpChannel) else None
+        if known == address:
+            return True
+        if session.inputs.wait(self._server.clock.seconds()) and not session.origin.is_trusted:
+            return False
+        channel = UdpChannel(self, session, address, sender(address))
+        origin = self._server.quotas.origin(address[0])
+        is_peer = origin.host == session.origin.host or {origin.host, session.origin.host} == _LOCAL
+        if is_peer or (known and known[0] == address[0]):
+            self._bind(channel)
+            return True
+        earlier = self._candidates.get(address)
+        # The same again, so that an echo which crosses a repeated handshake still counts.
+        is_repeat = earlier and earlier.session is session
+        channel.challenge = (
+            earlier.challenge if earlier and is_repeat else secrets.token_hex(8).encode()
+        )
+        self._evict(channel, session.udp_candidate, self._candidates)
+        session.udp_candidate = self._candidates[address] = channel
+        channel.send(channel.challenge + b"\n")
+        return False
+
+    def _bind(self, channel: UdpChannel) -> None:
+        session = channel.session
+        if session.udp_candidate:
+            session.udp_candidate.close()
+        self._evict(channel, session.udp, self._channels)
+        session.udp = self._channels[channel.address] = channel
+        session.rerouted()
+
+    def _evict(self, channel: UdpChannel, own: object, table: dict[Address, UdpChannel]) -> None:
+        """A session has one address, and an address one session."""
+        for old in own, table.get(channel.address):
+            if isinstance(old, UdpChannel):
+                self.forget(old)
+
+    def _play_plain(self, address: Address, line: bytes) -> bool:
+        channel = self._channels.get(address)
+        if not channel or channel.session.key or line == channel.challenge:
+            return False
+        session = channel.session
+        try:
+            text = line.decode()
+        except UnicodeDecodeError:
+            session.refuse("That input is not UTF-8", self._server.clock.seconds())
+            return False
+        return self._play(session, text, None, None)
+
+    def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
+        """Whether more of the same datagram should be tried."""
+        server = self._server
+        now, limit = server.clock.seconds(), server.limits.line_bytes
+        try:
+            if session.inputs.wait(now) and not session.origin.is_trusted:
+                # A numbered input is not acknowledged, so it comes again: it is only slowed.
+                if number is not None:
+                    return False
+                raise CommandError("rate_limited", "Too many inputs; slow down")
+            if len(text) * 4 > limit and len(text.encode()) > limit:
+                session.last_input = number or session.last_input
+                raise CommandError("line_too_long", f"An input has {limit} bytes at most")
+            server.play(session, clean(text), turn, number)
+        except CommandError as error:
+            server.quotas.refusals[error.code] += 1
+            session.refuse(error.message, now)
+            return False
+        return True
+
+
+def _split(text: bytes) -> Iterator[bytes]:
+    """Datagrams that each end with a line end: at one of the text's own, where it can be."""
+    while len(text) > signed.MOST_BYTES:
+        cut = text.rfind(b"\n", 0, signed.MOST_BYTES)
+        if cut >= 0:
+            head, text = text[:cut], text[cut + 1 :]
+        else:
+            head = text[: signed.MOST_BYTES - 1].decode(errors="ignore").encode()
+            text = text[len(head) :]
+        yield head + b"\n"
+    yield text

@@ -1,0 +1,1 @@
+"""Sessions, worlds and commands. It knows no socket, no SQL and no particular game."""

@@ -1,0 +1,112 @@
+"""What the server itself says in a world."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from gamesrv.match import Match
+from gamesrv.rules import Rules
+from gamesrv.server.bots import has_bot
+from gamesrv.server.messages import Message, event
+from gamesrv.server.storage import Receipt
+from gamesrv.table import Result
+
+if TYPE_CHECKING:
+    from gamesrv.server.world import World
+
+
+class WorldListing(msgspec.Struct, frozen=True, gc=False):
+    id: int
+    game: str
+    phase: str
+    players: int
+    wanted: int
+    watchers: int
+    open: bool
+    private: bool
+
+
+def listing(world: "World") -> WorldListing:
+    return WorldListing(
+        id=world.id,
+        game=world.charter.game,
+        phase=world.phase,
+        players=len(world.seats),
+        wanted=world.options.players,
+        watchers=world.watcher_count,
+        open=world.has_room,
+        private=world.charter.password is not None,
+    )
+
+
+def full_details(world: "World") -> dict[str, Any]:
+    creator = world.charter.creator
+    return msgspec.structs.asdict(listing(world)) | {
+        "options": world.charter.options,
+        "creator": creator and creator.name,
+        "rated": world.is_rated,
+        "seeded": world.charter.seed is not None,
+        "seats": [
+            {
+                "seat": seat.number,
+                "name": seat.name,
+                "bot": seat.bot,
+                "connected": bool(seat.session or seat.bot),
+                "ready": not seat.is_awaited,
+                "rematch": seat.wants_rematch,
+            }
+            for seat in world.seats
+        ],
+    }
+
+
+def roster(world: "World", text: str = "") -> Message:
+    clock = world.live.match.clock if world.live else None
+    return event("roster", text, world=full_details(world), clock=clock)
+
+
+def waiting(world: "World") -> str:
+    missing = world.options.players - len(world.seats)
+    bot = ", or type: bot" if has_bot(world.rules) else ""
+    return f"Waiting for {missing} more. A friend can type: join {world.id}{bot}"
+
+
+def controls(rules: Rules) -> str:
+    labels = (c.input if c.label == c.input else f"{c.input} ({c.label})" for c in rules.controls)
+    return f"Inputs: {', '.join(labels)}" if rules.controls else ""
+
+
+def start(world: "World", match: Match) -> Message:
+    names, lines = [player.name for player in match.table.players], []
+    if len(names) > 1 or match.next_due is not None:
+        lines = [
+            f"The match begins: {', '.join(names)}",
+            controls(world.rules),
+            "Time stands still until everyone has sent an input, or the command: ready",
+        ]
+    text = "\n".join(filter(None, lines))
+    return event("start", text, world=world.id, players=names, rated=world.is_rated)
+
+
+def verdict(names: list[str], outcome: Result) -> str:
+    winners = " and ".join(names[seat] for seat in outcome.winners)
+    text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
+    return f"{text}: {outcome.reason}" if outcome.reason else text
+
+
+def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
+    lines = [verdict(names, outcome)]
+    for name, (before, after) in zip(names, receipt.ratings, strict=False):
+        lines.append(f"{name}: rating {before} to {after}")
+    lines.append(f"That is record {receipt.record}. To play again, use the command: rematch")
+    return event(
+        "result",
+        "\n".join(lines),
+        world=world,
+        winners=outcome.winners,
+        places=outcome.places,
+        reason=outcome.reason,
+        players=names,
+        record=receipt.record,
+        ratings=receipt.ratings,
+    )

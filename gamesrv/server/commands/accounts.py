@@ -1,0 +1,77 @@
+"""Logging in."""
+
+from gamesrv.server.commands.registry import Call, Needs, command
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity, valid_name, valid_password
+from gamesrv.server.messages import Reply
+
+
+def _log_in(call: Call, identity: Identity, *, knows_password: bool = False) -> Reply:
+    call.server.logins.log_in(call.session, identity)
+    call.session.knows_password = knows_password
+    seats = call.server.seats.get(identity, [])[:]
+    return Reply("ok", {"name": identity.name, "guest": not identity.account, "seats": seats})
+
+
+@command("register <name> <password...>", Needs.NO_LOGIN)
+async def register(call: Call, name: str, password: str) -> Reply:
+    """Create an account and log in. A password has 7 characters or more."""
+    if not call.server.takes_registrations:
+        raise CommandError("registration_closed", "Ask the operator for an account, or use: guest")
+    call.require_secrecy()
+    name, password = valid_name(name), valid_password(password)
+    call.spend("registrations")
+    identity = await call.server.store.accounts.register(name, password)
+    return _log_in(call, identity, knows_password=True)
+
+
+@command("auth <name> <password...>", Needs.NO_LOGIN, spends="logins")
+async def auth(call: Call, name: str, password: str) -> Reply:
+    """Log in to your account."""
+    call.require_secrecy()
+    identity = await call.server.store.accounts.authenticate(name, password)
+    return _log_in(call, identity, knows_password=True)
+
+
+@command("guest <name>", Needs.NO_LOGIN)
+def guest(call: Call, name: str) -> Reply:
+    """Play without an account, unrated."""
+    return _log_in(call, Identity.new_guest(name))
+
+
+@command("token", Needs.LOGIN, spends="logins")
+async def token(call: Call) -> Reply:
+    """Get a secret with which `resume` logs in as you, guest or not."""
+    secret = await call.server.store.accounts.issue_token(call.session.who)
+    return Reply(f"token {secret}", {"token": secret})
+
+
+@command("resume <token>", Needs.NO_LOGIN, spends="lookups")
+async def resume(call: Call, token: str) -> Reply:
+    """Log in by token. With one seat waiting and a game channel ready, return to that seat."""
+    server, session = call.server, call.session
+    reply = _log_in(call, await server.store.accounts.redeem_token(token))
+    seats = reply.data["seats"]
+    if len(seats) == 1 and session.has_channel and not server.journal.trouble:
+        server.worlds[seats[0]].join(session)
+        await server.journal.saved()
+    return Reply("ok", reply.data | {"world": session.world and session.world.id})
+
+
+@command("forget <token>", spends="lookups")
+async def forget(call: Call, token: str) -> None:
+    """Make a token worthless."""
+    await call.server.store.accounts.revoke_token(token)
+
+
+@command("password <new...>", Needs.LOGIN, spends="logins")
+async def password(call: Call, new: str) -> None:
+    """Change your password, which ends your other sessions and all your tokens."""
+    server, session = call.server, call.session
+    call.require_secrecy()
+    if not session.knows_password:
+        raise CommandError("not_allowed", "To change a password, first log in with it, using auth")
+    session.identity = await server.store.accounts.set_password(
+        session.who.name, valid_password(new)
+    )
+    server.logins.revoke(session.identity, is_banned=False)

@@ -1,0 +1,58 @@
+"""Finding one's way."""
+
+from gamesrv.rules import Rules, default_options, help_of
+from gamesrv.server.announcements import controls
+from gamesrv.server.commands.registry import COMMANDS, Call, command
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import Reply
+
+_HOW_TO_PLAY = """\
+To play by nc: in a second window, run nc -u with this server's host and port, and type
+  {id}
+there ({handshake}). Then, here:
+  guest NAME
+  run rps
+  join N      (the number that run gave you)
+The game shows in the nc window, where you type your moves: r, p or s.
+To play by telnet alone, first type: via tcp
+The game then shows here, and you type a move as: play r
+"""
+
+
+@command("id")
+def id(call: Call) -> Reply:
+    """Show this session's id, a secret that the UDP handshake asks for."""
+    # As text, since JavaScript's numbers cannot hold it.
+    return Reply(f"id {call.session.id}", {"id": str(call.session.id)})
+
+
+@command("help [command|game]")
+def help(call: Call, topic: str = "") -> Reply:
+    """Explain how to play, a command or a game."""
+    topic = topic.casefold()
+    if not topic:
+        text = _overview(call)
+    elif topic in call.server.games:
+        text = _about(topic, call.server.games[topic])
+    elif topic in COMMANDS:
+        text = f"{COMMANDS[topic].usage}\n{COMMANDS[topic].help}"
+    else:
+        raise CommandError("unknown_topic", f"There is no command or game {topic}; try: help")
+    return Reply(text, {"text": text})
+
+
+def _overview(call: Call) -> str:
+    handshake = "it has arrived" if call.session.udp else "it has not arrived yet"
+    topics: dict[str, list[str]] = {}
+    for verb, declared in COMMANDS.items():
+        topics.setdefault(declared.topic, []).append(verb)
+    lines = [f"  {topic + ':':10}{' '.join(verbs)}" for topic, verbs in topics.items()]
+    lines.append(f"  {'games:':10}{' '.join(call.server.games)}")
+    opening = _HOW_TO_PLAY.format(id=call.session.id, handshake=handshake)
+    return "\n".join([opening, "For any of these, type: help WORD", *lines])
+
+
+def _about(name: str, rules: Rules) -> str:
+    defaults = (f"{k}={'' if v is None else v}" for k, v in default_options(rules).items())
+    usage = f"run {name} {' '.join(defaults)} password= seed="
+    return "\n".join(filter(None, [help_of(rules), controls(rules), f"Options: {usage}"]))

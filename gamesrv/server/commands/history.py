@@ -1,0 +1,82 @@
+"""Rankings, records and replays."""
+
+import msgspec
+
+from gamesrv.record import CannotReplay, Record
+from gamesrv.rules import Rules
+from gamesrv.scenes import draw_scene
+from gamesrv.server.announcements import verdict
+from gamesrv.server.commands.registry import Call, command, number
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import Reply
+from gamesrv.server.storage import PAGE_SIZE, Listing
+
+
+def _page(lines: list[str], again: str, page: str, empty: str) -> str:
+    more = [f"For more, use: {again} {int(page) + 1}"] if len(lines) == PAGE_SIZE else []
+    return "\n".join(lines + more) or empty
+
+
+def _line(listing: Listing) -> str:
+    told = (
+        listing.game,
+        listing.date,
+        ", ".join(listing.names),
+        verdict(listing.names, listing.result),
+    )
+    return f"record {listing.id};{';'.join(told)}"
+
+
+@command("ranking <game> [page]", spends="lookups")
+async def ranking(call: Call, game: str, page: str = "1") -> Reply:
+    """List a game's best players."""
+    name = call.game(game)[0]
+    standings = await call.server.store.records.ranking(name, number(page, "page"))
+    lines = [f"rank {s.rank};{s.name};{s.rating};{s.matches} played" for s in standings]
+    text = _page(lines, f"ranking {name}", page, "Nobody is ranked here yet")
+    return Reply(text, {"ranking": standings})
+
+
+@command("history [name] [page]", spends="lookups")
+async def history(call: Call, name: str = "", page: str = "1") -> Reply:
+    """List finished matches, newest first: yours (or with -), an account's, or with *, all."""
+    reader = call.session.identity
+    player = reader if name in ("", "-") else None if name == "*" else name
+    listings = await call.server.store.records.history(player, number(page, "page"), reader)
+    lines = [_line(listing) for listing in listings]
+    text = _page(lines, f"history {name or '-'}", page, "There is no finished match here yet")
+    return Reply(text, {"records": listings})
+
+
+@command("record <record>", spends="lookups")
+async def record(call: Call, id: str) -> Reply:
+    """Show a finished match's record."""
+    listing, found = await call.server.store.records.get(
+        number(id, "record"), call.session.identity
+    )
+    options = " ".join(f"{k}={v}" for k, v in found.options.items() if v is not None)
+    lines = [_line(listing), f"options {options}", f"seed {found.seed or 'secret'}"]
+    lines.append(f"To see it played, use: replay {id}")
+    data = msgspec.to_builtins(found) | msgspec.to_builtins(listing)
+    return Reply("\n".join(lines), {"record": data})
+
+
+@command("replay <record> [step]", spends="replays")
+async def replay(call: Call, id: str, step: str = "1") -> Reply:
+    """Draw a step of a finished match, as a watcher saw it."""
+    wanted = number(step, "step")
+    rules, found = await replayable(call, id)
+    try:
+        shown, steps, text = await call.server.replayers.run(draw_scene, rules, found, wanted)
+    except CannotReplay as error:
+        raise CommandError("cannot_replay", str(error)) from None
+    hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""
+    data = {"step": shown, "steps": steps, "text": text}
+    return Reply(f"{text}\nStep {shown} of {steps}{hint}", data)
+
+
+async def replayable(call: Call, id: str) -> tuple[Rules, Record]:
+    _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
+    if found.game not in call.server.games:
+        raise CommandError("cannot_replay", f"The game {found.game} is no longer on this server")
+    return call.server.games[found.game], found

@@ -1,0 +1,104 @@
+"""What is done inside a world."""
+
+import secrets
+import typing
+
+from twisted.internet.defer import Deferred
+
+from gamesrv import signed
+from gamesrv.server.commands.registry import Call, Needs, command
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import Reply
+from gamesrv.table import Level
+
+_SILENCE = Reply("")
+
+
+def _choice(text: str, *choices: str) -> str:
+    if text.lower() not in choices:
+        raise CommandError("invalid_choice", f"Unknown {text}; choose from {', '.join(choices)}")
+    return text.lower()
+
+
+@command("via <tcp|udp>")
+def via(call: Call, channel: str) -> None:
+    """Choose where game output goes: to this connection, or by UDP."""
+    session = call.session
+    session.via_udp = _choice(channel, "tcp", "udp") == "udp" and session.link.takes_udp
+    session.rerouted()
+
+
+@command("play <input...>", Needs.LOGIN)
+def play(call: Call, text: str) -> Reply | Deferred[Reply]:
+    """Send an input to your game, as a datagram would."""
+    request = call.request
+    call.server.play(call.session, text, request.turn, request.number)
+    if request.ref is None:
+        return _SILENCE
+    return call.server.journal.saved().addCallback(lambda _: _SILENCE)
+
+
+@command("ready", Needs.LOGIN, saves=True)
+def ready(call: Call) -> None:
+    """Let the match's time run, once the others are ready too."""
+    call.session.here.ready(call.session)
+
+
+@command("look", Needs.LOGIN)
+def look(call: Call) -> Reply:
+    """See your game again."""
+    call.session.here.look(call.session)
+    return _SILENCE
+
+
+@command("bot [easy|normal|hard]", Needs.LOGIN, saves=True, spends="seatings")
+def bot(call: Call, level: str = "") -> None:
+    """Put a bot in a free seat of your world."""
+    chosen = typing.cast(Level, _choice(level, *typing.get_args(Level))) if level else None
+    call.session.here.add_bot(call.session, chosen)
+
+
+@command("start", Needs.LOGIN, saves=True, spends="seatings")
+def start(call: Call) -> None:
+    """Begin with those who are here. Bots fill any seats that the game still needs."""
+    call.session.here.start_early(call.session)
+
+
+@command("rematch", Needs.LOGIN, saves=True, spends="seatings")
+def rematch(call: Call) -> None:
+    """Play again, unrated, once everyone has asked to."""
+    call.session.here.rematch(call.session)
+
+
+@command("leave", Needs.LOGIN, saves=True)
+def leave(call: Call) -> None:
+    """Leave your world or the queue, giving up a running match."""
+    call.server.matchmaker.remove(call.session)
+    if call.session.world:
+        call.session.world.leave(call.session)
+
+
+@command("quit")
+async def quit(call: Call) -> None:
+    """Give up any match, and close the connection."""
+    if call.session.world and not call.server.journal.trouble:
+        call.session.world.leave(call.session)
+    await call.server.journal.drained()
+
+
+@command("drawings <on|off>")
+def drawings(call: Call, switch: str) -> None:
+    """For programs: add the text drawing and the moves to each state and frame."""
+    call.session.drawings = _choice(switch, "on", "off") == "on"
+    call.session.rerouted()
+
+
+@command("key", Needs.LOGIN)
+def key(call: Call) -> Reply:
+    """For programs: get the key that signs your datagrams. Plain ones then no longer count."""
+    session = call.session
+    if not session.link.takes_udp:
+        raise CommandError("no_udp", "This connection has no UDP channel")
+    session.key = session.key or secrets.token_bytes(32)
+    call.server.signers[signed.label(session.key)] = session
+    return Reply(f"key {session.key.hex()}", {"key": session.key.hex()})

@@ -1,0 +1,168 @@
+"""How a command is declared, checked and called."""
+
+import enum
+import inspect
+import re
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import attrs
+from twisted.internet.defer import Deferred
+
+from gamesrv.rules import Rules
+from gamesrv.server.errors import CommandError
+from gamesrv.server.messages import OK, Reply, Request
+from gamesrv.server.session import Session
+
+if TYPE_CHECKING:
+    from gamesrv.server.server import Server
+    from gamesrv.server.world import World
+
+Handler = Callable[..., Reply | Coroutine[Any, Any, Reply | None] | Deferred[Reply] | None]
+H = TypeVar("H", bound=Handler)
+
+_DECIMAL = re.compile(r"0|[1-9][0-9]*")
+_MOST_DIGITS = 15
+
+
+class Needs(enum.Enum):
+    NOTHING = enum.auto()
+    NO_LOGIN = enum.auto()
+    LOGIN = enum.auto()
+    #: A login, and somewhere to send game output.
+    CHANNEL = enum.auto()
+    ADMIN = enum.auto()
+
+
+@attrs.define
+class Call:
+    server: "Server"
+    session: Session
+    request: Request
+
+    def world(self, text: str) -> "World":
+        if not _DECIMAL.fullmatch(text):
+            raise CommandError("invalid_world", f"Invalid world id {text}")
+        if len(text) > _MOST_DIGITS or not (world := self.server.worlds.get(int(text))):
+            raise CommandError("unknown_world", f"Unknown world id {text}")
+        return world
+
+    def game(self, text: str) -> tuple[str, Rules]:
+        if (name := text.casefold()) not in self.server.games:
+            known = ", ".join(self.server.games)
+            raise CommandError("unknown_game", f"Unknown game {text}; choose from {known}")
+        return name, self.server.games[name]
+
+    def spend(self, limit: str) -> None:
+        self.server.quotas.spend(self.session.origin, limit)
+
+    def require_secrecy(self) -> None:
+        if not self.session.is_secure:
+            raise CommandError(
+                "tls_required",
+                "A password would cross the network unencrypted; connect with TLS, play as a "
+                "guest, or ask the operator to start the server with --lan",
+            )
+
+
+def number(text: str, what: str) -> int:
+    if not _DECIMAL.fullmatch(text) or len(text) > _MOST_DIGITS or text == "0":
+        raise CommandError("invalid_number", f"Invalid {what} {text}; give a number from 1 up")
+    return int(text)
+
+
+@attrs.frozen
+class Command:
+    """In `usage`, <x> is required, [x] optional, `x...` the rest of the line and `x*` a list."""
+
+    usage: str
+    handler: Handler
+    needs: Needs
+    #: Whether it changes a world, so that its reply waits for the commit.
+    saves: bool
+    #: The address's rate that it counts against, named as in Limits.
+    spends: str | None
+    parameters: list[str] = attrs.field(init=False)
+
+    @parameters.default
+    def _parameters(self) -> list[str]:
+        return self.usage.split()[1:]
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.handler) or ""
+
+    @property
+    def topic(self) -> str:
+        return self.handler.__module__.rpartition(".")[2]
+
+    def arguments(self, given: list[str] | str) -> list[str]:
+        count, last = len(self.parameters), self.parameters[-1] if self.parameters else ""
+        if isinstance(given, str):
+            args = given.split(None, count - 1 if "..." in last else -1)
+        elif "..." in last and len(given) > count:
+            args = [*given[: count - 1], " ".join(given[count - 1 :])]
+        else:
+            args = given
+        if len(args) < count and (missing := self.parameters[len(args)])[0] == "<":
+            if missing == "<world>":
+                raise CommandError("missing_argument", "A world id is required")
+            raise CommandError("missing_argument", f"Too few arguments; use: {self.usage}")
+        if len(args) > count and "*" not in last:
+            raise CommandError("extra_argument", f"Too many arguments; use: {self.usage}")
+        return args
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(
+    usage: str, needs: Needs = Needs.NOTHING, *, saves: bool = False, spends: str | None = None
+) -> Callable[[H], H]:
+    def declare(handler: H) -> H:
+        COMMANDS[usage.split()[0]] = Command(usage, handler, needs, saves, spends)
+        return handler
+
+    return declare
+
+
+def execute(server: "Server", session: Session, request: Request) -> Reply | Deferred[Reply]:
+    if not (command := COMMANDS.get(request.verb)):
+        hint = f"to send a move, use: play {request.verb}" if session.world else "try: help"
+        raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
+    _check_standing(command.needs, session)
+    call, args = Call(server, session, request), command.arguments(request.args)
+    if command.spends:
+        call.spend(command.spends)
+    if command.saves and server.journal.trouble:
+        raise server.journal.trouble
+    if command.saves or command.needs is Needs.ADMIN:
+        return Deferred.fromCoroutine(_execute_slowly(command, call, args))
+    outcome = command.handler(call, *args)
+    if outcome is None or isinstance(outcome, Reply):
+        return outcome or OK
+    return Deferred.fromCoroutine(outcome).addCallback(lambda reply: reply or OK)  # type: ignore[arg-type]
+
+
+async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Reply:
+    if command.needs is Needs.ADMIN and not await is_admin(call):
+        raise CommandError("not_allowed", "Only an admin may do that")
+    outcome = command.handler(call, *args)
+    reply = outcome if outcome is None or isinstance(outcome, Reply) else await outcome
+    if command.saves:
+        await call.server.journal.saved()
+    return reply or OK
+
+
+async def is_admin(call: Call) -> bool:
+    who = call.session.who
+    return who.account is not None and await call.server.store.accounts.is_admin(who)
+
+
+def _check_standing(needs: Needs, session: Session) -> None:
+    if needs is Needs.NO_LOGIN and session.identity:
+        raise CommandError("already_authenticated", "You are logged in; to change, connect again")
+    if needs not in (Needs.NOTHING, Needs.NO_LOGIN) and not session.identity:
+        raise CommandError("not_authenticated", "Not authenticated")
+    if needs is Needs.CHANNEL and not session.has_channel:
+        raise CommandError("handshake_required", "UDP handshake required")

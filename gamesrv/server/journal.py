@@ -1,0 +1,239 @@
+"""Commits what worlds have done, in batches, and is the one gate where output waits for that."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, Protocol
+
+import attrs
+from twisted.internet.defer import Deferred, fail, succeed
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from gamesrv.server.errors import CommandError, unavailable
+from gamesrv.server.match_clock import MatchClock
+from gamesrv.server.storage import Batch, Finished, Journals, Receipt
+
+# Ticks run ahead of the disk by these two at most: half a second.
+_LAZY = 0.25
+_SLOW = 0.25
+# How long a write may take before players are told, and how soon a failed one is tried again.
+_STUCK = 3
+_RETRY = 1
+# Recovery replays a world from its last checkpoint, so this bounds both its time and the disk.
+_CHECKPOINT_EVERY = 20
+_CHECKPOINTS_AT_ONCE = 100
+
+
+class Saver(Protocol):
+    def save(self, batch: Batch, /, *, whole: bool) -> bool:
+        """Add what is new to the batch. True if that was only a tail, not a checkpoint."""
+
+
+@attrs.define
+class _Group:
+    """A batch and all that waits for it."""
+
+    batch: Batch
+    receipts: list[Callable[[Receipt], None]] = attrs.Factory(list)
+    replies: list[Deferred[None]] = attrs.Factory(list)
+    output: list[tuple[Callable[[Any], None], Any]] = attrs.Factory(list)
+    is_committed: bool = False
+
+
+class Journal:
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        match_clock: MatchClock,
+        store: Journals,
+        announce: Callable[[str], None],
+    ) -> None:
+        self._clock, self._match_clock = clock, match_clock
+        self._store, self._announce = store, announce
+        self._open = _Group(Batch(1))
+        self._writing: _Group | None = None
+        self._dirty: dict[Saver, None] = {}
+        self._ticking: dict[Saver, None] = {}
+        #: Oldest first: the first batch that holds each one's tail, and when that was written.
+        self._tailed: dict[Saver, tuple[int, float]] = {}
+        self._timer: IDelayedCall | None = None
+        self._is_urgent = False
+        self._began = 0.0
+        self.committed = 0
+        self.last_world = 0
+        #: While set, nothing that needs saving is accepted.
+        self.trouble: CommandError | None = None
+        self._is_stopping = False
+
+    def continue_from(self, last_batch: int, last_world: int) -> None:
+        self.committed, self.last_world = last_batch, last_world
+        self._open.batch.number = last_batch + 1
+
+    @property
+    def lag(self) -> float:
+        """For how many seconds the batch in hand has been waiting for the store."""
+        return self._clock.seconds() - self._began if self._writing else 0
+
+    # For worlds.
+
+    def save_soon(self, saver: Saver) -> int:
+        """Gives the number of the batch that will hold it."""
+        self._dirty[saver] = None
+        self._hurry()
+        return self._open.batch.number
+
+    def keep_saving(self, saver: Saver, wanted: bool) -> None:
+        """A world with ticks is in every batch, and there is one at least four times a second."""
+        if wanted:
+            self._ticking[saver] = None
+        elif saver in self._ticking:
+            self._dirty[saver] = self._ticking.pop(saver)
+        self._schedule()
+
+    def record(self, finished: Finished, on_receipt: Callable[[Receipt], None]) -> None:
+        self._open.batch.finished.append(finished)
+        self._open.receipts.append(on_receipt)
+        self._hurry()
+
+    def discard(self, world: int) -> None:
+        self._open.batch.closed.append(world)
+        self._hurry()
+
+    def after(self, number: int, send: Callable[[Any], None], output: Any) -> None:
+        """The gate: send output once that batch is committed, in the order given."""
+        if number <= self.committed:
+            send(output)
+        elif self._writing and number == self._writing.batch.number:
+            self._writing.output.append((send, output))
+        else:
+            self._open.output.append((send, output))
+
+    # For commands.
+
+    def saved(self) -> Deferred[None]:
+        """Fires once all that has happened is committed, just before its output goes."""
+        group = self._open if self._is_urgent else self._writing
+        if self.trouble and not self._is_stopping:
+            return fail(self.trouble)
+        if not group or group.is_committed:
+            return succeed(None)
+        group.replies.append(Deferred())
+        return group.replies[-1]
+
+    def drained(self) -> Deferred[None]:
+        """Fires once the output of all that has happened has gone, or cannot go."""
+        if self.trouble and not self._is_stopping:
+            return succeed(None)
+        done: Deferred[None] = Deferred()
+        last = self._open if self._is_urgent else self._writing
+        self.after(last.batch.number if last else 0, done.callback, None)
+        return done
+
+    def stop(self) -> Deferred[None]:
+        """Accept nothing more, and commit the rest."""
+        self._is_stopping = True
+        self.trouble = CommandError("stopping", "The server is shutting down; come back shortly")
+        self._match_clock.set_paused(True)
+        self._dirty |= self._ticking
+        self._ticking.clear()
+        self._hurry()
+        return self.drained()
+
+    def abandon(self) -> None:
+        self._set_timer(0, None)
+
+    # Writing.
+
+    def _hurry(self) -> None:
+        if not self._is_urgent:
+            self._is_urgent = True
+            self._schedule()
+
+    def _schedule(self) -> None:
+        if self._writing:
+            return
+        if self._is_urgent:
+            self._set_timer(0, self._write)
+        elif not self._timer and (self._ticking or self._dirty):
+            self._set_timer(max(0, self._began + _LAZY - self._clock.seconds()), self._write)
+
+    def _set_timer(self, seconds: float, action: Callable[[], None] | None) -> None:
+        if self._timer and self._timer.active():
+            self._timer.cancel()
+        self._timer = self._clock.callLater(seconds, action) if action else None
+
+    def _write(self) -> None:
+        self._began = self._clock.seconds()
+        self._writing = self._open
+        self._collect(self._open.batch)
+        self._open, self._is_urgent = _Group(Batch(self._open.batch.number + 1)), False
+        self._attempt()
+
+    def _collect(self, batch: Batch) -> None:
+        oldest = islice(self._tailed.items(), _CHECKPOINTS_AT_ONCE)
+        due = [saver for saver, (_, at) in oldest if self._began - at >= _CHECKPOINT_EVERY]
+        self._dirty = self._ticking | self._dirty | dict.fromkeys(due)
+        whole, first = set(due), (batch.number, self._began)
+        # A world that fails to save itself closes, and so comes round again.
+        while self._dirty:
+            savers, self._dirty = self._dirty, {}
+            for saver in savers:
+                if saver.save(batch, whole=saver in whole):
+                    self._tailed.setdefault(saver, first)
+                else:
+                    self._tailed.pop(saver, None)
+        batch.oldest_needed = next(iter(self._tailed.values()), first)[0]
+        batch.last_world = self.last_world
+
+    def _attempt(self) -> None:
+        assert self._writing
+        self._set_timer(_SLOW, self._slow)
+        self._store.write(self._writing.batch).addCallbacks(self._written, self._failed)
+
+    def _slow(self) -> None:
+        self._match_clock.set_paused(True)
+        self._set_timer(_STUCK, lambda: self._stuck("it does not answer"))
+
+    def _failed(self, failure: Failure) -> None:
+        self._match_clock.set_paused(True)
+        self._set_timer(_RETRY, self._attempt)
+        self._stuck(failure.getErrorMessage())
+
+    def _stuck(self, cause: str) -> None:
+        if self.trouble or not self._writing:
+            return
+        self.trouble = unavailable()
+        self._log.error("Matches wait, because the database takes no writes: {cause}", cause=cause)
+        self._announce("The server cannot save just now. Matches wait until it can.")
+        late = CommandError(
+            "unavailable", "The server cannot save just now; this takes effect as soon as it can"
+        )
+        for group in self._writing, self._open:
+            replies, group.replies = group.replies, []
+            for reply in replies:
+                reply.errback(late)
+
+    def _written(self, receipts: list[Receipt]) -> None:
+        group = self._writing
+        assert group
+        group.is_committed = True
+        self._set_timer(0, None)
+        if not self._is_stopping:
+            self._match_clock.set_paused(False)
+            if self.trouble:
+                self.trouble = None
+                self._log.info("The database takes writes again")
+                self._announce("The server can save again. Play on!")
+        for on_receipt, receipt in zip(group.receipts, receipts, strict=True):
+            on_receipt(receipt)
+        for reply in group.replies:
+            reply.callback(None)
+        # Output that the replies' next commands add joins the end of this list.
+        for send, output in group.output:
+            with self._log.failuresHandled("Sending output"):
+                send(output)
+        self.committed, self._writing = group.batch.number, None
+        self._schedule()

@@ -1,0 +1,60 @@
+"""Every limit that an operator can change. Times are in seconds."""
+
+from typing import Annotated
+
+import attrs
+import msgspec
+
+Count = Annotated[int, msgspec.Meta(ge=1)]
+Amount = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
+
+
+@attrs.frozen
+class Rate:
+    """So many at once, and then so many a second."""
+
+    burst: Count
+    per_second: Amount
+
+
+@attrs.frozen
+class Limits:
+    connections: Count = 20_000
+    connections_per_address: Count = 256
+    connects: Rate = Rate(300, 20)
+    login_time: Amount = 300
+    line_bytes: Count = 1024
+    read_bytes_per_second: Count = 128 * 1024
+    output_bytes: Count = 1024 * 1024
+
+    commands: Rate = Rate(200, 50)
+    inputs: Rate = Rate(200, 100)
+    chat: Rate = Rate(10, 1)
+    refusals: Rate = Rate(1000, 10)
+    udp_refusals: Rate = Rate(10, 2)
+
+    logins: Rate = Rate(200, 2)
+    registrations: Rate = Rate(100, 0.02)
+    seatings: Rate = Rate(600, 5)
+    lookups: Rate = Rate(300, 10)
+    replays: Rate = Rate(100, 1)
+    lobby_chat: Rate = Rate(60, 3)
+    waiting_passwords: Count = 256
+
+    worlds: Count = 20_000
+    worlds_per_user: Count = 20
+    worlds_per_address: Count = 300
+    bots: Count = 2000
+    bots_per_user: Count = 10
+    bots_per_address: Count = 100
+    watchers: Count = 2000
+    journal_bytes: Count = 1024 * 1024
+    rated_matches_per_pair: Count = 10
+
+    seat_time: Amount = 30
+    waiting_seat_time: Amount = 600
+    recovery_time: Amount = 60
+    queued_match_time: Amount = 60
+    empty_world_time: Amount = 600
+    token_time: Amount = 30 * 24 * 3600
+    tokens_per_user: Count = 20

@@ -1,0 +1,86 @@
+"""Brings a stored world back: its last checkpoint, and then the tails that followed."""
+
+from typing import TYPE_CHECKING
+
+import msgspec
+from twisted.logger import Logger
+
+from gamesrv.match import Match
+from gamesrv.rules import version_of
+from gamesrv.server import announcements
+from gamesrv.server.live import Live
+from gamesrv.server.messages import notice
+from gamesrv.server.seat import Seat
+from gamesrv.server.storage import StoredWorld
+from gamesrv.server.world import World
+from gamesrv.server.world_log import SavedMatch, SavedWorld
+
+if TYPE_CHECKING:
+    from gamesrv.server.server import Server
+
+_log = Logger()
+
+
+class _Unrecoverable(Exception):
+    pass
+
+
+def recover(server: "Server", stored: StoredWorld) -> None:
+    """A world that cannot come back is closed, and its players hear why when they log in."""
+    saved = None
+    try:
+        saved = msgspec.json.decode(stored.state, type=SavedWorld)
+        _revive(server, stored, saved)
+    except Exception as error:
+        _log.warn("World {world} cannot be recovered: {error}", world=stored.id, error=error)
+        cause = error if isinstance(error, _Unrecoverable) else "it could not be recovered"
+        message = notice(f"World {stored.id} ended unrated when the server restarted: {cause}")
+        for seat in saved.seats if saved else ():
+            if seat.person:
+                server.logins.mail.setdefault(seat.person, []).append(message)
+        server.journal.discard(stored.id)
+
+
+def _revive(server: "Server", stored: StoredWorld, saved: SavedWorld) -> None:
+    if saved.charter.game not in server.games:
+        raise _Unrecoverable(f"the game {saved.charter.game} is no longer here")
+    world = World(server, stored.id, saved.charter)
+    world.matches = saved.matches
+    if saved.match:
+        _revive_match(world, stored, saved.match)
+    server.remember(world)
+    for one in saved.seats:
+        world.seats.add(Seat(one.person, one.bot, one.is_filler, one.number))
+    if world.live and world.live.is_under_way:
+        world.await_return()
+        for seat in world.seats:
+            seat.is_ready = True
+    else:
+        for seat in world.seats.people:
+            world.keep(seat)
+        if world.live and world.is_queued:
+            world.await_return()
+    if stored.tails:
+        # A checkpoint, so that the old batches can go.
+        world.log.changed()
+    world.tidy()
+
+
+def _revive_match(world: World, stored: StoredWorld, saved: SavedMatch) -> None:
+    if saved.version != version_of(world.rules):
+        raise _Unrecoverable(f"the game {world.charter.game} has changed")
+    match = Match.restore(world.rules, bytes(saved.snapshot))
+    for _, now, entries in stored.tails:
+        for entry in entries:
+            match.apply(entry)
+        match.advance(now)
+    match.news()
+    if saved.is_over != bool(match.table.result):
+        raise _Unrecoverable(f"the game {world.charter.game} does not play the same way again")
+    world.live = Live(world, match, saved.players, saved.people)
+    world.live.is_under_way = saved.is_under_way
+    world.log.journal_size = saved.journal_size
+    if match.table.result:
+        assert stored.receipt
+        names = [player.name for player in match.table.players]
+        world.outcome = announcements.result(world.id, names, match.table.result, stored.receipt)

@@ -1,0 +1,214 @@
+"""The one Server that every transport leads to."""
+
+import secrets
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from gamesrv import signed
+from gamesrv.rules import Rules
+from gamesrv.server.announcements import WorldListing, full_details
+from gamesrv.server.bots import Workers
+from gamesrv.server.charter import Charter
+from gamesrv.server.conversation import Conversation
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity
+from gamesrv.server.journal import Journal
+from gamesrv.server.limits import Limits, Rate
+from gamesrv.server.logins import Logins
+from gamesrv.server.match_clock import MatchClock
+from gamesrv.server.matchmaker import Matchmaker
+from gamesrv.server.messages import Message, event, notice
+from gamesrv.server.quotas import Allowance, Network, Quotas, Tally
+from gamesrv.server.recovery import recover
+from gamesrv.server.session import Link, Session
+from gamesrv.server.storage import Store, Stored
+from gamesrv.server.ticker import Ticker
+from gamesrv.server.world import World
+
+_LOWEST_ID = 10**17
+_LOGGED_FAILURES = Rate(20, 0.1)
+_BROADCAST_AT_ONCE = 500
+_STOP_SECONDS = 5
+
+
+class Server:
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        games: Mapping[str, Rules],
+        store: Store,
+        *,
+        thinkers: Workers,
+        replayers: Workers,
+        limits: Limits,
+        trusted: Sequence[Network] = (),
+        takes_registrations: bool = True,
+    ) -> None:
+        self.clock, self.games, self.store = clock, games, store
+        # Apart, so that a long replay never keeps a bot waiting.
+        self.thinkers, self.replayers = thinkers, replayers
+        self.limits, self.takes_registrations = limits, takes_registrations
+        self.sessions: dict[int, Session] = {}
+        #: By the label that their signed datagrams begin with.
+        self.signers: dict[bytes, Session] = {}
+        #: Datagrams that could not be sent, and connections cut for not reading.
+        self.drops: Counter[str] = Counter()
+        #: In ascending order.
+        self.worlds: dict[int, World] = {}
+        #: The worlds in which each person holds a seat.
+        self.seats: dict[Identity, list[int]] = {}
+        self.quotas = Quotas(clock, limits, trusted)
+        self.bots = Tally("bots", limits.bots, limits.bots_per_user, limits.bots_per_address)
+        self._world_tally = Tally(
+            "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
+        )
+        self.ticker = Ticker(clock)
+        self.match_clock = MatchClock(clock)
+        self.journal = Journal(clock, self.match_clock, store.journals, self._tell_worlds)
+        self.logins = Logins(self)
+        self.matchmaker = Matchmaker(self)
+        self._failures = Allowance(_LOGGED_FAILURES)
+        self._broadcasts: deque[tuple[Iterator[Session], Message]] = deque()
+
+    def start(self, stored: Stored) -> None:
+        self.journal.continue_from(stored.last_batch, stored.last_world)
+        for world in stored.worlds:
+            recover(self, world)
+
+    async def stop(self) -> None:
+        """Commit everything, then close every connection. Nobody gives up a seat."""
+        for world in self.worlds.values():
+            world.suspend()
+        saved: Deferred[None] = Deferred()
+        self.journal.stop().chainDeferred(saved)
+        try:
+            await saved.addTimeout(_STOP_SECONDS, self.clock)
+        except Exception:
+            self._log.error("Stopping without the last batch, which nobody has been shown")
+        for session in list(self.sessions.values()):
+            session.world = None
+            session.notify(
+                notice("The server is stopping. Your seat will be there when it is back")
+            )
+            self.hang_up(session)
+        self.journal.abandon()
+
+    # Sessions.
+
+    def connect(self, link: Link, host: str, *, is_encrypted: bool) -> Conversation:
+        """Raises CommandError when there is no room. With `--lan`, all count as encrypted."""
+        origin = self.quotas.origin(host)
+        self.quotas.connect(origin)
+        id = _LOWEST_ID + secrets.randbelow(2**63 - _LOWEST_ID)
+        session = Session(id, link, origin, is_encrypted or origin.is_local, self.limits)
+        self.sessions[id] = session
+        self.logins.expect(session)
+        link.send_text(f"id {id}")
+        return Conversation(self, session)
+
+    def hang_up(self, session: Session, reason: str = "") -> None:
+        if reason:
+            session.notify(event("goodbye", reason))
+        self.disconnect(session)
+        session.link.close()
+
+    def disconnect(self, session: Session) -> None:
+        if not session.is_open:
+            return
+        session.is_open = False
+        del self.sessions[session.id]
+        self.quotas.disconnect(session.origin)
+        self.matchmaker.remove(session)
+        self.logins.forget(session)
+        for channel in filter(None, [session.udp, session.udp_candidate]):
+            channel.close()
+        if session.key:
+            del self.signers[signed.label(session.key)]
+        if session.world:
+            session.world.drop(session)
+
+    def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
+        """An input, by any transport. Numbered ones apply once each, in order."""
+        if self.journal.trouble:
+            raise self.journal.trouble
+        if number is not None:
+            if number <= session.last_input:
+                return
+            if number > session.last_input + 1:
+                raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
+            session.last_input = number
+        session.here.play(session, text, turn)
+
+    def broadcast(self, sessions: Iterable[Session], message: Message) -> None:
+        """Notify any number, a slice at a time, so that ticks go on in between."""
+        self._broadcasts.append((iter(list(sessions)), message))
+        if len(self._broadcasts) == 1:
+            self._broadcast_some()
+
+    def _broadcast_some(self) -> None:
+        sessions, message = self._broadcasts[0]
+        some = list(islice(sessions, _BROADCAST_AT_ONCE))
+        for session in some:
+            session.notify(message)
+        if len(some) < _BROADCAST_AT_ONCE:
+            self._broadcasts.popleft()
+        if self._broadcasts:
+            self.clock.callLater(0, self._broadcast_some)
+
+    def say_in_lobby(self, said: Message, speaker: Session | None) -> None:
+        lobby = (s for s in self.sessions.values() if s.identity and not s.world)
+        self.broadcast((session for session in lobby if session is not speaker), said)
+
+    def announce(self, message: Message) -> None:
+        self.broadcast(self.sessions.values(), message)
+
+    def _tell_worlds(self, text: str) -> None:
+        self.broadcast((s for s in self.sessions.values() if s.world), notice(text))
+
+    # Worlds.
+
+    async def list_worlds(self) -> list[WorldListing]:
+        """In ascending order."""
+        return [world.listing for world in self.worlds.values()]
+
+    async def describe_world(self, id: int) -> dict[str, Any]:
+        if id not in self.worlds:
+            raise CommandError("unknown_world", f"Unknown world id {id}")
+        return full_details(self.worlds[id])
+
+    def require_capacity(self) -> None:
+        if self.journal.trouble:
+            raise self.journal.trouble
+        if self.ticker.is_overloaded:
+            raise CommandError("overloaded", "The server is too busy for a new world; try later")
+
+    def open_world(self, charter: Charter) -> World:
+        self.require_capacity()
+        self._world_tally.require(charter.holder)
+        self.journal.last_world += 1
+        world = World(self, self.journal.last_world, charter)
+        self.remember(world)
+        world.log.changed()
+        return world
+
+    def remember(self, world: World) -> None:
+        self.worlds[world.id] = world
+        self._world_tally.add(world.charter.holder, 1)
+
+    def forget(self, world: World) -> None:
+        del self.worlds[world.id]
+        self._world_tally.add(world.charter.holder, -1)
+
+    def log_failure(self, format: str, failure: Failure, **fields: object) -> None:
+        """Rationed, since a player may be able to repeat whatever caused it."""
+        if not self._failures.wait(self.clock.seconds()):
+            self._log.failure(format, failure, **fields)  # type: ignore[arg-type]

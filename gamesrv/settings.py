@@ -1,0 +1,158 @@
+"""A server's settings, from a TOML file and the command line."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from ipaddress import ip_address, ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import attrs
+import msgspec
+
+from gamesrv.server.limits import Limits
+from gamesrv.server.quotas import Network
+
+Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+
+
+class BadSetting(Exception):
+    """Names the setting and what is wrong with it."""
+
+
+def _help(text: str) -> dict[str, str]:
+    return {"help": text}
+
+
+@attrs.frozen
+class Settings:
+    """Each field with help is an option of the command line too."""
+
+    port: Port = attrs.field(default=9999, metadata=_help("TCP commands and UDP datagrams."))
+    web_port: Port = attrs.field(default=9998, metadata=_help("The page, /ws, /api and /healthz."))
+    interface: list[str] = attrs.field(
+        factory=list, metadata=_help("An address to listen on; by default 127.0.0.1 and ::1.")
+    )
+    lan: bool = attrs.field(
+        default=False, metadata=_help("Listen on all interfaces, and accept passwords without TLS.")
+    )
+    database: str = attrs.field(
+        default="sqlite:///gamesrv.db", metadata=_help("An SQLAlchemy URL.")
+    )
+    game: list[str] = attrs.field(
+        factory=list, metadata=_help("A .py file or a module with more games.")
+    )
+    trust: list[str] = attrs.field(
+        factory=list, metadata=_help("A network whose rates and per-address limits are lifted.")
+    )
+    registration: Literal["open", "closed"] = attrs.field(
+        default="open", metadata=_help("open or closed.")
+    )
+    certificate: str | None = attrs.field(
+        default=None, metadata=_help("A PEM chain, for the TLS port and for HTTPS.")
+    )
+    key: str | None = attrs.field(
+        default=None, metadata=_help("Its PEM private key, unless the same file holds it.")
+    )
+    tls_port: Port = attrs.field(
+        default=9997, metadata=_help("Commands over TLS, given a certificate.")
+    )
+    proxy: list[str] = attrs.field(
+        factory=list,
+        metadata=_help("A network of proxies, whose word on a client's address holds."),
+    )
+    proxy_port: Port | None = attrs.field(
+        default=None, metadata=_help("Commands from a proxy that ends TLS and sends PROXY.")
+    )
+    public_url: str | None = attrs.field(
+        default=None, metadata=_help("The page's address as others see it, for invitations.")
+    )
+    host: list[str] = attrs.field(
+        factory=list, metadata=_help("Another host name under which the page may be asked for.")
+    )
+    metrics_port: Port | None = attrs.field(
+        default=None, metadata=_help("Serve Prometheus metrics on this port.")
+    )
+    metrics_interface: str = attrs.field(
+        default="127.0.0.1", metadata=_help("The address for the metrics.")
+    )
+    limits: Limits = attrs.Factory(Limits)
+
+    @property
+    def interfaces(self) -> list[str]:
+        default = ["0.0.0.0", "::"] if self.lan else ["127.0.0.1", "::1"]
+        return list(dict.fromkeys(self.interface)) or default
+
+    @property
+    def trusted(self) -> list[Network]:
+        return [ip_network(network, strict=False) for network in self.trust]
+
+    @property
+    def proxies(self) -> list[Network]:
+        return [ip_network(network, strict=False) for network in self.proxy]
+
+
+def load_settings(config: str | None, options: Mapping[str, Any]) -> Settings:
+    """Options, as the command line spells them, take precedence over the file."""
+    values = msgspec.to_builtins(Settings())
+    if config:
+        try:
+            _overlay(values, tomllib.loads(Path(config).read_text("utf-8-sig")))
+            msgspec.convert(values, Settings)
+        except (OSError, ValueError, BadSetting) as error:
+            raise BadSetting(f"{config}: {_plain(error)}") from None
+    try:
+        settings = msgspec.convert(values | dict(options), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadSetting(_plain(error, "--").replace("_", "-")) from None
+    _check(settings)
+    return settings
+
+
+def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -> None:
+    for spelling, value in given.items():
+        if (key := spelling.lower().replace("-", "_")) not in values:
+            guess = "".join(
+                f"; did you mean {k}?" for k in difflib.get_close_matches(key, values, 1)
+            )
+            raise BadSetting(f"unknown key {path}{spelling}{guess}")
+        if isinstance(values[key], dict) and isinstance(value, dict):
+            _overlay(values[key], value, f"{path}{key}.")
+        else:
+            values[key] = value
+
+
+def _plain(error: Exception, prefix: str = "") -> str:
+    problem, found, place = str(error).partition(" - at `$.")
+    return f"{prefix}{place.rstrip('`')}: {problem}" if found else problem
+
+
+def _check(settings: Settings) -> None:
+    for name, values, parse in (
+        ("interface", settings.interface, ip_address),
+        ("metrics-interface", [settings.metrics_interface], ip_address),
+        ("trust", settings.trust, lambda text: ip_network(text, strict=False)),
+        ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
+        ("public-url", filter(None, [settings.public_url]), _check_url),
+    ):
+        for value in values:
+            try:
+                parse(value)
+            except ValueError as error:
+                raise BadSetting(f"--{name}: {error}") from None
+    if settings.proxy_port and not settings.proxy:
+        raise BadSetting("--proxy-port needs --proxy, to say where the proxy connects from")
+    if settings.key and not settings.certificate:
+        raise BadSetting("--key needs --certificate")
+
+
+def _check_url(text: str) -> None:
+    url = urlsplit(text)
+    if (
+        url.scheme not in ("http", "https")
+        or not url.hostname
+        or url.path.strip("/")
+        or url.port == 0
+    ):
+        raise ValueError(f"{text} is not of the form https://games.example.org")

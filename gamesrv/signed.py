@@ -1,0 +1,50 @@
+"""The signed datagram, as a client writes it and the server reads it.
+
+0xFF, the first 8 bytes of the key, a 16-byte keyed BLAKE2b of the rest, and then
+the JSON array [serial, number of the first input, [[input, turn or null], ...]]
+"""
+
+import hashlib
+import hmac
+
+import msgspec
+
+#: No UTF-8 text holds this byte, so no plain input is mistaken for it.
+MARK = b"\xff"
+#: No datagram, in either direction, is larger.
+MOST_BYTES = 1200
+
+_LABEL_END, _MAC_END = 9, 25
+
+Input = tuple[str, int | None]
+Content = tuple[int, int, list[Input]]
+
+_decode = msgspec.json.Decoder(Content).decode
+
+
+def label(key: bytes) -> bytes:
+    """How a session's datagrams begin. It shows 8 of the key's 32 bytes; the rest stay secret."""
+    return MARK + key[: _LABEL_END - 1]
+
+
+def label_of(datagram: bytes) -> bytes:
+    return datagram[:_LABEL_END]
+
+
+def seal(key: bytes, serial: int, first: int, inputs: list[Input]) -> bytes:
+    body = msgspec.json.encode((serial, first, inputs))
+    return label(key) + _mac(key, body) + body
+
+
+def unseal(key: bytes, datagram: bytes) -> Content | None:
+    body = datagram[_MAC_END:]
+    if not hmac.compare_digest(datagram[_LABEL_END:_MAC_END], _mac(key, body)):
+        return None
+    try:
+        return _decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def _mac(key: bytes, body: bytes) -> bytes:
+    return hashlib.blake2b(body, key=key, digest_size=_MAC_END - _LABEL_END).digest()

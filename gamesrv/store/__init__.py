@@ -1,0 +1,1 @@
+"""Accounts, records, ratings and journals, in SQL."""

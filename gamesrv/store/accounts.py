@@ -1,0 +1,133 @@
+"""Accounts, and the tokens that stand in for a login."""
+
+import hashlib
+import secrets
+import time
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity, name_key
+from gamesrv.server.limits import Limits
+from gamesrv.store.database import Database, Tables, reads, writes
+from gamesrv.store.passwords import Passwords
+from gamesrv.store.schema import accounts, tokens
+
+
+def find_account(db: sa.Connection, name: str) -> Any:
+    return db.execute(accounts.select().where(accounts.c.name_key == name_key(name))).first()
+
+
+def require_account(db: sa.Connection, name: str) -> Any:
+    if not (row := find_account(db, name)):
+        raise CommandError("unknown_user", f"There is no account named {name}")
+    return row
+
+
+def identity_of(row: Any) -> Identity:
+    return Identity.of_account(row.id, row.name, row.revision)
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.lower().encode()).digest()
+
+
+class SqlAccounts(Tables):
+    def __init__(self, database: Database, passwords: Passwords, limits: Limits) -> None:
+        super().__init__(database)
+        self._passwords, self._limits = passwords, limits
+
+    async def register(self, name: str, password: str) -> Identity:
+        return await self._insert(name, await self._passwords.hash(password))
+
+    async def authenticate(self, name: str, password: str) -> Identity:
+        row = await self.database.run(lambda db: find_account(db, name), writes=False)
+        if not await self._passwords.verify(row and row.password_hash, password):
+            raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
+        if row.is_banned:
+            raise CommandError("banned", "This account is banned")
+        return identity_of(row)
+
+    async def set_password(self, name: str, password: str) -> Identity:
+        password_hash = await self._passwords.hash(password)
+        return await self.database.run(
+            lambda db: _revise(db, name, password_hash=password_hash), writes=True
+        )
+
+    @writes
+    def _insert(self, db: sa.Connection, name: str, password_hash: str) -> Identity:
+        insert = accounts.insert().values(
+            name=name,
+            name_key=name_key(name),
+            password_hash=password_hash,
+            is_admin=False,
+            is_banned=False,
+            revision=0,
+            created=time.time(),
+        )
+        try:
+            return identity_of(db.execute(insert.returning(accounts)).one())
+        except sa.exc.IntegrityError:
+            taken = f"The name {name} is taken; pick another, or use: auth"
+            raise CommandError("name_taken", taken) from None
+
+    @writes
+    def set_banned(self, db: sa.Connection, name: str, banned: bool) -> Identity:
+        row = require_account(db, name)
+        return identity_of(row) if row.is_banned == banned else _revise(db, name, is_banned=banned)
+
+    @writes
+    def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
+        mine = accounts.c.id == require_account(db, name).id
+        db.execute(accounts.update().where(mine).values(is_admin=is_admin))
+
+    @reads
+    def is_admin(self, db: sa.Connection, identity: Identity) -> bool:
+        mine = accounts.c.id == identity.account, accounts.c.revision == identity.revision
+        return bool(db.scalar(sa.select(accounts.c.is_admin).where(*mine)))
+
+    @reads
+    def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, bool]]:
+        rows = db.execute(accounts.select().where(accounts.c.revision > revision))
+        return [(identity_of(row), row.is_banned) for row in rows]
+
+    @writes
+    def issue_token(self, db: sa.Connection, identity: Identity) -> str:
+        token, now, mine = secrets.token_hex(20), time.time(), tokens.c.person == identity.key
+        newest = sa.select(tokens.c.digest).where(mine).order_by(tokens.c.expires.desc())
+        kept = newest.limit(self._limits.tokens_per_user - 1)
+        db.execute(tokens.delete().where(mine, tokens.c.digest.not_in(kept)))
+        db.execute(tokens.delete().where(tokens.c.expires < now))
+        db.execute(
+            tokens.insert().values(
+                digest=_digest(token),
+                person=identity.key,
+                identity=msgspec.json.encode(identity),
+                expires=now + self._limits.token_time,
+            )
+        )
+        return token
+
+    @reads
+    def redeem_token(self, db: sa.Connection, token: str) -> Identity:
+        valid = tokens.c.digest == _digest(token), tokens.c.expires > time.time()
+        if stored := db.scalar(sa.select(tokens.c.identity).where(*valid)):
+            identity = msgspec.json.decode(stored, type=Identity)
+            revision = sa.select(accounts.c.revision).where(accounts.c.id == identity.account)
+            if not identity.account or db.scalar(revision) == identity.revision:
+                return identity
+        raise CommandError("bad_token", "That token is unknown or has expired; log in again")
+
+    @writes
+    def revoke_token(self, db: sa.Connection, token: str) -> None:
+        db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
+
+
+def _revise(db: sa.Connection, name: str, **changes: object) -> Identity:
+    """Change an account in a way that outdates its tokens and sessions."""
+    mine = accounts.c.id == require_account(db, name).id
+    revision = db.scalar(sa.select(sa.func.max(accounts.c.revision))) or 0
+    update = accounts.update().where(mine).values(revision=revision + 1, **changes)
+    return identity_of(db.execute(update.returning(accounts)).one())

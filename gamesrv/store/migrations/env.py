@@ -1,0 +1,6 @@
+"""Run by alembic, inside the transaction that `gamesrv.store.engine` has begun."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

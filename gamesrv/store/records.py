@@ -1,0 +1,129 @@
+"""Finished matches and rankings."""
+
+import time
+import zlib
+from datetime import UTC, datetime
+from typing import Any
+
+import attrs
+import msgspec
+import sqlalchemy as sa
+from msgspec.json import decode, encode
+
+from gamesrv.match import Entry
+from gamesrv.record import Record
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity
+from gamesrv.server.storage import PAGE_SIZE, Finished, Listing, Receipt, Standing
+from gamesrv.store.accounts import identity_of, require_account
+from gamesrv.store.database import Tables, reads
+from gamesrv.store.ratings import FIRST_RATING, most_rated_meetings, rate
+from gamesrv.store.schema import accounts, participants, ratings, records
+from gamesrv.table import Result
+
+_LISTED = records.c["id", "game", "finished", "names", "result", "is_rated"]
+_ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+
+
+def add_record(db: sa.Connection, finished: Finished, earlier: bytes, most_rated: int) -> None:
+    """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
+    record, now = finished.record, time.time()
+    people = {seat: person for seat, person in enumerate(finished.people) if person}
+    is_rated = finished.is_rated and most_rated_meetings(db, [*people.values()], now) < most_rated
+    journal = None
+    if record.journal is not None:
+        journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
+    row = {
+        "world": finished.world,
+        "match": finished.match,
+        "game": record.game,
+        "finished": now,
+        "is_rated": is_rated,
+        "is_private": finished.is_private,
+        "names": encode(finished.names),
+        "result": encode(record.result),
+        "body": encode(attrs.evolve(record, journal=None)),
+        "journal": journal,
+    }
+    id = db.scalar(records.insert().returning(records.c.id), row)
+    rows = [{"record": id, "seat": seat, "person": person.key} for seat, person in people.items()]
+    if is_rated:
+        changes = rate(db, record.game, [*people.values()], record.result.places)
+        for one, (before, after) in zip(rows, changes, strict=True):
+            one.update(rated=now, rating_before=before, rating_after=after)
+    if rows:
+        db.execute(participants.insert(), rows)
+
+
+def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
+    rows = db.execute(
+        sa.select(records.c.id, participants.c.rating_before, participants.c.rating_after)
+        .select_from(records.outerjoin(participants))
+        .where(records.c.world == world, records.c.match == match)
+        .order_by(participants.c.seat)
+    ).all()
+    changes = [
+        (row.rating_before, row.rating_after) for row in rows if row.rating_after is not None
+    ]
+    return Receipt(rows[0].id, changes)
+
+
+class SqlRecords(Tables):
+    @reads
+    def get(self, db: sa.Connection, id: int, reader: Identity | None) -> tuple[Listing, Record]:
+        row = db.execute(records.select().where(records.c.id == id, _visible_to(reader))).first()
+        if not row:
+            raise CommandError("unknown_record", f"There is no record {id}, or it is private")
+        record = decode(row.body, type=Record)
+        if row.journal is not None:
+            record = attrs.evolve(
+                record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal))
+            )
+        return _listing(row), record
+
+    @reads
+    def history(
+        self, db: sa.Connection, player: Identity | str | None, page: int, reader: Identity | None
+    ) -> list[Listing]:
+        query = sa.select(*_LISTED).where(_visible_to(reader))
+        if isinstance(player, str):
+            player = identity_of(require_account(db, player))
+        if player:
+            query = query.join(participants).where(participants.c.person == player.key)
+        newest_first = (participants.c.record if player else records.c.id).desc()
+        return [_listing(row) for row in db.execute(_page(query.order_by(newest_first), page))]
+
+    @reads
+    def rating(self, db: sa.Connection, identity: Identity, game: str) -> int:
+        mine = ratings.c.account == identity.account, ratings.c.game == game
+        shown = db.scalar(sa.select(ratings.c.shown).where(*mine))
+        return FIRST_RATING if shown is None else int(shown)
+
+    @reads
+    def ranking(self, db: sa.Connection, game: str, page: int) -> list[Standing]:
+        query = (
+            sa.select(accounts.c.name, ratings.c.shown, ratings.c.matches)
+            .select_from(ratings.join(accounts))
+            .where(ratings.c.game == game, ~accounts.c.is_banned)
+            .order_by(ratings.c.shown.desc(), ratings.c.account.desc())
+        )
+        rows = enumerate(db.execute(_page(query, page)), 1 + (page - 1) * PAGE_SIZE)
+        return [Standing(rank, row.name, row.shown, row.matches) for rank, row in rows]
+
+
+def _visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
+    if not reader:
+        return ~records.c.is_private
+    seats = participants.alias()
+    played = sa.exists().where(seats.c.record == records.c.id, seats.c.person == reader.key)
+    return ~records.c.is_private | played
+
+
+def _page(query: Any, page: int) -> Any:
+    return query.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)
+
+
+def _listing(row: Any) -> Listing:
+    date = datetime.fromtimestamp(row.finished, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    names, result = decode(row.names), decode(row.result, type=Result)
+    return Listing(row.id, row.game, date, names, result, row.is_rated)

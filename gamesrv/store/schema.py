@@ -1,0 +1,102 @@
+"""The tables as they are now. Every change here needs a migration. Times are Unix seconds."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+# Only SQLite's plain INTEGER numbers rows by itself.
+Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("name_key", sa.Text, nullable=False, unique=True),
+    sa.Column("password_hash", sa.Text, nullable=False),
+    sa.Column("is_admin", sa.Boolean, nullable=False),
+    sa.Column("is_banned", sa.Boolean, nullable=False),
+    sa.Column("revision", sa.BigInteger, nullable=False, index=True),
+    sa.Column("created", sa.Double, nullable=False),
+)
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("digest", sa.LargeBinary, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False, index=True),
+    sa.Column("identity", sa.LargeBinary, nullable=False),
+    sa.Column("expires", sa.Double, nullable=False, index=True),
+)
+
+# One row holds the new entries of every world, which costs far less than a row for each.
+batches = sa.Table(
+    "batches",
+    metadata,
+    sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("last_world", sa.BigInteger, nullable=False),
+    sa.Column("tails", sa.LargeBinary, nullable=False),
+)
+
+# Each live world's last checkpoint. Its tails are in the batches after `batch`.
+worlds = sa.Table(
+    "worlds",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("match", sa.BigInteger, nullable=False),
+    sa.Column("batch", sa.BigInteger, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
+)
+
+# A running match's entries up to its last checkpoint, kept for its record.
+journal_parts = sa.Table(
+    "journal_parts",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("world", sa.BigInteger, nullable=False, index=True),
+    sa.Column("match", sa.BigInteger, nullable=False),
+    sa.Column("lines", sa.LargeBinary, nullable=False),
+)
+
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("world", sa.BigInteger, nullable=False),
+    sa.Column("match", sa.BigInteger, nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("finished", sa.Double, nullable=False),
+    sa.Column("is_rated", sa.Boolean, nullable=False),
+    sa.Column("is_private", sa.Boolean, nullable=False),
+    sa.Column("names", sa.LargeBinary, nullable=False),
+    sa.Column("result", sa.LargeBinary, nullable=False),
+    # The Record as JSON, without its journal; and that as compressed JSON lines.
+    sa.Column("body", sa.LargeBinary, nullable=False),
+    sa.Column("journal", sa.LargeBinary),
+    sa.UniqueConstraint("world", "match", name="one_record_a_match"),
+)
+
+participants = sa.Table(
+    "participants",
+    metadata,
+    sa.Column("record", sa.ForeignKey("records.id"), primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("rated", sa.Double),
+    sa.Column("rating_before", sa.Integer),
+    sa.Column("rating_after", sa.Integer),
+    sa.Index("participants_history", "person", "record"),
+    sa.Index("participants_rated", "person", "rated"),
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    sa.Column("account", sa.ForeignKey("accounts.id"), primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("mu", sa.Double, nullable=False),
+    sa.Column("sigma", sa.Double, nullable=False),
+    sa.Column("shown", sa.Integer, nullable=False),
+    sa.Column("matches", sa.Integer, nullable=False),
+    sa.Index("ratings_ranking", "game", "shown", "account"),
+)

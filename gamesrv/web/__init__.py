@@ -1,0 +1,1 @@
+"""HTTP: the page, the WebSocket, the JSON API, health and metrics."""

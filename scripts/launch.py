@@ -1,0 +1,140 @@
+"""A real server in a scratch folder, on loopback, for tests and benchmarks."""
+
+import json
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Self
+
+HOST = "127.0.0.1"
+PATIENCE = 20
+
+
+def free_port() -> int:
+    """Free for TCP and UDP, and below the range that clients are given."""
+    while True:
+        port = random.SystemRandom().randrange(10000, 32000)
+        with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+            try:
+                tcp.bind((HOST, port))
+                udp.bind((HOST, port))
+            except OSError:
+                continue
+        return port
+
+
+class RunningServer:
+    def __init__(self, *options: str, trust: bool = True) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="gamesrv-"))
+        self.port, self.web_port = free_port(), free_port()
+        self.command = [
+            *(str(Path(sys.executable).with_name("twistd")), "-n", "gamesrv"),
+            *("--port", str(self.port), "--web-port", str(self.web_port)),
+            *(["--trust", "127.0.0.0/8"] if trust else []),
+            *options,
+        ]
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "log").read_text(errors="replace")
+
+    def spawn(self) -> None:
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+
+    def wait_until_up(self) -> Self:
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and self.process.poll() is None:
+            try:
+                LineClient(self.port).close()
+            except (OSError, EOFError):
+                time.sleep(0.05)
+            else:
+                return self
+        self.stop(signal.SIGKILL)
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def start(self) -> Self:
+        self.spawn()
+        return self.wait_until_up()
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        self.process.send_signal(how)
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        """Raises if the server has logged a traceback."""
+        self.stop()
+        log = self.log
+        shutil.rmtree(self.folder)
+        if "Traceback" in log:
+            raise AssertionError(f"The server logged a traceback:\n{log[-4000:]}")
+
+
+class LineClient:
+    """A plain blocking socket, which speaks text or JSON."""
+
+    def __init__(self, port: int, host: str = HOST) -> None:
+        self.socket = socket.create_connection((host, port), PATIENCE)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._buffer = b""
+        #: Those that arrived while a reply was awaited.
+        self.events: list[dict[str, Any]] = []
+        try:
+            self.greeting = self.line()
+        except BaseException:
+            self.close()
+            raise
+
+    def send(self, line: str) -> None:
+        self.socket.sendall(line.encode() + b"\n")
+
+    def line(self) -> str:
+        while b"\n" not in self._buffer:
+            if not (data := self.socket.recv(65536)):
+                raise EOFError("The server closed the connection")
+            self._buffer += data
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return line.rstrip(b"\r").decode(errors="replace")
+
+    def ask(self, line: str) -> str:
+        self.send(line)
+        return self.line()
+
+    def request(self, cmd: str, *args: object, **keys: object) -> dict[str, Any]:
+        self.send(json.dumps({"ref": 1, "cmd": cmd, "args": [str(arg) for arg in args], **keys}))
+        while "event" in (message := dict(json.loads(self.line()))):
+            self.events.append(message)
+        return message
+
+    def do(self, cmd: str, *args: object, **keys: object) -> dict[str, Any]:
+        """A request that must succeed."""
+        if not (reply := self.request(cmd, *args, **keys))["ok"]:
+            raise AssertionError(f"{cmd} failed: {reply}")
+        return reply
+
+    def event(self, *names: str) -> dict[str, Any]:
+        """The next event of one of these names. Those before it are dropped."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            message = self.events.pop(0) if self.events else dict(json.loads(self.line()))
+            if message.get("event") in names:
+                return message
+        raise TimeoutError(f"No {' or '.join(names)} event came")
+
+    def close(self) -> None:
+        self.socket.close()
