@@ -110,7 +110,7 @@ def choose(view: Any, level: Level, random: Random) -> str:
 def _goal(field: Field, skill: Skill) -> int:
     """As long a chain as the room that is left allows."""
     # The lowest column is no room: it is often a well that has to stay open for the trigger.
-    crowding = max(0, sum(sorted(field.heights[1:-1])[1:]) - CROWDED) // 2
+    crowding = max(0, sum(sorted(field.heights[1:-1])[1:]) - CROWDED)
     return skill.goal - crowding - nuisance_in(field.bits).bit_count() // 4
 
 

@@ -16,16 +16,18 @@ PLACEMENTS: list[Placement] = [
     for column in COLUMNS
     if column + across in COLUMNS
 ]
-ROUTES = [
-    _TURNS[direction] + "L" * (ENTRY_COLUMN - column) + "R" * (column - ENTRY_COLUMN) + "D"
-    for column, direction in PLACEMENTS
-]
+_SHIFTS = {
+    column: "L" * (ENTRY_COLUMN - column) + "R" * (column - ENTRY_COLUMN) for column in COLUMNS
+}
+ROUTES = [_TURNS[direction] + _SHIFTS[column] + "D" for column, direction in PLACEMENTS]
+#: An upturned pair hangs a row lower, so over a high column it has to move first and turn last.
+_DETOURS = [_SHIFTS[column] + "XXD" for column in COLUMNS]
 
 
 def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
     """The inputs that end in one place, after whichever of these numbers of rows it has fallen."""
     found: dict[Placement, str] = {}
-    for keys in ROUTES:
+    for keys in ROUTES + _DETOURS:
         ends = {_follow(keys, field, attrs.evolve(pair), rows) for rows in falls}
         if len(ends) == 1:
             found.setdefault(ends.pop(), keys)

@@ -19,6 +19,10 @@ class RouteTests(SynchronousTestCase):
     def test_an_empty_field_has_22_placements(self):
         self.assertEqual(len(routes(Field(), Pair("RG"), range(2))), 22)
 
+    def test_over_a_high_column_it_turns_last(self):
+        found = routes(Field.parse(column(4, 10)), Pair("RG"), range(2))
+        self.assertEqual(found[5, "down"], "RRXXD")
+
     def test_a_route_is_right_whenever_it_lands(self):
         rows = ["....O.", *[".O..O."] * 8]
         found = routes(Field.parse(rows), Pair("RG"), range(2, 4))
