@@ -46,6 +46,9 @@ class Settings:
     trust: list[str] = attrs.field(
         factory=list, metadata=_help("A network whose rates and per-address limits are lifted.")
     )
+    redis: str | None = attrs.field(
+        default=None, metadata=_help("A Redis URL; makes this process one node of a cluster.")
+    )
     registration: Literal["open", "closed"] = attrs.field(
         default="open", metadata=_help("open or closed.")
     )

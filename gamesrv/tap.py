@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import attrs
+import sqlalchemy as sa
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Factory, Protocol
@@ -25,10 +26,12 @@ from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
+from gamesrv.server.recovery import recover
 from gamesrv.server.server import Server
 from gamesrv.settings import BadSetting, Settings, load_settings
-from gamesrv.store.engine import UnusableDatabase, parse_url
-from gamesrv.store.service import open_store
+from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
+from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
+from gamesrv.store.service import open_database
 from gamesrv.web.metrics import metrics_site
 from gamesrv.web.site import web_site
 from gamesrv.workers import ProcessPool
@@ -87,6 +90,8 @@ class GameService(Service):
             os.path.realpath(s) if s.lower().endswith(".py") else s for s in settings.game
         ]
         self._tls = settings.certificate and load_certificate(settings.certificate, settings.key)
+        self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
+        self._ports: list[Any] = []
         self._parts, self._listeners = ExitStack(), ExitStack()
 
     def startService(self) -> None:
@@ -115,7 +120,13 @@ class GameService(Service):
 
     def _start(self) -> None:
         reactor, settings = self._reactor, self._settings
-        store, stored = open_store(reactor, self._url, settings.limits, self._parts)
+        is_node = bool(settings.redis)
+        database, store = open_database(
+            reactor, self._url, settings.limits, self._parts, is_shared=is_node
+        )
+        with starting(database.engine) as db:
+            node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
+            name = cluster_name(db)
         self.server = server = Server(
             reactor,
             self._games,
@@ -123,6 +134,7 @@ class GameService(Service):
             thinkers=self._pool(max(2, (os.cpu_count() or 1) - 1), _BOT_SECONDS),
             replayers=self._pool(1, _REPLAY_SECONDS),
             limits=settings.limits,
+            node=node,
             trusted=settings.trusted,
             takes_registrations=settings.registration == "open",
         )
@@ -134,7 +146,10 @@ class GameService(Service):
         self._listen(settings.web_port, web_site(server, settings, invite_url), tls=True)
         if settings.metrics_port:
             self._listen(settings.metrics_port, metrics_site(server), [settings.metrics_interface])
-        server.start(stored)
+        for world in stored:
+            recover(server, world)
+        if self._redis:
+            self._join_cluster(SqlLeases(database), name, node)
         self._log.info(
             "Listening on {interfaces}: TCP and UDP port {port}, with {worlds} worlds recovered",
             interfaces=" and ".join(settings.interfaces),
@@ -146,6 +161,17 @@ class GameService(Service):
             page=settings.public_url or page,
             host=host,
             port=settings.port,
+        )
+
+    def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
+        from gamesrv.cluster.cluster import RedisCluster
+
+        self.server.cluster = cluster = RedisCluster(self.server, leases, self._redis, name, node)
+        # Clients wait in the backlog until this node has met the others.
+        for port in self._ports:
+            port.stopReading()
+        cluster.start().addCallback(
+            lambda _: [p.startReading() for p in self._ports if self.running]
         )
 
     def _listen_for_commands(self, server: Server) -> None:
@@ -184,6 +210,20 @@ class GameService(Service):
             for sock in self._bind(port, socket.SOCK_STREAM, originals, interfaces):
                 listener = self._reactor.adoptStreamPort(sock.fileno(), sock.family, factory)
                 self._listeners.callback(listener.stopListening)
+                self._ports.append(listener)
+
+
+def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:
+    if sqlite_file(database):
+        raise BadSetting("--redis needs a PostgreSQL --database, which all the nodes share")
+    try:
+        from gamesrv.cluster.bus import RedisAddress
+    except ImportError:
+        raise BadSetting("--redis needs gamesrv's extra: cluster") from None
+    try:
+        return RedisAddress.parse(reactor, redis)
+    except ValueError as error:
+        raise BadSetting(f"--redis: {error}") from None
 
 
 def _factory(protocol: Callable[[], Protocol]) -> Any:

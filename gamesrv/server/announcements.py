@@ -33,7 +33,7 @@ def listing(world: "World") -> WorldListing:
         phase=world.phase,
         players=len(world.seats),
         wanted=world.options.players,
-        watchers=world.watcher_count,
+        watchers=len(world.audience.viewers) - sum(bool(seat.session) for seat in world.seats),
         open=world.has_room,
         private=world.charter.password is not None,
     )
@@ -66,9 +66,14 @@ def roster(world: "World", text: str = "") -> Message:
 
 
 def waiting(world: "World") -> str:
-    missing = world.options.players - len(world.seats)
+    if world.missing <= 0:
+        return "Waiting for the others to arrive"
     bot = ", or type: bot" if has_bot(world.rules) else ""
-    return f"Waiting for {missing} more. A friend can type: join {world.id}{bot}"
+    return f"Waiting for {world.missing} more. A friend can type: join {world.id}{bot}"
+
+
+def said(name: str, text: str) -> Message:
+    return event("said", f"<{name}> {text}", **{"from": name, "text": text})
 
 
 def controls(rules: Rules) -> str:

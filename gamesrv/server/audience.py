@@ -65,9 +65,9 @@ class Audience:
         self.viewers[session] = _Viewer(seat)
         self.regroup()
 
-    def remove(self, session: Session) -> None:
-        del self.viewers[session]
+    def remove(self, session: Session) -> Seat | None:
         self.regroup()
+        return self.viewers.pop(session).seat
 
     def regroup(self) -> None:
         self._feeds = None

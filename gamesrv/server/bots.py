@@ -70,7 +70,11 @@ class Bot:
     def _decided(self, outcome: str | Failure | None, due: float, turn: int) -> None:
         if self._pending:
             wait = 0 if isinstance(outcome, Failure) else max(0, due - self._clock.seconds())
-            self._pending = self._clock.callLater(wait, self._live.guard, self._act, outcome, turn)
+            self._pending = self._clock.callLater(wait, self._land, outcome, turn)
+
+    def _land(self, outcome: str | Failure | None, turn: int) -> None:
+        with self._live.acting():
+            self._act(outcome, turn)
 
     def _act(self, outcome: str | Failure | None, turn: int) -> None:
         again, self._must_look_again, self._pending = self._must_look_again, False, None

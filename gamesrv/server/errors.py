@@ -13,3 +13,7 @@ def unavailable() -> CommandError:
     return CommandError(
         "unavailable", "The server cannot reach its database just now; try again in a moment"
     )
+
+
+def unknown_world(id: int | str) -> CommandError:
+    return CommandError("unknown_world", f"Unknown world id {id}")

@@ -38,6 +38,7 @@ class _Group:
     receipts: list[Callable[[Receipt], None]] = attrs.Factory(list)
     replies: list[Deferred[None]] = attrs.Factory(list)
     output: list[tuple[Callable[[Any], None], Any]] = attrs.Factory(list)
+    drains: list[Deferred[None]] = attrs.Factory(list)
     is_committed: bool = False
 
 
@@ -49,11 +50,12 @@ class Journal:
         clock: IReactorTime,
         match_clock: MatchClock,
         store: Journals,
+        node: int,
         announce: Callable[[str], None],
     ) -> None:
         self._clock, self._match_clock = clock, match_clock
         self._store, self._announce = store, announce
-        self._open = _Group(Batch(1))
+        self._open = _Group(Batch(node, 1))
         self._writing: _Group | None = None
         self._dirty: dict[Saver, None] = {}
         self._ticking: dict[Saver, None] = {}
@@ -63,14 +65,9 @@ class Journal:
         self._is_urgent = False
         self._began = 0.0
         self.committed = 0
-        self.last_world = 0
         #: While set, nothing that needs saving is accepted.
         self.trouble: CommandError | None = None
-        self._is_stopping = False
-
-    def continue_from(self, last_batch: int, last_world: int) -> None:
-        self.committed, self.last_world = last_batch, last_world
-        self._open.batch.number = last_batch + 1
+        self._is_stopping = self._is_abandoned = False
 
     @property
     def lag(self) -> float:
@@ -125,12 +122,11 @@ class Journal:
 
     def drained(self) -> Deferred[None]:
         """Fires once the output of all that has happened has gone, or cannot go."""
-        if self.trouble and not self._is_stopping:
+        group = self._open if self._is_urgent else self._writing
+        if not group or (self.trouble and not self._is_stopping):
             return succeed(None)
-        done: Deferred[None] = Deferred()
-        last = self._open if self._is_urgent else self._writing
-        self.after(last.batch.number if last else 0, done.callback, None)
-        return done
+        group.drains.append(Deferred())
+        return group.drains[-1]
 
     def stop(self) -> Deferred[None]:
         """Accept nothing more, and commit the rest."""
@@ -143,7 +139,10 @@ class Journal:
         return self.drained()
 
     def abandon(self) -> None:
+        """Write no more. What waits at the gate is never sent."""
+        self._is_abandoned = True
         self._set_timer(0, None)
+        self._disappoint(unavailable())
 
     # Writing.
 
@@ -163,13 +162,16 @@ class Journal:
     def _set_timer(self, seconds: float, action: Callable[[], None] | None) -> None:
         if self._timer and self._timer.active():
             self._timer.cancel()
-        self._timer = self._clock.callLater(seconds, action) if action else None
+        self._timer = (
+            self._clock.callLater(seconds, action) if action and not self._is_abandoned else None
+        )
 
     def _write(self) -> None:
         self._began = self._clock.seconds()
         self._writing = self._open
         self._collect(self._open.batch)
-        self._open, self._is_urgent = _Group(Batch(self._open.batch.number + 1)), False
+        batch = self._open.batch
+        self._open, self._is_urgent = _Group(Batch(batch.node, batch.number + 1)), False
         self._attempt()
 
     def _collect(self, batch: Batch) -> None:
@@ -186,7 +188,6 @@ class Journal:
                 else:
                     self._tailed.pop(saver, None)
         batch.oldest_needed = next(iter(self._tailed.values()), first)[0]
-        batch.last_world = self.last_world
 
     def _attempt(self) -> None:
         assert self._writing
@@ -198,6 +199,8 @@ class Journal:
         self._set_timer(_STUCK, lambda: self._stuck("it does not answer"))
 
     def _failed(self, failure: Failure) -> None:
+        if self._is_abandoned:
+            return
         self._match_clock.set_paused(True)
         self._set_timer(_RETRY, self._attempt)
         self._stuck(failure.getErrorMessage())
@@ -211,14 +214,22 @@ class Journal:
         late = CommandError(
             "unavailable", "The server cannot save just now; this takes effect as soon as it can"
         )
-        for group in self._writing, self._open:
+        self._disappoint(late)
+
+    def _disappoint(self, error: CommandError) -> None:
+        for group in filter(None, [self._writing, self._open]):
             replies, group.replies = group.replies, []
             for reply in replies:
-                reply.errback(late)
+                reply.errback(error)
+            if not self._is_stopping or self._is_abandoned:
+                drains, group.drains = group.drains, []
+                for drain in drains:
+                    drain.callback(None)
 
     def _written(self, receipts: list[Receipt]) -> None:
         group = self._writing
-        assert group
+        if not group or self._is_abandoned:
+            return
         group.is_committed = True
         self._set_timer(0, None)
         if not self._is_stopping:
@@ -236,4 +247,6 @@ class Journal:
             with self._log.failuresHandled("Sending output"):
                 send(output)
         self.committed, self._writing = group.batch.number, None
+        for drain in group.drains:
+            drain.callback(None)
         self._schedule()

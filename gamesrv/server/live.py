@@ -1,7 +1,7 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
@@ -39,17 +39,13 @@ class Live:
         for seat in match.game.present:
             self.seat(seat, people[seat])
 
+    def acting(self) -> AbstractContextManager[None]:
+        return self._world.acting()
+
     def seat(self, seat: int, person: Identity | None) -> None:
         self.people[seat : seat + 1] = [person]
         if level := self.match.table.players[seat].bot:
             self._bots[seat] = Bot(self, seat, level, self._server.clock, self._server.thinkers)
-
-    def guard(self, action: Callable[..., object], *args: Any) -> None:
-        """An exception in a game ends its world alone."""
-        try:
-            action(*args)
-        except Exception:
-            self._world.crash(Failure())
 
     # Time.
 
@@ -113,7 +109,8 @@ class Live:
 
     def _ring(self) -> None:
         self._alarm = None
-        self.guard(self.catch_up)
+        with self._world.acting():
+            self.catch_up()
         if self.is_running:
             self._set_alarm()
 

@@ -1,131 +1,172 @@
-"""The queue: close ratings meet at once, and the allowed gap widens with waiting."""
+"""The queue.
 
-import itertools
-import math
-from bisect import bisect_left, insort
+A ticket stays on its session's node. Any node may propose a group that includes one of its own,
+and must claim every ticket in it first, so that nobody is matched twice.
+"""
+
+import random
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import attrs
 import msgspec
-from twisted.internet.task import LoopingCall
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IDelayedCall
 
-from gamesrv.rules import Rules, parse_options, seats_of
+from gamesrv.rules import parse_options
 from gamesrv.server.charter import Charter
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
 from gamesrv.server.messages import event, notice
+from gamesrv.server.node import Node
 from gamesrv.server.session import Session
+from gamesrv.server.tickets import Ticket, groups, match_size
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
 
-_CLOSE = 100
-_DOUBLING_SECONDS = 2
-_ANYONE_AFTER = 8
-_SWEEP_SECONDS = 0.5
-_MATCHES_PER_SWEEP = 40
+# Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
+_SWEEP_SECONDS = (0.4, 0.6)
+_OFFERED = 60
+_CLAIM_SECONDS = 10
 
 
-@attrs.frozen(order=True)
-class _Ticket:
+@attrs.define
+class _Search:
+    session: Session
+    game: str
     rating: int
-    number: int
-    game: str = attrs.field(eq=False)
-    since: float = attrs.field(eq=False)
-    session: Session = attrs.field(eq=False)
-
-
-def match_size(rules: Rules) -> int | None:
-    return next((count for count in seats_of(rules) if count > 1), None)
+    since: float
+    token: str = attrs.field(factory=lambda: secrets.token_hex(8))
+    #: The tokens of the group that it is promised to, and until when.
+    claim: list[str] | None = None
+    claimed_until: float = 0
 
 
 class Matchmaker:
     def __init__(self, server: "Server") -> None:
         self._server = server
-        #: One each, so that nobody meets themselves.
-        self._tickets: dict[Identity, _Ticket] = {}
-        #: By game, in order of rating.
-        self._queues: dict[str, list[_Ticket]] = {game: [] for game in server.games}
-        self._numbers = itertools.count()
-        self._sweeper = LoopingCall(self._sweep)
-        self._sweeper.clock = server.clock
-
-    def waiting(self, game: str) -> int:
-        return len(self._queues[game])
+        #: Oldest first, and one each, so that nobody meets themselves.
+        self._searches: dict[Identity, _Search] = {}
+        self._by_token: dict[str, _Search] = {}
+        self._timer: IDelayedCall | None = None
+        self._is_sweeping = self._must_sweep_again = False
 
     def add(self, session: Session, game: str, rating: int) -> None:
-        if earlier := self._tickets.get(session.who):
-            self._drop(earlier)
-            if earlier.session is not session:
-                earlier.session.notify(notice("Another of your connections took over your search"))
-        ticket = _Ticket(rating, next(self._numbers), game, self._server.clock.seconds(), session)
-        self._tickets[session.who] = ticket
-        queue, size = self._queues[game], self._size(game)
-        insort(queue, ticket)
-        if not self._sweeper.running:
-            self._sweeper.start(_SWEEP_SECONDS, now=False)
-        place = bisect_left(queue, ticket)
-        starts = range(max(0, place - size + 1), min(place, len(queue) - size) + 1)
-        if groups := [queue[start : start + size] for start in starts]:
-            self._try(min(groups, key=_spread))
+        if earlier := self._searches.get(session.who):
+            self._supersede(earlier, session)
+        search = _Search(session, game, rating, self._server.clock.seconds())
+        self._searches[session.who] = self._by_token[search.token] = search
+        self._must_sweep_again = True
+        self._schedule()
 
-    def remove(self, session: Session) -> bool:
-        ticket = self._tickets.get(session.identity) if session.identity else None
-        if not ticket or ticket.session is not session:
-            return False
-        self._drop(ticket)
-        return True
+    def remove(self, session: Session) -> None:
+        search = self._searches.get(session.identity) if session.identity else None
+        if search and search.session is session:
+            del self._searches[session.who], self._by_token[search.token]
+            if not self._searches:
+                self._schedule()
 
-    def _drop(self, ticket: _Ticket) -> None:
-        del self._tickets[ticket.session.who]
-        queue = self._queues[ticket.game]
-        del queue[bisect_left(queue, ticket)]
-        if not self._tickets and self._sweeper.running:
-            self._sweeper.stop()
+    def _supersede(self, search: _Search, by: Session | None) -> None:
+        self.remove(search.session)
+        if search.session is not by:
+            search.session.notify(notice("Another of your connections took over your search"))
 
-    def _size(self, game: str) -> int:
-        size = match_size(self._server.games[game])
-        assert size
-        return size
+    # What any node may ask.
 
-    def _sweep(self) -> None:
+    def offer(self) -> list[Ticket]:
+        """The longest waiting for each game. So many are sure to hold a close pair."""
+        now, offered = self._server.clock.seconds(), dict[str, list[Ticket]]()
+        for person, search in self._searches.items():
+            tickets = offered.setdefault(search.game, [])
+            if len(tickets) < _OFFERED and search.claimed_until <= now:
+                tickets.append(
+                    Ticket(search.token, person, search.game, search.rating, now - search.since)
+                )
+        return [ticket for tickets in offered.values() for ticket in tickets]
+
+    def claim(self, tokens: list[str]) -> int:
+        now = self._server.clock.seconds()
+        free = [search for search in self._among(tokens) if search.claimed_until <= now]
+        for search in free:
+            search.claim, search.claimed_until = tokens, now + _CLAIM_SECONDS
+        return len(free)
+
+    def release(self, claim: list[str]) -> None:
+        for search in self._among(claim):
+            if search.claim == claim:
+                search.claim, search.claimed_until = None, 0
+
+    def seat(self, claim: list[str], world: int) -> int:
+        ours = [search for search in self._among(claim) if search.claim == claim]
+        for search in ours:
+            self.remove(search.session)
+            text = f"A match is found: world {world}"
+            search.session.notify(event("matched", text, world=world, game=search.game))
+            Deferred.fromCoroutine(self._lead_in(search.session, world))
+        return len(ours)
+
+    def _among(self, tokens: list[str]) -> list[_Search]:
+        return [self._by_token[token] for token in tokens if token in self._by_token]
+
+    async def _lead_in(self, session: Session, world: int) -> None:
         try:
-            self._server.require_capacity()
-        except CommandError:
-            return
-        for game, queue in self._queues.items():
-            start, made, size = 0, 0, self._size(game) if queue else 1
-            while start + size <= len(queue) and made < _MATCHES_PER_SWEEP:
-                if self._try(queue[start : start + size]):
-                    made += 1
-                else:
-                    start += 1
+            place = await self._server.find(world)
+            if session.is_open and not session.place:
+                await place.join(session)
+        except CommandError as error:
+            session.notify(event("closed", f"The match is called off: {error}", world=world))
 
-    def _try(self, group: list[_Ticket]) -> bool:
-        waited = self._server.clock.seconds() - min(ticket.since for ticket in group)
-        allowed = (
-            math.inf if waited >= _ANYONE_AFTER else _CLOSE * 2 ** (waited / _DOUBLING_SECONDS)
-        )
-        if _spread(group) > allowed:
-            return False
-        game, server = group[0].game, self._server
-        options = parse_options(server.games[game], {"players": len(group)})
-        sessions = [ticket.session for ticket in sorted(group, key=lambda ticket: ticket.number)]
-        is_rated = all(session.who.account for session in sessions)
+    # Proposing groups.
+
+    def _schedule(self) -> None:
+        if self._timer and self._timer.active():
+            self._timer.cancel()
+        if self._searches and not self._is_sweeping:
+            wait = 0 if self._must_sweep_again else random.uniform(*_SWEEP_SECONDS)
+            self._timer = self._server.clock.callLater(wait, self._start_sweep)
+
+    def _start_sweep(self) -> None:
+        self._is_sweeping, self._must_sweep_again = True, False
+        Deferred.fromCoroutine(self._sweep())
+
+    async def _sweep(self) -> None:
         try:
-            world = server.open_world(
-                Charter(game, msgspec.to_builtins(options), is_rated=is_rated)
-            )
-        except CommandError:
-            return False
-        for ticket in group:
-            self._drop(ticket)
-        found = event("matched", f"A match is found: world {world.id}", world=world.id, game=game)
-        for session in sessions:
-            server.journal.after(world.audience.needs, session.notify, found)
-        world.seat_all(sessions)
-        return True
+            tickets = await self._server.within_reach(Node.tickets)
+            proposed = self._groups([ticket for offered in tickets for ticket in offered])
+            hosted = [Deferred.fromCoroutine(self._host(group)) for group in proposed]
+            made: list[bool] = await gatherResults(hosted)
+            self._must_sweep_again |= any(made)
+        finally:
+            self._is_sweeping = False
+            self._schedule()
 
+    def _groups(self, tickets: list[Ticket]) -> Iterator[list[Ticket]]:
+        newest: dict[Identity, Ticket] = {}
+        for ticket in sorted(tickets, key=lambda ticket: ticket.waited):
+            is_outdated = newest.setdefault(ticket.person, ticket) is not ticket
+            if is_outdated and ticket.token in self._by_token:
+                self._supersede(self._by_token[ticket.token], None)
+        for game, rules in self._server.games.items():
+            queue = [ticket for ticket in reversed(newest.values()) if ticket.game == game]
+            for group in groups(queue, match_size(rules) or 2):
+                if self._among([ticket.token for ticket in group]):
+                    yield group
 
-def _spread(group: list[_Ticket]) -> int:
-    return group[-1].rating - group[0].rating
+    async def _host(self, group: list[Ticket]) -> bool:
+        server, game = self._server, group[0].game
+        # The last token tells this claim from another node's on the same group.
+        claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
+        with suppress(CommandError):
+            if sum(await server.within_reach(Node.claim, claim)) == len(group):
+                options = parse_options(server.games[game], {"players": len(group)})
+                is_rated = all(ticket.person.account for ticket in group)
+                charter = Charter(game, msgspec.to_builtins(options), is_rated=is_rated)
+                world = await server.open_world(charter, [ticket.person for ticket in group])
+                if sum(await server.within_reach(Node.seat, claim, world.id)) < len(group):
+                    world.call_off()
+                return True
+        await server.within_reach(Node.release, claim)
+        return False

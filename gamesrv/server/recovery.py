@@ -51,18 +51,14 @@ def _revive(server: "Server", stored: StoredWorld, saved: SavedWorld) -> None:
     server.remember(world)
     for one in saved.seats:
         world.seats.add(Seat(one.person, one.bot, one.is_filler, one.number))
-    if world.live and world.live.is_under_way:
+    if not world.outcome and (world.is_under_way or world.is_queued):
         world.await_return()
         for seat in world.seats:
-            seat.is_ready = True
+            seat.is_ready = world.is_under_way
     else:
         for seat in world.seats.people:
             world.keep(seat)
-        if world.live and world.is_queued:
-            world.await_return()
-    if stored.tails:
-        # A checkpoint, so that the old batches can go.
-        world.log.changed()
+    world.log.changed()
     world.tidy()
 
 
@@ -70,10 +66,9 @@ def _revive_match(world: World, stored: StoredWorld, saved: SavedMatch) -> None:
     if saved.version != version_of(world.rules):
         raise _Unrecoverable(f"the game {world.charter.game} has changed")
     match = Match.restore(world.rules, bytes(saved.snapshot))
-    for _, now, entries in stored.tails:
-        for entry in entries:
-            match.apply(entry)
-        match.advance(now)
+    for entry in stored.entries:
+        match.apply(entry)
+    match.advance(stored.now)
     match.news()
     if saved.is_over != bool(match.table.result):
         raise _Unrecoverable(f"the game {world.charter.game} does not play the same way again")

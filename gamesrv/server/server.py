@@ -2,9 +2,11 @@
 
 import secrets
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from operator import attrgetter
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -13,11 +15,11 @@ from twisted.python.failure import Failure
 
 from gamesrv import signed
 from gamesrv.rules import Rules
-from gamesrv.server.announcements import WorldListing, full_details
+from gamesrv.server.announcements import WorldListing
 from gamesrv.server.bots import Workers
 from gamesrv.server.charter import Charter
 from gamesrv.server.conversation import Conversation
-from gamesrv.server.errors import CommandError
+from gamesrv.server.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.identity import Identity
 from gamesrv.server.journal import Journal
 from gamesrv.server.limits import Limits, Rate
@@ -25,12 +27,16 @@ from gamesrv.server.logins import Logins
 from gamesrv.server.match_clock import MatchClock
 from gamesrv.server.matchmaker import Matchmaker
 from gamesrv.server.messages import Message, event, notice
+from gamesrv.server.node import Alone, Cluster, Node
+from gamesrv.server.place import Place
 from gamesrv.server.quotas import Allowance, Network, Quotas, Tally
-from gamesrv.server.recovery import recover
 from gamesrv.server.session import Link, Session
-from gamesrv.server.storage import Store, Stored
+from gamesrv.server.storage import Store
 from gamesrv.server.ticker import Ticker
 from gamesrv.server.world import World
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _LOWEST_ID = 10**17
 _LOGGED_FAILURES = Rate(20, 0.1)
@@ -50,6 +56,7 @@ class Server:
         thinkers: Workers,
         replayers: Workers,
         limits: Limits,
+        node: int,
         trusted: Sequence[Network] = (),
         takes_registrations: bool = True,
     ) -> None:
@@ -62,7 +69,6 @@ class Server:
         self.signers: dict[bytes, Session] = {}
         #: Datagrams that could not be sent, and connections cut for not reading.
         self.drops: Counter[str] = Counter()
-        #: In ascending order.
         self.worlds: dict[int, World] = {}
         #: The worlds in which each person holds a seat.
         self.seats: dict[Identity, list[int]] = {}
@@ -73,19 +79,29 @@ class Server:
         )
         self.ticker = Ticker(clock)
         self.match_clock = MatchClock(clock)
-        self.journal = Journal(clock, self.match_clock, store.journals, self._tell_worlds)
+        self.journal = self._new_journal(node)
+        self.node = Node(self)
+        self.cluster: Cluster = Alone()
         self.logins = Logins(self)
         self.matchmaker = Matchmaker(self)
+        self.is_stopping = False
         self._failures = Allowance(_LOGGED_FAILURES)
         self._broadcasts: deque[tuple[Iterator[Session], Message]] = deque()
 
-    def start(self, stored: Stored) -> None:
-        self.journal.continue_from(stored.last_batch, stored.last_world)
-        for world in stored.worlds:
-            recover(self, world)
+    def become(self, node: int) -> None:
+        """Write to the store as this node from now on. Any worlds so far are another's."""
+        self.journal.abandon()
+        for world in list(self.worlds.values()):
+            world.dissolve()
+        self.match_clock.set_paused(False)
+        self.journal = self._new_journal(node)
+
+    def _new_journal(self, node: int) -> Journal:
+        return Journal(self.clock, self.match_clock, self.store.journals, node, self._tell_worlds)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
+        self.is_stopping = True
         for world in self.worlds.values():
             world.suspend()
         saved: Deferred[None] = Deferred()
@@ -95,12 +111,29 @@ class Server:
         except Exception:
             self._log.error("Stopping without the last batch, which nobody has been shown")
         for session in list(self.sessions.values()):
-            session.world = None
+            session.place = None
             session.notify(
                 notice("The server is stopping. Your seat will be there when it is back")
             )
             self.hang_up(session)
         self.journal.abandon()
+        await self.cluster.stop()
+
+    async def everywhere(
+        self, method: Callable[Concatenate[Node, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> list[T]:
+        """Each node's answer. If the others are out of reach, none is asked."""
+        others = await self.cluster.elsewhere(method, *args, **kwargs)
+        return [method(self.node, *args, **kwargs), *others]
+
+    async def within_reach(
+        self, method: Callable[Concatenate[Node, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> list[T]:
+        """This node's answer, and the others' if they can be had."""
+        answers = [method(self.node, *args, **kwargs)]
+        with suppress(CommandError):
+            answers += await self.cluster.elsewhere(method, *args, **kwargs)
+        return answers
 
     # Sessions.
 
@@ -133,8 +166,8 @@ class Server:
             channel.close()
         if session.key:
             del self.signers[signed.label(session.key)]
-        if session.world:
-            session.world.drop(session)
+        if session.place:
+            session.place.drop(session)
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
         """An input, by any transport. Numbered ones apply once each, in order."""
@@ -164,26 +197,25 @@ class Server:
         if self._broadcasts:
             self.clock.callLater(0, self._broadcast_some)
 
-    def say_in_lobby(self, said: Message, speaker: Session | None) -> None:
-        lobby = (s for s in self.sessions.values() if s.identity and not s.world)
-        self.broadcast((session for session in lobby if session is not speaker), said)
-
-    def announce(self, message: Message) -> None:
-        self.broadcast(self.sessions.values(), message)
-
     def _tell_worlds(self, text: str) -> None:
-        self.broadcast((s for s in self.sessions.values() if s.world), notice(text))
+        self.broadcast((s for s in self.sessions.values() if s.place), notice(text))
 
     # Worlds.
 
+    async def find(self, id: int) -> Place:
+        if world := self.worlds.get(id):
+            return world.reception
+        if not (place := await self.cluster.find(id)):
+            raise unknown_world(id)
+        return place
+
     async def list_worlds(self) -> list[WorldListing]:
         """In ascending order."""
-        return [world.listing for world in self.worlds.values()]
+        found = chain.from_iterable(await self.everywhere(Node.worlds))
+        return sorted(found, key=attrgetter("id"))
 
     async def describe_world(self, id: int) -> dict[str, Any]:
-        if id not in self.worlds:
-            raise CommandError("unknown_world", f"Unknown world id {id}")
-        return full_details(self.worlds[id])
+        return await (await self.find(id)).describe()
 
     def require_capacity(self) -> None:
         if self.journal.trouble:
@@ -191,13 +223,26 @@ class Server:
         if self.ticker.is_overloaded:
             raise CommandError("overloaded", "The server is too busy for a new world; try later")
 
-    def open_world(self, charter: Charter) -> World:
+    async def open_world(self, charter: Charter, people: Sequence[Identity] = ()) -> World:
         self.require_capacity()
         self._world_tally.require(charter.holder)
-        self.journal.last_world += 1
-        world = World(self, self.journal.last_world, charter)
-        self.remember(world)
+        self._world_tally.add(charter.holder, 1)
+        try:
+            id = await self.store.journals.next_world()
+        finally:
+            self._world_tally.add(charter.holder, -1)
+        if self.journal.trouble:
+            raise self.journal.trouble
+        self.remember(world := World(self, id, charter))
+        world.reserve(people)
         world.log.changed()
+        world.tidy()
+        try:
+            await self.journal.saved()
+        except CommandError:
+            # Nobody would ever learn its number.
+            world.close()
+            raise unavailable() from None
         return world
 
     def remember(self, world: World) -> None:

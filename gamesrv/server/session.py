@@ -1,16 +1,14 @@
 """One client: who it is, where it sits, and where its output goes."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
 from gamesrv.server.limits import Limits
 from gamesrv.server.messages import Message, refusal
+from gamesrv.server.place import Place
 from gamesrv.server.quotas import Allowance, Holder, Origin
-
-if TYPE_CHECKING:
-    from gamesrv.server.world import World
 
 
 class Channel(Protocol):
@@ -54,11 +52,11 @@ class Session:
         "last_serial",
         "link",
         "origin",
+        "place",
         "udp",
         "udp_candidate",
         "udp_refusals",
         "via_udp",
-        "world",
     )
 
     def __init__(self, id: int, link: Link, origin: Origin, is_secure: bool, limits: Limits):
@@ -70,7 +68,7 @@ class Session:
         self.is_open = True
         self.identity: Identity | None = None
         self.knows_password = False
-        self.world: World | None = None
+        self.place: Place | None = None
         self.is_json = False
         #: Whether JSON states and frames carry the text drawing too.
         self.drawings = False
@@ -92,10 +90,10 @@ class Session:
         return self.identity
 
     @property
-    def here(self) -> "World":
-        if not self.world:
+    def here(self) -> Place:
+        if not self.place:
             raise CommandError("not_in_world", "You are in no world; see worlds, then use: join N")
-        return self.world
+        return self.place
 
     @property
     def holder(self) -> Holder:
@@ -115,8 +113,11 @@ class Session:
 
     def rerouted(self) -> None:
         """Call after a change of format or channel."""
-        if self.world:
-            self.world.rerouted(self)
+        if self.place:
+            self.place.rerouted(self)
+
+    def move(self, place: Place | None) -> None:
+        self.place = place
 
     def notify(self, message: Message) -> None:
         """Send on the command connection."""

@@ -43,8 +43,8 @@ class Finished:
 class Batch:
     """One transaction. Writing it again changes nothing."""
 
+    node: int
     number: int
-    last_world: int = 0
     #: No world needs the tails of batches before this one.
     oldest_needed: int = 0
     tails: list[Tail] = attrs.Factory(list)
@@ -63,17 +63,12 @@ class Receipt:
 @attrs.frozen
 class StoredWorld:
     id: int
+    #: The match time that it has reached, and its entries since the checkpoint.
+    now: float
+    entries: list[Entry]
     state: bytes
-    tails: list[Tail]
     #: Of its latest match, if that has ended.
     receipt: Receipt | None
-
-
-@attrs.frozen
-class Stored:
-    last_batch: int
-    last_world: int
-    worlds: list[StoredWorld]
 
 
 @attrs.frozen
@@ -99,6 +94,11 @@ class Standing:
 class Journals(Protocol):
     def write(self, batch: Batch, /) -> Deferred[list[Receipt]]:
         """Gives a receipt for each finished match."""
+
+    def next_world(self) -> Deferred[int]: ...
+
+    def probe(self) -> Deferred[None]:
+        """Write something, to find out whether that works."""
 
 
 class Accounts(Protocol):

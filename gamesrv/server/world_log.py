@@ -61,7 +61,7 @@ class WorldLog:
 
     def changed(self) -> None:
         """Something that no entry covers has changed. Output waits for a checkpoint."""
-        self._stale = True
+        self._stale, self._world.cached_listing = True, None
         self.played()
 
     def played(self) -> None:
@@ -88,7 +88,8 @@ class WorldLog:
                 world.crash(Failure())
                 return False
             batch.checkpoints.append(Checkpoint(world.id, world.matches, state, self._take()))
-            self._stale = False
+            # Made now, one at a time, rather than for every world when they are next listed.
+            self._stale, world.cached_listing = False, world.listing
         return False
 
     def finished(self, record: Record) -> Finished:

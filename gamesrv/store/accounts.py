@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity, name_key
 from gamesrv.server.limits import Limits
-from gamesrv.store.database import Database, Tables, reads, writes
+from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
-from gamesrv.store.schema import accounts, tokens
+from gamesrv.store.schema import accounts, count, tokens
 
 
 def find_account(db: sa.Connection, name: str) -> Any:
@@ -43,7 +43,7 @@ class SqlAccounts(Tables):
         return await self._insert(name, await self._passwords.hash(password))
 
     async def authenticate(self, name: str, password: str) -> Identity:
-        row = await self.database.run(lambda db: find_account(db, name), writes=False)
+        row = await self.database.run(lambda db: find_account(db, name), Access.READ)
         if not await self._passwords.verify(row and row.password_hash, password):
             raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
         if row.is_banned:
@@ -53,7 +53,7 @@ class SqlAccounts(Tables):
     async def set_password(self, name: str, password: str) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: _revise(db, name, password_hash=password_hash), writes=True
+            lambda db: _revise(db, name, password_hash=password_hash), Access.WRITE
         )
 
     @writes
@@ -128,6 +128,5 @@ class SqlAccounts(Tables):
 def _revise(db: sa.Connection, name: str, **changes: object) -> Identity:
     """Change an account in a way that outdates its tokens and sessions."""
     mine = accounts.c.id == require_account(db, name).id
-    revision = db.scalar(sa.select(sa.func.max(accounts.c.revision))) or 0
-    update = accounts.update().where(mine).values(revision=revision + 1, **changes)
+    update = accounts.update().where(mine).values(revision=count(db, "revision"), **changes)
     return identity_of(db.execute(update.returning(accounts)).one())

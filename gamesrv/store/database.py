@@ -1,12 +1,13 @@
 """Runs transactions off the reactor."""
 
+import enum
 import functools
 import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 import sqlalchemy as sa
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
@@ -23,19 +24,32 @@ class Runner(Protocol):
     def __call__(self, job: Callable[[], T], /) -> Deferred[T]: ...
 
 
+class Access(enum.Enum):
+    READ = enum.auto()
+    WRITE = enum.auto()
+    #: Waits behind one ordinary write at most, since matches stand still meanwhile.
+    WRITE_FIRST = enum.auto()
+
+
 class Database:
     _log = Logger()
 
     def __init__(self, engine: sa.Engine, reader: Runner, writer: Runner) -> None:
         self.engine, self._reader, self._writer = engine, reader, writer
+        self._ordinary_writes = DeferredLock()
         self._quiet_until = 0.0
 
-    def run(self, job: Callable[[sa.Connection], T], *, writes: bool) -> Deferred[T]:
+    def run(self, job: Callable[[sa.Connection], T], access: Access) -> Deferred[T]:
         def transact() -> T:
-            with writing(self.engine) if writes else self.engine.begin() as connection:
+            begin = self.engine.begin() if access is Access.READ else writing(self.engine)
+            with begin as connection:
                 return job(connection)
 
-        return (self._writer if writes else self._reader)(transact).addErrback(self._explain)
+        if access is Access.WRITE:
+            done: Deferred[T] = self._ordinary_writes.run(self._writer, transact)
+        else:
+            done = (self._reader if access is Access.READ else self._writer)(transact)
+        return done.addErrback(self._explain)
 
     def _explain(self, failure: Failure) -> Failure:
         failure.trap(sa.exc.DBAPIError, sa.exc.TimeoutError)
@@ -56,17 +70,20 @@ class Tables:
 S = TypeVar("S", bound=Tables)
 
 
-def reads(
-    method: Callable[Concatenate[S, sa.Connection, P], T], *, writes: bool = False
-) -> Callable[Concatenate[S, P], Deferred[T]]:
-    @functools.wraps(method)
-    def run(self: S, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
-        return self.database.run(lambda db: method(self, db, *args, **kwargs), writes=writes)
+class _Transaction:
+    def __init__(self, access: Access) -> None:
+        self._access = access
 
-    return run
+    def __call__(
+        self, method: Callable[Concatenate[S, sa.Connection, P], T]
+    ) -> Callable[Concatenate[S, P], Deferred[T]]:
+        @functools.wraps(method)
+        def run(tables: S, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+            return tables.database.run(lambda db: method(tables, db, *args, **kwargs), self._access)
+
+        return run
 
 
-def writes(
-    method: Callable[Concatenate[S, sa.Connection, P], T],
-) -> Callable[Concatenate[S, P], Deferred[T]]:
-    return reads(method, writes=True)
+reads = _Transaction(Access.READ)
+writes = _Transaction(Access.WRITE)
+writes_first = _Transaction(Access.WRITE_FIRST)

@@ -1,21 +1,33 @@
 """Live worlds: their checkpoints, and the batches of entries since."""
 
 import sqlalchemy as sa
-from msgspec.json import decode, encode
+from msgspec.json import encode
 
 from gamesrv.server.limits import Limits
-from gamesrv.server.storage import Batch, Checkpoint, Finished, Receipt, Stored, StoredWorld, Tail
-from gamesrv.store.database import Database, Tables, writes
+from gamesrv.server.storage import Batch, Finished, Receipt
+from gamesrv.store.database import Database, Tables, writes, writes_first
 from gamesrv.store.records import add_record, receipt_of
-from gamesrv.store.schema import batches, journal_parts, records, worlds
+from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, worlds
 
 _parts = journal_parts.c
 _DROP_WORLD = worlds.delete().where(worlds.c.id == sa.bindparam("world"))
 _DROP_PARTS = journal_parts.delete().where(
     _parts.world == sa.bindparam("world"), _parts.match != sa.bindparam("kept")
 )
-_DROP_BATCHES = batches.delete().where(batches.c.number < sa.bindparam("oldest"))
-_FIND_BATCH = sa.select(batches.c.number).where(batches.c.number == sa.bindparam("number"))
+_DROP_BATCHES = batches.delete().where(
+    batches.c.node == sa.bindparam("writer"), batches.c.number < sa.bindparam("oldest")
+)
+_FENCE = (
+    nodes.update()
+    .where(nodes.c.id == sa.bindparam("writer"), nodes.c.last_batch < sa.bindparam("number"))
+    .values(last_batch=sa.bindparam("number"))
+)
+_ADD_BATCH = batches.insert()
+_PRUNE_EVERY = 16
+
+
+class Fenced(Exception):
+    pass
 
 
 class SqlJournals(Tables):
@@ -23,18 +35,38 @@ class SqlJournals(Tables):
         super().__init__(database)
         self._limits = limits
 
-    @writes
+    @writes_first
     def write(self, db: sa.Connection, batch: Batch) -> list[Receipt]:
-        # A commit can succeed though its answer is lost.
-        if db.scalar(_FIND_BATCH, {"number": batch.number}) is None:
-            row = {"number": batch.number, "last_world": batch.last_world}
-            db.execute(batches.insert(), row | {"tails": encode(batch.tails)})
-            db.execute(_DROP_BATCHES, {"oldest": batch.oldest_needed})
-            for finished in batch.finished:
-                self._finish(db, finished)
-            _checkpoint(db, batch.checkpoints, batch.number)
-            _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
+        if db.execute(_FENCE, {"writer": batch.node, "number": batch.number}).rowcount:
+            self._apply(db, batch)
+        elif not db.scalar(sa.select(nodes.c.id).where(nodes.c.id == batch.node)):
+            raise Fenced("another server has taken this one's worlds over")
+        # Otherwise an earlier attempt was committed, though its answer was lost.
         return [receipt_of(db, finished.world, finished.match) for finished in batch.finished]
+
+    @writes
+    def next_world(self, db: sa.Connection) -> int:
+        return count(db, "world")
+
+    @writes
+    def probe(self, db: sa.Connection) -> None:
+        count(db, "probe")
+
+    def _apply(self, db: sa.Connection, batch: Batch) -> None:
+        if batch.tails:
+            row = {"node": batch.node, "number": batch.number, "tails": encode(batch.tails)}
+            db.execute(_ADD_BATCH, row)
+        if not batch.number % _PRUNE_EVERY:
+            db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
+        rated = [p.account for one in batch.finished if one.is_rated for p in one.people if p]
+        if rated:
+            # In one order, so that nodes which rate the same people take turns.
+            theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(rated))
+            db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
+        for finished in batch.finished:
+            self._finish(db, finished)
+        _checkpoint(db, batch)
+        _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
 
     def _finish(self, db: sa.Connection, finished: Finished) -> None:
         its = _parts.world == finished.world, _parts.match == finished.match
@@ -42,14 +74,21 @@ class SqlJournals(Tables):
         add_record(db, finished, earlier, self._limits.rated_matches_per_pair)
 
 
-def _checkpoint(db: sa.Connection, checkpoints: list[Checkpoint], batch: int) -> None:
-    if not checkpoints:
+def _checkpoint(db: sa.Connection, batch: Batch) -> None:
+    if not (checkpoints := batch.checkpoints):
         return
     _drop(
         db, [{"world": c.world, "kept": -1 if c.journal is None else c.match} for c in checkpoints]
     )
     rows = [
-        {"id": c.world, "match": c.match, "batch": batch, "state": c.state} for c in checkpoints
+        {
+            "id": c.world,
+            "match": c.match,
+            "node": batch.node,
+            "batch": batch.number,
+            "state": c.state,
+        }
+        for c in checkpoints
     ]
     db.execute(worlds.insert(), rows)
     parts = [
@@ -64,21 +103,3 @@ def _drop(db: sa.Connection, which: list[dict[str, int]]) -> None:
     if which:
         db.execute(_DROP_WORLD, which)
         db.execute(_DROP_PARTS, which)
-
-
-def load(db: sa.Connection) -> Stored:
-    is_recorded = (records.c.world == worlds.c.id) & (records.c.match == worlds.c.match)
-    query = sa.select(worlds, records.c.id.label("record")).outerjoin(records, is_recorded)
-    rows = {row.id: row for row in db.execute(query.order_by(worlds.c.id))}
-    tails: dict[int, list[Tail]] = {id: [] for id in rows}
-    last_batch = last_world = 0
-    for batch in db.execute(batches.select().order_by(batches.c.number)):
-        last_batch, last_world = batch.number, batch.last_world
-        for tail in decode(batch.tails, type=list[Tail]):
-            if tail[0] in rows and batch.number > rows[tail[0]].batch:
-                tails[tail[0]].append(tail)
-    stored = [
-        StoredWorld(id, row.state, tails[id], receipt_of(db, id, row.match) if row.record else None)
-        for id, row in rows.items()
-    ]
-    return Stored(last_batch, last_world, stored)

@@ -7,6 +7,21 @@ metadata = sa.MetaData()
 # Only SQLite's plain INTEGER numbers rows by itself.
 Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
+counters = sa.Table(
+    "counters",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.BigInteger, nullable=False),
+)
+
+nodes = sa.Table(
+    "nodes",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("expires", sa.Double, nullable=False),
+    sa.Column("last_batch", sa.BigInteger, nullable=False),
+)
+
 accounts = sa.Table(
     "accounts",
     metadata,
@@ -33,18 +48,21 @@ tokens = sa.Table(
 batches = sa.Table(
     "batches",
     metadata,
-    sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
-    sa.Column("last_world", sa.BigInteger, nullable=False),
+    sa.Column("node", sa.BigInteger, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("tails", sa.LargeBinary, nullable=False),
 )
 
-# Each live world's last checkpoint. Its tails are in the batches after `batch`.
+# Each live world's last checkpoint. Its tails are in its node's batches after `batch`,
+# and those that came with it from another node are in `tail`.
 worlds = sa.Table(
     "worlds",
     metadata,
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("match", sa.BigInteger, nullable=False),
+    sa.Column("node", sa.BigInteger, nullable=False, index=True),
     sa.Column("batch", sa.BigInteger, nullable=False),
+    sa.Column("tail", sa.LargeBinary),
     sa.Column("state", sa.LargeBinary, nullable=False),
 )
 
@@ -100,3 +118,15 @@ ratings = sa.Table(
     sa.Column("matches", sa.Integer, nullable=False),
     sa.Index("ratings_ranking", "game", "shown", "account"),
 )
+
+_COUNT = (
+    counters.update()
+    .where(counters.c.name == sa.bindparam("counter"))
+    .values(value=counters.c.value + 1)
+    .returning(counters.c.value)
+)
+
+
+def count(db: sa.Connection, counter: str) -> int:
+    """The next number. Unlike a sequence's, they have no gaps and commit in order."""
+    return int(db.execute(_COUNT, {"counter": counter}).scalar_one())

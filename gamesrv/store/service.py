@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
@@ -12,11 +13,11 @@ from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
 from gamesrv.server.limits import Limits
-from gamesrv.server.storage import Store, Stored
+from gamesrv.server.storage import Store
 from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
-from gamesrv.store.engine import UnusableDatabase, open_engine, sqlite_file
-from gamesrv.store.journals import SqlJournals, load
+from gamesrv.store.engine import SERVING, UnusableDatabase, open_engine, sqlite_file
+from gamesrv.store.journals import SqlJournals
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
 
@@ -28,8 +29,10 @@ def make_store(database: Database, passwords: Passwords, limits: Limits) -> Stor
     return Store(accounts, SqlRecords(database), SqlJournals(database, limits))
 
 
-def open_store(reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack) -> tuple[Store, Stored]:
-    """The store and the worlds that it holds. Closing `exits` closes it."""
+def open_database(
+    reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack, *, is_shared: bool
+) -> tuple[Database, Store]:
+    """Closing `exits` closes it. Only the nodes of a cluster may share one."""
 
     def threads(name: str, count: int) -> Runner:
         pool = ThreadPool(0, count, name)
@@ -41,21 +44,29 @@ def open_store(reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack) -> t
 
         return run
 
-    _lock(url, exits)
+    if file := sqlite_file(url):
+        _lock_sqlite(file, exits)
     engine = open_engine(url)
     exits.callback(engine.dispose)
+    if not file:
+        _lock_postgresql(engine, exits, is_shared=is_shared)
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
-    with engine.begin() as connection:
-        stored = load(connection)
-    return make_store(database, Passwords(hashers, limits.waiting_passwords), limits), stored
+    return database, make_store(database, Passwords(hashers, limits.waiting_passwords), limits)
 
 
-def _lock(url: sa.URL, exits: ExitStack) -> None:
-    """Two servers would each play the same worlds on in their own way."""
-    if not (file := sqlite_file(url)):
-        return
+def _lock_postgresql(engine: sa.Engine, exits: ExitStack, *, is_shared: bool) -> None:
+    holder = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+    exits.callback(holder.invalidate)
+    lock = sa.func.pg_try_advisory_lock_shared if is_shared else sa.func.pg_try_advisory_lock
+    if not holder.scalar(sa.select(lock(SERVING))):
+        raise UnusableDatabase(
+            f"Another server is using the database {engine.url}; to share it, give each --redis"
+        )
+
+
+def _lock_sqlite(file: Path, exits: ExitStack) -> None:
     if not file.parent.is_dir():
         raise UnusableDatabase(f"Cannot open the database {file}: its folder does not exist")
     try:

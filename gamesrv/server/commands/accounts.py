@@ -1,15 +1,21 @@
 """Logging in."""
 
+from contextlib import suppress
+from itertools import chain
+
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity, valid_name, valid_password
 from gamesrv.server.messages import Reply
+from gamesrv.server.node import Node
 
 
-def _log_in(call: Call, identity: Identity, *, knows_password: bool = False) -> Reply:
+async def _log_in(
+    call: Call, identity: Identity, *, knows_password: bool = False, is_new: bool = False
+) -> Reply:
     call.server.logins.log_in(call.session, identity)
     call.session.knows_password = knows_password
-    seats = call.server.seats.get(identity, [])[:]
+    seats = [] if is_new else sorted(chain(*await call.server.within_reach(Node.seats, identity)))
     return Reply("ok", {"name": identity.name, "guest": not identity.account, "seats": seats})
 
 
@@ -22,7 +28,7 @@ async def register(call: Call, name: str, password: str) -> Reply:
     name, password = valid_name(name), valid_password(password)
     call.spend("registrations")
     identity = await call.server.store.accounts.register(name, password)
-    return _log_in(call, identity, knows_password=True)
+    return await _log_in(call, identity, knows_password=True, is_new=True)
 
 
 @command("auth <name> <password...>", Needs.NO_LOGIN, spends="logins")
@@ -30,13 +36,13 @@ async def auth(call: Call, name: str, password: str) -> Reply:
     """Log in to your account."""
     call.require_secrecy()
     identity = await call.server.store.accounts.authenticate(name, password)
-    return _log_in(call, identity, knows_password=True)
+    return await _log_in(call, identity, knows_password=True)
 
 
 @command("guest <name>", Needs.NO_LOGIN)
-def guest(call: Call, name: str) -> Reply:
+async def guest(call: Call, name: str) -> Reply:
     """Play without an account, unrated."""
-    return _log_in(call, Identity.new_guest(name))
+    return await _log_in(call, Identity.new_guest(name), is_new=True)
 
 
 @command("token", Needs.LOGIN, spends="logins")
@@ -50,12 +56,16 @@ async def token(call: Call) -> Reply:
 async def resume(call: Call, token: str) -> Reply:
     """Log in by token. With one seat waiting and a game channel ready, return to that seat."""
     server, session = call.server, call.session
-    reply = _log_in(call, await server.store.accounts.redeem_token(token))
+    reply = await _log_in(call, await server.store.accounts.redeem_token(token))
     seats = reply.data["seats"]
     if len(seats) == 1 and session.has_channel and not server.journal.trouble:
-        server.worlds[seats[0]].join(session)
-        await server.journal.saved()
-    return Reply("ok", reply.data | {"world": session.world and session.world.id})
+        # The login stands, whatever has become of the seat.
+        with suppress(CommandError):
+            place = await server.find(seats[0])
+            if session.is_open:
+                await place.join(session)
+                await server.journal.saved()
+    return Reply("ok", reply.data | {"world": session.place and session.place.id})
 
 
 @command("forget <token>", spends="lookups")
@@ -74,4 +84,4 @@ async def password(call: Call, new: str) -> None:
     session.identity = await server.store.accounts.set_password(
         session.who.name, valid_password(new)
     )
-    server.logins.revoke(session.identity, is_banned=False)
+    await server.within_reach(Node.revoke, session.identity, False)

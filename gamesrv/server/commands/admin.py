@@ -1,26 +1,27 @@
 """Keeping order."""
 
+from itertools import chain
+
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import name_key
-from gamesrv.server.messages import notice
+from gamesrv.server.node import Node
 
 
 @command("kick <name...>", Needs.ADMIN, saves=True)
-def kick(call: Call, name: str) -> None:
+async def kick(call: Call, name: str) -> None:
     """Disconnect someone, named as `who` shows them, and give up their seats."""
-    logins, key = call.server.logins, name_key(" ".join(name.split()))
-    if not (people := [person for person in logins.online if name_key(person.name) == key]):
+    everywhere = call.server.everywhere
+    if not (people := set(chain(*await everywhere(Node.named, " ".join(name.split()))))):
         raise CommandError("unknown_user", f"{name} is not online; see: who")
     for person in people:
-        logins.expel(person, "An admin has disconnected you")
+        await everywhere(Node.expel, person, "An admin has disconnected you")
 
 
 @command("ban <name>", Needs.ADMIN)
 async def ban(call: Call, name: str) -> None:
     """Shut an account out, and end its sessions and tokens."""
     banned = await call.server.store.accounts.set_banned(name, True)
-    call.server.logins.revoke(banned, is_banned=True)
+    await call.server.within_reach(Node.revoke, banned, True)
 
 
 @command("unban <name>", Needs.ADMIN)
@@ -30,6 +31,6 @@ async def unban(call: Call, name: str) -> None:
 
 
 @command("announce <text...>", Needs.ADMIN)
-def announce(call: Call, text: str) -> None:
+async def announce(call: Call, text: str) -> None:
     """Tell everyone who is connected."""
-    call.server.announce(notice(f"Announcement: {text}"))
+    await call.server.everywhere(Node.announce, f"Announcement: {text}")

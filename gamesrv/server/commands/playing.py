@@ -2,8 +2,8 @@
 
 import secrets
 import typing
-
-from twisted.internet.defer import Deferred
+from collections.abc import Coroutine
+from typing import Any
 
 from gamesrv import signed
 from gamesrv.server.commands.registry import Call, Needs, command
@@ -29,60 +29,64 @@ def via(call: Call, channel: str) -> None:
 
 
 @command("play <input...>", Needs.LOGIN)
-def play(call: Call, text: str) -> Reply | Deferred[Reply]:
+def play(call: Call, text: str) -> Reply | Coroutine[Any, Any, Reply]:
     """Send an input to your game, as a datagram would."""
     request = call.request
     call.server.play(call.session, text, request.turn, request.number)
-    if request.ref is None:
-        return _SILENCE
-    return call.server.journal.saved().addCallback(lambda _: _SILENCE)
+    return _SILENCE if request.ref is None else _once_saved(call)
+
+
+async def _once_saved(call: Call) -> Reply:
+    if call.session.place:
+        await call.session.place.saved(call.session)
+    return _SILENCE
 
 
 @command("ready", Needs.LOGIN, saves=True)
-def ready(call: Call) -> None:
+async def ready(call: Call) -> None:
     """Let the match's time run, once the others are ready too."""
-    call.session.here.ready(call.session)
+    await call.session.here.ready(call.session)
 
 
 @command("look", Needs.LOGIN)
-def look(call: Call) -> Reply:
+async def look(call: Call) -> Reply:
     """See your game again."""
-    call.session.here.look(call.session)
+    await call.session.here.look(call.session)
     return _SILENCE
 
 
 @command("bot [easy|normal|hard]", Needs.LOGIN, saves=True, spends="seatings")
-def bot(call: Call, level: str = "") -> None:
+async def bot(call: Call, level: str = "") -> None:
     """Put a bot in a free seat of your world."""
     chosen = typing.cast(Level, _choice(level, *typing.get_args(Level))) if level else None
-    call.session.here.add_bot(call.session, chosen)
+    await call.session.here.add_bot(call.session, chosen)
 
 
 @command("start", Needs.LOGIN, saves=True, spends="seatings")
-def start(call: Call) -> None:
+async def start(call: Call) -> None:
     """Begin with those who are here. Bots fill any seats that the game still needs."""
-    call.session.here.start_early(call.session)
+    await call.session.here.start_early(call.session)
 
 
 @command("rematch", Needs.LOGIN, saves=True, spends="seatings")
-def rematch(call: Call) -> None:
+async def rematch(call: Call) -> None:
     """Play again, unrated, once everyone has asked to."""
-    call.session.here.rematch(call.session)
+    await call.session.here.rematch(call.session)
 
 
 @command("leave", Needs.LOGIN, saves=True)
-def leave(call: Call) -> None:
+async def leave(call: Call) -> None:
     """Leave your world or the queue, giving up a running match."""
     call.server.matchmaker.remove(call.session)
-    if call.session.world:
-        call.session.world.leave(call.session)
+    if call.session.place:
+        await call.session.place.leave(call.session, True)
 
 
 @command("quit")
 async def quit(call: Call) -> None:
     """Give up any match, and close the connection."""
-    if call.session.world and not call.server.journal.trouble:
-        call.session.world.leave(call.session)
+    if call.session.place and not call.server.journal.trouble:
+        await call.session.place.leave(call.session, True)
     await call.server.journal.drained()
 
 

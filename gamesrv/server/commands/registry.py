@@ -10,15 +10,15 @@ import attrs
 from twisted.internet.defer import Deferred
 
 from gamesrv.rules import Rules
-from gamesrv.server.errors import CommandError
+from gamesrv.server.errors import CommandError, unknown_world
 from gamesrv.server.messages import OK, Reply, Request
+from gamesrv.server.place import Place
 from gamesrv.server.session import Session
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
-    from gamesrv.server.world import World
 
-Handler = Callable[..., Reply | Coroutine[Any, Any, Reply | None] | Deferred[Reply] | None]
+Handler = Callable[..., Reply | Coroutine[Any, Any, Reply | None] | None]
 H = TypeVar("H", bound=Handler)
 
 _DECIMAL = re.compile(r"0|[1-9][0-9]*")
@@ -40,12 +40,12 @@ class Call:
     session: Session
     request: Request
 
-    def world(self, text: str) -> "World":
+    async def place(self, text: str) -> Place:
         if not _DECIMAL.fullmatch(text):
             raise CommandError("invalid_world", f"Invalid world id {text}")
-        if len(text) > _MOST_DIGITS or not (world := self.server.worlds.get(int(text))):
-            raise CommandError("unknown_world", f"Unknown world id {text}")
-        return world
+        if len(text) > _MOST_DIGITS:
+            raise unknown_world(text)
+        return await self.server.find(int(text))
 
     def game(self, text: str) -> tuple[str, Rules]:
         if (name := text.casefold()) not in self.server.games:
@@ -128,7 +128,7 @@ def command(
 
 def execute(server: "Server", session: Session, request: Request) -> Reply | Deferred[Reply]:
     if not (command := COMMANDS.get(request.verb)):
-        hint = f"to send a move, use: play {request.verb}" if session.world else "try: help"
+        hint = f"to send a move, use: play {request.verb}" if session.place else "try: help"
         raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
     _check_standing(command.needs, session)
     call, args = Call(server, session, request), command.arguments(request.args)
@@ -141,7 +141,7 @@ def execute(server: "Server", session: Session, request: Request) -> Reply | Def
     outcome = command.handler(call, *args)
     if outcome is None or isinstance(outcome, Reply):
         return outcome or OK
-    return Deferred.fromCoroutine(outcome).addCallback(lambda reply: reply or OK)  # type: ignore[arg-type]
+    return Deferred.fromCoroutine(outcome).addCallback(lambda reply: reply or OK)
 
 
 async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Reply:

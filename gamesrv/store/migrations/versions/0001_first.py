@@ -1,5 +1,7 @@
 """The first schema."""
 
+import secrets
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -24,10 +26,16 @@ def upgrade() -> None:
     op.create_index(("ix_accounts_revision"), "accounts", ["revision"], unique=False)
     op.create_table(
         "batches",
-        sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("last_world", sa.BigInteger(), nullable=False),
+        sa.Column("node", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("tails", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("number"),
+        sa.PrimaryKeyConstraint("node", "number"),
+    )
+    op.create_table(
+        "counters",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "journal_parts",
@@ -38,6 +46,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(("ix_journal_parts_world"), "journal_parts", ["world"], unique=False)
+    op.create_table(
+        "nodes",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("expires", sa.Double(), nullable=False),
+        sa.Column("last_batch", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "records",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -68,10 +83,13 @@ def upgrade() -> None:
         "worlds",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("match", sa.BigInteger(), nullable=False),
+        sa.Column("node", sa.BigInteger(), nullable=False),
         sa.Column("batch", sa.BigInteger(), nullable=False),
+        sa.Column("tail", sa.LargeBinary(), nullable=True),
         sa.Column("state", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index(("ix_worlds_node"), "worlds", ["node"], unique=False)
     op.create_table(
         "participants",
         sa.Column("record", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -103,3 +121,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account", "game"),
     )
     op.create_index("ratings_ranking", "ratings", ["game", "shown", "account"], unique=False)
+    counters = sa.table("counters", sa.column("name"), sa.column("value"))
+    values = {"world": 0, "revision": 0, "probe": 0, "cluster": secrets.randbits(60)}
+    op.bulk_insert(counters, [{"name": name, "value": value} for name, value in values.items()])

@@ -1,0 +1,213 @@
+"""The server's `Cluster`, on Redis and PostgreSQL."""
+
+import functools
+import typing
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import msgspec
+from twisted.internet.defer import Deferred, DeferredList, TimeoutError
+from twisted.internet.task import LoopingCall, deferLater
+from twisted.python.failure import Failure
+
+from gamesrv.cluster import ops
+from gamesrv.cluster.bus import Bus, RedisAddress
+from gamesrv.cluster.calls import Calls
+from gamesrv.cluster.edge import Edge
+from gamesrv.cluster.host import Host, Visitor
+from gamesrv.cluster.lease import Lease
+from gamesrv.cluster.mesh import Mesh, Op, Peer
+from gamesrv.cluster.ops import Passport, out_of_reach
+from gamesrv.server.errors import CommandError
+from gamesrv.server.node import Node
+from gamesrv.server.place import Place
+from gamesrv.server.server import Server
+from gamesrv.store.nodes import SqlLeases
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_RENEW_SECONDS = 1
+_MEND_SECONDS = 0.25
+_MEETING_SECONDS = 0.3
+_GOODBYE_SECONDS = 3
+# For these, a session need not be in the world already.
+_FROM_OUTSIDE = {"unlock", "join", "watch", "rejoin", "kill", "saved"}
+
+_hints = functools.cache(typing.get_type_hints)
+
+
+class _Chore:
+    """Runs every so often, or now if asked, but never twice at once."""
+
+    def __init__(self, server: Server, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        self._server, self._job = server, job
+        self._is_running = False
+        self.loop = LoopingCall(self.run)
+        self.loop.clock = server.clock
+
+    def run(self) -> None:
+        if not (self._is_running or self._server.is_stopping):
+            self._is_running = True
+            Deferred.fromCoroutine(self._run())
+
+    async def _run(self) -> None:
+        try:
+            # The store logs an outage, and the next run tries again.
+            with suppress(CommandError):
+                await self._job()
+        except Exception:
+            self._server.log_failure("The cluster's upkeep failed", Failure())
+        self._is_running = False
+
+
+class RedisCluster:
+    def __init__(
+        self, server: Server, leases: SqlLeases, address: RedisAddress, name: str, node: int
+    ) -> None:
+        self._server, self._calls, self._host = server, Calls(), Host(server)
+        self._lease = Lease(server, leases, node, self._become)
+        self._adopting = _Chore(server, self._lease.adopt)
+        self._mesh = mesh = Mesh(
+            server.clock, name, node, self._handle, self._lost, self._adopting.run
+        )
+        self._edge = Edge(server, leases, mesh, self._calls)
+        mesh.bus = self._bus = Bus(server.clock, address, mesh.received, mesh.bus_changed)
+        self._bus.channels = mesh.channels
+        self._chores = {
+            _Chore(server, self._lease.renew): _RENEW_SECONDS,
+            self._adopting: _RENEW_SECONDS,
+            _Chore(server, self._edge.mend): _MEND_SECONDS,
+        }
+
+    def start(self) -> Deferred[None]:
+        """Fires when the other nodes have had time to answer."""
+        self._bus.start()
+        for chore, seconds in self._chores.items():
+            chore.loop.start(seconds)
+        return deferLater(self._server.clock, _MEETING_SECONDS)
+
+    async def stop(self) -> None:
+        for chore in self._chores:
+            chore.loop.stop()
+        clock = self._server.clock
+        with suppress(TimeoutError):
+            await Deferred.fromCoroutine(self._hand_over()).addTimeout(_GOODBYE_SECONDS, clock)
+        self._bus.stop()
+
+    async def _hand_over(self) -> None:
+        await self._lease.release()
+        await self._mesh.leave()
+
+    @property
+    def is_cut_off(self) -> bool:
+        return not self._bus.is_up
+
+    async def find(self, world: int, /) -> Place | None:
+        return await self._edge.find(world)
+
+    async def elsewhere(
+        self, method: Callable[Concatenate[Node, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> list[T]:
+        if self.is_cut_off:
+            raise out_of_reach()
+        question = method.__name__, args
+        asked = [self._calls.ask(peer, ops.ASK_NODE, question) for peer in self._mesh.live_peers]
+        # A node that is lost meanwhile has nothing to add: its worlds and people are moving.
+        answers = await DeferredList(asked, consumeErrors=True)
+        return [msgspec.convert(answer, _hints(method)["return"]) for ok, answer in answers if ok]
+
+    def _become(self, node: int) -> None:
+        """This node's worlds are another's now. Its sessions follow them."""
+        adrift = [
+            (session, world.id, viewer.seat is None)
+            for world in self._server.worlds.values()
+            for session, viewer in world.audience.viewers.items()
+            if not isinstance(session, Visitor)
+        ]
+        self._server.become(node)
+        self._mesh.become(node)
+        for session, world, watching in adrift:
+            if session.is_open:
+                self._edge.follow(session, world, watching)
+        self._bus.channels = self._mesh.channels
+        self._bus.reconnect()
+
+    def _lost(self, peer: Peer) -> None:
+        self._edge.lost(peer)
+        self._host.lost(peer)
+        self._calls.lost(peer)
+
+    def _handle(self, peer: Peer, batch: list[Op]) -> None:
+        sinks = self._edge.frame_sinks
+        for kind, id, content in batch:
+            if kind == ops.FRAME:
+                if sink := sinks.get(id):
+                    sink(content)
+            elif kind == ops.PLAY:
+                self._host.play(peer, id, *content)
+            else:
+                self._handle_rare(peer, kind, id, content)
+
+    def _handle_rare(self, peer: Peer, kind: int, id: int, content: Any) -> None:
+        session = self._server.sessions.get(id)
+        match kind:
+            case ops.JSON if session:
+                session.link.send_json(content)
+            case ops.TEXT if session:
+                session.link.send_text(content)
+            case ops.UDP_TEXT if session:
+                (session.udp or session.link).send_text(content)
+            case ops.MOVED:
+                self._edge.moved(peer, id, *content)
+            case ops.REROUTE:
+                self._host.reroute(peer, msgspec.convert(content, Passport))
+            case ops.DROP:
+                self._host.drop(peer, id, content)
+            case ops.ASK_NODE:
+                Deferred.fromCoroutine(self._answer(peer, id, self._ask_node(*content)))
+            case ops.ASK_WORLD:
+                Deferred.fromCoroutine(self._answer(peer, id, self._ask_world(peer, *content)))
+            case ops.ANSWER:
+                self._calls.answered(id).callback(content)
+            case ops.FAILURE:
+                self._calls.answered(id).errback(CommandError(*content))
+
+    async def _answer(self, peer: Peer, call: int, outcome: Coroutine[Any, Any, object]) -> None:
+        epoch = peer.epoch
+        try:
+            op: Op = ops.ANSWER, call, await outcome
+        except Exception as error:
+            if not isinstance(error, CommandError):
+                self._server.log_failure("Another node's call failed", Failure())
+            op = (
+                ops.FAILURE,
+                call,
+                (error if isinstance(error, CommandError) else out_of_reach()).args,
+            )
+        if peer.epoch == epoch:
+            peer.send(op)
+
+    async def _ask_node(self, name: str, args: list[object]) -> object:
+        method = getattr(Node, name)
+        typed = map(msgspec.convert, args, _hints(method).values())
+        return method(self._server.node, *typed)
+
+    async def _ask_world(
+        self, peer: Peer, id: int, name: str, passport: object, args: list[object]
+    ) -> object:
+        server = self._server
+        if not (world := server.worlds.get(id)) or server.is_stopping:
+            # It has just closed, or is still being recovered.
+            raise out_of_reach()
+        if not passport:
+            return await world.reception.describe()
+        visitor = self._host.visitor(peer, msgspec.convert(passport, Passport))
+        if name not in _FROM_OUTSIDE and visitor.place is not world.reception:
+            raise CommandError("not_in_world", f"You are no longer in world {id}")
+        if server.journal.trouble:
+            raise server.journal.trouble
+        await getattr(world.reception, name)(visitor, *args)
+        await server.journal.saved()
+        return None

@@ -1,0 +1,105 @@
+"""The side of a world's node: stands in for sessions that are connected to other nodes."""
+
+from collections.abc import Callable
+
+from gamesrv.cluster import ops
+from gamesrv.cluster.mesh import Peer
+from gamesrv.cluster.ops import Passport
+from gamesrv.server.errors import CommandError
+from gamesrv.server.place import Place
+from gamesrv.server.reception import Reception
+from gamesrv.server.server import Server
+from gamesrv.server.session import Session
+
+
+class _Relay:
+    """A visitor's connection or its UDP channel, both of which are really elsewhere."""
+
+    __slots__ = ("_epoch", "_id", "_json", "_peer", "_text")
+    takes_udp = True
+
+    def __init__(self, peer: Peer, id: int, json: int, text: int) -> None:
+        self._peer, self._epoch, self._id = peer, peer.epoch, id
+        self._json, self._text = json, text
+
+    def send_json(self, lines: bytes) -> None:
+        if self._peer.epoch == self._epoch:
+            self._peer.send((self._json, self._id, lines))
+
+    def send_text(self, text: str) -> None:
+        self.send(self._text, text)
+
+    def send(self, kind: int, content: object) -> None:
+        # What waited at the gate may be for a visit that has since been forgotten.
+        if self._peer.epoch == self._epoch:
+            self._peer.send((kind, self._id, content))
+
+    def pause(self) -> None:
+        """Only its own node reads from it or closes it."""
+
+    resume = close = pause
+
+
+class Visitor(Session):
+    __slots__ = ("_present", "_relay", "_udp_relay")
+
+    def __init__(
+        self, server: Server, peer: Peer, passport: Passport, present: dict[int, "Visitor"]
+    ) -> None:
+        self._relay = _Relay(peer, passport.id, ops.JSON, ops.TEXT)
+        self._udp_relay = _Relay(peer, passport.id, ops.FRAME, ops.UDP_TEXT)
+        self._present = present
+        super().__init__(passport.id, self._relay, passport.origin, False, server.limits)
+        self.identity = passport.identity
+
+    def follow(self, passport: Passport) -> None:
+        self.is_json, self.drawings = passport.is_json, passport.drawings
+        self.via_udp, self.udp = passport.by_udp, self._udp_relay
+
+    @property
+    def frame_sink(self) -> Callable[[bytes], None]:
+        return self._udp_relay.send_json
+
+    def move(self, place: Place | None) -> None:
+        if place:
+            self._present[self.id] = self
+        else:
+            del self._present[self.id]
+        concerned = place or self.here
+        self._relay.send(ops.MOVED, (concerned.id, place is not None))
+        super().move(place)
+
+
+class Host:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        #: By node and session id, while they are in a world.
+        self._visitors: dict[int, dict[int, Visitor]] = {}
+
+    def visitor(self, peer: Peer, passport: Passport) -> Visitor:
+        present = self._visitors.setdefault(peer.node, {})
+        visitor = present.get(passport.id) or Visitor(self._server, peer, passport, present)
+        visitor.follow(passport)
+        return visitor
+
+    def play(self, peer: Peer, id: int, text: str, turn: int | None) -> None:
+        if visitor := self._present(peer, id):
+            try:
+                self._server.play(visitor, text, turn, None)
+            except CommandError as error:
+                visitor.refuse(error.message, self._server.clock.seconds())
+
+    def reroute(self, peer: Peer, passport: Passport) -> None:
+        self.visitor(peer, passport).rerouted()
+
+    def drop(self, peer: Peer, id: int, world: int) -> None:
+        if (visitor := self._present(peer, id)) and visitor.here.id == world:
+            visitor.here.drop(visitor)
+
+    def lost(self, peer: Peer) -> None:
+        for visitor in list(self._visitors.pop(peer.node, {}).values()):
+            if isinstance(visitor.place, Reception):
+                visitor.place.strand(visitor)
+
+    def _present(self, peer: Peer, id: int) -> Visitor | None:
+        return self._visitors.get(peer.node, {}).get(id)

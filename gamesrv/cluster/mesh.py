@@ -1,0 +1,168 @@
+"""Batches between each pair of nodes, and the knowledge of when one may have gone missing.
+
+Redis may drop messages. So batches are numbered within an epoch that a pair shares, and a gap or
+a silence starts the next epoch, in which both forget all that they knew of each other.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import msgspec
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import LoopingCall
+
+#: What to do, to whom or what, and with what.
+Op = tuple[int, int, Any]
+
+_BEAT_SECONDS = 0.25
+_SILENT_BEATS = 6
+_FORGOTTEN_BEATS = 2400
+# A pair's batches are at least this far apart, so that a busy node sends few and large ones.
+_BATCH_SECONDS = 0.01
+# Epochs that only the shared channel carries.
+_HELLO, _GOODBYE = -1, -2
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[Op]]).decode
+
+
+class Publisher(Protocol):
+    is_up: bool
+
+    def publish(self, channel: str, message: bytes, /) -> Deferred[object]: ...
+
+    def reconnect(self) -> None: ...
+
+
+class Peer:
+    def __init__(self, mesh: "Mesh", node: int) -> None:
+        self._mesh, self.node = mesh, node
+        self.epoch = self.sent = self.received = self.silence = 0
+        self.is_live = False
+        self._ops: list[Op] = []
+        self._flush: IDelayedCall | None = None
+        self._flushed_at = 0.0
+
+    def send(self, op: Op) -> None:
+        self._ops.append(op)
+        if not self._flush:
+            clock = self._mesh.clock
+            wait = self._flushed_at + _BATCH_SECONDS - clock.seconds()
+            self._flush = clock.callLater(max(0, wait), self.flush)
+
+    def flush(self) -> Deferred[object]:
+        ops = self._take()
+        self._flushed_at = self._mesh.clock.seconds()
+        self.sent += 1
+        return self._mesh.publish(self.node, self.epoch, self.sent, ops)
+
+    def restart(self, epoch: int) -> None:
+        self._take()
+        self.epoch, self.sent, self.received, self.is_live = epoch, 0, 0, False
+
+    def _take(self) -> list[Op]:
+        if self._flush and self._flush.active():
+            self._flush.cancel()
+        ops, self._ops, self._flush = self._ops, [], None
+        return ops
+
+
+class Mesh:
+    bus: Publisher
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        name: str,
+        node: int,
+        on_ops: Callable[[Peer, list[Op]], None],
+        on_loss: Callable[[Peer], None],
+        on_goodbye: Callable[[], None],
+    ) -> None:
+        self.clock, self._name, self.node = clock, name, node
+        self._on_ops, self._on_loss, self._on_goodbye = on_ops, on_loss, on_goodbye
+        self._peers: dict[int, Peer] = {}
+        self._silence = 0
+        self._heartbeat = LoopingCall(self._beat)
+        self._heartbeat.clock = clock
+
+    @property
+    def channels(self) -> list[str]:
+        return [self._name, f"{self._name}:{self.node}"]
+
+    @property
+    def live_peers(self) -> list[Peer]:
+        return [peer for peer in self._peers.values() if peer.is_live]
+
+    def live(self, node: int) -> Peer | None:
+        peer = self._peers.get(node)
+        return peer if peer and peer.is_live else None
+
+    def publish(self, to: int | None, epoch: int, number: int, ops: list[Op]) -> Deferred[object]:
+        channel = self._name if to is None else f"{self._name}:{to}"
+        return self.bus.publish(channel, _encode((self.node, epoch, number, ops)))
+
+    def bus_changed(self) -> None:
+        if self.bus.is_up:
+            self._silence = 0
+            self._heartbeat.start(_BEAT_SECONDS)
+            return
+        if self._heartbeat.running:
+            self._heartbeat.stop()
+        for peer in self._peers.values():
+            self._lose(peer, peer.epoch + 1)
+
+    def become(self, node: int) -> None:
+        for peer in self._peers.values():
+            self._lose(peer, 0)
+        self._peers.clear()
+        self.node = node
+
+    def leave(self) -> Deferred[Any]:
+        if self._heartbeat.running:
+            self._heartbeat.stop()
+        flushed = [peer.flush() for peer in self.live_peers]
+        return gatherResults([*flushed, self.publish(None, _GOODBYE, 0, [])])
+
+    def received(self, message: bytes) -> None:
+        node, epoch, number, ops = _decode(message)
+        self._silence = 0
+        if node == self.node or not self._heartbeat.running:
+            return
+        peer = self._peers.get(node) or self._peers.setdefault(node, Peer(self, node))
+        if epoch == _GOODBYE:
+            self._lose(peer, peer.epoch + 1)
+            self._on_goodbye()
+            return
+        if epoch > peer.epoch:
+            self._lose(peer, epoch)
+        if epoch == peer.epoch and number != peer.received + 1:
+            self._lose(peer, epoch + 1)
+        if epoch == peer.epoch:
+            peer.received, peer.silence, peer.is_live = number, 0, True
+            self._on_ops(peer, ops)
+        if not peer.sent or (epoch == _HELLO and not peer.is_live):
+            peer.silence = 0
+            peer.flush()
+
+    def _beat(self) -> None:
+        # Counted in beats rather than seconds, so that a stall here blames nobody else.
+        self._silence += 1
+        if self._silence > _SILENT_BEATS:
+            self.bus.reconnect()
+        self.publish(None, _HELLO, 0, [])
+        for peer in list(self._peers.values()):
+            peer.silence += 1
+            if peer.silence > _FORGOTTEN_BEATS:
+                del self._peers[peer.node]
+            elif peer.is_live and peer.silence > _SILENT_BEATS:
+                self._lose(peer, peer.epoch + 1)
+            elif peer.is_live:
+                peer.flush()
+
+    def _lose(self, peer: Peer, epoch: int) -> None:
+        was_live = peer.is_live
+        peer.restart(epoch)
+        if was_live:
+            self._on_loss(peer)

@@ -1,0 +1,40 @@
+"""What nodes say to each other. Nodes of different releases meet, so numbers are never reused."""
+
+import attrs
+
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity
+from gamesrv.server.quotas import Origin
+from gamesrv.server.session import Session
+
+# A call's number, and its arguments or its outcome.
+ASK_NODE, ASK_WORLD, ANSWER, FAILURE = 1, 2, 3, 4
+# From a session's node to its world's.
+PLAY, REROUTE, DROP = 10, 11, 12
+# And back.
+MOVED, FRAME, JSON, TEXT, UDP_TEXT = 20, 21, 22, 23, 24
+
+
+@attrs.frozen
+class Passport:
+    """All that a world's node needs to know of a session."""
+
+    id: int
+    identity: Identity
+    origin: Origin
+    is_json: bool
+    drawings: bool
+    by_udp: bool
+
+    @classmethod
+    def of(cls, session: Session) -> "Passport":
+        by_udp = session.via_udp and session.udp is not None
+        return cls(
+            session.id, session.who, session.origin, session.is_json, session.drawings, by_udp
+        )
+
+
+def out_of_reach() -> CommandError:
+    return CommandError(
+        "unavailable", "That needs a part of the server that is out of reach; try again in a moment"
+    )

@@ -1,0 +1,115 @@
+"""Which process may write which worlds.
+
+Every server, alone or in a cluster, is a row of `nodes`, and each of its writes first touches
+that row. Whoever adopts its worlds deletes the row in the same transaction, so a server that was
+paused or cut off can never write to a world that it has lost.
+"""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from msgspec.json import decode, encode
+
+from gamesrv.server.storage import StoredWorld, Tail
+from gamesrv.store.database import Tables, reads, writes_first
+from gamesrv.store.records import receipt_of
+from gamesrv.store.schema import batches, counters, nodes, records, worlds
+
+LEASE_SECONDS = 5
+
+# PostgreSQL's clock, so that the nodes' own need not agree.
+_NOW = sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+
+
+def enrol(db: sa.Connection, lease: float | None) -> int:
+    insert = nodes.insert().values(expires=_NOW + lease if lease else 0, last_batch=0)
+    return int(db.execute(insert.returning(nodes.c.id)).scalar_one())
+
+
+def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
+    """Each world takes its tails along, so that nothing of the old nodes is needed again."""
+    db.execute(nodes.delete().where(nodes.c.id.in_(gone)))
+    theirs = sa.select(worlds.c.id, worlds.c.batch, worlds.c.tail).where(worlds.c.node.in_(gone))
+    rows = {row.id: row for row in db.execute(theirs)}
+    tails = {
+        id: decode(row.tail, type=Tail) if row.tail else (id, 0, []) for id, row in rows.items()
+    }
+    written = batches.select().where(batches.c.node.in_(gone)).order_by(batches.c.number)
+    for batch in db.execute(written):
+        for id, now, entries in decode(batch.tails, type=list[Tail]):
+            if id in rows and batch.number > rows[id].batch:
+                tails[id][2].extend(entries)
+                tails[id] = id, now, tails[id][2]
+    db.execute(batches.delete().where(batches.c.node.in_(gone)))
+    if tails:
+        move = (
+            worlds.update().where(worlds.c.id == sa.bindparam("world")).values(node=heir, batch=0)
+        )
+        db.execute(move, [{"world": id, "tail": encode(tail)} for id, tail in tails.items()])
+
+
+def adopted(db: sa.Connection, node: int) -> list[StoredWorld]:
+    """The worlds that a node has adopted, and not yet written."""
+    is_recorded = (records.c.world == worlds.c.id) & (records.c.match == worlds.c.match)
+    query = (
+        sa.select(worlds, records.c.id.label("record"))
+        .outerjoin(records, is_recorded)
+        .where(worlds.c.node == node, worlds.c.batch == 0)
+        .order_by(worlds.c.id)
+    )
+    return [
+        StoredWorld(
+            *decode(row.tail, type=Tail),
+            state=row.state,
+            receipt=receipt_of(db, row.id, row.match) if row.record else None,
+        )
+        for row in db.execute(query).all()
+    ]
+
+
+def take_over(db: sa.Connection) -> tuple[int, list[StoredWorld]]:
+    """For a server that has the database to itself."""
+    node = enrol(db, None)
+    adopt(db, node, db.scalars(sa.select(nodes.c.id).where(nodes.c.id != node)).all())
+    return node, adopted(db, node)
+
+
+class SqlLeases(Tables):
+    """For the nodes of a cluster."""
+
+    @writes_first
+    def enrol(self, db: sa.Connection, lease: float) -> int:
+        return enrol(db, lease)
+
+    @writes_first
+    def renew(self, db: sa.Connection, node: int, lease: float) -> bool:
+        """False if the node has lost its worlds. A lease of 0 gives them up."""
+        return bool(
+            db.execute(
+                nodes.update().where(nodes.c.id == node).values(expires=_NOW + lease)
+            ).rowcount
+        )
+
+    @writes_first
+    def adopt_expired(self, db: sa.Connection, heir: int) -> bool:
+        expired = sa.select(nodes.c.id).where(nodes.c.expires <= _NOW, nodes.c.id != heir)
+        if not (gone := db.scalars(expired.with_for_update(skip_locked=True)).all()):
+            return False
+        # The heir's row stays locked, so that nobody adopts it without these.
+        if db.scalar(sa.select(nodes.c.id).where(nodes.c.id == heir).with_for_update()):
+            adopt(db, heir, gone)
+        return True
+
+    @reads
+    def adopted(self, db: sa.Connection, node: int) -> list[StoredWorld]:
+        return adopted(db, node)
+
+    @reads
+    def owners(self, db: sa.Connection, ids: Sequence[int]) -> dict[int, int]:
+        rows = db.execute(sa.select(worlds.c.id, worlds.c.node).where(worlds.c.id.in_(ids)))
+        return {row.id: row.node for row in rows}
+
+
+def cluster_name(db: sa.Connection) -> str:
+    """Keeps apart the clusters of different databases that share a Redis."""
+    return f"gamesrv:{db.scalar(sa.select(counters.c.value).where(counters.c.name == 'cluster'))}"
