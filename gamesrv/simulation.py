@@ -1,7 +1,6 @@
 """A match with no server and no reactor, for tests and offline play."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from msgspec.json import decode
@@ -15,6 +14,8 @@ from gamesrv.table import Event, Level, Player, Result
 
 #: A function from a view to an input, or to None to wait.
 Strategy = Callable[[Any], str | None]
+#: In a game with ticks, how often a bot that is a player's own function gets to look.
+LOOK_SECONDS = 0.1
 
 
 class Simulation:
@@ -77,19 +78,28 @@ class Simulation:
         return Record.of(self.match, self.players)
 
     def autoplay(
-        self, strategies: Mapping[int, Strategy | Level], *, seconds: float = 3600
+        self,
+        strategies: Mapping[int, Strategy | Level],
+        *,
+        seconds: float = 3600,
+        refused: Callable[[int, str, Refused], None] | None = None,
     ) -> Result | None:
         """Let functions, or the game's bot at a level, play these seats as they would on a server.
 
         It stops at the result, after so much match time, or when nothing more can happen.
+        `refused` is told the seat, the input and the reason when the game turns one down.
         """
         match, end = self.match, self.match.table.now + seconds
         chance = Random(f"bots:{match.table.random.seed}:{len(match.journal)}")
         planned: dict[int, tuple[float, str, int]] = {}
         seen: dict[int, bytes] = {}
         self._shown.update(strategies)
+        functions = [seat for seat, strategy in strategies.items() if callable(strategy)]
+        look_ticks = max(1, round(LOOK_SECONDS * self.rules.tick_rate))
         while not self.result:
             self._collect()
+            if self.rules.tick_rate and not match.table.ticks % look_ticks:
+                self._shown.update(functions)
             for seat in match.game.present:
                 if seat not in strategies or seat not in self._shown or seat in planned:
                     continue
@@ -108,8 +118,11 @@ class Simulation:
             match.advance(soonest)
             for seat, (due, text, turn) in sorted(planned.items()):
                 if due <= soonest and planned.pop(seat) and seat in match.game.present:
-                    with suppress(Refused):
+                    try:
                         self.play(seat, text, turn)
+                    except Refused as refusal:
+                        if refused and not self.result:
+                            refused(seat, text, refusal)
         return self.result
 
     def _think(

@@ -97,6 +97,7 @@ class MistakeTests(FilesTestCase):
             ("score: int", "needs a default"),
             ("cells: list[int] = []", "attrs.Factory"),
             ("name = 'two words'", "a name is"),
+            ("controls = ('a', 'b')", "tuple of Control"),
             ("seats = 0", "seats is"),
             ("seats = (2, 4)", "seats is"),
             ("tick_rate = 121", "tick_rate is"),
@@ -115,8 +116,31 @@ class MistakeTests(FilesTestCase):
         self.assert_named(source, "class Mine(Game):", "@attrs.define")
 
     def test_state_that_cannot_be_stored(self):
-        for line in "cells: list[int] | set[int] = ()", "thing: 'Missing' = None":
-            self.assert_named(game(line), "class Mine(Game):", "cannot be stored")
+        self.assert_named(game("thing: 'Missing' = None"), "class Mine(Game):", "cannot be stored")
+        for line in [
+            "cells: list[int] | set[int] = ()",
+            "pieces: dict[str, list[Piece]] = attrs.Factory(dict)",
+            "anything: typing.Any = Piece()",
+            "count: int = None",
+        ]:
+            source = game("first: int = 0", line, before="import typing\nclass Piece: pass")
+            self.assert_named(source, f"    {line}", f"{line.partition(':')[0]} cannot be stored")
+
+    def test_an_attribute_that_is_not_a_field(self):
+        source = game("score = 0", "def tick(self):", "    self.score += 1")
+        self.assert_named(source, "        self.score += 1", "score would not be stored")
+
+    def test_a_view_or_frame_that_is_not_json(self):
+        for line in "def view(self, seat): return {(1, 2): 3}", "def frame(self): return range(2)":
+            self.assert_named(game(line), f"    {line}", "what JSON can hold")
+
+    def test_a_drawing_or_moves_that_are_not_text(self):
+        for line in "def draw(cls, view): pass", "def moves(cls, view): return [1]":
+            self.assert_named(game("@classmethod", line), f"    {line}", "text")
+
+    def test_a_match_that_cannot_begin(self):
+        source = game("def start(self):", "    self.turn = 1", "    self.random.choice([])")
+        self.assert_named(source, "        self.random.choice([])", "nothing to choose")
 
     def test_options_of_the_wrong_kind(self):
         self.assert_named(game("options: int"), "    options: int", "subclass of")

@@ -1,0 +1,57 @@
+"""Arguments that several subcommands take."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+Number = TypeVar("Number", int, float)
+
+
+def positive(kind: type[Number], most: float = math.inf) -> Callable[[str], Number]:
+    def number(text: str) -> Number:
+        if not 0 < (value := kind(text)) < math.inf or value > most:
+            limit = "" if most == math.inf else f", up to {most:g}"
+            raise argparse.ArgumentTypeError(f"expected a number above 0{limit}")
+        return value
+
+    return number
+
+
+def _option(text: str) -> str:
+    key, _, value = text.partition("=")
+    if not (key and value):
+        raise argparse.ArgumentTypeError(f"write {text} as key=value")
+    return f"{key.lower()}={value}"
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        *("-o", "--option"),
+        dest="options",
+        action="append",
+        default=[],
+        type=_option,
+        metavar="KEY=VALUE",
+        help="an option of the game, as for the command run; repeatable",
+    )
+
+
+def add_game_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--game",
+        dest="sources",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a .py file or a module with more games; repeatable",
+    )
+
+
+def fail(problem: object) -> int:
+    """Says what went wrong, and gives the exit status."""
+    from gamesrv.client.plain import plain
+
+    print(f"gamesrv: {plain(str(problem))}", file=sys.stderr)
+    return 1

@@ -1,0 +1,112 @@
+"""Let a bot of yours play on a server.
+
+FILE defines a function bot(view), which returns a move. It runs here, not on the server.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gamesrv.cli._arguments import add_game_options, fail, positive
+from gamesrv.cli._login import add_login, log_in, world_password
+
+if TYPE_CHECKING:
+    from gamesrv.client import Client, Message
+    from gamesrv.client.bot_file import Bot
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="GAME|WORLD", help="a game's name, or a world's number to join")
+    add("file", type=Path, metavar="FILE", help="the bot's .py file")
+    add("--matches", type=positive(int), default=1, metavar="N", help="how many to play; 1")
+    add("--show", action="store_true", help="print the game's drawings and events too")
+    add_game_options(parser)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--level", choices=("easy", "normal", "hard"), help="play the server's bot; normal")
+    add("--queue", action="store_true", help="queue for an opponent")
+    add("--wait", action="store_true", help="make a world, and wait for others to join it")
+    add_login(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesrv.client import ClientError
+    from gamesrv.client.bot_file import BrokenBot, load_bot
+
+    is_world = args.target.isdecimal()
+    if is_world and (args.queue or args.wait or args.level):
+        return fail("--level, --queue and --wait need a game's name, not a world's number")
+    if args.options and (is_world or args.queue):
+        return fail("Options are for a world that the bot makes, not one that it joins")
+    try:
+        bot = load_bot(args.file)
+        with log_in(args, args.file.stem) as client:
+            return _play(client, bot, _enter(client, args), args)
+    except BrokenBot as broken:
+        print(broken.details, end="", file=sys.stderr)
+        return fail(f"{args.file} {broken}")
+    except ClientError as error:
+        return fail(error)
+
+
+def _enter(client: "Client", args: argparse.Namespace) -> "Message":
+    """Gives the game."""
+    from gamesrv.client import lobby
+
+    if args.target.isdecimal():
+        lobby.join(client, world := int(args.target), world_password())
+        game = lobby.find_game(client, client.request("world", world)["world"]["game"])
+    else:
+        game = lobby.find_game(client, args.target)
+        if args.queue:
+            client.request("match", game["name"])
+            _say(f"{client.name} is in the queue for {game['name']}")
+            return game
+        level = None if args.wait else args.level or "normal"
+        world = lobby.host(client, game, args.options, bots=level)
+    invitation = f"To play it: gamesrv play {world}"
+    hint = invitation if args.wait else f"To watch: gamesrv play --watch {world}"
+    _say(f"{client.name} plays {game['name']} in world {world}. {hint}")
+    return game
+
+
+def _play(client: "Client", bot: "Bot", game: "Message", args: argparse.Namespace) -> int:
+    from gamesrv.client import RequestFailed
+    from gamesrv.client.bot_player import let_play
+    from gamesrv.client.terminal.wording import event_text
+
+    usual = ("start", "result", "roster", "said", "notice", "disconnected", "reconnected")
+    records: set[int] = set()
+    drawing = ""
+    for event in let_play(client, bot, is_real_time=game["tick_rate"] > 0):
+        kind = event["event"]
+        if kind == "result" and event["record"] in records:
+            continue
+        if kind in ("closed", "ejected") and not (args.queue and kind == "closed"):
+            return fail(event["text"])
+        if kind == "refused":
+            _say(f"Refused: {event['message']}")
+        elif kind == "state" and args.show and event["text"] != drawing:
+            _say(drawing := event["text"])
+        elif kind in (*usual, "closed") or args.show:
+            _say(event_text(event))
+        if kind == "result":
+            records.add(event["record"])
+            if len(records) == args.matches:
+                break
+        if args.queue and kind in ("result", "closed"):
+            client.request("match", game["name"])
+        elif kind == "result":
+            try:
+                client.request("rematch")
+            except RequestFailed as error:
+                _say(str(error))
+    return 0
+
+
+def _say(text: str) -> None:
+    from gamesrv.client.plain import plain
+
+    if text:
+        print(plain(text), flush=True)

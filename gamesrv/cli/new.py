@@ -1,0 +1,64 @@
+"""Start a game: write NAME.py, a small game that works, and test_NAME.py."""
+
+import argparse
+import keyword
+import re
+import sys
+import unicodedata
+from importlib import resources, util
+from pathlib import Path
+
+from gamesrv.cli._arguments import fail
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="letters, digits and _")
+
+
+def run(args: argparse.Namespace) -> int:
+    # Python reads names in this form, so the test could import the file under no other.
+    given = unicodedata.normalize("NFKC", args.name).strip().casefold().removesuffix(".py")
+    name = re.sub(r"[\s-]+", "_", given)
+    if problem := _problem_with(name):
+        return fail(problem)
+    files = {Path(f"{name}.py"): "game.py", Path(f"test_{name}.py"): "checks.py"}
+    if taken := [path for path in files if path.exists() or path.is_symlink()]:
+        return fail(f"{taken[0]} exists already, so nothing was written")
+    if name in sys.stdlib_module_names or util.find_spec(name):
+        return fail(f"{name}.py would hide Python's module {name}; try {name}_game")
+    try:
+        for path, template in files.items():
+            with path.open("x", encoding="utf-8") as file:
+                file.write(_filled(template, name))
+    except OSError as error:
+        return fail(error)
+    print(
+        f"Wrote {name}.py and test_{name}.py.\n"
+        f"  Test it:   python -m unittest test_{name}\n"
+        f"  Serve it:  twistd -n gamesrv --game {name}.py\n"
+        f"  Play it:   gamesrv play {name}, or open http://localhost:9998"
+    )
+    return 0
+
+
+def _problem_with(name: str) -> str | None:
+    from gamesrv.catalog import load_catalog
+
+    if not re.fullmatch(r"\w{1,32}", name) or not f"_{name}".isidentifier():
+        return "A name is 1 to 32 letters, digits or _. The files go in the current folder"
+    if not name[0].isalpha() or keyword.iskeyword(name):
+        return f"Python could not import {name}.py; try game_{name.lstrip('_')}"
+    if name in load_catalog():
+        return f"There is a game called {name} already; try my_{name}"
+    return None
+
+
+def _filled(template: str, name: str) -> str:
+    from gamesrv.template import checks, game
+
+    title = name.title().replace("_", "")
+    if keyword.iskeyword(title) or title in (*vars(game), *vars(checks)):
+        title += "Game"
+    words = {"gamesrv.template.game": name, '"template"': f'"{name}"', "Template": title}
+    text = resources.files("gamesrv.template").joinpath(template).read_text("utf-8")
+    return re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], text)

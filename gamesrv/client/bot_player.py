@@ -1,0 +1,54 @@
+"""Lets a bot play the seat that a client holds."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from gamesrv.client.bot_file import Bot
+from gamesrv.client.client import Client
+from gamesrv.client.errors import RequestFailed
+from gamesrv.client.stream import Message
+from gamesrv.simulation import LOOK_SECONDS
+
+
+def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Message]:
+    """Yields every event, without end. The client needs `drawings`, which bring the moves."""
+    state: Message | None = None
+    answered: object = None
+    is_ready = False
+    look_at = 0.0
+    while True:
+        wait = max(0, look_at - time.monotonic()) if is_real_time else None
+        # All that has arrived, so that the bot thinks only about the newest view.
+        while event := client.receive(wait):
+            wait = 0
+            if event["event"] == "state":
+                state = event
+            elif event["event"] in ("start", "disconnected", "closed"):
+                state, answered, is_ready = None, None, False
+            yield event
+        is_time, phase = time.monotonic() >= look_at, client.world and client.world["phase"]
+        if is_time:
+            look_at = time.monotonic() + LOOK_SECONDS
+        if not client.is_connected or phase not in ("starting", "playing", "paused"):
+            continue
+        # A request fails when the seat or the connection has just gone. An event will say so.
+        with suppress(RequestFailed):
+            if not is_ready:
+                client.request("ready")
+                is_ready = True
+            if phase != "playing":
+                continue
+            if state and state["moves"] and (question := _question(state)) != answered:
+                answered = question
+                if (move := bot(state["data"], state["moves"])) is not None:
+                    client.play(move, state["turn"], wait=True)
+            state = None
+            if is_real_time and is_time:
+                # A frame may be the public one, and names no turn.
+                client.request("look")
+
+
+def _question(state: Message) -> object:
+    # As text, since the bot may change the view that it is given.
+    return state["tick"], state["turn"], repr(state["data"])

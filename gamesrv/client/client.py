@@ -1,0 +1,249 @@
+"""A login that outlasts its connections."""
+
+import math
+import random
+import ssl
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Self
+
+import msgspec
+
+from gamesrv.client.errors import Disconnected, RequestFailed
+from gamesrv.client.session import Session
+from gamesrv.client.situation import Picture, Situation
+from gamesrv.client.stream import Message, Stream
+
+PORT, TLS_PORT = 9999, 9997
+#: Leaves room for the rest of a request in the server's line.
+MOST_INPUT_BYTES = 900
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
+_MOST_STALE_FRAMES = 30
+_LOGINS = ("guest", "auth", "register", "resume")
+_PASSING_ERRORS = ("busy", "internal", "overloaded", "rate_limited", "stopping", "unavailable")
+# Its own, so that a bot's seeded `random` is left alone.
+_jitter = random.SystemRandom()
+
+
+def check_input(text: object) -> str:
+    """Refuses what the server could not count as an input."""
+    if not (isinstance(text, str) and (text := text.strip()) and text.isprintable()):
+        raise ValueError("An input is one line of printable text")
+    if len(msgspec.json.encode(text)) > MOST_INPUT_BYTES:
+        raise ValueError(f"An input has {MOST_INPUT_BYTES} bytes at most")
+    return text
+
+
+class Client:
+    """Has no thread: it repeats datagrams and reconnects while you are in one of its calls.
+
+    Datagrams are signed but not encrypted, so with `tls` they are used only given a `udp_port`.
+    `timeout` is how long the server may take to answer, and `patience` how long to go on trying
+    to reconnect.
+    """
+
+    def __init__(
+        self,
+        host: str = "localhost",
+        port: int | None = None,
+        *,
+        tls: bool | ssl.SSLContext = False,
+        udp: bool = True,
+        udp_port: int | None = None,
+        drawings: bool = False,
+        timeout: float = 20,
+        patience: float = 120,
+    ) -> None:
+        self._host, self._port = host, port or (TLS_PORT if tls else PORT)
+        self._tls = ssl.create_default_context() if tls is True else tls or None
+        self._udp_port = (udp_port or (None if tls else self._port)) if udp else None
+        self._drawings, self._timeout, self._patience = drawings, timeout, patience
+        #: As the server shows it, once logged in.
+        self.name: str | None = None
+        self._token: str | None = None
+        self._situation = Situation()
+        self._events: deque[Message] = deque()
+        self._session: Session | None = None
+        #: Why there will be no more connections.
+        self._farewell: str | None = None
+        self._retry_at = self._give_up_at = self._pause = 0.0
+        try:
+            self._connect()
+        except (OSError, UnicodeError) as error:
+            self._drop()
+            raise Disconnected(f"Cannot connect to {host}, port {self._port}: {error}") from None
+
+    @property
+    def world(self) -> Message | None:
+        """The world that you are in, as the command `world` gives it."""
+        return self._situation.world
+
+    @property
+    def picture(self) -> Picture | None:
+        """The newest that has arrived, which may be ahead of the events that you have read."""
+        return self._situation.picture
+
+    @property
+    def is_connected(self) -> bool:
+        return self._session is not None
+
+    @property
+    def uses_udp(self) -> bool:
+        return bool(self._session and self._session.uses_udp)
+
+    def request(self, command: str, *args: object) -> Message:
+        """Run any of the server's commands, and give the keys of its reply."""
+        command, words = command.lower(), [str(arg) for arg in args]
+        while not self._session:
+            self._poll(math.inf)
+        self._situation.was_matched = False
+        try:
+            reply = self._session.request(command, *words)
+            self._note(self._session, command, words, reply)
+        except OSError as error:
+            self._lost(error)
+            self._require_hope()
+            raise RequestFailed("interrupted", f"The connection broke: {error}") from None
+        return reply
+
+    def play(self, text: str, turn: int | None = None, *, wait: bool = False) -> None:
+        """Send an input. While the client reconnects, it is dropped, since it would be stale.
+
+        With `wait`, return only once `picture` shows what came of it.
+        """
+        text = check_input(text)
+        self._require_hope()
+        if not self.name:
+            raise RequestFailed("not_authenticated", "Log in first")
+        try:
+            if self._session:
+                self._session.play(text, turn, wait)
+        except OSError as error:
+            self._lost(error)
+
+    def receive(self, timeout: float | None = None) -> Message | None:
+        """The next event, or None if there is none in so many seconds."""
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        while not self._events:
+            self._poll(max(0, deadline - time.monotonic()))
+            if time.monotonic() >= deadline:
+                break
+        return self._events.popleft() if self._events else None
+
+    def __iter__(self) -> Iterator[Message]:
+        while event := self.receive():
+            yield event
+
+    def close(self) -> None:
+        """Give up any match, and disconnect."""
+        with suppress(OSError, RequestFailed):
+            if self._session and self._token:
+                self._session.tell("forget", self._token)
+                self._session.request("quit")
+        self._farewell = self._farewell or "The client is closed"
+        self._drop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _note(self, session: Session, command: str, args: list[str], reply: Message) -> None:
+        """Keep up with the commands that change what a new connection must restore."""
+        if command in _LOGINS:
+            self.name = reply["name"]
+            if self._udp_port:
+                session.try_udp(self._udp_port)
+        if command in (*_LOGINS, "password"):
+            self._token = session.request("token")["token"]
+        elif command == "quit":
+            self._farewell = "You have quit"
+        else:
+            self._situation.requested(command, args)
+
+    def _deliver(self, event: Message) -> None:
+        kind = event["event"]
+        if kind == "goodbye":
+            self._farewell = event.get("text") or "The server has closed the connection"
+        if not self._situation.update(event):
+            if self._session and self._situation.stale_frames >= _MOST_STALE_FRAMES:
+                # So the picture itself was a stray from an earlier match.
+                self._situation.picture, self._situation.stale_frames = None, 0
+                self._session.tell("look")
+            return
+        if kind == "frame" and self._events and self._events[-1]["event"] == "frame":
+            self._events.pop()
+        self._events.append(event)
+
+    def _poll(self, timeout: float) -> None:
+        if not self._session:
+            self._require_hope()
+            time.sleep(max(0, min(timeout, self._retry_at - time.monotonic())))
+            if time.monotonic() >= self._retry_at:
+                self._reconnect()
+            return
+        try:
+            self._session.poll(timeout)
+        except OSError as error:
+            self._lost(error)
+
+    def _connect(self) -> tuple[Session, list[int]]:
+        """Also gives the worlds in which a seat is waiting."""
+        stream = Stream(self._host, self._port, self._tls, self._timeout)
+        self._session = session = Session(stream, self._deliver, self._timeout)
+        # Before there is a game channel, so that it takes no seat from another connection.
+        seats = session.request("resume", self._token)["seats"] if self._token else []
+        session.request("via", "tcp")
+        if self._drawings:
+            session.request("drawings", "on")
+        return session, seats
+
+    def _lost(self, error: OSError) -> None:
+        self._drop()
+        if not self._farewell:
+            self._pause, self._retry_at = _FIRST_PAUSE, time.monotonic()
+            self._give_up_at = self._retry_at + self._patience
+            self._events.append({"event": "disconnected", "text": f"Reconnecting: {error}"})
+
+    def _reconnect(self) -> None:
+        try:
+            session, seats = self._connect()
+            if self._token and self._udp_port:
+                session.try_udp(self._udp_port)
+            self._return(session, seats)
+        except (OSError, RequestFailed) as error:
+            self._drop()
+            is_final = isinstance(error, RequestFailed) and error.code not in _PASSING_ERRORS
+            if is_final or time.monotonic() >= self._give_up_at:
+                self._farewell = f"Cannot reconnect: {error}"
+            self._retry_at = time.monotonic() + self._pause * _jitter.uniform(0.5, 1)
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        else:
+            self._events.append({"event": "reconnected", "text": "Reconnected"})
+
+    def _return(self, session: Session, seats: list[int]) -> None:
+        world = self.world and self.world["id"]
+        # After a restart, the match may stand at an earlier tick.
+        self._situation.picture = None
+        try:
+            if request := self._situation.way_back(seats):
+                session.request(*request)
+                return
+        except RequestFailed as error:
+            if error.code in _PASSING_ERRORS:
+                raise
+        if world:
+            text = f"Your place in world {world} is gone"
+            self._deliver({"event": "closed", "world": world, "text": text})
+
+    def _drop(self) -> None:
+        if self._session:
+            self._session.close()
+        self._session = None
+
+    def _require_hope(self) -> None:
+        if self._farewell:
+            raise Disconnected(self._farewell)

@@ -1,0 +1,34 @@
+"""Ways into a match that take more than one request."""
+
+from collections.abc import Sequence
+
+from gamesrv.client.client import Client
+from gamesrv.client.errors import ClientError
+from gamesrv.client.stream import Message
+
+
+def find_game(client: Client, name: str) -> Message:
+    games: dict[str, Message] = {game["name"]: game for game in client.request("games")["games"]}
+    if name.casefold() not in games:
+        raise ClientError(f"The server has no game {name}; it has {', '.join(games)}")
+    return games[name.casefold()]
+
+
+def join(client: Client, world: int, password: str = "") -> None:
+    """Raises where the server would only send a refusal as an event."""
+    client.request("join", world, password)
+    if not (client.world and client.world["id"] == world):
+        raise ClientError(f"World {world} has no free seat")
+
+
+def host(client: Client, game: Message, options: Sequence[str], *, bots: str | None = None) -> int:
+    """Make a world for two or more, and sit in it. `bots` is the level that fills the rest."""
+    settings = dict(option.partition("=")[::2] for option in options)
+    seats = game["seats"]
+    settings.setdefault("players", next((count for count in seats if count > 1), seats[0]))
+    pairs = (f"{key}={value}" for key, value in settings.items())
+    world: int = client.request("run", game["name"], *pairs)["world"]
+    join(client, world, settings.get("password", ""))
+    while bots and client.request("world", world)["world"]["phase"] == "waiting":
+        client.request("bot", bots)
+    return world

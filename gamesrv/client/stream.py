@@ -1,0 +1,54 @@
+"""JSON lines on the command connection. Every failure is an OSError."""
+
+import socket
+import ssl
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+#: A reply or an event, as decoded from JSON.
+Message = dict[str, Any]
+
+decode_message = msgspec.json.Decoder(Message).decode
+
+
+class Stream:
+    def __init__(self, host: str, port: int, tls: ssl.SSLContext | None, timeout: float) -> None:
+        self.socket = socket.create_connection((host, port), timeout)
+        self._timeout = timeout
+        self._buffer = b""
+        try:
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if tls:
+                self.socket = tls.wrap_socket(self.socket, server_hostname=host)
+            self._read_greeting()
+        except BaseException:
+            self.socket.close()
+            raise
+
+    def _read_greeting(self) -> None:
+        with self.socket.makefile("rb", buffering=0) as file:
+            verb, _, rest = file.readline(1024).decode(errors="replace").strip().partition(" ")
+        if verb == "err":
+            raise ConnectionError(rest.replace("_", " "))
+        if verb != "id":
+            raise ConnectionError("that is not the command port of a gamesrv")
+
+    def send(self, message: Message) -> None:
+        self.socket.settimeout(self._timeout)
+        self.socket.sendall(msgspec.json.encode(message) + b"\n")
+
+    def read(self) -> list[Message]:
+        """What has arrived, without waiting."""
+        self.socket.setblocking(False)
+        data = b""
+        with suppress(BlockingIOError, ssl.SSLWantReadError):
+            # This is more than a TLS record, so none stays behind unseen by `select`.
+            if not (data := self.socket.recv(1 << 18)):
+                raise ConnectionError("the server closed the connection")
+        *lines, self._buffer = (self._buffer + data).split(b"\n")
+        try:
+            return [decode_message(line) for line in lines]
+        except ValueError:
+            raise ConnectionError("the server sent something other than JSON") from None

@@ -1,0 +1,208 @@
+"""What each key does, and what the screen shows."""
+
+import math
+import textwrap
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from gamesrv.client.client import Client
+from gamesrv.client.errors import ClientError, Disconnected
+from gamesrv.client.stream import Message
+from gamesrv.client.terminal import wording
+from gamesrv.client.terminal.menus import games_menu
+from gamesrv.client.terminal.screen import Line, Screen
+
+_REDRAW_SECONDS = 1 / 60
+_LOG_ROWS = 3
+
+
+class App:
+    def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
+        self._client, self._options = client, options
+        self._games = {game["name"]: game for game in client.request("games")["games"]}
+        #: The last is shown when the client is in no world.
+        self.menus = [games_menu(client, options)]
+        self._log: deque[str] = deque(maxlen=100)
+        #: The line being typed, if one is.
+        self._typed: str | None = None
+        #: The rest of a reply too long for the log, shown a screen at a time.
+        self._page: list[str] = []
+        self._clock: float | None = None
+        self._clock_at = 0.0
+        self._last_key = ""
+        self._size = (80, 24)
+        self._is_done = False
+
+    def run(self, screen: Screen) -> None:
+        while not self._is_done:
+            while event := self._client.receive(0):
+                self._told(event)
+            self._size = screen.size
+            screen.show(self._lines())
+            if key := screen.key(_REDRAW_SECONDS):
+                try:
+                    self._press(key)
+                except Disconnected:
+                    raise
+                except (ClientError, ValueError) as error:
+                    self._log.append(str(error))
+                self._last_key = key
+
+    @property
+    def _is_seated(self) -> bool:
+        world, picture = self._client.world, self._client.picture
+        if picture and picture.seat is not None:
+            return True
+        # While a world waits, its picture is a watcher's.
+        return bool(world and any(seat["name"] == self._client.name for seat in world["seats"]))
+
+    def _controls(self, world: Message) -> list[Message]:
+        return list(self._games.get(world["game"], {}).get("controls", ()))
+
+    def _told(self, event: Message) -> None:
+        if event["event"] in ("state", "roster"):
+            self._clock, self._clock_at = event["clock"], time.monotonic()
+            del self.menus[1:]
+        elif event["event"] == "start":
+            self._log.clear()
+        self._log.extend(wording.event_text(event).splitlines())
+
+    # Keys.
+
+    def _press(self, key: str) -> None:
+        world = self._client.world
+        if key == "EndOfFile":
+            self._is_done = True
+        elif not self._client.is_connected:
+            self._is_done = key == "Escape"
+        elif self._page:
+            del self._page[: len(self._page) if key == "Escape" else self._size[1] - 2]
+        elif self._typed is not None:
+            self._type(self._typed, key)
+        elif world and self._is_seated and self._press_in_seat(world, key):
+            pass
+        elif key in ("/", "Tab"):
+            self._typed = "" if key == "Tab" and self._is_seated else "/"
+        elif key == "Escape":
+            self._go_back(world)
+        elif not world and (action := self.menus[-1].press(key)) and (menu := action()):
+            self.menus[1:] = [menu]
+
+    def _press_in_seat(self, world: Message, key: str) -> bool:
+        """Whether the key has a meaning here."""
+        phase, controls = world["phase"], self._controls(world)
+        inputs = {control["key"]: control["input"] for control in controls}
+        commands = {
+            ("waiting", "b"): "bot",
+            ("waiting", "s"): "start",
+            ("starting", "Enter"): "ready",
+            ("over", "Enter"): "rematch",
+        }
+        if command := commands.get((phase, key)):
+            self._client.request(command)
+        elif phase in ("waiting", "over"):
+            return False
+        elif text := inputs.get(key) or inputs.get(key.lower()):
+            self._client.play(text)
+        elif key == "Enter":
+            self._typed = ""
+        elif len(key) > 1 or key in "/ " or not key.isprintable():
+            return False
+        elif controls:
+            # A drawing's hint may name other letters than the controls do.
+            self._client.play(key)
+        else:
+            self._typed = key
+        return True
+
+    def _go_back(self, world: Message | None) -> None:
+        if not world:
+            self._is_done = len(self.menus) == 1
+            self._client.request("unmatch")
+            del self.menus[1:]
+        elif self._is_seated and world["phase"] == "playing" and self._last_key != "Escape":
+            self._log.append("Press Esc again to give up.")
+        else:
+            self._client.request("leave")
+            self._log.clear()
+
+    def _type(self, typed: str, key: str) -> None:
+        if key in ("Enter", "Escape"):
+            self._typed = None
+            if key == "Enter" and typed.strip("/ "):
+                self._submit(typed.strip())
+        elif key == "Backspace":
+            self._typed = typed[:-1]
+        elif len(key) == 1 and key.isprintable():
+            self._typed = typed + key
+
+    def _submit(self, line: str) -> None:
+        if not line.startswith("/"):
+            self._client.play(line)
+            return
+        command, *args = line[1:].split()
+        if command.lower() == "quit":
+            self._is_done = True
+            return
+        text = wording.reply_text(self._client.request(command, *args))
+        if command.lower() == "say":
+            text = f"{self._client.name}: {' '.join(args)}"
+        if len(lines := self._wrapped(text.splitlines())) > _LOG_ROWS:
+            self._page = lines
+        else:
+            self._log.extend(lines)
+
+    # The screen.
+
+    def _lines(self) -> list[Line]:
+        columns, rows = self._size
+        if self._page:
+            page = [(line, "") for line in self._page[: rows - 2]]
+            return [*page, ("", ""), ("Press a key to go on.", "bold")]
+        world, picture = self._client.world, self._client.picture
+        footer = [(line, "bold") for line in wording.flow(self._keys(world), columns)]
+        if self._typed is not None:
+            footer.append((f"> {self._typed[4 - columns :]}_", ""))
+        room = max(0, rows - 1 - len(footer))
+        if not world:
+            body = self.menus[-1].lines(room - _LOG_ROWS)
+        else:
+            body = [(line, "") for line in (picture.text if picture else "").splitlines()]
+        body = [*body, ("", "")][: max(0, room - 1)]
+        log = self._wrapped(list(self._log)[-rows:])[len(body) - room :]
+        gap = [("", "")] * (room - len(body) - len(log))
+        title = (f" {self._title(world)}".ljust(columns), "reverse")
+        return [title, *body, *((line, "") for line in log), *gap, *footer]
+
+    def _wrapped(self, lines: Sequence[str]) -> list[str]:
+        width = max(1, self._size[0] - 1)
+        return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
+
+    def _title(self, world: Message | None) -> str:
+        client = self._client
+        link = "UDP" if client.uses_udp else "TCP" if client.is_connected else "reconnecting"
+        if not world:
+            return f"gamesrv | {client.name} | {link}"
+        parts = [f"{world['game']}, world {world['id']}"]
+        if self._clock is not None and world["phase"] != "over":
+            passed = time.monotonic() - self._clock_at if world["phase"] == "playing" else 0
+            parts.append(f"{max(0, math.ceil(self._clock - passed))} s left")
+        return " | ".join([*parts, link, ", ".join(seat["name"] for seat in world["seats"])])
+
+    def _keys(self, world: Message | None) -> list[str]:
+        if not self._client.is_connected:
+            return ["Reconnecting...", "Esc: quit"]
+        if self._typed is not None:
+            return wording.TYPING_KEYS
+        if not world:
+            return wording.MENU_KEYS
+        if not self._is_seated:
+            return wording.WATCHING_KEYS
+        phase = world["phase"]
+        keys = wording.PHASE_KEYS.get(phase, [])
+        if phase == "waiting":
+            keys = [*keys, f"A friend joins with: gamesrv play {world['id']}"]
+        elif phase != "over":
+            keys = [*keys, *wording.control_keys(self._controls(world))]
+        return [*keys, *wording.SEATED_KEYS]

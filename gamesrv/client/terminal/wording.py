@@ -1,0 +1,69 @@
+"""The server's data, and what each key does, in words for the screen."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gamesrv.client.stream import Message
+
+_KEY_LABELS = {"ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→", " ": "Space"}
+
+MENU_KEYS = ["↑ ↓ Enter, or a number: choose", "/: command", "Esc: back"]
+TYPING_KEYS = ["Enter: send", "Esc: cancel", "/say TEXT: chat", "/help: commands"]
+WATCHING_KEYS = ["/: command", "Esc: leave"]
+PHASE_KEYS = {
+    "waiting": ["Waiting for players.", "b: add a bot", "s: start now"],
+    "starting": ["Press Enter when you are ready, or make a move."],
+    "playing": [],
+    "paused": ["Waiting for everyone to return."],
+    "over": ["Enter: rematch"],
+}
+SEATED_KEYS = ["Tab: type", "/say: chat", "Esc: leave"]
+
+
+def control_keys(controls: Sequence[Message]) -> list[str]:
+    labelled = ((_KEY_LABELS.get(one["key"]) or one["key"], one["label"]) for one in controls)
+    return [key if key == label else f"{key}: {label}" for key, label in labelled]
+
+
+def flow(phrases: Sequence[str], columns: int) -> list[str]:
+    """Lines that break only between phrases."""
+    lines: list[str] = []
+    for phrase in phrases:
+        if lines and len(lines[-1]) + len(phrase) + 3 < columns:
+            lines[-1] += f"   {phrase}"
+        else:
+            lines.append(phrase)
+    return lines
+
+
+def event_text(event: Message) -> str:
+    """What to log of an event. Where the server's words name a command, a key does it here."""
+    text: str = event.get("text", "")
+    match event["event"]:
+        case "state" | "frame":
+            return ""
+        case "start":
+            return text.partition("\n")[0]
+        case "result":
+            return text.rpartition("\n")[0] or text
+        case "roster" if event["world"]["phase"] == "waiting":
+            return text.partition("Waiting for")[0].strip()
+    return text
+
+
+def reply_text(reply: Message) -> str:
+    if "text" in reply:
+        return str(reply["text"])
+    lines = []
+    for key, value in reply.items():
+        is_table = isinstance(value, list) and value and isinstance(value[0], dict)
+        lines += [_spelled(row) for row in value] if is_table else [f"{key}: {_spelled(value)}"]
+    return "\n".join(lines)
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_spelled(part)}" for key, part in value.items())
+    if isinstance(value, list):
+        return " / ".join(map(_spelled, value)) or "none"
+    return " ".join(str(value).split())
