@@ -1,0 +1,67 @@
+"""Put a game on your own server under load, and measure its delays.
+
+Guests fill worlds, send inputs at random and ask for rematches. The worlds are closed at the
+end, and the finished matches stay in the history. Start the server with --trust and this
+machine's address, or its limits will turn a large load away.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game")
+    add("options", nargs="*", metavar="key=value", help="options for each world, as for `run`")
+    add("--host", default="127.0.0.1")
+    add("--port", type=_between(1, 65535), help="by default 9999, or for websocket 9998")
+    add(
+        "--transport",
+        choices=("udp", "signed", "tcp", "websocket"),
+        default="signed",
+        help="signed UDP by default",
+    )
+    add("--clients", type=_between(1, 20_000), default=100, help="100 by default")
+    add("--players", type=_between(1, 1000), help="people in a world; by default the game's own")
+    add("--seconds", type=_between(1, 3600), default=10, help="10 by default")
+    add("--rate", type=_between(1, 100), default=5, help="each client's inputs a second; 5")
+    add(
+        "--input",
+        action="append",
+        default=[],
+        help="an input to choose from; repeat it for more. By default, the game's controls",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesrv.load.client import Endpoint
+    from gamesrv.load.failure import LoadFailed
+    from gamesrv.load.trial import Trial
+
+    port = args.port or (9998 if args.transport == "websocket" else 9999)
+    trial = Trial(
+        endpoint=Endpoint(args.host, port, args.transport),
+        game=args.game,
+        options=args.options,
+        clients=args.clients,
+        players=args.players,
+        inputs=args.input,
+        rate=args.rate,
+        seconds=args.seconds,
+    )
+    try:
+        trial.run()
+    except (LoadFailed, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,128 @@
+"""One JSON session with a gamesrv server, on any transport."""
+
+import functools
+from typing import Any
+
+import attrs
+import msgspec
+
+from gamesrv.load.counts import Counts
+from gamesrv.load.datagrams import Datagrams, SignedDatagrams
+from gamesrv.load.failure import LoadFailed, explained
+from gamesrv.load.player import MakePlayer, Player
+from gamesrv.load.poller import Poller
+from gamesrv.load.wires import Lines, WebSocket
+
+TRANSPORTS = ("udp", "signed", "tcp", "websocket")
+
+_decode = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+@attrs.frozen
+class Endpoint:
+    host: str
+    #: For a WebSocket, the web port.
+    port: int
+    transport: str
+
+
+class Client:
+    def __init__(
+        self, poller: Poller, endpoint: Endpoint, counts: Counts, make_player: MakePlayer = Player
+    ) -> None:
+        self._poller, self._transport = poller, endpoint.transport
+        wire = WebSocket if endpoint.transport == "websocket" else Lines
+        self._wire = wire(poller, (endpoint.host, endpoint.port), self._receive)
+        self.datagrams: Datagrams | None = None
+        self.player = make_player(counts, self._play)
+        self.unanswered = 0
+        self.reply: dict[str, Any] = {}
+        #: Error codes that are left in `reply`, where any other fails the load.
+        self.tolerated: tuple[str, ...] = ()
+        self.is_playing = False
+        self._tick = -1
+
+    def ask(self, command: str, *args: object) -> None:
+        self.unanswered += 1
+        self._wire.send(request(command, *args))
+
+    def log_in(self, name: str) -> None:
+        """Once this is answered, the game channel is open or has had its handshake."""
+        self.ask("guest", name)
+        if self._transport == "tcp":
+            self.ask("via", "tcp")
+        elif self._transport != "websocket":
+            self.ask("key" if self._transport == "signed" else "id")
+
+    def act(self, now: float) -> None:
+        if self.is_playing:
+            self.player.act(now)
+
+    def _play(self, text: str, now: float) -> None:
+        if self.datagrams:
+            self.datagrams.play(text, now)
+        else:
+            self._wire.send(_play_request(text))
+
+    def _receive(self, line: bytes, now: float) -> None:
+        try:
+            message = _decode(line)
+        except msgspec.DecodeError:
+            self._receive_text(line.decode(errors="replace").strip())
+            return
+        event = message.get("event")
+        if event == "frame":
+            if message["tick"] > self._tick:
+                self._tick = message["tick"]
+                self.player.see(message["data"], now)
+        elif event == "state":
+            self.player.seat = message["seat"]
+            self.player.see(message["data"], now)
+        elif event == "ack" and self.datagrams:
+            self.datagrams.acknowledged(message["input"])
+        elif event:
+            self._receive_event(event, message)
+        elif message["ref"] is None:
+            self.player.refused(explained(message["message"], message["error"]))
+        else:
+            self._receive_reply(message)
+
+    def _receive_text(self, line: str) -> None:
+        if line.startswith("err "):
+            raise LoadFailed(explained(line[4:].replace("_", " ")))
+        if not line.startswith("id "):
+            raise LoadFailed(f"That is not gamesrv's command port: it said {line[:80]!r}")
+
+    def _receive_event(self, event: str, message: dict[str, Any]) -> None:
+        self.player.counts.events[event] += 1
+        if event == "start":
+            self.is_playing, self._tick = True, -1
+        elif event == "refused":
+            self.player.refused(explained(message["message"]))
+        elif event in ("result", "closed", "ejected"):
+            self.is_playing = False
+            self.player.forget_times()
+            if event == "result":
+                self._wire.send(request("rematch", ref=None))
+        elif event == "goodbye":
+            raise LoadFailed(explained(f"The server closed a connection: {message['text']}"))
+
+    def _receive_reply(self, reply: dict[str, Any]) -> None:
+        self.unanswered -= 1
+        self.reply = reply
+        if not reply["ok"] and reply["error"] not in self.tolerated:
+            raise LoadFailed(explained(reply["message"], reply["error"]))
+        if secret := reply.get("key") or reply.get("id"):
+            kind = SignedDatagrams if "key" in reply else Datagrams
+            self.datagrams = kind(self._poller, self._wire.socket, self._receive, secret)
+            self.datagrams.shake_hands()
+
+
+def request(command: str, *args: object, ref: int | None = 1) -> bytes:
+    keys = {} if ref is None else {"ref": ref}
+    return msgspec.json.encode(keys | {"cmd": command, "args": [str(arg) for arg in args]})
+
+
+@functools.lru_cache(256)
+def _play_request(text: str) -> bytes:
+    return request("play", text, ref=None)

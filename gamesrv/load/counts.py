@@ -1,0 +1,33 @@
+"""What the players have seen and done."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import attrs
+
+
+@attrs.define
+class Counts:
+    inputs: int = 0
+    #: Views that arrived and differed from the one before.
+    updates: int = 0
+    #: Views that the game's rules could not have produced.
+    wrong: int = 0
+    #: Seconds from an input to the update that followed from it.
+    delays: list[float] = attrs.Factory(list)
+    #: Seconds between one player's updates.
+    gaps: list[float] = attrs.Factory(list)
+    #: By name, once for each player who got it.
+    events: Counter[str] = attrs.Factory(Counter)
+    #: By message.
+    refusals: Counter[str] = attrs.Factory(Counter)
+
+    def take(self) -> "Counts":
+        """Give the counts so far, and start again."""
+        taken = attrs.evolve(self)
+        Counts.__init__(self)
+        return taken
+
+
+def percentile(values: Sequence[float], percent: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(len(values) * percent / 100))]

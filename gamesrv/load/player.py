@@ -1,0 +1,60 @@
+"""What a simulated person does, whichever server and transport carry it."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gamesrv.load.counts import Counts
+
+#: Takes an input and the time.
+Play = Callable[[str, float], None]
+
+
+class Player:
+    """Sends inputs at random. Knowing no rules, it takes any change as the answer to them."""
+
+    def __init__(self, counts: Counts, play: Play, inputs: Sequence[str] = ()) -> None:
+        self.counts, self._play, self._inputs = counts, play, inputs
+        self.seat: int | None = None
+        self._view: Any = None
+        self._updated_at = 0.0
+        #: When the input that awaits its answer was sent, or 0.
+        self._asked_at = 0.0
+
+    def act(self, now: float) -> None:
+        self._send(random.choice(self._inputs), now)
+
+    def see(self, view: Any, now: float) -> None:
+        if view != self._view:
+            if self._view is not None:
+                self._count_update(now)
+                self._count_answer(now)
+            self._view = view
+
+    def refused(self, message: str) -> None:
+        self.counts.refusals[message] += 1
+        self._asked_at = 0.0
+
+    def forget_times(self) -> None:
+        """After a pause, which is no gap or delay."""
+        self._updated_at = self._asked_at = 0.0
+
+    def _send(self, text: str, now: float) -> None:
+        self.counts.inputs += 1
+        self._asked_at = self._asked_at or now
+        self._play(text, now)
+
+    def _count_update(self, now: float) -> None:
+        counts = self.counts
+        counts.updates += 1
+        if self._updated_at:
+            counts.gaps.append(now - self._updated_at)
+        self._updated_at = now
+
+    def _count_answer(self, now: float) -> None:
+        if self._asked_at:
+            self.counts.delays.append(now - self._asked_at)
+            self._asked_at = 0.0
+
+
+MakePlayer = Callable[[Counts, Play], Player]

@@ -1,0 +1,96 @@
+"""The generator's event loop. It never waits on a socket, so no server pays for waking it."""
+
+import contextlib
+import math
+import resource
+import selectors
+import socket
+import time
+from collections.abc import Callable, Sequence
+from typing import Self
+
+from gamesrv.load.failure import LoadFailed
+
+PATIENCE = 30
+_NAP = 0.0001
+# Actions that are later than this are dropped, since catching up would send them in a burst.
+_MOST_LATE = 0.05
+_CHORE_PERIOD = 0.02
+
+Action = Callable[[float], None]
+
+
+class Poller:
+    def __init__(self) -> None:
+        with contextlib.suppress(ValueError, OSError):
+            most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        self._selector = selectors.DefaultSelector()
+        self._sockets: list[socket.socket] = []
+        #: Each is called every few milliseconds, for as long as it is here.
+        self.chores: set[Action] = set()
+        self._chores_due = 0.0
+        #: Seconds spent with nothing to do.
+        self.spare = 0.0
+        self._actions: Sequence[Action] = ()
+        self._next_action = 0
+        self._due, self._spacing = math.inf, 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._selector.close()
+        for one in self._sockets:
+            one.close()
+
+    def add(self, opened: socket.socket, read: Action) -> None:
+        opened.setblocking(False)
+        self._sockets.append(opened)
+        self._selector.register(opened, selectors.EVENT_READ, read)
+
+    def ignore(self, opened: socket.socket) -> None:
+        self._selector.unregister(opened)
+
+    def pace(self, actions: Sequence[Action], rate: float) -> None:
+        """From now on, call each action so many times a second, all evenly spread."""
+        self._actions, self._due = actions, math.inf
+        if actions and rate:
+            self._due, self._spacing = time.perf_counter(), 1 / (rate * len(actions))
+
+    def run(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            self.poll()
+
+    def until(self, is_done: Callable[[], object], what: str, patience: float = PATIENCE) -> None:
+        end = time.perf_counter() + patience
+        while not is_done():
+            if time.perf_counter() > end:
+                raise LoadFailed(f"Waited {patience:g} s in vain for {what}")
+            self.poll()
+
+    def poll(self) -> None:
+        clock = time.perf_counter
+        ready = self._selector.select(0)
+        for key, _ in ready:
+            # Between reads, so that a burst of frames does not bunch the inputs.
+            if (now := clock()) >= self._due:
+                self._act(now)
+            key.data(now)
+        if (now := clock()) >= self._due:
+            self._act(now)
+        elif not ready:
+            time.sleep(_NAP)
+            self.spare += clock() - now
+        if now >= self._chores_due:
+            self._chores_due = now + _CHORE_PERIOD
+            for chore in tuple(self.chores):
+                chore(now)
+
+    def _act(self, now: float) -> None:
+        self._due = max(self._due, now - _MOST_LATE)
+        while self._due <= now:
+            self._due += self._spacing
+            self._next_action = (self._next_action + 1) % len(self._actions)
+            self._actions[self._next_action](now)

@@ -1,0 +1,121 @@
+"""An operator's load test of one game, with its progress and report."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import attrs
+
+from gamesrv.load.client import Client, Endpoint
+from gamesrv.load.counts import Counts, percentile
+from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
+from gamesrv.load.failure import LoadFailed
+from gamesrv.load.player import Player
+from gamesrv.load.poller import Poller
+
+# Each second keeps this many of its delays and gaps, so that a long run fits in memory.
+_KEPT_TIMES = 2000
+
+_say = partial(print, flush=True)
+
+
+@attrs.frozen
+class Trial:
+    endpoint: Endpoint
+    game: str
+    options: Sequence[str]
+    clients: int
+    #: With None, the game's default.
+    players: int | None
+    #: With none, the game's controls.
+    inputs: Sequence[str]
+    rate: float
+    seconds: int
+
+    def run(self) -> None:
+        with Poller() as poller:
+            workload = self._workload(poller)
+            crowd = Guests(poller, workload, lambda *_: self.endpoint)
+            try:
+                self._seat(crowd)
+                crowd.begin()
+                total = self._play(crowd)
+            finally:
+                _dismiss(crowd)
+        _report(total)
+
+    def _workload(self, poller: Poller) -> Workload:
+        scout = Client(poller, self.endpoint, Counts())
+        scout.ask("games")
+        answered(poller, [scout])
+        games: dict[str, Any] = {game["name"]: game for game in scout.reply["games"]}
+        if not (game := games.get(self.game.lower())):
+            raise LoadFailed(f"The server has no game {self.game}. It has {', '.join(games)}")
+        if not (inputs := self.inputs or [control["input"] for control in game["controls"]]):
+            raise LoadFailed(f"{self.game} declares no controls, so give its inputs with --input")
+        size = self.players or game["options"]["players"]
+        if self.clients < size:
+            raise LoadFailed(f"One world needs {size} clients")
+        return Workload(self.game, size, partial(Player, inputs=inputs), self.rate, self.options)
+
+    def _seat(self, crowd: Guests) -> None:
+        worlds = self.clients // crowd.workload.size
+        while missing := worlds - len(crowd.tables):
+            crowd.seat(min(missing, 5 * BATCH))
+            _say(f"Seated {len(crowd.members):,} clients in {len(crowd.tables):,} worlds")
+
+    def _play(self, crowd: Guests) -> Counts:
+        total = Counts()
+        try:
+            for second in range(1, self.seconds + 1):
+                stretch = crowd.measure(1)
+                _say(f"{second:4} s  {_progress(stretch)}")
+                _add(total, stretch.counts)
+        except KeyboardInterrupt:
+            _say("Interrupted")
+        return total
+
+
+def _dismiss(crowd: Guests) -> None:
+    try:
+        crowd.dismiss()
+    except LoadFailed:
+        if crowd.tables:
+            _say("Some worlds may be left open; the server closes them once they are empty")
+
+
+def _add(total: Counts, counts: Counts) -> None:
+    total.inputs += counts.inputs
+    total.updates += counts.updates
+    total.events += counts.events
+    total.refusals += counts.refusals
+    for kept, times in (total.delays, counts.delays), (total.gaps, counts.gaps):
+        if times:
+            kept += [max(times), *random.sample(times, min(len(times), _KEPT_TIMES) - 1)]
+
+
+def _progress(stretch: Stretch) -> str:
+    counts = stretch.counts
+    line = (
+        f"{counts.inputs:7,} inputs {counts.updates:8,} updates"
+        f"   p99 delay {_ms(counts.delays, 99)}   p99 gap {_ms(counts.gaps, 99)}"
+    )
+    warning = "   THE GENERATOR CANNOT KEEP UP: these times are partly its own"
+    return line + warning * stretch.is_saturated
+
+
+def _ms(times: Sequence[float], percent: float) -> str:
+    return f"{percentile(times, percent) * 1000:7.1f} ms" if times else f"{'none':>10}"
+
+
+def _report(total: Counts) -> None:
+    results = total.events["result"]
+    _say(f"\n{total.inputs:,} inputs, {total.updates:,} updates, {results:,} results received")
+    _say(f"{'':20}{'p50':>10}{'p90':>10}{'p99':>10}{'longest':>10}")
+    for name, times in ("input to update", total.delays), ("gap between frames", total.gaps):
+        _say(f"{name:20}" + "".join(_ms(times, percent) for percent in (50, 90, 99, 100)))
+    for message, count in total.refusals.most_common(5):
+        _say(f"Refused {count:,} times: {message}")
+    if not total.delays or total.refusals.total() >= total.inputs:
+        raise LoadFailed("The inputs had no effect. Give some that the game takes, with --input")

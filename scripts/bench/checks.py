@@ -1,0 +1,44 @@
+"""Whether some windows really were the workload that they are taken for."""
+
+from collections.abc import Iterator, Sequence
+
+from gamesrv.load.crowd import Workload
+from gamesrv.load.failure import LoadFailed
+from scripts.bench.arena import Arena
+from scripts.bench.contenders import Window
+
+
+def doubts_about(name: str, workload: Workload, windows: Sequence[Window]) -> list[str]:
+    """Raises if the server did not do its work at all."""
+    counts = [window.stretch.counts for window in windows]
+    inputs = sum(one.inputs for one in counts)
+    answers = sum(len(one.delays) for one in counts)
+    if workload.game == "puyo":
+        # Its frames change by themselves, but only a key turns a pair.
+        has_effect = any(one.events["rotated"] for one in counts)
+    else:
+        has_effect = answers > inputs / 2
+    if wrong := sum(one.wrong for one in counts):
+        raise LoadFailed(f"{name} sent {wrong} views that break the rules")
+    if not has_effect or not all(one.updates for one in counts):
+        raise LoadFailed(f"On {name}, only {answers} of {inputs} inputs took effect")
+    return [f"{name}: {doubt}" for doubt in _shortfalls(workload, windows, inputs, answers)]
+
+
+def _shortfalls(
+    workload: Workload, windows: Sequence[Window], inputs: int, answers: int
+) -> Iterator[str]:
+    if workload.game == "turns":
+        # It runs as fast as the slower side allows, so one of the two is always saturated.
+        return
+    if any(window.stretch.is_saturated for window in windows):
+        yield "THE GENERATOR COULD NOT KEEP UP"
+    client_seconds = sum(window.clients * window.stretch.seconds for window in windows)
+    updates = sum(window.stretch.counts.updates for window in windows)
+    shares = {"of the inputs were sent": inputs / (client_seconds * workload.rate)}
+    if workload.game == "arena":
+        shares["of the inputs took effect"] = answers / inputs
+        shares["of the updates arrived"] = updates / (client_seconds * Arena.tick_rate)
+    for what, share in shares.items():
+        if share < 0.95:
+            yield f"only {share:.0%} {what}"

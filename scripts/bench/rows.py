@@ -1,0 +1,220 @@
+"""The benchmark's rows. Each starts its own servers, and gives one figure or more."""
+
+import contextlib
+import functools
+import statistics
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import attrs
+
+from gamesrv.load.client import TRANSPORTS
+from gamesrv.load.counts import percentile
+from gamesrv.load.crowd import Guests
+from scripts.bench import workloads
+from scripts.bench.arena import Arena
+from scripts.bench.checks import doubts_about
+from scripts.bench.contenders import Contender, Entrant, Window, alternate, ours, peer
+from scripts.bench.figures import Figure, Target
+
+_ARENA_TARGETS = {
+    "udp": Target(2.7, 4),
+    "signed": Target(2.7, 4),
+    "tcp": Target(1.5, 2),
+    "websocket": Target(1.3, 2),
+}
+_FLAT = Target(1.25, 1, is_ceiling=True)
+# Colyseus pings every 3 s.
+_IDLE_SECONDS = 3
+# Long enough for the first matches to end, so that rematches are part of the cost.
+_PUYO_WARM_UP = 12
+_BUSY = 0.8
+_MOST_CLIENTS = 9000
+_SAMPLED_WORLDS = 10
+
+
+@attrs.frozen
+class Plan:
+    clients: int = 1000
+    turn_worlds: int = 100
+    idle_players: int = 5000
+    windows: int = 5
+    window_seconds: float = 0.75
+    warm_up: float = 2
+    is_alone: bool = False
+
+
+@attrs.frozen
+class Series:
+    """One contender's cost in each window, in microseconds of CPU."""
+
+    name: str
+    costs: list[float]
+    doubts: list[str]
+
+
+def per_update(window: Window) -> float:
+    return window.cpu / window.stretch.counts.updates
+
+
+def per_move(window: Window) -> float:
+    # Both players are shown each move.
+    return 2 * per_update(window)
+
+
+def per_world_second(window: Window) -> float:
+    return window.utilisation / (window.clients / 2)
+
+
+def race(
+    plan: Plan, cost: Callable[[Window], float], *entrants: tuple[Entrant, int]
+) -> list[Series]:
+    """Seat each entrant's number of worlds, and measure them in turn."""
+    with contextlib.ExitStack() as stack:
+        contenders = []
+        for entrant, worlds in entrants:
+            contenders.append(one := stack.enter_context(entrant))
+            _announce(plan, one)
+            is_puyo = one.crowd.workload is workloads.PUYO
+            one.warm_up(max(1, worlds), _PUYO_WARM_UP if is_puyo else plan.warm_up)
+            stack.callback(one.processes.thaw)
+            one.processes.freeze()
+        found = []
+        measured = alternate(contenders, plan.windows, plan.window_seconds)
+        for one, windows in zip(contenders, measured, strict=True):
+            doubts = doubts_about(one.name, one.crowd.workload, windows)
+            found.append(Series(one.name, [cost(window) * 1e6 for window in windows], doubts))
+        return found
+
+
+def _announce(plan: Plan, contender: Contender) -> None:
+    if plan.is_alone:
+        print("server pid", *contender.processes.pids, file=sys.stderr, flush=True)
+
+
+def versus(
+    name: str, unit: str, own: Series, rival: Series | None = None, target: Target | None = None
+) -> Figure:
+    """The ratio is their cost over ours, or for a ceiling, ours over theirs."""
+    doubts = own.doubts + (rival.doubts if rival else [])
+    figure = Figure(name, unit, statistics.median(own.costs), doubts=doubts)
+    if not rival:
+        return figure
+    above, below = (own, rival) if target and target.is_ceiling else (rival, own)
+    # A cost of nothing is an idle server that never woke.
+    ratios = [a / b for a, b in zip(above.costs, below.costs, strict=True) if b]
+    return figure.compared(rival.name, rival.costs, ratios, target)
+
+
+def arena(transport: str, size: int, plan: Plan) -> Iterator[Figure]:
+    load, worlds = workloads.arena(size), plan.clients // size
+    rivals = [] if plan.is_alone else [(peer(load, "Colyseus"), worlds)]
+    own, *rival = race(plan, per_update, (ours(load, transport), worlds), *rivals)
+    target = _ARENA_TARGETS[transport] if size == 2 else None
+    name = f"arena, {transport}, worlds of {size}"
+    yield versus(name, "µs/update", own, rival[0] if rival else None, target)
+
+
+def turns(transport: str, plan: Plan) -> Iterator[Figure]:
+    load = workloads.TURNS
+    names = () if plan.is_alone else ("boardgame.io", "Colyseus")
+    entrants = [ours(load, transport), *(peer(load, name) for name in names)]
+    own, *rivals = race(plan, per_move, *((one, plan.turn_worlds) for one in entrants))
+    for rival in rivals or [None]:
+        target = Target(2.5, 5) if rival and rival.name == "boardgame.io" else None
+        figure = versus(f"turns, durable, {transport}", "moves/CPU-s", own, rival, target)
+        theirs = figure.theirs and 1e6 / figure.theirs
+        yield attrs.evolve(figure, ours=1e6 / figure.ours, theirs=theirs)
+
+
+def puyo(transport: str, plan: Plan) -> Iterator[Figure]:
+    worlds = plan.clients // 4
+    rivals = [] if plan.is_alone else [(peer(workloads.arena(2), "Colyseus"), worlds)]
+    own, *rival = race(plan, per_world_second, (ours(workloads.PUYO, transport), worlds), *rivals)
+    name = f"Puyo match, {transport}, against an arena room"
+    yield versus(name, "µs/s", own, rival[0] if rival else None, Target(1, 2))
+
+
+def _resting_costs(plan: Plan, entrant: Entrant) -> tuple[Series, Series]:
+    """Kilobytes per player, and microseconds of CPU per player and second."""
+    with entrant as one:
+        _announce(plan, one)
+        # What the first players cost is mostly code that loads once.
+        one.warm_up(10, 0.5)
+        before = one.processes.resident_bytes()
+        worlds = max(1, plan.idle_players // 2)
+        one.warm_up(worlds, plan.warm_up)
+        window = one.window(_IDLE_SECONDS)
+        memory = (one.processes.resident_bytes() - before) / 1024 / (2 * worlds)
+        cpu = window.utilisation / window.clients * 1e6
+        return Series(one.name, [memory], []), Series(one.name, [cpu], [])
+
+
+@functools.cache
+def _resting_peer(plan: Plan) -> tuple[Series, Series]:
+    return _resting_costs(plan, peer(workloads.IDLE, "Colyseus"))
+
+
+def idle(transport: str, plan: Plan) -> Iterator[Figure]:
+    memory, cpu = _resting_costs(plan, ours(workloads.IDLE, transport))
+    their_memory, their_cpu = (None, None) if plan.is_alone else _resting_peer(plan)
+    yield versus(f"idle memory, {transport}", "KB/player", memory, their_memory, Target(5, 10))
+    yield versus(f"idle CPU, {transport}", "µs/s/player", cpu, their_cpu)
+
+
+def scale_updates(plan: Plan) -> Iterator[Figure]:
+    load, worlds = workloads.arena(2), max(1, plan.clients // 10)
+    series = race(plan, per_update, (ours(load, "udp"), 10 * worlds), (ours(load, "udp"), worlds))
+    yield _tenfold("arena, udp", "µs/update", worlds, series)
+
+
+def scale_commands(plan: Plan) -> Iterator[Figure]:
+    load, worlds = workloads.TURNS, plan.turn_worlds
+    series = race(plan, per_move, (ours(load, "tcp"), 10 * worlds), (ours(load, "tcp"), worlds))
+    yield _tenfold("turns, tcp", "µs/command", worlds, series)
+
+
+def _tenfold(name: str, unit: str, worlds: int, series: Sequence[Series]) -> Figure:
+    light = attrs.evolve(series[1], name=f"{worlds:,} worlds")
+    return versus(f"{name}, {10 * worlds:,} worlds", unit, series[0], light, _FLAT)
+
+
+def frame_gap(plan: Plan) -> Iterator[Figure]:
+    """Only one world in ten is read, or the gaps would be the generator's own."""
+    with ours(workloads.arena(2), "udp") as one:
+        _announce(plan, one)
+        assert isinstance(crowd := one.crowd, Guests)
+        more = plan.clients // 2
+        for _ in range(6):
+            seated = len(crowd.tables)
+            one.seat(more)
+            for index, table in list(enumerate(crowd.tables.values()))[seated:]:
+                for client in table if index % _SAMPLED_WORLDS else ():
+                    assert client.datagrams
+                    client.datagrams.stop_reading()
+            one.warm_up(0, 0.5)
+            used, seated = one.window(1).utilisation, len(crowd.tables)
+            wanted = min(int(seated * _BUSY / used), 2 * seated, _MOST_CLIENTS // 2)
+            if used > _BUSY - 0.02 or (more := wanted - seated) <= 0:
+                break
+        window = one.window(plan.windows * plan.window_seconds)
+    gap, tick = percentile(window.stretch.counts.gaps, 99) * 1000, 1000 / Arena.tick_rate
+    doubts = ["THE GENERATOR COULD NOT KEEP UP"] * window.stretch.is_saturated
+    if abs(window.utilisation - _BUSY) > 0.05:
+        doubts.append(f"the server was not at {_BUSY:.0%} CPU")
+    name = f"p99 frame gap, {window.clients:,} clients, {window.utilisation:.0%} CPU"
+    target = Target(1.2, is_ceiling=True)
+    yield versus(name, "ms", Series("gamesrv", [gap], doubts), Series("a tick", [tick], []), target)
+
+
+ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
+    **{f"arena-{one}": partial(arena, one, 2) for one in TRANSPORTS},
+    **{f"arena8-{one}": partial(arena, one, 8) for one in TRANSPORTS},
+    "turns": partial(turns, "tcp"),
+    **{f"idle-{one}": partial(idle, one) for one in TRANSPORTS},
+    "puyo": partial(puyo, "signed"),
+    "scale-updates": scale_updates,
+    "scale-commands": scale_commands,
+    "frame-gap": frame_gap,
+}
