@@ -1,0 +1,126 @@
+"""No result or move that was shown is lost, and no result is doubled."""
+
+import signal
+import time
+
+from scripts.services import PostgreSQL
+from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
+from tests.cluster.services import postgresql
+
+
+class FailureTestCase(ClusterTestCase):
+    def assert_finishes_once(self, anna, bert, turns):
+        """The match goes on from where it was seen, and its one record has every move."""
+        self.assertEqual((anna.turn(), bert.turn()), (turns, turns))
+        record = self.crash_first(anna, bert)["record"]
+        self.assertEqual([one["id"] for one in anna.insist("history")["records"]], [record])
+        moves = [entry[3] for entry in anna.do("record", record)["record"]["journal"]]
+        self.assertEqual((moves.count("up"), moves.count("down")), (turns, turns + 1))
+
+
+class NodeFailureTests(FailureTestCase):
+    def test_the_owner_is_killed(self):
+        anna, bert = self.register(1, "anna"), self.register(2, "bert")
+        creator, watcher = self.connect(0, "guest", "cora"), self.connect(1, "guest", "wim")
+        watcher.do("watch", self.duel(creator, anna, bert))
+        runner = self.connect(2, "guest", "rita")
+        runner.do("join", creator.do("run", "arena", "players=1")["world"])
+        runner.play("1")
+        while (seen := runner.event("frame")["tick"]) < 30:
+            pass
+        self.nodes[0].stop(signal.SIGKILL)
+        self.assert_finishes_once(anna, bert, 2)
+        self.assertEqual(watcher.event("result")["winners"], [1])
+        runner.event("notice")
+        self.assertGreaterEqual(runner.event("state")["tick"], seen - 15)
+        runner.event("frame")
+
+    def test_the_owner_is_paused_past_its_lease(self):
+        anna, bert = self.register(0, "anna"), self.register(1, "bert")
+        world = self.duel(anna, anna, bert)
+        watcher = self.connect(0, "guest", "wim")
+        watcher.do("watch", world)
+        self.nodes[0].process.send_signal(signal.SIGSTOP)
+        # These wait in the paused node's socket, for a match that it is about to lose.
+        anna.play("left")
+        anna.send('{"cmd": "leave"}')
+        again = self.connect(2, "auth", "anna", PASSWORD)
+        again.insist("join", world)
+        self.assertEqual(bert.turn(), 2)
+        self.assertEqual(self.step(again, bert), 3)
+
+        self.nodes[0].process.send_signal(signal.SIGCONT)
+        eventually(lambda: "taken its worlds over" in self.nodes[0].log)
+        while watcher.event("state")["turn"] != 3:
+            pass
+        anna.insist("worlds")
+        self.assertNotIn("result", [event["event"] for event in anna.events])
+        self.assert_finishes_once(again, bert, 3)
+        self.await_cluster()
+        self.assertEqual([one["id"] for one in anna.do("worlds")["worlds"]], [world])
+        bert.do("join", anna.do("run", "rps")["world"])
+
+    def test_a_rolling_restart_ends_no_match(self):
+        homes = {"anna": 0, "bert": 1}
+        players = {name: self.register(node, name) for name, node in homes.items()}
+        tokens = {name: player.do("token")["token"] for name, player in players.items()}
+        world = self.duel(players["anna"], *players.values())
+        for number, node in enumerate(self.nodes):
+            node.stop()
+            for name in [name for name, home in homes.items() if home == number]:
+                homes[name] = (number + 1) % 3
+                players[name] = self.connect(homes[name], "resume", tokens[name])
+                players[name].insist("join", world)
+            self.assertEqual([one.turn() for one in players.values()], [2 + number] * 2)
+            self.step(*players.values())
+            node.start()
+            self.await_cluster()
+        self.assert_finishes_once(*players.values(), 5)
+
+
+class RedisFailureTests(FailureTestCase):
+    def outage(self, begin, end):
+        anna, bert = self.register(0, "anna"), self.register(1, "bert")
+        locals_ = [self.connect(2, "guest", name) for name in ("cora", "dirk")]
+        self.duel(locals_[0], *locals_)
+        self.duel(anna, anna, bert, timeout=5)
+        begin()
+        anna.phase("paused")
+        eventually(lambda: bert.request("worlds").get("error") == "unavailable")
+        self.assertEqual(bert.request("play", "down")["error"], "unavailable")
+        self.assertEqual(self.step(*locals_), 3)
+        self.crash_first(*locals_)
+        # Longer than the turn clock.
+        time.sleep(5.5)
+        end()
+        self.assert_finishes_once(anna, bert, 2)
+        self.await_cluster()
+
+    def test_redis_restarts_empty(self):
+        self.outage(self.redis.stop, self.redis.start)
+
+    def test_redis_hangs(self):
+        send = self.redis.process.send_signal
+        self.outage(lambda: send(signal.SIGSTOP), lambda: send(signal.SIGCONT))
+
+
+class DatabaseFailureTests(FailureTestCase):
+    def database(self):
+        postgresql()
+        self.postgresql = self.enterContext(PostgreSQL())
+        return self.postgresql.new_database()
+
+    def test_postgresql_is_away_for_longer_than_a_lease(self):
+        anna, bert = self.register(0, "anna"), self.register(1, "bert")
+        self.duel(anna, anna, bert, timeout=5)
+        self.postgresql.stop()
+        anna.play("up")
+        self.assertIn("cannot save", anna.event("notice")["text"])
+        self.assertEqual(bert.request("run", "rps")["error"], "unavailable")
+        time.sleep(5.5)
+        self.postgresql.start()
+        self.assertIn("can save again", anna.event("notice")["text"])
+        bert.play("down")
+        self.assertEqual(bert.event("move")["turn"], 3)
+        self.assert_finishes_once(anna, bert, 3)
+        self.assertNotIn("taken", "".join(node.log for node in self.nodes))

@@ -1,0 +1,108 @@
+"""Whichever node a client is on, it meets one server."""
+
+import json
+import socket
+import subprocess
+import sys
+
+from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
+from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
+
+
+class OneServerTests(ClusterTestCase):
+    def test_a_match_across_nodes(self):
+        creator, anna, bert = (
+            self.register(n, name) for n, name in enumerate(["cora", "anna", "bert"])
+        )
+        world = self.duel(creator, anna, bert)
+        self.assertEqual(world, 1)
+        self.assertEqual(bert.do("run", "rps")["world"], 2)
+        watcher = self.connect(1, "guest", "wim")
+        watcher.do("watch", world)
+        self.assertEqual(watcher.event("state")["turn"], 2)
+        listed = [
+            (one["id"], one["players"], one["watchers"]) for one in anna.do("worlds")["worlds"]
+        ]
+        self.assertEqual(listed, [(1, 2, 1), (2, 0, 0)])
+        self.assertEqual(bert.do("world", world)["world"]["phase"], "playing")
+        anna.do("say", "hello")
+        self.assertEqual(bert.event("said")["text"], "hello")
+        watcher.play("up")
+        self.assertIn("only watching", watcher.event("refused")["message"])
+
+        again = self.connect(0, "auth", "anna", PASSWORD)
+        again.do("join", world)
+        self.assertEqual(anna.event("closed")["world"], world)
+        self.assertEqual(anna.request("ready")["error"], "not_in_world")
+        record = self.crash_first(again, bert)["record"]
+        self.assertEqual(watcher.event("result")["record"], record)
+
+        self.assertEqual(creator.request("kill", 2)["error"], "not_allowed")
+        self.connect(1, "auth", "cora", PASSWORD).do("kill", world)
+        self.assertEqual(bert.event("closed")["world"], world)
+        self.assertEqual(bert.request("join", world)["error"], "unknown_world")
+
+    def test_telnet_nc_and_frames_need_nothing_new(self):
+        creator = self.connect(0, "guest", "cora")
+        private = creator.do("run", "rps", "password=sesame")["world"]
+        telnet = LineClient(self.nodes[1].port)
+        self.addCleanup(telnet.close)
+        nc = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
+        nc.settimeout(PATIENCE)
+        nc.connect((HOST, self.nodes[1].port))
+        nc.send(telnet.greeting.split()[1].encode())
+        self.assertEqual(telnet.ask("guest luigi"), "ok")
+        eventually(lambda: "is_private" in telnet.ask(f"join {private} wrong"))
+        self.assertEqual(telnet.ask(f"join {private} sesame"), "ok")
+        self.assertEqual(nc.recv(2000), b"Welcome to Rock Paper Scissors!\n")
+        nc.send(b"r\n")
+        self.assertRegex(nc.recv(2000), rb"^[rps]r (score|Tie)")
+
+        telnet.do("join", creator.do("run", "arena", "players=1")["world"])
+        nc.send(b"3")
+        frames = [json.loads(nc.recv(2000)) for _ in range(10)]
+        self.assertEqual(frames[-1]["data"][0][0] - frames[-2]["data"][0][0], 3)
+        telnet.do("via", "tcp")
+        self.assertGreater(telnet.event("frame")["tick"], frames[-1]["tick"])
+
+    def test_one_queue_one_lobby_and_one_set_of_accounts(self):
+        anna, bert, admin = (
+            self.register(n, name) for n, name in enumerate(["anna", "bert", "root"])
+        )
+        anna.do("say", "anyone?")
+        for listener in bert, admin:
+            self.assertEqual(listener.event("said")["from"], "anna")
+
+        twin = self.connect(2, "auth", "anna", PASSWORD)
+        twin.do("match", "rps")
+        anna.do("match", "rps")
+        self.assertIn("took over", twin.event("notice")["text"])
+        bert.do("match", "rps")
+        [world] = {player.event("matched")["world"] for player in (anna, bert)}
+        for player in anna, bert:
+            self.assertEqual(player.event("start")["players"], ["anna", "bert"])
+            player.do("ready")
+        self.assertEqual(bert.request("match", "rps")["error"], "in_rated_match")
+        later = self.connect(2, "guest", "gus")
+        self.assertIn({"name": "bert", "worlds": [world]}, later.do("who")["people"])
+
+        database = self.nodes[0].command[self.nodes[0].command.index("--database") + 1]
+        command = sys.executable, "-m", "gamesrv", "user", "admin", "root", "--database", database
+        subprocess.run(command, check=True, capture_output=True)
+        admin.do("ban", "bert")
+        self.assertIn("banned", bert.event("goodbye")["text"])
+        result = anna.event("result")
+        self.assertEqual((result["winners"], len(result["ratings"])), ([0], 2))
+        self.assertEqual([one["name"] for one in admin.do("ranking", "rps")["ranking"]], ["anna"])
+
+        lone = RunningServer("--database", database)
+        self.assertIn("Another server is using", str(self.assertRaises(RuntimeError, lone.start)))
+        lone.__exit__()
+
+    def test_a_crowd_in_the_queue_is_matched_once_each(self):
+        crowd = [self.connect(n % 3, "guest", f"p{n}") for n in range(30)]
+        for player in crowd:
+            player.send('{"cmd": "match", "args": ["rps"]}')
+        pairs = {tuple(player.event("start")["players"]) for player in crowd}
+        self.assertEqual(sorted(sum(pairs, ())), sorted(f"p{n} (guest)" for n in range(30)))
+        self.assertEqual(len(crowd[0].do("worlds")["worlds"]), 15)
