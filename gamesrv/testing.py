@@ -147,7 +147,8 @@ def _look(sim: Simulation) -> None:
 
 def _fingerprint(match: Match) -> str:
     views = [match.game.view(seat) for seat in (*match.game.present, None)]
-    state = encode((match.game, match.table, views), order="deterministic")
+    # Encoding alone cannot sort a dict whose keys are numbers.
+    state = encode(msgspec.to_builtins((match.game, match.table, views), order="deterministic"))
     return hashlib.blake2b(state, digest_size=8).hexdigest()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv import client, game, testing
 from gamesrv.catalog import load_games
 from gamesrv.game import Control, Game, Refused
 from gamesrv.testing import Simulation, check_game
@@ -131,3 +132,46 @@ class ExampleTests(SynchronousTestCase):
         result = sim.autoplay({0: lambda view: rules.moves(view)[0], 1: "easy"})
         self.assertIn(result.reason, ("three in a row", "the board is full"))
         self.assertEqual(sim.view(None)["board"][0], "X")
+
+    def test_coins_is_sound_and_takes_a_latecomer(self):
+        [rules] = load_games(str(SCRIPTS / "examples" / "coins.py"))
+        check_game(rules, matches=2, steps=100)
+        sim = Simulation(rules)
+        sim.advance(30)
+        self.assertEqual(sim.autoplay({sim.join(): "hard"}).winners, [1])
+
+    def test_with_ticks_a_function_looks_ten_times_a_second(self):
+        views = []
+        [rules] = load_games(str(SCRIPTS / "bench" / "arena.py"))
+        Simulation(rules).autoplay({0: views.append}, seconds=2)
+        self.assertEqual(len(views), 21)
+
+
+class PublicNameTests(SynchronousTestCase):
+    def assert_names(self, names, expected):
+        self.assertEqual(sorted(n for n in names if n[0] != "_"), sorted(expected.split()))
+
+    def test_game(self):
+        self.assert_names(game.__all__, "Control Game Level Options Player Random Refused")
+        self.assert_names(
+            dir(Game),
+            """name version seats default_players drop_in tick_rate show_every secret controls
+            full_text closing_text options turn start joined play tick left view frame turn_for
+            summary draw moves bot bot_delay players present random now result after cancel emit
+            show eject finish""",
+        )
+
+    def test_testing(self):
+        self.assert_names(testing.__all__, "Player Refused Simulation check_game")
+        self.assert_names(
+            dir(Simulation),
+            "game result play join leave advance view drawing events record autoplay",
+        )
+
+    def test_client(self):
+        self.assert_names(
+            client.__all__, "Client ClientError Disconnected Message Picture RequestFailed"
+        )
+        self.assert_names(
+            dir(client.Client), "world picture is_connected uses_udp request play receive close"
+        )

@@ -161,7 +161,8 @@ class Client:
             self._token = session.request("token")["token"]
         elif command == "quit":
             self._farewell = "You have quit"
-        else:
+        elif command in ("join", "watch", "leave", "match", "unmatch"):
+            session.catch_up()
             self._situation.requested(command, args)
 
     def _deliver(self, event: Message) -> None:

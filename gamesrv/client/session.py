@@ -65,8 +65,13 @@ class Session:
         else:
             self._send_inputs_by_tcp()
         if wait:
-            # Its number makes this a repeat, and the reply follows all that the input caused.
+            # Its number makes this a repeat.
             self.request("play", text, turn=turn, number=number)
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Wait for the events that the last request caused, which may follow its reply."""
+        self.request("id")
 
     def poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""

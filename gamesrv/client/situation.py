@@ -36,12 +36,14 @@ class Situation:
     _standing: tuple[str, ...] = ()
 
     def requested(self, command: str, args: Sequence[str]) -> None:
-        """The server has accepted this command."""
-        if command == "leave" or (command == "match" and not self.was_matched):
+        """The server has accepted a command that moves the client, and has told what came of it."""
+        is_queued = command == "match" and not self.was_matched
+        is_turned_away = command == "join" and self.world and str(self.world["id"]) != args[0]
+        if command == "leave" or is_queued or is_turned_away:
             self._clear()
-        if command == "watch" or (command == "match" and not self.was_matched):
+        if command == "watch" or is_queued:
             self._standing = (command, *args)
-        elif command == "join" or (command == "unmatch" and not self.world):
+        elif command == "join" or not self.world:
             self._standing = ()
 
     def way_back(self, seats: Sequence[int]) -> tuple[str, ...]:

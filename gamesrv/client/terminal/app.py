@@ -30,7 +30,8 @@ class App:
         self._page: list[str] = []
         self._clock: float | None = None
         self._clock_at = 0.0
-        self._last_key = ""
+        #: Whether the last key was a first Esc in a running match.
+        self._is_warned = False
         self._size = (80, 24)
         self._is_done = False
 
@@ -47,7 +48,7 @@ class App:
                     raise
                 except (ClientError, ValueError) as error:
                     self._log.append(str(error))
-                self._last_key = key
+                self._is_warned &= key == "Escape"
 
     @property
     def _is_seated(self) -> bool:
@@ -121,9 +122,11 @@ class App:
             self._is_done = len(self.menus) == 1
             self._client.request("unmatch")
             del self.menus[1:]
-        elif self._is_seated and world["phase"] == "playing" and self._last_key != "Escape":
+        elif self._is_seated and world["phase"] == "playing" and not self._is_warned:
+            self._is_warned = True
             self._log.append("Press Esc again to give up.")
         else:
+            self._is_warned = False
             self._client.request("leave")
             self._log.clear()
 
@@ -166,7 +169,7 @@ class App:
             footer.append((f"> {self._typed[4 - columns :]}_", ""))
         room = max(0, rows - 1 - len(footer))
         if not world:
-            body = self.menus[-1].lines(room - _LOG_ROWS)
+            body = self.menus[-1].lines(columns, room - _LOG_ROWS)
         else:
             body = [(line, "") for line in (picture.text if picture else "").splitlines()]
         body = [*body, ("", "")][: max(0, room - 1)]

@@ -1,5 +1,6 @@
 """The choices that lead from the lobby into a world."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -29,9 +30,10 @@ class Menu:
             return self.choices[int(key) - 1][1]
         return None
 
-    def lines(self, rows: int) -> list[Line]:
+    def lines(self, columns: int, rows: int) -> list[Line]:
         room = max(1, min(len(self.choices), rows - 2))
-        heading = self.heading.splitlines()[: max(1, rows - room - 1)]
+        paragraphs = (textwrap.fill(one, max(1, columns - 1)) for one in self.heading.split("\n\n"))
+        heading = "\n\n".join(paragraphs).splitlines()[: max(1, rows - room - 1)]
         choices = [
             (f" {n + 1 if n < 9 else ' '}  {label} ", "reverse" if n == self.chosen else "")
             for n, (label, _) in enumerate(self.choices)
