@@ -37,8 +37,8 @@ class Client:
         self.player = make_player(counts, self._play)
         self.unanswered = 0
         self.reply: dict[str, Any] = {}
-        #: Error codes that are left in `reply`, where any other fails the load.
-        self.tolerated: tuple[str, ...] = ()
+        #: An error code that is left in `reply`, where any other fails the load.
+        self.tolerated = ""
         self.is_playing = False
         self._tick = -1
 
@@ -110,7 +110,7 @@ class Client:
     def _receive_reply(self, reply: dict[str, Any]) -> None:
         self.unanswered -= 1
         self.reply = reply
-        if not reply["ok"] and reply["error"] not in self.tolerated:
+        if not reply["ok"] and reply["error"] != self.tolerated:
             raise LoadFailed(explained(reply["message"], reply["error"]))
         if secret := reply.get("key") or reply.get("id"):
             kind = SignedDatagrams if "key" in reply else Datagrams

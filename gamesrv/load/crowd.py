@@ -1,9 +1,10 @@
 """Many players on one server: seats them, sets them playing, and measures a stretch of time."""
 
+import itertools
 import random
 import time
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
 
 import attrs
 
@@ -15,7 +16,7 @@ from gamesrv.load.poller import Poller
 
 #: Connections opened at once: fewer than a common listen backlog holds.
 BATCH = 40
-_HANDSHAKE_TRIES = 10
+_TRIES = 10
 
 #: Where a player connects, given the index of the world and of the player in it.
 Placement = Callable[[int, int], Endpoint]
@@ -77,69 +78,71 @@ class Crowd:
 
 
 class Guests(Crowd):
-    """A crowd on gamesrv."""
+    """A crowd on gamesrv. Each world is made by its first player, or by a guest at `home`."""
 
-    def __init__(self, poller: Poller, workload: Workload, place: Placement) -> None:
+    def __init__(
+        self, poller: Poller, workload: Workload, place: Placement, home: Endpoint | None = None
+    ) -> None:
         super().__init__(poller, workload)
-        self._place = place
-        #: By world number. The first of each table made its world, unless `maker` did.
+        self._place, self._home = place, home
+        #: Each world's players, by its number.
         self.tables: dict[int, list[Client]] = {}
+        self._makers: dict[int, Client] = {}
 
-    def seat(self, worlds: int, maker: Client | None = None) -> None:
-        """Fill so many more worlds. A logged-in `maker` can make them on another node."""
-        step = max(1, BATCH // self.workload.size)
+    def seat(self, worlds: int) -> None:
+        """Fill so many more worlds."""
+        load = self.workload
+        step = max(1, BATCH // load.size)
         for done in range(0, worlds, step):
-            first = len(self.tables)
-            tables = [self._connect(first + n) for n in range(min(step, worlds - done))]
-            clients = [client for table in tables for client in table]
-            answered(self.poller, clients)
-            self._join(self._make_worlds(tables, maker))
-            self.members += clients
+            indexes = range(len(self.tables), len(self.tables) + min(step, worlds - done))
+            tables = [
+                [self._guest(self._place(n, seat), f"load{n}.{seat}") for seat in range(load.size)]
+                for n in indexes
+            ]
+            makers = [self._guest(self._home, "host") if self._home else t[0] for t in tables]
+            answered(self.poller, [*makers, *itertools.chain(*tables)])
+            run = ("run", load.game, f"players={load.size}", *load.options)
+            self._insist(dict.fromkeys(makers, run), "overloaded")
+            numbers = [maker.reply["world"] for maker in makers]
+            self._makers.update(zip(numbers, makers, strict=True))
+            self._join(dict(zip(numbers, tables, strict=True)))
 
     def dismiss(self) -> None:
         """Close the worlds, which would otherwise keep their seats for a while."""
         self.poller.pace((), 0)
-        for world, table in self.tables.items():
-            table[0].tolerated = ("unknown_world",)
-            table[0].ask("kill", world)
-        answered(self.poller, [table[0] for table in self.tables.values()])
+        for world, maker in self._makers.items():
+            maker.tolerated = "unknown_world"
+            maker.ask("kill", world)
+        answered(self.poller, list(self._makers.values()))
 
-    def _connect(self, index: int) -> list[Client]:
-        table = []
-        for seat in range(self.workload.size):
-            endpoint = self._place(index, seat)
-            table.append(Client(self.poller, endpoint, self.counts, self.workload.make_player))
-            table[-1].log_in(f"load{index}.{seat}")
-        return table
+    def _guest(self, endpoint: Endpoint, name: str) -> Client:
+        client = Client(self.poller, endpoint, self.counts, self.workload.make_player)
+        client.log_in(name)
+        return client
 
-    def _make_worlds(self, tables: list[list[Client]], maker: Client | None) -> dict[Client, int]:
-        load, worlds = self.workload, {}
-        for group in [[table] for table in tables] if maker else [tables]:
-            makers = [maker or table[0] for table in group]
-            for one in makers:
-                one.ask("run", load.game, f"players={load.size}", *load.options)
-            answered(self.poller, makers)
-            for one, table in zip(makers, group, strict=True):
-                self.tables[one.reply["world"]] = table
-                worlds |= dict.fromkeys(table, one.reply["world"])
-        return worlds
-
-    def _join(self, worlds: dict[Client, int]) -> None:
+    def _join(self, tables: dict[int, list[Client]]) -> None:
+        joins = {client: ("join", world) for world, table in tables.items() for client in table}
         # Only `join` tells whether a plain handshake arrived.
-        waiting = list(worlds)
-        for _ in range(_HANDSHAKE_TRIES):
+        self._insist(joins, "handshake_required")
+        self.poller.until(lambda: all(one.player.seat is not None for one in joins), "seats")
+        self.tables |= tables
+        self.members += joins
+
+    def _insist(self, requests: Mapping[Client, tuple[Any, ...]], passing_error: str) -> None:
+        waiting = list(requests)
+        for _ in range(_TRIES):
             for client in waiting:
-                client.tolerated = ("handshake_required",)
-                client.ask("join", worlds[client])
+                client.tolerated = passing_error
+                client.ask(*requests[client])
             answered(self.poller, waiting)
             if not (waiting := [client for client in waiting if not client.reply["ok"]]):
-                self.poller.until(lambda: all(c.player.seat is not None for c in worlds), "seats")
                 return
             for client in waiting:
                 if client.datagrams:
                     client.datagrams.shake_hands()
-            self.poller.run(0.1)
-        raise LoadFailed("No datagram reaches the server. Open its UDP port, or use TCP")
+            self.poller.run(0.2)
+        hint = ". If no datagram gets through, open the UDP port or choose another transport"
+        raise LoadFailed(waiting[0].reply["message"] + hint * (passing_error != "overloaded"))
 
 
 def answered(poller: Poller, askers: Sequence[Asker]) -> None:

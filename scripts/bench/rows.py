@@ -12,6 +12,7 @@ import attrs
 from gamesrv.load.client import TRANSPORTS
 from gamesrv.load.counts import percentile
 from gamesrv.load.crowd import Guests
+from gamesrv.load.failure import LoadFailed
 from scripts.bench import workloads
 from scripts.bench.arena import Arena
 from scripts.bench.checks import doubts_about
@@ -121,7 +122,8 @@ def turns(transport: str, plan: Plan) -> Iterator[Figure]:
     names = () if plan.is_alone else ("boardgame.io", "Colyseus")
     entrants = [ours(load, transport), *(peer(load, name) for name in names)]
     own, *rivals = race(plan, per_move, *((one, plan.turn_worlds) for one in entrants))
-    for rival in rivals or [None]:
+    compared: Sequence[Series | None] = rivals
+    for rival in compared or [None]:
         target = Target(2.5, 5) if rival and rival.name == "boardgame.io" else None
         figure = versus(f"turns, durable, {transport}", "moves/CPU-s", own, rival, target)
         theirs = figure.theirs and 1e6 / figure.theirs
@@ -180,25 +182,37 @@ def _tenfold(name: str, unit: str, worlds: int, series: Sequence[Series]) -> Fig
     return versus(f"{name}, {10 * worlds:,} worlds", unit, series[0], light, _FLAT)
 
 
+def _load_until_busy(one: Contender, worlds: int) -> None:
+    crowd = one.crowd
+    assert isinstance(crowd, Guests)
+    for _ in range(8):
+        seated = len(crowd.tables)
+        try:
+            one.seat(worlds - seated)
+        except LoadFailed:
+            if not seated:
+                raise
+            # It refuses more worlds. The figure says how busy it was by then.
+            worlds = 0
+        for index, table in list(enumerate(crowd.tables.values()))[seated:]:
+            for client in table:
+                if client.datagrams and index % _SAMPLED_WORLDS:
+                    client.datagrams.stop_reading()
+        one.warm_up(0, 0.5)
+        used = one.window(1).utilisation
+        worlds = min(int(worlds * _BUSY / used), 3 * worlds, _MOST_CLIENTS // 2)
+        if used > _BUSY - 0.02 or worlds <= len(crowd.tables):
+            return
+
+
 def frame_gap(plan: Plan) -> Iterator[Figure]:
     """Only one world in ten is read, or the gaps would be the generator's own."""
     with ours(workloads.arena(2), "udp") as one:
         _announce(plan, one)
-        assert isinstance(crowd := one.crowd, Guests)
-        more = plan.clients // 2
-        for _ in range(6):
-            seated = len(crowd.tables)
-            one.seat(more)
-            for index, table in list(enumerate(crowd.tables.values()))[seated:]:
-                for client in table if index % _SAMPLED_WORLDS else ():
-                    assert client.datagrams
-                    client.datagrams.stop_reading()
-            one.warm_up(0, 0.5)
-            used, seated = one.window(1).utilisation, len(crowd.tables)
-            wanted = min(int(seated * _BUSY / used), 2 * seated, _MOST_CLIENTS // 2)
-            if used > _BUSY - 0.02 or (more := wanted - seated) <= 0:
-                break
+        _load_until_busy(one, max(1, plan.clients // 2))
         window = one.window(plan.windows * plan.window_seconds)
+    if not window.stretch.counts.gaps:
+        raise LoadFailed("No frames arrived")
     gap, tick = percentile(window.stretch.counts.gaps, 99) * 1000, 1000 / Arena.tick_rate
     doubts = ["THE GENERATOR COULD NOT KEEP UP"] * window.stretch.is_saturated
     if abs(window.utilisation - _BUSY) > 0.05:

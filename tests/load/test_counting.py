@@ -1,0 +1,117 @@
+"""The generator counts only what arrived and changed."""
+
+import socket
+from functools import partial
+
+from twisted.trial.unittest import SynchronousTestCase
+from websockets.frames import Frame, Opcode
+
+from gamesrv import signed
+from gamesrv.load.counts import Counts, percentile
+from gamesrv.load.datagrams import SignedDatagrams
+from gamesrv.load.player import Player
+from gamesrv.load.poller import Poller
+from gamesrv.load.wires import WebSocket
+from scripts.bench.workloads import ArenaPlayer, TurnsPlayer
+
+
+class PlayerTests(SynchronousTestCase):
+    def seated(self, make, seat=0):
+        self.counts, self.sent = Counts(), []
+        player = make(self.counts, lambda text, now: self.sent.append(text))
+        player.seat = seat
+        return player
+
+    def test_a_repeated_view_is_no_update(self):
+        player = self.seated(Player)
+        for now, view in enumerate(["a", "b", "b", "b", "c"], 1):
+            player.see(view, now)
+        self.assertEqual((self.counts.updates, self.counts.gaps), (2, [3]))
+
+    def test_a_delay_runs_from_the_oldest_unanswered_input(self):
+        player = self.seated(partial(Player, inputs=["x"]))
+        player.see("a", 1)
+        player.act(2)
+        player.act(3)
+        player.see("b", 7)
+        player.see("c", 8)
+        self.assertEqual((self.sent, self.counts.delays), (["x", "x"], [5]))
+
+    def test_a_refused_input_has_no_delay(self):
+        player = self.seated(partial(Player, inputs=["x"]))
+        player.see("a", 1)
+        player.act(2)
+        player.refused("No")
+        player.see("b", 3)
+        self.assertEqual((self.counts.delays, self.counts.refusals), ([], {"No": 1}))
+
+    def test_an_arena_input_is_answered_only_by_its_speed(self):
+        player = self.seated(ArenaPlayer, seat=1)
+        player.see([[0, 0], [998, 5]], 1)
+        player.act(2)
+        player.see([[0, 0], [999, 6]], 3)
+        self.assertEqual((self.sent, self.counts.delays), (["2"], []))
+        player.see([[0, 0], [1, 7]], 4)
+        self.assertEqual((self.counts.updates, self.counts.delays, self.counts.wrong), (2, [2], 0))
+
+    def test_an_impossible_arena_move_is_not_counted(self):
+        player = self.seated(ArenaPlayer)
+        player.see([[0, 0]], 1)
+        player.see([[9, 1]], 2)
+        self.assertEqual((self.counts.updates, self.counts.wrong), (0, 1))
+
+    def test_turns_are_answered_and_a_skipped_one_is_noticed(self):
+        player = self.seated(TurnsPlayer, seat=1)
+        for now, turn in enumerate([0, 1, 1, 2, 4], 1):
+            player.see(turn, now)
+        self.assertEqual((self.sent, self.counts.updates, self.counts.wrong), (["m"], 3, 1))
+
+    def test_taking_counts_starts_them_again(self):
+        counts = Counts(updates=2, gaps=[1])
+        self.assertEqual((counts.take(), counts), (Counts(updates=2, gaps=[1]), Counts()))
+
+    def test_percentiles(self):
+        values = range(199, -1, -1)
+        self.assertEqual([percentile(values, p) for p in (0, 50, 99, 100)], [0, 100, 198, 199])
+
+
+class WireTests(SynchronousTestCase):
+    def opened(self, thing):
+        self.addCleanup(thing.__exit__, None, None, None)
+        return thing.__enter__()
+
+    def test_websocket_messages_survive_any_split(self):
+        poller, received = self.opened(Poller()), []
+        listener = self.opened(socket.create_server(("127.0.0.1", 0)))
+        WebSocket(poller, listener.getsockname(), lambda message, now: received.append(message))
+        server = self.opened(listener.accept()[0])
+        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        messages = [b"", b"a", b"b" * 126, b"c" * 70_000, b"d"]
+        stream = b"HTTP/1.1 101 Switching Protocols\r\n\r\n" + b"".join(
+            Frame(Opcode.TEXT, message).serialize(mask=False) for message in messages
+        )
+        for piece in [*(stream[n : n + 1] for n in range(300)), stream[300:30_000]]:
+            server.sendall(piece)
+            poller.poll()
+        server.sendall(stream[30_000:])
+        poller.until(lambda: len(received) == len(messages), "the messages")
+        self.assertEqual(received, messages)
+
+    def test_signed_inputs_repeat_until_acknowledged(self):
+        poller, key = self.opened(Poller()), bytes(range(32))
+        server = self.opened(socket.socket(type=socket.SOCK_DGRAM))
+        server.bind(("127.0.0.1", 0))
+        server.settimeout(20)
+        beside = self.opened(socket.socket(type=socket.SOCK_DGRAM))
+        beside.connect(server.getsockname())
+        channel = SignedDatagrams(poller, beside, print, key.hex())
+        channel.play("a", 0)
+        channel.play("b", 0)
+        channel.acknowledged(1)
+        poller.poll()
+        channel.acknowledged(2)
+        self.assertEqual(
+            [signed.unseal(key, server.recv(2048)) for _ in range(3)],
+            [(1, 1, [("a", None)]), (2, 1, [("a", None), ("b", None)]), (3, 2, [("b", None)])],
+        )
+        self.assertEqual(poller.chores, set())
