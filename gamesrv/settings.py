@@ -1,8 +1,9 @@
 """A server's settings, from a TOML file and the command line."""
 
 import difflib
+import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,6 +16,7 @@ from gamesrv.server.limits import Limits
 from gamesrv.server.quotas import Network
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+_SQLITE = "sqlite:///"
 
 
 class BadSetting(Exception):
@@ -50,7 +52,7 @@ class Settings:
         default=None, metadata=_help("A Redis URL; makes this process one node of a cluster.")
     )
     registration: Literal["open", "closed"] = attrs.field(
-        default="open", metadata=_help("open or closed.")
+        default="open", metadata=_help("Who may register: open or closed.")
     )
     certificate: str | None = attrs.field(
         default=None, metadata=_help("A PEM chain, for the TLS port and for HTTPS.")
@@ -96,58 +98,113 @@ class Settings:
         return [ip_network(network, strict=False) for network in self.proxy]
 
 
+def is_file(game: str) -> bool:
+    return game.lower().endswith(".py")
+
+
 def load_settings(config: str | None, options: Mapping[str, Any]) -> Settings:
     """Options, as the command line spells them, take precedence over the file."""
-    values = msgspec.to_builtins(Settings())
-    if config:
-        try:
-            _overlay(values, tomllib.loads(Path(config).read_text("utf-8-sig")))
-            msgspec.convert(values, Settings)
-        except (OSError, ValueError, BadSetting) as error:
-            raise BadSetting(f"{config}: {_plain(error)}") from None
     try:
-        settings = msgspec.convert(values | dict(options), Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadSetting(_plain(error, "--").replace("_", "-")) from None
-    _check(settings)
+        values = msgspec.to_builtins(Settings() if config is None else _read(Path(config)))
+    except (OSError, ValueError, BadSetting) as error:
+        raise BadSetting(f"{config}: {_plain(error)}") from None
+    for name, value in options.items():
+        try:
+            msgspec.convert({name: value}, Settings, strict=False)
+        except msgspec.ValidationError as error:
+            raise BadSetting(f"{_option(name)} {value}: {_problem(error)}") from None
+    settings = msgspec.convert(values | dict(options), Settings, strict=False)
+    _check(settings, lambda name: f"{config}: {name}" if name not in options else _option(name))
     return settings
 
 
-def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -> None:
+def _read(file: Path) -> Settings:
+    """Its paths count from its own folder, so that it means the same wherever it is read."""
+
+    def anchored(path: str) -> str:
+        return os.path.normpath(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
+
+    values = msgspec.to_builtins(Settings())
+    given = _overlay(values, tomllib.loads(file.read_text("utf-8-sig")))
+    settings = msgspec.convert(values, Settings)
+    database, path = settings.database, settings.database.removeprefix(_SQLITE)
+    if "database" in given and path not in (database, "", ":memory:"):
+        database = _SQLITE + anchored(path)
+    return attrs.evolve(
+        settings,
+        database=database,
+        game=[anchored(game) if is_file(game) else game for game in settings.game],
+        certificate=settings.certificate and anchored(settings.certificate),
+        key=settings.key and anchored(settings.key),
+    )
+
+
+def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -> set[str]:
+    """Gives the keys that it has set."""
+    keys: set[str] = set()
     for spelling, value in given.items():
         if (key := spelling.lower().replace("-", "_")) not in values:
-            guess = "".join(
-                f"; did you mean {k}?" for k in difflib.get_close_matches(key, values, 1)
-            )
-            raise BadSetting(f"unknown key {path}{spelling}{guess}")
+            raise BadSetting(f"unknown key {path}{spelling}{_hint(key, values, path)}")
+        if key in keys:
+            raise BadSetting(f"{path}{key} is given twice")
+        keys.add(key)
         if isinstance(values[key], dict) and isinstance(value, dict):
             _overlay(values[key], value, f"{path}{key}.")
         else:
             values[key] = value
+    return keys
 
 
-def _plain(error: Exception, prefix: str = "") -> str:
-    problem, found, place = str(error).partition(" - at `$.")
-    return f"{prefix}{place.rstrip('`')}: {problem}" if found else problem
+def _hint(key: str, known: Mapping[str, Any], path: str) -> str:
+    if path and key in attrs.fields_dict(Settings):
+        return "; move it above the first [table]"
+    if not path and key in attrs.fields_dict(Limits):
+        return "; move it under [limits]"
+    return "".join(f"; did you mean {k}?" for k in difflib.get_close_matches(key, known, 1))
 
 
-def _check(settings: Settings) -> None:
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _problem(error: Exception) -> str:
+    return str(error).partition(" - at `$.")[0].replace(" | null", "")
+
+
+def _plain(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    if isinstance(error, UnicodeDecodeError):
+        return "a TOML file must be saved as UTF-8"
+    place = str(error).partition(" - at `$.")[2].rstrip("`")
+    return f"{place}: {_problem(error)}" if place else str(error)
+
+
+def _check(settings: Settings, source: Callable[[str], str]) -> None:
     for name, values, parse in (
         ("interface", settings.interface, ip_address),
-        ("metrics-interface", [settings.metrics_interface], ip_address),
+        ("metrics_interface", [settings.metrics_interface], ip_address),
         ("trust", settings.trust, lambda text: ip_network(text, strict=False)),
         ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
-        ("public-url", filter(None, [settings.public_url]), _check_url),
+        ("host", settings.host, _check_host),
+        ("public_url", filter(None, [settings.public_url]), _check_url),
     ):
         for value in values:
             try:
                 parse(value)
             except ValueError as error:
-                raise BadSetting(f"--{name}: {error}") from None
+                raise BadSetting(f"{source(name)}: {error}") from None
     if settings.proxy_port and not settings.proxy:
         raise BadSetting("--proxy-port needs --proxy, to say where the proxy connects from")
-    if settings.key and not settings.certificate:
-        raise BadSetting("--key needs --certificate")
+    defaults = Settings()
+    for name in "key", "tls_port":
+        if getattr(settings, name) != getattr(defaults, name) and not settings.certificate:
+            raise BadSetting(f"{_option(name)} needs --certificate")
+
+
+def _check_host(text: str) -> None:
+    if not text or set(text) & set(":/ *"):
+        raise ValueError(f"{text} is not a bare name, such as games.example.org")
 
 
 def _check_url(text: str) -> None:
@@ -156,6 +213,8 @@ def _check_url(text: str) -> None:
         url.scheme not in ("http", "https")
         or not url.hostname
         or url.path.strip("/")
+        or url.query
+        or url.fragment
         or url.port == 0
     ):
         raise ValueError(f"{text} is not of the form https://games.example.org")

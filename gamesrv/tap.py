@@ -1,34 +1,35 @@
 """`twistd gamesrv`: its options, and the one place where the parts are wired together."""
 
-import functools
 import gc
 import os
-import socket
-import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 import attrs
 import sqlalchemy as sa
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
-from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python import usage
 
 from gamesrv.catalog import load_catalog
 from gamesrv.mistakes import BrokenGame
-from gamesrv.net.sockets import CannotListen, bind_all, lan_address, raise_descriptor_limit
+from gamesrv.net.listeners import Listeners
+from gamesrv.net.sockets import CannotListen, exists, lan_address, raise_descriptor_limit
 from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
+from gamesrv.server.limits import Limits
 from gamesrv.server.recovery import recover
 from gamesrv.server.server import Server
-from gamesrv.settings import BadSetting, Settings, load_settings
+from gamesrv.settings import BadSetting, Settings, is_file, load_settings
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
 from gamesrv.store.service import open_database
@@ -37,8 +38,18 @@ from gamesrv.web.site import web_site
 from gamesrv.workers import ProcessPool
 
 _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help" in f.metadata}
-_BOT_SECONDS = 20
-_REPLAY_SECONDS = 60
+BOT_SECONDS = 20
+REPLAY_SECONDS = 60
+# For the database, the workers, the listeners and the log.
+_OWN_DESCRIPTORS = 128
+_FLUSH_SECONDS = 0.05
+
+
+class Exit(SystemExit, Exception):
+    """Ends start-up without a traceback.
+
+    Only for an Exception does twistd remove its pid file, and tell the terminal of a daemon.
+    """
 
 
 def _help(field: "attrs.Attribute[Any]") -> str:
@@ -59,6 +70,17 @@ class Options(usage.Options):
         usage.Options.__init__(self)
         self.given: dict[str, Any] = {}
 
+    def parseOptions(self, options: Sequence[str] | None = None) -> None:
+        try:
+            usage.Options.parseOptions(self, options)
+        except usage.UsageError as error:
+            # twistd would bury it under its own help, and end with status 0.
+            raise Exit(f"gamesrv: {error}; see: twistd gamesrv --help") from None
+
+    def parseArgs(self, *words: str) -> None:
+        if words:
+            raise usage.UsageError(f"{words[0]} is not an option")
+
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
         if name in _FIELDS and value not in (None, 0):
@@ -73,7 +95,7 @@ def makeService(options: Options) -> Service:
     try:
         return GameService(reactor, load_settings(options["config"], options.given))
     except (BadSetting, BrokenGame, UnusableDatabase, CannotListen) as error:
-        sys.exit(f"gamesrv: {error}")
+        raise Exit(f"gamesrv: {error}") from None
 
 
 class GameService(Service):
@@ -86,44 +108,45 @@ class GameService(Service):
         self._url = parse_url(settings.database)
         self._games = load_catalog(settings.game)
         # Workers load them too, after twistd may have changed its folder.
-        self._sources = [
-            os.path.realpath(s) if s.lower().endswith(".py") else s for s in settings.game
-        ]
-        self._tls = settings.certificate and load_certificate(settings.certificate, settings.key)
+        self._sources = [os.path.realpath(s) if is_file(s) else s for s in settings.game]
+        certificate = settings.certificate
+        self._tls = load_certificate(certificate, settings.key) if certificate else None
         self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
-        self._ports: list[Any] = []
-        self._parts, self._listeners = ExitStack(), ExitStack()
+        self._interfaces = [
+            one
+            for one in settings.interfaces
+            if settings.interface or ":" not in one or exists(one)
+        ]
+        self._parts, self._listeners = ExitStack(), Listeners(reactor)
 
     def startService(self) -> None:
         Service.startService(self)
         _make_monotonic(self._reactor)
-        raise_descriptor_limit(self._settings.limits.connections * 2 + 1024)
         try:
-            self._start()
-        except BaseException as error:
-            self._listeners.close()
-            self._parts.close()
-            if isinstance(error, UnusableDatabase | CannotListen):
-                sys.exit(f"gamesrv: {error}")
-            raise
+            with ExitStack() as on_failure:
+                on_failure.push(self._parts)
+                self._start()
+                on_failure.pop_all()
+        except (UnusableDatabase, CannotListen) as error:
+            raise Exit(str(error)) from None
         # What exists by now lasts, so the collector need not look at it again.
         gc.freeze()
 
     def stopService(self) -> Deferred[None]:
         Service.stopService(self)
-        self._listeners.close()
+        self._listeners.stop()
         return Deferred.fromCoroutine(self._stop())
 
     async def _stop(self) -> None:
         with self._parts:
             await self.server.stop()
+            # Under TLS, the last words leave only on a later turn of the reactor.
+            await deferLater(self._reactor, _FLUSH_SECONDS)
 
     def _start(self) -> None:
-        reactor, settings = self._reactor, self._settings
+        reactor, settings, limits = self._reactor, self._settings, self._attainable_limits()
         is_node = bool(settings.redis)
-        database, store = open_database(
-            reactor, self._url, settings.limits, self._parts, is_shared=is_node
-        )
+        database, store = open_database(reactor, self._url, limits, self._parts, is_shared=is_node)
         with starting(database.engine) as db:
             node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
             name = cluster_name(db)
@@ -131,86 +154,96 @@ class GameService(Service):
             reactor,
             self._games,
             store,
-            thinkers=self._pool(max(2, (os.cpu_count() or 1) - 1), _BOT_SECONDS),
-            replayers=self._pool(1, _REPLAY_SECONDS),
-            limits=settings.limits,
+            thinkers=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
+            replayers=self._pool(1, REPLAY_SECONDS),
+            limits=limits,
             node=node,
             trusted=settings.trusted,
             takes_registrations=settings.registration == "open",
         )
-        host = lan_address() if settings.lan else next(iter(settings.interface), "localhost")
-        scheme, bracketed = "https" if self._tls else "http", f"[{host}]" if ":" in host else host
-        page = f"{scheme}://{bracketed}:{settings.web_port}"
-        self._listen_for_commands(server)
-        invite_url = settings.public_url or (page if settings.lan else None)
-        self._listen(settings.web_port, web_site(server, settings, invite_url), tls=True)
-        if settings.metrics_port:
-            self._listen(settings.metrics_port, metrics_site(server), [settings.metrics_interface])
+        host, page = self._public_address()
+        self._listen(server, page if settings.public_url or settings.lan else None)
         for world in stored:
             recover(server, world)
         if self._redis:
             self._join_cluster(SqlLeases(database), name, node)
         self._log.info(
-            "Listening on {interfaces}: TCP and UDP port {port}, with {worlds} worlds recovered",
-            interfaces=" and ".join(settings.interfaces),
-            port=settings.port,
+            "Database {database}; worlds recovered: {worlds}; games: {games}",
+            database=sqlite_file(self._url) or str(self._url),
             worlds=len(server.worlds),
+            games=", ".join(self._games),
+        )
+        self._log.info(
+            "Listening on {interfaces}: TCP and UDP port {port}, web port {web_port}",
+            interfaces=" and ".join(self._interfaces),
+            port=settings.port,
+            web_port=settings.web_port,
         )
         self._log.info(
             "To play, open {page} or run: telnet {host} {port}",
-            page=settings.public_url or page,
+            page=page,
             host=host,
             port=settings.port,
         )
+
+    def _attainable_limits(self) -> Limits:
+        """A full server must refuse in words, before the system runs out of descriptors."""
+        limits = self._settings.limits
+        # The web port counts its connections apart.
+        allowed = raise_descriptor_limit(2 * limits.connections + _OWN_DESCRIPTORS)
+        room = max(1, allowed - _OWN_DESCRIPTORS)
+        if room >= limits.connections:
+            return limits
+        self._log.warn("Only {room} connections fit; for more, raise ulimit -Hn", room=room)
+        return attrs.evolve(limits, connections=room)
+
+    def _public_address(self) -> tuple[str, str]:
+        """The host name and the page's URL to give to players."""
+        settings, first = self._settings, self._interfaces[0]
+        if url := settings.public_url:
+            return str(urlsplit(url).hostname), url
+        host = first if settings.interface else "localhost"
+        if ip_address(first).is_unspecified:
+            host = lan_address()
+        scheme, bracketed = "https" if self._tls else "http", f"[{host}]" if ":" in host else host
+        return host, f"{scheme}://{bracketed}:{settings.web_port}"
+
+    def _listen(self, server: Server, invite_url: str | None) -> None:
+        settings, listen, on, hub = (
+            self._settings,
+            self._listeners,
+            self._interfaces,
+            UdpHub(server),
+        )
+        self._parts.callback(listen.close)
+        plain = _factory("Commands", lambda: CommandProtocol(server, is_encrypted=settings.lan))
+        listen.tcp(on, settings.port, plain)
+        listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, server))
+        page = _named("Web", web_site(server, settings, invite_url))
+        listen.tcp(on, settings.web_port, page, self._tls)
+        if self._tls:
+            secure = _factory("Commands", lambda: CommandProtocol(server, is_encrypted=True))
+            listen.tcp(on, settings.tls_port, secure, self._tls)
+        if settings.proxy_port:
+            proxies = settings.proxies
+            proxied = _factory("Proxied commands", lambda: ProxiedCommandProtocol(server, proxies))
+            listen.tcp(on, settings.proxy_port, proxied)
+        if settings.metrics_port:
+            metrics = _named("Metrics", metrics_site(server, settings))
+            listen.tcp([settings.metrics_interface], settings.metrics_port, metrics)
 
     def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
         from gamesrv.cluster.cluster import RedisCluster
 
         self.server.cluster = cluster = RedisCluster(self.server, leases, self._redis, name, node)
-        # Clients wait in the backlog until this node has met the others.
-        for port in self._ports:
-            port.stopReading()
-        cluster.start().addCallback(
-            lambda _: [p.startReading() for p in self._ports if self.running]
-        )
-
-    def _listen_for_commands(self, server: Server) -> None:
-        settings, hub = self._settings, UdpHub(server)
-        commands = functools.partial(CommandProtocol, server)
-        self._listen(settings.port, _factory(lambda: commands(is_encrypted=settings.lan)))
-        for sock in self._bind(settings.port, socket.SOCK_DGRAM, self._parts):
-            self._reactor.addReader(port := UdpPort(sock, hub, server))
-            self._listeners.callback(self._reactor.removeReader, port)
-        if self._tls:
-            self._listen(settings.tls_port, _factory(lambda: commands(is_encrypted=True)), tls=True)
-        if settings.proxy_port:
-            proxied = functools.partial(ProxiedCommandProtocol, server, settings.proxies)
-            self._listen(settings.proxy_port, _factory(proxied))
+        # Clients wait until this node has met the others.
+        self._listeners.pause()
+        cluster.start().addCallback(lambda _: self._listeners.resume())
 
     def _pool(self, size: int, seconds: float) -> ProcessPool:
         pool = ProcessPool(self._reactor, self._sources, size, seconds)
         self._parts.callback(pool.stop)
         return pool
-
-    def _bind(
-        self, port: int, kind: socket.SocketKind, exits: ExitStack, interfaces: Sequence[str] = ()
-    ) -> list[socket.socket]:
-        is_default = not (interfaces or self._settings.interface)
-        interfaces = interfaces or self._settings.interfaces
-        return list(bind_all(interfaces, port, kind, exits, optional_ipv6=is_default))
-
-    def _listen(
-        self, port: int, factory: Any, interfaces: Sequence[str] = (), *, tls: bool = False
-    ) -> None:
-        if tls and self._tls:
-            factory = TLSMemoryBIOFactory(self._tls, False, factory)
-        factory.noisy = False
-        # The reactor takes a copy of each socket.
-        with ExitStack() as originals:
-            for sock in self._bind(port, socket.SOCK_STREAM, originals, interfaces):
-                listener = self._reactor.adoptStreamPort(sock.fileno(), sock.family, factory)
-                self._listeners.callback(listener.stopListening)
-                self._ports.append(listener)
 
 
 def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:
@@ -226,10 +259,13 @@ def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:
         raise BadSetting(f"--redis: {error}") from None
 
 
-def _factory(protocol: Callable[[], Protocol]) -> Any:
-    factory: Any = Factory.forProtocol(protocol)
-    factory.noisy = False
-    factory.logPrefix = lambda: "commands"
+def _factory(name: str, protocol: Callable[[], Protocol]) -> Any:
+    return _named(name, Factory.forProtocol(protocol))
+
+
+def _named(name: str, factory: Any) -> Any:
+    """For the line that Twisted logs when a port opens."""
+    factory.logPrefix, factory.noisy = lambda: name, False
     return factory
 
 

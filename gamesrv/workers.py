@@ -2,73 +2,101 @@
 
 import os
 import pickle
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from twisted.internet.defer import Deferred
+import attrs
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.error import ProcessExitedAlready
 from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
-from gamesrv.worker import ANSWERS, JOBS, LENGTH
+from gamesrv.worker import ANSWERS, JOBS, LENGTH, LIFELINE
 
 T = TypeVar("T")
-_Job = tuple[bytes, Deferred[Any]]
 
 
 class WorkerDied(Exception):
     pass
 
 
+@attrs.define
+class _Job:
+    call: bytes
+    answer: Deferred[Any]
+    has_lost_a_worker: bool = False
+
+    def settle(self, outcome: Any) -> None:
+        # It has been called if it was cancelled.
+        if not self.answer.called:
+            (self.answer.errback if isinstance(outcome, Failure) else self.answer.callback)(outcome)
+
+
 class ProcessPool:
-    """Starts its processes when they are first needed."""
+    """Starts its processes when they are first needed. A job may take `seconds`."""
 
     def __init__(self, reactor: Any, sources: Sequence[str], size: int, seconds: float) -> None:
-        self.reactor, self.seconds = reactor, seconds
+        self._reactor, self._seconds = reactor, seconds
         self._sources, self._size = sources, size
         self._queue: deque[_Job] = deque()
         self._workers: list[_Worker] = []
+        self._is_stopped = False
 
     def run(self, function: Callable[..., T], /, *args: Any) -> Deferred[T]:
         answer: Deferred[T] = Deferred()
-        self._queue.append((pickle.dumps((function, args)), answer))
+        self._queue.append(_Job(pickle.dumps((function, args)), answer))
         self.dispatch()
         return answer
 
     def dispatch(self) -> None:
-        while self._queue:
-            if self._queue[0][1].called:
-                # Cancelled.
+        while self._queue and not self._is_stopped:
+            if self._queue[0].answer.called:
                 self._queue.popleft()
-            elif idle := [worker for worker in self._workers if worker.is_idle]:
-                idle[0].begin(*self._queue.popleft())
-            elif len(self._workers) < self._size:
-                self._spawn()
-            else:
+            elif idle := [worker for worker in self._workers if not worker.job]:
+                idle[0].begin(self._queue.popleft())
+            elif len(self._workers) >= self._size or not self._spawn():
                 return
 
-    def stop(self) -> None:
-        self._size = 0
-        self._queue.clear()
-        for worker in self._workers:
-            worker.abandon()
+    def stop(self) -> Deferred[Any]:
+        """Jobs in hand get no answer. Fires when the processes have gone."""
+        self._is_stopped = True
+        return gatherResults([worker.abandon() for worker in self._workers])
 
-    def ended(self, worker: "_Worker") -> None:
+    def ended(self, worker: "_Worker", reason: Failure) -> None:
         self._workers.remove(worker)
+        if job := worker.job:
+            if getattr(reason.value, "signal", None) == signal.SIGALRM:
+                job.settle(Failure(WorkerDied(f"The job took more than {self._seconds:g} s")))
+            elif job.has_lost_a_worker:
+                job.settle(Failure(WorkerDied(f"The worker process died: {reason.value}")))
+            else:
+                # The job may be blameless, as when the system is short of memory.
+                job.has_lost_a_worker = True
+                self._queue.appendleft(job)
         self.dispatch()
 
-    def _spawn(self) -> None:
-        self._workers.append(worker := _Worker(self))
-        self.reactor.spawnProcess(
-            worker,
-            sys.executable,
-            [sys.executable, "-P", "-m", "gamesrv.worker", *self._sources],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-            childFDs={1: 1, 2: 2, JOBS: "w", ANSWERS: "r"},
-        )
+    def _spawn(self) -> bool:
+        """False if the queue must wait for the workers that there are."""
+        worker = _Worker(self)
+        try:
+            self._reactor.spawnProcess(
+                worker,
+                sys.executable,
+                [sys.executable, "-P", "-m", "gamesrv.worker", str(self._seconds), *self._sources],
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                childFDs={LIFELINE: "w", 1: 1, 2: 2, JOBS: "w", ANSWERS: "r"},
+            )
+        except OSError as error:
+            if self._workers:
+                return False
+            self._queue.popleft().settle(Failure(WorkerDied(f"No worker can start: {error}")))
+        else:
+            self._workers.append(worker)
+        return True
 
 
 class _Worker(ProcessProtocol):
@@ -77,46 +105,32 @@ class _Worker(ProcessProtocol):
     def __init__(self, pool: ProcessPool) -> None:
         self._pool = pool
         self._received = bytearray()
-        self._answer: Deferred[Any] | None = None
-        self._timeout: Any = None
-        self.is_idle = True
+        self._gone: Deferred[None] = Deferred()
+        self.job: _Job | None = None
 
-    def begin(self, job: bytes, answer: Deferred[Any]) -> None:
-        self.is_idle, self._answer = False, answer
-        self._timeout = self._pool.reactor.callLater(self._pool.seconds, self._kill)
-        self.transport.writeToChild(JOBS, LENGTH.pack(len(job)) + job)
+    def begin(self, job: _Job) -> None:
+        self.job = job
+        # The pipe is gone if the process has just died. The pool hears of that next.
+        with suppress(KeyError):
+            self.transport.writeToChild(JOBS, LENGTH.pack(len(job.call)) + job.call)
 
     def childDataReceived(self, childFD: int, data: bytes) -> None:
         received = self._received
         received += data
-        if (
-            len(received) >= LENGTH.size
-            and len(received) - LENGTH.size == LENGTH.unpack_from(received)[0]
-        ):
+        size = len(received) - LENGTH.size
+        if self.job and size >= 0 and size == LENGTH.unpack_from(received)[0]:
             succeeded, value = pickle.loads(received[LENGTH.size :])
             received.clear()
-            self.is_idle = bool(self._timeout and self._timeout.active())
-            self._settle(value if succeeded else Failure(value))
+            job, self.job = self.job, None
+            job.settle(value if succeeded else Failure(value))
             self._pool.dispatch()
 
     def processEnded(self, reason: Failure) -> None:
-        self.is_idle = False
-        problem = f"The worker process died, or took more than {self._pool.seconds:g} s"
-        self._settle(Failure(WorkerDied(problem)))
-        self._pool.ended(self)
+        self._pool.ended(self, reason)
+        self._gone.callback(None)
 
-    def abandon(self) -> None:
-        self._answer = None
-        self._settle(None)
-        self._kill()
-
-    def _settle(self, outcome: object) -> None:
-        if self._timeout and self._timeout.active():
-            self._timeout.cancel()
-        answer, self._answer = self._answer, None
-        if answer and not answer.called:
-            answer.errback(outcome) if isinstance(outcome, Failure) else answer.callback(outcome)
-
-    def _kill(self) -> None:
+    def abandon(self) -> Deferred[None]:
+        self.job = None
         with suppress(ProcessExitedAlready):
             self.transport.signalProcess("KILL")
+        return self._gone

@@ -2,15 +2,18 @@
 
 import json
 import random
+import select
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any, Self
+from urllib.request import ProxyHandler, build_opener
 
 HOST = "127.0.0.1"
 PATIENCE = 20
@@ -27,6 +30,18 @@ def free_port() -> int:
             except OSError:
                 continue
         return port
+
+
+def fetch(port: int, path: str) -> bytes:
+    with build_opener(ProxyHandler({})).open(f"http://{HOST}:{port}{path}", None, PATIENCE) as page:
+        return bytes(page.read())
+
+
+def read_metrics(port: int) -> dict[str, float]:
+    """By name, with any labels as they are written."""
+    lines = fetch(port, "/metrics").decode().splitlines()
+    samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
+    return {name: float(value) for name, _, value in samples}
 
 
 class RunningServer:
@@ -88,13 +103,26 @@ class RunningServer:
 class LineClient:
     """A plain blocking socket, which speaks text or JSON."""
 
-    def __init__(self, port: int, host: str = HOST) -> None:
-        self.socket = socket.create_connection((host, port), PATIENCE)
+    def __init__(
+        self,
+        port: int,
+        host: str = HOST,
+        *,
+        source: str | None = None,
+        tls: ssl.SSLContext | None = None,
+        preamble: bytes = b"",
+    ) -> None:
+        self.socket = socket.create_connection(
+            (host, port), PATIENCE, (source, 0) if source else None
+        )
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._buffer = b""
         #: Those that arrived while a reply was awaited.
         self.events: list[dict[str, Any]] = []
         try:
+            if tls:
+                self.socket = tls.wrap_socket(self.socket, server_hostname=host)
+            self.socket.sendall(preamble)
             self.greeting = self.line()
         except BaseException:
             self.close()
@@ -102,6 +130,9 @@ class LineClient:
 
     def send(self, line: str) -> None:
         self.socket.sendall(line.encode() + b"\n")
+
+    def has_input(self, within: float) -> bool:
+        return b"\n" in self._buffer or bool(select.select([self.socket], [], [], within)[0])
 
     def line(self) -> str:
         while b"\n" not in self._buffer:

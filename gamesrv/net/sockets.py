@@ -1,10 +1,7 @@
 """Listening sockets, with the options that Twisted's own do not offer."""
 
-import errno
-import os
 import resource
 import socket
-from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
 import ifaddr
@@ -25,55 +22,60 @@ class CannotListen(Exception):
     """Says where, and why not."""
 
 
-def bind_all(
-    interfaces: Sequence[str],
-    port: int,
-    kind: socket.SocketKind,
-    exits: ExitStack,
-    *,
-    optional_ipv6: bool,
-) -> Iterator[socket.socket]:
-    for interface in interfaces:
-        try:
-            yield _bind(interface, port, kind, exits)
-        except OSError as error:
-            is_off = error.errno in (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
-            if not (optional_ipv6 and ":" in interface and is_off):
-                protocol = "TCP" if kind == socket.SOCK_STREAM else "UDP"
-                cause = os.strerror(error.errno or 0)
-                raise CannotListen(
-                    f"Cannot listen on {interface}, {protocol} port {port}: {cause}"
-                ) from None
+def bind(interface: str, port: int, kind: socket.SocketKind) -> socket.socket:
+    try:
+        with ExitStack() as on_failure:
+            family = socket.AF_INET6 if ":" in interface else socket.AF_INET
+            sock = on_failure.enter_context(socket.socket(family, kind))
+            _set_options(sock)
+            # This keeps the zone of an address such as fe80::1%eth0.
+            sock.bind(socket.getaddrinfo(interface, port, family, kind)[0][4])
+            if kind == socket.SOCK_STREAM:
+                sock.listen(_BACKLOG)
+            on_failure.pop_all()
+    except OSError as error:
+        protocol = "TCP" if kind == socket.SOCK_STREAM else "UDP"
+        raise CannotListen(
+            f"Cannot listen on {interface}, {protocol} port {port}: {error.strerror}"
+        ) from None
+    return sock
 
 
-def _bind(interface: str, port: int, kind: socket.SocketKind, exits: ExitStack) -> socket.socket:
-    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
-    sock = exits.enter_context(socket.socket(family, kind))
+def exists(interface: str) -> bool:
+    """Whether this machine has the address, as it has no ::1 where IPv6 is off."""
+    try:
+        bind(interface, 0, socket.SOCK_DGRAM).close()
+    except CannotListen:
+        return False
+    return True
+
+
+def _set_options(sock: socket.socket) -> None:
     sock.setblocking(False)
-    if family == socket.AF_INET6:
+    if sock.family == socket.AF_INET6:
         # Otherwise :: would collide with 0.0.0.0.
         sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
-    if kind == socket.SOCK_DGRAM:
+    if sock.type == socket.SOCK_DGRAM:
         for option in socket.SO_RCVBUF, socket.SO_SNDBUF:
-            sock.setsockopt(socket.SOL_SOCKET, option, _UDP_BUFFER)
-        sock.bind((interface, port))
-        return sock
+            # Linux caps the size; other systems refuse one that is too large.
+            with suppress(OSError):
+                sock.setsockopt(socket.SOL_SOCKET, option, _UDP_BUFFER)
+        return
     # Telnet sends one byte of its ^C as urgent data, which would otherwise go missing.
     for option in socket.SO_REUSEADDR, socket.SO_KEEPALIVE, socket.SO_OOBINLINE:
         sock.setsockopt(socket.SOL_SOCKET, option, 1)
     for name, value in _TCP_OPTIONS.items():
         if hasattr(socket, name):
             sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-    sock.bind((interface, port))
-    sock.listen(_BACKLOG)
-    return sock
 
 
-def raise_descriptor_limit(wanted: int) -> None:
+def raise_descriptor_limit(wanted: int) -> int:
+    """Gives the limit that now holds."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 def lan_address() -> str:

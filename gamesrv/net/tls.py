@@ -1,6 +1,8 @@
 """The server's certificate."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
@@ -9,16 +11,32 @@ from twisted.internet.ssl import CertificateOptions
 
 from gamesrv.net.sockets import CannotListen
 
+T = TypeVar("T")
+
 
 def load_certificate(certificate: str, key: str | None) -> CertificateOptions:
+    """The key may be in the certificate's file."""
+    key = key or certificate
+    chain = _read(certificate, "a PEM certificate", x509.load_pem_x509_certificates)
+    private = _read(
+        key, "a PEM key without a passphrase", lambda pem: load_pem_private_key(pem, None)
+    )
+    if private.public_key() != chain[0].public_key():
+        raise CannotListen(f"{key} is not the key of the first certificate in {certificate}")
     try:
-        chain = x509.load_pem_x509_certificates(Path(certificate).read_bytes())
-        private = load_pem_private_key(Path(key or certificate).read_bytes(), None)
         own, *rest = (crypto.X509.from_cryptography(one) for one in chain)
         pkey = crypto.PKey.from_cryptography_key(private)  # type: ignore[arg-type]
         options = CertificateOptions(pkey, own, extraCertChain=rest)
         options.getContext()
-    except (OSError, ValueError, TypeError, SSL.Error) as error:
-        files = " and ".join(filter(None, [certificate, key]))
-        raise CannotListen(f"Cannot use the certificate and key in {files}: {error}") from None
+    except (TypeError, SSL.Error) as error:
+        raise CannotListen(f"Cannot use the certificate {certificate}: {error}") from None
     return options
+
+
+def _read(file: str, what: str, parse: Callable[[bytes], T]) -> T:
+    try:
+        return parse(Path(file).read_bytes())
+    except OSError as error:
+        raise CannotListen(f"Cannot read {file}: {error.strerror}") from None
+    except (ValueError, TypeError):
+        raise CannotListen(f"{file} does not hold {what}") from None

@@ -28,6 +28,10 @@ class UnusableDatabase(Exception):
     """Says which database, and why."""
 
 
+class NoDatabase(UnusableDatabase):
+    pass
+
+
 def sqlite_file(url: sa.URL) -> Path | None:
     return Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
 
@@ -37,41 +41,74 @@ def parse_url(text: str) -> sa.URL:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
         raise UnusableDatabase("The database must be a URL, such as sqlite:///gamesrv.db") from None
+    if url.drivername == "postgres":
+        # As many hosting services spell it.
+        url = url.set(drivername="postgresql")
     if sqlite_file(url) and url.database in (None, "", ":memory:"):
         raise UnusableDatabase("An SQLite database must be a file, such as sqlite:///gamesrv.db")
     if url.get_backend_name() not in ("sqlite", "postgresql"):
         raise UnusableDatabase(f"The database must be SQLite or PostgreSQL, not {url.drivername}")
-    return url if sqlite_file(url) else url.set(drivername="postgresql+psycopg")
+    return url.set(drivername="sqlite" if sqlite_file(url) else "postgresql+psycopg")
 
 
 def open_engine(url: sa.URL) -> sa.Engine:
-    with _explained(url):
-        engine = _create_engine(url)
-        _migrate(engine)
+    """A database at this release's schema, created or upgraded if need be."""
+    engine = create_engine(url)
+    try:
+        migrate(engine)
+    except BaseException:
+        engine.dispose()
+        raise
     return engine
+
+
+@contextmanager
+def existing(url: sa.URL, *, of_any_release: bool = False) -> Iterator[sa.Engine]:
+    """A database as it is. An older server may be using it, so it is not upgraded."""
+    if (file := sqlite_file(url)) and not os.path.isfile(file):  # noqa: PTH113
+        raise NoDatabase(f"There is no database at {file}, or it is not yours to read")
+    engine = create_engine(url)
+    try:
+        with explained(url):
+            with engine.begin() as connection:
+                current = _format_of(connection)
+            if not current:
+                raise NoDatabase(f"No server has used the database {url}")
+            if not of_any_release and _upgrades(current, url):
+                raise UnusableDatabase(
+                    f"An older release wrote the database {url}; start the server to upgrade it"
+                )
+            yield engine
+    finally:
+        engine.dispose()
 
 
 @contextmanager
 def starting(engine: sa.Engine) -> Iterator[sa.Connection]:
     """A transaction without which there is no going on."""
-    with _explained(engine.url), writing(engine) as connection:
+    with explained(engine.url), writing(engine) as connection:
         yield connection
 
 
 @contextmanager
-def _explained(url: sa.URL) -> Iterator[None]:
+def explained(url: sa.URL) -> Iterator[None]:
     try:
         yield
     except ImportError:
         raise UnusableDatabase("PostgreSQL needs gamesrv's extra: cluster") from None
     except (OSError, sa.exc.SQLAlchemyError) as error:
-        cause = getattr(error, "orig", error)
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
         raise UnusableDatabase(f"Cannot use the database {url}: {cause}") from None
 
 
 def writing(engine: sa.Engine) -> AbstractContextManager[sa.Connection]:
     """A transaction that will write."""
     return engine.execution_options(writes=True).begin()
+
+
+def create_engine(url: sa.URL) -> sa.Engine:
+    with explained(url):
+        return _create_engine(url)
 
 
 def _create_engine(url: sa.URL) -> sa.Engine:
@@ -101,18 +138,35 @@ def _begin_sqlite(connection: sa.Connection) -> None:
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
-def _migrate(engine: sa.Engine) -> None:
-    config = alembic.config.Config()
-    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with writing(engine) as connection:
+def migrate(engine: sa.Engine) -> None:
+    with starting(engine) as connection:
         if not sqlite_file(engine.url):
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATING)))
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current and current not in known:
-            raise UnusableDatabase(
-                f"The database {engine.url} is from a newer release of gamesrv "
-                f"(its format is {current}); upgrade gamesrv"
-            )
-        config.attributes["connection"] = connection
-        alembic.command.upgrade(config, "head")
+        current = _format_of(connection)
+        if not current and sqlite_file(engine.url) and sa.inspect(connection).get_table_names():
+            raise UnusableDatabase(f"Another program wrote the database {engine.url}")
+        if _upgrades(current, engine.url):
+            config = _alembic_config()
+            config.attributes["connection"] = connection
+            alembic.command.upgrade(config, "head")
+
+
+def _alembic_config() -> alembic.config.Config:
+    config = alembic.config.Config()
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def _format_of(connection: sa.Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def _upgrades(current: str | None, url: sa.URL) -> int:
+    """How many migrations a database of this format lacks."""
+    scripts = ScriptDirectory.from_config(_alembic_config()).walk_revisions()
+    newest_first = [*(script.revision for script in scripts), None]
+    if current not in newest_first:
+        raise UnusableDatabase(
+            f"A newer release wrote the database {url} (format {current}); upgrade gamesrv"
+        )
+    return newest_first.index(current)

@@ -16,7 +16,14 @@ from gamesrv.server.limits import Limits
 from gamesrv.server.storage import Store
 from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
-from gamesrv.store.engine import SERVING, UnusableDatabase, open_engine, sqlite_file
+from gamesrv.store.engine import (
+    SERVING,
+    UnusableDatabase,
+    create_engine,
+    explained,
+    migrate,
+    sqlite_file,
+)
 from gamesrv.store.journals import SqlJournals
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
@@ -44,16 +51,24 @@ def open_database(
 
         return run
 
-    if file := sqlite_file(url):
-        _lock_sqlite(file, exits)
-    engine = open_engine(url)
-    exits.callback(engine.dispose)
-    if not file:
-        _lock_postgresql(engine, exits, is_shared=is_shared)
+    engine = claim(url, exits, is_shared=is_shared)
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
     return database, make_store(database, Passwords(hashers, limits.waiting_passwords), limits)
+
+
+def claim(url: sa.URL, exits: ExitStack, *, is_shared: bool = False) -> sa.Engine:
+    """Keep other servers out of a database, and only then upgrade it."""
+    with explained(url):
+        if file := sqlite_file(url):
+            _lock_sqlite(file, exits)
+        engine = create_engine(url)
+        exits.callback(engine.dispose)
+        if not file:
+            _lock_postgresql(engine, exits, is_shared=is_shared)
+    migrate(engine)
+    return engine
 
 
 def _lock_postgresql(engine: sa.Engine, exits: ExitStack, *, is_shared: bool) -> None:
@@ -62,7 +77,7 @@ def _lock_postgresql(engine: sa.Engine, exits: ExitStack, *, is_shared: bool) ->
     lock = sa.func.pg_try_advisory_lock_shared if is_shared else sa.func.pg_try_advisory_lock
     if not holder.scalar(sa.select(lock(SERVING))):
         raise UnusableDatabase(
-            f"Another server is using the database {engine.url}; to share it, give each --redis"
+            f"Another server is using the database {engine.url}; only nodes with --redis share one"
         )
 
 
@@ -73,5 +88,3 @@ def _lock_sqlite(file: Path, exits: ExitStack) -> None:
         exits.enter_context(filelock.FileLock(f"{file}.lock", timeout=0, mode=0o600))
     except filelock.Timeout:
         raise UnusableDatabase(f"Another server is using the database {file}") from None
-    except OSError as error:
-        raise UnusableDatabase(f"Cannot open the database {file}: {error}") from None

@@ -1,0 +1,25 @@
+"""Back up the server's SQLite database, also while it runs."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gamesrv.cli._database import add_database, on_database
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a new file, for its owner only")
+    add_database(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesrv.store.backup import back_up
+
+    def job(url: "sa.URL") -> str:
+        back_up(url, args.file)
+        return f"Backed up {url.database} to {args.file}"
+
+    return on_database(args, job)

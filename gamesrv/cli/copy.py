@@ -1,0 +1,26 @@
+"""Copy a stopped server's SQLite database into an empty PostgreSQL one."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from gamesrv.cli._database import add_database, on_database
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="TARGET", help="such as postgresql://user@host/gamesrv")
+    add_database(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesrv.store.copy import copy_database
+    from gamesrv.store.engine import parse_url
+
+    def job(source: "sa.URL") -> str:
+        rows = copy_database(source, parse_url(args.target))
+        counts = ", ".join(f"{table}: {rows[table]}" for table in ("accounts", "records", "worlds"))
+        return f"Copied everything ({counts}). Start the server with the new --database"
+
+    return on_database(args, job)

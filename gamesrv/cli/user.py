@@ -1,0 +1,63 @@
+"""Manage accounts, also while the server runs.
+
+A password is asked for, or read from the first line of standard input.
+"""
+
+import argparse
+import getpass
+import sys
+
+from gamesrv.cli._database import add_database, on_database
+
+_ACTIONS = {
+    "add": "create an account",
+    "list": "list the accounts",
+    "reset": "set a new password, which ends the account's sessions and tokens",
+    "ban": "shut an account out, and end its sessions and tokens",
+    "unban": "let an account back in",
+    "admin": "let an account kick, ban and announce",
+    "unadmin": "take those rights away",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_database(parser)
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for action, help in _ACTIONS.items():
+        one = actions.add_parser(action, help=help, description=help)
+        if action != "list":
+            one.add_argument("name", metavar="NAME")
+        add_database(one)
+
+
+def run(args: argparse.Namespace) -> int:
+    from gamesrv.store.operator import Operator
+
+    def job(operator: Operator) -> str:
+        match args.action:
+            case "add":
+                return operator.add(args.name, _ask_password)
+            case "reset":
+                return operator.reset(args.name, _ask_password)
+            case "ban" | "unban":
+                return operator.set_banned(args.name, args.action == "ban")
+            case "admin" | "unadmin":
+                return operator.set_admin(args.name, args.action == "admin")
+        return operator.listing()
+
+    return on_database(args, lambda url: job(Operator(url)))
+
+
+def _ask_password() -> str:
+    """The password that the server would read from the same keys at a login."""
+    from gamesrv.net.codec import clean
+    from gamesrv.server.errors import CommandError
+
+    try:
+        if not sys.stdin.isatty():
+            password = sys.stdin.buffer.readline().decode("utf-8-sig")
+        elif (password := getpass.getpass()) != getpass.getpass("Again: "):
+            raise CommandError("invalid_password", "The two passwords differ")
+    except (EOFError, UnicodeDecodeError):
+        raise CommandError("invalid_password", "Give a password, in UTF-8") from None
+    return clean(password)
