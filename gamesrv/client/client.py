@@ -20,7 +20,7 @@ PORT, TLS_PORT = 9999, 9997
 #: Leaves room for the rest of a request in the server's line.
 MOST_INPUT_BYTES = 900
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_MOST_STALE_FRAMES = 30
+_MOST_STALE_FRAMES = 15
 _LOGINS = ("guest", "auth", "register", "resume")
 _PASSING_ERRORS = ("busy", "internal", "overloaded", "rate_limited", "stopping", "unavailable")
 # Its own, so that a bot's seeded `random` is left alone.

@@ -76,6 +76,24 @@ class ReconnectionTests(ServerTestCase):
         self.until(client, lambda: client.picture and "after" in client.picture.data)
         self.assertEqual(client.picture.data, ["before", "after"])
 
+    def test_it_recovers_from_an_input_that_the_server_did_not_count(self):
+        client = self.guest(udp=False)
+        sit(client, "notebook")
+        client._session.play("x" * 2000, None, False)
+        client.play("lost")
+        self.event(client, "reconnected")
+        client.play("after")
+        self.until(client, lambda: client.picture and client.picture.data == ["after"])
+
+    def test_it_recovers_from_a_stray_frame_of_an_earlier_match(self):
+        client = self.guest()
+        sit(client, "coins")
+        client.request("ready")
+        self.event(client, "frame")
+        client._deliver({"event": "frame", "tick": 10**6, "data": "stray"})
+        self.assertEqual(client.picture.data, "stray")
+        self.until(client, lambda: client.picture and client.picture.data != "stray")
+
     def test_a_watcher_watches_again_and_a_queuer_queues_again(self):
         player, watcher, queuer = self.guest(), self.guest("bob"), self.guest("cy")
         watcher.request("watch", sit(player, "notebook"))
