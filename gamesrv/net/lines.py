@@ -69,7 +69,9 @@ class LineDecoder:
                 del text[start:]
             else:
                 text.append(byte)
-                start = len(text) if byte in b"\r\n\0" else start
+                # A line that has passed the limit is refused, whatever is erased afterwards.
+                if byte in b"\r\n\0" or len(text) - start > self._limit:
+                    start = len(text)
         return bytes(text), bytes(answer)
 
 

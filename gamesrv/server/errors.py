@@ -15,5 +15,9 @@ def unavailable() -> CommandError:
     )
 
 
+def revoked() -> CommandError:
+    return CommandError("revoked", "The account has just changed; log in again")
+
+
 def unknown_world(id: int | str) -> CommandError:
     return CommandError("unknown_world", f"Unknown world id {id}")

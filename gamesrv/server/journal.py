@@ -1,5 +1,6 @@
 """Commits what worlds have done, in batches, and is the one gate where output waits for that."""
 
+import math
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, Protocol
@@ -64,6 +65,7 @@ class Journal:
         self._timer: IDelayedCall | None = None
         self._is_urgent = False
         self._began = 0.0
+        self._mended = -math.inf
         self.committed = 0
         #: While set, nothing that needs saving is accepted.
         self.trouble: CommandError | None = None
@@ -75,6 +77,9 @@ class Journal:
         return self._clock.seconds() - self._began if self._writing else 0
 
     # For worlds.
+
+    def was_troubled_within(self, seconds: float) -> bool:
+        return bool(self.trouble) or self._clock.seconds() - self._mended < seconds
 
     def save_soon(self, saver: Saver) -> int:
         """Gives the number of the batch that will hold it."""
@@ -235,7 +240,7 @@ class Journal:
         if not self._is_stopping:
             self._match_clock.set_paused(False)
             if self.trouble:
-                self.trouble = None
+                self.trouble, self._mended = None, self._clock.seconds()
                 self._log.info("The database takes writes again")
                 self._announce("The server can save again. Play on!")
         for on_receipt, receipt in zip(group.receipts, receipts, strict=True):

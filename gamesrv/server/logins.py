@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.task import LoopingCall
 
-from gamesrv.server.errors import CommandError
+from gamesrv.server.errors import CommandError, revoked
 from gamesrv.server.identity import Identity
 from gamesrv.server.messages import Message
 from gamesrv.server.session import Session
@@ -42,7 +42,7 @@ class Logins:
         if not session.is_open:
             raise CommandError("closed", "The connection has closed")
         if identity.revision < self._revisions.get(identity, 0):
-            raise CommandError("revoked", "The account has just changed; log in again")
+            raise revoked()
         self._deadlines.pop(session).cancel()
         session.identity = identity
         self.online.setdefault(identity, []).append(session)

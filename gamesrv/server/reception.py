@@ -9,6 +9,7 @@ from twisted.python.failure import Failure
 from gamesrv.game import Refused
 from gamesrv.match import Match
 from gamesrv.server import announcements
+from gamesrv.server.absence import await_return, keep_seat
 from gamesrv.server.bots import has_bot
 from gamesrv.server.errors import CommandError, unknown_world
 from gamesrv.server.messages import event, notice, refusal
@@ -53,6 +54,8 @@ class Reception:
 
     async def join(self, session: Session, /) -> None:
         with self._now() as world:
+            # So that what the session is shown follows its reply, and its last world's output.
+            world.log.played()
             if seat := world.seats.of(session.who):
                 self._take_over(seat, session)
             elif not (world.has_room and self._admit(Seat(session.who), session)):
@@ -62,6 +65,7 @@ class Reception:
 
     async def watch(self, session: Session, /) -> None:
         with self._now() as world:
+            world.log.played()
             self._enter(session, None)
             names = ", ".join(seat.name for seat in world.seats) or "nobody yet"
             self._welcome(session, f"Watching world {self.id}: {names}")
@@ -86,7 +90,12 @@ class Reception:
             except Refused as refused:
                 world.audience.tell(refusal(str(refused)), [session])
                 return False
+            except Exception:
+                # The world is about to close, and its newcomer must hear that too.
+                self._enter(session, None)
+                raise
             live.seat(seat.number, seat.person)
+            seat.is_ready = live.is_under_way
         world.log.changed()
         here = ", ".join(other.name for other in world.seats if not other.is_filler)
         world.seats.add(seat)
@@ -164,7 +173,7 @@ class Reception:
 
     def drop(self, session: Session, /) -> None:
         if seat := self.exit(session):
-            seconds = self._world.keep(seat)
+            seconds = keep_seat(self._world, seat)
             text = f"{seat.name} lost their connection, and has {seconds:g} s to return"
             self._world.announce(text)
 
@@ -174,7 +183,7 @@ class Reception:
         if not (world.in_play and world.is_under_way):
             self.drop(session)
         elif seat := self.exit(session):
-            world.await_return()
+            await_return(world)
             world.log.changed()
             world.announce(f"The match waits for {seat.name}, whom the server cannot reach")
 
@@ -235,7 +244,7 @@ class Reception:
             self._get_ready(self._seat_of(session))
 
     def _get_ready(self, seat: Seat) -> None:
-        if self._world.in_play and not seat.is_ready:
+        if not seat.is_ready:
             seat.is_ready = True
             if not self._world.run_if_ready():
                 self._world.announce()
@@ -254,7 +263,7 @@ class Reception:
                 raise CommandError("no_bot", f"The game {world.charter.game} has no bot")
             if not world.has_room:
                 raise CommandError("world_full", "There is no free seat for a bot")
-            level, number = level or world.options.level, len(world.seats)
+            level, number = level or world.options.level, world.seats.lowest_free
             self._admit(Seat(None, level, number=number, holder=session.holder), session)
 
     async def start_early(self, session: Session, /) -> None:
@@ -279,9 +288,10 @@ class Reception:
             seat = self._seat_of(session)
             if not (world.live and world.outcome):
                 raise CommandError("no_result", "A rematch can only follow a result")
-            if len(world.seats) < len(world.live.players):
+            if world.missing > 0 and len(world.seats) < len(world.live.players):
                 problem = "A player has left; wait for another, or use: bot"
                 raise CommandError("opponent_left", problem)
+            world.server.bots.require(session.holder, world.fillers(len(world.seats)))
             seat.wants_rematch = True
             if all(other.wants_rematch for other in world.seats.people):
                 world.begin(session.holder)

@@ -8,6 +8,7 @@ from twisted.logger import Logger
 from gamesrv.match import Match
 from gamesrv.rules import version_of
 from gamesrv.server import announcements
+from gamesrv.server.absence import await_return, keep_seat
 from gamesrv.server.live import Live
 from gamesrv.server.messages import notice
 from gamesrv.server.seat import Seat
@@ -34,7 +35,9 @@ def recover(server: "Server", stored: StoredWorld) -> None:
     except Exception as error:
         _log.warn("World {world} cannot be recovered: {error}", world=stored.id, error=error)
         cause = error if isinstance(error, _Unrecoverable) else "it could not be recovered"
-        message = notice(f"World {stored.id} ended unrated when the server restarted: {cause}")
+        is_cut_short = saved and saved.match and not saved.match.is_over
+        end = "ended unrated" if is_cut_short else "closed"
+        message = notice(f"World {stored.id} {end} when the server restarted: {cause}")
         for seat in saved.seats if saved else ():
             if seat.person:
                 server.logins.mail.setdefault(seat.person, []).append(message)
@@ -50,14 +53,13 @@ def _revive(server: "Server", stored: StoredWorld, saved: SavedWorld) -> None:
         _revive_match(world, stored, saved.match)
     server.remember(world)
     for one in saved.seats:
-        world.seats.add(Seat(one.person, one.bot, one.is_filler, one.number))
+        world.seats.add(Seat(one.person, one.bot, one.is_filler, one.number, one.holder))
     if not world.outcome and (world.is_under_way or world.is_queued):
-        world.await_return()
-        for seat in world.seats:
-            seat.is_ready = world.is_under_way
+        await_return(world)
+        world.seats.set_ready(world.is_under_way)
     else:
         for seat in world.seats.people:
-            world.keep(seat)
+            keep_seat(world, seat)
     world.log.changed()
     world.tidy()
 

@@ -49,6 +49,14 @@ class Seating:
             worlds.remove(self._world)
 
     def close_ranks(self) -> None:
-        """Between matches, seats count from 0 with no gap, and nobody is ready yet."""
+        """Between matches, seats count from 0 with no gap."""
         for number, seat in enumerate(self._seats):
-            seat.number, seat.is_ready, seat.wants_rematch = number, False, False
+            seat.number, seat.wants_rematch = number, False
+
+    def set_ready(self, is_ready: bool) -> None:
+        for seat in self._seats:
+            seat.is_ready = is_ready
+
+    @property
+    def lowest_free(self) -> int:
+        return min(set(range(len(self) + 1)) - {seat.number for seat in self._seats})

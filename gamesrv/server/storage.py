@@ -106,7 +106,10 @@ class Accounts(Protocol):
 
     async def authenticate(self, name: str, password: str, /) -> Identity: ...
 
-    async def set_password(self, name: str, password: str, /) -> Identity: ...
+    async def set_password(
+        self, name: str, password: str, revision: int | None = None, /
+    ) -> Identity:
+        """Given a revision, it is refused if the account has changed since."""
 
     def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]: ...
 

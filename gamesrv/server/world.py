@@ -11,6 +11,7 @@ from gamesrv.match import Match
 from gamesrv.record import Record
 from gamesrv.rules import parse_options, seats_for, seats_of
 from gamesrv.server import announcements
+from gamesrv.server.absence import keep_seat
 from gamesrv.server.audience import Audience
 from gamesrv.server.charter import Charter
 from gamesrv.server.errors import CommandError
@@ -126,13 +127,6 @@ class World:
             self.wait(self.server.limits.queued_match_time, self.call_off)
         self.seats.close_ranks()
 
-    def keep(self, seat: Seat) -> float:
-        """Hold a seat whose connection is gone. Gives for how many seconds."""
-        limits = self.server.limits
-        seconds = limits.seat_time if self.is_under_way else limits.waiting_seat_time
-        seat.expiry = self.server.clock.callLater(seconds, self.give_up, seat)
-        return seconds
-
     def give_up(self, seat: Seat) -> None:
         with self.acting():
             self.vacate(seat)
@@ -200,6 +194,7 @@ class World:
         self.announce()
         self.audience.tell(announcements.start(self, match))
         self.live.publish()
+        self.run_if_ready()
 
     def run_if_ready(self) -> bool:
         live = self.in_play
@@ -210,26 +205,6 @@ class World:
         live.run()
         self.announce()
         return True
-
-    def await_return(self) -> None:
-        """Match time waits for players whom the server's own trouble has cut off."""
-        if self.live:
-            self.live.stop()
-        then = self._go_on_without_absent if self.is_under_way else self.call_off
-        self.wait(self.server.limits.recovery_time, then)
-
-    def _go_on_without_absent(self) -> None:
-        if self.server.cluster.is_cut_off:
-            self.await_return()
-            return
-        absent = [seat for seat in self.seats.people if not seat.session]
-        with self.acting():
-            if absent == self.seats.people:
-                # Nobody has done worse than anybody else, so there is no result.
-                self.clear_table()
-            for seat in absent:
-                self.vacate(seat, "has not come back")
-            self.tidy()
 
     def settle(self, ejected: list[int]) -> None:
         """Act on a match's ejections and its result."""
@@ -245,15 +220,13 @@ class World:
             self.tidy()
 
     def _record(self, record: Record) -> None:
-        assert self.live
-        self.live.stop()
-        self.wait()
+        self._halt()
         self.log.changed()
         finished = self.log.finished(record)
         self.outcome = outcome = Message(b"", "")
         for seat in self.seats.people:
             if not (seat.session or seat.expiry):
-                self.keep(seat)
+                keep_seat(self, seat)
 
         def fill_in(receipt: Receipt) -> None:
             message = announcements.result(self.id, finished.names, record.result, receipt)
@@ -262,11 +235,15 @@ class World:
         self.server.journal.record(finished, fill_in)
         self.audience.tell(outcome)
 
+    def _halt(self) -> None:
+        if live := self.in_play:
+            live.stop()
+            self.wait()
+            self.seats.set_ready(False)
+
     def clear_table(self) -> None:
         """Go back to waiting for players."""
-        if self.live:
-            self.live.stop()
-            self.wait()
+        self._halt()
         self.live = self.outcome = None
         for seat in self.seats:
             if seat.is_filler:

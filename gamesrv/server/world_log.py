@@ -11,6 +11,7 @@ from gamesrv.record import Record
 from gamesrv.rules import version_of
 from gamesrv.server.charter import Charter
 from gamesrv.server.identity import Identity
+from gamesrv.server.quotas import NOBODY, Holder
 from gamesrv.server.storage import Batch, Checkpoint, Finished
 from gamesrv.table import Level, Player
 
@@ -26,6 +27,7 @@ class SavedSeat:
     bot: Level | None
     is_filler: bool
     number: int
+    holder: Holder = NOBODY
 
 
 @attrs.frozen
@@ -119,7 +121,7 @@ class WorldLog:
                 is_over=world.outcome is not None,
                 journal_size=self._size_with(live.match.journal),
             )
-        seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number) for s in world.seats]
+        seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in world.seats]
         return SavedWorld(world.charter, seats, world.matches, match)
 
     def _take(self) -> bytes | None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.server.errors import CommandError
+from gamesrv.server.errors import CommandError, revoked
 from gamesrv.server.identity import Identity, name_key
 from gamesrv.server.limits import Limits
 from gamesrv.store.database import Access, Database, Tables, reads, writes
@@ -50,10 +50,10 @@ class SqlAccounts(Tables):
             raise CommandError("banned", "This account is banned")
         return identity_of(row)
 
-    async def set_password(self, name: str, password: str) -> Identity:
+    async def set_password(self, name: str, password: str, revision: int | None = None) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: _revise(db, name, password_hash=password_hash), Access.WRITE
+            lambda db: _revise(db, name, revision, password_hash=password_hash), Access.WRITE
         )
 
     @writes
@@ -76,7 +76,9 @@ class SqlAccounts(Tables):
     @writes
     def set_banned(self, db: sa.Connection, name: str, banned: bool) -> Identity:
         row = require_account(db, name)
-        return identity_of(row) if row.is_banned == banned else _revise(db, name, is_banned=banned)
+        if row.is_banned == banned:
+            return identity_of(row)
+        return _revise(db, name, None, is_banned=banned)
 
     @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
@@ -125,8 +127,12 @@ class SqlAccounts(Tables):
         db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
 
 
-def _revise(db: sa.Connection, name: str, **changes: object) -> Identity:
+def _revise(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
     """Change an account in a way that outdates its tokens and sessions."""
     mine = accounts.c.id == require_account(db, name).id
+    if expected is not None:
+        mine &= accounts.c.revision == expected
     update = accounts.update().where(mine).values(revision=count(db, "revision"), **changes)
-    return identity_of(db.execute(update.returning(accounts)).one())
+    if not (row := db.execute(update.returning(accounts)).first()):
+        raise revoked()
+    return identity_of(row)

@@ -28,8 +28,9 @@ _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 def add_record(db: sa.Connection, finished: Finished, earlier: bytes, most_rated: int) -> None:
     """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
     record, now = finished.record, time.time()
-    people = {seat: person for seat, person in enumerate(finished.people) if person}
-    is_rated = finished.is_rated and most_rated_meetings(db, [*people.values()], now) < most_rated
+    # In a drop-in game, one person may have been the last to hold several seats.
+    seats = {person: seat for seat, person in enumerate(finished.people) if person}
+    is_rated = finished.is_rated and most_rated_meetings(db, [*seats], now) < most_rated
     journal = None
     if record.journal is not None:
         journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
@@ -46,9 +47,9 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes, most_rated
         "journal": journal,
     }
     id = db.scalar(records.insert().returning(records.c.id), row)
-    rows = [{"record": id, "seat": seat, "person": person.key} for seat, person in people.items()]
+    rows = [{"record": id, "seat": seat, "person": person.key} for person, seat in seats.items()]
     if is_rated:
-        changes = rate(db, record.game, [*people.values()], record.result.places)
+        changes = rate(db, record.game, [*seats], record.result.places)
         for one, (before, after) in zip(rows, changes, strict=True):
             one.update(rated=now, rating_before=before, rating_after=after)
     if rows:

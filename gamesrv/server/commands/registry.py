@@ -101,7 +101,7 @@ class Command:
         if isinstance(given, str):
             args = given.split(None, count - 1 if "..." in last else -1)
         elif "..." in last and len(given) > count:
-            args = [*given[: count - 1], " ".join(given[count - 1 :])]
+            args = [*given[: count - 1], " ".join(given[count - 1 :]).strip()]
         else:
             args = given
         if len(args) < count and (missing := self.parameters[len(args)])[0] == "<":

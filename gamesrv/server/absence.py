@@ -1,0 +1,52 @@
+"""How long a world waits for people whose connections are gone.
+
+Nobody can return while the server cannot save, so a wait that an outage touched begins again.
+"""
+
+from typing import TYPE_CHECKING
+
+from gamesrv.server.seat import Seat
+
+if TYPE_CHECKING:
+    from gamesrv.server.world import World
+
+
+def keep_seat(world: "World", seat: Seat) -> float:
+    """Gives for how many seconds. The match goes on meanwhile."""
+    server = world.server
+    seconds = server.limits.seat_time if world.is_under_way else server.limits.waiting_seat_time
+
+    def expire() -> None:
+        if server.journal.was_troubled_within(seconds):
+            keep_seat(world, seat)
+        else:
+            world.give_up(seat)
+
+    seat.expiry = server.clock.callLater(seconds, expire)
+    return seconds
+
+
+def await_return(world: "World") -> None:
+    """Match time waits for players whom the server's own trouble has cut off."""
+    server, seconds = world.server, world.server.limits.recovery_time
+
+    def expire() -> None:
+        if server.cluster.is_cut_off or server.journal.was_troubled_within(seconds):
+            await_return(world)
+        else:
+            _go_on_without_absent(world)
+
+    if world.live:
+        world.live.stop()
+    world.wait(seconds, expire if world.is_under_way else world.call_off)
+
+
+def _go_on_without_absent(world: "World") -> None:
+    absent = [seat for seat in world.seats.people if not seat.session]
+    with world.acting():
+        if absent == world.seats.people:
+            # Nobody has done worse than anybody else, so there is no result.
+            world.clear_table()
+        for seat in absent:
+            world.vacate(seat, "has not come back")
+        world.tidy()
