@@ -1,0 +1,46 @@
+"""What must hold of a Server whenever it is at rest."""
+
+from collections import Counter
+
+from gamesrv.server import announcements
+
+
+def check_consistency(server):
+    if server.is_stopping:
+        return
+    sessions, worlds = list(server.sessions.values()), list(server.worlds.values())
+    assert all(session.is_open for session in sessions)
+    assert server.quotas.connections == len(sessions)
+    assert {*server.signers.values()} == {session for session in sessions if session.key}
+    online = [session for some in server.logins.online.values() for session in some]
+    assert Counter(online) == Counter(session for session in sessions if session.identity)
+
+    inside = [(one, world.reception) for world in worlds for one in world.audience.viewers]
+    assert Counter(inside) == Counter((one, one.place) for one in sessions if one.place)
+
+    seats = [(seat, world.id) for world in worlds for seat in world.seats]
+    held = Counter((person, id) for person, ids in server.seats.items() for id in ids)
+    assert held == Counter({(seat.person, id) for seat, id in seats if seat.person})
+    assert server.bots.total == sum(not seat.person for seat, _ in seats)
+
+    queued = {ticket.person for ticket in server.matchmaker.offer()}
+    assert queued <= {one.identity for one in sessions if not one.place}
+    for world in worlds:
+        _check_world(world)
+
+
+def _check_world(world):
+    assert not world.is_closed
+    assert world.listing == announcements.listing(world)
+    attended = {seat.session: seat for seat in world.seats if seat.session}
+    assert attended == {one: v.seat for one, v in world.audience.viewers.items() if v.seat}
+    for session, seat in attended.items():
+        assert session.identity == seat.person and not seat.expiry
+    numbers = sorted(seat.number for seat in world.seats)
+    if live := world.in_play:
+        assert numbers == live.match.game.present and not live.match.table.result
+        assert all(live.match.table.players[s.number].name == s.name for s in world.seats)
+        assert live.is_running or any(seat.is_awaited for seat in world.seats)
+    elif not world.live:
+        assert numbers == list(range(len(numbers)))
+    assert world.seats.people or not (world.seats or world.live)

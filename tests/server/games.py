@@ -1,0 +1,175 @@
+"""Small games that do on demand what the server must cope with."""
+
+import attrs
+
+from gamesrv.game import Control, Game, Options, Refused
+
+
+@attrs.define
+class Duel(Game):
+    """Anyone may move at any time. Ten quiet seconds are a draw."""
+
+    version = "1"
+    seats = range(2, 5)
+    controls = (Control("a", "add", "add"),)
+
+    moves_made: list[str] = attrs.Factory(list)
+
+    def start(self):
+        self.after(10, self.time_out, shown=True)
+
+    def play(self, seat, text):
+        verb, _, other = text.partition(" ")
+        if verb == "win":
+            self.finish([seat], "said so")
+        elif verb == "eject" and int(other) in self.present:
+            self.eject(int(other), "You are out")
+        elif verb == "boom":
+            raise ZeroDivisionError
+        elif verb == "shout":
+            self.emit("shout", "é" * 1000 + "\n" + "line\n" * 400 + "end")
+        elif verb != "add":
+            raise Refused("Send add or win")
+        self.turn += 1
+        self.moves_made.append(f"{seat}:{text}")
+
+    def time_out(self):
+        self.finish([], "time ran out")
+
+    def view(self, seat):
+        return self.moves_made
+
+    @classmethod
+    def draw(cls, view):
+        return f"moves {' '.join(view)}".strip()
+
+    @classmethod
+    def bot_delay(cls, view, level):
+        return 2
+
+
+@attrs.define
+class Secret(Duel):
+    """Its seed and inputs are never told."""
+
+    version = "1"
+    secret = True
+
+
+@attrs.define
+class Botless(Game):
+    """For two or three people."""
+
+    version = "1"
+    seats = range(2, 4)
+
+
+@attrs.define
+class Solo(Game):
+    """For one."""
+
+    version = "1"
+    seats = 1
+
+
+@attrs.define
+class Plaza(Game):
+    """People come and go while it ticks."""
+
+    version = "1"
+    seats = range(1, 4)
+    drop_in = True
+    tick_rate = 10
+    controls = (Control("a", "add", "add"),)
+
+    ticks: int = 0
+    total: int = 0
+    padding: str = ""
+    is_frozen: bool = False
+
+    def joined(self, seat):
+        if self.players[seat].name.startswith("unwelcome"):
+            raise Refused("Not you")
+
+    def play(self, seat, text):
+        if text == "win":
+            self.finish([seat], "said so")
+        self.total += 1
+        self.padding = "x" * 2000 if text == "grow" else ""
+        self.is_frozen = text == "freeze"
+
+    def tick(self):
+        self.ticks += 1
+
+    def view(self, seat):
+        return {"ticks": self.ticks, "total": self.total, "padding": self.padding}
+
+    def frame(self):
+        return None if self.is_frozen else self.view(None)
+
+
+@attrs.frozen(kw_only=True)
+class FragileOptions(Options):
+    fails: str = ""
+
+
+@attrs.define
+class Fragile(Game):
+    """Raises in the method that `fails=` names."""
+
+    version = "1"
+    tick_rate = 10
+    seats = 3
+    default_players = 2
+
+    options: FragileOptions
+    kept: int = 0
+
+    def _check(self, method):
+        if self.options.fails == method:
+            raise ZeroDivisionError(method)
+
+    def start(self):
+        self._check("start")
+        self.after(0.5, self.ring)
+
+    def joined(self, seat):
+        self._check("joined")
+
+    def play(self, seat, text):
+        self._check("play")
+
+    def tick(self):
+        self._check("tick")
+        if self.options.fails == "snapshot":
+            self.kept = object()
+
+    def ring(self):
+        self._check("timer")
+
+    def left(self, seat):
+        self._check("left")
+        super().left(seat)
+
+    def summary(self):
+        self._check("summary")
+
+    def turn_for(self, seat):
+        self._check("turn_for")
+        return 0
+
+    def view(self, seat):
+        self._check("view")
+        return object() if self.options.fails == "encoding" else self.options.fails
+
+    @classmethod
+    def draw(cls, view):
+        return str(1 / (view != "draw"))
+
+    @classmethod
+    def moves(cls, view):
+        return [str(1 / (view != "moves"))]
+
+    @classmethod
+    def bot(cls, view, level, random):
+        return str(1 / (view != "bot"))

@@ -1,0 +1,199 @@
+"""A whole Server on a Clock, with the real SQLite store run in the test's own thread."""
+
+import shutil
+import sqlite3
+import tempfile
+from ipaddress import ip_network
+from pathlib import Path
+
+import argon2
+import sqlalchemy as sa
+from twisted.internet.defer import Deferred, execute, fail
+from twisted.internet.task import Clock
+from twisted.logger import formatEvent, globalLogPublisher
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.catalog import load_catalog
+from gamesrv.net.udp import UdpHub
+from gamesrv.server.limits import Limits
+from gamesrv.server.recovery import recover
+from gamesrv.server.server import Server
+from gamesrv.store.database import Database
+from gamesrv.store.engine import open_engine, parse_url, writing
+from gamesrv.store.nodes import take_over
+from gamesrv.store.passwords import Passwords
+from gamesrv.store.service import make_store
+from tests.server.clients import Client
+from tests.server.consistency import check_consistency
+
+GAMES = load_catalog(["tests.server.games"])
+PASSWORD = "open sesame"
+CHEAP_HASHER = argon2.PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+
+
+class Thread:
+    """Stands in for a pool of threads or processes. Its jobs run at once, unless held."""
+
+    def __init__(self):
+        self.is_held = self.is_failing = False
+        self._jobs = []
+
+    def run(self, function, *args):
+        if self.is_failing:
+            cause = sqlite3.OperationalError("database or disk is full")
+            return fail(sa.exc.OperationalError("", None, cause))
+        if not self.is_held:
+            return execute(function, *args)
+        self._jobs.append(turn := Deferred())
+        return turn.addCallback(lambda _: function(*args))
+
+    def release(self):
+        self.is_held = self.is_failing = False
+        while self._jobs:
+            self._jobs.pop(0).callback(None)
+
+
+def temporary_folder(case):
+    folder = Path(tempfile.mkdtemp(prefix="gamesrv-test-"))
+    case.addCleanup(shutil.rmtree, folder)
+    return folder
+
+
+class ServerCase(SynchronousTestCase):
+    def setUp(self):
+        self.file = temporary_folder(self) / "gamesrv.db"
+        self.engine = open_engine(parse_url(f"sqlite:///{self.file}"))
+        self.addCleanup(self.engine.dispose)
+        # No test here cuts the power.
+        sa.event.listen(self.engine, "checkout", lambda db, *_: db.execute("PRAGMA synchronous=0"))
+        self.logged = []
+        observer = lambda event: self.logged.append(formatEvent(event))  # noqa: E731
+        globalLogPublisher.addObserver(observer)
+        self.addCleanup(globalLogPublisher.removeObserver, observer)
+        self.restart()
+
+    def tearDown(self):
+        check_consistency(self.server)
+
+    def restart(self, *, games=GAMES, trust=(), takes_registrations=True, **limits):
+        """As after SIGKILL: only the database is left."""
+        self.clock, limits = Clock(), Limits(**limits)
+        self.disk, self.hasher, self.workers = Thread(), Thread(), Thread()
+        passwords = Passwords(self.hasher.run, limits.waiting_passwords, CHEAP_HASHER)
+        self.store = make_store(Database(self.engine, execute, self.disk.run), passwords, limits)
+        with writing(self.engine) as db:
+            node, stored = take_over(db)
+        self.server = Server(
+            self.clock,
+            games,
+            self.store,
+            thinkers=self.workers,
+            replayers=self.workers,
+            limits=limits,
+            node=node,
+            trusted=[ip_network(network) for network in trust],
+            takes_registrations=takes_registrations,
+        )
+        self.hub = UdpHub(self.server)
+        for world in stored:
+            recover(self.server, world)
+        self.settle()
+
+    def stop(self):
+        """As on SIGTERM."""
+        stopped = Deferred.fromCoroutine(self.server.stop())
+        self.settle()
+        return stopped
+
+    def settle(self):
+        # No two things happen at the very same time.
+        self.clock.advance(1e-9)
+
+    def wait(self, seconds):
+        """Every call runs when it is due."""
+        end = self.clock.seconds() + seconds
+        while (now := self.clock.seconds()) < end:
+            dues = [call.getTime() for call in self.clock.getDelayedCalls()]
+            self.clock.advance(min(max(min(dues, default=end) - now, 0), end - now) + 1e-9)
+
+    def release(self):
+        for thread in self.disk, self.hasher, self.workers:
+            thread.release()
+        self.settle()
+
+    def rows(self, table):
+        with self.engine.begin() as db:
+            return db.execute(sa.text(f"SELECT * FROM {table}")).all()
+
+    def sql(self, statement):
+        with writing(self.engine) as db:
+            db.execute(sa.text(statement))
+
+    # Clients.
+
+    def connect(self, host="127.0.0.1", *, is_encrypted=False):
+        return Client(self, host, is_encrypted)
+
+    def telnet(self, name, host="127.0.0.1"):
+        """A guest who reads text, and plays on the command connection."""
+        client = self.connect(host)
+        self.assertEqual(client.send(f"guest {name}", "via tcp"), ["ok", "ok"])
+        return client
+
+    def program(self, *login, host="127.0.0.1"):
+        client = self.connect(host, is_encrypted=True)
+        client.do("via", "tcp")
+        client.login = client.do(*login)
+        return client
+
+    def guest(self, name, host="127.0.0.1"):
+        return self.program("guest", name, host=host)
+
+    def guests(self, names):
+        return [self.guest(name) for name in names.split()]
+
+    def account(self, name):
+        return self.program("register", name, PASSWORD)
+
+    def again(self, name):
+        return self.program("auth", name, PASSWORD)
+
+    def admin(self):
+        client = self.account("root")
+        self.successResultOf(self.store.accounts.set_admin("root", True))
+        return client
+
+    # Worlds.
+
+    def seat(self, run, *players):
+        """The first makes the world, and all join it. Gives its number."""
+        world = players[0].do("run", *run.split())["world"]
+        for player in players:
+            player.do("join", world)
+        return world
+
+    def begin(self, run, *players):
+        world = self.seat(run, *players)
+        for player in players:
+            player.do("ready")
+        return world
+
+    def begin_queued(self, game, *players):
+        for player in players:
+            player.do("match", game)
+        self.wait(0 if players[0].session.place else 9)
+        for player in players:
+            player.do("ready")
+        return players[0].session.place.id
+
+    def details(self, world):
+        return self.successResultOf(self.server.describe_world(world))
+
+    def phase(self, world):
+        return self.details(world)["phase"] if world in self.server.worlds else "gone"
+
+    def seated(self, world):
+        return [seat["name"].removesuffix(" (guest)") for seat in self.details(world)["seats"]]
+
+    def game(self, world):
+        return self.server.worlds[world].live.match.game

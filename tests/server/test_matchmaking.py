@@ -1,0 +1,162 @@
+"""The queue, and the ratings that its matches earn."""
+
+from tests.server.harness import ServerCase
+
+
+class QueueTests(ServerCase):
+    def rated(self, name, shown):
+        client = self.account(name)
+        self.sql(f"INSERT INTO ratings VALUES ({client.session.who.account},'duel',25,8,{shown},1)")
+        return client
+
+    def test_close_ratings_pair_at_once_in_order_of_queueing(self):
+        b, a = self.guests("b a")
+        b.do("match", "DUEL")
+        a.do("match", "duel")
+        for seat, player in enumerate([b, a]):
+            matched, *rest = player.events("matched", "start", "state")
+            self.assertEqual((matched["event"], matched["world"]), ("matched", 1))
+            self.assertEqual([event["event"] for event in rest], ["start", "state"])
+            self.assertEqual(rest[1]["seat"], seat)
+
+    def test_the_closest_meet_and_two_alone_within_10_s(self):
+        low, high, near = self.rated("low", 900), self.rated("high", 2900), self.rated("near", 950)
+        for player in low, high, near:
+            player.do("match", "duel")
+        self.assertEqual(self.seated(1), ["low", "near"])
+        self.rated("far", 0).do("match", "duel")
+        self.wait(5)
+        self.assertEqual(high.events("matched"), [])
+        self.wait(5)
+        self.assertEqual(self.seated(2), ["high", "far"])
+
+    def test_ways_out_of_the_queue(self):
+        for line in "unmatch", "leave", "quit", "match rps", "join 1":
+            a, b = self.guests("a b")
+            a.do("run", "plaza")
+            a.do("match", "duel")
+            a.do(*line.split())
+            b.do("match", "duel")
+            self.wait(10)
+            self.assertEqual(b.events("matched"), [], line)
+            a.drop()
+            b.drop()
+
+    def test_a_game_for_one_has_no_queue(self):
+        self.assertEqual(self.guest("a").error("match", "solo"), "no_opponents")
+
+    def test_a_match_that_gets_no_further_in_60_s_is_called_off(self):
+        a, b = self.account("a"), self.account("b")
+        a.do("match", "duel")
+        b.do("match", "duel")
+        a.do("ready")
+        self.wait(59)
+        self.assertEqual(self.phase(1), "starting")
+        self.wait(2)
+        self.assertIn("called off", a.last("closed")["text"])
+        self.assertEqual(self.rows("records"), [])
+
+    def test_leaving_before_it_is_under_way_calls_it_off(self):
+        a, b = self.account("a"), self.account("b")
+        a.do("match", "duel")
+        b.do("match", "duel")
+        a.do("leave")
+        self.assertIn("called off", b.last("closed")["text"])
+        self.assertEqual(self.rows("records"), [])
+
+    def test_someone_who_drops_while_the_world_is_made_strands_nobody(self):
+        a, b = self.guests("a b")
+        a.do("match", "duel")
+        self.disk.is_held = True
+        b.do("match", "duel")
+        a.drop()
+        self.release()
+        self.assertIn("called off", b.last("closed")["text"])
+        self.assertEqual(self.server.worlds, {})
+
+    def test_its_world_closes_when_the_last_player_leaves(self):
+        a, b, watcher = self.guests("a b w")
+        world = self.begin_queued("duel", a, b)
+        watcher.do("watch", world)
+        self.assertEqual(a.error("kill", world), "not_allowed")
+        a.do("leave")
+        self.assertEqual(self.phase(world), "over")
+        b.do("leave")
+        self.assertEqual((self.phase(world), watcher.last("closed")["world"]), ("gone", world))
+
+
+class RatingTests(ServerCase):
+    def setUp(self):
+        super().setUp()
+        self.a, self.b = self.account("a"), self.account("b")
+
+    def ranking(self):
+        return [(one["name"], one["matches"]) for one in self.a.do("ranking", "duel")["ranking"]]
+
+    def test_a_result_moves_both_ratings(self):
+        self.begin_queued("duel", self.a, self.b)
+        self.assertTrue(self.a.last("start")["rated"])
+        self.b.do("play", "win")
+        (first, lower), (second, higher) = self.a.last("result")["ratings"]
+        self.assertEqual((first, second), (1500, 1500))
+        self.assertTrue(lower < 1500 < higher)
+        self.assertEqual(
+            self.telnet("c").send("ranking duel"),
+            [f"rank 1;b;{higher};1 played", f"rank 2;a;{lower};1 played"],
+        )
+        self.assertEqual(self.a.do("ranking", "rps")["ranking"], [])
+
+    def test_other_matches_are_unrated(self):
+        self.begin("duel", self.a, self.b)
+        self.a.do("play", "win")
+        self.begin_queued("duel", self.a, self.guest("c"))
+        self.a.do("play", "win")
+        self.assertEqual([result["ratings"] for result in self.a.events("result")], [[], []])
+        self.assertEqual(self.ranking(), [])
+
+    def test_a_rematch_is_unrated(self):
+        self.begin_queued("duel", self.a, self.b)
+        self.a.do("play", "win")
+        self.a.do("rematch")
+        self.b.do("rematch")
+        self.assertFalse(self.a.last("start")["rated"])
+        self.b.do("play", "win")
+        self.assertEqual(self.ranking(), [("a", 1), ("b", 1)])
+
+    def test_a_pair_is_rated_ten_times_a_day(self):
+        for _ in range(11):
+            self.begin_queued("duel", self.a, self.b)
+            self.a.do("play", "win")
+            self.a.do("leave")
+        rated = [bool(result["ratings"]) for result in self.a.events("result")]
+        self.assertEqual(rated, [True] * 10 + [False])
+
+    def test_going_elsewhere_is_refused_but_leave_is_a_loss(self):
+        other = self.a.do("run", "plaza")["world"]
+        self.begin_queued("duel", self.a, self.b)
+        for line in f"join {other}", f"watch {other}", "match rps":
+            self.assertEqual(self.a.error(*line.split()), "in_rated_match")
+        self.a.do("leave")
+        self.assertEqual(self.ranking(), [("b", 1), ("a", 1)])
+
+    def test_an_input_that_makes_the_game_raise_forfeits(self):
+        world = self.begin_queued("duel", self.a, self.b)
+        self.a.do("play", "boom")
+        self.assertEqual(self.b.last("result")["winners"], [1])
+        self.assertEqual((self.ranking(), self.phase(world)), ([("b", 1), ("a", 1)], "gone"))
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
+    def test_a_result_whose_answer_was_lost_is_applied_once(self):
+        self.begin_queued("duel", self.a, self.b)
+        write = self.store.journals.write
+        lose = self.patch(
+            self.store.journals, "write", lambda batch: write(batch).addCallback(lambda _: 1 / 0)
+        )
+        self.a.ask("play", "win")
+        self.wait(3)
+        lose.restore()
+        self.wait(1)
+        self.assertEqual(len(self.b.events("result")), 1)
+        self.restart()
+        self.a = self.again("a")
+        self.assertEqual(self.ranking(), [("a", 1), ("b", 1)])

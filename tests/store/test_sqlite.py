@@ -1,0 +1,52 @@
+import sqlite3
+from contextlib import ExitStack, closing
+
+from twisted.internet.task import Clock
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.server.limits import Limits
+from gamesrv.store import engine
+from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url
+from gamesrv.store.service import open_database
+from tests.server.harness import PASSWORD, temporary_folder
+from tests.store.mixins import WholeStoreMixin
+
+
+class SqliteTests(WholeStoreMixin, SynchronousTestCase):
+    def database_url(self):
+        self.patch(engine, "_BUSY_SECONDS", 0.01)
+        self.file = temporary_folder(self) / "gamesrv.db"
+        return f"sqlite:///{self.file}"
+
+    def test_only_its_owner_can_read_its_files(self):
+        self.register("a")
+        modes = {file.suffix: file.stat().st_mode & 0o777 for file in self.file.parent.iterdir()}
+        self.assertEqual(modes, {".db": 0o600, ".db-wal": 0o600, ".db-shm": 0o600})
+
+    def test_a_commit_waits_for_the_disk(self):
+        with self.engine.connect() as db:
+            self.assertEqual(db.exec_driver_sql("PRAGMA synchronous").scalar(), 2)
+
+    def test_a_locked_database_refuses_writes_until_it_is_free(self):
+        self.register("a")
+        with closing(sqlite3.connect(self.file)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            self.assert_refused(self.journals.probe(), "unavailable")
+            self.get(self.accounts.authenticate("a", PASSWORD))
+        self.get(self.journals.probe())
+
+    def test_a_second_server_is_refused_by_name(self):
+        with ExitStack() as exits:
+            arguments = Clock(), self.url, Limits(), exits
+            open_database(*arguments, is_shared=False)
+            error = self.assertRaises(UnusableDatabase, open_database, *arguments, is_shared=False)
+        self.assertIn(f"Another server is using the database {self.file.resolve()}", str(error))
+
+    def test_a_file_of_another_kind_is_refused_by_name(self):
+        (junk := self.file.with_name("junk.db")).write_text("not a database" * 100)
+        error = self.assertRaises(UnusableDatabase, open_engine, parse_url(f"sqlite:///{junk}"))
+        self.assertIn("junk.db", str(error))
+
+    def test_urls_that_will_not_do(self):
+        for url in "gamesrv.db", "sqlite://", "sqlite:///:memory:", "mysql://host/db":
+            self.assertRaises(UnusableDatabase, parse_url, url)
