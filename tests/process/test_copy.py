@@ -1,0 +1,53 @@
+import sqlalchemy as sa
+
+from gamesrv.store.engine import existing, parse_url
+from gamesrv.store.schema import metadata
+from tests.cluster.services import new_database
+from tests.process.case import GAMES, ProcessCase
+
+
+def contents(url):
+    with existing(parse_url(url)) as engine, engine.begin() as db:
+        return {
+            table.name: db.execute(sa.select(table).order_by(*table.primary_key)).all()
+            for table in metadata.sorted_tables
+        }
+
+
+class CopyTests(ProcessCase):
+    def play_rated(self, *players):
+        for player in players:
+            player.events.clear()
+            player.do("match", "tictactoe")
+        for player in players:
+            player.event("start")
+        for player in players:
+            player.do("ready")
+        players[1].do("leave")
+        return players[0].event("result")
+
+    def assertRefused(self, target, cause):
+        outcome = self.gamesrv("copy", target)
+        self.assertEqual(outcome.returncode, 1)
+        self.assertIn(cause, outcome.stderr)
+
+    def test_a_server_goes_on_from_a_copy_as_from_the_original(self):
+        target, server = new_database(), self.serve(*GAMES)
+        first = self.play_rated(self.player("ann", "register"), self.player("bob", "register"))
+        cat, dan = self.match("tictactoe", names=["cat", "dan"])
+        token = dan.do("token")["token"]
+        cat.do("play", 5)
+        self.assertRefused(target, "Another server is using the database /")
+        server.stop()
+
+        self.gamesrv("copy", target).check_returncode()
+        self.assertEqual(contents(target), contents(f"sqlite:///{server.folder}/gamesrv.db"))
+        self.assertRefused(target, "is not empty")
+
+        server.command += ["--database", target]
+        server.start()
+        self.assertRefused(target, "Another server is using the database postgresql")
+        self.assertEqual(self.player(token, "resume").event("state")["data"]["board"], "1234X6789")
+        second = self.play_rated(self.player("ann", "auth"), self.player("eve", "register"))
+        self.assertEqual((second["record"], second["world"]), (first["record"] + 1, 3))
+        self.assertEqual(second["ratings"][0][0], first["ratings"][0][1])
