@@ -53,8 +53,9 @@ class NodeFailureTests(FailureTestCase):
         eventually(lambda: "taken its worlds over" in self.nodes[0].log)
         while watcher.event("state")["turn"] != 3:
             pass
-        anna.insist("worlds")
-        self.assertNotIn("result", [event["event"] for event in anna.events])
+        anna.send('{"ref": "last", "cmd": "id"}')
+        while "last" not in (line := anna.line()):
+            self.assertNotIn('"result"', line)
         self.assert_finishes_once(again, bert, 3)
         self.await_cluster()
         self.assertEqual([one["id"] for one in anna.do("worlds")["worlds"]], [world])
