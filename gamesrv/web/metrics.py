@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
@@ -13,10 +12,11 @@ from prometheus_client import (
 )
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
-from twisted.web.resource import Resource
-from twisted.web.server import Site
 
 from gamesrv.server.server import Server
+from gamesrv.settings import Settings
+from gamesrv.web.guards import GuardedSite, Request
+from gamesrv.web.responses import Response
 
 _LATENESS_BUCKETS = (0.002, 0.005, 0.01, 0.02, 0.033, 0.066, 0.25, 1)
 
@@ -52,19 +52,7 @@ class _ServerCollector(Collector):
         yield drops
 
 
-class _Metrics(Resource):
-    isLeaf = True
-
-    def __init__(self, registry: CollectorRegistry) -> None:
-        Resource.__init__(self)
-        self._registry = registry
-
-    def render_GET(self, request: Any) -> bytes:
-        request.setHeader("Content-Type", CONTENT_TYPE_LATEST)
-        return generate_latest(self._registry)
-
-
-def metrics_site(server: Server) -> Site:
+def metrics_site(server: Server, settings: Settings | None = None) -> GuardedSite:
     registry = CollectorRegistry()
     registry.register(_ServerCollector(server))
     ProcessCollector(registry=registry)
@@ -75,4 +63,8 @@ def metrics_site(server: Server) -> Site:
         registry=registry,
     )
     server.ticker.after_burst.append(lateness.observe)
-    return Site(_Metrics(registry))
+
+    async def answer(request: Request) -> Response:
+        return Response(generate_latest(registry), CONTENT_TYPE_LATEST)
+
+    return GuardedSite(server, settings or Settings(), answer)

@@ -1,0 +1,134 @@
+"""Commands as messages over a WebSocket whose handshake is done."""
+
+import struct
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import DATA_OPCODES, Frame
+from websockets.protocol import Protocol, Side, State
+
+from gamesrv.net.codec import too_long
+from gamesrv.net.link import LinkProtocol
+from gamesrv.server.server import Server
+
+PING_SECONDS = 20
+_UNANSWERED_PINGS = 2
+_SLICES = 100
+# The parser holds a whole frame. One that is too long by more than this ends the connection.
+_TOLERATED_EXCESS = 64 * 1024
+_PING = b"\x89\x00"
+_NORMAL_CLOSE = b"\x88\x02\x03\xe8"
+_SHORT_HEADERS = [bytes([0x81, size]) for size in range(126)]
+
+_last_lines = _last_frames = b""
+
+
+def _text_frame(payload: bytes) -> bytes:
+    if (size := len(payload)) < 126:
+        return _SHORT_HEADERS[size] + payload
+    if size < 2**16:
+        return struct.pack("!BBH", 0x81, 126, size) + payload
+    return struct.pack("!BBQ", 0x81, 127, size) + payload
+
+
+class WebSocketProtocol(LinkProtocol):
+    def __init__(self, server: Server, pinger: "Pinger") -> None:
+        super().__init__(server)
+        most = server.limits.line_bytes + _TOLERATED_EXCESS
+        self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
+        self._message = b""
+        self._pinger = pinger
+        self._unanswered = 0
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self._peers = self._pinger.add(self)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._peers.discard(self)
+        # The parser's generator and its last exception both refer back to it.
+        self._parser.parser.close()
+        self._parser.parser_exc = None
+        super().connectionLost(reason)
+
+    def dataReceived(self, data: bytes) -> None:
+        if self.is_closing:
+            return
+        self._unanswered = 0
+        parser = self._parser
+        parser.receive_data(data)
+        for frame in parser.events_received():
+            if isinstance(frame, Frame) and frame.opcode in DATA_OPCODES:
+                self._frame_received(frame)
+        if isinstance(parser.parser_exc, PayloadTooBig):
+            self._refuse_length()
+        if answers := b"".join(parser.data_to_send()):
+            self.write(answers)
+        if parser.state is not State.OPEN:
+            super().close()
+        elif self.conversation:
+            self.conversation.count_bytes(len(data))
+
+    def _frame_received(self, frame: Frame) -> None:
+        message = self._message + frame.data
+        self._message = b"" if frame.fin else message
+        if not frame.fin:
+            return
+        if len(message) > self.server.limits.line_bytes:
+            self._refuse_length()
+        else:
+            self.line_received(message)
+
+    def _refuse_length(self) -> None:
+        if self.conversation:
+            self.conversation.receive(too_long(self.server.limits.line_bytes))
+
+    def send_json(self, lines: bytes) -> None:
+        # Everyone in a world is passed the same object in turn, so it is framed once.
+        global _last_lines, _last_frames
+        if lines is not _last_lines:
+            _last_frames = b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]])
+            _last_lines = lines
+        self.write(_last_frames)
+
+    def send_text(self, text: str) -> None:
+        self.write(_text_frame(text.encode(errors="replace")))
+
+    def close(self) -> None:
+        self.write(_NORMAL_CLOSE)
+        super().close()
+
+    def check_pulse(self) -> None:
+        if self._unanswered < _UNANSWERED_PINGS:
+            self._unanswered += 1
+            self.write(_PING)
+        else:
+            self.transport.abortConnection()
+
+
+class Pinger:
+    """One timer for all connections. It visits a slice at a time, so that ticks go on."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._slices: list[set[WebSocketProtocol]] = [set() for _ in range(_SLICES)]
+        self._added = self._visited = 0
+        self._timer: IDelayedCall | None = None
+
+    def add(self, peer: WebSocketProtocol) -> set[WebSocketProtocol]:
+        """Gives the set from which the peer must remove itself."""
+        self._added += 1
+        (peers := self._slices[self._added % _SLICES]).add(peer)
+        self._timer = self._timer or self._later()
+        return peers
+
+    def _later(self) -> IDelayedCall:
+        return self._clock.callLater(PING_SECONDS / _SLICES, self._visit)
+
+    def _visit(self) -> None:
+        self._timer = self._later() if any(self._slices) else None
+        self._visited += 1
+        for peer in list(self._slices[self._visited % _SLICES]):
+            peer.check_pulse()

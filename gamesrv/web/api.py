@@ -1,0 +1,158 @@
+"""The read-only JSON API."""
+
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+from urllib.parse import unquote
+
+import attrs
+
+from gamesrv.record import CannotReplay, Record
+from gamesrv.rules import default_options, help_of, seats_of, summary_of
+from gamesrv.server.bots import has_bot
+from gamesrv.server.commands.registry import number
+from gamesrv.server.errors import CommandError
+from gamesrv.server.identity import Identity
+from gamesrv.server.server import Server
+from gamesrv.server.storage import PAGE_SIZE, Listing
+from gamesrv.web.guards import Request
+from gamesrv.web.recent import Recent
+from gamesrv.web.replays import encode_scenes
+from gamesrv.web.responses import Response, json_response
+
+_PHASES = ("waiting", "starting", "playing", "paused", "over")
+_SWITCH = ("true", "false")
+# The longer the list of worlds, the longer one copy of it serves.
+_SECONDS_PER_WORLD = 0.0002
+
+
+def _choice(request: Request, name: str, choices: Sequence[str]) -> str:
+    if (value := request.parameter(name)) and value not in choices:
+        raise CommandError("invalid_choice", f"Invalid {name}; choose from {', '.join(choices)}")
+    return value
+
+
+def _page(request: Request) -> int:
+    return number(request.parameter("page", "1"), "page")
+
+
+class Api:
+    def __init__(self, server: Server, drawings: Mapping[str, str], invite_url: str | None) -> None:
+        self._server, self._drawings, self._invite_url = server, drawings, invite_url
+        self._census = Recent(server.clock, self._take_census)
+        self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
+            "/api/games": self._games,
+            "/api/worlds": self._worlds,
+            "/api/worlds/([^/]+)": self._world,
+            "/api/rankings/([^/]+)": self._ranking,
+            "/api/records": self._history,
+            "/api/records/([^/]+)": self._record,
+            "/api/records/([^/]+)/replay": self._replay,
+        }
+
+    async def answer(self, request: Request) -> Response:
+        self._spend(request, "lookups")
+        for pattern, handler in self._routes.items():
+            if found := re.fullmatch(pattern, request.route):
+                return await handler(request, *map(unquote, found.groups()))
+        raise CommandError("not_found", "The API has games, worlds, rankings/GAME and records")
+
+    async def _games(self, request: Request) -> Response:
+        games = [
+            {
+                "name": name,
+                "summary": summary_of(rules),
+                "help": help_of(rules),
+                "seats": list(seats_of(rules)),
+                "options": default_options(rules),
+                "controls": rules.controls,
+                "tick_rate": rules.tick_rate,
+                "drop_in": rules.drop_in,
+                "bot": has_bot(rules),
+                "drawing": self._drawings.get(name),
+            }
+            for name, rules in self._server.games.items()
+        ]
+        return json_response({"games": games, "invite_url": self._invite_url})
+
+    async def _take_census(self) -> tuple[tuple[Sequence[Any], object], float]:
+        worlds = (await self._server.list_worlds())[::-1]
+        totals = Counter(world.game for world in worlds)
+        players: Counter[str] = Counter()
+        for world in worlds:
+            players[world.game] += world.players
+        counts = {
+            game: {"worlds": totals[game], "players": players[game]} for game in self._server.games
+        }
+        return (worlds, counts), len(worlds) * _SECONDS_PER_WORLD
+
+    async def _worlds(self, request: Request) -> Response:
+        game = request.parameter("game") and self._game(request.parameter("game"))
+        phase, is_open = _choice(request, "phase", _PHASES), _choice(request, "open", _SWITCH)
+        end = _page(request) * PAGE_SIZE
+        worlds, counts = await self._census.get()
+        if game:
+            worlds = [world for world in worlds if world.game == game]
+        if phase:
+            worlds = [world for world in worlds if world.phase == phase]
+        if is_open:
+            worlds = [world for world in worlds if world.open == (is_open == "true")]
+        page = worlds[end - PAGE_SIZE : end]
+        return json_response({"worlds": page, "total": len(worlds), "counts": counts})
+
+    async def _world(self, request: Request, id: str) -> Response:
+        return json_response(await self._server.describe_world(number(id, "world")))
+
+    async def _ranking(self, request: Request, game: str) -> Response:
+        standings = await self._server.store.records.ranking(self._game(game), _page(request))
+        return json_response({"ranking": standings})
+
+    async def _history(self, request: Request) -> Response:
+        name, reader = request.parameter("player"), await self._reader(request)
+        if name == "-" and not reader:
+            raise CommandError("not_authenticated", "Your own history needs your token")
+        player = reader if name == "-" else name or None
+        listings = await self._server.store.records.history(player, _page(request), reader)
+        return json_response({"records": listings})
+
+    async def _record(self, request: Request, id: str) -> Response:
+        listing, record = await self._find(request, id)
+        fields = attrs.asdict(record, recurse=False) | attrs.asdict(listing, recurse=False)
+        return json_response(fields)
+
+    async def _replay(self, request: Request, id: str) -> Response:
+        first = number(request.parameter("from", "1"), "scene")
+        drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
+        self._spend(request, "replays")
+        _, record = await self._find(request, id)
+        if not (rules := self._server.games.get(record.game)):
+            raise CommandError("cannot_replay", f"This server no longer has {record.game}")
+        try:
+            body = await self._server.replayers.run(
+                encode_scenes, rules, record, first, drawn, gzipped
+            )
+        except CannotReplay as error:
+            raise CommandError("cannot_replay", str(error)) from None
+        return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
+
+    async def _find(self, request: Request, id: str) -> tuple[Listing, Record]:
+        wanted = number(id, "record")
+        return await self._server.store.records.get(wanted, await self._reader(request))
+
+    async def _reader(self, request: Request) -> Identity | None:
+        # Other schemes are meant for a proxy in front.
+        scheme, _, token = request.header("Authorization").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        return await self._server.store.accounts.redeem_token(token.strip())
+
+    def _game(self, text: str) -> str:
+        if (name := text.casefold()) not in self._server.games:
+            known = ", ".join(self._server.games)
+            raise CommandError("unknown_game", f"Unknown game {text}; choose from {known}")
+        return name
+
+    def _spend(self, request: Request, limit: str) -> None:
+        quotas = self._server.quotas
+        quotas.spend(quotas.origin(request.visitor.host), limit)

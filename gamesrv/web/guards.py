@@ -1,0 +1,218 @@
+"""twisted.web's HTTP, with the bounds and headers that every request here gets."""
+
+# mypy: allow-untyped-calls
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+
+import attrs
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
+from twisted.protocols.policies import ProtocolWrapper
+from twisted.python.failure import Failure
+from twisted.web import http
+
+from gamesrv.net.codec import clean
+from gamesrv.server.errors import CommandError
+from gamesrv.server.quotas import Origin, Quotas
+from gamesrv.server.server import Server
+from gamesrv.settings import Settings
+from gamesrv.web.responses import Response, refusal
+from gamesrv.web.visitors import Doorkeeper, Visitor, header
+
+#: To read one response and send the whole of the next request, however slowly it trickles.
+IDLE_SECONDS = 30
+_REFUSAL_SECONDS = 1
+# Bounds the answers that can pile up for a client that asks without reading.
+REQUESTS_PER_CONNECTION = 100
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+#: Gives None once it has handed the connection over.
+Handler = Callable[["Request"], Awaitable[Response | None]]
+
+
+class Request(http.Request):
+    channel: Any
+    visitor: Visitor
+
+    @property
+    def route(self) -> str:
+        return self.path.decode("latin-1")
+
+    @property
+    def takes_gzip(self) -> bool:
+        return "gzip" in self.header("Accept-Encoding")
+
+    def header(self, name: str) -> str:
+        return header(self.requestHeaders, name)
+
+    def parameter(self, name: str, default: str = "") -> str:
+        values = (self.args or {}).get(name.encode())
+        return clean(values[-1].decode(errors="replace")) if values else default
+
+    def process(self) -> None:
+        self.channel.stop_deadline()
+        lost = self.notifyFinish()
+        answering = Deferred.fromCoroutine(self._answer(self.channel.site))
+        lost.addErrback(lambda _: answering.cancel())
+
+    async def _answer(self, site: "GuardedSite") -> None:
+        try:
+            peer, is_tls = self.channel.getPeer().host, self.channel.isSecure()
+            self.visitor = site.doorkeeper.admit(peer, self.requestHeaders, is_tls=is_tls)
+            if self.method not in (b"GET", b"HEAD"):
+                raise CommandError("method_not_allowed", "Only GET and HEAD are served here")
+            response = await site.handler(self)
+        except CommandError as error:
+            site.server.quotas.refusals[error.code] += 1
+            response = refusal(error)
+        except CancelledError:
+            return
+        except Exception:
+            site.server.log_failure("The request for {path!r} failed", Failure(), path=self.route)
+            response = refusal(CommandError("internal", "The server's log has the cause"))
+        if response and self.channel:
+            self._send(response)
+
+    def _send(self, response: Response) -> None:
+        self.setResponseCode(response.status)
+        described = {"Content-Type": response.content_type, "Content-Length": len(response.body)}
+        for name, value in {**_HEADERS, **described, **response.headers}.items():
+            self.setHeader(name, str(value))
+        self.channel.start_deadline(IDLE_SECONDS)
+        self.write(response.body)
+        self.finish()
+
+
+class _Channel(http.HTTPChannel):
+    """It is given no factory, which is what would write an access log."""
+
+    transport: Any
+    requestFactory = Request
+    maxHeaders = 100
+
+    def __init__(self, site: "GuardedSite") -> None:
+        super().__init__()
+        self.site = site
+        self._origin: Origin | None = None
+        self._deadline: IDelayedCall | None = None
+        self._successor: Protocol | None = None
+        self._served = 0
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        try:
+            self._origin = self.site.count_in(self.transport.getPeer().host)
+        except CommandError as error:
+            self._refuse(error)
+        else:
+            self.start_deadline(IDLE_SECONDS)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        super().connectionLost(reason)
+        self._release()
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self.transport.disconnecting:
+            super().dataReceived(data)
+
+    def headerReceived(self, line: bytes) -> bool:
+        # Twisted converts a Content-Length of any size, which Python may refuse to do.
+        with suppress(ValueError):
+            return bool(super().headerReceived(line))
+        self._refuse(CommandError("bad_request", "A header cannot be read"))
+        return False
+
+    def allHeadersReceived(self) -> None:
+        if self.length == 0:
+            super().allHeadersReceived()
+        else:
+            self._refuse(CommandError("body_not_allowed", "No request here takes a body"))
+
+    def checkPersistence(self, request: Request, version: bytes) -> bool:
+        self._served += 1
+        if self._served < REQUESTS_PER_CONNECTION:
+            return bool(super().checkPersistence(request, version))
+        request.setHeader("Connection", "close")
+        return False
+
+    def rawDataReceived(self, data: bytes) -> None:
+        if self._successor:
+            self._successor.dataReceived(data)
+        else:
+            super().rawDataReceived(data)
+
+    def hand_over(self, successor: Protocol) -> None:
+        """Give the transport to another protocol, and leave nothing that refers to this one."""
+        self._release()
+        self._successor = successor
+        self.requests.pop().notifications.clear()
+        transport = self.transport
+        transport.unregisterProducer()
+        if isinstance(transport, ProtocolWrapper):
+            transport.wrappedProtocol = successor
+        else:
+            transport.protocol = successor
+        successor.makeConnection(transport)
+
+    def start_deadline(self, seconds: float) -> None:
+        self.stop_deadline()
+        self._deadline = self.site.server.clock.callLater(seconds, self.transport.abortConnection)
+
+    def stop_deadline(self) -> None:
+        if self._deadline and self._deadline.active():
+            self._deadline.cancel()
+        self._deadline = None
+
+    def _release(self) -> None:
+        self.stop_deadline()
+        if origin := self._origin:
+            self._origin = None
+            self.site.connections.disconnect(origin)
+
+    def _refuse(self, error: CommandError) -> None:
+        """Answer before there is a whole request, and close."""
+        self.site.server.quotas.refusals[error.code] += 1
+        response = refusal(error)
+        self.transport.write(
+            f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}\r\n"
+            f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
+            "Connection: close\r\n\r\n".encode()
+            + response.body
+        )
+        self.start_deadline(_REFUSAL_SECONDS)
+        self.loseConnection()
+
+
+class GuardedSite(ServerFactory):
+    noisy = False
+
+    def __init__(self, server: Server, settings: Settings, handler: Handler) -> None:
+        self.server, self.handler = server, handler
+        self.doorkeeper = Doorkeeper(settings)
+        # Apart from the sessions' count, so that a full server still shows its page and health.
+        self.connections = Quotas(server.clock, server.limits, ())
+
+    def buildProtocol(self, addr: object) -> _Channel:
+        return _Channel(self)
+
+    def count_in(self, peer: str) -> Origin:
+        origin = self.server.quotas.origin(peer)
+        if self.doorkeeper.is_proxy(peer):
+            origin = attrs.evolve(origin, is_trusted=True)
+        self.connections.connect(origin)
+        return origin

@@ -1,0 +1,44 @@
+"""/healthz: whether the database takes a write."""
+
+from twisted.internet import defer
+
+from gamesrv.server.errors import CommandError, unavailable
+from gamesrv.server.server import Server
+from gamesrv.web.recent import Recent
+from gamesrv.web.responses import Response, json_response
+
+PROBE_SECONDS = 2
+_SHARED_SECONDS = 1
+
+
+class Health:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._takes_writes = Recent(server.clock, self._probe)
+        self._is_probing = False
+
+    async def answer(self) -> Response:
+        if self._server.journal.trouble or not await self._takes_writes.get():
+            raise unavailable()
+        return json_response({"ok": True})
+
+    async def _probe(self) -> tuple[bool, float]:
+        # A write cannot be called back, so no second one is queued behind one that hangs.
+        if self._is_probing:
+            return False, _SHARED_SECONDS
+        outcome: defer.Deferred[bool] = defer.Deferred()
+        defer.Deferred.fromCoroutine(self._write()).chainDeferred(outcome)
+        try:
+            return await outcome.addTimeout(PROBE_SECONDS, self._server.clock), _SHARED_SECONDS
+        except defer.TimeoutError:
+            return False, _SHARED_SECONDS
+
+    async def _write(self) -> bool:
+        self._is_probing = True
+        try:
+            await self._server.store.journals.probe()
+        except CommandError:
+            return False
+        finally:
+            self._is_probing = False
+        return True

@@ -1,0 +1,31 @@
+"""A record's scenes as JSON. This runs in a worker process."""
+
+import gzip
+from itertools import islice
+
+from msgspec import Raw
+from msgspec.json import decode, encode
+
+from gamesrv.record import Record
+from gamesrv.rules import Rules
+from gamesrv.scenes import scenes
+
+PART_BYTES = 8 * 2**20
+
+
+def encode_scenes(rules: Rules, record: Record, first: int, drawn: bool, gzipped: bool) -> bytes:
+    """As many scenes as fit in one part, from number `first`, and the number of the next."""
+    part: list[Raw] = []
+    size, following = 0, None
+    for scene in islice(scenes(rules, record), first - 1, None):
+        if size >= PART_BYTES:
+            following = first + len(part)
+            break
+        events = [Raw(event.json) for event in scene.events]
+        fields = {"time": round(scene.time, 3), "view": Raw(scene.view), "events": events}
+        if drawn:
+            fields["text"] = rules.draw(decode(scene.view))
+        part.append(Raw(encode(fields)))
+        size += len(part[-1])
+    body = encode({"scenes": part, "next": following})
+    return gzip.compress(body, 6) if gzipped else body

@@ -1,0 +1,50 @@
+"""What a handler answers, and the HTTP status of each refusal."""
+
+from collections.abc import Mapping
+
+import attrs
+import msgspec
+
+from gamesrv.server.errors import CommandError
+
+JSON = "application/json"
+_STATUSES = {
+    "bad_token": 401,
+    "not_authenticated": 401,
+    "forbidden_host": 403,
+    "forbidden_origin": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "cannot_replay": 409,
+    "body_not_allowed": 413,
+    "upgrade_required": 426,
+    "rate_limited": 429,
+    "too_many_connections": 429,
+    "internal": 500,
+    "server_full": 503,
+    "unavailable": 503,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    405: {"Allow": "GET, HEAD"},
+    426: {"Upgrade": "websocket", "Sec-WebSocket-Version": "13"},
+    429: {"Retry-After": "1"},
+}
+
+
+@attrs.frozen
+class Response:
+    body: bytes
+    content_type: str = JSON
+    status: int = 200
+    headers: Mapping[str, str] = attrs.Factory(dict)
+
+
+def json_response(value: object) -> Response:
+    return Response(msgspec.json.encode(value))
+
+
+def refusal(error: CommandError) -> Response:
+    status = _STATUSES.get(error.code, 404 if error.code.startswith("unknown_") else 400)
+    body = msgspec.json.encode({"error": error.code, "message": error.message})
+    return Response(body, JSON, status, _HEADERS.get(status, {}))

@@ -1,0 +1,94 @@
+// A game in the lobby, and the ways to start playing it.
+
+import { animatedCanvas } from "./canvas.js";
+import { button, counted, dialog, el, form, labelled, link, select, titled } from "./dom.js";
+import { address, go } from "./router.js";
+import { lasting } from "./saved.js";
+import { request } from "./session.js";
+import { loadDrawing } from "./stage.js";
+
+export const LEVELS = ["easy", "normal", "hard"];
+export const botLevel = () => lasting.get("level") ?? "normal";
+export const isForSeveral = (game) => game.seats.at(-1) > 1;
+
+export async function playAlone(game) {
+  // A game that can be played alone would seat no bot by itself.
+  const addsBot = game.bot && game.seats[0] === 1 && game.seats[1] === 2;
+  const options = [`players=${addsBot ? 2 : 1}`, `level=${botLevel()}`];
+  const { world } = await request("run", game.name, ...options);
+  if (addsBot) await Promise.all([request("join", world), request("bot")]);
+  go(address("play", world));
+}
+
+export function gameCard(game, signal) {
+  const counts = el("small.counts");
+  const cover = el("div.cover", { "aria-hidden": true }, titled(game.name)[0]);
+  loadDrawing(game).then((module) => {
+    if (module?.cover)
+      cover.replaceChildren(animatedCanvas(320, 150, module.cover, signal, { isStill: true }));
+  });
+  const hasBot = game.bot && isForSeveral(game);
+  const level = select(LEVELS, botLevel(), () => {
+    lasting.set("level", level.value);
+    for (const other of document.querySelectorAll(".game select")) other.value = level.value;
+  });
+  level.setAttribute("aria-label", "The bot's level");
+  const play = button(hasBot ? "Play a bot" : "Play", () => playAlone(game), "primary");
+  const element = el(
+    "section.card.game",
+    { "aria-label": titled(game.name) },
+    cover,
+    el("div.heading", null, el("h2", null, titled(game.name)), counts),
+    el("p.dim", null, game.summary),
+    (hasBot || game.seats[0] === 1) && el("div.row", null, play, hasBot && level),
+    isForSeveral(game) &&
+      el(
+        "div.row",
+        null,
+        link("Quick match", address("queue", game.name)),
+        button("Invite", () => openInvitation(game)),
+      ),
+  );
+  function showCounts(all) {
+    const { worlds, players } = all[game.name] ?? {};
+    counts.textContent = worlds ? `${players} in ${counted(worlds, "world")}` : "";
+  }
+  return { element, showCounts };
+}
+
+function openInvitation(game) {
+  const players = select(game.seats.filter((count) => count > 1).map(String));
+  const password = el("input", {
+    autocomplete: "off",
+    placeholder: "None: anyone may join or watch",
+  });
+  const own = Object.entries(game.options).filter(([key]) => !["players", "level"].includes(key));
+  const fields = own.map(([name, value]) => el("input", { name, placeholder: value ?? "" }));
+
+  async function submit() {
+    const secret = password.value.trim();
+    const given = [
+      ["players", players.value],
+      ["password", secret],
+      ...fields.map((f) => [f.name, f.value]),
+    ];
+    const options = given.filter(([, value]) => value).map((pair) => pair.join("="));
+    const { world } = await request("run", game.name, ...options);
+    box.close();
+    go(address("play", world, secret));
+  }
+
+  const more = fields.map((field) => labelled(titled(field.name), field));
+  const box = dialog(
+    `${titled(game.name)} with friends`,
+    form(
+      "stack",
+      submit,
+      players.length > 1 && labelled("Players", players),
+      labelled("Password", password),
+      more.length > 0 &&
+        el("details", null, el("summary", null, "Options"), el("div.stack", null, more)),
+      el("button.primary", { autofocus: true }, "Get a link"),
+    ),
+  );
+}

@@ -1,0 +1,140 @@
+// The replay viewer.
+
+import { gameNamed, get } from "./api.js";
+import { isElsewhere } from "./controls.js";
+import { button, complain, el, fill, select, titled } from "./dom.js";
+import { address } from "./router.js";
+import { shareBox } from "./share.js";
+import { Stage, loadDrawing } from "./stage.js";
+import { verdict } from "./verdict.js";
+
+// Thinking time is cut short, and turns that took no time are spread out, so both can be followed.
+const LONGEST_GAP = 1;
+const SHORTEST_TURN = 0.12;
+
+const minutes = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+export async function replayScreen({ root, signal }, id, step) {
+  fill(root, el("p.empty", null, "Loading the replay…"));
+  const path = `records/${encodeURIComponent(id)}`;
+  const record = await get(path);
+  const game = await gameNamed(record.game);
+  const module = await loadDrawing(game);
+  const part = (from) => get(`${path}/replay`, { from, text: stage.isText });
+  const stage = new Stage(
+    game,
+    module,
+    { play() {}, needText: () => load().catch(complain) },
+    signal,
+  );
+  let [scenes, next, at, timer, isPlaying] = [[], null, 0, null, false];
+
+  const seek = el("input.grow", { type: "range", min: 0, value: 0, "aria-label": "Position" });
+  const time = el("span.dim.time");
+  const speed = select(["0.5×", "1×", "2×", "4×"], "1×");
+  const toggle = button("Play", () => (isPlaying ? pause() : play()), "primary");
+  const share = el("div");
+
+  async function load(from = 1) {
+    const loaded = await part(from);
+    [scenes, next] = [from === 1 ? loaded.scenes : scenes.concat(loaded.scenes), loaded.next];
+    seek.max = scenes.length - 1;
+    show(at);
+  }
+
+  function show(index) {
+    index = Math.max(0, Math.min(scenes.length - 1, index));
+    const scene = scenes[index];
+    if (index === at + 1) scene.events.forEach((event) => stage.hear(event));
+    else if (index !== at && stage.isText) stage.reset();
+    seek.value = at = index;
+    stage.show(scene.view, scene.text);
+    time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
+    if (next && at === scenes.length - 1) {
+      const from = next;
+      next = null;
+      load(from).then(play, complain);
+    }
+  }
+
+  function schedule(due) {
+    if (at === scenes.length - 1) return pause();
+    const gap = Math.max(scenes[at + 1].time - scenes[at].time, game.tick_rate ? 0 : SHORTEST_TURN);
+    // A tab that was hidden does not rush to catch up.
+    due =
+      Math.max(due, performance.now() - 100) +
+      (1000 * Math.min(gap, LONGEST_GAP)) / parseFloat(speed.value);
+    timer = setTimeout(() => {
+      show(at + 1);
+      schedule(due);
+    }, due - performance.now());
+  }
+
+  function play() {
+    if (signal.aborted || isPlaying) return;
+    if (at === scenes.length - 1) show(0);
+    [isPlaying, toggle.textContent] = [true, "Pause"];
+    offerLink();
+    schedule(performance.now());
+  }
+
+  function pause() {
+    clearTimeout(timer);
+    [isPlaying, toggle.textContent] = [false, "Play"];
+    offerLink();
+  }
+
+  /** While paused part-way, the link leads to this very step. */
+  async function offerLink() {
+    const isPartWay = !isPlaying && at > 0 && at < scenes.length - 1;
+    fill(share, await shareBox("Link to this replay", address("replay", id, isPartWay && at + 1)));
+  }
+
+  function jump(index) {
+    show(index);
+    pause();
+  }
+
+  function onKey(event) {
+    const action = {
+      ArrowLeft: () => jump(at - 1),
+      ArrowRight: () => jump(at + 1),
+      " ": toggle.onclick,
+    }[event.key];
+    if (!action || isElsewhere(event)) return;
+    event.preventDefault();
+    action();
+  }
+
+  await load();
+  if (signal.aborted) return;
+  seek.oninput = () => jump(Number(seek.value));
+  speed.setAttribute("aria-label", "Speed");
+  addEventListener("keydown", onKey, { signal });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  const steps = [button("Back", () => jump(at - 1)), toggle, button("Step", () => jump(at + 1))];
+  const seats = record.names.map((name, seat) =>
+    el("li", { "data-seat": seat % 6 }, el("bdi", null, name)),
+  );
+  const { winners, reason } = record.result;
+  const about = el(
+    "section.card.stack",
+    null,
+    el("h1", null, `${titled(game.name)} replay`, el("small.dim", null, ` #${record.id}`)),
+    el("p", null, verdict(record.names, winners), reason && `: ${reason}`),
+    el("small.dim", null, new Date(record.date).toLocaleString()),
+    share,
+  );
+  const viewer = el(
+    "div.play",
+    null,
+    el("div.heading", null, el("ul.seats", { "aria-label": "Players" }, seats)),
+    stage.element,
+    seek,
+    el("div.transport", null, steps, speed, time),
+  );
+  fill(root, el("div.table", null, viewer, el("aside", null, about)));
+  if (step) jump(Number(step) - 1 || 0);
+  else play();
+}

@@ -1,0 +1,45 @@
+// Synthesised notes, and the mute button.
+
+import { lasting } from "./saved.js";
+
+let audio = null;
+let isMuted = Boolean(lasting.get("muted"));
+
+export function tone({
+  pitch,
+  to = pitch,
+  seconds = 0.1,
+  delay = 0,
+  wave = "triangle",
+  volume = 1,
+}) {
+  if (isMuted || audio?.state !== "running") return;
+  const [start, end] = [audio.currentTime + delay, audio.currentTime + delay + seconds];
+  const [source, gain] = [new OscillatorNode(audio, { type: wave }), new GainNode(audio)];
+  source.frequency.setValueAtTime(pitch, start).exponentialRampToValueAtTime(to, end);
+  gain.gain.setValueAtTime(0.15 * volume, start).exponentialRampToValueAtTime(0.001, end);
+  source.connect(gain).connect(audio.destination);
+  source.start(start);
+  source.stop(end);
+}
+
+export function tune(...pitches) {
+  pitches.forEach((pitch, index) => tone({ pitch, delay: index * 0.11, seconds: 0.25 }));
+}
+
+export function offerMute(toggle) {
+  function show() {
+    toggle.textContent = isMuted ? "🔇" : "🔊";
+    toggle.setAttribute("aria-pressed", isMuted);
+  }
+  toggle.onclick = () => {
+    lasting.set("muted", (isMuted = !isMuted));
+    show();
+  };
+  show();
+}
+
+// Browsers allow sound only after a gesture.
+for (const gesture of ["pointerup", "keydown"]) {
+  addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), { capture: true });
+}

@@ -1,0 +1,122 @@
+// Hosts a game's drawing module, or its text drawing when it has none or that one fails.
+
+import { animatedCanvas } from "./canvas.js";
+import { el, fill, titled } from "./dom.js";
+import { tone } from "./sound.js";
+import { textDrawing } from "./text_drawing.js";
+
+export const loadDrawing = async (game) => game.drawing && import(game.drawing).catch(reportError);
+
+export class Stage {
+  element = el("div.stage");
+  seat = null;
+  /** Whether the drawing has buttons of its own. */
+  hasTargets = false;
+  #narration = el("p.unseen", { "aria-live": "polite" });
+  #game;
+  #module;
+  #host;
+  #drawing;
+  #ending = null;
+
+  /** `host` has `play(input)`, and `needText()` for when the module fails. */
+  constructor(game, module, host, signal) {
+    [this.#game, this.#module, this.#host] = [game, module, host];
+    signal.addEventListener("abort", () => this.#ending.abort());
+    this.reset();
+  }
+
+  get isText() {
+    return !this.#module;
+  }
+
+  get hint() {
+    return this.#drawing.hint;
+  }
+
+  get keys() {
+    return this.#drawing.keys ?? {};
+  }
+
+  /** A fresh drawing, for a new match. */
+  reset() {
+    this.#ending?.abort();
+    this.#ending = new AbortController();
+    this.hasTargets = false;
+    const root = el("div.surface");
+    fill(this.element, root, this.#narration);
+    if (this.isText) this.#drawing = textDrawing(root);
+    else this.#guarded(() => (this.#drawing = this.#module.default(this.#offer(root))));
+  }
+
+  show(view, text) {
+    this.#guarded(() => this.#drawing.show(this.isText ? text : view));
+  }
+
+  hear(event) {
+    if (event.text) this.#narration.textContent = event.text;
+    this.#guarded(() => this.#drawing.hear?.(event));
+  }
+
+  press(input) {
+    this.#guarded(() =>
+      this.#drawing.press ? this.#drawing.press(input) : this.#host.play(input),
+    );
+  }
+
+  hold(input) {
+    this.#guarded(() => this.#drawing.hold?.(input));
+  }
+
+  #guarded(action) {
+    try {
+      action();
+    } catch (error) {
+      reportError(error);
+      if (this.isText) return;
+      this.#module = null;
+      this.reset();
+      queueMicrotask(this.#host.needText);
+    }
+  }
+
+  #offer(root) {
+    const [self, layer] = [this, el("div.targets")];
+    let [size, laid] = [null, ""];
+    return {
+      root,
+      tone,
+      get seat() {
+        return self.seat;
+      },
+      play: (input) => this.#host.play(input),
+      canvas: (width, height, paint) => {
+        size = { width, height };
+        const guarded = (pen, now) => this.#guarded(() => paint(pen, now));
+        const canvas = animatedCanvas(width, height, guarded, this.#ending.signal);
+        canvas.setAttribute("role", "img");
+        canvas.setAttribute("aria-label", `The ${titled(this.#game.name)} board`);
+        root.style.setProperty("--ratio", width / height);
+        root.append(canvas, layer);
+      },
+      targets: (list) => {
+        this.hasTargets = true;
+        // Buttons that stay keep their focus, and any press that is under way.
+        if (laid === (laid = JSON.stringify(list))) return;
+        fill(
+          layer,
+          list.map((target) => this.#target(target, size)),
+        );
+      },
+    };
+  }
+
+  #target({ input, label = input, x, y, width, height }, size) {
+    const target = el("button", { "aria-label": label, onclick: () => this.press(input) });
+    target.style.left = `${(100 * x) / size.width}%`;
+    target.style.top = `${(100 * y) / size.height}%`;
+    target.style.width = `${(100 * width) / size.width}%`;
+    target.style.height = `${(100 * height) / size.height}%`;
+    return target;
+  }
+}

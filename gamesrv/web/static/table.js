@@ -1,0 +1,246 @@
+// The screen of a world, for its players and its watchers.
+
+import { gameNamed } from "./api.js";
+import { chat } from "./chat.js";
+import { turnClock } from "./clock.js";
+import { controls } from "./controls.js";
+import { button, el, fill, link, titled, toast } from "./dom.js";
+import * as panels from "./panels.js";
+import { address } from "./router.js";
+import { request, send } from "./session.js";
+import { shareBox } from "./share.js";
+import { tune } from "./sound.js";
+import { Stage, loadDrawing } from "./stage.js";
+import { Visit } from "./visit.js";
+
+const TUNES = {
+  win: [523, 659, 784, 1047],
+  lose: [392, 330, 262],
+  draw: [440, 440],
+  over: [523, 392],
+};
+const TOLD_ELSEWHERE = ["said", "notice", "goodbye", "closed", "matched"];
+
+export async function tableScreen(screen, mode, id, password = "") {
+  const { world } = await request("world", id).catch((error) => {
+    throw error.code === "unknown_world"
+      ? new Error(`World ${id} has closed, or never was.`)
+      : error;
+  });
+  const game = await gameNamed(world.game);
+  const module = await loadDrawing(game);
+  if (screen.signal.aborted) return;
+  new Table(screen, game, module, world, mode, password);
+}
+
+class Table {
+  #seats = el("ul.seats", { "aria-label": "Players" });
+  #overlay = el("div.overlay", { "aria-live": "polite" });
+  #hint = el("p.hint", { role: "status" });
+  #invitation = el("div");
+  #watchers = el("p.dim");
+  #shown = new Map();
+
+  constructor(screen, game, module, world, mode, password) {
+    const { root, signal } = screen;
+    this.game = game;
+    this.visit = new Visit(world, mode, password, this);
+    this.stage = new Stage(
+      game,
+      module,
+      { play: this.#play, needText: () => this.visit.enter() },
+      signal,
+    );
+    this.pad = controls(game, this.stage, () => this.visit.isSeated, signal);
+    this.clock = turnClock(signal);
+    this.chat = chat("Chat", signal);
+    const about = el(
+      "section.card.stack",
+      null,
+      el(
+        "div.heading",
+        null,
+        el("h1.grow", null, titled(game.name), el("small.dim", null, ` #${world.id}`)),
+        link("Leave", "#/"),
+      ),
+      this.#watchers,
+      el(
+        "details",
+        null,
+        el("summary", null, "How to play"),
+        game.help.split("\n\n").map((text) => el("p.dim", null, text)),
+      ),
+    );
+    this.element = el(
+      "div.table",
+      null,
+      el(
+        "div.play",
+        null,
+        el("div.heading", null, this.#seats, this.clock.element),
+        el("div.layers", null, this.stage.element, this.#overlay),
+        this.#hint,
+        this.pad.element,
+      ),
+      el("aside", null, about, this.chat.element),
+    );
+    fill(root, this.element);
+    shareBox("Invite link", address("play", world.id, password)).then((box) =>
+      fill(this.#invitation, box),
+    );
+    screen.mayLeave = () => !this.#isPlaying || confirm("Leave, and give up this match?");
+    signal.addEventListener("abort", () => (document.title = "gamesrv"));
+    this.visit.begin(signal);
+  }
+
+  get #isPlaying() {
+    return this.visit.isSeated && this.visit.world.phase === "playing";
+  }
+
+  #play = (input) => {
+    const { isSeated, mustGetReady, world } = this.visit;
+    if (!isSeated || ["waiting", "over"].includes(world.phase)) return;
+    if (!this.game.tick_rate || world.phase === "playing") send("play", input);
+    else if (mustGetReady) send("ready");
+  };
+
+  wantsText() {
+    return this.stage.isText;
+  }
+
+  hear(event) {
+    const { visit, stage } = this;
+    stage.seat = visit.seat;
+    if ("clock" in event && ["state", "roster"].includes(event.event)) {
+      this.clock.set(event.clock, visit.world.phase);
+    }
+    switch (event.event) {
+      case "state":
+      case "frame":
+        stage.show(event.data, event.text);
+        this.pad.offer(event.moves);
+        if (event.event === "frame") return this.#showHint();
+        break;
+      case "roster":
+        // What follows the first clause tells telnet players what to type.
+        if (event.text && !event.text.startsWith("Waiting"))
+          this.chat.note(event.text.split(/\. |; /)[0]);
+        break;
+      case "start":
+        stage.reset();
+        tune(523, 784);
+        break;
+      case "result":
+        tune(...TUNES[panels.outcomeFor(event, visit.seat)]);
+        break;
+      case "refused":
+      case "ejected":
+        toast(event.message ?? event.text);
+        break;
+      default:
+        if (!TOLD_ELSEWHERE.includes(event.event)) stage.hear(event);
+        return;
+    }
+    this.changed();
+  }
+
+  changed() {
+    const { world, seat, isSeated, mustGetReady, result, obstacle } = this.visit;
+    this.element.dataset.phase = world.phase;
+    this.#overlay.classList.toggle("decided", Boolean(result));
+    this.pad.element.hidden = !isSeated || this.stage.hasTargets;
+    const notes = [
+      world.rated && "Rated",
+      world.private && "Private",
+      world.watchers && `${world.watchers} watching`,
+    ];
+    this.#watchers.textContent = notes.filter(Boolean).join(" · ");
+    document.title = `${mustGetReady ? "Ready? " : ""}${titled(this.game.name)} · gamesrv`;
+    this.#update(this.#seats, [world.seats, seat, isSeated], () =>
+      world.seats.map((one) => this.#chip(one)),
+    );
+    const facts = [world.phase, world.seats, world.open, seat, isSeated, result, obstacle];
+    if (
+      this.#update(this.#overlay, facts, () => this.#panel()) &&
+      !document.activeElement.matches("input")
+    ) {
+      this.#overlay
+        .querySelector("input[type=password], button.primary")
+        ?.focus({ preventScroll: true });
+    }
+    this.#showHint();
+  }
+
+  // Building anew only on a change spares the focus, and a press that is under way.
+  #update(element, facts, build) {
+    const key = JSON.stringify(facts);
+    if (this.#shown.get(element) === key) return false;
+    this.#shown.set(element, key);
+    fill(element, build());
+    return true;
+  }
+
+  #chip(seat) {
+    const isMine = seat === this.visit.mySeat;
+    const note = seat.connected ? isMine && "you" : "away";
+    const name = el("bdi", null, seat.name);
+    return el(
+      isMine ? "li.mine" : "li",
+      { "data-seat": seat.seat % 6 },
+      name,
+      note && el("small", null, note),
+    );
+  }
+
+  get #awaited() {
+    const { phase, seats } = this.visit.world;
+    const late = ["starting", "paused"].includes(phase) ? seats.filter(({ ready }) => !ready) : [];
+    return late.map(({ name }) => name).join(" and ");
+  }
+
+  #panel() {
+    const { visit, game } = this;
+    const { world, seat, result, isSeated, mySeat, obstacle } = visit;
+    const sit = () => visit.enter("play");
+    const facts = {
+      game,
+      world,
+      seat,
+      result,
+      isSeated,
+      mySeat,
+      sit,
+      invitation: this.#invitation,
+    };
+    if (obstacle?.code === "wrong_password") {
+      const message = obstacle.message.includes("not its") && "That is not its password.";
+      return panels.passwordPanel(message, (password) => visit.enter(undefined, password));
+    }
+    if (obstacle) {
+      const label = obstacle.code === "moved" ? "Play here instead" : "Try again";
+      const retry = obstacle.code !== "unknown_world" && { label, action: () => visit.enter() };
+      return panels.endPanel(obstacle.message, retry);
+    }
+    if (result) return panels.resultPanel(facts);
+    if (world.phase === "waiting") return panels.waitingPanel(facts);
+    if (!game.tick_rate || !this.#awaited) return null;
+    return visit.mustGetReady ? panels.readyPanel(facts) : panels.othersPanel(this.#awaited);
+  }
+
+  #showHint() {
+    const { visit, game, stage } = this;
+    const { isSeated, isInside, world } = visit;
+    const isOn = isInside && !["waiting", "over"].includes(world.phase);
+    const needsReady = visit.mustGetReady && !game.tick_rate;
+    const awaited = !game.tick_rate && !needsReady && this.#awaited;
+    const text =
+      (awaited && `Waiting for ${awaited} to be ready.`) ||
+      (isSeated ? stage.hint : "You are watching.");
+    const maySit = !isSeated && world.open;
+    this.#update(this.#hint, [isOn, text, needsReady, maySit], () => [
+      isOn && el("span", null, text, needsReady && " The clock waits for your first move."),
+      isOn && needsReady && button("I’m ready", () => request("ready")),
+      isOn && maySit && button("Take a seat", () => visit.enter("play")),
+    ]);
+  }
+}

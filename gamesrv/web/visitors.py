@@ -1,0 +1,82 @@
+"""Who is asking, and whether they came by a name and from a page that are ours."""
+
+import re
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+import attrs
+from twisted.web.http_headers import Headers
+
+from gamesrv.server.errors import CommandError
+from gamesrv.settings import Settings
+
+#: Stands for a client that a proxy hides. It is not local, so it may send no plain password.
+HIDDEN = "0.0.0.0"
+_FORWARDING = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP")
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+?)\.?)(?::[0-9]{1,5})?")
+
+
+@attrs.frozen
+class Visitor:
+    host: str
+    is_encrypted: bool
+
+
+def header(headers: Headers, name: str) -> str:
+    """All its values, as HTTP joins them."""
+    return b",".join(headers.getRawHeaders(name.encode(), [])).decode("latin-1")
+
+
+def _address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip().partition("%")[0])
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _is_loopback(host: str) -> bool:
+    return address.is_loopback if (address := _address(host)) else host == "localhost"
+
+
+class Doorkeeper:
+    def __init__(self, settings: Settings) -> None:
+        public = urlsplit((settings.public_url or "").lower())
+        self._names = {"localhost", public.hostname, *(name.lower() for name in settings.host)}
+        self._public_origin = f"{public.scheme}://{public.netloc}" if public.netloc else None
+        self._proxies, self._is_lan = settings.proxies, settings.lan
+
+    def is_proxy(self, host: str) -> bool:
+        address = _address(host)
+        return address is not None and any(address in network for network in self._proxies)
+
+    def admit(self, peer: str, headers: Headers, *, is_tls: bool) -> Visitor:
+        name, is_encrypted = self._our_name(headers), is_tls or self._is_lan
+        is_forwarded = any(map(headers.hasHeader, _FORWARDING))
+        if is_forwarded and self.is_proxy(peer):
+            scheme = header(headers, "X-Forwarded-Proto").rpartition(",")[2].strip().lower()
+            return Visitor(self._client_behind(headers), is_encrypted or scheme == "https")
+        # Some proxies add no header, but pass on the outside name that they were asked for.
+        is_hidden = _is_loopback(peer) and (is_forwarded or not _is_loopback(name))
+        return Visitor(HIDDEN if is_hidden else peer, is_encrypted)
+
+    def require_our_page(self, headers: Headers) -> None:
+        """A browser names the page that opens a WebSocket. A program need not."""
+        origin, host = header(headers, "Origin").lower(), header(headers, "Host").lower()
+        if origin and origin not in (f"http://{host}", f"https://{host}", self._public_origin):
+            raise CommandError("forbidden_origin", "Only this server's own page may connect")
+
+    def _our_name(self, headers: Headers) -> str:
+        # Browsers always send one; load balancers' checks may not.
+        parsed = _HOST.fullmatch(header(headers, "Host").lower() or "localhost")
+        if parsed and ((name := parsed[1] or parsed[2]) in self._names or _address(name)):
+            return name
+        raise CommandError(
+            "forbidden_host", "This server does not go by that name; its operator can add --host"
+        )
+
+    def _client_behind(self, headers: Headers) -> str:
+        # Each proxy appends its peer, so whatever precedes the last stranger may be forged.
+        hops = header(headers, "X-Forwarded-For").split(",")
+        client = next((hop for hop in reversed(hops) if not self.is_proxy(hop)), hops[-1])
+        return str(_address(client) or HIDDEN)
