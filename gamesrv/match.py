@@ -20,10 +20,13 @@ Entry = tuple[float, Literal["play", "join", "leave", "end"], int, str]
 
 
 class Match:
-    __slots__ = ("_show_ticks", "game", "journal", "shares_frames", "table")
+    __slots__ = ("_rate", "_show_ticks", "game", "journal", "shares_frames", "table", "untold")
 
     def __init__(self, game: Game, table: Table) -> None:
-        game._sit(table, News())
+        #: What `news` will give next.
+        self.untold = News()
+        game._sit(table, self.untold)
+        self._rate = game.tick_rate
         self.game, self.table = game, table
         #: What was accepted, in order. A host that has stored entries may remove them.
         self.journal: list[Entry] = []
@@ -57,7 +60,8 @@ class Match:
             raise Refused(f"That input is for turn {turn}, but this is turn {current}")
         self.game.play(seat, text)
         self.journal.append((self.table.now, "play", seat, text))
-        self._changed()
+        if not self._rate:
+            self.game.show()
 
     def join(self, player: Player) -> int:
         """Seat a late joiner in the lowest free seat."""
@@ -123,15 +127,15 @@ class Match:
 
     def tick(self) -> None:
         table, game = self.table, self.game
-        time = (table.ticks + 1) / game.tick_rate
+        ticks = table.ticks + 1
+        time = ticks / self._rate
         if table.timers:
             self._fire_timers(time)
             if table.result:
                 return
-        table.ticks += 1
-        table.now = time
+        table.ticks, table.now = ticks, time
         game.tick()
-        if self._show_ticks and not table.ticks % self._show_ticks:
+        if self._show_ticks and not ticks % self._show_ticks:
             game.show()
 
     def _fire_timers(self, time: float) -> None:
@@ -140,12 +144,8 @@ class Match:
             timer = table.timers.pop(0)
             table.now = timer.due
             getattr(self.game, timer.method)(*timer.args)
-            self._changed()
-
-    def _changed(self) -> None:
-        # With ticks, the next frame shows the change.
-        if not self.game.tick_rate:
-            self.game.show()
+            if not self._rate:
+                self.game.show()
 
     # To the outside. Nothing else of a game's state can reach a player.
 
@@ -155,13 +155,16 @@ class Match:
     @property
     def clock(self) -> float | None:
         """The seconds left on the turn clock."""
-        shown = (timer.due for timer in self.table.timers if timer.shown)
-        return next((round(due - self.table.now, 3) for due in shown), None)
+        for timer in self.table.timers:
+            if timer.shown:
+                return round(timer.due - self.table.now, 3)
+        return None
 
     def news(self) -> News | None:
         """Take what there is to tell, if anything."""
-        news = self.game._news
+        news = self.untold
         if not (news.events or news.shown or self.table.result):
             return None
-        self.game._sit(self.table, News())
+        self.untold = News([], [], [])
+        self.game._sit(self.table, self.untold)
         return news

@@ -15,24 +15,30 @@ from gamesrv.server.session import Session
 class _Relay:
     """A visitor's connection or its UDP channel, both of which are really elsewhere."""
 
-    __slots__ = ("_epoch", "_id", "_json", "_peer", "_text")
+    __slots__ = ("_epoch", "_id", "_peer", "_text")
     takes_udp = True
 
-    def __init__(self, peer: Peer, id: int, json: int, text: int) -> None:
-        self._peer, self._epoch, self._id = peer, peer.epoch, id
-        self._json, self._text = json, text
+    def __init__(self, peer: Peer, id: int, text: int) -> None:
+        self._peer, self._epoch, self._id, self._text = peer, peer.epoch, id, text
 
-    def send_json(self, lines: bytes) -> None:
-        if self._peer.epoch == self._epoch:
-            self._peer.send((self._json, self._id, lines))
-
-    def send_text(self, text: str) -> None:
-        self.send(self._text, text)
-
-    def send(self, kind: int, content: object) -> None:
+    def tell(self, kind: int, content: object) -> None:
         # What waited at the gate may be for a visit that has since been forgotten.
         if self._peer.epoch == self._epoch:
             self._peer.send((kind, self._id, content))
+
+    def send_json(self, lines: bytes) -> None:
+        self.tell(ops.JSON, lines)
+
+    def send_text(self, text: str) -> None:
+        self.tell(self._text, text)
+
+    def send(self, frame: bytes) -> None:
+        if self._peer.epoch == self._epoch:
+            self._peer.send((ops.FRAME, self._id, frame))
+
+    @property
+    def frame_sink(self) -> Callable[[bytes], None]:
+        return self.send
 
     def pause(self) -> None:
         """Only its own node reads from it or closes it."""
@@ -41,32 +47,25 @@ class _Relay:
 
 
 class Visitor(Session):
-    __slots__ = ("_present", "_relay", "_udp_relay")
+    __slots__ = ("_present", "_relay")
 
     def __init__(
         self, server: Server, peer: Peer, passport: Passport, present: dict[int, "Visitor"]
     ) -> None:
-        self._relay = _Relay(peer, passport.id, ops.JSON, ops.TEXT)
-        self._udp_relay = _Relay(peer, passport.id, ops.FRAME, ops.UDP_TEXT)
-        self._present = present
+        self._relay, self._present = _Relay(peer, passport.id, ops.TEXT), present
         super().__init__(passport.id, self._relay, passport.origin, False, server.limits)
-        self.identity = passport.identity
+        self.identity, self.udp = passport.identity, _Relay(peer, passport.id, ops.UDP_TEXT)
 
     def follow(self, passport: Passport) -> None:
         self.is_json, self.drawings = passport.is_json, passport.drawings
-        self.via_udp, self.udp = passport.by_udp, self._udp_relay
-
-    @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        return self._udp_relay.send_json
+        self.via_udp = passport.by_udp
 
     def move(self, place: Place | None) -> None:
         if place:
             self._present[self.id] = self
         else:
             del self._present[self.id]
-        concerned = place or self.here
-        self._relay.send(ops.MOVED, (concerned.id, place is not None))
+        self._relay.tell(ops.MOVED, ((place or self.here).id, place is not None))
         super().move(place)
 
 

@@ -8,6 +8,7 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from gamesrv.net.codec import parse
+from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import outlet_for
 from gamesrv.server.conversation import Conversation
 from gamesrv.server.errors import CommandError
@@ -38,6 +39,7 @@ class LinkProtocol(Protocol):
 
     def connectionMade(self) -> None:
         self._outlet = outlet_for(self.transport, self.server.limits.output_bytes)
+        self._inlet = inlet_for(self.transport, self)
         self.write = self._outlet.write
 
     def open(self, host: str, *, is_encrypted: bool) -> None:
@@ -55,7 +57,7 @@ class LinkProtocol(Protocol):
             self.conversation.receive(request)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self.write, self.is_closing = _discard, True
+        self._stop_io()
         self._stop_timer()
         self.server.drops["slow_reader"] += self._outlet.overflowed
         conversation, self.conversation = self.conversation, None
@@ -65,24 +67,34 @@ class LinkProtocol(Protocol):
     def send_json(self, lines: bytes) -> None:
         self.write(lines)
 
+    @property
+    def frame_sink(self) -> Callable[[bytes], None]:
+        return self.send_json
+
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")
 
     def pause(self) -> None:
         if not (self._is_paused or self.is_closing):
             self._is_paused = True
-            self.transport.pauseProducing()
+            (self._inlet or self.transport).pauseProducing()
 
     def resume(self) -> None:
         if self._is_paused and not self.is_closing:
             self._is_paused = False
-            self.transport.resumeProducing()
+            (self._inlet or self.transport).resumeProducing()
 
     def close(self) -> None:
         if not self.is_closing:
-            self.write, self.is_closing = _discard, True
+            self._stop_io()
             self.abort_soon()
             self._outlet.close()
+
+    def _stop_io(self) -> None:
+        self.write, self.is_closing = _discard, True
+        if self._inlet:
+            self._inlet.close()
+            self._inlet = None
 
     def abort_soon(self) -> None:
         self._stop_timer()

@@ -56,11 +56,11 @@ class DirectOutlet(Outlet):
     later writes wait behind it.
     """
 
-    __slots__ = ("_send",)
+    __slots__ = ("_socket",)
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
         super().__init__(transport, limit)
-        self._send = handle.send
+        self._socket = handle
 
     def _register(self) -> None:
         # A pull producer is resumed whenever the transport's buffer has emptied.
@@ -71,7 +71,7 @@ class DirectOutlet(Outlet):
             super().write(data)
             return
         try:
-            sent = self._send(data)
+            sent = self._socket.send(data)
         except OSError:
             # The transport will find out whether the socket is full or gone.
             sent = 0
@@ -80,9 +80,12 @@ class DirectOutlet(Outlet):
             self._transport.write(data[sent:])
 
 
-def outlet_for(transport: Any, limit: int) -> Outlet:
+def socket_of(transport: Any) -> socket.socket | None:
     # Under TLS, the handle is not a socket.
     handle = transport.getHandle() if hasattr(transport, "getHandle") else None
-    if isinstance(handle, socket.socket):
-        return DirectOutlet(transport, limit, handle)
-    return Outlet(transport, limit)
+    return handle if isinstance(handle, socket.socket) else None
+
+
+def outlet_for(transport: Any, limit: int) -> Outlet:
+    handle = socket_of(transport)
+    return DirectOutlet(transport, limit, handle) if handle else Outlet(transport, limit)

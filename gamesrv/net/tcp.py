@@ -1,13 +1,13 @@
 """Commands as lines over TCP."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 
 from twisted.internet.interfaces import IHalfCloseableProtocol
 from zope.interface import implementer
 
-from gamesrv.net.codec import too_long
+from gamesrv.net.codec import parse, too_long
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import LinkProtocol
 from gamesrv.server.quotas import Network
@@ -31,6 +31,10 @@ class CommandProtocol(LinkProtocol):
         super().connectionMade()
         self.greet()
 
+    @property
+    def frame_sink(self) -> Callable[[bytes], None]:
+        return self.write
+
     def greet(self) -> None:
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
@@ -53,8 +57,8 @@ class CommandProtocol(LinkProtocol):
             self.server.hang_up(self.conversation.session, reason)
         elif isinstance(line, Overlong):
             self.conversation.receive(too_long(self.server.limits.line_bytes))
-        else:
-            super().line_received(line)
+        elif request := parse(line):
+            self.conversation.receive(request)
 
     def readConnectionLost(self) -> None:
         self.dataReceived(b"\n")

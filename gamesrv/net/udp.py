@@ -25,12 +25,6 @@ class UdpChannel:
         self._hub, self.session, self.address, self.send = hub, session, address, send
         self.challenge = b""
 
-    def send_json(self, line: bytes) -> None:
-        if len(line) <= signed.MOST_BYTES:
-            self.send(line)
-        else:
-            self.session.link.send_json(line)
-
     def send_text(self, text: str) -> None:
         for datagram in _split(text.encode(errors="replace") + b"\n"):
             self.send(datagram)

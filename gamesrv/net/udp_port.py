@@ -6,11 +6,11 @@ and it checks the address again on every write.
 
 import socket
 
-from twisted.internet.interfaces import IReadDescriptor
 from twisted.python.failure import Failure
-from zope.interface import implementer
 
-from gamesrv.net.udp import Address, Send, UdpHub
+from gamesrv.net.batch_read import BatchReader
+from gamesrv.net.batch_send import sender_for
+from gamesrv.net.udp import UdpHub
 from gamesrv.server.server import Server
 
 _READS_AT_ONCE = 256
@@ -18,40 +18,29 @@ _READS_AT_ONCE = 256
 _READ_BYTES = 2048
 
 
-@implementer(IReadDescriptor)
-class UdpPort:
+class UdpPort(BatchReader):
     def __init__(self, sock: socket.socket, hub: UdpHub, server: Server) -> None:
+        super().__init__(server.clock)
         self._socket, self._hub, self._server = sock, hub, server
-
-    def doRead(self) -> None:
-        receive, received = self._socket.recvfrom, self._hub.received
-        for _ in range(_READS_AT_ONCE):
-            try:
-                data, address = receive(_READ_BYTES)
-            except OSError:
-                # Empty, or reporting that some earlier datagram found nobody.
-                return
-            try:
-                received(data, address, self.sender)
-            except Exception:
-                self._server.log_failure("A datagram could not be handled", Failure())
-
-    def sender(self, address: Address) -> Send:
-        sendto, server = self._socket.sendto, self._server
-
-        def send(datagram: bytes) -> None:
-            try:
-                sendto(datagram, address)
-            except OSError:
-                server.drops["datagram"] += 1
-
-        return send
+        self.sender = sender_for(sock, server.drops, server.clock).to
 
     def fileno(self) -> int:
         return self._socket.fileno()
 
-    def logPrefix(self) -> str:
-        return "udp"
+    @property
+    def clients(self) -> int:
+        return 0 if self._server.is_stopping else 1 + len(self._server.sessions)
 
-    def connectionLost(self, reason: Failure) -> None:
-        self._socket.close()
+    def read_some(self) -> float:
+        receive, received, sender = self._socket.recvfrom, self._hub.received, self.sender
+        for count in range(_READS_AT_ONCE):
+            try:
+                data, address = receive(_READ_BYTES)
+            except OSError:
+                # Empty, or reporting that some earlier datagram found nobody.
+                return count / _READS_AT_ONCE
+            try:
+                received(data, address, sender)
+            except Exception:
+                self._server.log_failure("A datagram could not be handled", Failure())
+        return 1

@@ -1,7 +1,6 @@
 """Gives each session in a world what it may see, each thing encoded once."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import attrs
 import msgspec
@@ -9,9 +8,10 @@ from msgspec.json import decode
 
 from gamesrv.match import Match
 from gamesrv.server.journal import Journal
-from gamesrv.server.messages import Message, json_line
+from gamesrv.server.messages import Message
 from gamesrv.server.seat import Seat
 from gamesrv.server.session import Session
+from gamesrv.signed import MOST_BYTES
 from gamesrv.table import News
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
@@ -20,11 +20,10 @@ _REPEATS = frozenset({2, 6, 14})
 Sink = Callable[[bytes], None]
 
 
-class _Frame(msgspec.Struct, tag_field="event", tag="frame", omit_defaults=True, gc=False):
-    tick: int
-    data: Any
-    text: str | None = None
-    moves: Sequence[str] | None = None
+_FRAME = b'{"event":"frame","tick":%d,"data":%b}\n'
+_STATE = b'{"event":"state","world":%d,"seat":%b,"turn":%b,"tick":%d,"clock":%b,"data":%b}\n'
+
+_encode = msgspec.json.Encoder().encode
 
 
 @attrs.define(eq=False)
@@ -46,7 +45,7 @@ class _Feed:
     seat: int | None
     drawn: bool
     sinks: list[Sink] = attrs.Factory(list)
-    lossy: list[Sink] = attrs.Factory(list)
+    sessions: list[Session] = attrs.Factory(list)
     last: bytes = b""
 
 
@@ -78,11 +77,14 @@ class Audience:
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
-        messages = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
+        events = news.events
+        messages = [(event, Message(event.json + b"\n", event.text)) for event in events]
         states: dict[tuple[int | None, bool, bool], tuple[object, Message]] = {}
         for session, viewer in list(self.viewers.items()):
-            seat = viewer.number
-            output = [message for event, message in messages if event.is_for(seat)]
+            seat = viewer.seat.number if viewer.seat else None
+            output = (
+                [message for event, message in messages if event.is_for(seat)] if events else []
+            )
             if seat in news.shown and not (has_frames and session.is_json):
                 kind = seat, session.is_json, session.drawings
                 if kind not in states:
@@ -115,51 +117,53 @@ class Audience:
             drawing = game.draw(decode(view)).rstrip("\n")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
-        state = {
-            "event": "state",
-            "world": self._world,
-            "seat": seat,
-            "turn": turn,
-            "tick": match.table.ticks,
-            "clock": clock,
-            "data": msgspec.Raw(view),
-        }
+        state = _STATE % (
+            self._world,
+            _encode(seat),
+            _encode(turn),
+            match.table.ticks,
+            _encode(clock),
+            view,
+        )
         if like.drawings:
-            state["text"], state["moves"] = _drawn(match, seat, view)
+            state = _with_drawing(state, match, seat, view)
         deadline = clock and round(match.table.now + clock, 2)
-        return (view, turn, deadline), Message(json_line(state), "")
+        return (view, turn, deadline), Message(state, "")
 
     def frame(self, match: Match) -> None:
         """Send the picture after a tick. This is the hot path."""
         feeds = self._feeds
         if feeds is None:
             feeds = self._feeds = self._group(match)
-        if not feeds:
-            return
-        game, picture = match.game, None
-        if match.shares_frames:
-            if (picture := game.frame()) is None:
+        picture = None
+        if feeds and match.shares_frames:
+            if (picture := match.game.frame()) is None:
                 self._repeat(feeds)
                 return
             self._quiet = 0
         for feed in feeds:
-            frame = _Frame(match.table.ticks, game.view(feed.seat) if picture is None else picture)
+            data = match.view(feed.seat) if picture is None else _encode(picture)
+            line = _FRAME % (match.table.ticks, data)
             if feed.drawn:
-                frame.text, frame.moves = _drawn(match, feed.seat, match.view(feed.seat))
-            feed.last = line = json_line(frame)
-            if self.needs <= self._journal.committed:
+                line = _with_drawing(line, match, feed.seat, match.view(feed.seat))
+            feed.last = line
+            if self.needs <= self._journal.committed and len(line) <= MOST_BYTES:
                 for send in feed.sinks:
                     send(line)
             else:
-                for send in feed.sinks:
-                    self._journal.after(self.needs, send, line)
+                self._send_slowly(feed.sessions, line)
+
+    def _send_slowly(self, sessions: Iterable[Session], line: bytes) -> None:
+        for session in sessions:
+            send = session.frame_sink if len(line) <= MOST_BYTES else session.link.send_json
+            self._journal.after(self.needs, send, line)
 
     def _repeat(self, feeds: list[_Feed]) -> None:
         self._quiet += 1
         if self._quiet in _REPEATS:
             for feed in feeds:
-                for send in feed.lossy if feed.last else ():
-                    self._journal.after(self.needs, send, feed.last)
+                if 0 < len(feed.last) <= MOST_BYTES:
+                    self._send_slowly((s for s in feed.sessions if s.via_udp), feed.last)
 
     def _group(self, match: Match) -> list[_Feed]:
         feeds: dict[tuple[int | None, bool], _Feed] = {}
@@ -169,11 +173,11 @@ class Audience:
                 kind = None if is_shared else viewer.number, session.drawings
                 feed = feeds.get(kind) or feeds.setdefault(kind, _Feed(*kind))
                 feed.sinks.append(session.frame_sink)
-                if session.via_udp:
-                    feed.lossy.append(session.frame_sink)
+                feed.sessions.append(session)
         return list(feeds.values())
 
 
-def _drawn(match: Match, seat: int | None, view: bytes) -> tuple[str, list[str]]:
-    decoded = decode(view)
-    return match.game.draw(decoded), [] if seat is None else list(match.game.moves(decoded))
+def _with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
+    game, decoded = match.game, decode(view)
+    moves = [] if seat is None else list(game.moves(decoded))
+    return b'%b,"text":%b,"moves":%b}\n' % (line[:-2], _encode(game.draw(decoded)), _encode(moves))

@@ -84,15 +84,16 @@ class Live:
             self.publish()
 
     def _tick(self) -> None:
-        if self._match_clock.is_paused or not self.is_running:
-            return
+        match = self.match
         try:
-            match = self.match
             match.tick()
             # The last picture gives the result away, so it goes as a state, through the gate.
-            if not match.table.result:
-                self._audience.frame(match)
-            self.publish(has_frames=True)
+            if match.table.result:
+                self.publish()
+                return
+            self._audience.frame(match)
+            if match.untold.events or match.untold.shown:
+                self.publish(has_frames=True)
         except Exception:
             self._world.crash(Failure())
 
@@ -118,14 +119,17 @@ class Live:
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
-        self.catch_up()
-        if not self.match.table.players[seat].present:
+        match, has_frames = self.match, self.is_running and self._rate > 0
+        if not has_frames:
+            self.catch_up()
+        if not match.table.players[seat].present:
             return "You have no seat in this match"
         try:
-            self.match.play(seat, text, turn)
+            match.play(seat, text, turn)
             if not self.is_running:
-                self.match.game.show()
-            self.publish(has_frames=self.is_running and self._rate > 0)
+                match.game.show()
+            if match.untold.shown or match.untold.events or match.table.result:
+                self.publish(has_frames=has_frames)
         except Refused as refused:
             return str(refused)
         except Exception:

@@ -77,8 +77,8 @@ class Server:
         self._world_tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
-        self.ticker = Ticker(clock)
         self.match_clock = MatchClock(clock)
+        self.ticker = Ticker(clock, self.match_clock)
         self.journal = self._new_journal(node)
         self.node = Node(self)
         self.cluster: Cluster = Alone()

@@ -12,8 +12,6 @@ from gamesrv.server.quotas import Allowance, Holder, Origin
 
 
 class Channel(Protocol):
-    def send_json(self, lines: bytes, /) -> None: ...
-
     def send_text(self, text: str, /) -> None: ...
 
 
@@ -22,6 +20,12 @@ class Link(Channel, Protocol):
 
     #: False where game output always uses the connection itself.
     takes_udp: bool
+
+    @property
+    def frame_sink(self) -> Callable[[bytes], None]:
+        """The quickest way to do `send_json`."""
+
+    def send_json(self, lines: bytes, /) -> None: ...
 
     def pause(self) -> None:
         """Stop reading."""
@@ -33,6 +37,10 @@ class Link(Channel, Protocol):
 
 
 class Datagrams(Channel, Protocol):
+    @property
+    def send(self) -> Callable[[bytes], None]:
+        """Takes one datagram, which must fit."""
+
     def close(self) -> None: ...
 
 
@@ -105,7 +113,7 @@ class Session:
 
     @property
     def frame_sink(self) -> Callable[[bytes], None]:
-        return self._game_channel.send_json
+        return self.udp.send if self.via_udp and self.udp else self.link.frame_sink
 
     @property
     def _game_channel(self) -> Channel:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 
+from gamesrv.server.match_clock import MatchClock
+
 #: Must not raise: an exception would end the loop that it shares.
 Tick = Callable[[], None]
 
@@ -18,8 +20,8 @@ _OVERLOADED = 1.25
 
 
 class Ticker:
-    def __init__(self, clock: IReactorTime) -> None:
-        self.clock = clock
+    def __init__(self, clock: IReactorTime, match_clock: MatchClock) -> None:
+        self.clock, self.match_clock = clock, match_clock
         self._phases: dict[int, list[_Phase]] = {}
         #: Called after each burst with how many seconds late it began.
         self.after_burst: list[Callable[[float], None]] = []
@@ -71,7 +73,8 @@ class _Phase:
         gap, self._last = now - self._last, now
         # Capped, so that one stall does not pass for overload.
         ticker.pace += (min(gap / self._period, 3) - ticker.pace) / 30
-        for tick in tuple(self.ticks):
-            tick()
+        if not ticker.match_clock.is_paused:
+            for tick in tuple(self.ticks):
+                tick()
         for observer in ticker.after_burst:
             observer(max(0, gap - self._period))

@@ -1,0 +1,55 @@
+"""Waking the reactor costs several times what an input does, so a busy server reads in batches."""
+
+import abc
+from typing import Any
+
+from twisted.internet.interfaces import IReadDescriptor
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+# The reactor rounds this up to whole milliseconds. It is the most that an input is delayed.
+_REST_SECONDS = 0.0035
+# With fewer clients than this, there is time to answer each at once.
+_CROWD = 64
+
+
+@implementer(IReadDescriptor)
+class BatchReader(abc.ABC):
+    """Woken by the reactor while inputs are rare, and by a timer while they are frequent."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+        self._woken_at = 0.0
+
+    @abc.abstractmethod
+    def fileno(self) -> int: ...
+
+    @property
+    @abc.abstractmethod
+    def clients(self) -> int:
+        """How many might send. With none, it is not put back in the reactor."""
+
+    @abc.abstractmethod
+    def read_some(self) -> float:
+        """Gives how full the batch was: 0 for empty, and 1 if more may be waiting."""
+
+    def doRead(self) -> None:
+        now = self._reactor.seconds()
+        is_frequent, self._woken_at = now - self._woken_at < _REST_SECONDS, now
+        if self.read_some() < 1 and is_frequent and self.clients >= _CROWD:
+            self._reactor.removeReader(self)
+            self._reactor.callLater(_REST_SECONDS, self._rested)
+
+    def _rested(self) -> None:
+        if not self.clients:
+            return
+        if 0 < self.read_some() < 1:
+            self._reactor.callLater(_REST_SECONDS, self._rested)
+        elif self.clients:
+            self._reactor.addReader(self)
+
+    def logPrefix(self) -> str:
+        return type(self).__name__
+
+    def connectionLost(self, reason: Failure) -> None:  # noqa: B027
+        """The reactor is stopping. Whoever opened the descriptor closes it."""
