@@ -35,7 +35,7 @@ def load_games(source: str) -> list[Rules]:
     """The games defined in a `.py` file, a module, or `module:Class`."""
     try:
         found = list(_games_in(source))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise BrokenGame(f"{source}: {_describe(error)}") from None
     if not found:
         raise BrokenGame(f"{source}: it defines no subclass of gamesrv.game.Game")
@@ -79,7 +79,7 @@ def import_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: BaseException) -> str:
     """The error, and the last line at a module's top level that led to it."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""

@@ -1,9 +1,11 @@
 """A finished match as its watchers saw it, for showing step by step."""
 
+import functools
 from collections.abc import Iterator
+from typing import Any
 
 import attrs
-from msgspec.json import decode
+from msgspec.json import decode, encode
 
 from gamesrv.record import Record, replay
 from gamesrv.rules import Rules
@@ -30,17 +32,30 @@ def scenes(rules: Rules, record: Record) -> Iterator[Scene]:
             yield Scene(match.table.now, last := view, events, is_drawn)
 
 
-def draw_scene(rules: Rules, record: Record, step: int) -> tuple[int, int, str]:
-    """The step that is drawn, which is the last if there are too few; their number; the text."""
-    steps, text, drawing = 0, "", None
+def steps(
+    rules: Rules, record: Record, *, every_tick: bool = False
+) -> Iterator[tuple[float, list[str], str]]:
+    """For text: the match time, the events since the last step, and the drawing."""
     told: list[str] = []
+    drawing = None
     for scene in scenes(rules, record):
         told += (event.text for event in scene.events if event.text)
-        if not scene.is_drawn:
-            continue
-        before, drawing = drawing, rules.draw(decode(scene.view)).rstrip("\n")
-        if told or drawing != before:
-            steps += 1
-            text = "\n".join([*told, drawing]) if steps <= step else text
-            told = []
-    return min(step, steps), steps, text
+        if scene.is_drawn or every_tick:
+            before, drawing = drawing, rules.draw(decode(scene.view)).rstrip("\n")
+            if told or drawing != before:
+                yield scene.time, told, drawing
+                told = []
+
+
+def draw_step(rules: Any, record: Record, step: int) -> tuple[int, int, str]:
+    """The step that is drawn, which is the last if there are too few; their number; the text."""
+    texts = _texts(rules, encode(record))
+    step = min(step, len(texts))
+    return step, len(texts), texts[step - 1]
+
+
+# Whoever asks for one step soon asks for the next.
+@functools.lru_cache(4)
+def _texts(rules: Any, record: bytes) -> list[str]:
+    drawn = steps(rules, decode(record, type=Record))
+    return ["\n".join([*told, drawing]) for _, told, drawing in drawn]

@@ -2,9 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
 
-from msgspec.json import decode
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
@@ -12,7 +10,7 @@ from rich.text import Text
 from gamesrv.client.plain import plain
 from gamesrv.record import Record
 from gamesrv.rules import Rules
-from gamesrv.scenes import scenes
+from gamesrv.scenes import steps
 
 #: Bots move in no time, so a game without ticks is shown at this pace.
 TURN_SECONDS = 0.25
@@ -20,7 +18,7 @@ _EVENT_ROWS = 4
 
 
 def print_match(rules: Rules, record: Record) -> None:
-    for _, told, drawing in _steps(rules, record, every_tick=False):
+    for _, told, drawing in steps(rules, record):
         print(plain("\n".join([*told, drawing])), end="\n\n")
     print(_verdict(record))
 
@@ -29,7 +27,7 @@ def animate_match(rules: Rules, record: Record, speed: float) -> None:
     log: deque[str] = deque(maxlen=_EVENT_ROWS)
     start = time.monotonic()
     with Live(console=Console(), auto_refresh=False) as live:
-        for step, (moment, told, drawing) in enumerate(_steps(rules, record, every_tick=True)):
+        for step, (moment, told, drawing) in enumerate(steps(rules, record, every_tick=True)):
             due = (moment if rules.tick_rate else step * TURN_SECONDS) / speed
             wait = start + due - time.monotonic()
             time.sleep(max(0, wait))
@@ -37,21 +35,6 @@ def animate_match(rules: Rules, record: Record, speed: float) -> None:
             # When it is behind, it catches up by leaving pictures out.
             live.update(Text(plain("\n".join([drawing, *log]))), refresh=wait > 0 or not step)
     print(_verdict(record))
-
-
-def _steps(
-    rules: Rules, record: Record, *, every_tick: bool
-) -> Iterator[tuple[float, list[str], str]]:
-    """The match time, the events since the last step, and the drawing."""
-    told: list[str] = []
-    drawing = None
-    for scene in scenes(rules, record):
-        told += (event.text for event in scene.events if event.text)
-        if scene.is_drawn or every_tick:
-            before, drawing = drawing, rules.draw(decode(scene.view)).rstrip("\n")
-            if told or drawing != before:
-                yield scene.time, told, drawing
-                told = []
 
 
 def _verdict(record: Record) -> str:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from gamesrv.server.world import World
 
 
+_LISTED_CONTROLS = 10
+
+
 class WorldListing(msgspec.Struct, frozen=True, gc=False):
     id: int
     game: str
@@ -77,17 +80,22 @@ def said(name: str, text: str) -> Message:
 
 
 def controls(rules: Rules) -> str:
-    labels = (c.input if c.label == c.input else f"{c.input} ({c.label})" for c in rules.controls)
+    labels = (
+        c.input if c.label.lower() == c.input.lower() else f"{c.input} ({c.label})"
+        for c in rules.controls
+    )
     return f"Inputs: {', '.join(labels)}" if rules.controls else ""
 
 
 def start(world: "World", match: Match) -> Message:
     names, lines = [player.name for player in match.table.players], []
     if len(names) > 1 or match.next_due is not None:
+        who = "everyone has" if len(world.seats.people) > 1 else "you have"
         lines = [
             f"The match begins: {', '.join(names)}",
-            controls(world.rules),
-            "Time stands still until everyone has sent an input, or the command: ready",
+            f"Time stands still until {who} sent an input, or the command: ready",
+            "Send an input as a datagram, or with the command: play INPUT",
+            controls(world.rules) if len(world.rules.controls) <= _LISTED_CONTROLS else "",
         ]
     text = "\n".join(filter(None, lines))
     return event("start", text, world=world.id, players=names, rated=world.is_rated)
@@ -103,7 +111,9 @@ def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> M
     lines = [verdict(names, outcome)]
     for name, (before, after) in zip(names, receipt.ratings, strict=False):
         lines.append(f"{name}: rating {before} to {after}")
-    lines.append(f"That is record {receipt.record}. To play again, use the command: rematch")
+    lines.append(
+        f"That is record {receipt.record}. Those still seated may use the command: rematch"
+    )
     return event(
         "result",
         "\n".join(lines),

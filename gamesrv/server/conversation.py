@@ -137,7 +137,7 @@ class Conversation:
             session.link.send_json(json_line({"ref": request.ref, "ok": True, **reply.data}))
         elif reply.text and not session.is_json:
             session.link.send_text(reply.text)
-        if request.verb == "quit":
+        if reply.is_last:
             self._server.hang_up(session)
 
     def _fail(self, failure: Failure, request: Request) -> None:
@@ -151,7 +151,5 @@ class Conversation:
             session.link.send_json(json_line({"ref": request.ref, **answer}))
         else:
             session.link.send_text(error_line(error))
-        if request.verb == "quit":
-            server.hang_up(session)
-        elif self._refusals.wait(server.clock.seconds()) and not session.origin.is_trusted:
+        if self._refusals.wait(server.clock.seconds()) and not session.origin.is_trusted:
             server.hang_up(session, "Too many refused requests")

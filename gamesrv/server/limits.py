@@ -35,6 +35,8 @@ class Limits:
 
     logins: Rate = Rate(200, 2)
     registrations: Rate = Rate(100, 0.02)
+    guest_tokens: Rate = Rate(300, 0.05)
+    record_kilobytes: Rate = Rate(100_000, 1)
     seatings: Rate = Rate(600, 5)
     lookups: Rate = Rate(300, 10)
     replays: Rate = Rate(100, 1)

@@ -162,11 +162,18 @@ class Matchmaker:
         with suppress(CommandError):
             if sum(await server.within_reach(Node.claim, claim)) == len(group):
                 options = parse_options(server.games[game], {"players": len(group)})
-                is_rated = all(ticket.person.account for ticket in group)
+                people = [ticket.person for ticket in group]
+                is_rated = await self._may_rate(people)
                 charter = Charter(game, msgspec.to_builtins(options), is_rated=is_rated)
-                world = await server.open_world(charter, [ticket.person for ticket in group])
+                world = await server.open_world(charter, people)
                 if sum(await server.within_reach(Node.seat, claim, world.id)) < len(group):
                     world.call_off()
                 return True
         await server.within_reach(Node.release, claim)
         return False
+
+    async def _may_rate(self, people: list[Identity]) -> bool:
+        """The store checks again at the result, since one pair may play several at once."""
+        store, most = self._server.store, self._server.limits.rated_matches_per_pair
+        are_accounts = all(person.account for person in people)
+        return are_accounts and await store.records.most_rated_meetings(people) < most

@@ -32,6 +32,7 @@ class Request:
 class Reply:
     text: str = "ok"
     data: dict[str, Any] = attrs.Factory(dict)
+    is_last: bool = False
 
 
 OK = Reply()

@@ -32,6 +32,9 @@ class Allowance:
         self.full_at = start + self._step
         return 0
 
+    def overdraw(self, now: float, amount: float) -> None:
+        self.full_at = max(self.full_at, now) + amount * self._step
+
 
 @attrs.frozen
 class Origin:
@@ -97,12 +100,20 @@ class Quotas:
 
     def spend(self, origin: Origin, limit: str) -> None:
         """Count one against an address's rate, named as in Limits."""
-        now, key = self._clock.seconds(), (origin.group, limit)
-        if key not in self._allowances:
-            self._prune(now)
-            self._allowances[key] = Allowance(getattr(self._limits, limit))
-        if (wait := self._allowances[key].wait(now)) and not origin.is_trusted:
+        wait = self._allowance(origin.group, limit).wait(self._clock.seconds())
+        if wait and not origin.is_trusted:
             raise too_fast(f"{limit.replace('_', ' ')} from your address", wait)
+
+    def charge(self, holder: Holder, limit: str, amount: float) -> None:
+        """Count what has been used already. An address that overdraws must wait that long."""
+        if address := holder[1]:
+            self._allowance(address, limit).overdraw(self._clock.seconds(), amount)
+
+    def _allowance(self, address: str, limit: str) -> Allowance:
+        if (address, limit) not in self._allowances:
+            self._prune(self._clock.seconds())
+            self._allowances[address, limit] = Allowance(getattr(self._limits, limit))
+        return self._allowances[address, limit]
 
     def connect(self, origin: Origin) -> None:
         if self.connections >= self._limits.connections:

@@ -1,5 +1,6 @@
 """What the server asks of a store. Every call is off the reactor, and may raise CommandError."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import attrs
@@ -11,6 +12,7 @@ from gamesrv.server.identity import Identity
 from gamesrv.table import Result
 
 PAGE_SIZE = 20
+LAST_PAGE = 5000
 
 #: A world, the match time that it has reached, and its new entries.
 Tail = tuple[int, float, list[Entry]]
@@ -136,6 +138,9 @@ class Records(Protocol):
         """Newest first: of an identity, of the account with this name, or of everyone."""
 
     def rating(self, identity: Identity, game: str, /) -> Deferred[int]: ...
+
+    def most_rated_meetings(self, people: Sequence[Identity], /) -> Deferred[int]:
+        """How many rated matches any two of these have shared in the last day, at most."""
 
     def ranking(self, game: str, page: int, /) -> Deferred[list[Standing]]: ...
 

@@ -18,7 +18,7 @@ from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
 from gamesrv.server.live import Live
 from gamesrv.server.messages import Message, event
-from gamesrv.server.quotas import Holder
+from gamesrv.server.quotas import NOBODY, Holder
 from gamesrv.server.reception import Reception
 from gamesrv.server.seat import Seat
 from gamesrv.server.seating import Seating
@@ -42,6 +42,8 @@ class World:
         self.reception = Reception(self)
         self.log = WorldLog(self)
         self.matches = 0
+        #: Whose address the present match's record counts against.
+        self._starter = NOBODY
         self.live: Live | None = None
         #: The result, once the match is over. It is filled in when its record is committed.
         self.outcome: Message | None = None
@@ -189,6 +191,7 @@ class World:
         match = Match.begin(self.rules, self.options, self.next_seed, players)
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
         self.live = Live(self, match, players, [seat.person for seat in self.seats])
+        self._starter = holder
         self.log.new_match()
         self.audience.forget()
         self.announce()
@@ -222,6 +225,7 @@ class World:
     def _record(self, record: Record) -> None:
         self._halt()
         self.log.changed()
+        self.server.quotas.charge(self._starter, "record_kilobytes", self.log.record_kilobytes)
         finished = self.log.finished(record)
         self.outcome = outcome = Message(b"", "")
         for seat in self.seats.people:

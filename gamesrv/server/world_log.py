@@ -94,6 +94,12 @@ class WorldLog:
             self._stale, world.cached_listing = False, world.listing
         return False
 
+    @property
+    def record_kilobytes(self) -> float:
+        """About how much the match's record takes."""
+        journal = self._size_with(self._world.live.match.journal if self._world.live else [])
+        return 1 + min(journal, self._world.server.limits.journal_bytes) / 1024
+
     def finished(self, record: Record) -> Finished:
         world, live = self._world, self._world.live
         assert live

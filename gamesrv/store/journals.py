@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 from msgspec.json import encode
+from twisted.internet.defer import Deferred
 
 from gamesrv.server.limits import Limits
 from gamesrv.server.storage import Batch, Finished, Receipt
@@ -34,6 +35,7 @@ class SqlJournals(Tables):
     def __init__(self, database: Database, limits: Limits) -> None:
         super().__init__(database)
         self._limits = limits
+        self._want_numbers: list[Deferred[int]] = []
 
     @writes_first
     def write(self, db: sa.Connection, batch: Batch) -> list[Receipt]:
@@ -44,9 +46,28 @@ class SqlJournals(Tables):
         # Otherwise an earlier attempt was committed, though its answer was lost.
         return [receipt_of(db, finished.world, finished.match) for finished in batch.finished]
 
+    def next_world(self) -> Deferred[int]:
+        """Those who ask while a transaction is under way share the next."""
+        self._want_numbers.append(number := Deferred[int]())
+        if len(self._want_numbers) == 1:
+            Deferred.fromCoroutine(self._hand_out_numbers())
+        return number
+
+    async def _hand_out_numbers(self) -> None:
+        while wanting := self._want_numbers[:]:
+            try:
+                last = await self._count_worlds(len(wanting))
+            except Exception as error:
+                for number in wanting:
+                    number.errback(error)
+            else:
+                for id, number in enumerate(wanting, last + 1 - len(wanting)):
+                    number.callback(id)
+            del self._want_numbers[: len(wanting)]
+
     @writes
-    def next_world(self, db: sa.Connection) -> int:
-        return count(db, "world")
+    def _count_worlds(self, db: sa.Connection, more: int) -> int:
+        return count(db, "world", more)
 
     @writes
     def probe(self, db: sa.Connection) -> None:

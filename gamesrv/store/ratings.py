@@ -20,7 +20,6 @@ FIRST_RATING = _shown(_MODEL.rating())
 
 
 def most_rated_meetings(db: sa.Connection, people: Sequence[Identity], now: float) -> int:
-    """How many rated matches any two of these have shared in the last day, at most."""
     one, other, keys = participants.alias(), participants.alias(), [p.key for p in people]
     meetings = (
         sa.select(sa.func.count())

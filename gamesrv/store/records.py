@@ -2,6 +2,7 @@
 
 import time
 import zlib
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,12 +10,13 @@ import attrs
 import msgspec
 import sqlalchemy as sa
 from msgspec.json import decode, encode
+from twisted.internet.defer import Deferred, succeed
 
 from gamesrv.match import Entry
 from gamesrv.record import Record
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
-from gamesrv.server.storage import PAGE_SIZE, Finished, Listing, Receipt, Standing
+from gamesrv.server.storage import LAST_PAGE, PAGE_SIZE, Finished, Listing, Receipt, Standing
 from gamesrv.store.accounts import identity_of, require_account
 from gamesrv.store.database import Tables, reads
 from gamesrv.store.ratings import FIRST_RATING, most_rated_meetings, rate
@@ -94,8 +96,15 @@ class SqlRecords(Tables):
         newest_first = (participants.c.record if player else records.c.id).desc()
         return [_listing(row) for row in db.execute(_page(query.order_by(newest_first), page))]
 
+    def rating(self, identity: Identity, game: str) -> Deferred[int]:
+        return self._rating(identity, game) if identity.account else succeed(FIRST_RATING)
+
     @reads
-    def rating(self, db: sa.Connection, identity: Identity, game: str) -> int:
+    def most_rated_meetings(self, db: sa.Connection, people: Sequence[Identity]) -> int:
+        return most_rated_meetings(db, people, time.time())
+
+    @reads
+    def _rating(self, db: sa.Connection, identity: Identity, game: str) -> int:
         mine = ratings.c.account == identity.account, ratings.c.game == game
         shown = db.scalar(sa.select(ratings.c.shown).where(*mine))
         return FIRST_RATING if shown is None else int(shown)
@@ -121,6 +130,9 @@ def _visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
 
 
 def _page(query: Any, page: int) -> Any:
+    # The database walks past every row before the page.
+    if page > LAST_PAGE:
+        raise CommandError("invalid_number", f"Pages go up to {LAST_PAGE}")
     return query.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)
 
 

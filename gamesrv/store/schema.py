@@ -122,11 +122,11 @@ ratings = sa.Table(
 _COUNT = (
     counters.update()
     .where(counters.c.name == sa.bindparam("counter"))
-    .values(value=counters.c.value + 1)
+    .values(value=counters.c.value + sa.bindparam("step"))
     .returning(counters.c.value)
 )
 
 
-def count(db: sa.Connection, counter: str) -> int:
-    """The next number. Unlike a sequence's, they have no gaps and commit in order."""
-    return int(db.execute(_COUNT, {"counter": counter}).scalar_one())
+def count(db: sa.Connection, counter: str, step: int = 1) -> int:
+    """The last of the next numbers. Unlike a sequence's, they have no gaps and commit in order."""
+    return int(db.execute(_COUNT, {"counter": counter, "step": step}).scalar_one())

@@ -54,7 +54,8 @@ class HistoryTests(ServerCase):
             "ranking chess": "unknown_game",
         }.items():
             self.assertEqual(reader.error(*line.split()), code)
-        self.assertEqual(reader.do("history", "*", "9" * 15)["records"], [])
+        self.assertEqual(reader.do("history", "*", 5000)["records"], [])
+        self.assertEqual(reader.error("history", "*", 5001), "invalid_number")
 
     def test_history_is_paged_newest_first(self):
         self.play("duel")

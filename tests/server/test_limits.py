@@ -238,3 +238,33 @@ class RealUseTests(ServerCase):
             a.do(*line.split())
         self.assertEqual(a.error("ban", "b"), "not_allowed")
         self.assertEqual(self.connect(HERE).error("auth", "a", PASSWORD), "tls_required")
+
+
+class DatabaseFloodTests(ServerCase):
+    def test_guest_tokens(self):
+        self.restart(guest_tokens=TWO)
+        guest = self.guest("a", HERE)
+        self.assertEqual([guest.error("token") for _ in range(3)], [None, None, "rate_limited"])
+        self.program("register", "b", PASSWORD, host=HERE).do("token")
+        self.guest("c", THERE).do("token")
+
+    def test_record_kilobytes(self):
+        self.restart(record_kilobytes=Rate(5, 0.1))
+        flooder = self.guest("a", HERE)
+        self.begin("duel players=1", flooder)
+        for _ in range(10):
+            flooder.do("play", "add " + "x" * 900)
+        flooder.do("play", "win")
+        self.assertEqual(len(self.rows("records")), 1)
+        self.assertEqual(flooder.error("rematch"), "rate_limited")
+        self.begin("duel players=1", self.guest("b", THERE))
+        self.wait(100)
+        flooder.do("rematch")
+
+
+class QuitTests(ServerCase):
+    def test_a_refused_quit_leaves_the_connection_and_the_seat(self):
+        player = self.guest("a")
+        world = self.begin("duel players=1", player)
+        self.assertEqual(player.error("quit", "now"), "extra_argument")
+        self.assertEqual((player.is_closed, self.phase(world)), (False, "playing"))

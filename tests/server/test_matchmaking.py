@@ -130,6 +130,7 @@ class RatingTests(ServerCase):
             self.a.do("leave")
         rated = [bool(result["ratings"]) for result in self.a.events("result")]
         self.assertEqual(rated, [True] * 10 + [False])
+        self.assertEqual([start["rated"] for start in self.a.events("start")], rated)
 
     def test_going_elsewhere_is_refused_but_leave_is_a_loss(self):
         other = self.a.do("run", "plaza")["world"]

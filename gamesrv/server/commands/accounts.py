@@ -48,6 +48,8 @@ async def guest(call: Call, name: str) -> Reply:
 @command("token", Needs.LOGIN, spends="logins")
 async def token(call: Call) -> Reply:
     """Get a secret with which `resume` logs in as you, guest or not."""
+    if not call.session.who.account:
+        call.spend("guest_tokens")
     secret = await call.server.store.accounts.issue_token(call.session.who)
     return Reply(f"token {secret}", {"token": secret})
 

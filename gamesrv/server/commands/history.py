@@ -4,7 +4,7 @@ import msgspec
 
 from gamesrv.record import CannotReplay, Record
 from gamesrv.rules import Rules
-from gamesrv.scenes import draw_scene
+from gamesrv.scenes import draw_step
 from gamesrv.server.announcements import verdict
 from gamesrv.server.commands.registry import Call, command, number
 from gamesrv.server.errors import CommandError
@@ -67,7 +67,7 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     wanted = number(step, "step")
     rules, found = await replayable(call, id)
     try:
-        shown, steps, text = await call.server.replayers.run(draw_scene, rules, found, wanted)
+        shown, steps, text = await call.server.replayers.run(draw_step, rules, found, wanted)
     except CannotReplay as error:
         raise CommandError("cannot_replay", str(error)) from None
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""

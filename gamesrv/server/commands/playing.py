@@ -3,10 +3,11 @@
 import secrets
 import typing
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 from gamesrv import signed
-from gamesrv.server.commands.registry import Call, Needs, command
+from gamesrv.server.commands.registry import STARTING, Call, Needs, command
 from gamesrv.server.errors import CommandError
 from gamesrv.server.messages import Reply
 from gamesrv.table import Level
@@ -55,20 +56,20 @@ async def look(call: Call) -> Reply:
     return _SILENCE
 
 
-@command("bot [easy|normal|hard]", Needs.LOGIN, saves=True, spends="seatings")
+@command("bot [easy|normal|hard]", Needs.LOGIN, saves=True, spends=STARTING)
 async def bot(call: Call, level: str = "") -> None:
     """Put a bot in a free seat of your world."""
     chosen = typing.cast(Level, _choice(level, *typing.get_args(Level))) if level else None
     await call.session.here.add_bot(call.session, chosen)
 
 
-@command("start", Needs.LOGIN, saves=True, spends="seatings")
+@command("start", Needs.LOGIN, saves=True, spends=STARTING)
 async def start(call: Call) -> None:
     """Begin with those who are here. Bots fill any seats that the game still needs."""
     await call.session.here.start_early(call.session)
 
 
-@command("rematch", Needs.LOGIN, saves=True, spends="seatings")
+@command("rematch", Needs.LOGIN, saves=True, spends=STARTING)
 async def rematch(call: Call) -> None:
     """Play again, unrated, once everyone has asked to."""
     await call.session.here.rematch(call.session)
@@ -83,11 +84,14 @@ async def leave(call: Call) -> None:
 
 
 @command("quit")
-async def quit(call: Call) -> None:
+async def quit(call: Call) -> Reply:
     """Give up any match, and close the connection."""
+    # If the world cannot take that now, the seat runs out as a dropped one does.
     if call.session.place and not call.server.journal.trouble:
-        await call.session.place.leave(call.session, True)
+        with suppress(CommandError):
+            await call.session.place.leave(call.session, True)
     await call.server.journal.drained()
+    return Reply(is_last=True)
 
 
 @command("drawings <on|off>")

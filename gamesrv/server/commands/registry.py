@@ -23,6 +23,8 @@ H = TypeVar("H", bound=Handler)
 
 _DECIMAL = re.compile(r"0|[1-9][0-9]*")
 _MOST_DIGITS = 15
+#: What a command spends that may start a match.
+STARTING = "seatings record_kilobytes"
 
 
 class Needs(enum.Enum):
@@ -80,8 +82,8 @@ class Command:
     needs: Needs
     #: Whether it changes a world, so that its reply waits for the commit.
     saves: bool
-    #: The address's rate that it counts against, named as in Limits.
-    spends: str | None
+    #: The address's rates that it counts against, named as in Limits.
+    spends: list[str]
     parameters: list[str] = attrs.field(init=False)
 
     @parameters.default
@@ -117,10 +119,10 @@ COMMANDS: dict[str, Command] = {}
 
 
 def command(
-    usage: str, needs: Needs = Needs.NOTHING, *, saves: bool = False, spends: str | None = None
+    usage: str, needs: Needs = Needs.NOTHING, *, saves: bool = False, spends: str = ""
 ) -> Callable[[H], H]:
     def declare(handler: H) -> H:
-        COMMANDS[usage.split()[0]] = Command(usage, handler, needs, saves, spends)
+        COMMANDS[usage.split()[0]] = Command(usage, handler, needs, saves, spends.split())
         return handler
 
     return declare
@@ -132,8 +134,8 @@ def execute(server: "Server", session: Session, request: Request) -> Reply | Def
         raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
     _check_standing(command.needs, session)
     call, args = Call(server, session, request), command.arguments(request.args)
-    if command.spends:
-        call.spend(command.spends)
+    for limit in command.spends:
+        call.spend(limit)
     if command.saves and server.journal.trouble:
         raise server.journal.trouble
     if command.saves or command.needs is Needs.ADMIN:

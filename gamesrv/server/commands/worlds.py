@@ -6,7 +6,7 @@ from itertools import chain
 from gamesrv.rules import default_options, help_of, seats_of, summary_of
 from gamesrv.server.bots import has_bot
 from gamesrv.server.charter import draw_up
-from gamesrv.server.commands.registry import Call, Needs, command, is_admin
+from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
 from gamesrv.server.errors import CommandError
 from gamesrv.server.messages import Reply
 from gamesrv.server.node import Node
@@ -47,7 +47,7 @@ async def run(call: Call, game: str, *settings: str) -> Reply:
     return Reply(f"world {world.id}", {"world": world.id})
 
 
-@command("worlds")
+@command("worlds", spends="lookups")
 async def worlds(call: Call) -> Reply:
     """List the worlds."""
     worlds = await call.server.list_worlds()
@@ -76,7 +76,7 @@ async def kill(call: Call, id: str) -> None:
     await place.kill(call.session, await is_admin(call))
 
 
-@command("join <world> [password...]", Needs.CHANNEL, saves=True, spends="seatings")
+@command("join <world> [password...]", Needs.CHANNEL, saves=True, spends=STARTING)
 async def join(call: Call, id: str, password: str = "") -> None:
     """Take a seat in a world, or return to yours."""
     place = await _unlock(call, id, password, watching=False)
@@ -92,7 +92,7 @@ async def watch(call: Call, id: str, password: str = "") -> None:
     await place.watch(call.session)
 
 
-@command("match <game>", Needs.CHANNEL, saves=True, spends="seatings")
+@command("match <game>", Needs.CHANNEL, saves=True, spends=STARTING)
 async def match(call: Call, game: str) -> None:
     """Queue for an opponent of your strength. A match between accounts is rated."""
     server, session = call.server, call.session
