@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import attrs
@@ -51,7 +51,7 @@ class Settings:
     redis: str | None = attrs.field(
         default=None, metadata=_help("A Redis URL; makes this process one node of a cluster.")
     )
-    registration: Literal["open", "closed"] = attrs.field(
+    registration: str = attrs.field(
         default="open", metadata=_help("Who may register: open or closed.")
     )
     certificate: str | None = attrs.field(
@@ -186,6 +186,7 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
         ("metrics_interface", [settings.metrics_interface], ip_address),
         ("trust", settings.trust, lambda text: ip_network(text, strict=False)),
         ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
+        ("registration", [settings.registration], _check_registration),
         ("host", settings.host, _check_host),
         ("public_url", filter(None, [settings.public_url]), _check_url),
     ):
@@ -200,6 +201,11 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
     for name in "key", "tls_port":
         if getattr(settings, name) != getattr(defaults, name) and not settings.certificate:
             raise BadSetting(f"{_option(name)} needs --certificate")
+
+
+def _check_registration(text: str) -> None:
+    if text not in ("open", "closed"):
+        raise ValueError(f"write open or closed, not {text!r}")
 
 
 def _check_host(text: str) -> None:

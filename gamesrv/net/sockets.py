@@ -70,12 +70,18 @@ def _set_options(sock: socket.socket) -> None:
 
 
 def raise_descriptor_limit(wanted: int) -> int:
-    """Gives the limit that now holds."""
+    """Gives how many of those can be had."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    while soft != resource.RLIM_INFINITY and allowed > soft:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+        except (ValueError, OSError):
+            # macOS has a ceiling that the hard limit does not show.
+            allowed = max(soft, allowed * 3 // 4)
+        else:
+            break
+    return allowed
 
 
 def lan_address() -> str:

@@ -30,7 +30,7 @@ class Target:
     world: int
 
 
-def _guest(target: Target, source: str) -> LineClient:
+def _connect(target: Target, source: str) -> LineClient:
     client = LineClient(target.port, source=source)
     client.socket.settimeout(1)
     return client
@@ -38,7 +38,9 @@ def _guest(target: Target, source: str) -> LineClient:
 
 def churn(target: Target, source: str) -> Iterator[tuple[str, int]]:
     """From many addresses, so that the limits let them in."""
-    with closing(_guest(target, f"127.3.{random.randrange(4)}.{random.randrange(1, 255)}")) as one:
+    with closing(
+        _connect(target, f"127.3.{random.randrange(4)}.{random.randrange(1, 255)}")
+    ) as one:
         one.send(f"guest churn\nvia tcp\nwatch {target.world}")
         for _ in range(random.randrange(4)):
             one.line()
@@ -47,13 +49,13 @@ def churn(target: Target, source: str) -> Iterator[tuple[str, int]]:
 
 def knock(target: Target, source: str) -> Iterator[tuple[str, int]]:
     """From one address, so that they do not."""
-    with closing(_guest(target, source)) as client:
+    with closing(_connect(target, source)) as client:
         client.send(f"register n{random.getrandbits(40)} long enough")
     yield "connections", 1
 
 
 def flood_lines(target: Target, source: str) -> Iterator[tuple[str, int]]:
-    with closing(_guest(target, source)) as client:
+    with closing(_connect(target, source)) as client:
         client.send(random.choice(["guest flood", ""]))
         while True:
             client.socket.sendall(b"".join(random.choices(_LINES, k=100)))
@@ -62,10 +64,19 @@ def flood_lines(target: Target, source: str) -> Iterator[tuple[str, int]]:
                 return
 
 
+def pipe_yes(target: Target, source: str) -> Iterator[tuple[str, int]]:
+    """As `yes | nc` does: as many lines as one read can hold."""
+    with closing(_connect(target, source)) as client:
+        while client.greeting.startswith("id "):
+            client.socket.sendall(b"y\n" * 2**15)
+            yield "piped kB", 64
+    yield "connections", 1
+
+
 def flood_datagrams(target: Target, source: str) -> Iterator[tuple[str, int]]:
     """Half from a player's address, and half from a stranger's."""
     with (
-        closing(_guest(target, source)) as client,
+        closing(_connect(target, source)) as client,
         socket.socket(type=socket.SOCK_DGRAM) as known,
         socket.socket(type=socket.SOCK_DGRAM) as stranger,
     ):
@@ -81,7 +92,7 @@ def flood_datagrams(target: Target, source: str) -> Iterator[tuple[str, int]]:
 
 
 def read_nothing(target: Target, source: str) -> Iterator[tuple[str, int]]:
-    with closing(_guest(target, source)) as client:
+    with closing(_connect(target, source)) as client:
         client.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         client.send(f"guest slow\nvia tcp\nwatch {target.world}")
         yield "slow readers", 1
@@ -106,7 +117,7 @@ def oversize(target: Target, source: str) -> Iterator[tuple[str, int]]:
 
 _ALL: list[Nuisance] = [
     *(churn, churn, knock, flood_lines, flood_lines, flood_datagrams, flood_datagrams),
-    *(read_nothing, read_nothing, oversize, oversize),
+    *(read_nothing, read_nothing, oversize, oversize, pipe_yes),
 ]
 
 

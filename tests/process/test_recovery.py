@@ -8,6 +8,7 @@ from urllib.error import HTTPError
 from twisted.trial.unittest import SkipTest
 
 from scripts.launch import fetch
+from tests.cluster.services import new_database, postgresql
 from tests.process.case import GAMES, ProcessCase, until
 
 
@@ -99,6 +100,12 @@ class DatabaseTroubleTests(ProcessCase):
         file = self.serve(*GAMES).folder / "gamesrv.db"
         db = self.enterContext(closing(sqlite3.connect(file, 20, isolation_level=None)))
         self.assertWaitsAndMends(lambda: db.execute("BEGIN IMMEDIATE"), db.rollback, "locked")
+
+    def test_an_unreachable_postgresql(self):
+        self.serve(*GAMES, "--database", new_database())
+        service = postgresql()
+        self.addCleanup(lambda: service.process.poll() is None or service.start())
+        self.assertWaitsAndMends(service.stop, service.start, "The database failed")
 
     def test_a_full_disk(self):
         if not hasattr(resource, "prlimit"):
