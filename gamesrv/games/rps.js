@@ -54,13 +54,14 @@ export default function (stage) {
     write(pen, (isShaking ? before : view.scores)[seat], x, 88, 58);
     const disc = { x: x - 92, y: 128, width: 184, height: 184 };
     box(pen, disc, COLOURS[seat] + (hasScored ? "aa" : "22"), 92);
-    const shown = !isShaking && !view.picked[seat] && view.rounds.at(-1)?.[seat];
+    // A quick rival has picked again before the last round has been seen.
+    const shown = !isShaking && (shake < 6 || !view.picked[seat]) && view.rounds.at(-1)?.[seat];
     const lift = isShaking
       ? 30 * Math.abs(Math.sin(shake * 3 * Math.PI))
       : 3 * Math.sin(now / 350 + seat);
     hand(pen, shown || "r", x, 220 - lift, 104, x < WIDTH / 2 ? 1.2 : -1.2);
-    const note = view.picked[seat] ? "Picked ✓" : NAMES[shown];
-    if (note) write(pen, note, x, 338, 20, view.picked[seat] ? COLOURS[seat] : "#aeaad6");
+    const note = NAMES[shown] ?? (!isShaking && view.picked[seat] && "Picked ✓");
+    if (note) write(pen, note, x, 338, 20, shown ? "#aeaad6" : COLOURS[seat]);
   }
 
   function paintChoices(pen) {

@@ -52,7 +52,7 @@ class _ServerCollector(Collector):
         yield drops
 
 
-def metrics_site(server: Server, settings: Settings | None = None) -> GuardedSite:
+def metrics_site(server: Server, settings: Settings) -> GuardedSite:
     registry = CollectorRegistry()
     registry.register(_ServerCollector(server))
     ProcessCollector(registry=registry)
@@ -67,4 +67,4 @@ def metrics_site(server: Server, settings: Settings | None = None) -> GuardedSit
     async def answer(request: Request) -> Response:
         return Response(generate_latest(registry), CONTENT_TYPE_LATEST)
 
-    return GuardedSite(server, settings or Settings(), answer)
+    return GuardedSite(server, settings, answer)

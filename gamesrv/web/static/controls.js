@@ -86,7 +86,7 @@ export function controls(game, stage, isSeated, signal) {
   }
   const element = el(
     "div.pad",
-    { role: "group", "aria-label": "Controls" },
+    { role: "group", "aria-label": "Controls", hidden: true },
     arrows.length > 0 && el("div.arrows", null, arrows),
     others,
     !game.controls.length && form("inline", submit, typed, el("button", null, "Play")),

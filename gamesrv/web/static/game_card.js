@@ -51,7 +51,7 @@ export function gameCard(game, signal) {
   );
   function showCounts(all) {
     const { worlds, players } = all[game.name] ?? {};
-    counts.textContent = worlds ? `${players} in ${counted(worlds, "world")}` : "";
+    counts.textContent = worlds ? `${counted(worlds, "world")}, ${players} seated` : "";
   }
   return { element, showCounts };
 }

@@ -148,7 +148,7 @@ class Table {
     const { world, seat, isSeated, mustGetReady, result, obstacle } = this.visit;
     this.element.dataset.phase = world.phase;
     this.#overlay.classList.toggle("decided", Boolean(result));
-    this.pad.element.hidden = !isSeated || this.stage.hasTargets;
+    this.pad.element.hidden = !isSeated || seat === null || this.stage.hasTargets;
     const notes = [
       world.rated && "Rated",
       world.private && "Private",
@@ -238,8 +238,8 @@ class Table {
       (isSeated ? stage.hint : "You are watching.");
     const maySit = !isSeated && world.open;
     this.#update(this.#hint, [isOn, text, needsReady, maySit], () => [
-      isOn && el("span", null, text, needsReady && " The clock waits for your first move."),
-      isOn && needsReady && button("I’m ready", () => request("ready")),
+      isOn && el("span", null, text),
+      isOn && needsReady && button("Start clock", () => request("ready")),
       isOn && maySit && button("Take a seat", () => visit.enter("play")),
     ]);
   }

@@ -1,0 +1,129 @@
+import re
+import shutil
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from scripts.launch import PATIENCE, LineClient
+from tests.web.clients import WebCase
+
+CHROMIUM = shutil.which("chromium")
+TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
+
+
+class BrowserTests(WebCase):
+    if not CHROMIUM:
+        skip = "The browser tests need chromium on the PATH"
+
+    def setUp(self):
+        self.serve("--game", str(TICTACTOE))
+        playwright = sync_playwright().start()
+        self.addCleanup(playwright.stop)
+        expect.set_options(timeout=PATIENCE * 1000)
+        self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        errors = []
+        self.page.on("pageerror", lambda error: errors.append(error.stack))
+        self.addCleanup(self.assertEqual, errors, [])
+        self.page.goto(f"http://localhost:{self.server.web_port}/")
+
+    def button(self, name, game=None):
+        within = self.page.get_by_role("region", name=game, exact=True) if game else self.page
+        return within.get_by_role("button", name=name, exact=True)
+
+    def telnet(self, *lines):
+        client = LineClient(self.server.port)
+        self.addCleanup(client.close)
+        for line in "via tcp", *lines:
+            client.send(line)
+        return client
+
+    def read(self, client, text):
+        while text not in client.line():
+            pass
+
+    def press_until_result(self, *keys):
+        deadline = time.monotonic() + 3 * PATIENCE
+        while not self.button("Play again").count() and time.monotonic() < deadline:
+            for key in keys:
+                self.page.keyboard.press(key)
+            self.page.wait_for_timeout(100)
+        expect(self.button("Play again")).to_be_visible()
+
+    def test_snake_through_a_reload_and_a_restart_and_then_its_replay(self):
+        self.button("Play a bot", "Snake").click()
+        self.button("Start clock").click()
+        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
+        self.page.reload()
+        expect(self.page.locator(".seats .mine")).to_be_visible()
+        self.server.stop()
+        expect(self.page.get_by_text("Reconnecting")).to_be_visible()
+        self.server.start()
+        expect(self.page.get_by_text("Reconnecting")).to_be_hidden()
+        self.press_until_result("ArrowLeft")
+        expect(self.page.get_by_role("heading", name="You lose")).to_be_visible()
+        self.page.get_by_role("link", name="Replay").click()
+        self.page.get_by_label("Position").fill("1")
+        self.button("Back").click()
+        self.button("Step").click()
+        expect(self.page.get_by_label("Link to this replay")).to_have_value(re.compile("/1/2$"))
+        self.page.goto(self.page.get_by_label("Link to this replay").input_value())
+        expect(self.page.get_by_text("step 2 of")).to_be_visible()
+
+    def test_puyo_waits_for_the_player_and_is_played_to_its_result(self):
+        self.button("Play a bot", "Puyo").click()
+        expect(self.button("Start")).to_be_visible()
+        self.assertEqual(self.json("/api/worlds/1")["phase"], "starting")
+        self.button("Start").click()
+        self.press_until_result("ArrowDown")
+        self.button("Play again").click()
+        expect(self.button("Start")).to_be_visible()
+
+    def test_a_rated_rps_duel_against_telnet_with_html_in_the_chat(self):
+        self.page.get_by_role("button", name="Account:").click()
+        self.page.get_by_label("Name", exact=True).fill("ann")
+        self.page.get_by_label("Password").fill("long-enough")
+        self.button("Register").click()
+        self.page.get_by_role("region", name="Rps").get_by_text("Quick match").click()
+        bob = self.telnet("register bob long-enough", "match rps")
+        expect(self.page.locator(".seats .mine")).to_be_visible()
+        bob.send("say <img src=x><b>hi</b>")
+        expect(self.page.get_by_role("log")).to_contain_text("<img src=x><b>hi</b>")
+        for _ in range(3):
+            self.button("Paper").click()
+            expect(self.button("Paper")).to_have_count(0)
+            bob.send("play r")
+        self.read(bob, "ann won")
+        expect(self.page.get_by_role("heading", name="You win!")).to_be_visible()
+        self.page.get_by_role("link", name="Rankings").click()
+        self.page.get_by_role("link", name="Rps").click()
+        expect(self.page.get_by_role("listitem").first).to_contain_text("ann")
+
+    def test_board_by_private_invitation(self):
+        self.button("Invite", "Board").click()
+        self.page.get_by_label("Password").fill("sesame")
+        self.button("Get a link").click()
+        expect(self.page.get_by_label("Invite link")).to_have_value(re.compile("play/1/sesame$"))
+        expect(self.page.get_by_text("only on this machine")).to_be_visible()
+        bob = self.telnet("guest bob", "join 1 sesame")
+        for _ in range(12):
+            self.page.get_by_label("Swap the").first.click()
+            expect(self.page.get_by_label("Swap the")).to_have_count(0)
+            while not (moves := re.match("Send one of: ([^,]+)", bob.line())):
+                pass
+            bob.send(f"play {moves[1]}")
+        expect(self.page.get_by_text("12 rounds were played")).to_be_visible()
+
+    def test_a_game_without_javascript_is_played_and_watched_as_text(self):
+        bob = self.telnet("guest bob", "run tictactoe", "join 1")
+        self.page.get_by_role("link", name="Join").click()
+        self.read(bob, "Your move")
+        bob.send("play 1")
+        expect(self.page.get_by_label("The board")).to_contain_text("X 2 3")
+        self.button("5").click()
+        expect(self.page.get_by_label("The board")).to_contain_text("4 O 6")
+        latecomer = self.page.context.browser.new_page()
+        latecomer.goto(self.page.url)
+        expect(latecomer.get_by_text("You are watching")).to_be_visible()
+        latecomer.reload()
+        expect(latecomer.get_by_label("The board")).to_contain_text("4 O 6")

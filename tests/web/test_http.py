@@ -1,0 +1,70 @@
+import gzip
+import json
+
+from scripts.launch import free_port
+from tests.web.clients import WebCase
+
+
+class HttpTests(WebCase):
+    def test_bad_requests_get_a_clear_status(self):
+        metrics = free_port()
+        self.serve("--metrics-port", str(metrics))
+        for path, headers, status in [
+            ("/healthz", {}, 200),
+            ("/games/snake/paint.js", {}, 200),
+            ("/games/snake/duel.py", {}, 404),
+            ("/static/../site.py", {}, 404),
+            ("/api/worlds/7", {}, 404),
+            ("/api/worlds?page=0", {}, 400),
+            ("/api/worlds?phase=%ff", {}, 400),
+            ("/api/rankings/chess", {}, 404),
+            ("/api/records/" + "9" * 30, {}, 400),
+            ("/api/records?player=-", {}, 401),
+            ("/api/records", {"Authorization": "Bearer wrong"}, 401),
+            ("/", {"Host": "localhost.other.example"}, 403),
+            ("/", {"Content-Length": "1000000000"}, 413),
+            ("/", {"Content-Length": "9" * 5000}, 400),
+            ("/", {"Transfer-Encoding": "chunked"}, 413),
+            ("/", {"If-None-Match": self.fetch("/").headers["ETag"]}, 304),
+        ]:
+            self.assertEqual(self.fetch(path, headers).status, status, (path, headers))
+        self.assertEqual(self.fetch("/", method="POST").status, 405)
+        self.assertIn("default-src 'none'", self.fetch("/").headers["Content-Security-Policy"])
+        self.assertIn(b"gamesrv_sessions", self.fetch("/metrics", port=metrics).body)
+        self.assertEqual(self.fetch("/", {"Host": "other.example"}, port=metrics).status, 403)
+        self.assertNotIn("/api/", self.server.log)
+
+    def test_lookups_are_rationed(self):
+        self.serve(limits="lookups = {burst = 2, per_second = 0.001}", trust=False)
+        self.assertEqual([self.fetch("/api/games").status for _ in range(3)], [200, 200, 429])
+        self.assertEqual(self.fetch("/").status, 200)
+
+    def test_worlds_are_paged_filtered_and_counted(self):
+        self.serve(limits="worlds_per_user = 30")
+        ann = self.guest("ann")
+        for game in ["snake"] * 21 + ["rps"]:
+            ann.do("run", game)
+        answer = self.json("/api/worlds?game=snake&page=2")
+        self.assertEqual([world["id"] for world in answer["worlds"]], [1])
+        self.assertEqual((answer["total"], answer["counts"]["rps"]["worlds"]), (21, 1))
+        self.assertEqual(self.json("/api/worlds?phase=playing")["total"], 0)
+
+    def test_a_private_match_keeps_its_secrets(self):
+        self.serve()
+        ann, bob = self.guest("ann"), self.guest("bob")
+        world = ann.do("run", "board", "password=sesame", "seed=hush-hush")["world"]
+        for player in ann, bob:
+            player.do("join", world, "sesame")
+            player.do("ready")
+        shown = self.fetch(f"/api/worlds/{world}").body.decode() + bob.heard
+        self.assertNotRegex(shown, "sesame|hush-hush")
+        bob.do("leave")
+        path = f"/api/records/{ann.event('result')['record']}"
+        self.assertEqual([self.fetch(p).status for p in (path, f"{path}/replay")], [404, 404])
+        self.assertEqual(self.json("/api/records")["records"], [])
+        token = {"Authorization": f"Bearer {ann.do('token')['token']}"}
+        self.assertEqual(self.json(path, token)["result"]["winners"], [0])
+        packed = self.fetch(f"{path}/replay", token | {"Accept-Encoding": "gzip"}).body
+        scenes = json.loads(gzip.decompress(packed))["scenes"]
+        self.assertEqual({scene["view"]["hand"] for scene in scenes}, {None})
+        self.assertEqual(self.json(f"{path}/replay?from=2", token)["scenes"], scenes[1:])
