@@ -133,6 +133,7 @@ class ManualTests(SettingsCase):
             "password": shown(identity.PASSWORD_LENGTH),
             "datagram": shown(signed.MOST_BYTES),
             "page": shown(storage.PAGE_SIZE),
+            "last page": shown(storage.LAST_PAGE),
             "bot's move": shown(BOT_SECONDS),
             "replay": shown(REPLAY_SECONDS),
             "HTTP request": shown(guards.IDLE_SECONDS),

@@ -99,9 +99,9 @@ def stress(seconds: float) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=positive(int, 3600), default=600, help="20 or more")
-    if (seconds := parser.parse_args().seconds) < 20:
-        parser.error("a run takes 20 seconds or more")
+    parser.add_argument("--seconds", type=positive(int, 3600), default=600, help="30 or more")
+    if (seconds := parser.parse_args().seconds) < 30:
+        parser.error("a run takes 30 seconds or more")
     sys.exit(not stress(seconds))
 
 
