@@ -1,6 +1,11 @@
 import gzip
 import json
 
+import msgspec
+
+from gamesrv.games.snake import Snake
+from gamesrv.record import Record
+from gamesrv.web import replays
 from scripts.launch import free_port
 from tests.web.clients import WebCase
 
@@ -68,3 +73,14 @@ class HttpTests(WebCase):
         scenes = json.loads(gzip.decompress(packed))["scenes"]
         self.assertEqual({scene["view"]["hand"] for scene in scenes}, {None})
         self.assertEqual(self.json(f"{path}/replay?from=2", token)["scenes"], scenes[1:])
+
+    def test_a_long_replay_comes_in_parts(self):
+        self.serve()
+        ann = self.guest("ann")
+        ann.do("join", ann.do("run", "snake", "players=1")["world"])
+        ann.do("play", "left")
+        record = msgspec.convert(self.json(f"/api/records/{ann.event('result')['record']}"), Record)
+        self.patch(replays, "PART_BYTES", 1)
+        part = json.loads(replays.encode_scenes(Snake, record, 1, True, False))
+        self.assertEqual((len(part["scenes"]), part["next"]), (1, 2))
+        self.assertIn("Turn 0", part["scenes"][0]["text"])

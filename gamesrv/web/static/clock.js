@@ -21,7 +21,11 @@ export function turnClock(signal) {
   return {
     element,
     set(seconds, phase) {
-      [left, since, isRunning] = [seconds, performance.now(), phase === "playing"];
+      [left, since, isRunning] = [
+        phase === "waiting" ? null : seconds,
+        performance.now(),
+        phase === "playing",
+      ];
       longest = Math.max(longest, seconds);
       show();
     },

@@ -22,7 +22,7 @@ function row(world) {
     el(
       "span.dim.grow",
       null,
-      `${world.players} of ${Math.max(world.players, world.wanted)}${watchers}`,
+      `${world.players}/${Math.max(world.players, world.wanted)}${watchers}`,
     ),
     world.open && link("Join", address("play", world.id), "primary"),
     link("Watch", address("watch", world.id)),
