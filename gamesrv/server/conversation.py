@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Beyond this many waiting requests, the connection is not read.
 _BACKLOG = 32
 _BYTES_ON_CREDIT = 16 * 1024
+_CONNECTS_A_FLOOD_COSTS = 20
 _END = Request("")
 
 
@@ -152,4 +153,6 @@ class Conversation:
         else:
             session.link.send_text(error_line(error))
         if self._refusals.wait(server.clock.seconds()) and not session.origin.is_trusted:
+            # Or a flood would simply connect again.
+            server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
             server.hang_up(session, "Too many refused requests")

@@ -104,9 +104,9 @@ class Quotas:
         if wait and not origin.is_trusted:
             raise too_fast(f"{limit.replace('_', ' ')} from your address", wait)
 
-    def charge(self, holder: Holder, limit: str, amount: float) -> None:
+    def charge(self, address: str | None, limit: str, amount: float) -> None:
         """Count what has been used already. An address that overdraws must wait that long."""
-        if address := holder[1]:
+        if address:
             self._allowance(address, limit).overdraw(self._clock.seconds(), amount)
 
     def _allowance(self, address: str, limit: str) -> Allowance:

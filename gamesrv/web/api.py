@@ -9,11 +9,10 @@ from urllib.parse import unquote
 import attrs
 
 from gamesrv.record import CannotReplay, Record
-from gamesrv.rules import default_options, help_of, seats_of, summary_of
-from gamesrv.server.bots import has_bot
 from gamesrv.server.commands.registry import number
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
+from gamesrv.server.library import describe_game, game_named, rules_for_replay
 from gamesrv.server.server import Server
 from gamesrv.server.storage import PAGE_SIZE, Listing
 from gamesrv.web.guards import Request
@@ -60,18 +59,7 @@ class Api:
 
     async def _games(self, request: Request) -> Response:
         games = [
-            {
-                "name": name,
-                "summary": summary_of(rules),
-                "help": help_of(rules),
-                "seats": list(seats_of(rules)),
-                "options": default_options(rules),
-                "controls": rules.controls,
-                "tick_rate": rules.tick_rate,
-                "drop_in": rules.drop_in,
-                "bot": has_bot(rules),
-                "drawing": self._drawings.get(name),
-            }
+            describe_game(rules) | {"drawing": self._drawings.get(name)}
             for name, rules in self._server.games.items()
         ]
         return json_response({"games": games, "invite_url": self._invite_url})
@@ -126,8 +114,7 @@ class Api:
         drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
         self._spend(request, "replays")
         _, record = await self._find(request, id)
-        if not (rules := self._server.games.get(record.game)):
-            raise CommandError("cannot_replay", f"This server no longer has {record.game}")
+        rules = rules_for_replay(self._server.games, record)
         try:
             body = await self._server.replayers.run(
                 encode_scenes, rules, record, first, drawn, gzipped
@@ -148,10 +135,7 @@ class Api:
         return await self._server.store.accounts.redeem_token(token.strip())
 
     def _game(self, text: str) -> str:
-        if (name := text.casefold()) not in self._server.games:
-            known = ", ".join(self._server.games)
-            raise CommandError("unknown_game", f"Unknown game {text}; choose from {known}")
-        return name
+        return game_named(self._server.games, text)
 
     def _spend(self, request: Request, limit: str) -> None:
         quotas = self._server.quotas

@@ -1,6 +1,7 @@
 """Each limit refuses quickly, mends with time, and harms nobody else."""
 
 from gamesrv.net.tcp import CommandProtocol
+from gamesrv.server.errors import CommandError
 from gamesrv.server.limits import Rate
 from tests.server.clients import Wire
 from tests.server.harness import PASSWORD, ServerCase
@@ -268,3 +269,12 @@ class QuitTests(ServerCase):
         world = self.begin("duel players=1", player)
         self.assertEqual(player.error("quit", "now"), "extra_argument")
         self.assertEqual((player.is_closed, self.phase(world)), (False, "playing"))
+
+
+class FloodTests(ServerCase):
+    def test_a_flood_cannot_simply_connect_again(self):
+        self.restart(refusals=TWO, connects=Rate(10, 1))
+        self.connect(HERE).send("x", "x", "x")
+        error = self.assertRaises(CommandError, self.server.connect, None, HERE, is_encrypted=False)
+        self.assertEqual(error.code, "rate_limited")
+        self.connect(THERE)

@@ -2,12 +2,12 @@
 
 import msgspec
 
-from gamesrv.record import CannotReplay, Record
-from gamesrv.rules import Rules
+from gamesrv.record import CannotReplay
 from gamesrv.scenes import draw_step
 from gamesrv.server.announcements import verdict
 from gamesrv.server.commands.registry import Call, command, number
 from gamesrv.server.errors import CommandError
+from gamesrv.server.library import rules_for_replay
 from gamesrv.server.messages import Reply
 from gamesrv.server.storage import PAGE_SIZE, Listing
 
@@ -65,7 +65,8 @@ async def record(call: Call, id: str) -> Reply:
 async def replay(call: Call, id: str, step: str = "1") -> Reply:
     """Draw a step of a finished match, as a watcher saw it."""
     wanted = number(step, "step")
-    rules, found = await replayable(call, id)
+    _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
+    rules = rules_for_replay(call.server.games, found)
     try:
         shown, steps, text = await call.server.replayers.run(draw_step, rules, found, wanted)
     except CannotReplay as error:
@@ -73,10 +74,3 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""
     data = {"step": shown, "steps": steps, "text": text}
     return Reply(f"{text}\nStep {shown} of {steps}{hint}", data)
-
-
-async def replayable(call: Call, id: str) -> tuple[Rules, Record]:
-    _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
-    if found.game not in call.server.games:
-        raise CommandError("cannot_replay", f"The game {found.game} is no longer on this server")
-    return call.server.games[found.game], found

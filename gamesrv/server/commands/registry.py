@@ -11,6 +11,7 @@ from twisted.internet.defer import Deferred
 
 from gamesrv.rules import Rules
 from gamesrv.server.errors import CommandError, unknown_world
+from gamesrv.server.library import game_named
 from gamesrv.server.messages import OK, Reply, Request
 from gamesrv.server.place import Place
 from gamesrv.server.session import Session
@@ -50,9 +51,7 @@ class Call:
         return await self.server.find(int(text))
 
     def game(self, text: str) -> tuple[str, Rules]:
-        if (name := text.casefold()) not in self.server.games:
-            known = ", ".join(self.server.games)
-            raise CommandError("unknown_game", f"Unknown game {text}; choose from {known}")
+        name = game_named(self.server.games, text)
         return name, self.server.games[name]
 
     def spend(self, limit: str) -> None:

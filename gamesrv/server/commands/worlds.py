@@ -3,11 +3,10 @@
 from collections import Counter
 from itertools import chain
 
-from gamesrv.rules import default_options, help_of, seats_of, summary_of
-from gamesrv.server.bots import has_bot
 from gamesrv.server.charter import draw_up
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
 from gamesrv.server.errors import CommandError
+from gamesrv.server.library import describe_game
 from gamesrv.server.messages import Reply
 from gamesrv.server.node import Node
 from gamesrv.server.place import Place
@@ -19,19 +18,7 @@ async def games(call: Call) -> Reply:
     """List the games."""
     queued = Counter(ticket.game for ticket in chain(*await call.server.within_reach(Node.tickets)))
     games = [
-        {
-            "name": name,
-            "summary": summary_of(rules),
-            "help": help_of(rules),
-            "seats": list(seats_of(rules)),
-            "options": default_options(rules),
-            "controls": rules.controls,
-            "tick_rate": rules.tick_rate,
-            "drop_in": rules.drop_in,
-            "bot": has_bot(rules),
-            "queued": queued[name],
-        }
-        for name, rules in call.server.games.items()
+        describe_game(rules) | {"queued": queued[name]} for name, rules in call.server.games.items()
     ]
     lines = (f"game {game['name']};{game['summary']}" for game in games)
     return Reply("\n".join(lines), {"games": games})
