@@ -5,7 +5,6 @@ It does no I/O, reads no clock and draws chance from `self.random` alone, so tha
 can be replayed, and recovered after a crash, from its seed and its inputs.
 """
 
-from bisect import insort
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, ClassVar
 
@@ -63,11 +62,20 @@ class Options:
 class _AtTable:
     # Plain slots rather than fields, which keeps them out of the game's stored state.
     __slots__ = ("_news", "_table")
-    _news: News
+    _news: News | None
     _table: Table
 
-    def _sit(self, table: Table, news: News) -> None:
-        self._table, self._news = table, news
+    def _sit(self, table: Table) -> None:
+        self._table, self._news = table, None
+
+    def _untold(self) -> News:
+        if not self._news:
+            self._news = News([], [], [])
+        return self._news
+
+    def _take_news(self) -> News | None:
+        news, self._news = self._news, None
+        return news
 
 
 @attrs.define(kw_only=True)
@@ -198,11 +206,12 @@ class Game(_AtTable):
             raise TypeError("after() takes a method of the game, since timers are stored by name")
         self.cancel(method, *args)
         due = round(self.now + max(seconds, _SHORTEST_TIMER), 6)
-        insort(self._table.timers, Timer(due, method.__name__, args, shown), key=lambda t: t.due)
+        timers = (*self._table.timers, Timer(due, method.__name__, args, shown))
+        self._table.timers = tuple(sorted(timers, key=lambda timer: timer.due))
 
     def cancel(self, method: Callable[..., None], *args: int | str) -> None:
-        timers = self._table.timers
-        timers[:] = [t for t in timers if t.method != method.__name__ or t.args != args]
+        table, call = self._table, (method.__name__, args)
+        table.timers = tuple(timer for timer in table.timers if (timer.method, timer.args) != call)
 
     def emit(
         self, event: str, text: str = "", *, to: int | Iterable[int] | None = None, **data: Any
@@ -212,17 +221,17 @@ class Game(_AtTable):
             raise ValueError(f"The event name {event!r} is the server's own")
         seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
         json = msgspec.json.encode({"event": event, **data, "text": text})
-        self._news.events.append(Event(json, text, seats))
+        self._untold().events.append(Event(json, text, seats))
 
     def show(self, *seats: int | None) -> None:
         """With ticks: show the text players and bots in these seats, or all, their view now."""
-        self._news.shown.extend(seats or (*self.present, None))
+        self._untold().shown.extend(seats or (*self.present, None))
 
     def eject(self, seat: int, text: str) -> None:
         """Take a seat from its player, with a reason. `left` is not called."""
         self.players[seat].present = False
         self.emit("ejected", text, to=seat)
-        self._news.ejected.append(seat)
+        self._untold().ejected.append(seat)
 
     def finish(
         self, winners: Iterable[int] = (), reason: str = "", *, places: Sequence[int] | None = None
@@ -237,4 +246,5 @@ class Game(_AtTable):
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
         self._table.result = self.result or Result(won, list(places), reason)
-        self._table.timers.clear()
+        self._table.timers = ()
+        self._untold()

@@ -20,12 +20,10 @@ Entry = tuple[float, Literal["play", "join", "leave", "end"], int, str]
 
 
 class Match:
-    __slots__ = ("_rate", "_show_ticks", "game", "journal", "shares_frames", "table", "untold")
+    __slots__ = ("_rate", "_show_ticks", "game", "journal", "shares_frames", "table")
 
     def __init__(self, game: Game, table: Table) -> None:
-        #: What `news` will give next.
-        self.untold = News()
-        game._sit(table, self.untold)
+        game._sit(table)
         self._rate = game.tick_rate
         self.game, self.table = game, table
         #: What was accepted, in order. A host that has stored entries may remove them.
@@ -125,23 +123,25 @@ class Match:
         if not table.result and time > table.now:
             table.now = time
 
-    def tick(self) -> None:
+    def tick(self) -> bool:
+        """Whether there is news."""
         table, game = self.table, self.game
         ticks = table.ticks + 1
         time = ticks / self._rate
         if table.timers:
             self._fire_timers(time)
             if table.result:
-                return
+                return True
         table.ticks, table.now = ticks, time
         game.tick()
         if self._show_ticks and not ticks % self._show_ticks:
             game.show()
+        return game._news is not None
 
     def _fire_timers(self, time: float) -> None:
         table = self.table
         while table.timers and table.timers[0].due <= time and not table.result:
-            timer = table.timers.pop(0)
+            timer, table.timers = table.timers[0], table.timers[1:]
             table.now = timer.due
             getattr(self.game, timer.method)(*timer.args)
             if not self._rate:
@@ -160,11 +160,10 @@ class Match:
                 return round(timer.due - self.table.now, 3)
         return None
 
+    @property
+    def has_news(self) -> bool:
+        return self.game._news is not None
+
     def news(self) -> News | None:
         """Take what there is to tell, if anything."""
-        news = self.untold
-        if not (news.events or news.shown or self.table.result):
-            return None
-        self.untold = News([], [], [])
-        self.game._sit(self.table, self.untold)
-        return news
+        return self.game._take_news()

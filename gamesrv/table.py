@@ -51,7 +51,7 @@ class Table:
     now: float = 0.0
     ticks: int = 0
     #: Soonest first.
-    timers: list[Timer] = attrs.Factory(list)
+    timers: tuple[Timer, ...] = ()
     result: Result | None = None
 
 
@@ -59,7 +59,7 @@ class Table:
 class News:
     """What a match has to tell since its host last asked."""
 
-    events: list[Event] = attrs.Factory(list)
-    ejected: list[int] = attrs.Factory(list)
+    events: list[Event]
+    ejected: list[int]
     #: Who should look at their view again. None is the watchers.
-    shown: list[int | None] = attrs.Factory(list)
+    shown: list[int | None]

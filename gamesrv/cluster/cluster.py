@@ -121,9 +121,9 @@ class RedisCluster:
     def _become(self, node: int) -> None:
         """This node's worlds are another's now. Its sessions follow them."""
         adrift = [
-            (session, world.id, viewer.seat is None)
+            (session, world.id, session.seat is None)
             for world in self._server.worlds.values()
-            for session, viewer in world.audience.viewers.items()
+            for session in world.audience.viewers
             if not isinstance(session, Visitor)
         ]
         self._server.become(node)
@@ -143,8 +143,10 @@ class RedisCluster:
         sinks = self._edge.frame_sinks
         for kind, id, content in batch:
             if kind == ops.FRAME:
-                if sink := sinks.get(id):
-                    sink(content)
+                ids, frame = content
+                for id in ids:
+                    if sink := sinks.get(id):
+                        sink(frame)
             elif kind == ops.PLAY:
                 self._host.play(peer, id, *content)
             else:

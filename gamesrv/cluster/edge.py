@@ -61,7 +61,8 @@ class Edge:
         self._watchers.discard(session)
 
     def reroute(self, session: Session) -> None:
-        self.frame_sinks[session.id] = session.frame_sink
+        fan, target = session.frame_route
+        self.frame_sinks[session.id] = fan(target)
 
     def set_watching(self, session: Session, watching: bool) -> None:
         self._watchers.discard(session)

@@ -1,6 +1,8 @@
 """The side of a world's node: stands in for sessions that are connected to other nodes."""
 
-from collections.abc import Callable
+import functools
+
+import attrs
 
 from gamesrv.cluster import ops
 from gamesrv.cluster.mesh import Peer
@@ -9,7 +11,22 @@ from gamesrv.server.errors import CommandError
 from gamesrv.server.place import Place
 from gamesrv.server.reception import Reception
 from gamesrv.server.server import Server
-from gamesrv.server.session import Session
+from gamesrv.server.session import Fan, Session, Sink
+
+
+@attrs.frozen
+class _Fan:
+    """A frame crosses once, however many on that node get it."""
+
+    peer: Peer
+    epoch: int
+
+    def __call__(self, *ids: int) -> Sink:
+        return functools.partial(self._send, ids)
+
+    def _send(self, ids: tuple[int, ...], frame: bytes) -> None:
+        if self.peer.epoch == self.epoch:
+            self.peer.send((ops.FRAME, 0, (ids, frame)))
 
 
 class _Relay:
@@ -32,13 +49,9 @@ class _Relay:
     def send_text(self, text: str) -> None:
         self.tell(self._text, text)
 
-    def send(self, frame: bytes) -> None:
-        if self._peer.epoch == self._epoch:
-            self._peer.send((ops.FRAME, self._id, frame))
-
     @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        return self.send
+    def frame_route(self) -> tuple[Fan, object]:
+        return _Fan(self._peer, self._epoch), self._id
 
     def pause(self) -> None:
         """Only its own node reads from it or closes it."""

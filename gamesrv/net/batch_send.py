@@ -1,18 +1,18 @@
 """Sends the datagrams of one reactor turn with one system call, where the system has it."""
 
 import ctypes
+import functools
 import socket
 import struct
 import sys
 from array import array
 from collections import Counter
-from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
-Send = Callable[[bytes], None]
+from gamesrv.server.session import Sink
 
 # The layouts below are those of 64-bit Linux.
 _HAS_SENDMMSG = sys.platform == "linux" and ctypes.sizeof(ctypes.c_void_p) == 8
@@ -26,16 +26,15 @@ class PlainSender:
     def __init__(self, sock: socket.socket, drops: Counter[str]) -> None:
         self._socket, self._drops = sock, drops
 
-    def to(self, address: Any) -> Send:
-        sendto, drops = self._socket.sendto, self._drops
+    def to(self, *addresses: Any) -> Sink:
+        return functools.partial(self._send, addresses)
 
-        def send(datagram: bytes) -> None:
+    def _send(self, addresses: tuple[Any, ...], datagram: bytes) -> None:
+        for address in addresses:
             try:
-                sendto(datagram, address)
+                self._socket.sendto(datagram, address)
             except OSError:
-                drops["datagram"] += 1
-
-        return send
+                self._drops["datagram"] += 1
 
 
 class BatchSender:
@@ -43,8 +42,8 @@ class BatchSender:
         self._socket, self._drops, self._clock = sock, drops, clock
         self._sendmmsg = ctypes.CDLL(None).sendmmsg
         self._sendmmsg.argtypes = ctypes.c_int, ctypes.c_void_p, ctypes.c_uint, ctypes.c_int
-        #: Each datagram, followed by its address.
-        self._queue: list[bytes] = []
+        self._datagrams: list[bytes] = []
+        self._addressees = bytearray()
         # Header n points for good at name n and vector n, so a batch rewrites only those.
         self._names = array("B", bytes(_NAME_BYTES * _AT_ONCE))
         self._vectors = array("Q", bytes(_VECTOR_BYTES * _AT_ONCE))
@@ -54,25 +53,23 @@ class BatchSender:
             name, vector = names + n * _NAME_BYTES, vectors + n * _VECTOR_BYTES
             self._headers.frombytes(_HEADER.pack(name, _NAME_BYTES, vector, 1, 0, 0, 0, 0))
 
-    def to(self, address: Any) -> Send:
-        name, queue, append = _sockaddr(address), self._queue, self._queue.append
+    def to(self, *addresses: Any) -> Sink:
+        return functools.partial(self._enqueue, b"".join(map(_sockaddr, addresses)), len(addresses))
 
-        def send(datagram: bytes) -> None:
-            if not queue:
-                self._clock.callLater(0, self._flush)
-            append(datagram)
-            append(name)
-
-        return send
+    def _enqueue(self, names: bytes, count: int, datagram: bytes) -> None:
+        if not self._datagrams:
+            self._clock.callLater(0, self._flush)
+        self._datagrams += (datagram,) * count
+        self._addressees += names
 
     def _flush(self) -> None:
-        queue = self._queue
-        for start in range(0, len(queue), 2 * _AT_ONCE):
-            end = start + 2 * _AT_ONCE
-            self._send(queue[start:end:2], b"".join(queue[start + 1 : end : 2]))
-        queue.clear()
+        datagrams, self._datagrams = self._datagrams, []
+        names, self._addressees = self._addressees, bytearray()
+        for start in range(0, len(datagrams), _AT_ONCE):
+            end = start + _AT_ONCE
+            self._send(datagrams[start:end], names[start * _NAME_BYTES : end * _NAME_BYTES])
 
-    def _send(self, datagrams: list[bytes], names: bytes) -> None:
+    def _send(self, datagrams: list[bytes], names: bytearray) -> None:
         count, sizes = len(datagrams), array("Q", map(len, datagrams))
         data = array("B", b"".join(datagrams))
         starts = array("Q", accumulate(sizes, initial=data.buffer_info()[0]))

@@ -1,5 +1,6 @@
 """What every kind of command connection shares."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +10,12 @@ from twisted.python.failure import Failure
 
 from gamesrv.net.codec import parse
 from gamesrv.net.inlet import inlet_for
-from gamesrv.net.outlet import outlet_for
+from gamesrv.net.outlet import Outlet, outlet_for, write_all
 from gamesrv.server.conversation import Conversation
 from gamesrv.server.errors import CommandError
 from gamesrv.server.messages import error_line
 from gamesrv.server.server import Server
+from gamesrv.server.session import Fan, Sink
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10
@@ -21,6 +23,10 @@ _LINGER = 10
 
 def _discard(data: bytes) -> None:
     pass
+
+
+def _to_all(*outlets: Outlet) -> Sink:
+    return functools.partial(write_all, outlets)
 
 
 class LinkProtocol(Protocol):
@@ -68,8 +74,8 @@ class LinkProtocol(Protocol):
         self.write(lines)
 
     @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        return self.send_json
+    def frame_route(self) -> tuple[Fan, object]:
+        return _to_all, self._outlet
 
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")

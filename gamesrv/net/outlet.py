@@ -1,6 +1,7 @@
 """Writes to a connection, and aborts one whose peer does not read."""
 
 import socket
+from collections.abc import Iterable
 from typing import Any
 
 from twisted.internet.interfaces import IPullProducer, IPushProducer
@@ -78,6 +79,11 @@ class DirectOutlet(Outlet):
         if sent < len(data):
             self._is_paused = True
             self._transport.write(data[sent:])
+
+
+def write_all(outlets: Iterable[Outlet], data: bytes) -> None:
+    for outlet in outlets:
+        outlet.write(data)
 
 
 def socket_of(transport: Any) -> socket.socket | None:

@@ -1,7 +1,7 @@
 """Commands as lines over TCP."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from ipaddress import ip_address
 
 from twisted.internet.interfaces import IHalfCloseableProtocol
@@ -30,10 +30,6 @@ class CommandProtocol(LinkProtocol):
     def connectionMade(self) -> None:
         super().connectionMade()
         self.greet()
-
-    @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        return self.write
 
     def greet(self) -> None:
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)

@@ -1,16 +1,15 @@
 """Handshakes and inputs by UDP, and game output back. It does no I/O of its own."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from gamesrv import signed
 from gamesrv.net.codec import clean
 from gamesrv.server.errors import CommandError
 from gamesrv.server.server import Server
-from gamesrv.server.session import Session
+from gamesrv.server.session import Fan, Session
 
 Address = tuple[str, int]
-Send = Callable[[bytes], None]
 
 _ID_LENGTHS = (18, 19)
 _LOCAL = {"127.0.0.1", "::1"}
@@ -19,11 +18,16 @@ _LOCAL = {"127.0.0.1", "::1"}
 class UdpChannel:
     """A session's address. Until its challenge is echoed, it is only a candidate."""
 
-    __slots__ = ("_hub", "address", "challenge", "send", "session")
+    __slots__ = ("_hub", "_sender", "address", "challenge", "send", "session")
 
-    def __init__(self, hub: "UdpHub", session: Session, address: Address, send: Send) -> None:
-        self._hub, self.session, self.address, self.send = hub, session, address, send
+    def __init__(self, hub: "UdpHub", session: Session, address: Address, sender: Fan) -> None:
+        self._hub, self.session, self.address = hub, session, address
+        self._sender, self.send = sender, sender(address)
         self.challenge = b""
+
+    @property
+    def frame_route(self) -> tuple[Fan, object]:
+        return self._sender, self.address
 
     def send_text(self, text: str) -> None:
         for datagram in _split(text.encode(errors="replace") + b"\n"):
@@ -41,7 +45,7 @@ class UdpHub:
         self._channels: dict[Address, UdpChannel] = {}
         self._candidates: dict[Address, UdpChannel] = {}
 
-    def received(self, data: bytes, address: Address, sender: Callable[[Address], Send]) -> None:
+    def received(self, data: bytes, address: Address, sender: Fan) -> None:
         if data[:1] == signed.MARK:
             self._received_signed(data, address, sender)
             return
@@ -67,9 +71,7 @@ class UdpHub:
             del self._candidates[channel.address]
             session.udp_candidate = None
 
-    def _received_signed(
-        self, data: bytes, address: Address, sender: Callable[[Address], Send]
-    ) -> None:
+    def _received_signed(self, data: bytes, address: Address, sender: Fan) -> None:
         session = self._server.signers.get(signed.label_of(data))
         if not (session and session.key and (content := signed.unseal(session.key, data))):
             return
@@ -90,14 +92,14 @@ class UdpHub:
         if is_newest:
             channel.send(b'{"event":"ack","input":%d}\n' % session.last_input)
 
-    def _move(self, session: Session, address: Address, sender: Callable[[Address], Send]) -> bool:
+    def _move(self, session: Session, address: Address, sender: Fan) -> bool:
         """Whether the channel is now at this address. Another host must first prove itself."""
         known = session.udp.address if isinstance(session.udp, UdpChannel) else None
         if known == address:
             return True
         if session.inputs.wait(self._server.clock.seconds()) and not session.origin.is_trusted:
             return False
-        channel = UdpChannel(self, session, address, sender(address))
+        channel = UdpChannel(self, session, address, sender)
         origin = self._server.quotas.origin(address[0])
         is_peer = origin.host == session.origin.host or {origin.host, session.origin.host} == _LOCAL
         if is_peer or (known and known[0] == address[0]):

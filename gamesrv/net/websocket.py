@@ -1,5 +1,6 @@
 """Commands as messages over a WebSocket whose handshake is done."""
 
+import functools
 import struct
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -11,7 +12,9 @@ from websockets.protocol import Protocol, Side, State
 
 from gamesrv.net.codec import too_long
 from gamesrv.net.link import LinkProtocol
+from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.server.server import Server
+from gamesrv.server.session import Fan, Sink
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
@@ -22,8 +25,6 @@ _PING = b"\x89\x00"
 _NORMAL_CLOSE = b"\x88\x02\x03\xe8"
 _SHORT_HEADERS = [bytes([0x81, size]) for size in range(126)]
 
-_last_lines = _last_frames = b""
-
 
 def _text_frame(payload: bytes) -> bytes:
     if (size := len(payload)) < 126:
@@ -31,6 +32,14 @@ def _text_frame(payload: bytes) -> bytes:
     if size < 2**16:
         return struct.pack("!BBH", 0x81, 126, size) + payload
     return struct.pack("!BBQ", 0x81, 127, size) + payload
+
+
+def _to_all(*outlets: Outlet) -> Sink:
+    return functools.partial(_frame_for_all, outlets)
+
+
+def _frame_for_all(outlets: tuple[Outlet, ...], line: bytes) -> None:
+    write_all(outlets, _text_frame(line[:-1]))
 
 
 class WebSocketProtocol(LinkProtocol):
@@ -86,12 +95,11 @@ class WebSocketProtocol(LinkProtocol):
             self.conversation.receive(too_long(self.server.limits.line_bytes))
 
     def send_json(self, lines: bytes) -> None:
-        # Everyone in a world is passed the same object in turn, so it is framed once.
-        global _last_lines, _last_frames
-        if lines is not _last_lines:
-            _last_frames = b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]])
-            _last_lines = lines
-        self.write(_last_frames)
+        self.write(b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]]))
+
+    @property
+    def frame_route(self) -> tuple[Fan, object]:
+        return _to_all, self._outlet
 
     def send_text(self, text: str) -> None:
         self.write(_text_frame(text.encode(errors="replace")))

@@ -1,104 +1,85 @@
 """Gives each session in a world what it may see, each thing encoded once."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
-import attrs
 import msgspec
 from msgspec.json import decode
 
 from gamesrv.match import Match
+from gamesrv.server.frames import Frames, with_drawing
 from gamesrv.server.journal import Journal
 from gamesrv.server.messages import Message
 from gamesrv.server.seat import Seat
 from gamesrv.server.session import Session
-from gamesrv.signed import MOST_BYTES
 from gamesrv.table import News
 
-# Frames can be lost, so the last one goes again this many ticks after they stop.
-_REPEATS = frozenset({2, 6, 14})
-
-Sink = Callable[[bytes], None]
-
-
-_FRAME = b'{"event":"frame","tick":%d,"data":%b}\n'
 _STATE = b'{"event":"state","world":%d,"seat":%b,"turn":%b,"tick":%d,"clock":%b,"data":%b}\n'
 
 _encode = msgspec.json.Encoder().encode
 
 
-@attrs.define(eq=False)
-class _Viewer:
-    #: None for a watcher.
-    seat: Seat | None
-    #: What it was last shown, so that it is not shown the same again.
-    last: object = None
-
-    @property
-    def number(self) -> int | None:
-        return self.seat.number if self.seat else None
-
-
-@attrs.define
-class _Feed:
-    """Those who get the very same frames."""
-
-    seat: int | None
-    drawn: bool
-    sinks: list[Sink] = attrs.Factory(list)
-    sessions: list[Session] = attrs.Factory(list)
-    last: bytes = b""
-
-
 class Audience:
-    __slots__ = ("_feeds", "_journal", "_quiet", "_world", "needs", "viewers")
+    __slots__ = ("_journal", "_needs", "_world", "frames", "viewers")
 
     def __init__(self, world: int, journal: Journal) -> None:
         self._world, self._journal = world, journal
-        self.viewers: dict[Session, _Viewer] = {}
-        #: The batch that must be committed before anything more is sent.
-        self.needs = 0
-        self._feeds: list[_Feed] | None = None
-        self._quiet = 0
+        #: Each with what it was last shown, so that it is not shown the same again.
+        self.viewers: dict[Session, object] = {}
+        self.frames = Frames(self)
+        self._needs = 0
 
     def add(self, session: Session, seat: Seat | None) -> None:
-        self.viewers[session] = _Viewer(seat)
+        self.viewers[session], session.seat = None, seat
         self.regroup()
 
     def remove(self, session: Session) -> Seat | None:
+        del self.viewers[session]
+        seat, session.seat = session.seat, None
         self.regroup()
-        return self.viewers.pop(session).seat
+        return seat
 
     def regroup(self) -> None:
-        self._feeds = None
+        self.frames.regroup()
+
+    def hold_for(self, batch: int) -> None:
+        """Send nothing more until that batch is committed."""
+        self._needs = batch
+        self.frames.hold()
+
+    @property
+    def is_held(self) -> bool:
+        return self._needs > self._journal.committed
+
+    def pass_on(self, send: Callable[[Any], None], output: Any) -> None:
+        self._journal.after(self._needs, send, output)
 
     def tell(self, message: Message, only: Iterable[Session] | None = None) -> None:
         for session in list(self.viewers) if only is None else only:
-            self._journal.after(self.needs, session.show, [message])
+            self.pass_on(session.show, [message])
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
-        events = news.events
-        messages = [(event, Message(event.json + b"\n", event.text)) for event in events]
-        states: dict[tuple[int | None, bool, bool], tuple[object, Message]] = {}
-        for session, viewer in list(self.viewers.items()):
-            seat = viewer.seat.number if viewer.seat else None
-            output = (
-                [message for event, message in messages if event.is_for(seat)] if events else []
-            )
+        told = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
+        watched: dict[tuple[bool, bool], tuple[object, Message]] = {}
+        for session, last in self.viewers.items():
+            seat = session.seat.number if session.seat else None
+            output = [message for event, message in told if event.is_for(seat)] if told else []
             if seat in news.shown and not (has_frames and session.is_json):
-                kind = seat, session.is_json, session.drawings
-                if kind not in states:
-                    states[kind] = self._state(match, seat, session)
-                key, state = states[kind]
-                if key != viewer.last:
-                    viewer.last = key
+                if seat is not None:
+                    key, state = self._state(match, seat, session)
+                elif (kind := (session.is_json, session.drawings)) in watched:
+                    key, state = watched[kind]
+                else:
+                    key, state = watched[kind] = self._state(match, None, session)
+                if key != last:
+                    self.viewers[session] = key
                     output.append(state)
             if output:
-                self._journal.after(self.needs, session.show, output)
+                self._journal.after(self._needs, session.show, output)
 
     def look(self, session: Session, match: Match) -> None:
-        viewer = self.viewers[session]
-        viewer.last, state = self._state(match, viewer.number, session)
+        self.viewers[session], state = self._state(match, session.seat_number, session)
         self.tell(state, [session])
 
     def preview(self, session: Session, match: Match) -> None:
@@ -107,9 +88,8 @@ class Audience:
 
     def forget(self) -> None:
         """A new match shows everyone everything afresh."""
-        self.regroup()
-        for viewer in self.viewers.values():
-            viewer.last = None
+        self.frames.forget()
+        self.viewers.update(dict.fromkeys(self.viewers))
 
     def _state(self, match: Match, seat: int | None, like: Session) -> tuple[object, Message]:
         game, view = match.game, match.view(seat)
@@ -126,58 +106,6 @@ class Audience:
             view,
         )
         if like.drawings:
-            state = _with_drawing(state, match, seat, view)
+            state = with_drawing(state, match, seat, view)
         deadline = clock and round(match.table.now + clock, 2)
-        return (view, turn, deadline), Message(state, "")
-
-    def frame(self, match: Match) -> None:
-        """Send the picture after a tick. This is the hot path."""
-        feeds = self._feeds
-        if feeds is None:
-            feeds = self._feeds = self._group(match)
-        picture = None
-        if feeds and match.shares_frames:
-            if (picture := match.game.frame()) is None:
-                self._repeat(feeds)
-                return
-            self._quiet = 0
-        for feed in feeds:
-            data = match.view(feed.seat) if picture is None else _encode(picture)
-            line = _FRAME % (match.table.ticks, data)
-            if feed.drawn:
-                line = _with_drawing(line, match, feed.seat, match.view(feed.seat))
-            feed.last = line
-            if self.needs <= self._journal.committed and len(line) <= MOST_BYTES:
-                for send in feed.sinks:
-                    send(line)
-            else:
-                self._send_slowly(feed.sessions, line)
-
-    def _send_slowly(self, sessions: Iterable[Session], line: bytes) -> None:
-        for session in sessions:
-            send = session.frame_sink if len(line) <= MOST_BYTES else session.link.send_json
-            self._journal.after(self.needs, send, line)
-
-    def _repeat(self, feeds: list[_Feed]) -> None:
-        self._quiet += 1
-        if self._quiet in _REPEATS:
-            for feed in feeds:
-                if 0 < len(feed.last) <= MOST_BYTES:
-                    self._send_slowly((s for s in feed.sessions if s.via_udp), feed.last)
-
-    def _group(self, match: Match) -> list[_Feed]:
-        feeds: dict[tuple[int | None, bool], _Feed] = {}
-        for session, viewer in self.viewers.items():
-            if session.is_json:
-                is_shared = match.shares_frames and not session.drawings
-                kind = None if is_shared else viewer.number, session.drawings
-                feed = feeds.get(kind) or feeds.setdefault(kind, _Feed(*kind))
-                feed.sinks.append(session.frame_sink)
-                feed.sessions.append(session)
-        return list(feeds.values())
-
-
-def _with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
-    game, decoded = match.game, decode(view)
-    moves = [] if seat is None else list(game.moves(decoded))
-    return b'%b,"text":%b,"moves":%b}\n' % (line[:-2], _encode(game.draw(decoded)), _encode(moves))
+        return (view, turn, deadline, match.table.ticks), Message(state, "")

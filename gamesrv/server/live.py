@@ -20,11 +20,30 @@ _PAUSED_POLL = 0.1
 
 
 class Live:
+    __slots__ = (
+        "_alarm",
+        "_alarm_due",
+        "_audience",
+        "_bots",
+        "_frames",
+        "_match_clock",
+        "_rate",
+        "_server",
+        "_world",
+        "_zero",
+        "is_running",
+        "is_under_way",
+        "match",
+        "people",
+        "players",
+    )
+
     def __init__(
         self, world: "World", match: Match, players: list[Player], people: list[Identity | None]
     ) -> None:
         self._world, self.match = world, match
         self._server, self._audience = world.server, world.audience
+        self._frames = world.audience.frames
         self._match_clock = world.server.match_clock
         self._rate = match.game.tick_rate
         #: Who began it, and who holds or last held each seat.
@@ -86,14 +105,13 @@ class Live:
     def _tick(self) -> None:
         match = self.match
         try:
-            match.tick()
-            # The last picture gives the result away, so it goes as a state, through the gate.
-            if match.table.result:
-                self.publish()
+            if not match.tick():
+                self._frames.send(match)
                 return
-            self._audience.frame(match)
-            if match.untold.events or match.untold.shown:
-                self.publish(has_frames=True)
+            # The last picture gives the result away, so it goes as a state, through the gate.
+            if not match.table.result:
+                self._frames.send(match)
+            self.publish(has_frames=True)
         except Exception:
             self._world.crash(Failure())
 
@@ -122,13 +140,13 @@ class Live:
         match, has_frames = self.match, self.is_running and self._rate > 0
         if not has_frames:
             self.catch_up()
-        if not match.table.players[seat].present:
-            return "You have no seat in this match"
+            if not match.table.players[seat].present:
+                return "You have no seat in this match"
         try:
             match.play(seat, text, turn)
             if not self.is_running:
                 match.game.show()
-            if match.untold.shown or match.untold.events or match.table.result:
+            if match.has_news:
                 self.publish(has_frames=has_frames)
         except Refused as refused:
             return str(refused)
@@ -139,7 +157,7 @@ class Live:
     def publish(self, *, has_frames: bool = False) -> None:
         """With frames, programs need no state, and nothing but a result waits for the disk."""
         match = self.match
-        if self._world.outcome or not (news := match.news()):
+        if not (news := match.news()) or self._world.outcome:
             return
         if match.table.result:
             news.shown += (*match.game.present, None)

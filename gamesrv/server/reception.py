@@ -163,7 +163,7 @@ class Reception:
 
     async def leave(self, session: Session, even_if_rated: bool, /) -> None:
         with self._now() as world:
-            if seat := world.audience.viewers[session].seat:
+            if seat := session.seat:
                 if world.is_rated and not (world.outcome or even_if_rated):
                     raise CommandError(
                         "in_rated_match", "You are in a rated match; to give it up, use: leave"
@@ -213,20 +213,20 @@ class Reception:
     # Playing.
 
     def _seat_of(self, session: Session) -> Seat:
-        if not (seat := self._world.audience.viewers[session].seat):
+        if not (seat := session.seat):
             raise CommandError("not_seated", f"You are only watching; to play, use: join {self.id}")
         return seat
 
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
         world = self._world
-        seat, live = self._seat_of(session), world.in_play
+        seat, live = session.seat or self._seat_of(session), world.live
         reason: str | None
         try:
-            if live:
+            if live and not world.outcome:
                 if not seat.is_ready:
                     self._get_ready(seat)
                 reason = live.play(seat.number, text, turn)
-            elif world.live:
+            elif live:
                 reason = "The match is over; use the command: rematch"
             else:
                 reason = announcements.waiting(world)

@@ -1,7 +1,7 @@
 """One client: who it is, where it sits, and where its output goes."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
@@ -10,8 +10,19 @@ from gamesrv.server.messages import Message, refusal
 from gamesrv.server.place import Place
 from gamesrv.server.quotas import Allowance, Holder, Origin
 
+if TYPE_CHECKING:
+    from gamesrv.server.seat import Seat
+
+Sink = Callable[[bytes], None]
+#: Makes one sink for any number of targets, so that a frame is prepared once for them all.
+Fan = Callable[..., Sink]
+
 
 class Channel(Protocol):
+    @property
+    def frame_route(self) -> tuple[Fan, object]:
+        """A fan, and this channel's target for it. It takes frames that fit a datagram."""
+
     def send_text(self, text: str, /) -> None: ...
 
 
@@ -20,10 +31,6 @@ class Link(Channel, Protocol):
 
     #: False where game output always uses the connection itself.
     takes_udp: bool
-
-    @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        """The quickest way to do `send_json`."""
 
     def send_json(self, lines: bytes, /) -> None: ...
 
@@ -37,10 +44,6 @@ class Link(Channel, Protocol):
 
 
 class Datagrams(Channel, Protocol):
-    @property
-    def send(self) -> Callable[[bytes], None]:
-        """Takes one datagram, which must fit."""
-
     def close(self) -> None: ...
 
 
@@ -61,6 +64,7 @@ class Session:
         "link",
         "origin",
         "place",
+        "seat",
         "udp",
         "udp_candidate",
         "udp_refusals",
@@ -77,6 +81,8 @@ class Session:
         self.identity: Identity | None = None
         self.knows_password = False
         self.place: Place | None = None
+        #: Its seat, if that is in a world of this process.
+        self.seat: Seat | None = None
         self.is_json = False
         #: Whether JSON states and frames carry the text drawing too.
         self.drawings = False
@@ -112,8 +118,12 @@ class Session:
         return not self.via_udp or self.udp is not None
 
     @property
-    def frame_sink(self) -> Callable[[bytes], None]:
-        return self.udp.send if self.via_udp and self.udp else self.link.frame_sink
+    def seat_number(self) -> int | None:
+        return self.seat.number if self.seat else None
+
+    @property
+    def frame_route(self) -> tuple[Fan, object]:
+        return self._game_channel.frame_route
 
     @property
     def _game_channel(self) -> Channel:
@@ -137,7 +147,8 @@ class Session:
     def show(self, messages: Sequence[Message]) -> None:
         """Send game output, in one write."""
         if self.is_json:
-            self.link.send_json(b"".join([message.json for message in messages]))
+            lines = messages[0].json if len(messages) == 1 else b"".join([m.json for m in messages])
+            self.link.send_json(lines)
         elif texts := [message.text for message in messages if message.text]:
             self._game_channel.send_text("\n".join(texts))
 

@@ -68,7 +68,7 @@ class WorldLog:
 
     def played(self) -> None:
         """Output waits for the new entries."""
-        self._world.audience.needs = self._world.server.journal.save_soon(self)
+        self._world.audience.hold_for(self._world.server.journal.save_soon(self))
 
     def new_match(self) -> None:
         self._logged = self.journal_size = 0

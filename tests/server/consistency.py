@@ -33,7 +33,7 @@ def _check_world(world):
     assert not world.is_closed
     assert world.listing == announcements.listing(world)
     attended = {seat.session: seat for seat in world.seats if seat.session}
-    assert attended == {one: v.seat for one, v in world.audience.viewers.items() if v.seat}
+    assert attended == {one: one.seat for one in world.audience.viewers if one.seat}
     for session, seat in attended.items():
         assert session.identity == seat.person and not seat.expiry
     numbers = sorted(seat.number for seat in world.seats)
