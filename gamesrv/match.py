@@ -20,7 +20,15 @@ Entry = tuple[float, Literal["play", "join", "leave", "end"], int, str]
 
 
 class Match:
-    __slots__ = ("_rate", "_show_ticks", "game", "journal", "shares_frames", "table")
+    __slots__ = (
+        "_rate",
+        "_show_ticks",
+        "game",
+        "journal",
+        "shares_frames",
+        "shows_by_itself",
+        "table",
+    )
 
     def __init__(self, game: Game, table: Table) -> None:
         game._sit(table)
@@ -29,6 +37,8 @@ class Match:
         #: What was accepted, in order. A host that has stored entries may remove them.
         self.journal: list[Entry] = []
         self.shares_frames = overrides(type(game), "frame")
+        #: A host may turn `show_every` off while nobody needs it.
+        self.shows_by_itself = True
         self._show_ticks = game.show_every and max(1, round(game.show_every * game.tick_rate))
 
     @classmethod
@@ -134,7 +144,7 @@ class Match:
                 return True
         table.ticks, table.now = ticks, time
         game.tick()
-        if self._show_ticks and not ticks % self._show_ticks:
+        if self.shows_by_itself and self._show_ticks and not ticks % self._show_ticks:
             game.show()
         return game._news is not None
 

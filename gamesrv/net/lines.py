@@ -25,6 +25,10 @@ class LineDecoder:
         self._command = 0
         self._is_skipping = False
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._line or self._command or self._is_skipping)
+
     def feed(self, data: bytes) -> tuple[list[bytes], bytes]:
         """The lines that are now complete, blank ones aside, and what to answer telnet."""
         data, answer = self._line + data, b""

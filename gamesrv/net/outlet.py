@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Iterable
+from os import write
 from typing import Any
 
 from twisted.internet.interfaces import IPullProducer, IPushProducer
@@ -57,11 +58,11 @@ class DirectOutlet(Outlet):
     later writes wait behind it.
     """
 
-    __slots__ = ("_socket",)
+    __slots__ = ("_number",)
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
         super().__init__(transport, limit)
-        self._socket = handle
+        self._number = handle.fileno()
 
     def _register(self) -> None:
         # A pull producer is resumed whenever the transport's buffer has emptied.
@@ -72,13 +73,22 @@ class DirectOutlet(Outlet):
             super().write(data)
             return
         try:
-            sent = self._socket.send(data)
+            sent = write(self._number, data)
         except OSError:
             # The transport will find out whether the socket is full or gone.
             sent = 0
         if sent < len(data):
             self._is_paused = True
             self._transport.write(data[sent:])
+
+    def close(self) -> None:
+        super().close()
+        self.stopProducing()
+
+    def stopProducing(self) -> None:
+        # The number may soon be another connection's.
+        self._number = -1
+        super().stopProducing()
 
 
 def write_all(outlets: Iterable[Outlet], data: bytes) -> None:

@@ -10,6 +10,7 @@ from zope.interface import implementer
 from gamesrv.net.codec import parse, too_long
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import LinkProtocol
+from gamesrv.net.quick_input import match_line
 from gamesrv.server.quotas import Network
 from gamesrv.server.server import Server
 
@@ -26,6 +27,7 @@ class CommandProtocol(LinkProtocol):
         super().__init__(server)
         self._is_encrypted = is_encrypted
         self._lines = LineDecoder(server.limits.line_bytes)
+        self._is_between_lines = True
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -35,7 +37,11 @@ class CommandProtocol(LinkProtocol):
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
+        conversation, quick = self.conversation, self._is_between_lines and match_line(data)
+        if conversation and quick and conversation.play_at_once(*quick.groups()):
+            return
         lines, answer = self._lines.feed(data)
+        self._is_between_lines = self._lines.is_empty
         if answer:
             self.write(answer)
         for line in lines:

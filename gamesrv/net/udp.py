@@ -12,6 +12,7 @@ from gamesrv.server.session import Fan, Session
 Address = tuple[str, int]
 
 _ID_LENGTHS = (18, 19)
+_CHALLENGE_LENGTH = 16
 _LOCAL = {"127.0.0.1", "::1"}
 
 
@@ -48,6 +49,12 @@ class UdpHub:
     def received(self, data: bytes, address: Address, sender: Fan) -> None:
         if data[:1] == signed.MARK:
             self._received_signed(data, address, sender)
+            return
+        # Too short for an id or a challenge, and with nothing in it to clean.
+        channel, word = self._channels.get(address), data.strip()
+        if channel and len(word) < _CHALLENGE_LENGTH and word.isalnum():
+            if not channel.session.key:
+                self._play(channel.session, word.decode(), None, None)
             return
         for line in data.splitlines():
             if not (line := line.strip()):
@@ -109,7 +116,9 @@ class UdpHub:
         # The same again, so that an echo which crosses a repeated handshake still counts.
         is_repeat = earlier and earlier.session is session
         channel.challenge = (
-            earlier.challenge if earlier and is_repeat else secrets.token_hex(8).encode()
+            earlier.challenge
+            if earlier and is_repeat
+            else secrets.token_hex(_CHALLENGE_LENGTH // 2).encode()
         )
         self._evict(channel, session.udp_candidate, self._candidates)
         session.udp_candidate = self._candidates[address] = channel

@@ -13,6 +13,7 @@ from websockets.protocol import Protocol, Side, State
 from gamesrv.net.codec import too_long
 from gamesrv.net.link import LinkProtocol
 from gamesrv.net.outlet import Outlet, write_all
+from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.server import Server
 from gamesrv.server.session import Fan, Sink
 
@@ -47,7 +48,9 @@ class WebSocketProtocol(LinkProtocol):
         super().__init__(server)
         most = server.limits.line_bytes + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
-        self._message = b""
+        self._message, self._is_in_message = b"", False
+        #: How many bytes the parser has of a frame that is not complete.
+        self._unparsed = 0
         self._pinger = pinger
         self._unanswered = 0
 
@@ -66,10 +69,18 @@ class WebSocketProtocol(LinkProtocol):
         if self.is_closing:
             return
         self._unanswered = 0
+        conversation = self.conversation
+        quick = not (self._unparsed or self._is_in_message) and match_websocket_frame(data)
+        if conversation and quick and conversation.play_at_once(*quick.groups()):
+            return
+        self._unparsed += len(data)
         parser = self._parser
         parser.receive_data(data)
         for frame in parser.events_received():
-            if isinstance(frame, Frame) and frame.opcode in DATA_OPCODES:
+            assert isinstance(frame, Frame)
+            size = len(frame.data)
+            self._unparsed -= size + (6 if size < 126 else 8 if size < 2**16 else 14)
+            if frame.opcode in DATA_OPCODES:
                 self._frame_received(frame)
         if isinstance(parser.parser_exc, PayloadTooBig):
             self._refuse_length()
@@ -82,7 +93,7 @@ class WebSocketProtocol(LinkProtocol):
 
     def _frame_received(self, frame: Frame) -> None:
         message = self._message + frame.data
-        self._message = b"" if frame.fin else message
+        self._message, self._is_in_message = b"" if frame.fin else message, not frame.fin
         if not frame.fin:
             return
         if len(message) > self.server.limits.line_bytes:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
+from msgspec import Raw
 from msgspec.json import decode
 
 from gamesrv.match import Match
@@ -14,9 +15,16 @@ from gamesrv.server.seat import Seat
 from gamesrv.server.session import Session
 from gamesrv.table import News
 
-_STATE = b'{"event":"state","world":%d,"seat":%b,"turn":%b,"tick":%d,"clock":%b,"data":%b}\n'
+_encode_lines = msgspec.json.Encoder().encode_lines
 
-_encode = msgspec.json.Encoder().encode
+
+class _State(msgspec.Struct, tag_field="event", tag="state", gc=False):
+    world: int
+    seat: int | None
+    turn: int
+    tick: int
+    clock: float | None
+    data: Raw
 
 
 class Audience:
@@ -97,13 +105,8 @@ class Audience:
             drawing = game.draw(decode(view)).rstrip("\n")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
-        state = _STATE % (
-            self._world,
-            _encode(seat),
-            _encode(turn),
-            match.table.ticks,
-            _encode(clock),
-            view,
+        state = _encode_lines(
+            [_State(self._world, seat, turn, match.table.ticks, clock, Raw(view))]
         )
         if like.drawings:
             state = with_drawing(state, match, seat, view)

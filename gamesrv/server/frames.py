@@ -70,9 +70,10 @@ class Frames:
 
     def _repeat(self, match: Match) -> None:
         self._quiet += 1
+        feeds = self._group(match)
         if self._quiet not in _REPEATS or self._picture is None:
             return
-        for feed in self._group(match):
+        for feed in feeds:
             lossy = [session for session in feed.sessions if session.via_udp]
             if lossy and len(line := self._line(match, feed)) <= MOST_BYTES:
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
@@ -96,6 +97,9 @@ class Frames:
                         else session.seat_number
                     )
                     alike.setdefault((seat, session.drawings), []).append(session)
+            # Only people who read text, and bots, need to be shown their views now and then.
+            has_readers = sum(map(len, alike.values())) < len(self._audience.viewers)
+            match.shows_by_itself = has_readers or any(one.bot for one in match.table.players)
             self._feeds = [_Feed(*kind, group, _sinks(group)) for kind, group in alike.items()]
         return self._feeds
 

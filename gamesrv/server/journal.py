@@ -249,8 +249,10 @@ class Journal:
             reply.callback(None)
         # Output that the replies' next commands add joins the end of this list.
         for send, output in group.output:
-            with self._log.failuresHandled("Sending output"):
+            try:
                 send(output)
+            except Exception:
+                self._log.failure("Output could not be sent")
         self.committed, self._writing = group.batch.number, None
         for drain in group.drains:
             drain.callback(None)

@@ -23,7 +23,7 @@ class Limits:
     connections_per_address: Count = 256
     connects: Rate = Rate(300, 20)
     login_time: Amount = 300
-    line_bytes: Count = 1024
+    line_bytes: Annotated[int, msgspec.Meta(ge=128)] = 1024
     read_bytes_per_second: Count = 128 * 1024
     output_bytes: Count = 1024 * 1024
 

@@ -10,6 +10,7 @@ from gamesrv.game import Refused
 from gamesrv.match import Match
 from gamesrv.server.bots import Bot
 from gamesrv.server.identity import Identity
+from gamesrv.server.session import Session
 from gamesrv.table import Player
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Live:
         self.people[seat : seat + 1] = [person]
         if level := self.match.table.players[seat].bot:
             self._bots[seat] = Bot(self, seat, level, self._server.clock, self._server.thinkers)
+            self._audience.regroup()
 
     # Time.
 
@@ -100,7 +102,8 @@ class Live:
         """Bring a match without ticks to the present, which may fire timers and end it."""
         if self.is_running and not self._rate:
             self.match.advance(round(self._match_clock.seconds() - self._zero, 3))
-            self.publish()
+            if self.match.has_news:
+                self.publish()
 
     def _tick(self) -> None:
         match = self.match
@@ -134,6 +137,13 @@ class Live:
             self._set_alarm()
 
     # Inputs and output.
+
+    def play_for(self, session: Session, seat: int, text: str, turn: int | None) -> None:
+        try:
+            if (reason := self.play(seat, text, turn)) is not None:
+                self._world.refuse(session, reason)
+        except Exception:
+            self._world.crash(Failure())
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
@@ -172,7 +182,7 @@ class Live:
         if news.ejected or match.table.result:
             self._world.settle(news.ejected)
         if self.is_running:
-            if not self._rate:
+            if match.table.timers and not self._rate:
                 self._set_alarm()
             for seat, bot in self._bots.items():
                 if seat in news.shown:

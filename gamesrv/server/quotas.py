@@ -1,5 +1,6 @@
 """Enforces rates and counts, for one session or for one address."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
@@ -13,15 +14,19 @@ from gamesrv.server.limits import Limits, Rate
 Network = IPv4Network | IPv6Network
 
 
+@functools.cache
+def _step_and_depth(rate: Rate) -> tuple[float, float]:
+    # The extra keeps rounding from eating the last token.
+    return 1 / rate.per_second, (rate.burst - 0.999) / rate.per_second
+
+
 class Allowance:
     """A token bucket, kept as the one time at which it will be full again."""
 
     __slots__ = ("_depth", "_step", "full_at")
 
     def __init__(self, rate: Rate) -> None:
-        self._step = 1 / rate.per_second
-        # The extra keeps rounding from eating the last token.
-        self._depth = (rate.burst - 0.999) * self._step
+        self._step, self._depth = _step_and_depth(rate)
         self.full_at = 0.0
 
     def wait(self, now: float) -> float:

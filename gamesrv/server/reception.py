@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from twisted.python.failure import Failure
-
 from gamesrv.game import Refused
 from gamesrv.match import Match
 from gamesrv.server import announcements
@@ -218,23 +216,15 @@ class Reception:
         return seat
 
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
-        world = self._world
-        seat, live = session.seat or self._seat_of(session), world.live
-        reason: str | None
-        try:
-            if live and not world.outcome:
-                if not seat.is_ready:
-                    self._get_ready(seat)
-                reason = live.play(seat.number, text, turn)
-            elif live:
-                reason = "The match is over; use the command: rematch"
+        with self._world.acting():
+            world, seat = self._world, self._seat_of(session)
+            if live := world.in_play:
+                self._get_ready(seat)
+                seat.live = live
+                live.play_for(session, seat.number, text, turn)
             else:
-                reason = announcements.waiting(world)
-        except Exception:
-            world.crash(Failure())
-            return
-        if reason is not None and session.may_refuse(world.server.clock.seconds()):
-            world.audience.tell(refusal(reason), [session])
+                over = "The match is over; use the command: rematch"
+                world.refuse(session, over if world.live else announcements.waiting(world))
 
     async def saved(self, session: Session, /) -> None:
         await self._world.server.journal.saved()

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 import attrs
 from twisted.internet.interfaces import IDelayedCall
 
@@ -5,6 +7,9 @@ from gamesrv.server.identity import Identity
 from gamesrv.server.quotas import NOBODY, Holder
 from gamesrv.server.session import Session
 from gamesrv.table import Level, Player
+
+if TYPE_CHECKING:
+    from gamesrv.server.live import Live
 
 
 @attrs.define(eq=False)
@@ -19,6 +24,8 @@ class Seat:
     #: Whose limits a bot counts against.
     holder: Holder = NOBODY
     session: Session | None = None
+    #: The match that it last played in. While that runs, its inputs go straight there.
+    live: "Live | None" = None
     is_ready: bool = False
     wants_rematch: bool = False
     #: Gives the seat up, unless its person returns first.

@@ -179,7 +179,10 @@ class Server:
             if number > session.last_input + 1:
                 raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
             session.last_input = number
-        session.here.play(session, text, turn)
+        if (seat := session.seat) and (live := seat.live) and live.is_running:
+            live.play_for(session, seat.number, text, turn)
+        else:
+            session.here.play(session, text, turn)
 
     def broadcast(self, sessions: Iterable[Session], message: Message) -> None:
         """Notify any number, a slice at a time, so that ticks go on in between."""

@@ -17,7 +17,7 @@ from gamesrv.server.charter import Charter
 from gamesrv.server.errors import CommandError
 from gamesrv.server.identity import Identity
 from gamesrv.server.live import Live
-from gamesrv.server.messages import Message, event
+from gamesrv.server.messages import Message, event, refusal
 from gamesrv.server.quotas import NOBODY, Holder
 from gamesrv.server.reception import Reception
 from gamesrv.server.seat import Seat
@@ -119,6 +119,10 @@ class World:
     def announce(self, text: str = "", but: Session | None = None) -> None:
         if others := [session for session in self.audience.viewers if session is not but]:
             self.audience.tell(announcements.roster(self, text), others)
+
+    def refuse(self, session: Session, reason: str) -> None:
+        if session.may_refuse(self.server.clock.seconds()):
+            self.audience.tell(refusal(reason), [session])
 
     # Seats.
 

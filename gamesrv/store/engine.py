@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -101,9 +101,11 @@ def explained(url: sa.URL) -> Iterator[None]:
         raise UnusableDatabase(f"Cannot use the database {url}: {cause}") from None
 
 
-def writing(engine: sa.Engine) -> AbstractContextManager[sa.Connection]:
+@contextmanager
+def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
     """A transaction that will write."""
-    return engine.execution_options(writes=True).begin()
+    with engine.connect() as connection, connection.execution_options(writes=True).begin():
+        yield connection
 
 
 def create_engine(url: sa.URL) -> sa.Engine:

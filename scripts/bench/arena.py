@@ -19,11 +19,12 @@ class Arena(Game):
     tick_rate = 30
     controls = tuple(Control(key, f"speed {key}", key) for key in SPEEDS)
 
-    positions: list[list[int]] = attrs.Factory(list)
+    #: Seat 0's x and y, then seat 1's, and so on.
+    positions: list[int] = attrs.Factory(list)
     speeds: list[int] = attrs.Factory(list)
 
     def joined(self, seat: int) -> None:
-        self.positions.append([0, seat])
+        self.positions += 0, seat
         self.speeds.append(1)
 
     def play(self, seat: int, text: str) -> None:
@@ -32,9 +33,11 @@ class Arena(Game):
         self.speeds[seat] = SPEEDS[text]
 
     def tick(self) -> None:
-        for position, speed in zip(self.positions, self.speeds, strict=True):
-            position[0] = (position[0] + speed) % SIZE
-            position[1] = (position[1] + 1) % SIZE
+        positions, x = self.positions, 0
+        for speed in self.speeds:
+            positions[x] = (positions[x] + speed) % SIZE
+            positions[x + 1] = (positions[x + 1] + 1) % SIZE
+            x += 2
 
     def view(self, seat: int | None) -> Any:
         return self.positions

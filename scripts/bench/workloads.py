@@ -25,7 +25,7 @@ class ArenaPlayer(Player):
 
     def see(self, view: Any, now: float) -> None:
         if self.seat is not None:
-            self.see_position(view[self.seat], now)
+            self.see_position(view[2 * self.seat : 2 * self.seat + 2], now)
 
     def see_position(self, position: Any, now: float) -> None:
         before, self._view = self._view, position

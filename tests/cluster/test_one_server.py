@@ -61,7 +61,7 @@ class OneServerTests(ClusterTestCase):
         telnet.do("join", creator.do("run", "arena", "players=1")["world"])
         nc.send(b"3")
         frames = [json.loads(nc.recv(2000)) for _ in range(10)]
-        self.assertEqual(frames[-1]["data"][0][0] - frames[-2]["data"][0][0], 3)
+        self.assertEqual(frames[-1]["data"][0] - frames[-2]["data"][0], 3)
         telnet.do("via", "tcp")
         self.assertGreater(telnet.event("frame")["tick"], frames[-1]["tick"])
 
