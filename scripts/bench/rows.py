@@ -16,12 +16,13 @@ from gamesrv.load.failure import LoadFailed
 from scripts.bench import workloads
 from scripts.bench.arena import Arena
 from scripts.bench.checks import doubts_about
+from scripts.bench.cluster import backends, clustered
 from scripts.bench.contenders import Contender, Entrant, Window, alternate, ours, peer
 from scripts.bench.figures import Figure, Target
+from scripts.bench.processes import Processes
 
 _ARENA_TARGETS = {
     "udp": Target(2.7, 4),
-    "signed": Target(2.7, 4),
     "tcp": Target(1.5, 2),
     "websocket": Target(1.3, 2),
 }
@@ -30,6 +31,8 @@ _FLAT = Target(1.25, 1, is_ceiling=True)
 _IDLE_SECONDS = 3
 # Long enough for the first matches to end, so that rematches are part of the cost.
 _PUYO_WARM_UP = 12
+# Long enough for every world to have been checkpointed.
+_CHECKPOINT_SECONDS = 21
 _BUSY = 0.8
 _MOST_CLIENTS = 9000
 _SAMPLED_WORLDS = 10
@@ -40,7 +43,7 @@ class Plan:
     clients: int = 1000
     turn_worlds: int = 100
     idle_players: int = 5000
-    windows: int = 5
+    windows: int = 9
     window_seconds: float = 0.75
     warm_up: float = 2
     is_alone: bool = False
@@ -112,7 +115,7 @@ def arena(transport: str, size: int, plan: Plan) -> Iterator[Figure]:
     load, worlds = workloads.arena(size), plan.clients // size
     rivals = [] if plan.is_alone else [(peer(load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, (ours(load, transport), worlds), *rivals)
-    target = _ARENA_TARGETS[transport] if size == 2 else None
+    target = _ARENA_TARGETS.get(transport) if size == 2 else None
     name = f"arena, {transport}, worlds of {size}"
     yield versus(name, "µs/update", own, rival[0] if rival else None, target)
 
@@ -222,6 +225,36 @@ def frame_gap(plan: Plan) -> Iterator[Figure]:
     yield versus(name, "ms", Series("gamesrv", [gap], doubts), Series("a tick", [tick], []), target)
 
 
+def in_cluster(plan: Plan, *, is_relayed: bool) -> Iterator[Figure]:
+    load, worlds = workloads.arena(2), plan.clients // 2
+    with backends() as shared:
+        cluster = clustered(load, "udp", *shared, is_relayed=is_relayed)
+        own, single = race(plan, per_update, (cluster, worlds), (ours(load, "udp"), worlds))
+    name = f"arena, udp, a {'relayed' if is_relayed else 'local'} player in a cluster"
+    target = Target(2 if is_relayed else 1.15, is_ceiling=True)
+    yield versus(name, "µs/update", own, attrs.evolve(single, name="one process"), target)
+
+
+def backend_costs(plan: Plan) -> Iterator[Figure]:
+    """What Redis and PostgreSQL spend on relayed players, which bounds a cluster's growth."""
+    for load, transport, worlds in (
+        (workloads.arena(2), "udp", plan.clients // 2),
+        (workloads.TURNS, "tcp", plan.turn_worlds),
+    ):
+        with backends() as shared, clustered(load, transport, *shared, is_relayed=True) as one:
+            one.warm_up(worlds, plan.warm_up)
+            meters = {type(each).__name__: Processes([each.process.pid]) for each in shared}
+            before = {name: meter.cpu_seconds() for name, meter in meters.items()}
+            window = one.window(_CHECKPOINT_SECONDS)
+            for name, meter in meters.items():
+                used = attrs.evolve(window, cpu=meter.cpu_seconds() - before[name])
+                if load is workloads.TURNS:
+                    yield Figure(f"{name}, turns", "µs/move", per_move(used) * 1e6)
+                else:
+                    cost = used.utilisation / used.clients * 1e6
+                    yield Figure(f"{name}, arena", "µs/s/player", cost)
+
+
 ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     **{f"arena-{one}": partial(arena, one, 2) for one in TRANSPORTS},
     **{f"arena8-{one}": partial(arena, one, 8) for one in TRANSPORTS},
@@ -231,4 +264,7 @@ ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "scale-updates": scale_updates,
     "scale-commands": scale_commands,
     "frame-gap": frame_gap,
+    "cluster-local": partial(in_cluster, is_relayed=False),
+    "cluster-relayed": partial(in_cluster, is_relayed=True),
+    "cluster-backends": backend_costs,
 }

@@ -14,12 +14,12 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 from zope.interface import implementer
 
 from gamesrv.net.batch_read import BatchReader
-from gamesrv.net.batch_send import PlainSender, sender_for
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import Outlet, outlet_for
+from gamesrv.net.udp_socket import PlainSocket, wrap
 
 
-class SenderTests(SynchronousTestCase):
+class UdpSocketTests(SynchronousTestCase):
     def socket(self, host):
         sock = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM)
         self.addCleanup(sock.close)
@@ -48,9 +48,23 @@ class SenderTests(SynchronousTestCase):
 
     def test_batches_deliver_and_drop_what_single_sends_do(self):
         for host in "127.0.0.1", "::1":
-            plain = self.deliver(host, lambda sock, drops, _: PlainSender(sock, drops))
+            plain = self.deliver(host, lambda sock, drops, _: PlainSocket(sock, drops))
             self.assertEqual((sum(map(len, plain[0])), plain[1]), (1485, {"datagram": 15}))
-            self.assertEqual(self.deliver(host, sender_for), plain)
+            self.assertEqual(self.deliver(host, wrap), plain)
+
+    def test_batches_receive_what_single_reads_do(self):
+        for host in "127.0.0.1", "::1":
+            chance, peers = random.Random(3), [self.socket(host) for _ in range(5)]
+            sent = [
+                (chance.randbytes(size), chance.choice(peers)) for size in (0, 1, 3000, *range(40))
+            ]
+            expected = [(data[:2048], peer.getsockname()) for data, peer in sent]
+            for make in PlainSocket, lambda sock, drops: wrap(sock, drops, Clock()):
+                reader = make(sock := self.socket(host), Counter())
+                for _ in range(2):
+                    for data, peer in sent:
+                        peer.sendto(data, sock.getsockname())
+                    self.assertEqual((reader.receive(), reader.receive()), (expected, []))
 
 
 class Waiting(BatchReader):

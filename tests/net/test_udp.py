@@ -3,7 +3,7 @@
 import errno
 
 from gamesrv import signed
-from gamesrv.net import batch_send
+from gamesrv.net import udp_socket
 from gamesrv.net.udp_port import UdpPort
 from gamesrv.server.limits import Rate
 from tests.server.clients import Netcat
@@ -192,7 +192,7 @@ class Socket:
 
 class UdpFaultTests(UdpCase):
     def two_on_a_socket(self):
-        self.patch(batch_send, "_HAS_SENDMMSG", False)
+        self.patch(udp_socket, "_HAS_MMSG", False)
         sock, players = Socket(), self.guests("a b")
         port = UdpPort(sock, self.hub, self.server)
         for number, player in enumerate(players):

@@ -1,0 +1,98 @@
+"""A plain `play` has the same effect by the short path as by the general one."""
+
+import json
+import random
+
+from websockets.frames import Frame, Opcode
+
+from gamesrv.net import tcp, websocket
+from gamesrv.net.quick_input import match_line
+from gamesrv.server.limits import Rate
+from tests.server.clients import Wire
+from tests.server.harness import ServerCase
+
+INPUTS = (
+    "add",
+    "add 1",
+    " add",
+    "add ",
+    "ADD",
+    "",
+    "add\t",
+    'add "',
+    "add é",
+    "add \x7f",
+    "add " * 30,
+)
+
+
+def requests(chance):
+    """Mostly plain ones, among near misses and other commands."""
+    for _ in range(300):
+        request = {"cmd": "play", "args": [chance.choice(INPUTS + INPUTS[:2] * 6)]}
+        request |= chance.choice([{}] * 6 + [{"turn": 0}, {"turn": 20}, {"ref": 1}, {"cmd": "say"}])
+        yield json.dumps(request, separators=chance.choice([(",", ":"), (", ", ": ")])).encode()
+
+
+def in_pieces(chance, data):
+    cut = chance.choice([0, 0, 0, chance.randrange(len(data))])
+    return filter(None, [data[:cut], data[cut:]])
+
+
+class QuickInputTests(ServerCase):
+    def converse(self, make_protocol, wrap):
+        """All that the server says, and what the game is given."""
+        self.sql("DELETE FROM worlds")
+        self.sql("UPDATE counters SET value = 0")
+        self.restart(inputs=Rate(100, 1000))
+        protocol, chance = make_protocol(), random.Random(4)
+        for line in b"guest a", b"via tcp", b"run duel players=2 seed=1", b"join 1", b"start":
+            protocol.dataReceived(wrap(line, chance))
+            self.settle()
+        protocol.transport.clear()
+        for request in requests(chance):
+            for piece in in_pieces(chance, wrap(request, chance)):
+                protocol.dataReceived(piece)
+                self.settle()
+        self.wait(0.4)
+        return protocol.transport.value(), self.game(1).moves_made
+
+    def assert_alike(self, module, recogniser, *how):
+        recognise, recognised = getattr(module, recogniser), []
+        self.patch(
+            module, recogniser, lambda data: recognised.append(recognise(data)) or recognised[-1]
+        )
+        quick = self.converse(*how)
+        self.assertGreater(sum(map(bool, recognised)), 50)
+        self.patch(module, recogniser, lambda data: None)
+        self.assertEqual(self.converse(*how), quick)
+
+    def test_lines(self):
+        def wrap(line, chance):
+            # After a stray start, a line that looks whole is not.
+            return chance.choice([b""] * 20 + [b" "]) + line + chance.choice([b"\n", b"\r\n"])
+
+        self.assert_alike(tcp, "match_line", lambda: self.connect().protocol, wrap)
+
+    def test_websocket_messages(self):
+        def connect():
+            protocol = websocket.WebSocketProtocol(self.server, websocket.Pinger(self.clock))
+            protocol.makeConnection(Wire(self.clock, protocol, "127.0.0.1"))
+            protocol.open("127.0.0.1", is_encrypted=True)
+            return protocol
+
+        def wrap(line, chance):
+            frames = [Frame(Opcode.TEXT, line)]
+            if not chance.randrange(10):
+                frames = [Frame(Opcode.TEXT, line[:3], fin=False), Frame(Opcode.CONT, line[3:])]
+            return b"".join(frame.serialize(mask=True) for frame in frames)
+
+        self.assert_alike(websocket, "match_websocket_frame", connect, wrap)
+
+    def test_a_play_that_ends_another_line_is_part_of_that_line(self):
+        player, play = self.guest("a"), b'{"cmd":"play","args":["add"]}\n'
+        self.assertTrue(match_line(play))
+        world = self.begin("duel players=1", player)
+        player.write(b"say ")
+        player.write(play)
+        self.assertEqual(self.game(world).moves_made, [])
