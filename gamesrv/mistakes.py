@@ -18,6 +18,8 @@ from gamesrv.rules import Rules, default_options, name_of, options_type, seats_o
 from gamesrv.simulation import Simulation
 
 _VIEW_METHODS = ("draw", "moves", "bot", "bot_delay")
+#: A game calls these, so one of its own by such a name is an accident.
+_TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
 _OWN_FIELDS = attrs.fields_dict(Game)
 
 
@@ -157,6 +159,8 @@ def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
         try:
             inspect.signature(theirs).bind(*ours.parameters)
         except TypeError:
+            if name in _TOOLS:
+                yield name, f"Game has its own {name}; rename yours"
             yield name, f"{name} must take ({', '.join(ours.parameters)})"
 
 

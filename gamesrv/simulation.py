@@ -137,7 +137,7 @@ class Simulation:
             delay = max(self.rules.bot_delay(view, strategy), 0.001)
             text = self.rules.bot(view, strategy, chance)
         due = round(self.match.table.now + delay, 6)
-        return None if text is None else (due, text, self.match.game.turn_for(seat))
+        return None if text is None else (due, str(text), self.match.game.turn_for(seat))
 
     def _collect(self) -> None:
         if news := self.match.news():

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 import msgspec
@@ -18,7 +18,7 @@ from gamesrv.match import Entry, Match
 from gamesrv.mistakes import check_declarations
 from gamesrv.rules import Rules, parse_options, source_of
 from gamesrv.simulation import Simulation
-from gamesrv.table import Player
+from gamesrv.table import Level, Player
 
 __all__ = ["Player", "Refused", "Simulation", "check_game"]
 
@@ -45,7 +45,7 @@ def check_game(
     each_step: Callable[[Simulation], None] | None = None,
     **options: Any,
 ) -> None:
-    """Play matches of random legal and illegal inputs, waits, departures and late joins.
+    """Play matches of random legal and illegal inputs, bots' moves, waits and changes of seat.
 
     Raises the game's own exception on a crash. Raises AssertionError if a refusal or a view
     changes the state, a snapshot does not round-trip, or a replay differs, in this process or
@@ -131,8 +131,17 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
         sim.join()
     elif roll < 0.2:
         sim.play(seat, chance.choice([*_JUNK, *(c.input for c in sim.rules.controls)]))
+    elif roll < 0.3 and (phrases := [move for move in moves if " " in move]):
+        # Junk alone seldom gets past a game's first check of an input.
+        words = chance.choice(phrases).split(" ")
+        words[chance.below(len(words))] = chance.choice(_JUNK)
+        sim.play(seat, " ".join(words))
     elif roll < 0.75 and moves:
         sim.play(seat, chance.choice(moves))
+    elif roll < 0.8 and moves:
+        level = chance.choice(get_args(Level))
+        if plan := sim._think(seat, level, sim.view(seat), chance):
+            sim.play(seat, plan[1])
     else:
         sim.advance(chance.choice((0.05, 0.25, 0.5)))
 

@@ -103,6 +103,7 @@ class MistakeTests(FilesTestCase):
             ("tick_rate = 121", "tick_rate is"),
             ("tick_rate = 0.5", "tick_rate is"),
             ("def play(self, text): pass", "play must take (self, seat, text)"),
+            ("def show(self): pass", "Game has its own show; rename yours"),
             ("def draw(self, view): pass", "@classmethod"),
         ]:
             self.assert_named(game("'Mine.'", line), f"    {line}", words)

@@ -40,6 +40,33 @@ class Crashes(Sound):
 
 
 @attrs.define
+class TrustsAnAmount(Sound):
+    controls = (Control("r", "Raise", "raise 5"),)
+
+    def play(self, seat, text):
+        if not text.startswith("raise "):
+            raise Refused("Send raise N")
+        self.value = int(text.split()[1])
+
+
+@attrs.define
+class HasABrokenBot(Sound):
+    @classmethod
+    def bot(cls, view, level, random):
+        return {"easy": "go", "normal": "go"}[level]
+
+
+@attrs.define
+class HasABotOfNumbers(Sound):
+    def play(self, seat, text):
+        self.finish([seat], text)
+
+    @classmethod
+    def bot(cls, view, level, random):
+        return 7
+
+
+@attrs.define
 class StoresATuple(Sound):
     def go(self):
         self.value = (1, 2)
@@ -97,6 +124,15 @@ class CheckGameTests(SynchronousTestCase):
     def test_a_crash_comes_with_its_seed(self):
         error = self.assertRaises(ValueError, check_game, Crashes, seed="s")
         self.assertIn("seed=s0", error.__notes__[0])
+
+    def test_a_crash_on_an_input_that_is_nearly_right(self):
+        self.assertRaises(ValueError, check_game, TrustsAnAmount)
+
+    def test_a_crash_in_the_bot_at_one_level(self):
+        self.assertRaises(KeyError, check_game, HasABrokenBot)
+
+    def test_a_bots_number_is_played_as_text_as_on_a_server(self):
+        self.assertEqual(Simulation(HasABotOfNumbers).autoplay({0: "easy"}).reason, "7")
 
     def test_a_snapshot_that_does_not_round_trip(self):
         self.assert_caught(StoresATuple, "value was (1, 2), and is [1, 2]")

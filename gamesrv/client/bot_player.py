@@ -15,18 +15,21 @@ def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Messag
     """Yields every event, without end. The client needs `drawings`, which bring the moves."""
     state: Message | None = None
     answered: object = None
-    is_ready = False
+    is_ready = has_moved = False
     look_at = 0.0
     while True:
         wait = max(0, look_at - time.monotonic()) if is_real_time else None
         # All that has arrived, so that the bot thinks only about the newest view.
-        while event := client.receive(wait):
+        while event := client.receive(0 if has_moved else wait):
             wait = 0
             if event["event"] == "state":
                 state = event
             elif event["event"] in ("start", "disconnected", "closed"):
                 state, answered, is_ready = None, None, False
             yield event
+        if has_moved:
+            # In real time, a state that came while the bot thought does not show its move yet.
+            state, has_moved = None, False
         is_time, phase = time.monotonic() >= look_at, client.world and client.world["phase"]
         if is_time:
             look_at = time.monotonic() + LOOK_SECONDS
@@ -43,8 +46,9 @@ def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Messag
                 answered = question
                 if (move := bot(state["data"], state["moves"])) is not None:
                     client.play(move, state["turn"], wait=True)
+                    has_moved = is_real_time
             state = None
-            if is_real_time and is_time:
+            if is_real_time and is_time and not has_moved:
                 # A frame may be the public one, and names no turn.
                 client.request("look")
 

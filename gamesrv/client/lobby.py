@@ -26,6 +26,8 @@ def host(client: Client, game: Message, options: Sequence[str], *, bots: str | N
     settings = dict(option.partition("=")[::2] for option in options)
     seats = game["seats"]
     settings.setdefault("players", next((count for count in seats if count > 1), seats[0]))
+    # With players=1, the server seats bots by itself, at the level of this option.
+    bots = bots and settings.setdefault("level", bots)
     pairs = (f"{key}={value}" for key, value in settings.items())
     world: int = client.request("run", game["name"], *pairs)["world"]
     join(client, world, settings.get("password", ""))

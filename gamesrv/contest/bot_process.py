@@ -1,5 +1,6 @@
 """A bot in a process of its own, for one match."""
 
+import gc
 import multiprocessing
 import os
 import random
@@ -89,6 +90,8 @@ class BotProcess:
     def _serve(self, pipe: Connection, path: Path, seed: str) -> None:
         self._pipe.close()
         self._detach(path)
+        # Or the bot's time would pay for collections of all that the fork inherited.
+        gc.freeze()
         random.seed(seed)
         try:
             signal.setitimer(signal.ITIMER_PROF, self._loading_seconds)

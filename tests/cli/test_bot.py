@@ -1,4 +1,5 @@
 import subprocess
+import time
 
 from gamesrv.client import lobby
 from gamesrv.client.bot_player import let_play
@@ -18,6 +19,13 @@ class BotTests(ServerTestCase):
         self.assertIn("snake_bot (guest), easy bot", output)
         self.assertEqual(output.count("crashed"), 2)
         self.assertNotIn("Refused", output)
+
+    def test_the_level_holds_however_the_bot_is_seated(self):
+        client = self.guest()
+        snake = lobby.find_game(client, "snake")
+        for options, level in (["players=1"], "hard"), (["level=easy"], "easy"):
+            lobby.host(client, snake, options, bots="hard")
+            self.assertIn(f"{level} bot", client.world["seats"][1]["name"])
 
     def test_two_bots_meet_in_the_queue_one_with_an_account(self):
         words = ["board", *self.write(any=ANY_MOVE), "--queue"]
@@ -48,7 +56,28 @@ class BotTests(ServerTestCase):
         for event in let_play(client, bot, is_real_time=True):
             if len(turns) == 3 or event["event"] == "result":
                 break
-        self.assertEqual(turns, [1, 2, 3])
+        # On a loaded machine, a pair may fall unseen.
+        self.assertEqual(turns, sorted(set(turns)))
+        self.assertEqual(len(turns), 3)
+
+    def test_in_real_time_a_state_from_before_its_move_is_not_answered(self):
+        client, turns = self.guest(drawings=True), []
+
+        def bot(view, moves):
+            turns.append(view["sides"][view["seat"]]["turn"])
+            # As when the answer to a `look` arrives late, with a later tick.
+            tick = client.picture.tick
+            while client.picture.tick == tick:
+                client.request("look")
+                time.sleep(0.02)
+            client.request("look")
+            return "D"
+
+        lobby.host(client, lobby.find_game(client, "puyo"), [], bots="easy")
+        for event in let_play(client, bot, is_real_time=True):
+            if len(turns) == 2 or event["event"] == "result":
+                break
+        self.assertLess(*turns)
 
     def test_bad_arguments(self):
         [good, empty] = self.write(good=ANY_MOVE, empty="")

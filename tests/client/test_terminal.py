@@ -129,6 +129,13 @@ class TerminalTests(ServerTestCase):
         self.assertEqual(terminal.status(), 128 + signal.SIGTERM)
         self.assertTrue(terminal.is_restored)
 
+    def test_a_move_of_several_words_is_typed_as_the_drawing_gives_it(self):
+        terminal = self.play("board", until="Play a bot")
+        terminal.press(ENTER, "Send one of")
+        move = re.search(r"Send one of: (\d right)", terminal.screen)[1]
+        terminal.press(move, f"> {move}_")
+        terminal.press(ENTER, f"goes {move} to")
+
     def test_a_password_is_asked_for_and_not_shown(self):
         terminal = Terminal(self, "play", "--register", "erin", *self.at_server)
         for prompt in b"Password for erin", b"Once more":

@@ -64,6 +64,12 @@ class ContestTests(FolderTestCase):
         reasons = [row["reason"] for row in self.table("matches")]
         self.assertEqual(reasons, ["time ran out", "sleeps took more than 0.05 s for a move"])
 
+    def test_a_bots_garbage_collections_leave_the_contests_objects_alone(self):
+        counts = "import gc\nprint(len(gc.get_objects()))\n" + ANY_MOVE
+        self.contest(TICTACTOE, *self.write(counts=counts), "easy", "--jobs=1")
+        log = self.folder / "out" / "logs" / "counts-vs-easy-1.counts.txt"
+        self.assertLess(int(log.read_text()), 5000)
+
     def test_the_seed_alone_decides_the_results(self):
         remembers = "seen = []\n" + doing(
             "seen.append(1); return list(set(moves))[len(seen) % len(moves)]"

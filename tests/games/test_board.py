@@ -2,7 +2,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.game import Random
 from gamesrv.games.board import Board
-from gamesrv.testing import Refused, Simulation, check_game
+from gamesrv.testing import Player, Refused, Simulation, check_game
 
 
 def table(picture, hand=(1, 2, 3)):
@@ -160,18 +160,27 @@ class ViewTests(SynchronousTestCase):
         sim.leave(2)
         lines = sim.drawing(0).splitlines()
         self.assertEqual(
-            lines[:3] + lines[8:],
+            lines[:6] + lines[9:],
             [
-                "Round 1 of 12",
-                "A 4 B . . . .",
-                ". 5 . . . . .",
-                "> A player0 (you): 0",
-                "  B player1: 0",
-                "  C player2 (left): 0",
+                "Round 1 of 12. A cell is (row, column).",
+                "    0 1 2 3 4 5 6",
+                "  +--------------",
+                "0 | A 4 B . . . .   > A player0 (you): 0",
+                "1 | . 5 . . . . .     B player1: 0",
+                "2 | . . . . . . .     C player2 (left): 0",
+                "6 | . . . . . . .",
                 "Your cards: 2 1 2",
-                "Send one of: 1 right, 1 down, 2 down, pass 1, pass 2",
+                "Send one of: 1 right, 1 down, pass 1",
+                "             2 down, pass 2",
             ],
         )
+
+    def test_the_largest_drawing_fits_a_terminal(self):
+        sim = Simulation(Board, seated=[Player("x" * 32 + " (guest)")] * 6)
+        sim.game.pawns[0], sim.game.hands[0] = (3, 3), [1, 2, 3]
+        lines = sim.drawing(0).splitlines()
+        self.assertLess(max(map(len, lines)), 80)
+        self.assertLess(len(lines), 16)
 
     def test_other_hands_change_nothing_that_a_seat_is_told(self):
         told = []

@@ -2,6 +2,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.game import Random
 from gamesrv.games.snake import Snake
+from gamesrv.rules import default_options, help_of
 from gamesrv.testing import Refused, Simulation, check_game
 
 OPEN = "1" * 14 + ("1" + "0" * 12 + "1") * 11 + "1" * 14
@@ -52,22 +53,29 @@ class MapTests(SynchronousTestCase):
 
     def test_bad_options_are_refused_with_a_reason(self):
         for option, value, reason in [
-            ("walls", "35", "multiple of 2"),
-            ("walls", "62", "<= 60"),
-            ("walls", "-2", ">= 0"),
+            ("walls", "35", "walls is an even number from 0 to 60"),
+            ("walls", "62", "0 to 60"),
+            ("walls", "-2", "0 to 60"),
+            ("walls", "lots", "walls=lots"),
             ("map", "", "182 characters"),
             ("map", OPEN + "1", "182 characters"),
             ("map", walled((5, 5), mark="2"), "0 and 1"),
             ("map", walled((5, 13), mark="0"), "border"),
             ("map", walled((11, 1)), "starts"),
             ("map", walled((1, 12)), "starts"),
-            ("pace", "-1", ">= 0"),
+            ("pace", "-1", "pace is from 0 to 10 seconds"),
+            ("pace", "11", "0 to 10"),
             ("pace", "nan", "pace"),
-            ("timeout", "0", ">= 0.1"),
+            ("timeout", "0", "timeout is from 0.1 to 3600 seconds"),
+            ("timeout", "3601", "0.1 to 3600"),
             ("timeout", "inf", "timeout"),
         ]:
             error = self.assertRaises(Refused, Simulation, Snake, **{option: value})
             self.assertIn(reason, str(error))
+
+    def test_the_help_explains_each_of_the_games_own_options(self):
+        for option in default_options(Snake).keys() - {"level"}:
+            self.assertIn(f"{option}=", help_of(Snake))
 
 
 class MoveTests(SynchronousTestCase):
@@ -229,6 +237,12 @@ class ViewTests(SynchronousTestCase):
         sim.play(0, "w")
         self.assertEqual(sim.events(0, "waiting")[0]["direction"], "up")
         self.assertEqual(sim.events(1) + sim.events(None), [])
+
+    def test_one_is_told_to_wait_for_a_person_but_not_for_a_bot(self):
+        for players, text in (2, "You go up once player1 has moved."), (1, ""):
+            sim = duel(players=players)
+            sim.play(0, "w")
+            self.assertEqual(sim.events(0, "waiting")[0]["text"], text)
 
 
 class BotTests(SynchronousTestCase):

@@ -4,7 +4,7 @@ import math
 import textwrap
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError, Disconnected
@@ -110,12 +110,17 @@ class App:
             self._typed = ""
         elif len(key) > 1 or key in "/ " or not key.isprintable():
             return False
-        elif controls:
+        elif controls and not self._begins_a_phrase(key, inputs.values()):
             # A drawing's hint may name other letters than the controls do.
             self._client.play(key)
         else:
             self._typed = key
         return True
+
+    def _begins_a_phrase(self, key: str, inputs: Iterable[str]) -> bool:
+        """Whether it begins an input of several words, such as "raise 5"."""
+        moves = self._client.picture.moves if self._client.picture else ()
+        return any(" " in text and text[0].lower() == key.lower() for text in (*inputs, *moves))
 
     def _go_back(self, world: Message | None) -> None:
         if not world:

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from gamesrv.game import Control, Game, Level, Random, Refused
+from gamesrv.games.board import drawing
 from gamesrv.games.board.bot import choose_move
 from gamesrv.games.board.grid import CARDS, CELLS, DIRECTIONS, SIZE, STARTS, Cell, landings
 
@@ -15,13 +16,12 @@ BEST_GEM = 5
 HAND_SIZE = 3
 ROUNDS = 12
 TURN_SECONDS = 30
-MARKS = "ABCDEF"
-#: A row of the keyboard for each kind of input, and a key in it for each card.
+#: A key for each card. None begins an input, so that "3 right" can be typed as it reads.
 KEYS = {
-    "{} up": "1234",
-    "{} right": "qwer",
-    "{} down": "asdf",
-    "{} left": "zxcv",
+    "{} up": "qwer",
+    "{} right": "hjkl",
+    "{} down": "zxcv",
+    "{} left": "asdf",
     "pass {}": "7890",
 }
 INPUT = re.compile(rf"([0-9])\s*({'|'.join(DIRECTIONS)})|pass\s*([0-9])")
@@ -72,7 +72,8 @@ class Board(Game):
             raise Refused('Send a card and a direction, such as "3 up", or "pass 3" to swap a card')
         card, direction = int(parsed[1] or parsed[3]), parsed[2]
         if card not in self.hands[seat]:
-            raise Refused(f"You hold no {card}; your cards are {_spaced(self.hands[seat])}")
+            hand = drawing.spaced(self.hands[seat])
+            raise Refused(f"You hold no {card}; your cards are {hand}")
         if direction:
             self._move(card, direction)
         else:
@@ -182,20 +183,7 @@ class Board(Game):
 
     @classmethod
     def draw(cls, view: Any) -> str:
-        rows = [[gem or "." for gem in row] for row in view["gems"]]
-        legend = []
-        for seat, (name, pawn) in enumerate(zip(view["names"], view["pawns"], strict=True)):
-            if pawn:
-                rows[pawn[0]][pawn[1]] = MARKS[seat]
-            arrow = ">" if seat == view["current"] else " "
-            note = " (left)" if not pawn else " (you)" if seat == view["seat"] else ""
-            legend.append(f"{arrow} {MARKS[seat]} {name}{note}: {view['scores'][seat]}")
-        lines = [f"Round {view['round']} of {view['rounds']}", *map(_spaced, rows), *legend]
-        if view["hand"] and not view["over"]:
-            lines.append(f"Your cards: {_spaced(view['hand'])}")
-        if moves := cls.moves(view):
-            lines.append(f"Send one of: {', '.join(moves)}")
-        return "\n".join(lines)
+        return drawing.draw(view)
 
     @classmethod
     def moves(cls, view: Any) -> Sequence[str]:
@@ -208,7 +196,3 @@ class Board(Game):
     @classmethod
     def bot_delay(cls, view: Any, level: Level) -> float:
         return 1.0
-
-
-def _spaced(items: Sequence[object]) -> str:
-    return " ".join(map(str, items))

@@ -1,10 +1,9 @@
 """The rules of a snake match, and what each seat sees of it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import attrs
-from msgspec import Meta
 
 from gamesrv.game import Control, Game, Level, Options, Random, Refused
 from gamesrv.games.snake import grid
@@ -24,14 +23,20 @@ TIMEOUT, TIMEOUT_AGAINST_A_BOT = 5, 60
 
 @attrs.frozen(kw_only=True)
 class SnakeOptions(Options):
-    walls: Annotated[int, Meta(ge=0, le=grid.MOST_WALLS, multiple_of=2)] = 36
+    walls: int = 36
     #: Takes the place of `walls`.
     map: str | None = None
-    pace: Annotated[float, Meta(ge=0, le=10)] = 0.2
+    pace: float = 0.2
     #: By default, it depends on whether a bot plays.
-    timeout: Annotated[float, Meta(ge=0.1, le=3600)] | None = None
+    timeout: float | None = None
 
     def __attrs_post_init__(self) -> None:
+        if self.walls not in range(0, grid.MOST_WALLS + 1, 2):
+            raise ValueError(f"walls is an even number from 0 to {grid.MOST_WALLS}")
+        if not 0 <= self.pace <= 10:
+            raise ValueError("pace is from 0 to 10 seconds")
+        if self.timeout is not None and not 0.1 <= self.timeout <= 3600:
+            raise ValueError("timeout is from 0.1 to 3600 seconds")
         if self.map is not None:
             grid.check_map(self.map)
 
@@ -42,6 +47,10 @@ class Snake(Game):
 
     Each turn, send w, d, s or a (or up, right, down or left, or 0 to 3). Keep clear of the
     walls and of both snakes. You have 5 seconds a turn, or 60 against a bot (players=1).
+
+    walls= is the number of inner walls, even and up to 60. Or give map=, as 13 rows of 14
+    digits in one word, with 1 for a wall. timeout= is the seconds that you have for a move,
+    and pace= the least seconds between turns.
     """
 
     version = "1"
@@ -74,7 +83,9 @@ class Snake(Game):
             self.cancel(self.time_out)
             self._move_if_due()
         else:
-            told = f"You go {direction} once {self.players[1 - seat].name} has moved."
+            rival = self.players[1 - seat]
+            # A bot moves at once, so the next drawing is receipt enough.
+            told = "" if rival.bot else f"You go {direction} once {rival.name} has moved."
             self.emit("waiting", told, to=seat, direction=direction)
 
     def end_rest(self) -> None:

@@ -1,0 +1,40 @@
+"""A view as text: the grid, with the scores beside it."""
+
+from collections.abc import Iterable
+from itertools import groupby, zip_longest
+from typing import Any
+
+from gamesrv.games.board.grid import SIZE
+
+MARKS = "ABCDEF"
+
+
+def draw(view: Any) -> str:
+    cells = [[gem or "." for gem in row] for row in view["gems"]]
+    legend = []
+    for seat, (name, pawn) in enumerate(zip(view["names"], view["pawns"], strict=True)):
+        if pawn:
+            cells[pawn[0]][pawn[1]] = MARKS[seat]
+        arrow = ">" if seat == view["current"] else " "
+        note = " (left)" if not pawn else " (you)" if seat == view["seat"] else ""
+        legend.append(f"{arrow} {MARKS[seat]} {name}{note}: {view['scores'][seat]}")
+    # The rules keep the labels from being read as gems.
+    rows = (f"{number} | {spaced(row)}" for number, row in enumerate(cells))
+    lines = [
+        f"Round {view['round']} of {view['rounds']}. A cell is (row, column).",
+        f"    {spaced(range(SIZE))}",
+        f"  +{'--' * SIZE}",
+        *(f"{row}   {note}".rstrip() for row, note in zip_longest(rows, legend, fillvalue="")),
+    ]
+    if view["hand"] and not view["over"]:
+        lines.append(f"Your cards: {spaced(view['hand'])}")
+    # A line for each card, since all the moves together can be too wide for a terminal.
+    legal = sorted(view["legal"], key=lambda move: move["card"])
+    for number, (_, moves) in enumerate(groupby(legal, lambda move: move["card"])):
+        lead = "" if number else "Send one of:"
+        lines.append(f"{lead:13}{', '.join(move['input'] for move in moves)}")
+    return "\n".join(lines)
+
+
+def spaced(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
