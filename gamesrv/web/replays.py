@@ -10,15 +10,18 @@ from gamesrv.record import Record
 from gamesrv.rules import Rules
 from gamesrv.scenes import scenes
 
-PART_BYTES = 8 * 2**20
+# A part stays in memory until it is read, which a client may never do. Scenes shrink well.
+GZIPPED_PART_BYTES = 8 * 2**20
+PLAIN_PART_BYTES = 2**19
 
 
 def encode_scenes(rules: Rules, record: Record, first: int, drawn: bool, gzipped: bool) -> bytes:
     """As many scenes as fit in one part, from number `first`, and the number of the next."""
     part: list[Raw] = []
     size, following = 0, None
+    most = GZIPPED_PART_BYTES if gzipped else PLAIN_PART_BYTES
     for scene in islice(scenes(rules, record), first - 1, None):
-        if size >= PART_BYTES:
+        if size >= most:
             following = first + len(part)
             break
         events = [Raw(event.json) for event in scene.events]

@@ -1,7 +1,7 @@
 // Draws coins.py in the browser. The server finds this file by its name.
 
 const CELL = 30;
-const SCORES_HEIGHT = 56;
+const SCORES_HEIGHT = 68;
 // As long as a step takes on the server, so that a runner glides without a pause.
 const GLIDE_MILLISECONDS = 150;
 
@@ -29,13 +29,13 @@ export default function (stage) {
     pen.fillStyle = "#1b2333";
     pen.fillRect(0, 0, width, height);
     for (const coin of view.coins) disc(pen, coin, 0.25, "gold");
-    pen.font = "16px sans-serif";
+    pen.font = "24px sans-serif";
     view.runners.forEach((runner, index) => {
       const place = placeOf(runner, now);
       if (runner.seat === stage.seat) disc(pen, place, 0.5, "white");
       disc(pen, place, 0.4, colourOf(runner.seat));
       const x = ((index % 4) + 0.5) * (width / 4);
-      const y = height + 16 + Math.floor(index / 4) * 24;
+      const y = height + 20 + Math.floor(index / 4) * 30;
       pen.fillText(`${runner.name}: ${runner.score}`, x, y, width / 4 - 8);
     });
   }

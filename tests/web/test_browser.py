@@ -4,12 +4,23 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.games import puyo
 from scripts.launch import PATIENCE, LineClient
 from tests.web.clients import WebCase
 
 CHROMIUM = shutil.which("chromium")
 TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
+
+
+class SoundTests(SynchronousTestCase):
+    def test_puyo_has_a_sound_for_each_event(self):
+        folder = Path(puyo.__file__).parent
+        events = re.findall(r'emit\(\s*"(\w+)"', (folder / "game.py").read_text())
+        sounds = re.findall(r"^  (\w+)[:(]", (folder / "sounds.js").read_text(), re.MULTILINE)
+        self.assertIn("chain", events)
+        self.assertEqual(set(events), set(sounds))
 
 
 class BrowserTests(WebCase):
@@ -21,7 +32,7 @@ class BrowserTests(WebCase):
         playwright = sync_playwright().start()
         self.addCleanup(playwright.stop)
         expect.set_options(timeout=PATIENCE * 1000)
-        self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_context().new_page()
         errors = []
         self.page.on("pageerror", lambda error: errors.append(error.stack))
         self.addCleanup(self.assertEqual, errors, [])
@@ -30,6 +41,13 @@ class BrowserTests(WebCase):
     def button(self, name, game=None):
         within = self.page.get_by_role("region", name=game, exact=True) if game else self.page
         return within.get_by_role("button", name=name, exact=True)
+
+    def register(self, name):
+        self.page.get_by_role("button", name="Account:").click()
+        self.page.get_by_label("Name", exact=True).fill(name)
+        self.page.get_by_label("Password").fill("long-enough")
+        self.button("Register").click()
+        expect(self.button(f"Account: {name}")).to_be_visible()
 
     def telnet(self, *lines):
         client = LineClient(self.server.port)
@@ -58,10 +76,13 @@ class BrowserTests(WebCase):
         expect(self.page.locator(".seats .mine")).to_be_visible()
         self.server.stop()
         expect(self.page.get_by_text("Reconnecting")).to_be_visible()
+        # A move that is lost must not keep the later ones back.
+        self.page.keyboard.press("ArrowLeft")
         self.server.start()
         expect(self.page.get_by_text("Reconnecting")).to_be_hidden()
         self.press_until_result("ArrowLeft")
         expect(self.page.get_by_role("heading", name="You lose")).to_be_visible()
+        self.assertIn("crashed", self.json("/api/records/1")["result"]["reason"])
         self.page.get_by_role("link", name="Replay").click()
         self.page.get_by_label("Position").fill("1")
         self.button("Back").click()
@@ -80,10 +101,7 @@ class BrowserTests(WebCase):
         expect(self.button("Start")).to_be_visible()
 
     def test_a_rated_rps_duel_against_telnet_with_html_in_the_chat(self):
-        self.page.get_by_role("button", name="Account:").click()
-        self.page.get_by_label("Name", exact=True).fill("ann")
-        self.page.get_by_label("Password").fill("long-enough")
-        self.button("Register").click()
+        self.register("ann")
         self.page.get_by_role("region", name="Rps").get_by_text("Quick match").click()
         bob = self.telnet("register bob long-enough", "match rps")
         expect(self.page.locator(".seats .mine")).to_be_visible()
@@ -98,6 +116,18 @@ class BrowserTests(WebCase):
         self.page.get_by_role("link", name="Rankings").click()
         self.page.get_by_role("link", name="Rps").click()
         expect(self.page.get_by_role("listitem").first).to_contain_text("ann")
+
+    def test_a_link_in_a_second_tab_does_not_give_up_the_match_unasked(self):
+        self.register("ann")
+        self.button("Play a bot", "Board").click()
+        self.button("Start clock").click()
+        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
+        second = self.page.context.new_page()
+        second.on("dialog", lambda dialog: dialog.dismiss())
+        second.goto(self.page.url.replace("/play/", "/watch/"))
+        expect(second.locator(".table[data-phase=playing] .seats .mine")).to_be_visible()
+        self.button("Play here instead").click()
+        expect(second.get_by_text("You are playing elsewhere")).to_be_visible()
 
     def test_board_by_private_invitation(self):
         self.button("Invite", "Board").click()

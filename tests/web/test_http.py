@@ -80,7 +80,7 @@ class HttpTests(WebCase):
         ann.do("join", ann.do("run", "snake", "players=1")["world"])
         ann.do("play", "left")
         record = msgspec.convert(self.json(f"/api/records/{ann.event('result')['record']}"), Record)
-        self.patch(replays, "PART_BYTES", 1)
+        self.patch(replays, "PLAIN_PART_BYTES", 1)
         part = json.loads(replays.encode_scenes(Snake, record, 1, True, False))
         self.assertEqual((len(part["scenes"]), part["next"]), (1, 2))
         self.assertIn("Turn 0", part["scenes"][0]["text"])

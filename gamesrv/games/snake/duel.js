@@ -15,6 +15,8 @@ const GLIDE_MS = 200;
 // A crashed head stops at the edge of what it hit.
 const CRASH_DEPTH = 0.35;
 const SWIPE_PIXELS = 24;
+// A move that no view has shown by then was lost with the connection.
+const LOST_MS = 1000;
 
 const between = (from, to, part) => from.map((value, axis) => value + (to[axis] - value) * part);
 const stepped = (cell, direction) => cell.map((value, axis) => value + STEPS[direction][axis]);
@@ -80,7 +82,7 @@ export default function (stage) {
   let movedAt = -Infinity;
   // A press that came while both moves were in, kept for the next turn.
   let queued = null;
-  let sentIn = -1;
+  let sent = null;
   let latest = null;
 
   function paintOne(pen, seat, now) {
@@ -114,18 +116,21 @@ export default function (stage) {
     }
   });
 
+  const hasMoved = () =>
+    view.move || (sent?.turn === view.turn && performance.now() - sent.at < LOST_MS);
+
   function send(direction) {
     const [head, neck] = view.snakes[view.seat];
     // Doubling back is a slip of the finger, unless nothing better is left.
     if (view.safe.length && String(stepped(head, direction)) === String(neck)) return;
-    sentIn = view.turn;
+    sent = { turn: view.turn, at: performance.now() };
     stage.play(direction);
   }
 
   function press(direction) {
     if (!view || view.seat === null) return;
     latest = direction;
-    const isSettled = sentIn === view.turn && view.moved[1 - view.seat];
+    const isSettled = hasMoved() && view.moved[1 - view.seat];
     if (isSettled) queued = direction;
     else send(direction);
   }
@@ -140,7 +145,7 @@ export default function (stage) {
     },
     press,
     hold(direction) {
-      const isDue = view && sentIn !== view.turn && performance.now() - movedAt > GLIDE_MS / 2;
+      const isDue = view && !hasMoved() && performance.now() - movedAt > GLIDE_MS / 2;
       if (isDue && direction === latest && view.safe.includes(direction)) send(direction);
     },
     show(next) {

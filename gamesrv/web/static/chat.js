@@ -37,6 +37,7 @@ export function chat(title, signal) {
   const talk = form("inline", submit, input, el("button", null, "Send"));
   return {
     element: el("section.card.chat", null, el("h2", null, title), log, talk),
+    isInView: () => log.getBoundingClientRect().top < innerHeight,
     note: (text) => add(el("p.dim", null, text)),
   };
 }

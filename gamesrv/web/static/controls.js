@@ -15,7 +15,8 @@ export function isElsewhere(event) {
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   const activates =
     [" ", "Enter"].includes(event.key) && event.target.closest("button, a, summary");
-  return Boolean(hasModifier || activates || event.target.closest("input, select, dialog"));
+  const isTyped = event.target.closest("input:not([type=range]), select, dialog");
+  return Boolean(hasModifier || activates || isTyped);
 }
 
 export function controls(game, stage, isSeated, signal) {
@@ -50,8 +51,8 @@ export function controls(game, stage, isSeated, signal) {
     const button = el("button", { "aria-label": label, value: input }, ARROWS[key] ?? label);
     if (hasOwnName) button.append(el("kbd", null, keyName(key)));
     if (key in ARROWS) button.style.gridArea = key;
-    button.onpointerdown = () => press(button, input);
-    button.onpointerup = button.onpointerleave = button.onpointercancel = () => release(button);
+    button.onpointerdown = ({ pointerId }) => press(pointerId, input);
+    button.onpointerleave = ({ pointerId }) => release(pointerId);
     button.oncontextmenu = (event) => event.preventDefault();
     // A click without a pointer comes from the keyboard or a screen reader.
     button.onclick = (event) => event.detail || event.pointerType || stage.press(input);
@@ -61,11 +62,10 @@ export function controls(game, stage, isSeated, signal) {
   const releaseAll = () => [...held.keys()].forEach(release);
   addEventListener("keydown", onKey, { signal });
   addEventListener("keyup", (event) => release(keyOf(event)), { signal });
-  addEventListener(
-    "pointerup",
-    () => [...held.keys()].filter((one) => one.tagName).forEach(release),
-    { signal },
-  );
+  // By pointer, since two thumbs hold two buttons, and a button may go while it is held.
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, ({ pointerId }) => release(pointerId), { signal });
+  }
   addEventListener("blur", releaseAll, { signal });
   signal.addEventListener("abort", releaseAll);
 

@@ -19,9 +19,9 @@ export function fill(element, ...children) {
   element.replaceChildren(...present(children));
 }
 
-export function toast(text) {
+export function toast(text, kind = "plain") {
   const toasts = document.getElementById("toasts");
-  fill(toasts, el("p", { onanimationend: (event) => event.target.remove() }, text));
+  fill(toasts, el(`p.${kind}`, { onanimationend: (event) => event.target.remove() }, text));
 }
 
 export const complain = (error) => toast(error.message);

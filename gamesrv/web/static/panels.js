@@ -21,7 +21,11 @@ export function waitingPanel({ game, world, isSeated, invitation, sit }) {
     title,
     el("p", null, "Send this link to a friend."),
     invitation,
-    el("small.dim", null, `By telnet, they type: join ${world.id}`),
+    el(
+      "small.dim",
+      null,
+      `By telnet, they type: join ${world.id}${world.private ? " <password>" : ""}`,
+    ),
     row(game.bot && addBot(), mayStart && button("Start now", () => request("start"))),
   );
 }
@@ -107,12 +111,15 @@ export function passwordPanel(message, submit) {
   );
 }
 
-export function endPanel(text, retry) {
-  const again = retry && button(retry.label, retry.action, "primary");
+export function endPanel({ code, message }, enter) {
+  const [title, retry] = {
+    unknown_world: ["This world has closed"],
+    moved: ["You are playing elsewhere", "Play here instead"],
+  }[code] ?? ["You are not in this world", "Try again"];
   return panel(
     "wait",
-    "You are not in this world",
-    el("p", null, text),
-    row(again, link("Lobby", "#/")),
+    title,
+    el("p.dim", null, message),
+    row(retry && button(retry, enter, "primary"), link("Lobby", "#/", retry ? "plain" : "primary")),
   );
 }

@@ -54,7 +54,7 @@ export async function replayScreen({ root, signal }, id, step) {
     if (next && at === scenes.length - 1) {
       const from = next;
       next = null;
-      load(from).then(play, complain);
+      load(from).then(isPlaying ? play : null, complain);
     }
   }
 

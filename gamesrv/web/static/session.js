@@ -22,6 +22,7 @@ const bus = new EventTarget();
 let socket = null;
 let isWanted = false;
 let failures = 0;
+let resumedIn = null;
 
 /** `{name, guest, token}`, or null before the first connection. */
 export let me = savedLogin();
@@ -57,17 +58,25 @@ export const send = (cmd, ...args) => socket?.send(cmd, ...args);
 export async function logIn(cmd, ...args) {
   const [fresh, before] = [new Socket(), me];
   try {
-    const { name, guest, seats } = await fresh.request(cmd, ...args);
+    const { name, guest, seats, world } = await fresh.request(cmd, ...args);
     const { token } = cmd === "resume" ? { token: args[0] } : await fresh.request("token");
     // Someone has logged in by hand meanwhile.
     if (me !== before && cmd === "resume") return fresh.close();
     saveLogin((me = { name, guest, token }));
     adopt(fresh);
+    resumedIn = world;
     tell("login", seats);
   } catch (error) {
     fresh.close();
     throw error;
   }
+}
+
+/** The world whose seat came with the latest login, if nobody has asked yet. */
+export function claimResumedWorld() {
+  const world = resumedIn;
+  resumedIn = null;
+  return world;
 }
 
 export async function logOut() {

@@ -6,8 +6,8 @@ import { turnClock } from "./clock.js";
 import { controls } from "./controls.js";
 import { button, el, fill, link, titled, toast } from "./dom.js";
 import * as panels from "./panels.js";
-import { address } from "./router.js";
-import { request, send } from "./session.js";
+import { address, go } from "./router.js";
+import { claimResumedWorld, request, send } from "./session.js";
 import { shareBox } from "./share.js";
 import { tune } from "./sound.js";
 import { Stage, loadDrawing } from "./stage.js";
@@ -19,7 +19,7 @@ const TUNES = {
   draw: [440, 440],
   over: [523, 392],
 };
-const TOLD_ELSEWHERE = ["said", "notice", "goodbye", "closed", "matched"];
+const TOLD_ELSEWHERE = ["notice", "goodbye", "closed", "matched"];
 
 export async function tableScreen(screen, mode, id, password = "") {
   const { world } = await request("world", id).catch((error) => {
@@ -29,8 +29,19 @@ export async function tableScreen(screen, mode, id, password = "") {
   });
   const game = await gameNamed(world.game);
   const module = await loadDrawing(game);
+  const kept = await matchToKeep(mode === "play" && world.id);
   if (screen.signal.aborted) return;
-  new Table(screen, game, module, world, mode, password);
+  if (kept) go(address("play", kept), { replace: true });
+  else new Table(screen, game, module, world, mode, password);
+}
+
+// A link that opens in a new tab brings the seat along, and following it would give that up.
+async function matchToKeep(wanted) {
+  const id = claimResumedWorld();
+  if (!id || id === wanted) return null;
+  const { phase } = (await request("world", id)).world;
+  const isUnderWay = ["playing", "paused"].includes(phase);
+  return isUnderWay && !confirm(`Give up your match in world ${id}, to follow this link?`) && id;
 }
 
 class Table {
@@ -123,7 +134,7 @@ class Table {
         break;
       case "roster":
         // What follows the first clause tells telnet players what to type.
-        if (event.text && !event.text.startsWith("Waiting"))
+        if (event.text && !/^(Waiting for|You are in) /.test(event.text))
           this.chat.note(event.text.split(/\. |; /)[0]);
         break;
       case "start":
@@ -133,6 +144,10 @@ class Table {
       case "result":
         tune(...TUNES[panels.outcomeFor(event, visit.seat)]);
         break;
+      case "said":
+        // On a phone, the chat is below the board.
+        if (!this.chat.isInView()) toast(`${event.from}: ${event.text}`, "said");
+        return;
       case "refused":
       case "ejected":
         toast(event.message ?? event.text);
@@ -147,6 +162,7 @@ class Table {
   changed() {
     const { world, seat, isSeated, mustGetReady, result, obstacle } = this.visit;
     this.element.dataset.phase = world.phase;
+    if (obstacle) this.clock.set(null, world.phase);
     this.#overlay.classList.toggle("decided", Boolean(result));
     this.pad.element.hidden = !isSeated || seat === null || this.stage.hasTargets;
     const notes = [
@@ -216,11 +232,7 @@ class Table {
       const message = obstacle.message.includes("not its") && "That is not its password.";
       return panels.passwordPanel(message, (password) => visit.enter(undefined, password));
     }
-    if (obstacle) {
-      const label = obstacle.code === "moved" ? "Play here instead" : "Try again";
-      const retry = obstacle.code !== "unknown_world" && { label, action: () => visit.enter() };
-      return panels.endPanel(obstacle.message, retry);
-    }
+    if (obstacle) return panels.endPanel(obstacle, () => visit.enter());
     if (result) return panels.resultPanel(facts);
     if (world.phase === "waiting") return panels.waitingPanel(facts);
     if (!game.tick_rate || !this.#awaited) return null;

@@ -1,7 +1,7 @@
 // A stay in one world: getting in, getting back in, and what the server has said of it.
 
 import { address, rename } from "./router.js";
-import { listen, me, request, send, whenOnline } from "./session.js";
+import { claimResumedWorld, listen, me, request, send, whenOnline } from "./session.js";
 
 export class Visit {
   /** As the latest roster gave it. */
@@ -23,8 +23,7 @@ export class Visit {
 
   begin(signal) {
     listen("event", (event) => this.#hear(event), signal);
-    // A seat that has moved to another tab is not taken back unasked.
-    whenOnline(() => this.obstacle?.code === "moved" || this.enter(), signal);
+    whenOnline(() => this.enter(), signal);
     signal.addEventListener("abort", () => this.#leave());
   }
 
@@ -44,6 +43,7 @@ export class Visit {
   async enter(mode = this.#mode, password = this.#password) {
     this.#become(mode, password);
     [this.isInside, this.obstacle] = [false, null];
+    claimResumedWorld();
     send("drawings", this.#observer.wantsText() ? "on" : "off");
     try {
       await request(mode === "play" ? "join" : "watch", this.world.id, password);
