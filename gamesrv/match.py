@@ -61,7 +61,8 @@ class Match:
 
     # From outside. Each happens at the present match time, and is journalled unless refused.
 
-    def play(self, seat: int, text: str, turn: int | None = None) -> None:
+    def play(self, seat: int, text: str, turn: int | None = None) -> bool:
+        """Whether there is news."""
         if self.table.result:
             raise Refused("The match is over")
         if turn is not None and turn != (current := self.game.turn_for(seat)):
@@ -70,6 +71,7 @@ class Match:
         self.journal.append((self.table.now, "play", seat, text))
         if not self._rate:
             self.game.show()
+        return self.game._news is not None
 
     def join(self, player: Player) -> int:
         """Seat a late joiner in the lowest free seat."""

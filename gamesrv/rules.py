@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 import sys
 import typing
 from collections.abc import Mapping
@@ -85,7 +86,17 @@ def _convert(value: Any, kind: Any) -> Any:
         if (spelling := str(value).casefold()) not in choices:
             raise ValueError(f"choose from {', '.join(choices)}")
         return choices[spelling]
-    converted = msgspec.convert(value, kind, strict=False)
+    try:
+        converted = msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        # Players read this, and know no Python.
+        wanted = re.sub(r"`(\w+)[^`]*`", _in_words, str(error).partition(", got")[0])
+        raise ValueError(wanted.replace("Expected", "expected")) from None
     if isinstance(converted, float) and not math.isfinite(converted):
         raise ValueError("expected a finite number")
     return converted
+
+
+def _in_words(kind: re.Match[str]) -> str:
+    words = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
+    return words.get(kind[1], kind[0])

@@ -211,6 +211,12 @@ class OptionTests(SynchronousTestCase):
             RaceOptions(players=2, laps=5, grip=0.5, rain=True, level="hard"),
         )
 
+    def test_a_refusal_names_no_python_type(self):
+        snake = load_catalog()["snake"]
+        for key, wanted in ("walls", "a whole number"), ("timeout", "a number"):
+            refusal = self.assertRaises(Refused, parse_options, snake, {key: "lots"})
+            self.assertEqual(str(refusal), f"Invalid option {key}=lots: expected {wanted}")
+
     def test_a_bad_option_is_refused_with_its_reason(self):
         for given, reason in [
             ({"colour": "red"}, "race takes players, level, laps, grip, rain"),

@@ -15,7 +15,8 @@ from twisted.logger import Logger
 from gamesrv.net.batch_read import BatchReader
 from gamesrv.net.outlet import socket_of
 
-_AT_ONCE = 256
+# A batch of the dearest commands still takes less than a tick.
+_AT_ONCE = 96
 _READ_BYTES = 8192
 
 

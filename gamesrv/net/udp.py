@@ -13,6 +13,7 @@ Address = tuple[str, int]
 
 _ID_LENGTHS = (18, 19)
 _CHALLENGE_LENGTH = 16
+_SURELY_SHORT = 32
 _LOCAL = {"127.0.0.1", "::1"}
 
 
@@ -154,17 +155,19 @@ class UdpHub:
     def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
         """Whether more of the same datagram should be tried."""
         server = self._server
-        now, limit = server.clock.seconds(), server.limits.line_bytes
+        now = server.clock.seconds()
         try:
             if session.inputs.wait(now) and not session.origin.is_trusted:
                 # A numbered input is not acknowledged, so it comes again: it is only slowed.
                 if number is not None:
                     return False
                 raise CommandError("rate_limited", "Too many inputs; slow down")
-            if len(text) * 4 > limit and len(text.encode()) > limit:
+            if len(text) > _SURELY_SHORT and len(text.encode()) > (
+                limit := server.limits.line_bytes
+            ):
                 session.last_input = number or session.last_input
                 raise CommandError("line_too_long", f"An input has {limit} bytes at most")
-            server.play(session, clean(text), turn, number)
+            server.play(session, text if text.isalnum() else clean(text), turn, number)
         except CommandError as error:
             server.quotas.refusals[error.code] += 1
             session.refuse(error.message, now)

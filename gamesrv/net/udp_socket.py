@@ -91,7 +91,8 @@ class BatchSocket:
         self._in.point_at(self._inbox, [_READ_BYTES] * READS_AT_ONCE)
 
     def to(self, *addresses: Any) -> Sink:
-        return functools.partial(self._enqueue, b"".join(map(_name, addresses)), len(addresses))
+        names = b"".join(map(_name, addresses))
+        return functools.partial(BatchSocket._enqueue, self, names, len(addresses))
 
     def _enqueue(self, names: bytes, count: int, datagram: bytes) -> None:
         if not self._datagrams:

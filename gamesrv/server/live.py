@@ -153,10 +153,9 @@ class Live:
             if not match.table.players[seat].present:
                 return "You have no seat in this match"
         try:
-            match.play(seat, text, turn)
-            if not self.is_running:
-                match.game.show()
-            if match.has_news:
+            if match.play(seat, text, turn) or not self.is_running:
+                if not self.is_running:
+                    match.game.show()
                 self.publish(has_frames=has_frames)
         except Refused as refused:
             return str(refused)

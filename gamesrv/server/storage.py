@@ -83,6 +83,7 @@ class Listing:
     names: list[str]
     result: Result
     rated: bool
+    private: bool
 
 
 @attrs.frozen

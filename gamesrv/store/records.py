@@ -23,7 +23,7 @@ from gamesrv.store.ratings import FIRST_RATING, most_rated_meetings, rate
 from gamesrv.store.schema import accounts, participants, ratings, records
 from gamesrv.table import Result
 
-_LISTED = records.c["id", "game", "finished", "names", "result", "is_rated"]
+_LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
 
@@ -139,4 +139,4 @@ def _page(query: Any, page: int) -> Any:
 def _listing(row: Any) -> Listing:
     date = datetime.fromtimestamp(row.finished, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     names, result = decode(row.names), decode(row.result, type=Result)
-    return Listing(row.id, row.game, date, names, result, row.is_rated)
+    return Listing(row.id, row.game, date, names, result, row.is_rated, row.is_private)

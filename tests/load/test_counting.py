@@ -47,17 +47,17 @@ class PlayerTests(SynchronousTestCase):
 
     def test_an_arena_input_is_answered_only_by_its_speed(self):
         player = self.seated(ArenaPlayer, seat=1)
-        player.see([[0, 0], [998, 5]], 1)
+        player.see([0, 0, 998, 5], 1)
         player.act(2)
-        player.see([[0, 0], [999, 6]], 3)
+        player.see([0, 0, 999, 6], 3)
         self.assertEqual((self.sent, self.counts.delays), (["2"], []))
-        player.see([[0, 0], [1, 7]], 4)
+        player.see([0, 0, 1, 7], 4)
         self.assertEqual((self.counts.updates, self.counts.delays, self.counts.wrong), (2, [2], 0))
 
     def test_an_impossible_arena_move_is_not_counted(self):
         player = self.seated(ArenaPlayer)
-        player.see([[0, 0]], 1)
-        player.see([[9, 1]], 2)
+        player.see([0, 0], 1)
+        player.see([9, 1], 2)
         self.assertEqual((self.counts.updates, self.counts.wrong), (0, 1))
 
     def test_turns_are_answered_and_a_skipped_one_is_noticed(self):

@@ -53,6 +53,10 @@ def _overview(call: Call) -> str:
 
 
 def _about(name: str, rules: Rules) -> str:
-    defaults = (f"{k}={'' if v is None else v}" for k, v in default_options(rules).items())
-    usage = f"run {name} {' '.join(defaults)} password= seed="
-    return "\n".join(filter(None, [help_of(rules), controls(rules), f"Options: {usage}"]))
+    defaults = default_options(rules) | {"password": None, "seed": None}
+    usage = " ".join(
+        f"{key}={'...' if value is None else value}" for key, value in defaults.items()
+    )
+    return "\n".join(
+        filter(None, [help_of(rules), controls(rules), f"Options: run {name} {usage}"])
+    )

@@ -56,7 +56,8 @@ async def record(call: Call, id: str) -> Reply:
     )
     options = " ".join(f"{k}={v}" for k, v in found.options.items() if v is not None)
     lines = [_line(listing), f"options {options}", f"seed {found.seed or 'secret'}"]
-    lines.append(f"To see it played, use: replay {id}")
+    if found.journal is not None:
+        lines.append(f"To see it played, use: replay {id}")
     data = msgspec.to_builtins(found) | msgspec.to_builtins(listing)
     return Reply("\n".join(lines), {"record": data})
 

@@ -88,7 +88,10 @@ export async function replayScreen({ root, signal }, id, step) {
   /** While paused part-way, the link leads to this very step. */
   async function offerLink() {
     const isPartWay = !isPlaying && at > 0 && at < scenes.length - 1;
-    fill(share, await shareBox("Link to this replay", address("replay", id, isPartWay && at + 1)));
+    const label = record.private
+      ? "Link to this replay, for its players only"
+      : "Link to this replay";
+    fill(share, await shareBox(label, address("replay", id, isPartWay && at + 1)));
   }
 
   function jump(index) {

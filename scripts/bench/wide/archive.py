@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.load.failure import LoadFailed
-from gamesrv.server.storage import PAGE_SIZE, Finished
+from gamesrv.server.storage import LAST_PAGE, PAGE_SIZE, Finished
 from gamesrv.simulation import Simulation
 from gamesrv.store import schema
 from gamesrv.store.records import add_record
@@ -96,6 +96,7 @@ def records(run: Run) -> None:
                 ("a regular, last page", "regular", max(1, count // 10 // PAGE_SIZE)),
                 ("one old match", "rare", 1),
             ):
+                page = min(page, LAST_PAGE)
                 path = f"/api/records?player={name.strip('*')}&page={page}"
                 stage.look_up(f"history of {what}", f"history {name} {page}", path)
             stage.look_up("one record", f"record {count // 2}", f"/api/records/{count // 2}")

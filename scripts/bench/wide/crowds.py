@@ -76,7 +76,7 @@ def watchers(run: Run) -> None:
                 stage.ask_all(callers, f"watch {world}")
             stage.poller.run(0.3)
             with stage.timing("watch an arena", interface) as timing:
-                _listen(callers, b"[[")
+                _listen(callers, b"[")
                 stage.poller.run(_WATCHED_SECONDS)
                 if not (fewest := min(caller.heard for caller in callers)):
                     raise LoadFailed("A watcher was shown nothing")
