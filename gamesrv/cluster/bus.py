@@ -1,13 +1,15 @@
 """Redis's publish and subscribe, reconnected for as long as it takes. Nothing is stored there."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import attrs
 import txredisapi
-from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
+from twisted.internet.protocol import Factory
 from twisted.internet.ssl import optionsForClientTLS
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
@@ -62,7 +64,9 @@ class Bus:
 
     def reconnect(self) -> None:
         for connection in self._connections:
-            connection.transport.abortConnection()
+            # Under TLS, aborting a closed one raises.
+            if connection.connected:
+                connection.transport.abortConnection()
 
     def publish(self, channel: str, message: bytes) -> Deferred[object]:
         """While Redis is down, a message is dropped, never queued."""
@@ -102,14 +106,18 @@ class Bus:
     async def _connect(self) -> None:
         address = self._address
         for kind in txredisapi.RedisProtocol, txredisapi.SubscriberProtocol:
-            connection = await connectProtocol(address.endpoint, kind(None, convertNumbers=False))
+            factory = Factory.forProtocol(partial(kind, None, convertNumbers=False))
+            # Or each attempt would be logged.
+            factory.noisy = False
+            connection = await address.endpoint.connect(factory)
             self._connections.append(connection)
             connection.transport.setTcpNoDelay(True)
             if address.password:
                 await connection.auth(address.password, address.username)
         connection.messageReceived = lambda pattern, channel, message: self._on_message(message)
         # Redis confirms each channel with a reply of its own.
-        await gatherResults([connection.subscribe(c) for c in self.channels], consumeErrors=True)
+        for channel in self.channels:
+            await connection.subscribe(channel)
 
 
 def _fire(_: object, deferred: Deferred[None]) -> None:

@@ -1,6 +1,7 @@
 """The server's `Cluster`, on Redis and PostgreSQL."""
 
 import functools
+import math
 import typing
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -30,10 +31,12 @@ T = TypeVar("T")
 
 _RENEW_SECONDS = 1
 _MEND_SECONDS = 0.25
-_MEETING_SECONDS = 0.3
+# Once Redis is reached, the others need this long to reach it too, and to answer.
+_MEETING_SECONDS = 0.4
 _GOODBYE_SECONDS = 3
 # For these, a session need not be in the world already.
-_FROM_OUTSIDE = {"unlock", "join", "watch", "rejoin", "kill", "saved"}
+_ENTERING = {"join", "watch", "rejoin"}
+_FROM_OUTSIDE = {*_ENTERING, "unlock", "kill", "saved"}
 
 _hints = functools.cache(typing.get_type_hints)
 
@@ -67,26 +70,36 @@ class RedisCluster:
         self, server: Server, leases: SqlLeases, address: RedisAddress, name: str, node: int
     ) -> None:
         self._server, self._calls, self._host = server, Calls(), Host(server)
-        self._lease = Lease(server, leases, node, self._become)
-        self._adopting = _Chore(server, self._lease.adopt)
+        self._leases, self._lease = leases, Lease(server, leases, node, self._become)
+        self._adopting = _Chore(server, lambda: self._lease.adopt(is_cut_off=not self._bus.is_up))
+        self._tried: Deferred[None] = Deferred()
+        self._met_at = math.inf
         self._mesh = mesh = Mesh(
             server.clock, name, node, self._handle, self._lost, self._adopting.run
         )
         self._edge = Edge(server, leases, mesh, self._calls)
-        mesh.bus = self._bus = Bus(server.clock, address, mesh.received, mesh.bus_changed)
+        mesh.bus = self._bus = Bus(server.clock, address, mesh.received, self._bus_changed)
         self._bus.channels = mesh.channels
         self._chores = {
             _Chore(server, self._lease.renew): _RENEW_SECONDS,
             self._adopting: _RENEW_SECONDS,
+            _Chore(server, self._shun_the_ousted): _RENEW_SECONDS,
             _Chore(server, self._edge.mend): _MEND_SECONDS,
         }
 
     def start(self) -> Deferred[None]:
-        """Fires when the other nodes have had time to answer."""
+        """Fires when the other nodes have had time to answer, or Redis cannot be reached."""
         self._bus.start()
         for chore, seconds in self._chores.items():
             chore.loop.start(seconds)
-        return deferLater(self._server.clock, _MEETING_SECONDS)
+        return self._tried.addCallback(lambda _: deferLater(self._server.clock, _MEETING_SECONDS))
+
+    def _bus_changed(self) -> None:
+        now = self._server.clock.seconds()
+        self._met_at = now + _MEETING_SECONDS if self._bus.is_up else math.inf
+        self._mesh.bus_changed()
+        if not self._tried.called:
+            self._tried.callback(None)
 
     async def stop(self) -> None:
         for chore in self._chores:
@@ -100,9 +113,8 @@ class RedisCluster:
         await self._lease.release()
         await self._mesh.leave()
 
-    @property
-    def is_cut_off(self) -> bool:
-        return not self._bus.is_up
+    def was_cut_off_within(self, seconds: float, /) -> bool:
+        return self._server.clock.seconds() - self._met_at < seconds
 
     async def find(self, world: int, /) -> Place | None:
         return await self._edge.find(world)
@@ -110,13 +122,23 @@ class RedisCluster:
     async def elsewhere(
         self, method: Callable[Concatenate[Node, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> list[T]:
-        if self.is_cut_off:
+        if self.was_cut_off_within(0):
             raise out_of_reach()
         question = method.__name__, args
         asked = [self._calls.ask(peer, ops.ASK_NODE, question) for peer in self._mesh.live_peers]
         # A node that is lost meanwhile has nothing to add: its worlds and people are moving.
         answers = await DeferredList(asked, consumeErrors=True)
+        if self.was_cut_off_within(0):
+            raise out_of_reach()
         return [msgspec.convert(answer, _hints(method)["return"]) for ok, answer in answers if ok]
+
+    async def _shun_the_ousted(self) -> None:
+        """A node that cannot reach PostgreSQL does not know that its worlds have moved."""
+        if peers := self._mesh.live_peers:
+            enrolled = await self._leases.enrolled()
+            for peer in peers:
+                if peer.node not in enrolled:
+                    self._mesh.shun(peer)
 
     def _become(self, node: int) -> None:
         """This node's worlds are another's now. Its sessions follow them."""
@@ -142,15 +164,19 @@ class RedisCluster:
     def _handle(self, peer: Peer, batch: list[Op]) -> None:
         sinks = self._edge.frame_sinks
         for kind, id, content in batch:
-            if kind == ops.FRAME:
-                ids, frame = content
-                for id in ids:
-                    if sink := sinks.get(id):
-                        sink(frame)
-            elif kind == ops.PLAY:
-                self._host.play(peer, id, *content)
-            else:
-                self._handle_rare(peer, kind, id, content)
+            try:
+                if kind == ops.FRAME:
+                    ids, frame = content
+                    for id in ids:
+                        if sink := sinks.get(id):
+                            sink(frame)
+                elif kind == ops.PLAY:
+                    self._host.play(peer, id, *content)
+                else:
+                    self._handle_rare(peer, kind, id, content)
+            except Exception:
+                # Or it would close the connection to Redis, and stop every relayed match.
+                self._server.log_failure("Another node's message failed", Failure())
 
     def _handle_rare(self, peer: Peer, kind: int, id: int, content: Any) -> None:
         session = self._server.sessions.get(id)
@@ -179,7 +205,8 @@ class RedisCluster:
     async def _answer(self, peer: Peer, call: int, outcome: Coroutine[Any, Any, object]) -> None:
         epoch = peer.epoch
         try:
-            op: Op = ops.ANSWER, call, await outcome
+            # Encoded here, so that an answer which cannot cross becomes a failure.
+            op: Op = ops.ANSWER, call, msgspec.Raw(msgspec.msgpack.encode(await outcome))
         except Exception as error:
             if not isinstance(error, CommandError):
                 self._server.log_failure("Another node's call failed", Failure())
@@ -208,6 +235,9 @@ class RedisCluster:
         visitor = self._host.visitor(peer, msgspec.convert(passport, Passport))
         if name not in _FROM_OUTSIDE and visitor.place is not world.reception:
             raise CommandError("not_in_world", f"You are no longer in world {id}")
+        if name in _ENTERING and visitor.place not in (None, world.reception):
+            # The queue has led it in since it asked.
+            raise CommandError("not_allowed", f"You have just entered world {visitor.here.id}")
         if server.journal.trouble:
             raise server.journal.trouble
         await getattr(world.reception, name)(visitor, *args)

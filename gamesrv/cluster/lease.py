@@ -14,6 +14,8 @@ from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases
 
 # After an outage of the database, every lease has run out. The others get time to renew theirs.
 _SETTLING_SECONDS = 2
+# A node without Redis could serve a world only to its own clients, so the others go first.
+_YIELDING_SECONDS = 3
 
 
 class Lease:
@@ -42,13 +44,14 @@ class Lease:
             self._settled_at = now + _SETTLING_SECONDS
         self._renewed_at = now
 
-    async def adopt(self) -> None:
+    async def adopt(self, *, is_cut_off: bool) -> None:
         now, node = self._server.clock.seconds(), self.node
         if now < self._settled_at or now - self._renewed_at > LEASE_SECONDS / 2:
             return
         # An adoption can be committed though its answer is lost.
         was_unsure, self._may_have_adopted = self._may_have_adopted, True
-        if await self._leases.adopt_expired(node) or was_unsure:
+        overdue = _YIELDING_SECONDS if is_cut_off else 0
+        if await self._leases.adopt_expired(node, overdue) or was_unsure:
             stored = await self._leases.adopted(node)
             await self._cooperator.coiterate(self._recover(node, stored))
         self._may_have_adopted = False

@@ -27,6 +27,13 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[Op]]).decode
 
 
+def _fits(op: Op) -> bool:
+    try:
+        return bool(_encode(op))
+    except OverflowError:
+        return False
+
+
 class Publisher(Protocol):
     is_up: bool
 
@@ -83,6 +90,8 @@ class Mesh:
         self.clock, self._name, self.node = clock, name, node
         self._on_ops, self._on_loss, self._on_goodbye = on_ops, on_loss, on_goodbye
         self._peers: dict[int, Peer] = {}
+        self._shunned: set[int] = set()
+        #: Beats since this node last heard itself, which takes both of its connections.
         self._silence = 0
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
@@ -101,7 +110,12 @@ class Mesh:
 
     def publish(self, to: int | None, epoch: int, number: int, ops: list[Op]) -> Deferred[object]:
         channel = self._name if to is None else f"{self._name}:{to}"
-        return self.bus.publish(channel, _encode((self.node, epoch, number, ops)))
+        try:
+            message = _encode((self.node, epoch, number, ops))
+        except OverflowError:
+            # An input can name a turn beyond 64 bits, which must cost the others nothing.
+            message = _encode((self.node, epoch, number, list(filter(_fits, ops))))
+        return self.bus.publish(channel, message)
 
     def bus_changed(self) -> None:
         if self.bus.is_up:
@@ -119,6 +133,11 @@ class Mesh:
         self._peers.clear()
         self.node = node
 
+    def shun(self, peer: Peer) -> None:
+        """For good: a node that has lost its worlds comes back under a new number."""
+        self._shunned.add(peer.node)
+        self._lose(peer, peer.epoch + 1)
+
     def leave(self) -> Deferred[Any]:
         if self._heartbeat.running:
             self._heartbeat.stop()
@@ -127,8 +146,10 @@ class Mesh:
 
     def received(self, message: bytes) -> None:
         node, epoch, number, ops = _decode(message)
-        self._silence = 0
-        if node == self.node or not self._heartbeat.running:
+        if node == self.node:
+            self._silence = 0
+            return
+        if node in self._shunned or not self._heartbeat.running:
             return
         peer = self._peers.get(node) or self._peers.setdefault(node, Peer(self, node))
         if epoch == _GOODBYE:
@@ -149,8 +170,10 @@ class Mesh:
     def _beat(self) -> None:
         # Counted in beats rather than seconds, so that a stall here blames nobody else.
         self._silence += 1
-        if self._silence > _SILENT_BEATS:
+        # A beat sooner than for a peer, so that a hung Redis is not taken for lost nodes.
+        if self._silence >= _SILENT_BEATS:
             self.bus.reconnect()
+            return
         self.publish(None, _HELLO, 0, [])
         for peer in list(self._peers.values()):
             peer.silence += 1

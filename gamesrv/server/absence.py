@@ -1,6 +1,7 @@
 """How long a world waits for people whose connections are gone.
 
-Nobody can return while the server cannot save, so a wait that an outage touched begins again.
+Nobody can return while the server cannot save, or reach the node that they are on. So a wait that
+an outage touched begins again.
 """
 
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from gamesrv.server.seat import Seat
 
 if TYPE_CHECKING:
+    from gamesrv.server.server import Server
     from gamesrv.server.world import World
 
 
@@ -17,7 +19,7 @@ def keep_seat(world: "World", seat: Seat) -> float:
     seconds = server.limits.seat_time if world.is_under_way else server.limits.waiting_seat_time
 
     def expire() -> None:
-        if server.journal.was_troubled_within(seconds):
+        if _was_out_within(server, seconds):
             keep_seat(world, seat)
         else:
             world.give_up(seat)
@@ -31,7 +33,7 @@ def await_return(world: "World") -> None:
     server, seconds = world.server, world.server.limits.recovery_time
 
     def expire() -> None:
-        if server.cluster.is_cut_off or server.journal.was_troubled_within(seconds):
+        if _was_out_within(server, seconds):
             await_return(world)
         else:
             _go_on_without_absent(world)
@@ -39,6 +41,10 @@ def await_return(world: "World") -> None:
     if world.live:
         world.live.stop()
     world.wait(seconds, expire if world.is_under_way else world.call_off)
+
+
+def _was_out_within(server: "Server", seconds: float) -> bool:
+    return server.journal.was_troubled_within(seconds) or server.cluster.was_cut_off_within(seconds)
 
 
 def _go_on_without_absent(world: "World") -> None:

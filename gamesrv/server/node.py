@@ -17,9 +17,8 @@ T = TypeVar("T")
 
 
 class Cluster(Protocol):
-    @property
-    def is_cut_off(self) -> bool:
-        """Whether the other nodes are out of reach for now."""
+    def was_cut_off_within(self, seconds: float, /) -> bool:
+        """Whether the other nodes are out of reach, or were so lately."""
 
     async def find(self, world: int, /) -> Place | None:
         """A world that is not in this process."""
@@ -34,7 +33,8 @@ class Cluster(Protocol):
 
 
 class Alone:
-    is_cut_off = False
+    def was_cut_off_within(self, seconds: float, /) -> bool:
+        return False
 
     async def find(self, world: int, /) -> Place | None:
         return None

@@ -91,8 +91,8 @@ class SqlLeases(Tables):
         )
 
     @writes_first
-    def adopt_expired(self, db: sa.Connection, heir: int) -> bool:
-        expired = sa.select(nodes.c.id).where(nodes.c.expires <= _NOW, nodes.c.id != heir)
+    def adopt_expired(self, db: sa.Connection, heir: int, overdue: float) -> bool:
+        expired = sa.select(nodes.c.id).where(nodes.c.expires <= _NOW - overdue, nodes.c.id != heir)
         if not (gone := db.scalars(expired.with_for_update(skip_locked=True)).all()):
             return False
         # The heir's row stays locked, so that nobody adopts it without these.
@@ -103,6 +103,10 @@ class SqlLeases(Tables):
     @reads
     def adopted(self, db: sa.Connection, node: int) -> list[StoredWorld]:
         return adopted(db, node)
+
+    @reads
+    def enrolled(self, db: sa.Connection) -> set[int]:
+        return set(db.scalars(sa.select(nodes.c.id)))
 
     @reads
     def owners(self, db: sa.Connection, ids: Sequence[int]) -> dict[int, int]:

@@ -1,11 +1,17 @@
 """No result or move that was shown is lost, and no result is doubled."""
 
 import signal
+import socket
 import time
 
-from scripts.services import PostgreSQL
+import sqlalchemy as sa
+from twisted.trial.unittest import SynchronousTestCase
+
+from scripts.launch import HOST, LineClient, RunningServer
+from scripts.services import PostgreSQL, Redis
 from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
-from tests.cluster.services import postgresql
+from tests.cluster.services import new_database, postgresql
+from tests.process.case import write_certificate
 
 
 class FailureTestCase(ClusterTestCase):
@@ -61,6 +67,30 @@ class NodeFailureTests(FailureTestCase):
         self.assertEqual([one["id"] for one in anna.do("worlds")["worlds"]], [world])
         bert.do("join", anna.do("run", "rps")["world"])
 
+    def test_the_owner_alone_loses_postgresql(self):
+        command = self.nodes[0].command
+        url = sa.make_url(command[at := command.index("--database") + 1])
+        engine = sa.create_engine(url, poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
+        self.addCleanup((connection := engine.connect()).close)
+        sql, role = connection.exec_driver_sql, url.database
+        sql(f"CREATE ROLE {role} SUPERUSER LOGIN")
+        self.nodes[0].stop()
+        command[at] = str(url.set(username=role))
+        self.nodes[0].start()
+        self.await_cluster()
+        anna, bert = self.register(1, "anna"), self.register(2, "bert")
+        world = self.duel(self.connect(0, "guest", "cora"), anna, bert)
+
+        sql(f"ALTER ROLE {role} NOLOGIN")
+        sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '{role}'")
+        for player in anna, bert:
+            while "out of reach" not in player.event("notice")["text"]:
+                pass
+        self.assert_finishes_once(anna, bert, 2)
+        self.assertEqual([one["id"] for one in anna.do("worlds")["worlds"]], [world])
+        sql(f"ALTER ROLE {role} LOGIN")
+        self.await_cluster()
+
     def test_a_rolling_restart_ends_no_match(self):
         homes = {"anna": 0, "bert": 1}
         players = {name: self.register(node, name) for name, node in homes.items()}
@@ -86,8 +116,9 @@ class RedisFailureTests(FailureTestCase):
         self.duel(locals_[0], *locals_)
         self.duel(anna, anna, bert, timeout=5)
         begin()
+        # Never a list that lacks the other nodes' worlds.
+        self.assertEqual(bert.request("worlds").get("error"), "unavailable")
         anna.phase("paused")
-        eventually(lambda: bert.request("worlds").get("error") == "unavailable")
         self.assertEqual(bert.request("play", "down")["error"], "unavailable")
         self.assertEqual(self.step(*locals_), 3)
         self.crash_first(*locals_)
@@ -103,6 +134,37 @@ class RedisFailureTests(FailureTestCase):
     def test_redis_hangs(self):
         send = self.redis.process.send_signal
         self.outage(lambda: send(signal.SIGSTOP), lambda: send(signal.SIGCONT))
+
+
+class TlsRedis(Redis):
+    def start(self):
+        options = (
+            *("--bind", HOST, "--port", "0", "--tls-port", str(self.port), "--save", ""),
+            *("--tls-cert-file", "cert.pem", "--tls-key-file", "key.pem"),
+            *("--tls-auth-clients", "no", "--requirepass", self.password),
+        )
+        self.process = self._spawn("redis-server", *options)
+        return self._wait_for(lambda: socket.create_connection((HOST, self.port)).close())
+
+
+class TlsTests(SynchronousTestCase):
+    def test_a_node_refuses_a_strange_certificate_and_keeps_trying_quietly(self):
+        database, redis = new_database(), TlsRedis()
+        write_certificate(redis.folder)
+        self.addCleanup(redis.start().__exit__)
+        node = RunningServer("--database", database, "--redis", redis.url.replace(":", "s:", 1))
+        write_certificate(node.folder)
+        node.command[:0] = "env", f"SSL_CERT_FILE={node.folder}/cert.pem"
+        self.addCleanup(node.start().__exit__)
+        self.addCleanup((client := LineClient(node.port)).close)
+        self.assertEqual(client.request("worlds").get("error"), "unavailable")
+        for name in "cert.pem", "key.pem":
+            (redis.folder / name).write_bytes((node.folder / name).read_bytes())
+        redis.stop()
+        redis.start()
+        eventually(lambda: client.request("worlds")["ok"])
+        self.assertEqual(node.log.count("Cannot reach Redis"), 1)
+        self.assertNotIn("factory", node.log)
 
 
 class DatabaseFailureTests(FailureTestCase):

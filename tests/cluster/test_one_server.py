@@ -5,8 +5,9 @@ import socket
 import subprocess
 import sys
 
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
+from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, fetch
 from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
+from tests.web.clients import WebSocketClient
 
 
 class OneServerTests(ClusterTestCase):
@@ -64,6 +65,26 @@ class OneServerTests(ClusterTestCase):
         self.assertEqual(frames[-1]["data"][0] - frames[-2]["data"][0], 3)
         telnet.do("via", "tcp")
         self.assertGreater(telnet.event("frame")["tick"], frames[-1]["tick"])
+
+    def test_the_browser_and_the_api_reach_another_nodes_world(self):
+        anna, port = self.connect(0, "guest", "anna"), self.nodes[1].web_port
+        bert = self.connect(2, "guest", "bert")
+        world = self.duel(anna, anna, bert)
+        browser = WebSocketClient(port, {}, None)
+        self.addCleanup(browser.close)
+        browser.do("guest", "wim")
+        browser.do("watch", world)
+        self.assertEqual(browser.event("state")["turn"], 2)
+        self.assertEqual(json.loads(fetch(port, "/api/worlds"))["worlds"][0]["watchers"], 1)
+        here, there = (fetch(node.web_port, f"/api/worlds/{world}") for node in self.nodes[:2])
+        self.assertEqual(here, there)
+        # No message between nodes can hold this number.
+        bert.do("play", "up", turn=2**64)
+        record = self.crash_first(anna, bert)["record"]
+        self.assertEqual(browser.event("result")["record"], record)
+        browser.do("join", anna.do("run", "arena", "players=1")["world"])
+        browser.do("play", "1")
+        browser.event("frame")
 
     def test_one_queue_one_lobby_and_one_set_of_accounts(self):
         anna, bert, admin = (

@@ -1,0 +1,102 @@
+"""One node on a Clock. The test plays the bus, the leases and another node."""
+
+from types import SimpleNamespace
+
+import msgspec
+from twisted.internet.defer import Deferred, succeed
+from twisted.trial.unittest import SkipTest
+
+from gamesrv.cluster import ops
+from gamesrv.cluster.ops import Passport
+from gamesrv.server.errors import CommandError
+from gamesrv.server.node import Node
+from tests.server.harness import ServerCase
+
+
+class OneNodeTests(ServerCase):
+    def setUp(self):
+        try:
+            from gamesrv.cluster import cluster
+        except ImportError:
+            raise SkipTest("The cluster's tests need txredisapi") from None
+        super().setUp()
+        self.patch(cluster, "Bus", self.make_bus)
+        self.sent, self.batches, self.overdue = [], 0, []
+        leases = SimpleNamespace(
+            renew=lambda node, seconds: succeed(True),
+            enrolled=lambda: succeed({1, 2}),
+            adopt_expired=lambda node, overdue: succeed(self.overdue.append(overdue)),
+        )
+        self.server.cluster = cluster.RedisCluster(self.server, leases, None, "test", 1)
+        self.started = self.server.cluster.start()
+
+    def tearDown(self):
+        """Visitors are not among the server's own sessions, so the usual check does not apply."""
+
+    def make_bus(self, clock, address, on_message, on_change):
+        def publish(channel, message):
+            if channel == "test":
+                on_message(message)
+            self.sent += msgspec.msgpack.decode(message)[3]
+            return succeed(None)
+
+        self.receive, self.changed = on_message, on_change
+        self.bus = SimpleNamespace(is_up=False, start=lambda: None, publish=publish)
+        return self.bus
+
+    def set_redis(self, *, is_up):
+        self.bus.is_up = is_up
+        self.changed()
+
+    def hear(self, *batch):
+        """Gives the answers, by their calls' numbers."""
+        self.batches += 1
+        self.receive(msgspec.msgpack.encode((2, 0, self.batches, batch)))
+        self.wait(0.1)
+        kinds = {ops.ANSWER: "answer", ops.FAILURE: "failure"}
+        return {call: kinds[kind] for kind, call, _ in self.sent if kind in kinds}
+
+    def test_it_gives_no_list_of_worlds_until_it_has_met_the_others(self):
+        self.wait(2)
+        self.set_redis(is_up=True)
+        self.failureResultOf(Deferred.fromCoroutine(self.server.list_worlds()), CommandError)
+        self.assertNoResult(self.started)
+        self.wait(1)
+        self.successResultOf(self.started)
+        self.successResultOf(Deferred.fromCoroutine(self.server.list_worlds()))
+
+    def test_without_redis_it_lets_the_others_adopt_first(self):
+        self.set_redis(is_up=True)
+        self.wait(1.5)
+        self.assertEqual([bool(seconds) for seconds in self.overdue], [True, False])
+
+    def test_a_seat_does_not_run_out_during_or_just_after_an_outage(self):
+        a, b = self.guests("a b")
+        world = self.begin("board", a, b)
+        a.drop()
+        self.wait(59)
+        self.set_redis(is_up=True)
+        self.wait(2)
+        self.assertEqual(self.phase(world), "playing")
+        self.wait(30)
+        self.assertEqual(b.last("result")["winners"], [1])
+
+    def test_a_message_that_fails_does_not_break_its_batch(self):
+        self.set_redis(is_up=True)
+        answers = self.hear((ops.ANSWER, 99, None), (ops.ASK_NODE, 1, ("worlds", [])))
+        self.assertEqual((answers, len(self.flushLoggedErrors(KeyError))), ({1: "answer"}, 1))
+
+    def test_an_answer_that_cannot_cross_is_a_failure(self):
+        self.set_redis(is_up=True)
+        self.patch(Node, "worlds", lambda node: 2**64)
+        self.assertEqual(self.hear((ops.ASK_NODE, 1, ("worlds", []))), {1: "failure"})
+        self.flushLoggedErrors(OverflowError)
+
+    def test_a_visitor_enters_one_world_at_a_time(self):
+        self.set_redis(is_up=True)
+        guest = self.guest("a")
+        worlds = [guest.do("run", "board")["world"] for _ in range(2)]
+        passport = Passport.of(guest.session)
+        answers = self.hear(*((ops.ASK_WORLD, id, (id, "join", passport, [])) for id in worlds))
+        self.assertEqual([answers[id] for id in worlds], ["answer", "failure"])
+        self.assertEqual([self.seated(id) for id in worlds], [["a"], []])
