@@ -6,6 +6,7 @@ the JSON array [serial, number of the first input, [[input, turn or null], ...]]
 
 import hashlib
 import hmac
+from typing import Annotated
 
 import msgspec
 
@@ -16,7 +17,8 @@ MOST_BYTES = 1200
 
 _LABEL_END, _MAC_END = 9, 25
 
-Input = tuple[str, int | None]
+Turn = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+Input = tuple[str, Turn | None]
 Content = tuple[int, int, list[Input]]
 
 _decode = msgspec.json.Decoder(Content).decode

@@ -6,6 +6,7 @@ import msgspec
 
 from gamesrv.server.errors import CommandError
 from gamesrv.server.messages import Request
+from gamesrv.signed import Turn
 
 # Whatever could move a terminal's cursor, break a line or turn text around.
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")
@@ -19,7 +20,7 @@ class _Referenced(msgspec.Struct):
 class _Json(_Referenced, kw_only=True):
     cmd: str
     args: list[str] = []
-    turn: int | None = None
+    turn: Turn | None = None
     number: int | None = None
 
 

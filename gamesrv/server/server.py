@@ -181,8 +181,14 @@ class Server:
             session.last_input = number
         if (seat := session.seat) and (live := seat.live) and live.is_running:
             live.play_for(session, seat.number, text, turn)
-        else:
+            return
+        try:
             session.here.play(session, text, turn)
+        except CommandError as error:
+            # It has not been applied, and may be sent again.
+            if number is not None and error.code == "unavailable":
+                session.last_input -= 1
+            raise
 
     def broadcast(self, sessions: Iterable[Session], message: Message) -> None:
         """Notify any number, a slice at a time, so that ticks go on in between."""

@@ -1,6 +1,7 @@
 """The store as a service: its lock, its engine and its threads."""
 
 import os
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -30,6 +31,8 @@ from gamesrv.store.records import SqlRecords
 
 T = TypeVar("T")
 
+_STOP_SECONDS = 1
+
 
 def make_store(database: Database, passwords: Passwords, limits: Limits) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
@@ -43,8 +46,9 @@ def open_database(
 
     def threads(name: str, count: int) -> Runner:
         pool = ThreadPool(0, count, name)
+        pool.threadFactory = _daemon  # type: ignore[assignment]
         pool.start()
-        exits.callback(pool.stop)
+        exits.callback(_stop, pool)
 
         def run(job: Callable[[], T]) -> Deferred[T]:
             return deferToThreadPool(reactor, pool, job)
@@ -56,6 +60,17 @@ def open_database(
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
     return database, make_store(database, Passwords(hashers, limits.waiting_passwords), limits)
+
+
+def _daemon(**how: Any) -> threading.Thread:
+    return threading.Thread(daemon=True, **how)
+
+
+def _stop(pool: ThreadPool) -> None:
+    """A thread that waits for a hung database must not keep the process from ending."""
+    stopping = _daemon(target=pool.stop)
+    stopping.start()
+    stopping.join(_STOP_SECONDS)
 
 
 def claim(url: sa.URL, exits: ExitStack, *, is_shared: bool = False) -> sa.Engine:

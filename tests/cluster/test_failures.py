@@ -7,6 +7,7 @@ import time
 import sqlalchemy as sa
 from twisted.trial.unittest import SynchronousTestCase
 
+from scripts.bench.processes import Processes
 from scripts.launch import HOST, LineClient, RunningServer
 from scripts.services import PostgreSQL, Redis
 from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
@@ -119,7 +120,9 @@ class RedisFailureTests(FailureTestCase):
         # Never a list that lacks the other nodes' worlds.
         self.assertEqual(bert.request("worlds").get("error"), "unavailable")
         anna.phase("paused")
-        self.assertEqual(bert.request("play", "down")["error"], "unavailable")
+        # Sent again, it is refused again, and not taken for one that has been applied.
+        for _ in range(2):
+            self.assertEqual(bert.request("play", "down", number=1)["error"], "unavailable")
         self.assertEqual(self.step(*locals_), 3)
         self.crash_first(*locals_)
         # Longer than the turn clock.
@@ -172,6 +175,14 @@ class DatabaseFailureTests(FailureTestCase):
         postgresql()
         self.postgresql = self.enterContext(PostgreSQL())
         return self.postgresql.new_database()
+
+    def test_a_node_stops_though_postgresql_hangs(self):
+        self.connect(0, "guest", "anna").do("run", "rps")
+        backends = Processes([self.postgresql.process.pid])
+        backends.freeze()
+        self.addCleanup(backends.thaw)
+        self.nodes[0].stop()
+        self.assertEqual(self.nodes[0].process.returncode, 0)
 
     def test_postgresql_is_away_for_longer_than_a_lease(self):
         anna, bert = self.register(0, "anna"), self.register(1, "bert")

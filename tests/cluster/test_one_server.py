@@ -79,7 +79,7 @@ class OneServerTests(ClusterTestCase):
         here, there = (fetch(node.web_port, f"/api/worlds/{world}") for node in self.nodes[:2])
         self.assertEqual(here, there)
         # No message between nodes can hold this number.
-        bert.do("play", "up", turn=2**64)
+        self.assertEqual(bert.request("play", "up", turn=2**64)["error"], "bad_json")
         record = self.crash_first(anna, bert)["record"]
         self.assertEqual(browser.event("result")["record"], record)
         browser.do("join", anna.do("run", "arena", "players=1")["world"])
