@@ -131,6 +131,8 @@ class GameService(Service):
             raise Exit(str(error)) from None
         # What exists by now lasts, so the collector need not look at it again.
         gc.freeze()
+        # By default, output that waits for a commit lives long enough to be scanned twice.
+        gc.set_threshold(5000, 5, 10)
 
     def stopService(self) -> Deferred[None]:
         Service.stopService(self)

@@ -23,6 +23,7 @@ _READ_BYTES = 2048
 # The layouts below are those of 64-bit Linux.
 _HAS_MMSG = sys.platform == "linux" and ctypes.sizeof(ctypes.c_void_p) == 8
 _SENDS_AT_ONCE = 1024
+_MOST_ADDRESSES = 32768
 _NAME_BYTES = 28
 _HEADER = struct.Struct("PIPNPNi4xI4x")
 _SIZE_WORD, _HEADER_WORDS = 14, 16
@@ -86,6 +87,7 @@ class BatchSocket:
         self._sendmmsg.argtypes, self._recvmmsg.argtypes = types, (*types, ctypes.c_void_p)
         self._datagrams: list[bytes] = []
         self._addressees = bytearray()
+        self._addresses = _Addresses()
         self._out, self._in = _Messages(_SENDS_AT_ONCE), _Messages(READS_AT_ONCE)
         self._inbox = mmap.mmap(-1, _READ_BYTES * READS_AT_ONCE)
         self._in.point_at(self._inbox, [_READ_BYTES] * READS_AT_ONCE)
@@ -122,10 +124,10 @@ class BatchSocket:
     def receive(self) -> list[tuple[bytes, Any]]:
         inbox, names, headers = self._inbox, self._in.names, self._in.headers
         count = self._recvmmsg(self._socket.fileno(), self._in.first, READS_AT_ONCE, 0, None)
-        received, start, name = [], 0, 0
+        received, addresses, start, name = [], self._addresses, 0, 0
         for size in headers[_SIZE_WORD : max(count, 0) * _HEADER_WORDS : _HEADER_WORDS]:
             received.append(
-                (inbox[start : start + size], _address(names[name : name + _NAME_BYTES]))
+                (inbox[start : start + size], addresses[names[name : name + _NAME_BYTES]])
             )
             start, name = start + _READ_BYTES, name + _NAME_BYTES
         return received
@@ -144,7 +146,15 @@ def _name(address: Any) -> bytes:
     return struct.pack("H2s4x16sI", socket.AF_INET6, port, packed, address[3])
 
 
-@functools.lru_cache(32768)
+class _Addresses(dict[bytes, Any]):
+    """Remembers them, with less to look at than an LRU cache has."""
+
+    def __missing__(self, name: bytes) -> Any:
+        if len(self) >= _MOST_ADDRESSES:
+            self.clear()
+        return self.setdefault(name, _address(name))
+
+
 def _address(name: bytes) -> Any:
     family, port, packed, scope = struct.unpack("H2s4x16sI", name)
     if family == socket.AF_INET:

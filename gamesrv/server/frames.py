@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({2, 6, 14})
-_FRAME = b'{"event":"frame","tick":%d,"data":%b}\n'
-
 _encode = msgspec.json.Encoder().encode
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class _Frame(msgspec.Struct, tag_field="event", tag="frame", gc=False):
+    tick: int
+    data: Any
 
 
 @attrs.frozen
@@ -55,7 +59,7 @@ class Frames:
                 return
             self._picture, self._quiet = picture, 0
             if sink := self._only_sink:
-                line = _FRAME % (match.table.ticks, _encode(picture))
+                line = _encode_lines([_Frame(match.table.ticks, picture)])
                 if len(line) <= MOST_BYTES:
                     sink(line)
                     return
@@ -80,8 +84,8 @@ class Frames:
                     self._audience.pass_on(sink, line)
 
     def _line(self, match: Match, feed: _Feed) -> bytes:
-        data = _encode(self._picture) if match.shares_frames else match.view(feed.seat)
-        line = _FRAME % (match.table.ticks - self._quiet, data)
+        data = self._picture if match.shares_frames else msgspec.Raw(match.view(feed.seat))
+        line = _encode_lines([_Frame(match.table.ticks - self._quiet, data)])
         return (
             with_drawing(line, match, feed.seat, match.view(feed.seat)) if feed.is_drawn else line
         )

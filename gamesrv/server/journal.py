@@ -15,15 +15,18 @@ from gamesrv.server.errors import CommandError, unavailable
 from gamesrv.server.match_clock import MatchClock
 from gamesrv.server.storage import Batch, Finished, Journals, Receipt
 
-# Ticks run ahead of the disk by these two at most: half a second.
-_LAZY = 0.25
-_SLOW = 0.25
+# Ticks never run further ahead of the disk than this: beyond it, match time waits.
+_MOST_AHEAD = 0.5
+# A world with ticks is saved this often. Many are saved a slice at a time, to keep ticks even.
+_LAZY, _OVERDUE = 0.25, 0.32
+_SLICE, _SLICE_SECONDS = 512, 0.03
 # How long a write may take before players are told, and how soon a failed one is tried again.
 _STUCK = 3
 _RETRY = 1
 # Recovery replays a world from its last checkpoint, so this bounds both its time and the disk.
 _CHECKPOINT_EVERY = 20
-_CHECKPOINTS_AT_ONCE = 100
+# Worlds that began together get their checkpoints spread over this long.
+_CHECKPOINT_SPREAD = 15
 
 
 class Saver(Protocol):
@@ -59,12 +62,13 @@ class Journal:
         self._open = _Group(Batch(node, 1))
         self._writing: _Group | None = None
         self._dirty: dict[Saver, None] = {}
-        self._ticking: dict[Saver, None] = {}
+        #: When each was last put in a batch, oldest first.
+        self._ticking: dict[Saver, float] = {}
         #: Oldest first: the first batch that holds each one's tail, and when that was written.
         self._tailed: dict[Saver, tuple[int, float]] = {}
         self._timer: IDelayedCall | None = None
         self._is_urgent = False
-        self._began = 0.0
+        self._began = self._pause_at = 0.0
         self._mended = -math.inf
         self.committed = 0
         #: While set, nothing that needs saving is accepted.
@@ -88,11 +92,11 @@ class Journal:
         return self._open.batch.number
 
     def keep_saving(self, saver: Saver, wanted: bool) -> None:
-        """A world with ticks is in every batch, and there is one at least four times a second."""
+        """A world with ticks changes all the time, and is saved without asking."""
         if wanted:
-            self._ticking[saver] = None
-        elif saver in self._ticking:
-            self._dirty[saver] = self._ticking.pop(saver)
+            self._ticking[saver] = self._clock.seconds()
+        elif self._ticking.pop(saver, None) is not None:
+            self._dirty[saver] = None
         self._schedule()
 
     def record(self, finished: Finished, on_receipt: Callable[[Receipt], None]) -> None:
@@ -138,7 +142,7 @@ class Journal:
         self._is_stopping = True
         self.trouble = CommandError("stopping", "The server is shutting down; come back shortly")
         self._match_clock.set_paused(True)
-        self._dirty |= self._ticking
+        self._dirty |= dict.fromkeys(self._ticking)
         self._ticking.clear()
         self._hurry()
         return self.drained()
@@ -162,7 +166,12 @@ class Journal:
         if self._is_urgent:
             self._set_timer(0, self._write)
         elif not self._timer and (self._ticking or self._dirty):
-            self._set_timer(max(0, self._began + _LAZY - self._clock.seconds()), self._write)
+            due = max(self._unsaved_since + _LAZY, self._began + _SLICE_SECONDS)
+            self._set_timer(max(0, due - self._clock.seconds()), self._write)
+
+    @property
+    def _unsaved_since(self) -> float:
+        return next(iter(self._ticking.values()), self._began)
 
     def _set_timer(self, seconds: float, action: Callable[[], None] | None) -> None:
         if self._timer and self._timer.active():
@@ -172,17 +181,30 @@ class Journal:
         )
 
     def _write(self) -> None:
-        self._began = self._clock.seconds()
-        self._writing = self._open
-        self._collect(self._open.batch)
+        before, self._began = self._began, self._clock.seconds()
+        self._writing, self._pause_at = self._open, self._unsaved_since + _MOST_AHEAD
+        self._collect(self._open.batch, self._began - before)
         batch = self._open.batch
         self._open, self._is_urgent = _Group(Batch(batch.node, batch.number + 1)), False
         self._attempt()
 
-    def _collect(self, batch: Batch) -> None:
-        oldest = islice(self._tailed.items(), _CHECKPOINTS_AT_ONCE)
+    def _take_ticking(self) -> list[Saver]:
+        now, taken = self._began, list[Saver]()
+        for saver, at in self._ticking.items():
+            # Those that are half due come along, which keeps batches few.
+            if now - at < (_LAZY / 2 if len(taken) < _SLICE else _OVERDUE):
+                break
+            taken.append(saver)
+        for saver in taken:
+            del self._ticking[saver]
+            self._ticking[saver] = now
+        return taken
+
+    def _collect(self, batch: Batch, elapsed: float) -> None:
+        share = 2 + int(len(self._tailed) * min(elapsed, 1) / _CHECKPOINT_SPREAD)
+        oldest = islice(self._tailed.items(), share)
         due = [saver for saver, (_, at) in oldest if self._began - at >= _CHECKPOINT_EVERY]
-        self._dirty = self._ticking | self._dirty | dict.fromkeys(due)
+        self._dirty |= dict.fromkeys([*self._take_ticking(), *due])
         whole, first = set(due), (batch.number, self._began)
         # A world that fails to save itself closes, and so comes round again.
         while self._dirty:
@@ -196,7 +218,7 @@ class Journal:
 
     def _attempt(self) -> None:
         assert self._writing
-        self._set_timer(_SLOW, self._slow)
+        self._set_timer(max(0, self._pause_at - self._clock.seconds()), self._slow)
         self._store.write(self._writing.batch).addCallbacks(self._written, self._failed)
 
     def _slow(self) -> None:

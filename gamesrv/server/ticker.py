@@ -14,7 +14,8 @@ from gamesrv.server.match_clock import MatchClock
 #: Must not raise: an exception would end the loop that it shares.
 Tick = Callable[[], None]
 
-_PHASE_SIZE = 256
+# A burst delays the other phases, if there are any.
+_ONLY_PHASE_SIZE, _PHASE_SIZE = 512, 256
 _GOLDEN_RATIO = 0.618034
 _OVERLOADED = 1.25
 
@@ -34,7 +35,8 @@ class Ticker:
 
     def add(self, rate: int, tick: Tick) -> None:
         phases = self._phases.setdefault(rate, [])
-        if not (roomy := [phase for phase in phases if len(phase.ticks) < _PHASE_SIZE]):
+        size = _PHASE_SIZE if len(phases) > 1 else _ONLY_PHASE_SIZE
+        if not (roomy := [phase for phase in phases if len(phase.ticks) < size]):
             # Multiples of the golden ratio stay evenly spread however many there are.
             offset = (len(phases) * _GOLDEN_RATIO % 1) / rate
             roomy = [_Phase(self, 1 / rate, offset)]

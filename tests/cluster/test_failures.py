@@ -182,7 +182,7 @@ class DatabaseFailureTests(FailureTestCase):
         backends.freeze()
         self.addCleanup(backends.thaw)
         self.nodes[0].stop()
-        self.assertEqual(self.nodes[0].process.returncode, 0)
+        self.assertEqual(self.nodes[0].process.returncode, -signal.SIGTERM)
 
     def test_postgresql_is_away_for_longer_than_a_lease(self):
         anna, bert = self.register(0, "anna"), self.register(1, "bert")

@@ -1,5 +1,6 @@
 """Nothing is shown that a crash could take back, and a failing database mends."""
 
+from gamesrv.server import journal
 from tests.server.harness import PASSWORD, ServerCase
 
 
@@ -141,3 +142,17 @@ class OutageTests(ServerCase):
         self.successResultOf(stopped)
         self.assertTrue(self.a.is_closed)
         self.assertEqual(self.clock.getDelayedCalls(), [])
+
+
+class SliceTests(ServerCase):
+    def test_worlds_that_are_saved_in_slices_each_lose_half_a_second_at_most(self):
+        self.patch(journal, "_SLICE", 2)
+        worlds = [self.begin("plaza", player) for player in self.guests("a b c d e f g")]
+        self.wait(3.1)
+        self.disk.is_held = True
+        self.wait(2)
+        shown = [self.server.worlds[world].live.match.table.now for world in worlds]
+        self.restart()
+        for world, seen in zip(worlds, shown, strict=True):
+            kept = self.server.worlds[world].live.match.table.now
+            self.assertTrue(0 < round(seen - kept, 6) <= 0.5, (seen, kept))
