@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gamesrv.server.audience import Audience
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
-_REPEATS = frozenset({2, 6, 14})
+_REPEATS = frozenset({5, 12, 24})
 _encode = msgspec.json.Encoder().encode
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -74,10 +74,11 @@ class Frames:
 
     def _repeat(self, match: Match) -> None:
         self._quiet += 1
-        feeds = self._group(match)
+        if self._feeds is None:
+            self._group(match)
         if self._quiet not in _REPEATS or self._picture is None:
             return
-        for feed in feeds:
+        for feed in self._group(match):
             lossy = [session for session in feed.sessions if session.via_udp]
             if lossy and len(line := self._line(match, feed)) <= MOST_BYTES:
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):

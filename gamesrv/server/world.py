@@ -229,8 +229,8 @@ class World:
     def _record(self, record: Record) -> None:
         self._halt()
         self.log.changed()
-        self.server.quotas.charge(self._starter[1], "record_kilobytes", self.log.record_kilobytes)
         finished = self.log.finished(record)
+        self.server.quotas.charge(self._starter[1], "record_kilobytes", self.log.record_kilobytes)
         self.outcome = outcome = Message(b"", "")
         for seat in self.seats.people:
             if not (seat.session or seat.expiry):

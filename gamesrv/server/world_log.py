@@ -6,7 +6,6 @@ import attrs
 import msgspec
 from twisted.python.failure import Failure
 
-from gamesrv.match import Entry
 from gamesrv.record import Record
 from gamesrv.rules import version_of
 from gamesrv.server.charter import Charter
@@ -85,31 +84,30 @@ class WorldLog:
             return True
         else:
             try:
+                lines = self._take()
                 state = _encoder.encode(self._saved())
             except Exception:
                 world.crash(Failure())
                 return False
-            batch.checkpoints.append(Checkpoint(world.id, world.matches, state, self._take()))
+            batch.checkpoints.append(Checkpoint(world.id, world.matches, state, lines))
             # Made now, one at a time, rather than for every world when they are next listed.
             self._stale, world.cached_listing = False, world.listing
         return False
 
     @property
     def record_kilobytes(self) -> float:
-        """About how much the match's record takes."""
-        journal = self._size_with(self._world.live.match.journal if self._world.live else [])
-        return 1 + min(journal, self._world.server.limits.journal_bytes) / 1024
+        """About how much a finished match's record takes."""
+        return 1 + min(self.journal_size, self._world.server.limits.journal_bytes) / 1024
 
     def finished(self, record: Record) -> Finished:
         world, live = self._world, self._world.live
         assert live
-        is_kept = self._fits(live.match.journal)
+        is_kept = self._take() is not None
         record = attrs.evolve(
             record,
             journal=record.journal if is_kept else None,
             seed=None if world.rules.secret else record.seed,
         )
-        live.match.journal.clear()
         names = [player.name for player in live.match.table.players]
         is_private = world.charter.password is not None
         people = live.people[:]
@@ -125,7 +123,7 @@ class WorldLog:
                 people=live.people,
                 is_under_way=live.is_under_way,
                 is_over=world.outcome is not None,
-                journal_size=self._size_with(live.match.journal),
+                journal_size=self.journal_size,
             )
         seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in world.seats]
         return SavedWorld(world.charter, seats, world.matches, match)
@@ -134,14 +132,8 @@ class WorldLog:
         """Move the entries out of memory, to be kept for the record."""
         if not (live := self._world.live) or self._world.outcome:
             return None
-        entries, live.match.journal, self._logged = live.match.journal, [], 0
-        lines = _encoder.encode_lines(entries) if self._fits(entries) else None
-        self.journal_size = self._size_with(entries)
-        return lines
-
-    def _size_with(self, entries: list[Entry]) -> int:
-        return self.journal_size + len(_encoder.encode_lines(entries))
-
-    def _fits(self, entries: list[Entry]) -> bool:
-        limit = self._world.server.limits.journal_bytes
-        return self._size_with(entries) <= limit and not self._world.rules.secret
+        lines = _encoder.encode_lines(live.match.journal)
+        live.match.journal, self._logged = [], 0
+        self.journal_size += len(lines)
+        fits = self.journal_size <= self._world.server.limits.journal_bytes
+        return lines if fits and not self._world.rules.secret else None
