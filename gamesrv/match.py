@@ -172,10 +172,6 @@ class Match:
                 return round(timer.due - self.table.now, 3)
         return None
 
-    @property
-    def has_news(self) -> bool:
-        return self.game._news is not None
-
     def news(self) -> News | None:
         """Take what there is to tell, if anything."""
         return self.game._take_news()

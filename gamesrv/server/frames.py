@@ -85,11 +85,10 @@ class Frames:
                     self._audience.pass_on(sink, line)
 
     def _line(self, match: Match, feed: _Feed) -> bytes:
-        data = self._picture if match.shares_frames else msgspec.Raw(match.view(feed.seat))
+        view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
+        data = self._picture if match.shares_frames else msgspec.Raw(view)
         line = _encode_lines([_Frame(match.table.ticks - self._quiet, data)])
-        return (
-            with_drawing(line, match, feed.seat, match.view(feed.seat)) if feed.is_drawn else line
-        )
+        return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
 
     def _group(self, match: Match) -> list[_Feed]:
         if self._feeds is None:

@@ -102,8 +102,7 @@ class Live:
         """Bring a match without ticks to the present, which may fire timers and end it."""
         if self.is_running and not self._rate:
             self.match.advance(round(self._match_clock.seconds() - self._zero, 3))
-            if self.match.has_news:
-                self.publish()
+            self.publish()
 
     def _tick(self) -> None:
         match = self.match
