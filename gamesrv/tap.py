@@ -18,24 +18,24 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python import usage
 
-from gamesrv.catalog import load_catalog
-from gamesrv.mistakes import BrokenGame
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.validation import BrokenGame
+from gamesrv.model.limits import Limits
+from gamesrv.model.settings import BadSetting, Settings, is_file, load_settings
 from gamesrv.net.listeners import Listeners
 from gamesrv.net.sockets import CannotListen, exists, lan_address, raise_descriptor_limit
 from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
-from gamesrv.server.limits import Limits
-from gamesrv.server.recovery import recover
 from gamesrv.server.server import Server
-from gamesrv.settings import BadSetting, Settings, is_file, load_settings
+from gamesrv.server.worlds.recovery import recover
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
 from gamesrv.store.service import open_database
 from gamesrv.web.metrics import metrics_site
 from gamesrv.web.site import web_site
-from gamesrv.workers import ProcessPool
+from gamesrv.workers.pool import ProcessPool
 
 _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help" in f.metadata}
 BOT_SECONDS = 20
@@ -156,8 +156,8 @@ class GameService(Service):
             reactor,
             self._games,
             store,
-            thinkers=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
-            replayers=self._pool(1, REPLAY_SECONDS),
+            bot_pool=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
+            replay_pool=self._pool(1, REPLAY_SECONDS),
             limits=limits,
             node=node,
             trusted=settings.trusted,

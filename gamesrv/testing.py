@@ -11,14 +11,14 @@ import attrs
 import msgspec
 from msgspec.json import decode, encode
 
-from gamesrv.catalog import load_games
-from gamesrv.chance import Random
+from gamesrv.engine.catalog import load_games
+from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.rules import Rules, parse_options, source_of
+from gamesrv.engine.simulation import Simulation
+from gamesrv.engine.validation import check_declarations
 from gamesrv.game import Refused
-from gamesrv.match import Entry, Match
-from gamesrv.mistakes import check_declarations
-from gamesrv.rules import Rules, parse_options, source_of
-from gamesrv.simulation import Simulation
-from gamesrv.table import Level, Player
+from gamesrv.game.chance import Random
+from gamesrv.game.state import Level, Player
 
 __all__ = ["Player", "Refused", "Simulation", "check_game"]
 
@@ -57,7 +57,7 @@ def check_game(
         sim = Simulation(rules, seed=f"{seed}{number}", **options)
         try:
             _play_at_random(sim, steps, each_step)
-            table, journal = sim.match.table, sim.match.journal
+            table, journal = sim.match.state, sim.match.journal
             values = msgspec.to_builtins(sim.match.game.options)
             played.append(_Played(values, table.random.seed, sim.players, journal, table.now))
             expected.append(_fingerprint(sim.match))
@@ -82,7 +82,7 @@ def _require(holds: bool, problem: str) -> None:
 def _play_at_random(
     sim: Simulation, steps: int, each_step: Callable[[Simulation], None] | None
 ) -> None:
-    chance = Random(f"check:{sim.match.table.random.seed}")
+    chance = Random(f"check:{sim.match.state.random.seed}")
     _look(sim)
     for _ in range(steps):
         if sim.result or not sim.game.present:
@@ -95,9 +95,9 @@ def _play_at_random(
             _require(sim.match.snapshot() == before, "The game changed its state, then refused")
         for entry in sim.match.journal[done:]:
             twin.apply(entry)
-        twin.advance(sim.match.table.now)
+        twin.advance(sim.match.state.now)
         _require(
-            (twin.game, twin.table) == (sim.game, sim.match.table),
+            (twin.game, twin.state) == (sim.game, sim.match.state),
             "A match restored from its snapshot goes on differently: the game uses a clock, "
             "`random` or state outside its fields, or two fields share one list or object",
         )
@@ -157,7 +157,7 @@ def _look(sim: Simulation) -> None:
 def _fingerprint(match: Match) -> str:
     views = [match.game.view(seat) for seat in (*match.game.present, None)]
     # Encoding alone cannot sort a dict whose keys are numbers.
-    state = encode(msgspec.to_builtins((match.game, match.table, views), order="deterministic"))
+    state = encode(msgspec.to_builtins((match.game, match.state, views), order="deterministic"))
     return hashlib.blake2b(state, digest_size=8).hexdigest()
 
 

@@ -16,9 +16,9 @@ from typing import Any
 
 import msgspec
 
-from gamesrv.catalog import load_catalog
-from gamesrv.record import Record, replay
-from gamesrv.rules import Rules
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.record import Record, replay
+from gamesrv.engine.rules import Rules
 from scripts.launch import LineClient, RunningServer
 
 TICTACTOE = str(Path(__file__).resolve().parent / "examples/tictactoe.py")

@@ -8,10 +8,10 @@ import attrs
 from msgspec import Meta
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.catalog import load_catalog, load_games
+from gamesrv.engine.catalog import load_catalog, load_games
+from gamesrv.engine.rules import name_of, parse_options, seats_for, summary_of, version_of
+from gamesrv.engine.validation import BrokenGame
 from gamesrv.game import Game, Options, Refused
-from gamesrv.mistakes import BrokenGame
-from gamesrv.rules import name_of, parse_options, seats_for, summary_of, version_of
 
 HEADER = "import attrs\nfrom gamesrv.game import Game, Options\n"
 

@@ -1,9 +1,9 @@
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine.match import Match
+from gamesrv.engine.record import CannotReplay, replay
 from gamesrv.game import Game, Random, Refused
-from gamesrv.match import Match
-from gamesrv.record import CannotReplay, replay
 from gamesrv.testing import Player, Simulation
 
 
@@ -202,7 +202,7 @@ class ReplayTests(SynchronousTestCase):
             self.assertEqual(match.snapshot(), sim.match.snapshot())
 
     def test_it_stops_at_each_entry_and_timer(self):
-        times = [match.table.now for match in replay(Room, self.finished().record())]
+        times = [match.state.now for match in replay(Room, self.finished().record())]
         self.assertEqual(times, [0, 0, 0.5, 0.5, 0.5, 0.95])
 
     def test_a_record_that_cannot_be_replayed_says_why(self):

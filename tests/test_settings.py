@@ -5,11 +5,11 @@ from pathlib import Path
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv import signed
+from gamesrv.model import identity, storage
+from gamesrv.model.limits import Limits, Rate
+from gamesrv.model.settings import BadSetting, Settings, load_settings
 from gamesrv.net import websocket
-from gamesrv.server import identity, storage
-from gamesrv.server.limits import Limits, Rate
-from gamesrv.settings import BadSetting, Settings, load_settings
+from gamesrv.protocol import signed
 from gamesrv.store.engine import UnusableDatabase, parse_url
 from gamesrv.tap import BOT_SECONDS, REPLAY_SECONDS, Options
 from gamesrv.web import guards

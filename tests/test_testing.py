@@ -7,7 +7,7 @@ import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv import client, game, testing
-from gamesrv.catalog import load_games
+from gamesrv.engine.catalog import load_games
 from gamesrv.game import Control, Game, Refused
 from gamesrv.testing import Simulation, check_game
 
@@ -119,7 +119,7 @@ class CheckGameTests(SynchronousTestCase):
     def test_a_sound_game_passes_and_each_step_is_called(self):
         steps = []
         check_game(Sound, matches=2, steps=50, each_step=steps.append)
-        self.assertEqual({sim.match.table.random.seed for sim in steps}, {"0", "1"})
+        self.assertEqual({sim.match.state.random.seed for sim in steps}, {"0", "1"})
 
     def test_a_crash_comes_with_its_seed(self):
         error = self.assertRaises(ValueError, check_game, Crashes, seed="s")

@@ -7,7 +7,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, gatherResults, inlineCallbacks
 from twisted.trial.unittest import TestCase
 
-from gamesrv.workers import ProcessPool, WorkerDied
+from gamesrv.workers.pool import ProcessPool, WorkerDied
 
 
 class _NoProcesses:

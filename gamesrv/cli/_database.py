@@ -21,8 +21,8 @@ def add_database(parser: argparse.ArgumentParser) -> None:
 
 def on_database(args: argparse.Namespace, job: Callable[["sa.URL"], str]) -> int:
     """Prints what the job has to say, or why it failed, and gives the exit status."""
-    from gamesrv.server.errors import CommandError
-    from gamesrv.settings import BadSetting, load_settings
+    from gamesrv.model.settings import BadSetting, load_settings
+    from gamesrv.protocol.errors import CommandError
     from gamesrv.store.engine import UnusableDatabase, parse_url
 
     given = {"database": args.database} if "database" in args else {}

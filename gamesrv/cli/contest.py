@@ -35,9 +35,9 @@ def run(args: argparse.Namespace) -> int:
     from gamesrv.contest.pool import cores
     from gamesrv.contest.referee import Terms
     from gamesrv.contest.schedule import BadContest, entrants_of, fixtures_of
+    from gamesrv.engine.rules import name_of
+    from gamesrv.engine.validation import BrokenGame
     from gamesrv.game import Refused
-    from gamesrv.mistakes import BrokenGame
-    from gamesrv.rules import name_of
 
     # An orderly exit ends the workers, and they their bots.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _problem_with(name: str) -> str | None:
-    from gamesrv.catalog import load_catalog
+    from gamesrv.engine.catalog import load_catalog
 
     if not re.fullmatch(r"\w{1,32}", name) or not f"_{name}".isidentifier():
         return "A name is 1 to 32 letters, digits or _. The files go in the current folder"

@@ -17,11 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import msgspec
 
-    from gamesrv.catalog import load_catalog
     from gamesrv.contest.playback import animate_match, print_match
+    from gamesrv.engine.catalog import load_catalog
+    from gamesrv.engine.record import CannotReplay, Record
+    from gamesrv.engine.validation import BrokenGame
     from gamesrv.game import Refused
-    from gamesrv.mistakes import BrokenGame
-    from gamesrv.record import CannotReplay, Record
 
     # So that `| head` ends it quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 def _ask_password() -> str:
     """The password that the server would read from the same keys at a login."""
     from gamesrv.net.codec import clean
-    from gamesrv.server.errors import CommandError
+    from gamesrv.protocol.errors import CommandError
 
     try:
         if not sys.stdin.isatty():

@@ -8,7 +8,7 @@ from gamesrv.client.bot_file import Bot
 from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Message
-from gamesrv.simulation import LOOK_SECONDS
+from gamesrv.engine.simulation import LOOK_SECONDS
 
 
 def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Message]:

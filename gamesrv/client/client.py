@@ -104,7 +104,7 @@ class Client:
             self._note(self._session, command, words, reply)
         except OSError as error:
             self._lost(error)
-            self._require_hope()
+            self._check_open()
             raise RequestFailed("interrupted", f"The connection broke: {error}") from None
         return reply
 
@@ -114,7 +114,7 @@ class Client:
         With `wait`, return only once `picture` shows what came of it.
         """
         text = check_input(text)
-        self._require_hope()
+        self._check_open()
         if not self.name:
             raise RequestFailed("not_authenticated", "Log in first")
         try:
@@ -181,7 +181,7 @@ class Client:
 
     def _poll(self, timeout: float) -> None:
         if not self._session:
-            self._require_hope()
+            self._check_open()
             time.sleep(max(0, min(timeout, self._retry_at - time.monotonic())))
             if time.monotonic() >= self._retry_at:
                 self._reconnect()
@@ -245,6 +245,6 @@ class Client:
             self._session.close()
         self._session = None
 
-    def _require_hope(self) -> None:
+    def _check_open(self) -> None:
         if self._farewell:
             raise Disconnected(self._farewell)

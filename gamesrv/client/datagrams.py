@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from gamesrv import signed
 from gamesrv.client.stream import Message, decode_message
+from gamesrv.protocol import signed
 
 REPEAT_SECONDS = 0.05
 #: How often a quiet channel is tried, which also keeps a NAT's mapping alive.

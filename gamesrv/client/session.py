@@ -7,7 +7,7 @@ from collections.abc import Callable
 from gamesrv.client.datagrams import Datagrams
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Message, Stream
-from gamesrv.signed import Input
+from gamesrv.protocol.signed import Input
 
 #: After so long a silence, the server is asked whether it is still there.
 QUIET_SECONDS = 10.0

@@ -16,14 +16,14 @@ from gamesrv.cluster import ops
 from gamesrv.cluster.bus import Bus, RedisAddress
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.edge import Edge
-from gamesrv.cluster.host import Host, Visitor
+from gamesrv.cluster.host import Host, RemoteSession
 from gamesrv.cluster.lease import Lease
 from gamesrv.cluster.mesh import Mesh, Op, Peer
-from gamesrv.cluster.ops import Passport, out_of_reach
-from gamesrv.server.errors import CommandError
+from gamesrv.cluster.ops import SessionInfo, out_of_reach
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.node import Node
-from gamesrv.server.place import Place
 from gamesrv.server.server import Server
+from gamesrv.server.sessions.place import WorldHandle
 from gamesrv.store.nodes import SqlLeases
 
 P = ParamSpec("P")
@@ -116,7 +116,7 @@ class RedisCluster:
     def was_cut_off_within(self, seconds: float, /) -> bool:
         return self._server.clock.seconds() - self._met_at < seconds
 
-    async def find(self, world: int, /) -> Place | None:
+    async def find(self, world: int, /) -> WorldHandle | None:
         return await self._edge.find(world)
 
     async def elsewhere(
@@ -146,7 +146,7 @@ class RedisCluster:
             (session, world.id, session.seat is None)
             for world in self._server.worlds.values()
             for session in world.audience.viewers
-            if not isinstance(session, Visitor)
+            if not isinstance(session, RemoteSession)
         ]
         self._server.become(node)
         self._mesh.become(node)
@@ -190,7 +190,7 @@ class RedisCluster:
             case ops.MOVED:
                 self._edge.moved(peer, id, *content)
             case ops.REROUTE:
-                self._host.reroute(peer, msgspec.convert(content, Passport))
+                self._host.reroute(peer, msgspec.convert(content, SessionInfo))
             case ops.DROP:
                 self._host.drop(peer, id, content)
             case ops.ASK_NODE:
@@ -232,14 +232,14 @@ class RedisCluster:
             raise out_of_reach()
         if not passport:
             return await world.reception.describe()
-        visitor = self._host.visitor(peer, msgspec.convert(passport, Passport))
+        visitor = self._host.visitor(peer, msgspec.convert(passport, SessionInfo))
         if name not in _FROM_OUTSIDE and visitor.place is not world.reception:
             raise CommandError("not_in_world", f"You are no longer in world {id}")
         if name in _ENTERING and visitor.place not in (None, world.reception):
             # The queue has led it in since it asked.
             raise CommandError("not_allowed", f"You have just entered world {visitor.here.id}")
-        if server.journal.trouble:
-            raise server.journal.trouble
+        if server.committer.write_error:
+            raise server.committer.write_error
         await getattr(world.reception, name)(visitor, *args)
-        await server.journal.saved()
+        await server.committer.saved()
         return None

@@ -9,34 +9,34 @@ from gamesrv.cluster import ops
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
 from gamesrv.cluster.ops import out_of_reach
-from gamesrv.cluster.remote_place import RemotePlace
-from gamesrv.server.errors import CommandError
-from gamesrv.server.messages import event, notice
-from gamesrv.server.place import Place
+from gamesrv.cluster.remote_world import RemoteWorld
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import event, notice
 from gamesrv.server.server import Server
-from gamesrv.server.session import Session
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.sessions.session import Session
 from gamesrv.store.nodes import SqlLeases
 
 
 class Edge:
     def __init__(self, server: Server, leases: SqlLeases, mesh: Mesh, calls: Calls) -> None:
         self._server, self._leases, self._mesh, self.calls = server, leases, mesh, calls
-        self._places: dict[Session, RemotePlace] = {}
+        self._places: dict[Session, RemoteWorld] = {}
         self._watchers: set[Session] = set()
         #: By session id, for those in `_places`.
         self.frame_sinks: dict[int, Callable[[bytes], None]] = {}
 
-    async def find(self, world: int) -> Place | None:
+    async def find(self, world: int) -> WorldHandle | None:
         return self._locate(world, (await self._leases.owners([world])).get(world))
 
-    def _locate(self, world: int, node: int | None) -> Place | None:
+    def _locate(self, world: int, node: int | None) -> WorldHandle | None:
         if here := self._server.worlds.get(world):
             return here.reception
         if node is None:
             return None
         if not (peer := self._mesh.live(node)):
             raise out_of_reach()
-        return RemotePlace(self, world, peer)
+        return RemoteWorld(self, world, peer)
 
     def moved(self, peer: Peer, id: int, world: int, is_in: bool) -> None:
         session = self._server.sessions.get(id)
@@ -45,12 +45,12 @@ class Edge:
             if session in self._places and now_in == world:
                 self.detach(session)
         elif session and now_in in (None, world):
-            self._attach(session, RemotePlace(self, world, peer))
+            self._attach(session, RemoteWorld(self, world, peer))
         else:
             # It has gone, or gone elsewhere, since it asked.
             peer.send((ops.DROP, id, world))
 
-    def _attach(self, session: Session, place: RemotePlace) -> None:
+    def _attach(self, session: Session, place: RemoteWorld) -> None:
         session.move(place)
         self._places[session] = place
         self.reroute(session)
@@ -77,7 +77,7 @@ class Edge:
 
     def follow(self, session: Session, world: int, watching: bool) -> None:
         """The session's world is no longer on this node."""
-        self._attach(session, RemotePlace(self, world, None))
+        self._attach(session, RemoteWorld(self, world, None))
         self.set_watching(session, watching)
 
     async def mend(self) -> None:
@@ -88,14 +88,14 @@ class Edge:
         rejoining = [self._rejoin(s, place, owners.get(place.id)) for s, place in adrift.items()]
         await gatherResults([Deferred.fromCoroutine(one) for one in rejoining])
 
-    async def _rejoin(self, session: Session, lost: RemotePlace, node: int | None) -> None:
+    async def _rejoin(self, session: Session, lost: RemoteWorld, node: int | None) -> None:
         if session.place is not lost:
             return
         watching = session in self._watchers
         try:
             if not (place := self._locate(lost.id, node)):
                 raise CommandError("closed", f"World {lost.id} has closed")
-            if not isinstance(place, RemotePlace):
+            if not isinstance(place, RemoteWorld):
                 self.detach(session)
             await place.rejoin(session, watching)
         except CommandError as error:

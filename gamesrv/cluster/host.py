@@ -6,12 +6,12 @@ import attrs
 
 from gamesrv.cluster import ops
 from gamesrv.cluster.mesh import Peer
-from gamesrv.cluster.ops import Passport
-from gamesrv.server.errors import CommandError
-from gamesrv.server.place import Place
-from gamesrv.server.reception import Reception
+from gamesrv.cluster.ops import SessionInfo
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.server import Server
-from gamesrv.server.session import Fan, Session, Sink
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.sessions.session import Fan, Session, Sink
+from gamesrv.server.worlds.local import LocalWorld
 
 
 @attrs.frozen
@@ -59,21 +59,21 @@ class _Relay:
     resume = close = pause
 
 
-class Visitor(Session):
+class RemoteSession(Session):
     __slots__ = ("_present", "_relay")
 
     def __init__(
-        self, server: Server, peer: Peer, passport: Passport, present: dict[int, "Visitor"]
+        self, server: Server, peer: Peer, passport: SessionInfo, present: dict[int, "RemoteSession"]
     ) -> None:
         self._relay, self._present = _Relay(peer, passport.id, ops.TEXT), present
         super().__init__(passport.id, self._relay, passport.origin, False, server.limits)
         self.identity, self.udp = passport.identity, _Relay(peer, passport.id, ops.UDP_TEXT)
 
-    def follow(self, passport: Passport) -> None:
+    def follow(self, passport: SessionInfo) -> None:
         self.is_json, self.drawings = passport.is_json, passport.drawings
         self.via_udp = passport.by_udp
 
-    def move(self, place: Place | None) -> None:
+    def move(self, place: WorldHandle | None) -> None:
         if place:
             self._present[self.id] = self
         else:
@@ -86,11 +86,11 @@ class Host:
     def __init__(self, server: Server) -> None:
         self._server = server
         #: By node and session id, while they are in a world.
-        self._visitors: dict[int, dict[int, Visitor]] = {}
+        self._visitors: dict[int, dict[int, RemoteSession]] = {}
 
-    def visitor(self, peer: Peer, passport: Passport) -> Visitor:
+    def visitor(self, peer: Peer, passport: SessionInfo) -> RemoteSession:
         present = self._visitors.setdefault(peer.node, {})
-        visitor = present.get(passport.id) or Visitor(self._server, peer, passport, present)
+        visitor = present.get(passport.id) or RemoteSession(self._server, peer, passport, present)
         visitor.follow(passport)
         return visitor
 
@@ -101,7 +101,7 @@ class Host:
             except CommandError as error:
                 visitor.refuse(error.message, self._server.clock.seconds())
 
-    def reroute(self, peer: Peer, passport: Passport) -> None:
+    def reroute(self, peer: Peer, passport: SessionInfo) -> None:
         self.visitor(peer, passport).rerouted()
 
     def drop(self, peer: Peer, id: int, world: int) -> None:
@@ -110,8 +110,8 @@ class Host:
 
     def lost(self, peer: Peer) -> None:
         for visitor in list(self._visitors.pop(peer.node, {}).values()):
-            if isinstance(visitor.place, Reception):
+            if isinstance(visitor.place, LocalWorld):
                 visitor.place.strand(visitor)
 
-    def _present(self, peer: Peer, id: int) -> Visitor | None:
+    def _present(self, peer: Peer, id: int) -> RemoteSession | None:
         return self._visitors.get(peer.node, {}).get(id)

@@ -6,10 +6,10 @@ from contextlib import suppress
 from twisted.internet.task import Cooperator
 from twisted.logger import Logger
 
-from gamesrv.server.errors import CommandError
-from gamesrv.server.recovery import recover
+from gamesrv.model.storage import StoredWorld
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.server import Server
-from gamesrv.server.storage import StoredWorld
+from gamesrv.server.worlds.recovery import recover
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases
 
 # After an outage of the database, every lease has run out. The others get time to renew theirs.

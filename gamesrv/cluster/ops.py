@@ -2,10 +2,10 @@
 
 import attrs
 
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import Identity
-from gamesrv.server.quotas import Origin
-from gamesrv.server.session import Session
+from gamesrv.model.identity import Identity
+from gamesrv.model.quotas import Origin
+from gamesrv.protocol.errors import CommandError
+from gamesrv.server.sessions.session import Session
 
 # A call's number, and its arguments or its outcome.
 ASK_NODE, ASK_WORLD, ANSWER, FAILURE = 1, 2, 3, 4
@@ -16,7 +16,7 @@ MOVED, FRAME, JSON, TEXT, UDP_TEXT = 20, 21, 22, 23, 24
 
 
 @attrs.frozen
-class Passport:
+class SessionInfo:
     """All that a world's node needs to know of a session."""
 
     id: int
@@ -27,7 +27,7 @@ class Passport:
     by_udp: bool
 
     @classmethod
-    def of(cls, session: Session) -> "Passport":
+    def of(cls, session: Session) -> "SessionInfo":
         by_udp = session.via_udp and session.udp is not None
         return cls(
             session.id, session.who, session.origin, session.is_json, session.drawings, by_udp

@@ -9,13 +9,13 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamesrv.catalog import load_catalog, load_games
 from gamesrv.client.plain import plain
 from gamesrv.contest.pool import play_all
 from gamesrv.contest.referee import Outcome, Terms, log_path, record_path
 from gamesrv.contest.schedule import BadContest, Entrant, Fixture
 from gamesrv.contest.standings import COLUMNS, save_tables, standings
-from gamesrv.rules import Rules, name_of, overrides, parse_options, seats_of
+from gamesrv.engine.catalog import load_catalog, load_games
+from gamesrv.engine.rules import Rules, name_of, overrides, parse_options, seats_of
 
 
 def choose_game(game: str, sources: Sequence[str]) -> tuple[Rules, tuple[str, ...]]:

@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.text import Text
 
 from gamesrv.client.plain import plain
-from gamesrv.record import Record
-from gamesrv.rules import Rules
-from gamesrv.scenes import steps
+from gamesrv.engine.record import Record
+from gamesrv.engine.rules import Rules
+from gamesrv.engine.scenes import steps
 
 #: Bots move in no time, so a game without ticks is shown at this pace.
 TURN_SECONDS = 0.25

@@ -9,14 +9,14 @@ from typing import Any
 import attrs
 import msgspec
 
-from gamesrv.catalog import load_catalog
 from gamesrv.client.bot_file import BrokenBot
 from gamesrv.contest.bot_process import BotProcess
 from gamesrv.contest.schedule import Fixture
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.rules import Rules, seats_for
+from gamesrv.engine.simulation import Simulation, Strategy
 from gamesrv.game import Refused
-from gamesrv.rules import Rules, seats_for
-from gamesrv.simulation import Simulation, Strategy
-from gamesrv.table import Level, Player
+from gamesrv.game.state import Level, Player
 
 #: Match time after which a match is called a draw, since not every game ends by itself.
 LONGEST_MATCH = 3600

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from gamesrv.table import Level
+from gamesrv.game.state import Level
 
 
 class BadContest(Exception):

@@ -3,9 +3,9 @@
 import contextlib
 import socket
 
-from gamesrv import signed
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Receiver
+from gamesrv.protocol import signed
 
 _REPEAT_AFTER = 0.1
 # So that they fit a datagram; the others follow as these are acknowledged.

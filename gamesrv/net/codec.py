@@ -4,9 +4,9 @@ import re
 
 import msgspec
 
-from gamesrv.server.errors import CommandError
-from gamesrv.server.messages import Request
-from gamesrv.signed import Turn
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Request
+from gamesrv.protocol.signed import Turn
 
 # Whatever could move a terminal's cursor, break a line or turn text around.
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")

@@ -11,11 +11,11 @@ from twisted.python.failure import Failure
 from gamesrv.net.codec import parse
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import Outlet, outlet_for, write_all
-from gamesrv.server.conversation import Conversation
-from gamesrv.server.errors import CommandError
-from gamesrv.server.messages import error_line
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import error_line
+from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
-from gamesrv.server.session import Fan, Sink
+from gamesrv.server.sessions.session import Fan, Sink
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10
@@ -37,7 +37,7 @@ class LinkProtocol(Protocol):
 
     def __init__(self, server: Server) -> None:
         self.server = server
-        self.conversation: Conversation | None = None
+        self.dispatcher: Dispatcher | None = None
         self.write: Callable[[bytes], None] = _discard
         self.is_closing = False
         self._is_paused = False
@@ -52,23 +52,23 @@ class LinkProtocol(Protocol):
         """Start the session, or say why there can be none."""
         self._stop_timer()
         try:
-            self.conversation = self.server.connect(self, host, is_encrypted=is_encrypted)
+            self.dispatcher = self.server.connect(self, host, is_encrypted=is_encrypted)
         except CommandError as error:
             self.server.quotas.refusals[error.code] += 1
             self.send_text(error_line(error))
             self.close()
 
     def line_received(self, line: bytes) -> None:
-        if self.conversation and (request := parse(line)):
-            self.conversation.receive(request)
+        if self.dispatcher and (request := parse(line)):
+            self.dispatcher.receive(request)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_io()
         self._stop_timer()
         self.server.drops["slow_reader"] += self._outlet.overflowed
-        conversation, self.conversation = self.conversation, None
-        if conversation:
-            conversation.lost()
+        dispatcher, self.dispatcher = self.dispatcher, None
+        if dispatcher:
+            dispatcher.lost()
 
     def send_json(self, lines: bytes) -> None:
         self.write(lines)

@@ -7,11 +7,11 @@ from ipaddress import ip_address
 from twisted.internet.interfaces import IHalfCloseableProtocol
 from zope.interface import implementer
 
+from gamesrv.model.quotas import Network
 from gamesrv.net.codec import parse, too_long
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import LinkProtocol
 from gamesrv.net.quick_input import match_line
-from gamesrv.server.quotas import Network
 from gamesrv.server.server import Server
 
 # A web page can make a browser send this port a request whose body holds commands.
@@ -37,8 +37,8 @@ class CommandProtocol(LinkProtocol):
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
-        conversation, quick = self.conversation, self._is_between_lines and match_line(data)
-        if conversation and quick and conversation.play_at_once(*quick.groups()):
+        dispatcher, quick = self.dispatcher, self._is_between_lines and match_line(data)
+        if dispatcher and quick and dispatcher.play_at_once(*quick.groups()):
             return
         lines, answer = self._lines.feed(data)
         self._is_between_lines = self._lines.is_empty
@@ -48,24 +48,24 @@ class CommandProtocol(LinkProtocol):
             if self.is_closing:
                 return
             self.line_received(line)
-        if self.conversation:
-            self.conversation.count_bytes(len(data))
+        if self.dispatcher:
+            self.dispatcher.count_bytes(len(data))
 
     def line_received(self, line: bytes) -> None:
-        if not self.conversation:
+        if not self.dispatcher:
             return
         if _HTTP.match(line):
             reason = "This port takes commands from telnet or nc; the web page is on another"
-            self.server.hang_up(self.conversation.session, reason)
+            self.server.hang_up(self.dispatcher.session, reason)
         elif isinstance(line, Overlong):
-            self.conversation.receive(too_long(self.server.limits.line_bytes))
+            self.dispatcher.receive(too_long(self.server.limits.line_bytes))
         elif request := parse(line):
-            self.conversation.receive(request)
+            self.dispatcher.receive(request)
 
     def readConnectionLost(self) -> None:
         self.dataReceived(b"\n")
-        if self.conversation:
-            self.conversation.half_closed()
+        if self.dispatcher:
+            self.dispatcher.half_closed()
         else:
             self.close()
 
@@ -91,7 +91,7 @@ class ProxiedCommandProtocol(CommandProtocol):
             self.close()
 
     def line_received(self, line: bytes) -> None:
-        if self.conversation:
+        if self.dispatcher:
             super().line_received(line)
             return
         header = _PROXY_HEADER.fullmatch(line)

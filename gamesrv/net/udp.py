@@ -3,11 +3,11 @@
 import secrets
 from collections.abc import Iterator
 
-from gamesrv import signed
 from gamesrv.net.codec import clean
-from gamesrv.server.errors import CommandError
+from gamesrv.protocol import signed
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.server import Server
-from gamesrv.server.session import Fan, Session
+from gamesrv.server.sessions.session import Fan, Session
 
 Address = tuple[str, int]
 

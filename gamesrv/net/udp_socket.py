@@ -14,7 +14,7 @@ from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.server.session import Sink
+from gamesrv.server.sessions.session import Sink
 
 READS_AT_ONCE = 256
 # More than any valid datagram, so that one which is too long is seen to be.

@@ -15,7 +15,7 @@ from gamesrv.net.link import LinkProtocol
 from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.server import Server
-from gamesrv.server.session import Fan, Sink
+from gamesrv.server.sessions.session import Fan, Sink
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
@@ -69,9 +69,9 @@ class WebSocketProtocol(LinkProtocol):
         if self.is_closing:
             return
         self._unanswered = 0
-        conversation = self.conversation
+        dispatcher = self.dispatcher
         quick = not (self._unparsed or self._is_in_message) and match_websocket_frame(data)
-        if conversation and quick and conversation.play_at_once(*quick.groups()):
+        if dispatcher and quick and dispatcher.play_at_once(*quick.groups()):
             return
         self._unparsed += len(data)
         parser = self._parser
@@ -88,8 +88,8 @@ class WebSocketProtocol(LinkProtocol):
             self.write(answers)
         if parser.state is not State.OPEN:
             super().close()
-        elif self.conversation:
-            self.conversation.count_bytes(len(data))
+        elif self.dispatcher:
+            self.dispatcher.count_bytes(len(data))
 
     def _frame_received(self, frame: Frame) -> None:
         message = self._message + frame.data
@@ -102,8 +102,8 @@ class WebSocketProtocol(LinkProtocol):
             self.line_received(message)
 
     def _refuse_length(self) -> None:
-        if self.conversation:
-            self.conversation.receive(too_long(self.server.limits.line_bytes))
+        if self.dispatcher:
+            self.dispatcher.receive(too_long(self.server.limits.line_bytes))
 
     def send_json(self, lines: bytes) -> None:
         self.write(b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]]))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
-from gamesrv.server.announcements import WorldListing, said
-from gamesrv.server.identity import Identity, name_key
-from gamesrv.server.messages import notice
-from gamesrv.server.place import Place
-from gamesrv.server.tickets import Ticket
+from gamesrv.model.identity import Identity, name_key
+from gamesrv.protocol.messages import notice
+from gamesrv.server.matchmaking.tickets import Ticket
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.worlds.announcements import WorldListing, said
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
@@ -20,7 +20,7 @@ class Cluster(Protocol):
     def was_cut_off_within(self, seconds: float, /) -> bool:
         """Whether the other nodes are out of reach, or were so lately."""
 
-    async def find(self, world: int, /) -> Place | None:
+    async def find(self, world: int, /) -> WorldHandle | None:
         """A world that is not in this process."""
 
     async def elsewhere(
@@ -36,7 +36,7 @@ class Alone:
     def was_cut_off_within(self, seconds: float, /) -> bool:
         return False
 
-    async def find(self, world: int, /) -> Place | None:
+    async def find(self, world: int, /) -> WorldHandle | None:
         return None
 
     async def elsewhere(

@@ -13,27 +13,27 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamesrv import signed
-from gamesrv.rules import Rules
-from gamesrv.server.announcements import WorldListing
-from gamesrv.server.bots import Workers
-from gamesrv.server.charter import Charter
-from gamesrv.server.conversation import Conversation
-from gamesrv.server.errors import CommandError, unavailable, unknown_world
-from gamesrv.server.identity import Identity
-from gamesrv.server.journal import Journal
-from gamesrv.server.limits import Limits, Rate
-from gamesrv.server.logins import Logins
-from gamesrv.server.match_clock import MatchClock
-from gamesrv.server.matchmaker import Matchmaker
-from gamesrv.server.messages import Message, event, notice
+from gamesrv.engine.rules import Rules
+from gamesrv.model.identity import Identity
+from gamesrv.model.limits import Limits, Rate
+from gamesrv.model.quotas import Network, Quotas, Tally, TokenBucket
+from gamesrv.model.storage import Store
+from gamesrv.protocol import signed
+from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
+from gamesrv.protocol.messages import Message, event, notice
+from gamesrv.server.commands.dispatcher import Dispatcher
+from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import Alone, Cluster, Node
-from gamesrv.server.place import Place
-from gamesrv.server.quotas import Allowance, Network, Quotas, Tally
-from gamesrv.server.session import Link, Session
-from gamesrv.server.storage import Store
-from gamesrv.server.ticker import Ticker
-from gamesrv.server.world import World
+from gamesrv.server.sessions.logins import Logins
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.sessions.session import Link, Session
+from gamesrv.server.timing.committer import Committer
+from gamesrv.server.timing.match_clock import MatchClock
+from gamesrv.server.timing.ticker import Ticker
+from gamesrv.server.worlds.announcements import WorldListing
+from gamesrv.server.worlds.bots import Workers
+from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.world import World
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -53,8 +53,8 @@ class Server:
         games: Mapping[str, Rules],
         store: Store,
         *,
-        thinkers: Workers,
-        replayers: Workers,
+        bot_pool: Workers,
+        replay_pool: Workers,
         limits: Limits,
         node: int,
         trusted: Sequence[Network] = (),
@@ -62,7 +62,7 @@ class Server:
     ) -> None:
         self.clock, self.games, self.store = clock, games, store
         # Apart, so that a long replay never keeps a bot waiting.
-        self.thinkers, self.replayers = thinkers, replayers
+        self.bot_pool, self.replay_pool = bot_pool, replay_pool
         self.limits, self.takes_registrations = limits, takes_registrations
         self.sessions: dict[int, Session] = {}
         #: By the label that their signed datagrams begin with.
@@ -79,25 +79,25 @@ class Server:
         )
         self.match_clock = MatchClock(clock)
         self.ticker = Ticker(clock, self.match_clock)
-        self.journal = self._new_journal(node)
+        self.committer = self._new_journal(node)
         self.node = Node(self)
         self.cluster: Cluster = Alone()
         self.logins = Logins(self)
         self.matchmaker = Matchmaker(self)
         self.is_stopping = False
-        self._failures = Allowance(_LOGGED_FAILURES)
+        self._failures = TokenBucket(_LOGGED_FAILURES)
         self._broadcasts: deque[tuple[Iterator[Session], Message]] = deque()
 
     def become(self, node: int) -> None:
         """Write to the store as this node from now on. Any worlds so far are another's."""
-        self.journal.abandon()
+        self.committer.abandon()
         for world in list(self.worlds.values()):
             world.dissolve()
         self.match_clock.set_paused(False)
-        self.journal = self._new_journal(node)
+        self.committer = self._new_journal(node)
 
-    def _new_journal(self, node: int) -> Journal:
-        return Journal(self.clock, self.match_clock, self.store.journals, node, self._tell_worlds)
+    def _new_journal(self, node: int) -> Committer:
+        return Committer(self.clock, self.match_clock, self.store.journals, node, self._tell_worlds)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
@@ -105,7 +105,7 @@ class Server:
         for world in self.worlds.values():
             world.suspend()
         saved: Deferred[None] = Deferred()
-        self.journal.stop().chainDeferred(saved)
+        self.committer.stop().chainDeferred(saved)
         try:
             await saved.addTimeout(_STOP_SECONDS, self.clock)
         except Exception:
@@ -116,7 +116,7 @@ class Server:
                 notice("The server is stopping. Your seat will be there when it is back")
             )
             self.hang_up(session)
-        self.journal.abandon()
+        self.committer.abandon()
         await self.cluster.stop()
 
     async def everywhere(
@@ -137,7 +137,7 @@ class Server:
 
     # Sessions.
 
-    def connect(self, link: Link, host: str, *, is_encrypted: bool) -> Conversation:
+    def connect(self, link: Link, host: str, *, is_encrypted: bool) -> Dispatcher:
         """Raises CommandError when there is no room. With `--lan`, all count as encrypted."""
         origin = self.quotas.origin(host)
         self.quotas.connect(origin)
@@ -146,7 +146,7 @@ class Server:
         self.sessions[id] = session
         self.logins.expect(session)
         link.send_text(f"id {id}")
-        return Conversation(self, session)
+        return Dispatcher(self, session)
 
     def hang_up(self, session: Session, reason: str = "") -> None:
         if reason:
@@ -171,8 +171,8 @@ class Server:
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
         """An input, by any transport. Numbered ones apply once each, in order."""
-        if self.journal.trouble:
-            raise self.journal.trouble
+        if self.committer.write_error:
+            raise self.committer.write_error
         if number is not None:
             if number <= session.last_input:
                 return
@@ -211,7 +211,7 @@ class Server:
 
     # Worlds.
 
-    async def find(self, id: int) -> Place:
+    async def find(self, id: int) -> WorldHandle:
         if world := self.worlds.get(id):
             return world.reception
         if not (place := await self.cluster.find(id)):
@@ -227,12 +227,12 @@ class Server:
         return await (await self.find(id)).describe()
 
     def require_capacity(self) -> None:
-        if self.journal.trouble:
-            raise self.journal.trouble
+        if self.committer.write_error:
+            raise self.committer.write_error
         if self.ticker.is_overloaded:
             raise CommandError("overloaded", "The server is too busy for a new world; try later")
 
-    async def open_world(self, charter: Charter, people: Sequence[Identity] = ()) -> World:
+    async def open_world(self, charter: WorldSpec, people: Sequence[Identity] = ()) -> World:
         self.require_capacity()
         self._world_tally.require(charter.holder)
         self._world_tally.add(charter.holder, 1)
@@ -240,14 +240,14 @@ class Server:
             id = await self.store.journals.next_world()
         finally:
             self._world_tally.add(charter.holder, -1)
-        if self.journal.trouble:
-            raise self.journal.trouble
+        if self.committer.write_error:
+            raise self.committer.write_error
         self.remember(world := World(self, id, charter))
         world.reserve(people)
         world.log.changed()
         world.tidy()
         try:
-            await self.journal.saved()
+            await self.committer.saved()
         except CommandError:
             # Nobody would ever learn its number.
             world.close()

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.server.errors import CommandError, revoked
-from gamesrv.server.identity import Identity, name_key
-from gamesrv.server.limits import Limits
+from gamesrv.model.identity import Identity, name_key
+from gamesrv.model.limits import Limits
+from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts, count, tokens

@@ -11,7 +11,7 @@ from twisted.internet.defer import Deferred, DeferredLock
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamesrv.server.errors import unavailable
+from gamesrv.protocol.errors import unavailable
 from gamesrv.store.engine import writing
 
 T = TypeVar("T")

@@ -4,8 +4,8 @@ import sqlalchemy as sa
 from msgspec.json import encode
 from twisted.internet.defer import Deferred
 
-from gamesrv.server.limits import Limits
-from gamesrv.server.storage import Batch, Finished, Receipt
+from gamesrv.model.limits import Limits
+from gamesrv.model.storage import Batch, Finished, Receipt
 from gamesrv.store.database import Database, Tables, writes, writes_first
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, worlds

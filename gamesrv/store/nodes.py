@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from msgspec.json import decode, encode
 
-from gamesrv.server.storage import StoredWorld, Tail
+from gamesrv.model.storage import StoredWorld, Tail
 from gamesrv.store.database import Tables, reads, writes_first
 from gamesrv.store.records import receipt_of
 from gamesrv.store.schema import batches, counters, nodes, records, worlds

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from twisted.internet.defer import execute, maybeDeferred
 from twisted.python.failure import Failure
 
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import valid_name, valid_password
-from gamesrv.server.limits import Limits
+from gamesrv.model.identity import valid_name, valid_password
+from gamesrv.model.limits import Limits
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import SqlAccounts, find_account, require_account
 from gamesrv.store.database import Database
 from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, sqlite_file

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import argon2
 
-from gamesrv.server.errors import CommandError
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store.database import Runner
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from gamesrv.server.identity import Identity
+from gamesrv.model.identity import Identity
 from gamesrv.store.schema import participants, ratings
 
 _MODEL = PlackettLuce()

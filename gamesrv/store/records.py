@@ -12,16 +12,16 @@ import sqlalchemy as sa
 from msgspec.json import decode, encode
 from twisted.internet.defer import Deferred, succeed
 
-from gamesrv.match import Entry
-from gamesrv.record import Record
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import Identity
-from gamesrv.server.storage import LAST_PAGE, PAGE_SIZE, Finished, Listing, Receipt, Standing
+from gamesrv.engine.match import Entry
+from gamesrv.engine.record import Record
+from gamesrv.game.state import Result
+from gamesrv.model.identity import Identity
+from gamesrv.model.storage import LAST_PAGE, PAGE_SIZE, Finished, Listing, Receipt, Standing
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import identity_of, require_account
 from gamesrv.store.database import Tables, reads
 from gamesrv.store.ratings import FIRST_RATING, most_rated_meetings, rate
 from gamesrv.store.schema import accounts, participants, ratings, records
-from gamesrv.table import Result
 
 _LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)

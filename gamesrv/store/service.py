@@ -13,8 +13,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
-from gamesrv.server.limits import Limits
-from gamesrv.server.storage import Store
+from gamesrv.model.limits import Limits
+from gamesrv.model.storage import Store
 from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
 from gamesrv.store.engine import (

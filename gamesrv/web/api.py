@@ -8,13 +8,13 @@ from urllib.parse import unquote
 
 import attrs
 
-from gamesrv.record import CannotReplay, Record
+from gamesrv.engine.record import CannotReplay, Record
+from gamesrv.model.identity import Identity
+from gamesrv.model.storage import PAGE_SIZE, Listing
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import number
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import Identity
 from gamesrv.server.library import describe_game, game_named, rules_for_replay
 from gamesrv.server.server import Server
-from gamesrv.server.storage import PAGE_SIZE, Listing
 from gamesrv.web.guards import Request
 from gamesrv.web.recent import Recent
 from gamesrv.web.replays import encode_scenes
@@ -116,7 +116,7 @@ class Api:
         _, record = await self._find(request, id)
         rules = rules_for_replay(self._server.games, record)
         try:
-            body = await self._server.replayers.run(
+            body = await self._server.replay_pool.run(
                 encode_scenes, rules, record, first, drawn, gzipped
             )
         except CannotReplay as error:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from gamesrv.engine.rules import Rules, source_of
 from gamesrv.game import Game
-from gamesrv.rules import Rules, source_of
-from gamesrv.server.errors import CommandError
+from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import Request
 from gamesrv.web.responses import Response
 

@@ -15,13 +15,13 @@ from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from twisted.web import http
 
+from gamesrv.model.quotas import Origin, Quotas
+from gamesrv.model.settings import Settings
 from gamesrv.net.codec import clean
-from gamesrv.server.errors import CommandError
-from gamesrv.server.quotas import Origin, Quotas
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.server import Server
-from gamesrv.settings import Settings
 from gamesrv.web.responses import Response, refusal
-from gamesrv.web.visitors import Doorkeeper, Visitor, header
+from gamesrv.web.visitors import Doorkeeper, HttpPeer, header
 
 #: To read one response and send the whole of the next request, however slowly it trickles.
 IDLE_SECONDS = 30
@@ -47,7 +47,7 @@ Handler = Callable[["Request"], Awaitable[Response | None]]
 
 class Request(http.Request):
     channel: Any
-    visitor: Visitor
+    visitor: HttpPeer
 
     @property
     def route(self) -> str:

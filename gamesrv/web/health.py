@@ -2,7 +2,7 @@
 
 from twisted.internet import defer
 
-from gamesrv.server.errors import CommandError, unavailable
+from gamesrv.protocol.errors import CommandError, unavailable
 from gamesrv.server.server import Server
 from gamesrv.web.recent import Recent
 from gamesrv.web.responses import Response, json_response
@@ -18,7 +18,7 @@ class Health:
         self._is_probing = False
 
     async def answer(self) -> Response:
-        if self._server.journal.trouble or not await self._takes_writes.get():
+        if self._server.committer.write_error or not await self._takes_writes.get():
             raise unavailable()
         return json_response({"ok": True})
 

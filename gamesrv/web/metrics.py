@@ -13,8 +13,8 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from gamesrv.model.settings import Settings
 from gamesrv.server.server import Server
-from gamesrv.settings import Settings
 from gamesrv.web.guards import GuardedSite, Request
 from gamesrv.web.responses import Response
 
@@ -33,8 +33,8 @@ class _ServerCollector(Collector):
             ("sessions", "Open command connections", len(server.sessions)),
             ("users", "People logged in", len(server.logins.online)),
             ("bots", "Bots in seats", server.bots.total),
-            ("journal_lag_seconds", "Age of the batch being written", server.journal.lag),
-            ("database_up", "Whether the database takes writes", not server.journal.trouble),
+            ("journal_lag_seconds", "Age of the batch being written", server.committer.lag),
+            ("database_up", "Whether the database takes writes", not server.committer.write_error),
         ):
             yield GaugeMetricFamily(f"gamesrv_{name}", help, value)
         worlds = GaugeMetricFamily("gamesrv_worlds", "Worlds", labels=["game"])

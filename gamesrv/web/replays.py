@@ -6,9 +6,9 @@ from itertools import islice
 from msgspec import Raw
 from msgspec.json import decode, encode
 
-from gamesrv.record import Record
-from gamesrv.rules import Rules
-from gamesrv.scenes import scenes
+from gamesrv.engine.record import Record
+from gamesrv.engine.rules import Rules
+from gamesrv.engine.scenes import scenes
 
 # A part stays in memory until it is read, which a client may never do. Scenes shrink well.
 GZIPPED_PART_BYTES = 8 * 2**20

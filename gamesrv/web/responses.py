@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import attrs
 import msgspec
 
-from gamesrv.server.errors import CommandError
+from gamesrv.protocol.errors import CommandError
 
 JSON = "application/json"
 _STATUSES = {

@@ -1,8 +1,8 @@
 """Which part of the web port answers which path."""
 
+from gamesrv.model.settings import Settings
 from gamesrv.net.websocket import Pinger
 from gamesrv.server.server import Server
-from gamesrv.settings import Settings
 from gamesrv.web.api import Api
 from gamesrv.web.files import Files
 from gamesrv.web.guards import GuardedSite, Request

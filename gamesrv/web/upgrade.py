@@ -5,7 +5,7 @@ import re
 from websockets.utils import accept_key
 
 from gamesrv.net.websocket import Pinger, WebSocketProtocol
-from gamesrv.server.errors import CommandError
+from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import GuardedSite, Request
 
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import attrs
 from twisted.web.http_headers import Headers
 
-from gamesrv.server.errors import CommandError
-from gamesrv.settings import Settings
+from gamesrv.model.settings import Settings
+from gamesrv.protocol.errors import CommandError
 
 #: Stands for a client that a proxy hides. It is not local, so it may send no plain password.
 HIDDEN = "0.0.0.0"
@@ -17,7 +17,7 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+?)\.?)(?::[0-9]{1,5})?")
 
 
 @attrs.frozen
-class Visitor:
+class HttpPeer:
     host: str
     is_encrypted: bool
 
@@ -50,15 +50,15 @@ class Doorkeeper:
         address = _address(host)
         return address is not None and any(address in network for network in self._proxies)
 
-    def admit(self, peer: str, headers: Headers, *, is_tls: bool) -> Visitor:
+    def admit(self, peer: str, headers: Headers, *, is_tls: bool) -> HttpPeer:
         name, is_encrypted = self._our_name(headers), is_tls or self._is_lan
         is_forwarded = any(map(headers.hasHeader, _FORWARDING))
         if is_forwarded and self.is_proxy(peer):
             scheme = header(headers, "X-Forwarded-Proto").rpartition(",")[2].strip().lower()
-            return Visitor(self._client_behind(headers), is_encrypted or scheme == "https")
+            return HttpPeer(self._client_behind(headers), is_encrypted or scheme == "https")
         # Some proxies add no header, but pass on the outside name that they were asked for.
         is_hidden = _is_loopback(peer) and (is_forwarded or not _is_loopback(name))
-        return Visitor(HIDDEN if is_hidden else peer, is_encrypted)
+        return HttpPeer(HIDDEN if is_hidden else peer, is_encrypted)
 
     def require_our_page(self, headers: Headers) -> None:
         """A browser names the page that opens a WebSocket. A program need not."""

@@ -5,9 +5,9 @@ import statistics
 import sys
 import time
 
+from gamesrv.engine.simulation import Simulation
 from gamesrv.game import Level, Random
 from gamesrv.games.puyo import Puyo
-from gamesrv.simulation import Simulation
 
 SOLO_PAIRS = 50
 DUELS: tuple[tuple[Level, Level], ...] = (("hard", "normal"), ("hard", "easy"), ("normal", "easy"))

@@ -8,10 +8,10 @@ import time
 from collections import Counter
 from typing import Any, Literal
 
-from gamesrv.catalog import load_catalog
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.rules import Rules
+from gamesrv.engine.simulation import Simulation, Strategy
 from gamesrv.game import Level, Random
-from gamesrv.rules import Rules
-from gamesrv.simulation import Simulation, Strategy
 
 Rival = Level | Literal["random"]
 PAIRINGS: list[tuple[Level, Rival]] = [

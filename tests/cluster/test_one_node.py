@@ -7,8 +7,8 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.trial.unittest import SkipTest
 
 from gamesrv.cluster import ops
-from gamesrv.cluster.ops import Passport
-from gamesrv.server.errors import CommandError
+from gamesrv.cluster.ops import SessionInfo
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.node import Node
 from tests.server.harness import ServerCase
 
@@ -96,7 +96,7 @@ class OneNodeTests(ServerCase):
         self.set_redis(is_up=True)
         guest = self.guest("a")
         worlds = [guest.do("run", "board")["world"] for _ in range(2)]
-        passport = Passport.of(guest.session)
+        passport = SessionInfo.of(guest.session)
         answers = self.hear(*((ops.ASK_WORLD, id, (id, "join", passport, [])) for id in worlds))
         self.assertEqual([answers[id] for id in worlds], ["answer", "failure"])
         self.assertEqual([self.seated(id) for id in worlds], [["a"], []])

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.catalog import load_catalog
-from gamesrv.record import Record, replay
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.record import Record, replay
 
 GOLDEN = Path(__file__).resolve().with_name("golden")
 

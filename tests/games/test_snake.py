@@ -1,8 +1,8 @@
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine.rules import default_options, help_of
 from gamesrv.game import Random
 from gamesrv.games.snake import Snake
-from gamesrv.rules import default_options, help_of
 from gamesrv.testing import Refused, Simulation, check_game
 
 OPEN = "1" * 14 + ("1" + "0" * 12 + "1") * 11 + "1" * 14

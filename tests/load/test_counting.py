@@ -6,12 +6,12 @@ from functools import partial
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
 
-from gamesrv import signed
 from gamesrv.load.counts import Counts, percentile
 from gamesrv.load.datagrams import SignedDatagrams
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import WebSocket
+from gamesrv.protocol import signed
 from scripts.bench.workloads import ArenaPlayer, TurnsPlayer
 
 

@@ -5,9 +5,9 @@ import random
 
 from websockets.frames import Frame, Opcode
 
+from gamesrv.model.limits import Rate
 from gamesrv.net import tcp, websocket
 from gamesrv.net.quick_input import match_line
-from gamesrv.server.limits import Rate
 from tests.server.clients import Wire
 from tests.server.harness import ServerCase
 

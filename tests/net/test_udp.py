@@ -2,10 +2,10 @@
 
 import errno
 
-from gamesrv import signed
+from gamesrv.model.limits import Rate
 from gamesrv.net import udp_socket
 from gamesrv.net.udp_port import UdpPort
-from gamesrv.server.limits import Rate
+from gamesrv.protocol import signed
 from tests.server.clients import Netcat
 from tests.server.harness import ServerCase
 

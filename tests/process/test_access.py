@@ -9,7 +9,7 @@ from tests.process.case import PASSWORD, ProcessCase, write_certificate
 
 EVERYONE_IS_REMOTE = """
 import attrs
-from gamesrv.server.quotas import Quotas
+from gamesrv.model.quotas import Quotas
 origin = Quotas.origin
 Quotas.origin = lambda self, host: attrs.evolve(origin(self, host), is_local=False)
 """

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gamesrv.server import announcements
+from gamesrv.server.worlds import announcements
 
 
 def check_consistency(server):
@@ -38,8 +38,8 @@ def _check_world(world):
         assert session.identity == seat.person and not seat.expiry
     numbers = sorted(seat.number for seat in world.seats)
     if live := world.in_play:
-        assert numbers == live.match.game.present and not live.match.table.result
-        assert all(live.match.table.players[s.number].name == s.name for s in world.seats)
+        assert numbers == live.match.game.present and not live.match.state.result
+        assert all(live.match.state.players[s.number].name == s.name for s in world.seats)
         assert live.is_running or any(seat.is_awaited for seat in world.seats)
     elif not world.live:
         assert numbers == list(range(len(numbers)))

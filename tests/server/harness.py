@@ -13,11 +13,11 @@ from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.catalog import load_catalog
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.model.limits import Limits
 from gamesrv.net.udp import UdpHub
-from gamesrv.server.limits import Limits
-from gamesrv.server.recovery import recover
 from gamesrv.server.server import Server
+from gamesrv.server.worlds.recovery import recover
 from gamesrv.store.database import Database
 from gamesrv.store.engine import open_engine, parse_url, writing
 from gamesrv.store.nodes import take_over
@@ -87,8 +87,8 @@ class ServerCase(SynchronousTestCase):
             self.clock,
             games,
             self.store,
-            thinkers=self.workers,
-            replayers=self.workers,
+            bot_pool=self.workers,
+            replay_pool=self.workers,
             limits=limits,
             node=node,
             trusted=[ip_network(network) for network in trust],

@@ -3,8 +3,8 @@
 import gc
 import time
 
-from gamesrv.server.session import Session
-from gamesrv.server.world import World
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.world import World
 from tests.server.harness import PASSWORD, ServerCase
 
 

@@ -1,6 +1,6 @@
 """Nothing is shown that a crash could take back, and a failing database mends."""
 
-from gamesrv.server import journal
+from gamesrv.server.timing import committer
 from tests.server.harness import PASSWORD, ServerCase
 
 
@@ -146,13 +146,13 @@ class OutageTests(ServerCase):
 
 class SliceTests(ServerCase):
     def test_worlds_that_are_saved_in_slices_each_lose_half_a_second_at_most(self):
-        self.patch(journal, "_SLICE", 2)
+        self.patch(committer, "_SLICE", 2)
         worlds = [self.begin("plaza", player) for player in self.guests("a b c d e f g")]
         self.wait(3.1)
         self.disk.is_held = True
         self.wait(2)
-        shown = [self.server.worlds[world].live.match.table.now for world in worlds]
+        shown = [self.server.worlds[world].live.match.state.now for world in worlds]
         self.restart()
         for world, seen in zip(worlds, shown, strict=True):
-            kept = self.server.worlds[world].live.match.table.now
+            kept = self.server.worlds[world].live.match.state.now
             self.assertTrue(0 < round(seen - kept, 6) <= 0.5, (seen, kept))

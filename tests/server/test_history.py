@@ -2,7 +2,7 @@
 
 import msgspec
 
-from gamesrv.record import Record, replay
+from gamesrv.engine.record import Record, replay
 from tests.server.harness import GAMES, ServerCase
 
 

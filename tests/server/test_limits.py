@@ -1,8 +1,8 @@
 """Each limit refuses quickly, mends with time, and harms nobody else."""
 
+from gamesrv.model.limits import Rate
 from gamesrv.net.tcp import CommandProtocol
-from gamesrv.server.errors import CommandError
-from gamesrv.server.limits import Rate
+from gamesrv.protocol.errors import CommandError
 from tests.server.clients import Wire
 from tests.server.harness import PASSWORD, ServerCase
 

@@ -5,9 +5,9 @@ import json
 import random
 import weakref
 
-from gamesrv.record import replay
-from gamesrv.server import matchmaker
-from gamesrv.server.identity import Identity
+from gamesrv.engine.record import replay
+from gamesrv.model.identity import Identity
+from gamesrv.server.matchmaking import matchmaker
 from tests.server.consistency import check_consistency
 from tests.server.harness import GAMES, PASSWORD, ServerCase
 

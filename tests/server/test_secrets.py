@@ -2,7 +2,7 @@
 
 import re
 
-from gamesrv.server import charter
+from gamesrv.server.worlds import spec
 from tests.server.harness import ServerCase
 
 SEED = "0123456789abcdef" * 2
@@ -14,7 +14,7 @@ class SecretLeaksTests(ServerCase):
         self.sql("DELETE FROM worlds")
         self.sql("UPDATE counters SET value = 0 WHERE name = 'world'")
         self.restart()
-        self.patch(charter, "fresh_seed", lambda: SEED)
+        self.patch(spec, "fresh_seed", lambda: SEED)
         owner, rival, watcher = self.guests("owner rival watcher")
         token = rival.do("token")["token"]
         for client in rival, watcher:

@@ -8,11 +8,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from twisted.internet.defer import execute
 
-from gamesrv.record import Record
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import Identity
-from gamesrv.server.limits import Limits
-from gamesrv.server.storage import Batch, Checkpoint, Finished
+from gamesrv.engine.record import Record
+from gamesrv.game.state import Player, Result
+from gamesrv.model.identity import Identity
+from gamesrv.model.limits import Limits
+from gamesrv.model.storage import Batch, Checkpoint, Finished
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store import schema
 from gamesrv.store.database import Database
 from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url, writing
@@ -20,7 +21,6 @@ from gamesrv.store.journals import Fenced
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.service import make_store
-from gamesrv.table import Player, Result
 from tests.server.harness import CHEAP_HASHER, PASSWORD
 
 DAY = 24 * 3600

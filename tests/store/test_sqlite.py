@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.server.limits import Limits
+from gamesrv.model.limits import Limits
 from gamesrv.store import engine
 from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url
 from gamesrv.store.service import open_database

@@ -11,9 +11,9 @@ from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Opcode
 
-from gamesrv.server.limits import Limits
-from gamesrv.server.quotas import Quotas
-from gamesrv.settings import Settings
+from gamesrv.model.limits import Limits
+from gamesrv.model.quotas import Quotas
+from gamesrv.model.settings import Settings
 from gamesrv.web.site import web_site
 from tests.web.clients import UPGRADE, head, masked
 
@@ -105,6 +105,6 @@ class ConnectionTests(SynchronousTestCase):
         first.protocol.dataReceived(head("/healthz", {}))
         self.probes[1].callback(None)
         self.assertEqual(first.value()[9:12], b"200")
-        self.server.journal.trouble = True
+        self.server.committer.write_error = True
         first.protocol.dataReceived(head("/healthz", {}))
         self.assertIn(b"HTTP/1.1 503", first.value())

@@ -3,8 +3,8 @@ import json
 
 import msgspec
 
+from gamesrv.engine.record import Record
 from gamesrv.games.snake import Snake
-from gamesrv.record import Record
 from gamesrv.web import replays
 from scripts.launch import free_port
 from tests.web.clients import WebCase

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from itertools import chain
 
+from gamesrv.model.identity import Identity, valid_name, valid_password
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.errors import CommandError
-from gamesrv.server.identity import Identity, valid_name, valid_password
-from gamesrv.server.messages import Reply
 from gamesrv.server.node import Node
 
 
@@ -60,13 +60,13 @@ async def resume(call: Call, token: str) -> Reply:
     server, session = call.server, call.session
     reply = await _log_in(call, await server.store.accounts.redeem_token(token))
     seats = reply.data["seats"]
-    if len(seats) == 1 and session.has_channel and not server.journal.trouble:
+    if len(seats) == 1 and session.has_channel and not server.committer.write_error:
         # The login stands, whatever has become of the seat.
         with suppress(CommandError):
             place = await server.find(seats[0])
             if session.is_open:
                 await place.join(session)
-                await server.journal.saved()
+                await server.committer.saved()
     return Reply("ok", reply.data | {"world": session.place and session.place.id})
 
 

@@ -2,8 +2,8 @@
 
 from itertools import chain
 
+from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.errors import CommandError
 from gamesrv.server.node import Node
 
 

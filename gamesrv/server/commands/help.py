@@ -1,10 +1,10 @@
 """Finding one's way."""
 
-from gamesrv.rules import Rules, default_options, help_of
-from gamesrv.server.announcements import controls
+from gamesrv.engine.rules import Rules, default_options, help_of
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import COMMANDS, Call, command
-from gamesrv.server.errors import CommandError
-from gamesrv.server.messages import Reply
+from gamesrv.server.worlds.announcements import controls
 
 _HOW_TO_PLAY = """\
 To play by nc: in a second window, run nc -u with this server's host and port, and type

@@ -2,14 +2,14 @@
 
 import msgspec
 
-from gamesrv.record import CannotReplay
-from gamesrv.scenes import draw_step
-from gamesrv.server.announcements import verdict
+from gamesrv.engine.record import CannotReplay
+from gamesrv.engine.scenes import draw_step
+from gamesrv.model.storage import PAGE_SIZE, Listing
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, command, number
-from gamesrv.server.errors import CommandError
 from gamesrv.server.library import rules_for_replay
-from gamesrv.server.messages import Reply
-from gamesrv.server.storage import PAGE_SIZE, Listing
+from gamesrv.server.worlds.announcements import verdict
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
@@ -69,7 +69,7 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
     rules = rules_for_replay(call.server.games, found)
     try:
-        shown, steps, text = await call.server.replayers.run(draw_step, rules, found, wanted)
+        shown, steps, text = await call.server.replay_pool.run(draw_step, rules, found, wanted)
     except CannotReplay as error:
         raise CommandError("cannot_replay", str(error)) from None
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""

@@ -6,11 +6,11 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from gamesrv import signed
+from gamesrv.game.state import Level
+from gamesrv.protocol import signed
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command
-from gamesrv.server.errors import CommandError
-from gamesrv.server.messages import Reply
-from gamesrv.table import Level
 
 _SILENCE = Reply("")
 
@@ -87,10 +87,10 @@ async def leave(call: Call) -> None:
 async def quit(call: Call) -> Reply:
     """Give up any match, and close the connection."""
     # If the world cannot take that now, the seat runs out as a dropped one does.
-    if call.session.place and not call.server.journal.trouble:
+    if call.session.place and not call.server.committer.write_error:
         with suppress(CommandError):
             await call.session.place.leave(call.session, True)
-    await call.server.journal.drained()
+    await call.server.committer.drained()
     return Reply(is_last=True)
 
 

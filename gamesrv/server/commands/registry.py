@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import attrs
 from twisted.internet.defer import Deferred
 
-from gamesrv.rules import Rules
-from gamesrv.server.errors import CommandError, unknown_world
+from gamesrv.engine.rules import Rules
+from gamesrv.protocol.errors import CommandError, unknown_world
+from gamesrv.protocol.messages import OK, Reply, Request
 from gamesrv.server.library import game_named
-from gamesrv.server.messages import OK, Reply, Request
-from gamesrv.server.place import Place
-from gamesrv.server.session import Session
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.sessions.session import Session
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
@@ -43,7 +43,7 @@ class Call:
     session: Session
     request: Request
 
-    async def place(self, text: str) -> Place:
+    async def place(self, text: str) -> WorldHandle:
         if not _DECIMAL.fullmatch(text):
             raise CommandError("invalid_world", f"Invalid world id {text}")
         if len(text) > _MOST_DIGITS:
@@ -135,8 +135,8 @@ def execute(server: "Server", session: Session, request: Request) -> Reply | Def
     call, args = Call(server, session, request), command.arguments(request.args)
     for limit in command.spends:
         call.spend(limit)
-    if command.saves and server.journal.trouble:
-        raise server.journal.trouble
+    if command.saves and server.committer.write_error:
+        raise server.committer.write_error
     if command.saves or command.needs is Needs.ADMIN:
         return Deferred.fromCoroutine(_execute_slowly(command, call, args))
     outcome = command.handler(call, *args)
@@ -151,7 +151,7 @@ async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Repl
     outcome = command.handler(call, *args)
     reply = outcome if outcome is None or isinstance(outcome, Reply) else await outcome
     if command.saves:
-        await call.server.journal.saved()
+        await call.server.committer.saved()
     return reply or OK
 
 

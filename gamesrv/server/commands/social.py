@@ -4,11 +4,11 @@ import heapq
 from itertools import chain
 from typing import Any
 
+from gamesrv.model.quotas import too_fast
+from gamesrv.model.storage import PAGE_SIZE
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command, number
-from gamesrv.server.messages import Reply
 from gamesrv.server.node import Node
-from gamesrv.server.quotas import too_fast
-from gamesrv.server.storage import PAGE_SIZE
 
 
 @command("say <text...>", Needs.LOGIN)

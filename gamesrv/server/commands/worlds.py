@@ -3,14 +3,14 @@
 from collections import Counter
 from itertools import chain
 
-from gamesrv.server.charter import draw_up
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
-from gamesrv.server.errors import CommandError
 from gamesrv.server.library import describe_game
-from gamesrv.server.messages import Reply
+from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import Node
-from gamesrv.server.place import Place
-from gamesrv.server.tickets import match_size
+from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.worlds.spec import parse_spec
 
 
 @command("games")
@@ -27,7 +27,7 @@ async def games(call: Call) -> Reply:
 @command("run <game> [key=value*]", Needs.LOGIN, spends="seatings")
 async def run(call: Call, game: str, *settings: str) -> Reply:
     """Make a world. Every game takes players=, level=, password= and seed=."""
-    charter = draw_up(call.game(game)[1], settings, call.session.who, call.session.holder)
+    charter = parse_spec(call.game(game)[1], settings, call.session.who, call.session.holder)
     if charter.password:
         call.require_secrecy()
     world = await call.server.open_world(charter)
@@ -98,7 +98,7 @@ def unmatch(call: Call) -> None:
     call.server.matchmaker.remove(call.session)
 
 
-async def _unlock(call: Call, id: str, password: str, *, watching: bool) -> Place:
+async def _unlock(call: Call, id: str, password: str, *, watching: bool) -> WorldHandle:
     place = await call.place(id)
     if password:
         call.require_secrecy()
@@ -107,7 +107,7 @@ async def _unlock(call: Call, id: str, password: str, *, watching: bool) -> Plac
     return place
 
 
-async def _step_out(call: Call, unless_in: Place | None = None) -> None:
+async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:
     session = call.session
     call.server.matchmaker.remove(session)
     if session.is_open and session.place and session.place.id != (unless_in and unless_in.id):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from gamesrv.engine.simulation import Simulation
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.load.failure import LoadFailed
-from gamesrv.server.storage import LAST_PAGE, PAGE_SIZE, Finished
-from gamesrv.simulation import Simulation
+from gamesrv.model.storage import LAST_PAGE, PAGE_SIZE, Finished
 from gamesrv.store import schema
 from gamesrv.store.records import add_record
 from scripts.bench.arena import SPEEDS, Arena
@@ -132,8 +132,8 @@ def replay(run: Run) -> None:
         with staged(run, server) as stage:
             stage.ask_all(stage.connect("JSON", 1), "replay 2")  # Starts the worker.
             for id, match in enumerate(matches, 1):
-                what = f"{match.rules.__name__} of {match.match.table.now:.0f} s"
+                what = f"{match.rules.__name__} of {match.match.state.now:.0f} s"
                 path = f"/api/records/{id}/replay?from="
                 stage.look_up(f"replay {what}, start", f"replay {id} 1", f"{path}1")
-                last = match.match.table.ticks
+                last = match.match.state.ticks
                 stage.look_up(f"replay {what}, end", f"replay {id} {last}", f"{path}{last}")

@@ -6,7 +6,7 @@ from gamesrv.load.client import Client
 from gamesrv.load.counts import Counts
 from gamesrv.load.crowd import answered
 from gamesrv.load.failure import LoadFailed
-from gamesrv.server.limits import Limits
+from gamesrv.model.limits import Limits
 from scripts.bench import workloads
 from scripts.bench.contenders import endpoint_of
 from scripts.bench.wide.caller import Caller

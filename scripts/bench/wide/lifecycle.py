@@ -5,11 +5,11 @@ import time
 import typing
 from functools import partial
 
+from gamesrv.game.state import Level
 from gamesrv.load.crowd import Guests, Workload
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
-from gamesrv.table import Level
 from scripts.bench import workloads
 from scripts.bench.contenders import endpoint_of, our_server, pinned
 from scripts.bench.processes import on_server_core

@@ -1,0 +1,1 @@
+"""Loads games, and runs, keeps and shows their matches. It knows no reactor."""

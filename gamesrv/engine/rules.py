@@ -1,0 +1,102 @@
+"""What follows from a game's declarations: its name, version, seats and options."""
+
+import inspect
+import math
+import re
+import sys
+import typing
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+import msgspec
+
+from gamesrv.engine.source_hash import source_hash
+from gamesrv.game import Game, Options, Refused
+
+Rules = type[Game]
+
+
+def name_of(rules: Rules) -> str:
+    # A subclass of a game is another game, so neither this nor the version is inherited.
+    return str(vars(rules).get("name") or rules.__name__).casefold()
+
+
+def version_of(rules: Rules) -> str:
+    return str(vars(rules).get("version") or source_hash(rules.__module__))
+
+
+def source_of(cls: type) -> Path:
+    return Path(inspect.getfile(sys.modules[cls.__module__]))
+
+
+def help_of(rules: Rules) -> str:
+    return inspect.cleandoc(rules.__doc__ or name_of(rules))
+
+
+def summary_of(rules: Rules) -> str:
+    return help_of(rules).partition("\n")[0]
+
+
+def seats_of(rules: Rules) -> range:
+    return range(rules.seats, rules.seats + 1) if isinstance(rules.seats, int) else rules.seats
+
+
+def seats_for(rules: Rules, people: int) -> int:
+    """How many seats a match of so many people has."""
+    return next(count for count in seats_of(rules) if count >= people)
+
+
+def overrides(rules: Rules, method: str) -> bool:
+    return inspect.getattr_static(rules, method) is not vars(Game)[method]
+
+
+def options_type(rules: Rules) -> type[Options]:
+    return typing.cast(type[Options], attrs.fields(attrs.resolve_types(rules)).options.type)
+
+
+def default_options(rules: Rules) -> dict[str, Any]:
+    people = rules.default_players or seats_of(rules)[0]
+    return attrs.asdict(options_type(rules)(players=people))
+
+
+def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:
+    """Typed options from values, or from their spelling. A bad one is refused by name."""
+    values = default_options(rules)
+    kinds = typing.get_type_hints(options_type(rules), include_extras=True)
+    for key, value in given.items():
+        if key not in values:
+            raise Refused(f"Unknown option {key}; {name_of(rules)} takes {', '.join(values)}")
+        try:
+            values[key] = _convert(value, kinds[key])
+        except ValueError as error:
+            raise Refused(f"Invalid option {key}={value}: {error}") from None
+    if values["players"] > (most := seats_of(rules)[-1]):
+        raise Refused(f"Invalid option players={values['players']}: the most is {most}")
+    try:
+        return options_type(rules)(**values)
+    except ValueError as error:
+        raise Refused(f"Invalid option: {error.args[0]}") from None
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    if typing.get_origin(kind) is typing.Literal:
+        choices = {str(choice).casefold(): choice for choice in typing.get_args(kind)}
+        if (spelling := str(value).casefold()) not in choices:
+            raise ValueError(f"choose from {', '.join(choices)}")
+        return choices[spelling]
+    try:
+        converted = msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        # Players read this, and know no Python.
+        wanted = re.sub(r"`(\w+)[^`]*`", _in_words, str(error).partition(", got")[0])
+        raise ValueError(wanted.replace("Expected", "expected")) from None
+    if isinstance(converted, float) and not math.isfinite(converted):
+        raise ValueError("expected a finite number")
+    return converted
+
+
+def _in_words(kind: re.Match[str]) -> str:
+    words = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
+    return words.get(kind[1], kind[0])

@@ -1,0 +1,145 @@
+"""A match with no server and no reactor, for tests and offline play."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.json import decode
+
+from gamesrv.engine.match import Match
+from gamesrv.engine.record import Record
+from gamesrv.engine.rules import Rules, parse_options, seats_for
+from gamesrv.game import Refused
+from gamesrv.game.chance import Random
+from gamesrv.game.state import Event, Level, Player, Result
+
+#: A function from a view to an input, or to None to wait.
+Strategy = Callable[[Any], str | None]
+#: In a game with ticks, how often a bot that is a player's own function gets to look.
+LOOK_SECONDS = 0.1
+
+
+class Simulation:
+    """Takes a game's options as keywords. As on a server, bots' seats follow the people's."""
+
+    def __init__(
+        self, rules: Rules, *, seed: str = "", seated: Sequence[Player] = (), **options: Any
+    ) -> None:
+        parsed = parse_options(rules, {"players": len(seated), **options} if seated else options)
+        self.rules = rules
+        self.players = list(seated) or [
+            Player(f"player{seat}", None if seat < parsed.players else parsed.level)
+            for seat in range(seats_for(rules, parsed.players))
+        ]
+        self.match = Match.begin(rules, parsed, seed, self.players)
+        self._events: list[Event] = []
+        self._shown: set[int | None] = set()
+
+    @property
+    def game(self) -> Any:
+        """The game itself, for a test to arrange or inspect."""
+        return self.match.game
+
+    @property
+    def result(self) -> Result | None:
+        return self.match.state.result
+
+    def play(self, seat: int, text: str, turn: int | None = None) -> None:
+        """Raises Refused when the game does."""
+        self.match.play(seat, text.strip(), turn)
+
+    def join(self, name: str = "latecomer") -> int:
+        return self.match.join(Player(name))
+
+    def leave(self, seat: int) -> None:
+        if not self.result:
+            self.match.leave(seat)
+
+    def advance(self, seconds: float) -> None:
+        """Run the ticks and timers of so much match time."""
+        if rate := self.rules.tick_rate:
+            self.match.advance((self.match.state.ticks + round(seconds * rate)) / rate)
+        else:
+            self.match.advance(round(self.match.state.now + seconds, 6))
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat, or with None a watcher, sees, as a client decodes it."""
+        return decode(self.match.view(seat))
+
+    def drawing(self, seat: int | None) -> str:
+        return self.rules.draw(self.view(seat))
+
+    def events(self, seat: int | None, *names: str) -> list[dict[str, Any]]:
+        """The events that a seat or watcher has got so far: all, or those of these names."""
+        self._collect()
+        events = (decode(event.json) for event in self._events if event.is_for(seat))
+        return [event for event in events if not names or event["event"] in names]
+
+    def record(self) -> Record:
+        return Record.of(self.match, self.players)
+
+    def autoplay(
+        self,
+        strategies: Mapping[int, Strategy | Level],
+        *,
+        seconds: float = 3600,
+        refused: Callable[[int, str, Refused], None] | None = None,
+    ) -> Result | None:
+        """Let functions, or the game's bot at a level, play these seats as they would on a server.
+
+        It stops at the result, after so much match time, or when nothing more can happen.
+        `refused` is told the seat, the input and the reason when the game turns one down.
+        """
+        match, end = self.match, self.match.state.now + seconds
+        chance = Random(f"bots:{match.state.random.seed}:{len(match.journal)}")
+        planned: dict[int, tuple[float, str, int]] = {}
+        seen: dict[int, bytes] = {}
+        self._shown.update(strategies)
+        functions = [seat for seat, strategy in strategies.items() if callable(strategy)]
+        look_ticks = max(1, round(LOOK_SECONDS * self.rules.tick_rate))
+        while not self.result:
+            self._collect()
+            if self.rules.tick_rate and not match.state.ticks % look_ticks:
+                self._shown.update(functions)
+            for seat in match.game.present:
+                if seat not in strategies or seat not in self._shown or seat in planned:
+                    continue
+                self._shown.remove(seat)
+                if (view := match.view(seat)) != seen.get(seat) or self.rules.tick_rate:
+                    seen[seat] = view
+                    if plan := self._think(seat, strategies[seat], decode(view), chance):
+                        planned[seat] = plan
+            dues = [due for due, _, _ in planned.values()]
+            # With ticks, inputs land between them, as on a server.
+            soonest = min((due for due in (match.next_due, *dues) if due is not None), default=None)
+            if self.rules.tick_rate:
+                soonest = match.next_due
+            if soonest is None or soonest > end:
+                break
+            match.advance(soonest)
+            for seat, (due, text, turn) in sorted(planned.items()):
+                if due <= soonest and planned.pop(seat) and seat in match.game.present:
+                    try:
+                        self.play(seat, text, turn)
+                    except Refused as refusal:
+                        if refused and not self.result:
+                            refused(seat, text, refusal)
+        return self.result
+
+    def _think(
+        self, seat: int, strategy: Strategy | Level, view: Any, chance: Random
+    ) -> tuple[float, str, int] | None:
+        if not self.rules.moves(view):
+            return None
+        if callable(strategy):
+            # A moment must pass, or two eager strategies could hold time still for ever.
+            delay, text = 0.001, strategy(view)
+        else:
+            delay = max(self.rules.bot_delay(view, strategy), 0.001)
+            text = self.rules.bot(view, strategy, chance)
+        due = round(self.match.state.now + delay, 6)
+        return None if text is None else (due, str(text), self.match.game.turn_for(seat))
+
+    def _collect(self) -> None:
+        if news := self.match.news():
+            self._events += news.events
+            self._shown.update(news.shown)

@@ -1,0 +1,170 @@
+"""Names a game's mistakes when it is loaded, rather than mid-match."""
+
+import ast
+import inspect
+import re
+import textwrap
+import traceback
+import typing
+from collections.abc import Iterator, Sequence
+
+import attrs
+import msgspec
+from msgspec.json import decode, encode
+
+from gamesrv.engine.match import Match
+from gamesrv.engine.rules import Rules, default_options, name_of, options_type, seats_of, source_of
+from gamesrv.engine.simulation import Simulation
+from gamesrv.game import Control, Game, Options
+
+_VIEW_METHODS = ("draw", "moves", "bot", "bot_delay")
+#: A game calls these, so one of its own by such a name is an accident.
+_TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
+_OWN_FIELDS = attrs.fields_dict(Game)
+
+
+class BrokenGame(Exception):
+    """A game cannot be served. The message says where and why."""
+
+
+def check_declarations(rules: Rules) -> None:
+    for member, problem in _mistakes(rules):
+        line = member if isinstance(member, int) else _line_of(rules, member)
+        raise BrokenGame(f"{source_of(rules)}, line {line}: {problem}")
+
+
+def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
+    """Each with the member or the line that it concerns. Later checks rely on the earlier ones."""
+    if "__attrs_attrs__" not in vars(rules):
+        yield "", f"{rules.__name__} needs the decorator @attrs.define"
+    yield from _field_mistakes(rules)
+    yield from _signature_mistakes(rules)
+    yield from _assignment_mistakes(rules)
+    if not isinstance(rules.controls, Sequence) or not all(map(_is_control, rules.controls)):
+        yield "controls", "controls is a tuple of Control(key, label, input), all three text"
+    if not re.fullmatch(r"[\w-]{1,32}", name_of(rules)):
+        yield "name", "a name is 1 to 32 letters, digits, _ or -"
+    if not isinstance(rules.seats, int | range) or min(seats_of(rules), default=0) < 1:
+        yield "seats", "seats is a number from 1 up, or a range such as range(2, 7)"
+    if not isinstance(rules.tick_rate, int) or not 0 <= rules.tick_rate <= 120:
+        yield "tick_rate", "tick_rate is a whole number from 0 to 120"
+    if not issubclass(options_type(rules), Options):
+        yield "options", "the type of options must be a subclass of gamesrv.game.Options"
+    try:
+        default_options(rules)
+    except TypeError as error:
+        yield "options", f"every option needs a default: {error}"
+    yield from _opening_mistakes(rules)
+
+
+def _is_control(control: object) -> bool:
+    return isinstance(control, Control) and all(isinstance(x, str) for x in attrs.astuple(control))
+
+
+def _field_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
+    for field in attrs.fields(rules):
+        name = field.name
+        if name in _OWN_FIELDS:
+            continue
+        if hasattr(Game, name):
+            yield name, f"Game has its own {name}; to set it, leave the type out, or rename yours"
+        if name.startswith("_"):
+            yield name, f"{name} would not be stored; drop its underscore"
+        if field.type is None:
+            yield name, f"{name} needs a type, so that it can be stored"
+        if field.init and field.default is attrs.NOTHING:
+            yield name, f"{name} needs a default"
+        if isinstance(field.default, list | dict | set):
+            yield name, f"all matches would share {name}; use attrs.Factory for its default"
+    name = ""
+    try:
+        for name, kind in typing.get_type_hints(rules, include_extras=True).items():
+            if name in attrs.fields_dict(rules):
+                _require_storable(msgspec.inspect.type_info(kind), set())
+    except (TypeError, NameError) as error:
+        yield name, f"{name or f'the state of {rules.__name__}'} cannot be stored: {error}"
+
+
+def _require_storable(part: object, seen: set[int]) -> None:
+    """msgspec itself would object to a class that it does not know only once it met one."""
+    if isinstance(part, msgspec.inspect.CustomType):
+        raise TypeError(f"{part.cls.__name__} is neither plain data nor an attrs class")
+    if isinstance(part, msgspec.Struct) and id(part) not in seen:
+        seen.add(id(part))
+        part = msgspec.structs.astuple(part)
+    for inner in part if isinstance(part, tuple) else ():
+        _require_storable(inner, seen)
+
+
+def _assignment_mistakes(rules: Rules) -> Iterator[tuple[int, str]]:
+    try:
+        lines, first = inspect.getsourcelines(rules)
+        [definition] = ast.parse(textwrap.dedent("".join(lines))).body
+    except (OSError, SyntaxError):
+        return
+    methods = (n for n in ast.iter_child_nodes(definition) if isinstance(n, ast.FunctionDef))
+    for node in (node for method in methods for node in ast.walk(method)):
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                is_property = inspect.isdatadescriptor(getattr(rules, name, None))
+                if not is_property and name not in attrs.fields_dict(rules):
+                    advice = f"declare it with a type and a default, as in `{name}: int = 0`"
+                    yield first + node.lineno - 1, f"{name} would not be stored; {advice}"
+
+
+def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
+    """Begins a match, stores it and looks at it, as a server would."""
+    member = "start"
+    try:
+        match = Simulation(rules).match
+        for member in attrs.fields_dict(rules):
+            if hasattr(match.game, member):
+                encode(getattr(match.game, member))
+        member = ""
+        Match.restore(rules, match.snapshot())
+        for seat in (*match.game.present, None):
+            member = "view"
+            view = decode(match.view(seat))
+            member = "draw"
+            if not isinstance(rules.draw(view), str):
+                yield member, "draw must return text"
+            member = "moves"
+            if seat is not None and not all(isinstance(move, str) for move in rules.moves(view)):
+                yield member, "moves must return a list of text, such as ['1', '2']"
+        member = "frame"
+        encode(match.game.frame())
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if own := [frame.lineno for frame in frames if frame.filename == str(source_of(rules))]:
+            yield own[-1] or member, f"a match cannot begin: {type(error).__name__}: {error}"
+        elif member in ("view", "frame"):
+            yield member, f"{member} must return what JSON can hold: {error}"
+        elif member in ("start", "draw", "moves"):
+            yield member, f"{member} failed: {error}"
+        else:
+            at = re.search(r"at `\$\.(\w+)", str(error))
+            member = member or (at[1] if at else "")
+            yield member, f"{member or 'the state'} cannot be stored: {error}"
+
+
+def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
+    for name, member in vars(Game).items():
+        if name.startswith("_") or not inspect.isroutine(member):
+            continue
+        ours, theirs = inspect.signature(getattr(Game, name)), getattr(rules, name)
+        if inspect.getattr_static(rules, name) is member:
+            continue
+        if name in _VIEW_METHODS and inspect.isfunction(inspect.getattr_static(rules, name)):
+            yield name, f"{name} sees only a view, so it needs @classmethod"
+        try:
+            inspect.signature(theirs).bind(*ours.parameters)
+        except TypeError:
+            if name in _TOOLS:
+                yield name, f"Game has its own {name}; rename yours"
+            yield name, f"{name} must take ({', '.join(ours.parameters)})"
+
+
+def _line_of(rules: Rules, member: str) -> int:
+    lines, first = inspect.getsourcelines(rules)
+    declaration = re.compile(rf"\s+(def )?{member}\s*[:=(]" if member else r"\s*class ")
+    return first + next((n for n, line in enumerate(lines) if declaration.match(line)), 0)

@@ -1,0 +1,248 @@
+"""All that a game's author needs to read.
+
+A game is an attrs class. Its typed fields are its whole state, and each has a default.
+It does no I/O, reads no clock and draws chance from `self.random` alone, so that a match
+can be replayed, and recovered after a crash, from its seed and its inputs.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, ClassVar
+
+import attrs
+import msgspec
+
+from gamesrv.game.chance import Random
+from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer
+
+_SERVER_EVENTS = frozenset(
+    {
+        "ack",
+        "closed",
+        "goodbye",
+        "frame",
+        "matched",
+        "notice",
+        "refused",
+        "result",
+        "roster",
+        "said",
+        "start",
+        "state",
+    }
+)
+# A timer that sets itself again must not hold time still for ever.
+_SHORTEST_TIMER = 0.001
+
+
+class Refused(Exception):
+    """Turns an input or a late joiner away with a reason. Raise it before changing anything."""
+
+
+@attrs.frozen
+class Control:
+    """An input that gets a button, a key and a line of help."""
+
+    #: A character, or a name such as "ArrowUp", as in the DOM's `KeyboardEvent.key`.
+    key: str
+    label: str
+    input: str
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    """What `run` takes as key=value. Subclass it to add typed options with defaults."""
+
+    #: How many people. Bots fill any other seats that the game needs.
+    players: Annotated[int, msgspec.Meta(ge=1)]
+    level: Level = "normal"
+
+
+class _InMatch:
+    # Plain slots rather than fields, which keeps them out of the game's stored state.
+    __slots__ = ("_match_state", "_news")
+    _news: News | None
+    _match_state: MatchState
+
+    def _sit(self, state: MatchState) -> None:
+        self._match_state, self._news = state, None
+
+    def _untold(self) -> News:
+        if not self._news:
+            self._news = News([], [], [])
+        return self._news
+
+    def _take_news(self) -> News | None:
+        news, self._news = self._news, None
+        return news
+
+
+@attrs.define(kw_only=True)
+class Game(_InMatch):
+    """The first line of a game's docstring is its summary; all of it is its help."""
+
+    # What a game declares.
+
+    #: What `run` calls it. By default, the class's name in lower case.
+    name: ClassVar[str] = ""
+    #: A stored match goes on, or is replayed, only under the same version.
+    #: By default, a hash of the source.
+    version: ClassVar[str] = ""
+    seats: ClassVar[int | range] = 2
+    #: The default of `players=`. By default, the fewest seats.
+    default_players: ClassVar[int | None] = None
+    #: Whether people may join a running match, up to the most seats.
+    drop_in: ClassVar[bool] = False
+    #: Ticks a second. With 0, only inputs and timers move the game.
+    tick_rate: ClassVar[int] = 0
+    #: With ticks: how often, in seconds, bots and text players are shown their view.
+    #: With None, only when the game calls `show`.
+    show_every: ClassVar[float | None] = 1.0
+    #: Whether the seed and the inputs stay secret even after the match.
+    secret: ClassVar[bool] = False
+    controls: ClassVar[Sequence[Control]] = ()
+    full_text: ClassVar[str] = "Sorry, there is no free seat here. You can still watch."
+    closing_text: ClassVar[str] = "Sorry, the game is shutting down"
+
+    #: Declare this again with your own subclass of Options to take more.
+    options: Options
+    #: Count it up as turns pass, and a program's late move is refused rather than misapplied.
+    turn: int = 0
+
+    # What a game overrides, where it needs to.
+
+    def start(self) -> None:
+        """Set up. `joined` follows for each seat."""
+
+    def joined(self, seat: int) -> None:
+        """Someone has taken a seat. In a drop-in game, it may be one that another has left."""
+
+    def play(self, seat: int, text: str) -> None:
+        """Act on an input, which has no spaces around it, or raise Refused."""
+        raise Refused("This game takes no input")
+
+    def tick(self) -> None:
+        """Move on by one tick."""
+
+    def left(self, seat: int) -> None:
+        """Someone has given up. By default the others win, unless this is a drop-in game."""
+        if not self.drop_in:
+            self.finish(self.present, f"{self.players[seat].name} gave up")
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat, or with None a watcher, may see, as data that JSON can hold."""
+        return {}
+
+    def frame(self) -> Any:
+        """One public view for everyone after a tick, or None if nothing has changed.
+
+        Without this, each seat gets its own `view` after every tick, which costs more.
+        """
+
+    def turn_for(self, seat: int) -> int:
+        """The turn that a seat's next input answers, if seats do not share one count."""
+        return self.turn
+
+    def summary(self) -> Any:
+        """What the match's record shows to all who may read it. By default, a watcher's view."""
+        return self.view(None)
+
+    # These four get only a view, as a client decodes it, so they cannot give a secret away.
+
+    @classmethod
+    def draw(cls, view: Any) -> str:
+        """The view as text for a person, with a hint of what to type."""
+        return msgspec.json.encode(view).decode()
+
+    @classmethod
+    def moves(cls, view: Any) -> Sequence[str]:
+        """Inputs that make sense now; none when the seat must wait. By default, the controls."""
+        return [control.input for control in cls.controls]
+
+    @classmethod
+    def bot(cls, view: Any, level: Level, random: Random) -> str | None:
+        """A bot's input, asked for whenever it is shown a view that has moves."""
+        return random.choice(cls.moves(view))
+
+    @classmethod
+    def bot_delay(cls, view: Any, level: Level) -> float:
+        """The seconds that a bot lets pass, thinking included, before its input lands."""
+        return 0.5
+
+    # What a game uses.
+
+    @property
+    def players(self) -> Sequence[Player]:
+        """By seat, with those who have left."""
+        return self._match_state.players
+
+    @property
+    def present(self) -> list[int]:
+        """The seats whose players have not left."""
+        return [seat for seat, player in enumerate(self.players) if player.present]
+
+    @property
+    def random(self) -> Random:
+        return self._match_state.random
+
+    @property
+    def now(self) -> float:
+        """Seconds of match time, which stands still while the server does."""
+        return self._match_state.now
+
+    @property
+    def result(self) -> Result | None:
+        return self._match_state.result
+
+    def after(
+        self, seconds: float, method: Callable[..., None], *args: int | str, shown: bool = False
+    ) -> None:
+        """Call one of this game's methods later, replacing a timer for the same call.
+
+        A `shown` timer is a turn clock, which clients count down.
+        """
+        if getattr(self, method.__name__, None) != method:
+            raise TypeError("after() takes a method of the game, since timers are stored by name")
+        self.cancel(method, *args)
+        due = round(self.now + max(seconds, _SHORTEST_TIMER), 6)
+        timers = (*self._match_state.timers, Timer(due, method.__name__, args, shown))
+        self._match_state.timers = tuple(sorted(timers, key=lambda timer: timer.due))
+
+    def cancel(self, method: Callable[..., None], *args: int | str) -> None:
+        state, call = self._match_state, (method.__name__, args)
+        state.timers = tuple(timer for timer in state.timers if (timer.method, timer.args) != call)
+
+    def emit(
+        self, event: str, text: str = "", *, to: int | Iterable[int] | None = None, **data: Any
+    ) -> None:
+        """Tell everyone, or some seats, of something. Programs get the data; people, the text."""
+        if event in _SERVER_EVENTS:
+            raise ValueError(f"The event name {event!r} is the server's own")
+        seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
+        json = msgspec.json.encode({"event": event, **data, "text": text})
+        self._untold().events.append(Event(json, text, seats))
+
+    def show(self, *seats: int | None) -> None:
+        """With ticks: show the text players and bots in these seats, or all, their view now."""
+        self._untold().shown.extend(seats or (*self.present, None))
+
+    def eject(self, seat: int, text: str) -> None:
+        """Take a seat from its player, with a reason. `left` is not called."""
+        self.players[seat].present = False
+        self.emit("ejected", text, to=seat)
+        self._untold().ejected.append(seat)
+
+    def finish(
+        self, winners: Iterable[int] = (), reason: str = "", *, places: Sequence[int] | None = None
+    ) -> None:
+        """End the match. No winners is a draw. Or give each seat's place, counting from 1."""
+        seats = range(len(self.players))
+        won = sorted(set(winners))
+        if places is None:
+            places = [2 if won and seat not in won else 1 for seat in seats]
+        elif len(set(places)) > 1:
+            won = [seat for seat, place in enumerate(places) if place == min(places)]
+        if len(places) != len(seats) or not all(seat in seats for seat in won):
+            raise ValueError("finish() takes seats of this match, or one place for each seat")
+        self._match_state.result = self.result or Result(won, list(places), reason)
+        self._match_state.timers = ()
+        self._untold()

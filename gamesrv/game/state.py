@@ -1,0 +1,65 @@
+"""What a match holds besides its game's own state. A Game writes here; Match reads."""
+
+from typing import Literal
+
+import attrs
+
+from gamesrv.game.chance import Random
+
+Level = Literal["easy", "normal", "hard"]
+
+
+@attrs.define
+class Player:
+    name: str
+    bot: Level | None = None
+    present: bool = True
+
+
+@attrs.frozen
+class Timer:
+    due: float
+    method: str
+    args: tuple[int | str, ...]
+    shown: bool
+
+
+@attrs.frozen
+class Result:
+    winners: list[int]
+    #: By seat, counting from 1. Equal places are a tie.
+    places: list[int]
+    reason: str
+
+
+@attrs.frozen
+class Event:
+    #: The whole event, encoded when it was emitted, so that later changes cannot alter it.
+    json: bytes
+    text: str
+    #: The seats it is for. None is everyone, watchers too.
+    to: tuple[int, ...] | None
+
+    def is_for(self, seat: int | None) -> bool:
+        return self.to is None or seat in self.to
+
+
+@attrs.define
+class MatchState:
+    players: list[Player]
+    random: Random
+    now: float = 0.0
+    ticks: int = 0
+    #: Soonest first.
+    timers: tuple[Timer, ...] = ()
+    result: Result | None = None
+
+
+@attrs.define
+class News:
+    """What a match has to tell since its host last asked."""
+
+    events: list[Event]
+    ejected: list[int]
+    #: Who should look at their view again. None is the watchers.
+    shown: list[int | None]

@@ -1,0 +1,57 @@
+"""Who someone is, and what they may be called."""
+
+import re
+import secrets
+import unicodedata
+
+import attrs
+
+from gamesrv.protocol.errors import CommandError
+
+NAME_LENGTH = 32
+PASSWORD_LENGTH = 7
+# Letters and marks that draw nothing, and so would let one name pass for another.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+
+
+@attrs.frozen
+class Identity:
+    key: str
+    name: str = attrs.field(eq=False)
+    account: int | None = attrs.field(default=None, eq=False)
+    #: Rises when the account's password changes or it is banned, which ends older sessions.
+    revision: int = attrs.field(default=0, eq=False)
+
+    @classmethod
+    def of_account(cls, account: int, name: str, revision: int = 0) -> "Identity":
+        return cls(f"account:{account}", name, account, revision)
+
+    @classmethod
+    def new_guest(cls, name: str) -> "Identity":
+        # No account's name has a space or a bracket.
+        return cls(f"guest:{secrets.token_hex(12)}", f"{valid_name(name)} (guest)")
+
+
+def name_key(name: str) -> str:
+    """The same for every case and Unicode form of a name."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def valid_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name)
+    if not 1 <= len(name) <= NAME_LENGTH:
+        raise CommandError("invalid_name", f"A name has 1 to {NAME_LENGTH} characters")
+    is_plain = all(unicodedata.category(c)[0] in "LMN" or c in "_-." for c in name_key(name))
+    if not is_plain or _INVISIBLE.search(name) or unicodedata.category(name[0])[0] == "M":
+        raise CommandError(
+            "invalid_name", "A name may hold only letters, digits, dots, dashes and underscores"
+        )
+    return name
+
+
+def valid_password(password: str) -> str:
+    if len(password) < PASSWORD_LENGTH:
+        raise CommandError("weak_password", f"A password has {PASSWORD_LENGTH} characters or more")
+    return password

@@ -1,0 +1,142 @@
+"""Enforces rates and counts, for one session or for one address."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+
+import attrs
+from twisted.internet.interfaces import IReactorTime
+
+from gamesrv.model.limits import Limits, Rate
+from gamesrv.protocol.errors import CommandError
+
+Network = IPv4Network | IPv6Network
+
+
+@functools.cache
+def _step_and_depth(rate: Rate) -> tuple[float, float]:
+    # The extra keeps rounding from eating the last token.
+    return 1 / rate.per_second, (rate.burst - 0.999) / rate.per_second
+
+
+class TokenBucket:
+    """A token bucket, kept as the one time at which it will be full again."""
+
+    __slots__ = ("_depth", "_step", "full_at")
+
+    def __init__(self, rate: Rate) -> None:
+        self._step, self._depth = _step_and_depth(rate)
+        self.full_at = 0.0
+
+    def wait(self, now: float) -> float:
+        """Take one and give 0, or give the seconds until there is one."""
+        start = self.full_at if self.full_at > now else now
+        if (late := start - now - self._depth) > 0:
+            return late + self._step / 1000
+        self.full_at = start + self._step
+        return 0
+
+    def overdraw(self, now: float, amount: float) -> None:
+        self.full_at = max(self.full_at, now) + amount * self._step
+
+
+@attrs.frozen
+class Origin:
+    """Where a client connects from."""
+
+    host: str
+    #: What its limits are counted under. One IPv6 customer has a whole /64.
+    group: str
+    is_local: bool
+    is_trusted: bool
+
+
+#: A user's key and an address, either of which may be left out of the count.
+Holder = tuple[str | None, str | None]
+NOBODY: Holder = (None, None)
+
+
+class Tally:
+    """How many of something there are: in all, per user and per address."""
+
+    def __init__(self, what: str, in_all: int, per_user: int, per_address: int) -> None:
+        self._what, self._in_all, self._most = what, in_all, (per_user, per_address)
+        self._held: Counter[str] = Counter()
+        self.total = 0
+
+    def require(self, holder: Holder, count: int = 1) -> None:
+        if count and self.total + count > self._in_all:
+            raise CommandError("server_full", f"No more {self._what} fit here; try again later")
+        for key, most, whose in zip(holder, self._most, ("You", "Your address"), strict=True):
+            if key and count and self._held[key] + count > most:
+                raise CommandError(
+                    "limit_reached", f"{whose} may have {most} {self._what}; end one first"
+                )
+
+    def add(self, holder: Holder, count: int) -> None:
+        self.total += count
+        for key in filter(None, holder):
+            self._held[key] += count
+            if not self._held[key]:
+                del self._held[key]
+
+
+def too_fast(what: str, wait: float) -> CommandError:
+    return CommandError("rate_limited", f"Too many {what}; try again in {int(wait) + 1} s")
+
+
+class Quotas:
+    def __init__(self, clock: IReactorTime, limits: Limits, trusted: Sequence[Network]) -> None:
+        self._clock, self._limits, self._trusted = clock, limits, trusted
+        self._allowances: dict[tuple[str, str], TokenBucket] = {}
+        self._prune_at = 1024
+        self._connections: Counter[str] = Counter()
+        self.connections = 0
+        #: Requests turned away, by error code.
+        self.refusals: Counter[str] = Counter()
+
+    def origin(self, host: str) -> Origin:
+        address = ip_address(host.partition("%")[0])
+        address = getattr(address, "ipv4_mapped", None) or address
+        group = address if address.version == 4 else ip_network((address, 64), strict=False)
+        is_trusted = any(address in network for network in self._trusted)
+        return Origin(str(address), str(group), address.is_loopback, is_trusted)
+
+    def spend(self, origin: Origin, limit: str) -> None:
+        """Count one against an address's rate, named as in Limits."""
+        wait = self._allowance(origin.group, limit).wait(self._clock.seconds())
+        if wait and not origin.is_trusted:
+            raise too_fast(f"{limit.replace('_', ' ')} from your address", wait)
+
+    def charge(self, address: str | None, limit: str, amount: float) -> None:
+        """Count what has been used already. An address that overdraws must wait that long."""
+        if address:
+            self._allowance(address, limit).overdraw(self._clock.seconds(), amount)
+
+    def _allowance(self, address: str, limit: str) -> TokenBucket:
+        if (address, limit) not in self._allowances:
+            self._prune(self._clock.seconds())
+            self._allowances[address, limit] = TokenBucket(getattr(self._limits, limit))
+        return self._allowances[address, limit]
+
+    def connect(self, origin: Origin) -> None:
+        if self.connections >= self._limits.connections:
+            raise CommandError("server_full", "The server is full; try again later")
+        crowded = self._connections[origin.group] >= self._limits.connections_per_address
+        if crowded and not origin.is_trusted:
+            raise CommandError("too_many_connections", "Too many connections from your address")
+        self.spend(origin, "connects")
+        self._connections[origin.group] += 1
+        self.connections += 1
+
+    def disconnect(self, origin: Origin) -> None:
+        self.connections -= 1
+        self._connections[origin.group] -= 1
+        if not self._connections[origin.group]:
+            del self._connections[origin.group]
+
+    def _prune(self, now: float) -> None:
+        if len(self._allowances) >= self._prune_at:
+            self._allowances = {k: a for k, a in self._allowances.items() if a.full_at > now}
+            self._prune_at = max(1024, 2 * len(self._allowances))

@@ -1,0 +1,226 @@
+"""A server's settings, from a TOML file and the command line."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from ipaddress import ip_address, ip_network
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import attrs
+import msgspec
+
+from gamesrv.model.limits import Limits
+from gamesrv.model.quotas import Network
+
+Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+_SQLITE = "sqlite:///"
+
+
+class BadSetting(Exception):
+    """Names the setting and what is wrong with it."""
+
+
+def _help(text: str) -> dict[str, str]:
+    return {"help": text}
+
+
+@attrs.frozen
+class Settings:
+    """Each field with help is an option of the command line too."""
+
+    port: Port = attrs.field(default=9999, metadata=_help("TCP commands and UDP datagrams."))
+    web_port: Port = attrs.field(default=9998, metadata=_help("The page, /ws, /api and /healthz."))
+    interface: list[str] = attrs.field(
+        factory=list, metadata=_help("An address to listen on; by default 127.0.0.1 and ::1.")
+    )
+    lan: bool = attrs.field(
+        default=False, metadata=_help("Listen on all interfaces, and accept passwords without TLS.")
+    )
+    database: str = attrs.field(
+        default="sqlite:///gamesrv.db", metadata=_help("An SQLAlchemy URL.")
+    )
+    game: list[str] = attrs.field(
+        factory=list, metadata=_help("A .py file or a module with more games.")
+    )
+    trust: list[str] = attrs.field(
+        factory=list, metadata=_help("A network whose rates and per-address limits are lifted.")
+    )
+    redis: str | None = attrs.field(
+        default=None, metadata=_help("A Redis URL; makes this process one node of a cluster.")
+    )
+    registration: str = attrs.field(
+        default="open", metadata=_help("Who may register: open or closed.")
+    )
+    certificate: str | None = attrs.field(
+        default=None, metadata=_help("A PEM chain, for the TLS port and for HTTPS.")
+    )
+    key: str | None = attrs.field(
+        default=None, metadata=_help("Its PEM private key, unless the same file holds it.")
+    )
+    tls_port: Port = attrs.field(
+        default=9997, metadata=_help("Commands over TLS, given a certificate.")
+    )
+    proxy: list[str] = attrs.field(
+        factory=list,
+        metadata=_help("A network of proxies, whose word on a client's address holds."),
+    )
+    proxy_port: Port | None = attrs.field(
+        default=None, metadata=_help("Commands from a proxy that ends TLS and sends PROXY.")
+    )
+    public_url: str | None = attrs.field(
+        default=None, metadata=_help("The page's address as others see it, for invitations.")
+    )
+    host: list[str] = attrs.field(
+        factory=list, metadata=_help("Another host name under which the page may be asked for.")
+    )
+    metrics_port: Port | None = attrs.field(
+        default=None, metadata=_help("Serve Prometheus metrics on this port.")
+    )
+    metrics_interface: str = attrs.field(
+        default="127.0.0.1", metadata=_help("The address for the metrics.")
+    )
+    limits: Limits = attrs.Factory(Limits)
+
+    @property
+    def interfaces(self) -> list[str]:
+        default = ["0.0.0.0", "::"] if self.lan else ["127.0.0.1", "::1"]
+        return list(dict.fromkeys(self.interface)) or default
+
+    @property
+    def trusted(self) -> list[Network]:
+        return [ip_network(network, strict=False) for network in self.trust]
+
+    @property
+    def proxies(self) -> list[Network]:
+        return [ip_network(network, strict=False) for network in self.proxy]
+
+
+def is_file(game: str) -> bool:
+    return game.lower().endswith(".py")
+
+
+def load_settings(config: str | None, options: Mapping[str, Any]) -> Settings:
+    """Options, as the command line spells them, take precedence over the file."""
+    try:
+        values = msgspec.to_builtins(Settings() if config is None else _read(Path(config)))
+    except (OSError, ValueError, BadSetting) as error:
+        raise BadSetting(f"{config}: {_plain(error)}") from None
+    for name, value in options.items():
+        try:
+            msgspec.convert({name: value}, Settings, strict=False)
+        except msgspec.ValidationError as error:
+            raise BadSetting(f"{_option(name)} {value}: {_problem(error)}") from None
+    settings = msgspec.convert(values | dict(options), Settings, strict=False)
+    _check(settings, lambda name: f"{config}: {name}" if name not in options else _option(name))
+    return settings
+
+
+def _read(file: Path) -> Settings:
+    """Its paths count from its own folder, so that it means the same wherever it is read."""
+
+    def anchored(path: str) -> str:
+        return os.path.normpath(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
+
+    values = msgspec.to_builtins(Settings())
+    given = _overlay(values, tomllib.loads(file.read_text("utf-8-sig")))
+    settings = msgspec.convert(values, Settings)
+    database, path = settings.database, settings.database.removeprefix(_SQLITE)
+    if "database" in given and path not in (database, "", ":memory:"):
+        database = _SQLITE + anchored(path)
+    return attrs.evolve(
+        settings,
+        database=database,
+        game=[anchored(game) if is_file(game) else game for game in settings.game],
+        certificate=settings.certificate and anchored(settings.certificate),
+        key=settings.key and anchored(settings.key),
+    )
+
+
+def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -> set[str]:
+    """Gives the keys that it has set."""
+    keys: set[str] = set()
+    for spelling, value in given.items():
+        if (key := spelling.lower().replace("-", "_")) not in values:
+            raise BadSetting(f"unknown key {path}{spelling}{_hint(key, values, path)}")
+        if key in keys:
+            raise BadSetting(f"{path}{key} is given twice")
+        keys.add(key)
+        if isinstance(values[key], dict) and isinstance(value, dict):
+            _overlay(values[key], value, f"{path}{key}.")
+        else:
+            values[key] = value
+    return keys
+
+
+def _hint(key: str, known: Mapping[str, Any], path: str) -> str:
+    if path and key in attrs.fields_dict(Settings):
+        return "; move it above the first [table]"
+    if not path and key in attrs.fields_dict(Limits):
+        return "; move it under [limits]"
+    return "".join(f"; did you mean {k}?" for k in difflib.get_close_matches(key, known, 1))
+
+
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _problem(error: Exception) -> str:
+    return str(error).partition(" - at `$.")[0].replace(" | null", "")
+
+
+def _plain(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    if isinstance(error, UnicodeDecodeError):
+        return "a TOML file must be saved as UTF-8"
+    place = str(error).partition(" - at `$.")[2].rstrip("`")
+    return f"{place}: {_problem(error)}" if place else str(error)
+
+
+def _check(settings: Settings, source: Callable[[str], str]) -> None:
+    for name, values, parse in (
+        ("interface", settings.interface, ip_address),
+        ("metrics_interface", [settings.metrics_interface], ip_address),
+        ("trust", settings.trust, lambda text: ip_network(text, strict=False)),
+        ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
+        ("registration", [settings.registration], _check_registration),
+        ("host", settings.host, _check_host),
+        ("public_url", filter(None, [settings.public_url]), _check_url),
+    ):
+        for value in values:
+            try:
+                parse(value)
+            except ValueError as error:
+                raise BadSetting(f"{source(name)}: {error}") from None
+    if settings.proxy_port and not settings.proxy:
+        raise BadSetting("--proxy-port needs --proxy, to say where the proxy connects from")
+    defaults = Settings()
+    for name in "key", "tls_port":
+        if getattr(settings, name) != getattr(defaults, name) and not settings.certificate:
+            raise BadSetting(f"{_option(name)} needs --certificate")
+
+
+def _check_registration(text: str) -> None:
+    if text not in ("open", "closed"):
+        raise ValueError(f"write open or closed, not {text!r}")
+
+
+def _check_host(text: str) -> None:
+    if not text or set(text) & set(":/ *"):
+        raise ValueError(f"{text} is not a bare name, such as games.example.org")
+
+
+def _check_url(text: str) -> None:
+    url = urlsplit(text)
+    if (
+        url.scheme not in ("http", "https")
+        or not url.hostname
+        or url.path.strip("/")
+        or url.query
+        or url.fragment
+        or url.port == 0
+    ):
+        raise ValueError(f"{text} is not of the form https://games.example.org")

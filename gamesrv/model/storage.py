@@ -1,0 +1,153 @@
+"""What the server asks of a store. Every call is off the reactor, and may raise CommandError."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import attrs
+from twisted.internet.defer import Deferred
+
+from gamesrv.engine.match import Entry
+from gamesrv.engine.record import Record
+from gamesrv.game.state import Result
+from gamesrv.model.identity import Identity
+
+PAGE_SIZE = 20
+LAST_PAGE = 5000
+
+#: A world, the match time that it has reached, and its new entries.
+Tail = tuple[int, float, list[Entry]]
+
+
+@attrs.frozen
+class Checkpoint:
+    world: int
+    #: Counts the world's matches.
+    match: int
+    state: bytes
+    #: The entries since the last checkpoint as JSON lines, or None once none is being kept.
+    journal: bytes | None
+
+
+@attrs.frozen
+class Finished:
+    world: int
+    match: int
+    #: Its journal is what follows the checkpoints' entries.
+    record: Record
+    #: By seat; None for a bot.
+    people: list[Identity | None]
+    names: list[str]
+    is_rated: bool
+    is_private: bool
+
+
+@attrs.define
+class Batch:
+    """One transaction. Writing it again changes nothing."""
+
+    node: int
+    number: int
+    #: No world needs the tails of batches before this one.
+    oldest_needed: int = 0
+    tails: list[Tail] = attrs.Factory(list)
+    checkpoints: list[Checkpoint] = attrs.Factory(list)
+    finished: list[Finished] = attrs.Factory(list)
+    closed: list[int] = attrs.Factory(list)
+
+
+@attrs.frozen
+class Receipt:
+    record: int
+    #: Each seat's rating before and after; empty for an unrated match.
+    ratings: list[tuple[int, int]]
+
+
+@attrs.frozen
+class StoredWorld:
+    id: int
+    #: The match time that it has reached, and its entries since the checkpoint.
+    now: float
+    entries: list[Entry]
+    state: bytes
+    #: Of its latest match, if that has ended.
+    receipt: Receipt | None
+
+
+@attrs.frozen
+class Listing:
+    """A line of history."""
+
+    id: int
+    game: str
+    date: str
+    names: list[str]
+    result: Result
+    rated: bool
+    private: bool
+
+
+@attrs.frozen
+class Standing:
+    rank: int
+    name: str
+    rating: int
+    matches: int
+
+
+class Journals(Protocol):
+    def write(self, batch: Batch, /) -> Deferred[list[Receipt]]:
+        """Gives a receipt for each finished match."""
+
+    def next_world(self) -> Deferred[int]: ...
+
+    def probe(self) -> Deferred[None]:
+        """Write something, to find out whether that works."""
+
+
+class Accounts(Protocol):
+    async def register(self, name: str, password: str, /) -> Identity: ...
+
+    async def authenticate(self, name: str, password: str, /) -> Identity: ...
+
+    async def set_password(
+        self, name: str, password: str, revision: int | None = None, /
+    ) -> Identity:
+        """Given a revision, it is refused if the account has changed since."""
+
+    def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]: ...
+
+    def is_admin(self, identity: Identity, /) -> Deferred[bool]: ...
+
+    def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, bool]]]:
+        """Accounts whose older sessions must end, each with whether it is banned."""
+
+    def issue_token(self, identity: Identity, /) -> Deferred[str]: ...
+
+    def redeem_token(self, token: str, /) -> Deferred[Identity]: ...
+
+    def revoke_token(self, token: str, /) -> Deferred[None]: ...
+
+
+class Records(Protocol):
+    """A private match exists only for a `reader` who played in it."""
+
+    def get(self, id: int, reader: Identity | None, /) -> Deferred[tuple[Listing, Record]]: ...
+
+    def history(
+        self, player: Identity | str | None, page: int, reader: Identity | None, /
+    ) -> Deferred[list[Listing]]:
+        """Newest first: of an identity, of the account with this name, or of everyone."""
+
+    def rating(self, identity: Identity, game: str, /) -> Deferred[int]: ...
+
+    def most_rated_meetings(self, people: Sequence[Identity], /) -> Deferred[int]:
+        """How many rated matches any two of these have shared in the last day, at most."""
+
+    def ranking(self, game: str, page: int, /) -> Deferred[list[Standing]]: ...
+
+
+@attrs.frozen
+class Store:
+    accounts: Accounts
+    records: Records
+    journals: Journals

@@ -1,0 +1,62 @@
+"""What passes between a session and its client, in no particular format."""
+
+from typing import Any
+
+import attrs
+import msgspec
+
+from gamesrv.protocol.errors import CommandError
+
+_encode = msgspec.json.Encoder().encode
+
+
+def json_line(value: Any) -> bytes:
+    return _encode(value) + b"\n"
+
+
+@attrs.define
+class Request:
+    verb: str
+    #: A JSON request's arguments, or the rest of a text line.
+    args: list[str] | str = ""
+    is_json: bool = False
+    ref: int | str | None = None
+    turn: int | None = None
+    #: An input's number, where a client counts them so that none applies twice.
+    number: int | None = None
+    #: Why it could not be understood. It still waits its turn for the answer.
+    error: CommandError | None = None
+
+
+@attrs.frozen
+class Reply:
+    text: str = "ok"
+    data: dict[str, Any] = attrs.Factory(dict)
+    is_last: bool = False
+
+
+OK = Reply()
+
+
+@attrs.define
+class Message:
+    """An event, encoded once however many get it. People get no line for an empty text."""
+
+    json: bytes
+    text: str
+
+
+def event(name: str, words: str = "", /, **data: Any) -> Message:
+    return Message(json_line({"event": name, "text": words, **data}), words)
+
+
+def notice(text: str) -> Message:
+    return event("notice", text)
+
+
+def refusal(text: str) -> Message:
+    return event("refused", text, message=text)
+
+
+def error_line(error: CommandError) -> str:
+    return "err " + "_".join(error.message.split())

@@ -1,0 +1,171 @@
+"""Runs one session's requests in order, however long each takes."""
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall
+from twisted.python.failure import Failure
+
+from gamesrv.model.quotas import TokenBucket, too_fast
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply, Request, error_line, json_line
+from gamesrv.server.commands.registry import execute
+from gamesrv.server.sessions.session import Session
+
+if TYPE_CHECKING:
+    from gamesrv.server.server import Server
+
+# Beyond this many waiting requests, the connection is not read.
+_BACKLOG = 32
+_BYTES_ON_CREDIT = 16 * 1024
+_CONNECTS_A_FLOOD_COSTS = 20
+_END = Request("")
+
+
+class Dispatcher:
+    __slots__ = (
+        "_backlog",
+        "_commands",
+        "_paid_at",
+        "_refusals",
+        "_server",
+        "_timer",
+        "_unpaid",
+        "_waiting",
+        "session",
+    )
+
+    def __init__(self, server: "Server", session: Session) -> None:
+        self._server, self.session = server, session
+        self._commands = TokenBucket(server.limits.commands)
+        self._refusals = TokenBucket(server.limits.refusals)
+        self._backlog: deque[Request] | None = None
+        self._waiting = False
+        self._unpaid, self._paid_at = 0, 0.0
+        self._timer: IDelayedCall | None = None
+
+    def receive(self, request: Request) -> None:
+        if not self._waiting:
+            self._run(request)
+            return
+        self._backlog = self._backlog or deque()
+        self._backlog.append(request)
+        if len(self._backlog) > _BACKLOG:
+            self.session.link.pause()
+
+    def play_at_once(self, text: bytes, turn: bytes | None) -> bool:
+        """Do what `receive` would with a JSON `play` that has no ref, unless it might wait."""
+        server, session = self._server, self.session
+        if self._waiting or not (session.place and session.is_json):
+            return False
+        if session.inputs.wait(server.clock.seconds()) and not session.origin.is_trusted:
+            return False
+        try:
+            server.play(session, text.decode(), None if turn is None else int(turn), None)
+        except Exception:
+            self._fail(Failure(), Request("play"))
+        return True
+
+    def half_closed(self) -> None:
+        """The client has no more to say. Answer all that it said, then close."""
+        self.receive(_END)
+
+    def count_bytes(self, size: int) -> None:
+        """Hold a connection to its rate of bytes, whether or not they make requests."""
+        self._unpaid += size
+        if self._unpaid < _BYTES_ON_CREDIT or self.session.origin.is_trusted:
+            return
+        now = self._server.clock.seconds()
+        due = self._paid_at + self._unpaid / self._server.limits.read_bytes_per_second
+        if due > now:
+            self.session.link.pause()
+            if self._waiting:
+                return
+            self._rest(due - now)
+        self._unpaid, self._paid_at = 0, max(now, due)
+
+    def lost(self) -> None:
+        self._backlog = None
+        if self._timer and self._timer.active():
+            self._timer.cancel()
+        self._server.disconnect(self.session)
+
+    def _run(self, request: Request) -> None:
+        server, session = self._server, self.session
+        if not session.is_open:
+            return
+        if request is _END:
+            self._waiting = True
+            server.committer.drained().addBoth(lambda _: server.hang_up(session))
+            return
+        if request.is_json and not session.is_json:
+            session.is_json = True
+            session.rerouted()
+        try:
+            if self._must_wait(request):
+                return
+            if request.error:
+                raise request.error
+            reply = execute(server, session, request)
+        except Exception:
+            self._fail(Failure(), request)
+            return
+        if not isinstance(reply, Deferred):
+            self._answer(reply, request)
+            return
+        reply.addCallbacks(self._answer, self._fail, (request,), errbackArgs=(request,))
+        settled: list[None] = []
+        reply.addBoth(lambda _: self._carry_on() if self._waiting else settled.append(None))
+        self._waiting = not settled
+
+    def _must_wait(self, request: Request) -> bool:
+        """Inputs that come too fast are slowed, so that none is lost. Commands are refused."""
+        session, now = self.session, self._server.clock.seconds()
+        is_input = request.verb == "play" and not request.error
+        wait = (session.inputs if is_input else self._commands).wait(now)
+        if not wait or session.origin.is_trusted:
+            return False
+        if not is_input:
+            raise too_fast("commands", wait)
+        self._backlog = self._backlog or deque()
+        self._backlog.appendleft(request)
+        self._rest(wait)
+        return True
+
+    def _rest(self, seconds: float) -> None:
+        self._waiting = True
+        self._timer = self._server.clock.callLater(seconds, self._carry_on)
+
+    def _carry_on(self) -> None:
+        self._waiting, self._timer = False, None
+        while self._backlog and not self._waiting:
+            self._run(self._backlog.popleft())
+        if not self._backlog:
+            self._backlog = None
+            self.session.link.resume()
+
+    def _answer(self, reply: Reply, request: Request) -> None:
+        session = self.session
+        if request.ref is not None or (session.is_json and not request.is_json):
+            session.link.send_json(json_line({"ref": request.ref, "ok": True, **reply.data}))
+        elif reply.text and not session.is_json:
+            session.link.send_text(reply.text)
+        if reply.is_last:
+            self._server.hang_up(session)
+
+    def _fail(self, failure: Failure, request: Request) -> None:
+        server, session, error = self._server, self.session, failure.value
+        if not isinstance(error, CommandError):
+            server.log_failure("The command {verb} failed", failure, verb=request.verb)
+            error = CommandError("internal", "The server failed at that; its log has the cause")
+        server.quotas.refusals[error.code] += 1
+        if session.is_json:
+            answer = {"ok": False, "error": error.code, "message": error.message}
+            session.link.send_json(json_line({"ref": request.ref, **answer}))
+        else:
+            session.link.send_text(error_line(error))
+        if self._refusals.wait(server.clock.seconds()) and not session.origin.is_trusted:
+            # Or a flood would simply connect again.
+            server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
+            server.hang_up(session, "Too many refused requests")

@@ -1,0 +1,1 @@
+"""The clients of this process, and who they are."""

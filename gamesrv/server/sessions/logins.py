@@ -1,0 +1,99 @@
+"""Who is logged in, and the ending of sessions that a new password or a ban has revoked."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.task import LoopingCall
+
+from gamesrv.model.identity import Identity
+from gamesrv.protocol.errors import CommandError, revoked
+from gamesrv.protocol.messages import Message
+from gamesrv.server.sessions.session import Session
+
+if TYPE_CHECKING:
+    from gamesrv.server.server import Server
+
+# Accounts also change behind the server's back, through the `gamesrv user` command.
+_POLL_SECONDS = 2
+
+
+class Logins:
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self.online: dict[Identity, list[Session]] = {}
+        #: Notices for people who were away when they were written.
+        self.mail: dict[Identity, list[Message]] = {}
+        self._deadlines: dict[Session, IDelayedCall] = {}
+        self._revisions: dict[Identity, int] = {}
+        self._latest_revision = 0
+        self._accounts_online = 0
+        self._poller = LoopingCall(self._start_poll)
+        self._poller.clock = server.clock
+
+    def expect(self, session: Session) -> None:
+        seconds = self._server.limits.login_time
+        self._deadlines[session] = self._server.clock.callLater(
+            seconds, self._server.hang_up, session, f"No login within {seconds:g} s; connect again"
+        )
+
+    def log_in(self, session: Session, identity: Identity) -> None:
+        if not session.is_open:
+            raise CommandError("closed", "The connection has closed")
+        if identity.revision < self._revisions.get(identity, 0):
+            raise revoked()
+        self._deadlines.pop(session).cancel()
+        session.identity = identity
+        self.online.setdefault(identity, []).append(session)
+        self._count(identity, 1)
+        for message in self.mail.pop(identity, ()):
+            # After the reply.
+            self._server.clock.callLater(0, session.notify, message)
+
+    def forget(self, session: Session) -> None:
+        if not (identity := session.identity):
+            if (deadline := self._deadlines.pop(session)).active():
+                deadline.cancel()
+            return
+        self.online[identity].remove(session)
+        if not self.online[identity]:
+            del self.online[identity]
+        self._count(identity, -1)
+
+    def revoke(self, current: Identity, is_banned: bool) -> None:
+        """End the sessions that logged in before this revision of an account."""
+        if current.revision <= self._revisions.get(current, 0):
+            return
+        self._revisions[current] = current.revision
+        if is_banned:
+            self.expel(current, "This account is banned")
+        for session in self.online.get(current, [])[:]:
+            if session.who.revision < current.revision:
+                self._server.hang_up(session, "The password has changed; log in again")
+
+    def expel(self, identity: Identity, reason: str) -> None:
+        for session in self.online.get(identity, [])[:]:
+            self._server.hang_up(session, reason)
+        for world in [self._server.worlds[id] for id in self._server.seats.get(identity, ())]:
+            if seat := world.seats.of(identity):
+                world.give_up(seat)
+
+    def _count(self, identity: Identity, change: int) -> None:
+        self._accounts_online += change * bool(identity.account)
+        if self._accounts_online and not self._poller.running:
+            self._poller.start(_POLL_SECONDS, now=False)
+        elif self._poller.running and not self._accounts_online:
+            self._poller.stop()
+
+    def _start_poll(self) -> None:
+        # Not returned: a LoopingCall that is stopped and started while it waits runs twice.
+        Deferred.fromCoroutine(self._poll())
+
+    async def _poll(self) -> None:
+        # The store logs an outage, and the next poll asks again.
+        with suppress(CommandError):
+            revised = await self._server.store.accounts.revised_since(self._latest_revision)
+            for identity, is_banned in revised:
+                self._latest_revision = max(self._latest_revision, identity.revision)
+                self.revoke(identity, is_banned)

@@ -1,0 +1,1 @@
+"""When things happen: ticks, match time, timers and commits."""

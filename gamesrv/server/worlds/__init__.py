@@ -1,0 +1,1 @@
+"""The worlds of this process: their seats, their matches and their output."""

@@ -1,0 +1,114 @@
+"""Gives each session in a world what it may see, each thing encoded once."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+from msgspec.json import decode
+
+from gamesrv.engine.match import Match
+from gamesrv.game.state import News
+from gamesrv.protocol.messages import Message
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.committer import Committer
+from gamesrv.server.worlds.frames import Frames, with_drawing
+from gamesrv.server.worlds.seat import Seat
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class _State(msgspec.Struct, tag_field="event", tag="state", gc=False):
+    world: int
+    seat: int | None
+    turn: int
+    tick: int
+    clock: float | None
+    data: Raw
+
+
+class Audience:
+    __slots__ = ("_journal", "_needs", "_world", "frames", "viewers")
+
+    def __init__(self, world: int, journal: Committer) -> None:
+        self._world, self._journal = world, journal
+        #: Each with what it was last shown, so that it is not shown the same again.
+        self.viewers: dict[Session, object] = {}
+        self.frames = Frames(self)
+        self._needs = 0
+
+    def add(self, session: Session, seat: Seat | None) -> None:
+        self.viewers[session], session.seat = None, seat
+        self.regroup()
+
+    def remove(self, session: Session) -> Seat | None:
+        del self.viewers[session]
+        seat, session.seat = session.seat, None
+        self.regroup()
+        return seat
+
+    def regroup(self) -> None:
+        self.frames.regroup()
+
+    def hold_for(self, batch: int) -> None:
+        """Send nothing more until that batch is committed."""
+        self._needs = batch
+        self.frames.hold()
+
+    @property
+    def is_held(self) -> bool:
+        return self._needs > self._journal.committed
+
+    def pass_on(self, send: Callable[[Any], None], output: Any) -> None:
+        self._journal.after(self._needs, send, output)
+
+    def tell(self, message: Message, only: Iterable[Session] | None = None) -> None:
+        for session in list(self.viewers) if only is None else only:
+            self.pass_on(session.show, [message])
+
+    def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
+        """Send the events, and then a view to those who should look and have not seen it."""
+        told = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
+        watched: dict[tuple[bool, bool], tuple[object, Message]] = {}
+        for session, last in self.viewers.items():
+            seat = session.seat.number if session.seat else None
+            output = [message for event, message in told if event.is_for(seat)] if told else []
+            if seat in news.shown and not (has_frames and session.is_json):
+                if seat is not None:
+                    key, state = self._state(match, seat, session)
+                elif (kind := (session.is_json, session.drawings)) in watched:
+                    key, state = watched[kind]
+                else:
+                    key, state = watched[kind] = self._state(match, None, session)
+                if key != last:
+                    self.viewers[session] = key
+                    output.append(state)
+            if output:
+                self._journal.after(self._needs, session.show, output)
+
+    def look(self, session: Session, match: Match) -> None:
+        self.viewers[session], state = self._state(match, session.seat_number, session)
+        self.tell(state, [session])
+
+    def preview(self, session: Session, match: Match) -> None:
+        """Show what a watcher will see of a match that has not begun."""
+        self.tell(self._state(match, None, session)[1], [session])
+
+    def forget(self) -> None:
+        """A new match shows everyone everything afresh."""
+        self.frames.forget()
+        self.viewers.update(dict.fromkeys(self.viewers))
+
+    def _state(self, match: Match, seat: int | None, like: Session) -> tuple[object, Message]:
+        game, view = match.game, match.view(seat)
+        if not like.is_json:
+            drawing = game.draw(decode(view)).rstrip("\n")
+            return drawing, Message(b"", drawing)
+        turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
+        state = _encode_lines(
+            [_State(self._world, seat, turn, match.state.ticks, clock, Raw(view))]
+        )
+        if like.drawings:
+            state = with_drawing(state, match, seat, view)
+        deadline = clock and round(match.state.now + clock, 2)
+        return (view, turn, deadline, match.state.ticks), Message(state, "")

@@ -1,0 +1,130 @@
+"""Sends the picture after each tick to the programs in a world. This is the hot path."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import msgspec
+from msgspec.json import decode
+
+from gamesrv.engine.match import Match
+from gamesrv.protocol.signed import MOST_BYTES
+from gamesrv.server.sessions.session import Fan, Session, Sink
+
+if TYPE_CHECKING:
+    from gamesrv.server.worlds.audience import Audience
+
+# Frames can be lost, so the last one goes again this many ticks after they stop.
+_REPEATS = frozenset({5, 12, 24})
+_encode = msgspec.json.Encoder().encode
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class _Frame(msgspec.Struct, tag_field="event", tag="frame", gc=False):
+    tick: int
+    data: Any
+
+
+@attrs.frozen
+class _Feed:
+    """Those who get the very same frames."""
+
+    seat: int | None
+    is_drawn: bool
+    sessions: list[Session]
+    sinks: list[Sink]
+
+
+class Frames:
+    __slots__ = ("_audience", "_feeds", "_only_sink", "_picture", "_quiet")
+
+    def __init__(self, audience: "Audience") -> None:
+        self._audience = audience
+        self._feeds: list[_Feed] | None = None
+        #: Set while all get the game's one picture by one route, and nothing waits at the gate.
+        self._only_sink: Sink | None = None
+        self._picture: Any = None
+        self._quiet = 0
+
+    def regroup(self) -> None:
+        self._feeds = self._only_sink = None
+
+    def hold(self) -> None:
+        self._only_sink = None
+
+    def send(self, match: Match) -> None:
+        if match.shares_frames:
+            if (picture := match.game.frame()) is None:
+                self._repeat(match)
+                return
+            self._picture, self._quiet = picture, 0
+            if sink := self._only_sink:
+                line = _encode_lines([_Frame(match.state.ticks, picture)])
+                if len(line) <= MOST_BYTES:
+                    sink(line)
+                    return
+        feeds = self._group(match)
+        for feed in feeds:
+            line = self._line(match, feed)
+            sinks = feed.sinks if len(line) <= MOST_BYTES else _reliable(feed.sessions)
+            for sink in sinks:
+                self._audience.pass_on(sink, line)
+        is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
+        self._only_sink = feeds[0].sinks[0] if is_simple and not self._audience.is_held else None
+
+    def _repeat(self, match: Match) -> None:
+        self._quiet += 1
+        if self._feeds is None:
+            self._group(match)
+        if self._quiet not in _REPEATS or self._picture is None:
+            return
+        for feed in self._group(match):
+            lossy = [session for session in feed.sessions if session.via_udp]
+            if lossy and len(line := self._line(match, feed)) <= MOST_BYTES:
+                for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
+                    self._audience.pass_on(sink, line)
+
+    def _line(self, match: Match, feed: _Feed) -> bytes:
+        view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
+        data = self._picture if match.shares_frames else msgspec.Raw(view)
+        line = _encode_lines([_Frame(match.state.ticks - self._quiet, data)])
+        return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
+
+    def _group(self, match: Match) -> list[_Feed]:
+        if self._feeds is None:
+            alike: dict[tuple[int | None, bool], list[Session]] = {}
+            for session in self._audience.viewers:
+                if session.is_json:
+                    seat = (
+                        None
+                        if match.shares_frames and not session.drawings
+                        else session.seat_number
+                    )
+                    alike.setdefault((seat, session.drawings), []).append(session)
+            # Only people who read text, and bots, need to be shown their views now and then.
+            has_readers = sum(map(len, alike.values())) < len(self._audience.viewers)
+            match.shows_by_itself = has_readers or any(one.bot for one in match.state.players)
+            self._feeds = [_Feed(*kind, group, _sinks(group)) for kind, group in alike.items()]
+        return self._feeds
+
+    def forget(self) -> None:
+        """Its picture was of another match."""
+        self._picture, self._quiet = None, 0
+        self.regroup()
+
+
+def _sinks(sessions: Sequence[Session]) -> list[Sink]:
+    targets: dict[Fan, list[Any]] = {}
+    for fan, target in (session.frame_route for session in sessions):
+        targets.setdefault(fan, []).append(target)
+    return [fan(*own) for fan, own in targets.items()]
+
+
+def _reliable(sessions: Sequence[Session]) -> list[Sink]:
+    return [session.link.send_json for session in sessions]
+
+
+def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
+    game, decoded = match.game, decode(view)
+    moves = [] if seat is None else list(game.moves(decoded))
+    return b'%b,"text":%b,"moves":%b}\n' % (line[:-2], _encode(game.draw(decoded)), _encode(moves))

@@ -1,0 +1,1 @@
+"""Processes for bots and replays, since threads would share the GIL."""
