@@ -3,12 +3,13 @@
 import time
 from collections import deque
 
+import attrs
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
 from gamesrv.client.plain import plain
-from gamesrv.engine.record import Record
+from gamesrv.engine.record import Record, verdict
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.scenes import steps
 
@@ -38,8 +39,9 @@ def animate_match(rules: Rules, record: Record, speed: float) -> None:
 
 
 def _verdict(record: Record) -> str:
-    result, names = record.result, dict(enumerate(player.name for player in record.players))
-    winners = " and ".join(names.get(seat, f"seat {seat}") for seat in result.winners)
+    result = record.result
+    names = [player.name for player in record.players]
+    names += [f"seat {seat}" for seat in range(len(names), len(result.places))]
     # When a contest stops a match with nobody at fault, or both, all come first.
-    text = f"{winners} won" if len(set(result.places)) > 1 else "No winner"
-    return plain(f"{text}: {result.reason}" if result.reason else text)
+    winners = result.winners if len(set(result.places)) > 1 else []
+    return plain(verdict(names, attrs.evolve(result, winners=winners)))

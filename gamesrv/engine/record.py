@@ -47,6 +47,12 @@ class Record:
         )
 
 
+def verdict(names: list[str], result: Result) -> str:
+    winners = " and ".join(names[seat] for seat in result.winners)
+    text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
+    return f"{text}: {result.reason}" if result.reason else text
+
+
 def replay(rules: Rules, record: Record) -> Iterator[Match]:
     """The one match, at its start and after each entry, tick and timer."""
     if record.seed is None or record.journal is None:

@@ -2,14 +2,13 @@
 
 import msgspec
 
-from gamesrv.engine.record import CannotReplay
+from gamesrv.engine.record import CannotReplay, verdict
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.storage import PAGE_SIZE, Listing
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, command, number
 from gamesrv.server.library import rules_for_replay
-from gamesrv.server.worlds.announcements import verdict
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from gamesrv.engine.match import Match
+from gamesrv.engine.record import verdict
 from gamesrv.engine.rules import Rules
 from gamesrv.game.state import Result
 from gamesrv.model.storage import Receipt
@@ -99,12 +100,6 @@ def start(world: "World", match: Match) -> Message:
         ]
     text = "\n".join(filter(None, lines))
     return event("start", text, world=world.id, players=names, rated=world.is_rated)
-
-
-def verdict(names: list[str], outcome: Result) -> str:
-    winners = " and ".join(names[seat] for seat in outcome.winners)
-    text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
-    return f"{text}: {outcome.reason}" if outcome.reason else text
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
