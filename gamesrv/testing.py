@@ -11,6 +11,7 @@ import attrs
 import msgspec
 from msgspec.json import decode, encode
 
+from gamesrv.engine.bots import BotSchedule, think
 from gamesrv.engine.catalog import load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, parse_options, source_of
@@ -140,8 +141,9 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
         sim.play(seat, chance.choice(moves))
     elif roll < 0.8 and moves:
         level = chance.choice(get_args(Level))
-        if plan := sim._think(seat, level, sim.view(seat), chance):
-            sim.play(seat, plan[1])
+        question = BotSchedule().question(sim.match, seat, level)
+        if question and (text := think(sim.rules, question.view, level, chance)) is not None:
+            sim.play(seat, text)
     else:
         sim.advance(chance.choice((0.05, 0.25, 0.5)))
 

@@ -8,28 +8,26 @@ from gamesrv.client.bot_file import Bot
 from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Message
-from gamesrv.engine.simulation import LOOK_SECONDS
+from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule
 
 
 def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Message]:
     """Yields every event, without end. The client needs `drawings`, which bring the moves."""
     state: Message | None = None
-    answered: object = None
-    is_ready = has_moved = False
-    look_at = 0.0
+    schedule, is_ready, look_at = BotSchedule(), False, 0.0
     while True:
         wait = max(0, look_at - time.monotonic()) if is_real_time else None
         # All that has arrived, so that the bot thinks only about the newest view.
-        while event := client.receive(0 if has_moved else wait):
+        while event := client.receive(0 if schedule.is_answering else wait):
             wait = 0
             if event["event"] == "state":
                 state = event
             elif event["event"] in ("start", "disconnected", "closed"):
-                state, answered, is_ready = None, None, False
+                state, schedule.seen, is_ready = None, None, False
             yield event
-        if has_moved:
+        if schedule.is_answering:
             # In real time, a state that came while the bot thought does not show its move yet.
-            state, has_moved = None, False
+            state, schedule.is_answering = None, False
         is_time, phase = time.monotonic() >= look_at, client.world and client.world["phase"]
         if is_time:
             look_at = time.monotonic() + LOOK_SECONDS
@@ -42,17 +40,19 @@ def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Messag
                 is_ready = True
             if phase != "playing":
                 continue
-            if state and state["moves"] and (question := _question(state)) != answered:
-                answered = question
-                if (move := bot(state["data"], state["moves"])) is not None:
+            if state and _is_asked(schedule, state):
+                # A move is on its way until what came meanwhile has been read.
+                move, schedule.is_answering = bot(state["data"], state["moves"]), False
+                if move is not None:
                     client.play(move, state["turn"], wait=True)
-                    has_moved = is_real_time
+                    schedule.is_answering = is_real_time
             state = None
-            if is_real_time and is_time and not has_moved:
+            if is_real_time and is_time and not schedule.is_answering:
                 # A frame may be the public one, and names no turn.
                 client.request("look")
 
 
-def _question(state: Message) -> object:
+def _is_asked(schedule: BotSchedule, state: Message) -> bool:
     # As text, since the bot may change the view that it is given.
-    return state["tick"], state["turn"], repr(state["data"])
+    view = state["tick"], state["turn"], repr(state["data"])
+    return schedule.asks(view, lambda: state["moves"])

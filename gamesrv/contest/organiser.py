@@ -14,8 +14,9 @@ from gamesrv.contest.pool import play_all
 from gamesrv.contest.referee import Outcome, Terms, log_path, record_path
 from gamesrv.contest.schedule import BadContest, Entrant, Fixture
 from gamesrv.contest.standings import COLUMNS, save_tables, standings
+from gamesrv.engine.bots import has_bot
 from gamesrv.engine.catalog import load_catalog, load_games
-from gamesrv.engine.rules import Rules, name_of, overrides, parse_options, seats_of
+from gamesrv.engine.rules import Rules, name_of, parse_options, seats_of
 
 
 def choose_game(game: str, sources: Sequence[str]) -> tuple[Rules, tuple[str, ...]]:
@@ -34,7 +35,7 @@ def choose_game(game: str, sources: Sequence[str]) -> tuple[Rules, tuple[str, ..
 def check_terms(rules: Rules, options: dict[str, str]) -> None:
     if seats_of(rules)[-1] < 2:
         raise BadContest(f"{name_of(rules)} is a game for one")
-    if not (rules.controls or overrides(rules, "moves")):
+    if not has_bot(rules):
         raise BadContest(f"{name_of(rules)} has neither controls nor moves(), so no bot can play")
     if "players" in options:
         raise BadContest("A contest's matches are between two bots, so it takes no players=")

@@ -1,10 +1,11 @@
 """A match with no server and no reactor, for tests and offline play."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.json import decode
 
+from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, parse_options, seats_for
@@ -14,8 +15,6 @@ from gamesrv.game.state import Event, Level, Player, Result
 
 #: A function from a view to an input, or to None to wait.
 Strategy = Callable[[Any], str | None]
-#: In a game with ticks, how often a bot that is a player's own function gets to look.
-LOOK_SECONDS = 0.1
 
 
 class Simulation:
@@ -32,7 +31,7 @@ class Simulation:
         ]
         self.match = Match.begin(rules, parsed, seed, self.players)
         self._events: list[Event] = []
-        self._shown: set[int | None] = set()
+        self._bots: dict[int, BotSchedule] = {}
 
     @property
     def game(self) -> Any:
@@ -92,54 +91,57 @@ class Simulation:
         match, end = self.match, self.match.state.now + seconds
         chance = Random(f"bots:{match.state.random.seed}:{len(match.journal)}")
         planned: dict[int, tuple[float, str, int]] = {}
-        seen: dict[int, bytes] = {}
-        self._shown.update(strategies)
+        self._bots = {seat: BotSchedule() for seat in strategies}
         functions = [seat for seat, strategy in strategies.items() if callable(strategy)]
         look_ticks = max(1, round(LOOK_SECONDS * self.rules.tick_rate))
         while not self.result:
             self._collect()
             if self.rules.tick_rate and not match.state.ticks % look_ticks:
-                self._shown.update(functions)
+                self._show(functions)
             for seat in match.game.present:
-                if seat not in strategies or seat not in self._shown or seat in planned:
-                    continue
-                self._shown.remove(seat)
-                if (view := match.view(seat)) != seen.get(seat) or self.rules.tick_rate:
-                    seen[seat] = view
-                    if plan := self._think(seat, strategies[seat], decode(view), chance):
-                        planned[seat] = plan
-            dues = [due for due, _, _ in planned.values()]
+                if seat in strategies and (plan := self._plan(seat, strategies[seat], chance)):
+                    planned[seat] = plan
             # With ticks, inputs land between them, as on a server.
+            dues = [] if self.rules.tick_rate else [due for due, _, _ in planned.values()]
             soonest = min((due for due in (match.next_due, *dues) if due is not None), default=None)
-            if self.rules.tick_rate:
-                soonest = match.next_due
             if soonest is None or soonest > end:
                 break
             match.advance(soonest)
             for seat, (due, text, turn) in sorted(planned.items()):
-                if due <= soonest and planned.pop(seat) and seat in match.game.present:
-                    try:
+                if due > soonest:
+                    continue
+                del planned[seat]
+                self._bots[seat].is_answering = False
+                try:
+                    if seat in match.game.present:
                         self.play(seat, text, turn)
-                    except Refused as refusal:
-                        if refused and not self.result:
-                            refused(seat, text, refusal)
+                except Refused as refusal:
+                    if refused and not self.result:
+                        refused(seat, text, refusal)
         return self.result
 
-    def _think(
-        self, seat: int, strategy: Strategy | Level, view: Any, chance: Random
+    def _plan(
+        self, seat: int, strategy: Strategy | Level, chance: Random
     ) -> tuple[float, str, int] | None:
-        if not self.rules.moves(view):
+        """If the seat's bot is asked now and answers: when that lands, the input and its turn."""
+        schedule, level = self._bots[seat], None if callable(strategy) else strategy
+        if not (question := schedule.question(self.match, seat, level)):
             return None
         if callable(strategy):
-            # A moment must pass, or two eager strategies could hold time still for ever.
-            delay, text = 0.001, strategy(view)
+            text = strategy(decode(question.view))
         else:
-            delay = max(self.rules.bot_delay(view, strategy), 0.001)
-            text = self.rules.bot(view, strategy, chance)
-        due = round(self.match.state.now + delay, 6)
-        return None if text is None else (due, str(text), self.match.game.turn_for(seat))
+            text = think(self.rules, question.view, strategy, chance)
+        schedule.is_answering = text is not None
+        # A moment must pass, or two eager strategies could hold time still for ever.
+        due = round(self.match.state.now + max(question.delay, 0.001), 6)
+        return None if text is None else (due, str(text), question.turn)
 
     def _collect(self) -> None:
         if news := self.match.news():
             self._events += news.events
-            self._shown.update(news.shown)
+            self._show(news.shown)
+
+    def _show(self, seats: Iterable[int | None]) -> None:
+        for seat in seats:
+            if seat in self._bots:
+                self._bots[seat].is_shown = True

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from gamesrv.engine.bots import has_bot
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, default_options, help_of, name_of, seats_of, summary_of
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.worlds.bots import has_bot
 
 
 def game_named(games: Mapping[str, Rules], text: str) -> str:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from gamesrv.engine.bots import has_bot
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import verdict
 from gamesrv.engine.rules import Rules
 from gamesrv.game.state import Result
 from gamesrv.model.storage import Receipt
 from gamesrv.protocol.messages import Message, event
-from gamesrv.server.worlds.bots import has_bot
 
 if TYPE_CHECKING:
     from gamesrv.server.worlds.world import World

@@ -1,6 +1,6 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IDelayedCall
@@ -59,13 +59,15 @@ class Live:
         for seat in match.game.present:
             self.seat(seat, people[seat])
 
-    def acting(self) -> AbstractContextManager[None]:
-        return self._world.acting()
+    def _guarded(self, function: Callable[..., object], *args: object) -> None:
+        with self._world.acting():
+            function(*args)
 
     def seat(self, seat: int, person: Identity | None) -> None:
         self.people[seat : seat + 1] = [person]
         if level := self.match.state.players[seat].bot:
-            self._bots[seat] = Bot(self, seat, level, self._server.clock, self._server.bot_pool)
+            clock, pool = self._server.clock, self._server.bot_pool
+            self._bots[seat] = Bot(self.match, seat, level, clock, pool, self._guarded, self.play)
             self._audience.regroup()
 
     # Time.

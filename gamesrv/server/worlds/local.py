@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from gamesrv.engine.bots import has_bot
 from gamesrv.engine.match import Match
 from gamesrv.game import Refused
 from gamesrv.game.state import Level, Player
@@ -12,7 +13,6 @@ from gamesrv.protocol.messages import event, notice, refusal
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.absence import await_return, keep_seat
-from gamesrv.server.worlds.bots import has_bot
 from gamesrv.server.worlds.seat import Seat
 
 if TYPE_CHECKING:

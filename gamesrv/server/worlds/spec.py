@@ -10,13 +10,13 @@ from typing import Any
 import attrs
 import msgspec
 
+from gamesrv.engine.bots import has_bot
 from gamesrv.engine.rules import Rules, name_of, parse_options, seats_for
 from gamesrv.game import Refused
 from gamesrv.game.chance import fresh_seed
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.worlds.bots import has_bot
 
 
 @attrs.frozen
