@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.request import ProxyHandler, build_opener
 
+from gamesrv.protocol.requests import Requests
+
 HOST = "127.0.0.1"
 PATIENCE = 20
 
@@ -116,7 +118,7 @@ class LineClient:
             (host, port), PATIENCE, (source, 0) if source else None
         )
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._buffer = b""
+        self._buffer, self._requests = b"", Requests()
         #: Those that arrived while a reply was awaited.
         self.events: list[dict[str, Any]] = []
         try:
@@ -147,9 +149,13 @@ class LineClient:
         return self.line()
 
     def request(self, cmd: str, *args: object, **keys: object) -> dict[str, Any]:
-        self.send(json.dumps({"ref": 1, "cmd": cmd, "args": [str(arg) for arg in args], **keys}))
-        while "event" in (message := dict(json.loads(self.line()))):
-            self.events.append(message)
+        self.send(json.dumps(self._requests.ask(cmd, *args, **keys)))
+        while not self._requests.receive(message := dict(json.loads(self.line()))):
+            if "event" in message:
+                self.events.append(message)
+            elif message["ref"] is None:
+                # The server could not read the request, and so not its ref.
+                break
         return message
 
     def do(self, cmd: str, *args: object, **keys: object) -> dict[str, Any]:

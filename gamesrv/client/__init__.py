@@ -2,7 +2,7 @@
 
 from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError, Disconnected, RequestFailed
-from gamesrv.client.situation import Picture
-from gamesrv.client.stream import Message
+from gamesrv.protocol.requests import Message
+from gamesrv.protocol.situation import Picture
 
 __all__ = ["Client", "ClientError", "Disconnected", "Message", "Picture", "RequestFailed"]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from gamesrv.client.client import check_input
 from gamesrv.engine.catalog import import_file
+from gamesrv.protocol.inputs import check_input
 
 #: From a view and the inputs that make sense to an input, or to None to wait.
 Bot = Callable[[Any, Sequence[str]], str | None]

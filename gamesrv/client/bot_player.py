@@ -7,8 +7,8 @@ from contextlib import suppress
 from gamesrv.client.bot_file import Bot
 from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
-from gamesrv.client.stream import Message
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule
+from gamesrv.protocol.requests import Message
 
 
 def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Message]:

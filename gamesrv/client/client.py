@@ -9,31 +9,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Self
 
-import msgspec
-
 from gamesrv.client.errors import Disconnected, RequestFailed
 from gamesrv.client.session import Session
-from gamesrv.client.situation import Picture, Situation
-from gamesrv.client.stream import Message, Stream
+from gamesrv.client.stream import Stream
+from gamesrv.protocol.inputs import check_input
+from gamesrv.protocol.requests import Message
+from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
 
 PORT, TLS_PORT = 9999, 9997
-#: Leaves room for the rest of a request in the server's line.
-MOST_INPUT_BYTES = 900
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_MOST_STALE_FRAMES = 15
 _LOGINS = ("guest", "auth", "register", "resume")
 _PASSING_ERRORS = ("busy", "internal", "overloaded", "rate_limited", "stopping", "unavailable")
 # Its own, so that a bot's seeded `random` is left alone.
 _jitter = random.SystemRandom()
-
-
-def check_input(text: object) -> str:
-    """Refuses what the server could not count as an input."""
-    if not (isinstance(text, str) and (text := text.strip()) and text.isprintable()):
-        raise ValueError("An input is one line of printable text")
-    if len(msgspec.json.encode(text)) > MOST_INPUT_BYTES:
-        raise ValueError(f"An input has {MOST_INPUT_BYTES} bytes at most")
-    return text
 
 
 class Client:
@@ -161,7 +149,7 @@ class Client:
             self._token = session.request("token")["token"]
         elif command == "quit":
             self._farewell = "You have quit"
-        elif command in ("join", "watch", "leave", "match", "unmatch"):
+        elif command in MOVING_COMMANDS:
             session.catch_up()
             self._situation.requested(command, args)
 
@@ -170,9 +158,7 @@ class Client:
         if kind == "goodbye":
             self._farewell = event.get("text") or "The server has closed the connection"
         if not self._situation.update(event):
-            if self._session and self._situation.stale_frames >= _MOST_STALE_FRAMES:
-                # So the picture itself was a stray from an earlier match.
-                self._situation.picture, self._situation.stale_frames = None, 0
+            if self._session and self._situation.drop_stray_picture():
                 self._session.tell("look")
             return
         if kind == "frame" and self._events and self._events[-1]["event"] == "frame":
@@ -227,8 +213,6 @@ class Client:
 
     def _return(self, session: Session, seats: list[int]) -> None:
         world = self.world and self.world["id"]
-        # After a restart, the match may stand at an earlier tick.
-        self._situation.picture = None
         try:
             if request := self._situation.way_back(seats):
                 session.request(*request)

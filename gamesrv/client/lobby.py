@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError
-from gamesrv.client.stream import Message
+from gamesrv.protocol.requests import Message
 
 
 def find_game(client: Client, name: str) -> Message:

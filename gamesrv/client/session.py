@@ -1,17 +1,21 @@
-"""One connection's requests and numbered inputs, by whichever channel works."""
+"""One connection's sockets: requests by TCP, and inputs by whichever channel works."""
 
 import selectors
+import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
-from gamesrv.client.datagrams import Datagrams
 from gamesrv.client.errors import RequestFailed
-from gamesrv.client.stream import Message, Stream
-from gamesrv.protocol.signed import Input
+from gamesrv.client.stream import Stream
+from gamesrv.protocol.inputs import Inputs, is_challenge
+from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
+from gamesrv.protocol.signed import MOST_BYTES
 
 #: After so long a silence, the server is asked whether it is still there.
 QUIET_SECONDS = 10.0
-_UNHEEDED = 0
+REPEAT_SECONDS = 0.05
+_MOST_READ_AT_ONCE = 1000
 
 
 class Session:
@@ -19,33 +23,30 @@ class Session:
 
     def __init__(self, stream: Stream, deliver: Callable[[Message], None], timeout: float) -> None:
         self._stream, self._deliver, self._timeout = stream, deliver, timeout
-        self._datagrams: Datagrams | None = None
+        self._udp: socket.socket | None = None
         self._selector = selectors.DefaultSelector()
         self._selector.register(stream.socket, selectors.EVENT_READ)
         self.uses_udp = False
-        #: The inputs that may not have arrived, and the number of the first.
-        self._inputs: list[Input] = []
-        self._first = 1
-        self._ref = _UNHEEDED
-        self._reply: Message | None = None
+        self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS, most_listed=64)
         self._heard_at = time.monotonic()
         self._asked_at: float | None = None
 
     def try_udp(self, port: int) -> None:
         """Play goes on by TCP until a datagram is answered."""
-        key = bytes.fromhex(self.request("key")["key"])
+        self._inputs.sign_with(bytes.fromhex(self.request("key")["key"]))
         host, _, *rest = self._stream.socket.getpeername()
-        self._datagrams = Datagrams(self._stream.socket.family, (host, port, *rest), key)
-        self._selector.register(self._datagrams.socket, selectors.EVENT_READ)
+        self._udp = socket.socket(self._stream.socket.family, socket.SOCK_DGRAM)
+        self._udp.setblocking(False)
+        with suppress(OSError):
+            self._udp.connect((host, port, *rest))
+        self._selector.register(self._udp, selectors.EVENT_READ)
 
     def request(self, command: str, *args: str, **keys: int | None) -> Message:
         # Or a command such as `leave` could overtake them.
         self._send_inputs_by_tcp()
-        self._ref += 1
-        self._reply = None
-        self._stream.send({"ref": self._ref, "cmd": command, "args": args, **keys})
+        self._stream.send(self._requests.ask(command, *args, **keys))
         deadline = time.monotonic() + self._timeout
-        while not (reply := self._reply):
+        while not (reply := self._requests.reply):
             if (left := deadline - time.monotonic()) < 0:
                 raise TimeoutError("the server does not answer")
             self.poll(left)
@@ -54,14 +55,12 @@ class Session:
         return {key: value for key, value in reply.items() if key not in ("ref", "ok")}
 
     def tell(self, command: str, *args: str) -> None:
-        """A request whose reply does not matter."""
-        self._stream.send({"ref": _UNHEEDED, "cmd": command, "args": args})
+        self._stream.send(request(command, *args, ref=UNHEEDED))
 
     def play(self, text: str, turn: int | None, wait: bool) -> None:
-        number = self._first + len(self._inputs)
-        self._inputs.append((text, turn))
-        if self._datagrams and self.uses_udp:
-            self._datagrams.send(self._first, self._inputs)
+        number = self._inputs.add(text, turn)
+        if self.uses_udp:
+            self._send_datagram(self._inputs.seal(time.monotonic()))
         else:
             self._send_inputs_by_tcp()
         if wait:
@@ -75,21 +74,21 @@ class Session:
 
     def poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""
-        datagrams = self._datagrams
-        due = datagrams.due - time.monotonic() if datagrams else QUIET_SECONDS
+        due = self._inputs.due - time.monotonic() if self._udp else QUIET_SECONDS
         self._selector.select(max(0, min(timeout, due)))
         for message in self._stream.read():
             self._heard_at, self._asked_at = time.monotonic(), None
             self._received(message)
-        if datagrams:
-            self._tend(datagrams)
+        if self._udp:
+            self._read_datagrams(self._udp)
+            self._tend_udp()
         self._check_pulse()
 
     def close(self) -> None:
         self._selector.close()
         self._stream.socket.close()
-        if self._datagrams:
-            self._datagrams.socket.close()
+        if self._udp:
+            self._udp.close()
 
     def _received(self, message: Message) -> None:
         if "event" in message:
@@ -97,36 +96,47 @@ class Session:
         elif message.get("error") == "out_of_order":
             # The server turned an input away uncounted. Only a new session counts afresh.
             raise ConnectionError("an input was lost")
-        elif message.get("ref") == self._ref != _UNHEEDED:
-            self._reply = message
-        elif message.get("ref") is None and (text := message.get("message")):
+        elif message.get("ref") is not None:
+            self._requests.receive(message)
+        elif text := message.get("message"):
             self._deliver({"event": "refused", "message": text, "text": text})
 
-    def _tend(self, datagrams: Datagrams) -> None:
-        acknowledged, frames = datagrams.read()
-        for frame in frames:
-            self._deliver(frame)
-        if acknowledged is not None:
-            done = min(max(0, acknowledged + 1 - self._first), len(self._inputs))
-            del self._inputs[:done]
-            self._first += done
-            if not self._inputs:
-                datagrams.rest()
-        if time.monotonic() >= datagrams.due:
-            datagrams.repeat(self._first, self._inputs)
-        if datagrams.works != self.uses_udp:
-            self.uses_udp = datagrams.works
+    def _read_datagrams(self, udp: socket.socket) -> None:
+        for _ in range(_MOST_READ_AT_ONCE):
+            try:
+                data = udp.recv(2 * MOST_BYTES)
+            except OSError:
+                return
+            if is_challenge(data):
+                self._send_datagram(data)
+                continue
+            with suppress(ValueError):
+                match decode_message(data):
+                    case {"event": "ack", "input": int(number)}:
+                        self._inputs.acknowledge(number, time.monotonic())
+                    case {"event": "frame", "tick": int(), "data": _} as frame:
+                        self._deliver(dict(frame))
+
+    def _tend_udp(self) -> None:
+        if (now := time.monotonic()) >= self._inputs.due:
+            self._send_datagram(self._inputs.repeat(now))
+        if self._inputs.udp_works != self.uses_udp:
+            self.uses_udp = self._inputs.udp_works
             self.tell("via", "udp" if self.uses_udp else "tcp")
             if not self.uses_udp:
                 self._send_inputs_by_tcp()
                 # The last frame may be among those that were lost.
                 self.tell("look")
 
+    def _send_datagram(self, data: bytes) -> None:
+        assert self._udp
+        # A datagram that cannot be sent is one more that is lost.
+        with suppress(OSError):
+            self._udp.send(data)
+
     def _send_inputs_by_tcp(self) -> None:
-        for number, (text, turn) in enumerate(self._inputs, self._first):
-            self._stream.send({"cmd": "play", "args": [text], "turn": turn, "number": number})
-        self._first += len(self._inputs)
-        self._inputs.clear()
+        for one in self._inputs.take_requests():
+            self._stream.send(one)
 
     def _check_pulse(self) -> None:
         now = time.monotonic()

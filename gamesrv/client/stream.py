@@ -3,14 +3,10 @@
 import socket
 import ssl
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 
-#: A reply or an event, as decoded from JSON.
-Message = dict[str, Any]
-
-decode_message = msgspec.json.Decoder(Message).decode
+from gamesrv.protocol.requests import Message, decode_message
 
 
 class Stream:

@@ -1,10 +1,10 @@
 """One JSON session with a gamesrv server, on any transport."""
 
 import functools
-from typing import Any
 
 import attrs
-import msgspec
+from msgspec import DecodeError
+from msgspec.json import encode
 
 from gamesrv.load.counts import Counts
 from gamesrv.load.datagrams import Datagrams, SignedDatagrams
@@ -12,10 +12,9 @@ from gamesrv.load.failure import LoadFailed, explained
 from gamesrv.load.player import MakePlayer, Player
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Lines, WebSocket
+from gamesrv.protocol.requests import Message, Requests, decode_message, request
 
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
-
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 @attrs.frozen
@@ -35,16 +34,18 @@ class Client:
         self._wire = wire(poller, (endpoint.host, endpoint.port), self._receive)
         self.datagrams: Datagrams | None = None
         self.player = make_player(counts, self._play)
-        self.unanswered = 0
-        self.reply: dict[str, Any] = {}
-        #: An error code that is left in `reply`, where any other fails the load.
+        self.requests = Requests()
+        #: An error code that is left in the reply, where any other fails the load.
         self.tolerated = ""
         self.is_playing = False
         self._tick = -1
 
+    @property
+    def unanswered(self) -> bool:
+        return not self.requests.reply
+
     def ask(self, command: str, *args: object) -> None:
-        self.unanswered += 1
-        self._wire.send(request(command, *args))
+        self._wire.send(encode(self.requests.ask(command, *args)))
 
     def log_in(self, name: str) -> None:
         """Once this is answered, the game channel is open or has had its handshake."""
@@ -66,8 +67,8 @@ class Client:
 
     def _receive(self, line: bytes, now: float) -> None:
         try:
-            message = _decode(line)
-        except msgspec.DecodeError:
+            message = decode_message(line)
+        except DecodeError:
             self._receive_text(line.decode(errors="replace").strip())
             return
         event = message.get("event")
@@ -79,7 +80,7 @@ class Client:
             self.player.seat = message["seat"]
             self.player.see(message["data"], now)
         elif event == "ack" and self.datagrams:
-            self.datagrams.acknowledged(message["input"])
+            self.datagrams.acknowledged(message["input"], now)
         elif event:
             self._receive_event(event, message)
         elif message["ref"] is None:
@@ -93,7 +94,7 @@ class Client:
         if not line.startswith("id "):
             raise LoadFailed(f"That is not gamesrv's command port: it said {line[:80]!r}")
 
-    def _receive_event(self, event: str, message: dict[str, Any]) -> None:
+    def _receive_event(self, event: str, message: Message) -> None:
         self.player.counts.events[event] += 1
         if event == "start":
             self.is_playing, self._tick = True, -1
@@ -103,13 +104,12 @@ class Client:
             self.is_playing = False
             self.player.forget_times()
             if event == "result":
-                self._wire.send(request("rematch", ref=None))
+                self._wire.send(encode(request("rematch")))
         elif event == "goodbye":
             raise LoadFailed(explained(f"The server closed a connection: {message['text']}"))
 
-    def _receive_reply(self, reply: dict[str, Any]) -> None:
-        self.unanswered -= 1
-        self.reply = reply
+    def _receive_reply(self, reply: Message) -> None:
+        self.requests.receive(reply)
         if not reply["ok"] and reply["error"] != self.tolerated:
             raise LoadFailed(explained(reply["message"], reply["error"]))
         if secret := reply.get("key") or reply.get("id"):
@@ -118,11 +118,6 @@ class Client:
             self.datagrams.shake_hands()
 
 
-def request(command: str, *args: object, ref: int | None = 1) -> bytes:
-    keys = {} if ref is None else {"ref": ref}
-    return msgspec.json.encode(keys | {"cmd": command, "args": [str(arg) for arg in args]})
-
-
 @functools.lru_cache(256)
 def _play_request(text: str) -> bytes:
-    return request("play", text, ref=None)
+    return encode(request("play", text))

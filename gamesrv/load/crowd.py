@@ -23,7 +23,8 @@ Placement = Callable[[int, int], Endpoint]
 
 
 class Asker(Protocol):
-    unanswered: int
+    @property
+    def unanswered(self) -> int: ...
 
 
 class Member(Protocol):
@@ -103,7 +104,7 @@ class Guests(Crowd):
             answered(self.poller, [*makers, *itertools.chain(*tables)])
             run = ("run", load.game, f"players={load.size}", *load.options)
             self._insist(dict.fromkeys(makers, run), "overloaded")
-            numbers = [maker.reply["world"] for maker in makers]
+            numbers = [maker.requests.reply["world"] for maker in makers]
             self._makers.update(zip(numbers, makers, strict=True))
             self._join(dict(zip(numbers, tables, strict=True)))
 
@@ -135,14 +136,16 @@ class Guests(Crowd):
                 client.tolerated = passing_error
                 client.ask(*requests[client])
             answered(self.poller, waiting)
-            if not (waiting := [client for client in waiting if not client.reply["ok"]]):
+            if not (waiting := [client for client in waiting if not client.requests.reply["ok"]]):
                 return
             for client in waiting:
                 if client.datagrams:
                     client.datagrams.shake_hands()
             self.poller.run(0.2)
         hint = ". If no datagram gets through, open the UDP port or choose another transport"
-        raise LoadFailed(waiting[0].reply["message"] + hint * (passing_error != "overloaded"))
+        raise LoadFailed(
+            waiting[0].requests.reply["message"] + hint * (passing_error != "overloaded")
+        )
 
 
 def answered(poller: Poller, askers: Sequence[Asker]) -> None:

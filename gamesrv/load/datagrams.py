@@ -1,15 +1,11 @@
 """A session's UDP channel, plain or signed."""
 
-import contextlib
 import socket
+import time
 
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Receiver
-from gamesrv.protocol import signed
-
-_REPEAT_AFTER = 0.1
-# So that they fit a datagram; the others follow as these are acknowledged.
-_MOST_LISTED = 16
+from gamesrv.protocol.inputs import Inputs, is_challenge
 
 
 class Datagrams:
@@ -32,12 +28,15 @@ class Datagrams:
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
         self._poller.ignore(self._socket)
 
-    def acknowledged(self, number: int) -> None:
+    def acknowledged(self, number: int, now: float) -> None:
         """Plain inputs have no numbers."""
 
     def _write(self, datagram: bytes) -> None:
-        with contextlib.suppress(BlockingIOError, ConnectionError):
+        # Not `suppress`, which would add a tenth to the cost of an input.
+        try:
             self._socket.send(datagram)
+        except (BlockingIOError, ConnectionError):
+            return
 
     def _read(self, now: float) -> None:
         try:
@@ -46,8 +45,7 @@ class Datagrams:
             return
         if datagram[:1] == b"{":
             self._receive(datagram, now)
-        else:
-            # A challenge, since the server sees another host than the TCP peer.
+        elif is_challenge(datagram):
             self._write(datagram)
 
 
@@ -56,30 +54,22 @@ class SignedDatagrams(Datagrams):
         self, poller: Poller, beside: socket.socket, receive: Receiver, secret: str
     ) -> None:
         super().__init__(poller, beside, receive, secret)
-        self._key = bytes.fromhex(secret)
-        self._serial = self._last_applied = 0
-        self._unacknowledged: list[signed.Input] = []
-        self._sent_at = 0.0
+        self._inputs = Inputs(repeat_seconds=0.1, most_listed=16)
+        self._inputs.sign_with(bytes.fromhex(secret))
 
     def shake_hands(self) -> None:
-        self._serial += 1
-        inputs = self._unacknowledged[:_MOST_LISTED]
-        self._write(signed.seal(self._key, self._serial, self._last_applied + 1, inputs))
+        self._write(self._inputs.repeat(time.perf_counter()))
 
     def play(self, text: str, now: float) -> None:
-        self._unacknowledged.append((text, None))
+        self._inputs.add(text, None)
         self._poller.chores.add(self._repeat)
-        self._sent_at = now
-        self.shake_hands()
+        self._write(self._inputs.seal(now))
 
-    def acknowledged(self, number: int) -> None:
-        if number > self._last_applied:
-            del self._unacknowledged[: number - self._last_applied]
-            self._last_applied = number
-        if not self._unacknowledged:
+    def acknowledged(self, number: int, now: float) -> None:
+        self._inputs.acknowledge(number, now)
+        if not self._inputs.pending:
             self._poller.chores.discard(self._repeat)
 
     def _repeat(self, now: float) -> None:
-        if now - self._sent_at > _REPEAT_AFTER:
-            self._sent_at = now
-            self.shake_hands()
+        if now >= self._inputs.due:
+            self._write(self._inputs.repeat(now))

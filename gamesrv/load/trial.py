@@ -49,7 +49,7 @@ class Trial:
         scout = Client(poller, self.endpoint, Counts())
         scout.ask("games")
         answered(poller, [scout])
-        games: dict[str, Any] = {game["name"]: game for game in scout.reply["games"]}
+        games: dict[str, Any] = {game["name"]: game for game in scout.requests.reply["games"]}
         if not (game := games.get(self.game.lower())):
             raise LoadFailed(f"The server has no game {self.game}. It has {', '.join(games)}")
         if not (inputs := self.inputs or [control["input"] for control in game["controls"]]):

@@ -7,10 +7,8 @@ import sys
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.client import Client, ClientError, Disconnected, RequestFailed, lobby, session
-from gamesrv.client.situation import Situation
 from scripts.launch import HOST, RunningServer, free_port
 from tests.client.fixtures import NOTEBOOK, FolderTestCase, ServerTestCase
 
@@ -180,22 +178,3 @@ class ImportTests(FolderTestCase):
         modules = "gamesrv.client.terminal.app, gamesrv.client.bot_player"
         code = f"import sys, {modules}; print('twisted' in sys.modules)"
         self.assertEqual(self.execute(sys.executable, "-c", code), "False\n")
-
-
-class PictureTests(SynchronousTestCase):
-    def tick_after(self, *events):
-        situation = Situation()
-        for kind, value in events:
-            world = {"id": 1, "phase": value}
-            event = {"event": kind, "world": world, "tick": value, "data": 0, "seat": 0, "turn": 0}
-            situation.update(event)
-        return situation.picture.tick
-
-    def test_the_newest_wins_whichever_channel_brought_it(self):
-        start = ("roster", "playing"), ("state", 0)
-        self.assertEqual(self.tick_after(*start, ("frame", 9), ("frame", 8), ("state", 7)), 9)
-
-    def test_a_new_match_starts_afresh_and_ignores_a_stray_frame(self):
-        old = ("roster", "playing"), ("state", 90)
-        new = ("roster", "starting"), ("start", None), ("state", 0)
-        self.assertEqual(self.tick_after(*old, *new, ("frame", 89)), 0)

@@ -1,6 +1,7 @@
 from twisted.trial.unittest import SkipTest
 
-from gamesrv.client import datagrams
+from gamesrv.client import session
+from gamesrv.protocol import inputs
 from tests.client.fixtures import ServerTestCase
 from tests.client.relay import Relay
 
@@ -23,7 +24,7 @@ class DatagramTests(ServerTestCase):
 
     def test_through_a_lossy_relay_each_input_applies_once_and_in_order(self):
         # So that TCP cannot come to the rescue.
-        self.patch(datagrams, "MOST_REPEATS", 10**6)
+        self.patch(inputs, "MOST_REPEATS", 10**6)
         client, notes, ticks = self.seated(is_lossy=True), [str(n) for n in range(150)], []
         for note in notes:
             client.play(note)
@@ -47,8 +48,8 @@ class DatagramTests(ServerTestCase):
         self.assertFalse(client.uses_udp)
 
     def test_udp_that_is_blocked_for_a_while_in_either_direction(self):
-        self.patch(datagrams, "REPEAT_SECONDS", 0.01)
-        self.patch(datagrams, "PROBE_SECONDS", 0.1)
+        self.patch(session, "REPEAT_SECONDS", 0.01)
+        self.patch(inputs, "PROBE_SECONDS", 0.1)
         client = self.seated()
         for way, notes in ("up", ["up"]), ("down", ["up", "down"]):
             self.relay.blocked.add(way)
@@ -68,7 +69,7 @@ class DatagramTests(ServerTestCase):
         self.assertEqual(self.event(client, "result")["reason"], "ended")
 
     def test_an_idle_client_keeps_its_mapping_alive(self):
-        self.patch(datagrams, "PROBE_SECONDS", 0.05)
+        self.patch(inputs, "PROBE_SECONDS", 0.05)
         client = self.seated()
         enough = self.relay.counts["up"] + 5
         self.until(client, lambda: self.relay.counts["up"] > enough)

@@ -107,9 +107,9 @@ class WireTests(SynchronousTestCase):
         channel = SignedDatagrams(poller, beside, print, key.hex())
         channel.play("a", 0)
         channel.play("b", 0)
-        channel.acknowledged(1)
+        channel.acknowledged(1, 0)
         poller.poll()
-        channel.acknowledged(2)
+        channel.acknowledged(2, 0)
         self.assertEqual(
             [signed.unseal(key, server.recv(2048)) for _ in range(3)],
             [(1, 1, [("a", None)]), (2, 1, [("a", None), ("b", None)]), (3, 2, [("b", None)])],

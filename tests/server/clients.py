@@ -8,6 +8,7 @@ from twisted.internet.protocol import connectionDone
 from twisted.internet.testing import StringTransport
 
 from gamesrv.net.tcp import CommandProtocol
+from gamesrv.protocol.requests import Requests
 
 _ports = itertools.count(1024)
 
@@ -38,7 +39,7 @@ class Client:
         self.protocol.makeConnection(self.wire)
         self._read = 0
         self._objects = []
-        self._refs = itertools.count(1)
+        self._requests = Requests()
         [self.greeting] = self.lines()
         self.id = self.greeting.removeprefix("id ")
 
@@ -68,10 +69,9 @@ class Client:
 
     def ask(self, cmd, *args, **more):
         """Gives the reply, or None if there is none yet."""
-        ref = next(self._refs)
-        self.write(json.dumps({"ref": ref, "cmd": cmd, "args": [*map(str, args)], **more}))
+        self.write(json.dumps(self._requests.ask(cmd, *args, **more)))
         self._rig.settle()
-        return next(iter(self._take(lambda one: one.get("ref") == ref)), None)
+        return next(iter(self._take(self._requests.receive)), None)
 
     def do(self, cmd, *args, **more):
         reply = self.ask(cmd, *args, **more)

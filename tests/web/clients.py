@@ -8,6 +8,7 @@ from contextlib import closing
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
 
+from gamesrv.protocol.requests import Requests
 from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
 
 UPGRADE = {
@@ -34,6 +35,7 @@ class WebSocketClient(LineClient):
         self.socket = tls.wrap_socket(plain, server_hostname="localhost") if tls else plain
         self.socket.sendall(head("/ws", UPGRADE | headers))
         self.stream, self.events, self.heard = self.socket.makefile("rb"), [], ""
+        self._requests = Requests()
         self.status = int(self.stream.readline().split()[1])
         while self.stream.readline().strip():
             pass

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 
 from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError, Disconnected
-from gamesrv.client.stream import Message
 from gamesrv.client.terminal import wording
 from gamesrv.client.terminal.menus import games_menu
 from gamesrv.client.terminal.screen import Line, Screen
+from gamesrv.protocol.requests import Message
 
 _REDRAW_SECONDS = 1 / 60
 _LOG_ROWS = 3

@@ -8,8 +8,8 @@ import attrs
 
 from gamesrv.client import lobby
 from gamesrv.client.client import Client
-from gamesrv.client.stream import Message
 from gamesrv.client.terminal.screen import Line
+from gamesrv.protocol.requests import Message
 
 #: Does something, and gives the menu to show next, if any.
 Action = Callable[[], "Menu | None"]

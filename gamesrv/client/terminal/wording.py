@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gamesrv.client.stream import Message
+from gamesrv.protocol.requests import Message
 
 _KEY_LABELS = {"ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→", " ": "Space"}
 

@@ -1,9 +1,11 @@
 """A session that sends commands by any interface, and parses as little as it can."""
 
-from gamesrv.load.client import request
+from msgspec.json import encode
+
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Lines, WebSocket
+from gamesrv.protocol.requests import request
 from scripts.launch import HOST, RunningServer
 
 INTERFACES = ("text", "JSON", "WebSocket")
@@ -25,8 +27,12 @@ class Caller:
 
     def ask(self, line: str) -> None:
         self.unanswered += 1
-        # A text reply has any number of lines, so the answer to `id` marks its end.
-        self._wire.send(f"{line}\nid".encode() if self._is_text else request(*line.split()))
+        if self._is_text:
+            # A text reply has any number of lines, so the answer to `id` marks its end.
+            self._wire.send(f"{line}\nid".encode())
+        else:
+            # Always one ref, so that a reply is known by its first bytes and need not be decoded.
+            self._wire.send(encode(request(*line.split(), ref=1)))
 
     def _receive(self, message: bytes, now: float) -> None:
         self.bytes += len(message)

@@ -62,7 +62,7 @@ def _await_worlds(stage: Stage, count: int) -> None:
         stage.poller.run(0.005)
         scout.ask("world", count)
         answered(stage.poller, [scout])
-        return bool(scout.reply["ok"])
+        return bool(scout.requests.reply["ok"])
 
     stage.poller.until(is_made, "the queue to empty")
 

@@ -5,7 +5,11 @@ from typing import Any
 
 import attrs
 
-from gamesrv.client.stream import Message
+from gamesrv.protocol.requests import Message
+
+#: The commands that move a client.
+MOVING_COMMANDS = ("join", "watch", "leave", "match", "unmatch")
+_MOST_STALE_FRAMES = 15
 
 
 @attrs.frozen
@@ -28,12 +32,12 @@ class Picture:
 class Situation:
     world: Message | None = None
     picture: Picture | None = None
-    #: Frames in a row that were older than the picture.
-    stale_frames: int = 0
     #: Whether the queue has answered already, which it may do before its reply to `match`.
     was_matched: bool = False
     #: The `watch` or `match` that a new connection must make again.
     _standing: tuple[str, ...] = ()
+    #: Frames in a row that were older than the picture.
+    _stale_frames: int = 0
 
     def requested(self, command: str, args: Sequence[str]) -> None:
         """The server has accepted a command that moves the client, and has told what came of it."""
@@ -48,6 +52,8 @@ class Situation:
 
     def way_back(self, seats: Sequence[int]) -> tuple[str, ...]:
         """The request that returns here, given the worlds in which a seat is waiting."""
+        # After a restart, the match may stand at an earlier tick.
+        self.picture = None
         if self.world and self.world["id"] in seats:
             return "join", str(self.world["id"])
         return self._standing
@@ -75,6 +81,12 @@ class Situation:
                 self._clear()
         return True
 
+    def drop_stray_picture(self) -> bool:
+        """Whether so many frames were older that it must be from an earlier match. If so, look."""
+        if is_stray := self._stale_frames >= _MOST_STALE_FRAMES:
+            self.picture, self._stale_frames = None, 0
+        return is_stray
+
     def _clear(self) -> None:
         self.world = self.picture = None
         self._standing = ()
@@ -84,7 +96,7 @@ class Situation:
         if not (self.picture and self.world and self.world["phase"] == "playing"):
             return False
         if frame["tick"] <= self.picture.tick:
-            self.stale_frames += frame["tick"] < self.picture.tick
+            self._stale_frames += frame["tick"] < self.picture.tick
             return False
         self._see(frame, self.picture.seat, None)
         return True
@@ -92,4 +104,4 @@ class Situation:
     def _see(self, event: Message, seat: int | None, turn: int | None) -> None:
         text, moves = event.get("text", ""), event.get("moves", ())
         self.picture = Picture(event["tick"], event["data"], seat, turn, text, moves)
-        self.stale_frames = 0
+        self._stale_frames = 0

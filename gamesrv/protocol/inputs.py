@@ -1,0 +1,85 @@
+"""A client's inputs, numbered so that each applies once and in order, by TCP or by UDP."""
+
+import re
+
+import msgspec
+
+from gamesrv.protocol import signed
+from gamesrv.protocol.requests import Message, request
+
+#: Leaves room for the rest of a request in the server's line.
+MOST_INPUT_BYTES = 900
+#: How often a quiet channel is tried, which also keeps a NAT's mapping alive.
+PROBE_SECONDS = 2.0
+#: Repeats are counted rather than timed, since a busy caller makes none.
+MOST_REPEATS = 25
+
+#: A server that sees a new host sends such a datagram, and waits to get it back as it is.
+is_challenge = re.compile(rb"[^{\s]{16}\s*").fullmatch
+
+
+def check_input(text: object) -> str:
+    """Refuses what the server could not count as an input."""
+    if not (isinstance(text, str) and (text := text.strip()) and text.isprintable()):
+        raise ValueError("An input is one line of printable text")
+    if len(msgspec.json.encode(text)) > MOST_INPUT_BYTES:
+        raise ValueError(f"An input has {MOST_INPUT_BYTES} bytes at most")
+    return text
+
+
+class Inputs:
+    def __init__(self, repeat_seconds: float, most_listed: int) -> None:
+        self._repeat_seconds, self._most_listed = repeat_seconds, most_listed
+        #: Those that may not have arrived.
+        self.pending: list[signed.Input] = []
+        self._first, self._serial = 1, 0
+        self.sign_with(b"")
+
+    def sign_with(self, key: bytes) -> None:
+        """The first repeat, which is the handshake, is due at once."""
+        self._key, self._repeats = key, 0
+        #: Whether datagrams get there and back.
+        self.udp_works = False
+        #: When `repeat` should next be called.
+        self.due = 0.0
+
+    def add(self, text: str, turn: int | None) -> int:
+        """Gives its number. Send it with `seal` or `take_requests`."""
+        self.pending.append((text, turn))
+        return self._first + len(self.pending) - 1
+
+    def take_requests(self) -> list[Message]:
+        """All that are pending, for the command connection, which loses none."""
+        numbered = enumerate(self.pending, self._first)
+        requests = [request("play", text, turn=turn, number=n) for n, (text, turn) in numbered]
+        self._first, self.pending = self._first + len(requests), []
+        return requests
+
+    def seal(self, now: float) -> bytes:
+        """A datagram with as many as fit. The others follow as these are acknowledged."""
+        self._serial += 1
+        if (due := now + self._repeat_seconds) < self.due:
+            self.due = due
+        listed = self.pending[: self._most_listed]
+        while True:
+            datagram = signed.seal(self._key, self._serial, self._first, listed)
+            if len(datagram) <= signed.MOST_BYTES:
+                return datagram
+            listed.pop()
+
+    def repeat(self, now: float) -> bytes:
+        datagram = self.seal(now)
+        self._repeats += 1
+        is_blocked = self._repeats > MOST_REPEATS
+        self.udp_works = self.udp_works and not is_blocked
+        self.due = now + (PROBE_SECONDS if is_blocked else self._repeat_seconds)
+        return datagram
+
+    def acknowledge(self, number: int, now: float) -> None:
+        """The server has applied all up to this one."""
+        self.udp_works, self._repeats = True, 0
+        while self.pending and self._first <= number:
+            del self.pending[0]
+            self._first += 1
+        if not self.pending:
+            self.due = now + PROBE_SECONDS
