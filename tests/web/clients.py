@@ -7,6 +7,7 @@ from contextlib import closing
 
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
 
 from gamesrv.protocol.requests import Requests
 from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
@@ -35,7 +36,8 @@ class WebSocketClient(LineClient):
         self.socket = tls.wrap_socket(plain, server_hostname="localhost") if tls else plain
         self.socket.sendall(head("/ws", UPGRADE | headers))
         self.stream, self.events, self.heard = self.socket.makefile("rb"), [], ""
-        self._requests = Requests()
+        self._requests, self._frames = Requests(), []
+        self._parser = Protocol(Side.CLIENT, max_size=None)
         self.status = int(self.stream.readline().split()[1])
         while self.stream.readline().strip():
             pass
@@ -45,10 +47,13 @@ class WebSocketClient(LineClient):
         self.socket.sendall(masked(line.encode()))
 
     def frame(self):
-        kind, size = self.stream.read(2)
-        if size > 125:
-            size = int.from_bytes(self.stream.read(2 if size == 126 else 8))
-        return Opcode(kind & 15), self.stream.read(size)
+        while not self._frames:
+            if not (data := self.stream.read1()):
+                raise EOFError("The server closed the connection")
+            self._parser.receive_data(data)
+            self._frames += self._parser.events_received()
+        frame = self._frames.pop(0)
+        return frame.opcode, bytes(frame.data)
 
     def line(self):
         opcode, data = self.frame()
