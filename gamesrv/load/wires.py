@@ -18,7 +18,7 @@ Receiver = Callable[[bytes, float], None]
 _TEXT, _BINARY, _PING = int(Opcode.TEXT), int(Opcode.BINARY), int(Opcode.PING)
 
 
-class Wire:
+class Lines:
     def __init__(self, poller: Poller, address: Address, receive: Receiver) -> None:
         try:
             self.socket = socket.create_connection(address, PATIENCE)
@@ -30,11 +30,14 @@ class Wire:
         poller.add(self.socket, self._read)
 
     def send(self, message: bytes) -> None:
-        raise NotImplementedError
+        self._write(message + b"\n")
 
     def _split(self, data: bytes, now: float) -> bytes:
         """Deliver the whole messages, and give what is left."""
-        raise NotImplementedError
+        *lines, rest = data.split(b"\n")
+        for line in lines:
+            self._receive(line, now)
+        return rest
 
     def _write(self, data: bytes) -> None:
         try:
@@ -55,19 +58,8 @@ class Wire:
         self._rest = self._split(self._rest + data, now)
 
 
-class Lines(Wire):
-    def send(self, message: bytes) -> None:
-        self._write(message + b"\n")
-
-    def _split(self, data: bytes, now: float) -> bytes:
-        *lines, rest = data.split(b"\n")
-        for line in lines:
-            self._receive(line, now)
-        return rest
-
-
-class WebSocket(Wire):
-    """Reads frames itself, as a library's parser would cost more than the server spends."""
+class WebSocket(Lines):
+    """Frames in place of lines. A library's parser would cost more than the server spends."""
 
     def __init__(
         self,
