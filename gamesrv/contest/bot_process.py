@@ -25,7 +25,7 @@ class BotProcess:
     """The limit is on processor time, so that a busy machine changes no result."""
 
     def __init__(self, path: Path, seed: str, seconds: float) -> None:
-        self._seconds = seconds
+        self._seconds, self._loading_seconds = seconds, max(LOADING_SECONDS, seconds)
         self._output = b""
         self._output_file = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._pipe, theirs = multiprocessing.Pipe()
@@ -56,10 +56,6 @@ class BotProcess:
         self._take_output()
         self._output_file.close()
         return self._output.decode(errors="replace")
-
-    @property
-    def _loading_seconds(self) -> float:
-        return max(LOADING_SECONDS, self._seconds)
 
     def _answer(self, seconds: float, task: str) -> str | None:
         too_slow = BrokenBot(f"took more than {seconds:g} s {task}")

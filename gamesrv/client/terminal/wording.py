@@ -13,7 +13,6 @@ WATCHING_KEYS = ["/: command", "Esc: leave"]
 PHASE_KEYS = {
     "waiting": ["Waiting for players.", "b: add a bot", "s: start now"],
     "starting": ["Press Enter when you are ready, or make a move."],
-    "playing": [],
     "paused": ["Waiting for everyone to return."],
     "over": ["Enter: rematch"],
 }
