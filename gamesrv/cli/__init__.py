@@ -1,27 +1,33 @@
 """The `gamesrv` command. Each module here is a subcommand, with `configure` and `run`."""
 
 import argparse
+import ast
 import importlib
-import pkgutil
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        args = _parser(words).parse_args(words)
+        return int(args.run(args) or 0)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    """Imports only a subcommand that is named, so that none waits for another's libraries."""
     parser = argparse.ArgumentParser(
         prog="gamesrv", epilog="To start the server, use: twistd -n gamesrv"
     )
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for found in pkgutil.iter_modules(__path__):
-        if not found.name.startswith("_"):
-            module = importlib.import_module(f"{__name__}.{found.name}")
-            about = module.__doc__ or ""
-            one = subcommands.add_parser(
-                found.name, help=about.partition("\n")[0], description=about
-            )
+    for path in sorted(Path(__file__).parent.glob("[a-z]*.py")):
+        about = ast.get_docstring(ast.parse(path.read_bytes())) or ""
+        one = subcommands.add_parser(path.stem, help=about.partition("\n")[0], description=about)
+        if path.stem in words:
+            module = importlib.import_module(f"{__name__}.{path.stem}")
             module.configure(one)
             one.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
-    try:
-        return int(args.run(args) or 0)
-    except KeyboardInterrupt:
-        return 130
+    return parser

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
+from gamesrv.client.plain import plain
+
 Number = TypeVar("Number", int, float)
 
 
@@ -51,7 +53,5 @@ def add_game_files(parser: argparse.ArgumentParser) -> None:
 
 def fail(problem: object) -> int:
     """Says what went wrong, and gives the exit status."""
-    from gamesrv.client.plain import plain
-
     print(f"gamesrv: {plain(str(problem))}", file=sys.stderr)
     return 1

@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
 
 from gamesrv.cli._arguments import fail
-
-if TYPE_CHECKING:
-    import sqlalchemy as sa
+from gamesrv.model.settings import BadSetting, load_settings
+from gamesrv.protocol.errors import CommandError
+from gamesrv.store.engine import UnusableDatabase, parse_url
 
 
 def add_database(parser: argparse.ArgumentParser) -> None:
@@ -19,17 +20,11 @@ def add_database(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(option, metavar=metavar, help=help, default=argparse.SUPPRESS)
 
 
-def on_database(args: argparse.Namespace, job: Callable[["sa.URL"], str]) -> int:
+def on_database(args: argparse.Namespace, job: Callable[[sa.URL], str]) -> int:
     """Prints what the job has to say, or why it failed, and gives the exit status."""
-    from gamesrv.model.settings import BadSetting, load_settings
-    from gamesrv.protocol.errors import CommandError
-    from gamesrv.store.engine import UnusableDatabase, parse_url
-
     given = {"database": args.database} if "database" in args else {}
     try:
         print(job(parse_url(load_settings(getattr(args, "config", None), given).database)))
-    except CommandError as error:
-        return fail(error.message)
-    except (BadSetting, UnusableDatabase) as error:
+    except (BadSetting, CommandError, UnusableDatabase) as error:
         return fail(error)
     return 0

@@ -4,12 +4,11 @@ import argparse
 import getpass
 import os
 import re
+import ssl
 import sys
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-if TYPE_CHECKING:
-    from gamesrv.client import Client
+from gamesrv.client import Client, ClientError, Disconnected
 
 
 def _address(text: str) -> tuple[str, int | None]:
@@ -35,11 +34,7 @@ def add_login(parser: argparse.ArgumentParser) -> None:
     add("--register", metavar="NAME", help="create an account and log in, likewise")
 
 
-def log_in(args: argparse.Namespace, usual_name: str) -> "Client":
-    import ssl
-
-    from gamesrv.client import Client, ClientError, Disconnected
-
+def log_in(args: argparse.Namespace, usual_name: str) -> Client:
     try:
         tls = ssl.create_default_context(cafile=args.ca) if args.ca else args.tls
     except OSError as error:
@@ -63,8 +58,6 @@ def log_in(args: argparse.Namespace, usual_name: str) -> "Client":
 
 
 def _password(account: str, *, twice: bool) -> str:
-    from gamesrv.client import ClientError
-
     if password := os.environ.get("GAMESRV_PASSWORD"):
         return password
     try:

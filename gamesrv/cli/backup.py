@@ -2,12 +2,11 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
 
 from gamesrv.cli._database import add_database, on_database
-
-if TYPE_CHECKING:
-    import sqlalchemy as sa
+from gamesrv.store.backup import back_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.store.backup import back_up
-
-    def job(url: "sa.URL") -> str:
+    def job(url: sa.URL) -> str:
         back_up(url, args.file)
         return f"Backed up {url.database} to {args.file}"
 

@@ -6,14 +6,14 @@ FILE defines a function bot(view), which returns a move. It runs here, not on th
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gamesrv.cli._arguments import add_game_options, fail, positive
 from gamesrv.cli._login import add_login, log_in, world_password
-
-if TYPE_CHECKING:
-    from gamesrv.client import Client, Message
-    from gamesrv.client.bot_file import Bot
+from gamesrv.client import Client, ClientError, Message, RequestFailed, lobby
+from gamesrv.client.bot_file import Bot, BrokenBot, load_bot
+from gamesrv.client.bot_player import let_play
+from gamesrv.client.plain import plain
+from gamesrv.client.terminal.wording import event_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +31,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.client import ClientError
-    from gamesrv.client.bot_file import BrokenBot, load_bot
-
     is_world = args.target.isdecimal()
     if is_world and (args.queue or args.wait or args.level):
         return fail("--level, --queue and --wait need a game's name, not a world's number")
@@ -50,10 +47,8 @@ def run(args: argparse.Namespace) -> int:
         return fail(error)
 
 
-def _enter(client: "Client", args: argparse.Namespace) -> "Message":
+def _enter(client: Client, args: argparse.Namespace) -> Message:
     """Gives the game."""
-    from gamesrv.client import lobby
-
     if args.target.isdecimal():
         lobby.join(client, world := int(args.target), world_password())
         game = lobby.find_game(client, client.request("world", world)["world"]["game"])
@@ -71,11 +66,7 @@ def _enter(client: "Client", args: argparse.Namespace) -> "Message":
     return game
 
 
-def _play(client: "Client", bot: "Bot", game: "Message", args: argparse.Namespace) -> int:
-    from gamesrv.client import RequestFailed
-    from gamesrv.client.bot_player import let_play
-    from gamesrv.client.terminal.wording import event_text
-
+def _play(client: Client, bot: Bot, game: Message, args: argparse.Namespace) -> int:
     usual = ("start", "result", "roster", "said", "notice", "disconnected", "reconnected")
     records: set[int] = set()
     drawing = ""
@@ -106,7 +97,5 @@ def _play(client: "Client", bot: "Bot", game: "Message", args: argparse.Namespac
 
 
 def _say(text: str) -> None:
-    from gamesrv.client.plain import plain
-
     if text:
         print(plain(text), flush=True)

@@ -9,6 +9,13 @@ import sys
 from pathlib import Path
 
 from gamesrv.cli._arguments import add_game_files, add_game_options, fail, positive
+from gamesrv.contest import organiser
+from gamesrv.contest.pool import cores
+from gamesrv.contest.referee import Terms
+from gamesrv.contest.schedule import BadContest, entrants_of, fixtures_of
+from gamesrv.engine.rules import name_of
+from gamesrv.engine.validation import BrokenGame
+from gamesrv.game import Refused
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,14 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.contest import organiser
-    from gamesrv.contest.pool import cores
-    from gamesrv.contest.referee import Terms
-    from gamesrv.contest.schedule import BadContest, entrants_of, fixtures_of
-    from gamesrv.engine.rules import name_of
-    from gamesrv.engine.validation import BrokenGame
-    from gamesrv.game import Refused
-
     # An orderly exit ends the workers, and they their bots.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     options = dict(option.split("=", 1) for option in args.options)

@@ -1,12 +1,12 @@
 """Copy a stopped server's SQLite database into an empty PostgreSQL one."""
 
 import argparse
-from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
 
 from gamesrv.cli._database import add_database, on_database
-
-if TYPE_CHECKING:
-    import sqlalchemy as sa
+from gamesrv.store.copy import copy_database
+from gamesrv.store.engine import parse_url
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.store.copy import copy_database
-    from gamesrv.store.engine import parse_url
-
-    def job(source: "sa.URL") -> str:
+    def job(source: sa.URL) -> str:
         rows = copy_database(source, parse_url(args.target))
         counts = ", ".join(f"{table}: {rows[table]}" for table in ("accounts", "records", "worlds"))
         return f"Copied everything ({counts}). Start the server with the new --database"

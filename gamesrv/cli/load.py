@@ -7,16 +7,11 @@ machine's address, or its limits will turn a large load away.
 
 import argparse
 import sys
-from collections.abc import Callable
 
-
-def _between(least: int, most: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
-        return int(text)
-
-    return number
+from gamesrv.cli._arguments import positive
+from gamesrv.load.client import TRANSPORTS, Endpoint
+from gamesrv.load.failure import LoadFailed
+from gamesrv.load.trial import Trial
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,17 +19,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("game")
     add("options", nargs="*", metavar="key=value", help="options for each world, as for `run`")
     add("--host", default="127.0.0.1")
-    add("--port", type=_between(1, 65535), help="by default 9999, or for websocket 9998")
-    add(
-        "--transport",
-        choices=("udp", "signed", "tcp", "websocket"),
-        default="signed",
-        help="signed UDP by default",
-    )
-    add("--clients", type=_between(1, 20_000), default=100, help="100 by default")
-    add("--players", type=_between(1, 1000), help="people in a world; by default the game's own")
-    add("--seconds", type=_between(1, 3600), default=10, help="10 by default")
-    add("--rate", type=_between(1, 100), default=5, help="each client's inputs a second; 5")
+    add("--port", type=positive(int, 65535), help="by default 9999, or for websocket 9998")
+    add("--transport", choices=TRANSPORTS, default="signed", help="signed UDP by default")
+    add("--clients", type=positive(int, 20_000), default=100, help="100 by default")
+    add("--players", type=positive(int, 1000), help="people in a world; by default the game's own")
+    add("--seconds", type=positive(int, 3600), default=10, help="10 by default")
+    add("--rate", type=positive(int, 100), default=5, help="each client's inputs a second; 5")
     add(
         "--input",
         action="append",
@@ -44,10 +34,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.load.client import Endpoint
-    from gamesrv.load.failure import LoadFailed
-    from gamesrv.load.trial import Trial
-
     port = args.port or (9998 if args.transport == "websocket" else 9999)
     trial = Trial(
         endpoint=Endpoint(args.host, port, args.transport),

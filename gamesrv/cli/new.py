@@ -9,6 +9,8 @@ from importlib import resources, util
 from pathlib import Path
 
 from gamesrv.cli._arguments import fail
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.template import checks, game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +44,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _problem_with(name: str) -> str | None:
-    from gamesrv.engine.catalog import load_catalog
-
     if not re.fullmatch(r"\w{1,32}", name) or not f"_{name}".isidentifier():
         return "A name is 1 to 32 letters, digits or _. The files go in the current folder"
     if not name[0].isalpha() or keyword.iskeyword(name):
@@ -54,8 +54,6 @@ def _problem_with(name: str) -> str | None:
 
 
 def _filled(template: str, name: str) -> str:
-    from gamesrv.template import checks, game
-
     title = name.title().replace("_", "")
     if keyword.iskeyword(title) or title in (*vars(game), *vars(checks)):
         title += "Game"

@@ -6,6 +6,10 @@ import sys
 
 from gamesrv.cli._arguments import add_game_options, fail
 from gamesrv.cli._login import add_login, log_in, world_password
+from gamesrv.client import ClientError, lobby
+from gamesrv.client.terminal.app import App
+from gamesrv.client.terminal.menus import game_menu
+from gamesrv.client.terminal.screen import open_screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,11 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.client import ClientError, lobby
-    from gamesrv.client.terminal.app import App
-    from gamesrv.client.terminal.menus import game_menu
-    from gamesrv.client.terminal.screen import open_screen
-
     is_world = bool(args.target and args.target.isdecimal())
     if args.watch and not is_world:
         return fail("--watch needs a world's number")

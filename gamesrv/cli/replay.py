@@ -5,7 +5,14 @@ import signal
 import sys
 from pathlib import Path
 
+import msgspec
+
 from gamesrv.cli._arguments import add_game_files, fail, positive
+from gamesrv.contest.playback import animate_match, print_match
+from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.record import CannotReplay, Record
+from gamesrv.engine.validation import BrokenGame
+from gamesrv.game import Refused
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,14 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import msgspec
-
-    from gamesrv.contest.playback import animate_match, print_match
-    from gamesrv.engine.catalog import load_catalog
-    from gamesrv.engine.record import CannotReplay, Record
-    from gamesrv.engine.validation import BrokenGame
-    from gamesrv.game import Refused
-
     # So that `| head` ends it quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:

@@ -7,7 +7,12 @@ import argparse
 import getpass
 import sys
 
+import sqlalchemy as sa
+
 from gamesrv.cli._database import add_database, on_database
+from gamesrv.net.codec import clean
+from gamesrv.protocol.errors import CommandError
+from gamesrv.store.operator import Operator
 
 _ACTIONS = {
     "add": "create an account",
@@ -31,9 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from gamesrv.store.operator import Operator
-
-    def job(operator: Operator) -> str:
+    def job(url: sa.URL) -> str:
+        operator = Operator(url)
         match args.action:
             case "add":
                 return operator.add(args.name, _ask_password)
@@ -45,14 +49,11 @@ def run(args: argparse.Namespace) -> int:
                 return operator.set_admin(args.name, args.action == "admin")
         return operator.listing()
 
-    return on_database(args, lambda url: job(Operator(url)))
+    return on_database(args, job)
 
 
 def _ask_password() -> str:
     """The password that the server would read from the same keys at a login."""
-    from gamesrv.net.codec import clean
-    from gamesrv.protocol.errors import CommandError
-
     try:
         if not sys.stdin.isatty():
             password = sys.stdin.buffer.readline().decode("utf-8-sig")
