@@ -41,10 +41,11 @@ def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Messag
             if phase != "playing":
                 continue
             if state and _is_asked(schedule, state):
-                # A move is on its way until what came meanwhile has been read.
-                move, schedule.is_answering = bot(state["data"], state["moves"]), False
+                move = bot(state["data"], state["moves"])
+                schedule.is_answering = False
                 if move is not None:
                     client.play(move, state["turn"], wait=True)
+                    # In real time, it is on its way until what came meanwhile has been read.
                     schedule.is_answering = is_real_time
             state = None
             if is_real_time and is_time and not schedule.is_answering:
