@@ -6,7 +6,7 @@ from typing import Any
 from twisted.internet.defer import Deferred, fail
 
 from gamesrv.cluster.mesh import Peer
-from gamesrv.cluster.ops import out_of_reach
+from gamesrv.protocol.errors import out_of_reach
 
 
 class Calls:

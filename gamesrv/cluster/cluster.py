@@ -19,8 +19,8 @@ from gamesrv.cluster.edge import Edge
 from gamesrv.cluster.host import Host, RemoteSession
 from gamesrv.cluster.lease import Lease
 from gamesrv.cluster.mesh import Mesh, Op, Peer
-from gamesrv.cluster.ops import SessionInfo, out_of_reach
-from gamesrv.protocol.errors import CommandError
+from gamesrv.cluster.ops import SessionInfo
+from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.server.node import Node
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.place import WorldHandle

@@ -8,10 +8,9 @@ from twisted.internet.defer import Deferred, gatherResults
 from gamesrv.cluster import ops
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
-from gamesrv.cluster.ops import out_of_reach
 from gamesrv.cluster.remote_world import RemoteWorld
-from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.messages import event, notice
+from gamesrv.protocol.errors import CommandError, out_of_reach
+from gamesrv.protocol.events import Closed, notice
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.place import WorldHandle
 from gamesrv.server.sessions.session import Session
@@ -102,4 +101,4 @@ class Edge:
             if error.code != "unavailable" and session.place in (lost, None):
                 with suppress(KeyError):
                     self.detach(session)
-                session.notify(event("closed", error.message, world=lost.id))
+                session.notify(Closed(error.message, lost.id).encoded())

@@ -4,7 +4,6 @@ import attrs
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Origin
-from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.session import Session
 
 # A call's number, and its arguments or its outcome.
@@ -32,9 +31,3 @@ class SessionInfo:
         return cls(
             session.id, session.who, session.origin, session.is_json, session.drawings, by_udp
         )
-
-
-def out_of_reach() -> CommandError:
-    return CommandError(
-        "unavailable", "That needs a part of the server that is out of reach; try again in a moment"
-    )

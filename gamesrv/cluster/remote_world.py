@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from gamesrv.cluster import ops
 from gamesrv.cluster.mesh import Peer
-from gamesrv.cluster.ops import SessionInfo, out_of_reach
+from gamesrv.cluster.ops import SessionInfo
 from gamesrv.game.state import Level
+from gamesrv.protocol.errors import out_of_reach
 from gamesrv.server.sessions.session import Session
 
 if TYPE_CHECKING:

@@ -13,23 +13,8 @@ import msgspec
 
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer
+from gamesrv.protocol import events
 
-_SERVER_EVENTS = frozenset(
-    {
-        "ack",
-        "closed",
-        "goodbye",
-        "frame",
-        "matched",
-        "notice",
-        "refused",
-        "result",
-        "roster",
-        "said",
-        "start",
-        "state",
-    }
-)
 # A timer that sets itself again must not hold time still for ever.
 _SHORTEST_TIMER = 0.001
 
@@ -215,7 +200,7 @@ class Game(_InMatch):
         self, event: str, text: str = "", *, to: int | Iterable[int] | None = None, **data: Any
     ) -> None:
         """Tell everyone, or some seats, of something. Programs get the data; people, the text."""
-        if event in _SERVER_EVENTS:
+        if event in events.NAMES:
             raise ValueError(f"The event name {event!r} is the server's own")
         seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
         json = msgspec.json.encode({"event": event, **data, "text": text})

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from gamesrv.net.codec import clean
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.events import Ack
+from gamesrv.protocol.messages import json_line
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.session import Fan, Session
 
@@ -98,7 +100,7 @@ class UdpHub:
             if number == session.last_input + 1 and not self._play(session, text, turn, number):
                 break
         if is_newest:
-            channel.send(b'{"event":"ack","input":%d}\n' % session.last_input)
+            channel.send(json_line(Ack(session.last_input)))
 
     def _move(self, session: Session, address: Address, sender: Fan) -> bool:
         """Whether the channel is now at this address. Another host must first prove itself."""

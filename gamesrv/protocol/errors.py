@@ -1,7 +1,34 @@
-class CommandError(Exception):
-    """Any refusal of a request: a code for programs, and a message that says what to do."""
+"""Every refusal of a request, on any transport."""
 
-    def __init__(self, code: str, message: str) -> None:
+from typing import Literal
+
+# fmt: off
+Code = Literal[
+    # The request itself.
+    "bad_encoding", "bad_json", "line_too_long", "unknown_command", "unknown_topic", "out_of_order",
+    "missing_argument", "extra_argument", "invalid_choice", "invalid_number",
+    # Who is asking.
+    "not_authenticated", "already_authenticated", "not_allowed", "bad_login", "bad_token", "banned",
+    "revoked", "name_taken", "invalid_name", "invalid_password", "weak_password", "unknown_user",
+    "registration_closed", "tls_required", "handshake_required", "no_udp", "closed",
+    # Games, worlds and records.
+    "unknown_game", "invalid_option", "no_opponents", "no_bot", "unknown_world", "invalid_world",
+    "wrong_password", "world_full", "not_in_world", "not_seated", "in_rated_match", "no_result",
+    "already_started", "too_few_players", "opponent_left", "unknown_record", "cannot_replay",
+    # Limits, and the server's own trouble.
+    "limit_reached", "rate_limited", "server_full", "too_many_connections", "busy", "overloaded",
+    "unavailable", "stopping", "internal",
+    # HTTP.
+    "bad_request", "body_not_allowed", "forbidden_host", "forbidden_origin", "method_not_allowed",
+    "not_found", "upgrade_required",
+]
+# fmt: on
+
+
+class CommandError(Exception):
+    """A code for programs, and a message that says what to do."""
+
+    def __init__(self, code: Code, message: str) -> None:
         super().__init__(code, message)
         self.code, self.message = code, message
 
@@ -12,6 +39,12 @@ class CommandError(Exception):
 def unavailable() -> CommandError:
     return CommandError(
         "unavailable", "The server cannot reach its database just now; try again in a moment"
+    )
+
+
+def out_of_reach() -> CommandError:
+    return CommandError(
+        "unavailable", "That needs a part of the server that is out of reach; try again in a moment"
     )
 
 

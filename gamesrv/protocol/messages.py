@@ -46,17 +46,5 @@ class Message:
     text: str
 
 
-def event(name: str, words: str = "", /, **data: Any) -> Message:
-    return Message(json_line({"event": name, "text": words, **data}), words)
-
-
-def notice(text: str) -> Message:
-    return event("notice", text)
-
-
-def refusal(text: str) -> Message:
-    return event("refused", text, message=text)
-
-
 def error_line(error: CommandError) -> str:
     return "err " + "_".join(error.message.split())

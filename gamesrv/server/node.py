@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
 from gamesrv.model.identity import Identity, name_key
-from gamesrv.protocol.messages import notice
+from gamesrv.protocol.events import Said, notice
 from gamesrv.server.matchmaking.tickets import Ticket
 from gamesrv.server.sessions.place import WorldHandle
-from gamesrv.server.worlds.announcements import WorldListing, said
+from gamesrv.server.worlds.announcements import WorldListing
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
@@ -84,7 +84,7 @@ class Node:
             for session in self._server.sessions.values()
             if session.identity and not session.place and session.id != speaker
         ]
-        self._server.broadcast(lobby, said(name, text))
+        self._server.broadcast(lobby, Said(text, name).encoded())
 
     def announce(self, text: str) -> None:
         self._server.broadcast(self._server.sessions.values(), notice(text))

@@ -20,7 +20,8 @@ from gamesrv.model.quotas import Network, Quotas, Tally, TokenBucket
 from gamesrv.model.storage import Store
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
-from gamesrv.protocol.messages import Message, event, notice
+from gamesrv.protocol.events import Goodbye, notice
+from gamesrv.protocol.messages import Message
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import Alone, Cluster, Node
@@ -150,7 +151,7 @@ class Server:
 
     def hang_up(self, session: Session, reason: str = "") -> None:
         if reason:
-            session.notify(event("goodbye", reason))
+            session.notify(Goodbye(reason).encoded())
         self.disconnect(session)
         session.link.close()
 

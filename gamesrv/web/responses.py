@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import attrs
 import msgspec
 
-from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.errors import Code, CommandError
 
 JSON = "application/json"
-_STATUSES = {
+_STATUSES: dict[Code, int] = {
     "bad_token": 401,
     "not_authenticated": 401,
     "forbidden_host": 403,

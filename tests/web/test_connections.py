@@ -36,7 +36,7 @@ class ConnectionTests(SynchronousTestCase):
             drops=Counter(),
             quotas=Quotas(self.clock, limits, ()),
             connect=lambda *_, **__: None,
-            journal=SimpleNamespace(trouble=None),
+            committer=SimpleNamespace(write_error=None),
             store=SimpleNamespace(journals=SimpleNamespace(probe=self.probe)),
         )
         self.site = web_site(self.server, Settings(), None)

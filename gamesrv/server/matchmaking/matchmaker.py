@@ -18,7 +18,7 @@ from twisted.internet.interfaces import IDelayedCall
 from gamesrv.engine.rules import parse_options
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.messages import event, notice
+from gamesrv.protocol.events import Closed, Matched, notice
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
 from gamesrv.server.node import Node
 from gamesrv.server.sessions.session import Session
@@ -104,7 +104,7 @@ class Matchmaker:
         for search in ours:
             self.remove(search.session)
             text = f"A match is found: world {world}"
-            search.session.notify(event("matched", text, world=world, game=search.game))
+            search.session.notify(Matched(text, world, search.game).encoded())
             Deferred.fromCoroutine(self._lead_in(search.session, world))
         return len(ours)
 
@@ -117,7 +117,7 @@ class Matchmaker:
             if session.is_open and not session.place:
                 await place.join(session)
         except CommandError as error:
-            session.notify(event("closed", f"The match is called off: {error}", world=world))
+            session.notify(Closed(f"The match is called off: {error}", world).encoded())
 
     # Proposing groups.
 

@@ -7,7 +7,8 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Holder, Origin, TokenBucket
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.messages import Message, refusal
+from gamesrv.protocol.events import refusal
+from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.place import WorldHandle
 
 if TYPE_CHECKING:

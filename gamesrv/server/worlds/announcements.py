@@ -10,7 +10,8 @@ from gamesrv.engine.record import verdict
 from gamesrv.engine.rules import Rules
 from gamesrv.game.state import Result
 from gamesrv.model.storage import Receipt
-from gamesrv.protocol.messages import Message, event
+from gamesrv.protocol import events
+from gamesrv.protocol.messages import Message
 
 if TYPE_CHECKING:
     from gamesrv.server.worlds.world import World
@@ -66,7 +67,7 @@ def full_details(world: "World") -> dict[str, Any]:
 
 def roster(world: "World", text: str = "") -> Message:
     clock = world.live.match.clock if world.live else None
-    return event("roster", text, world=full_details(world), clock=clock)
+    return events.Roster(text, full_details(world), clock).encoded()
 
 
 def waiting(world: "World") -> str:
@@ -74,10 +75,6 @@ def waiting(world: "World") -> str:
         return "Waiting for the others to arrive"
     bot = ", or type: bot" if has_bot(world.rules) else ""
     return f"Waiting for {world.missing} more. A friend can type: join {world.id}{bot}"
-
-
-def said(name: str, text: str) -> Message:
-    return event("said", f"<{name}> {text}", **{"from": name, "text": text})
 
 
 def controls(rules: Rules) -> str:
@@ -99,7 +96,7 @@ def start(world: "World", match: Match) -> Message:
             controls(world.rules) if len(world.rules.controls) <= _LISTED_CONTROLS else "",
         ]
     text = "\n".join(filter(None, lines))
-    return event("start", text, world=world.id, players=names, rated=world.is_rated)
+    return events.Start(text, world.id, names, world.is_rated).encoded()
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
@@ -109,14 +106,5 @@ def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> M
     lines.append(
         f"That is record {receipt.record}. Those still seated may use the command: rematch"
     )
-    return event(
-        "result",
-        "\n".join(lines),
-        world=world,
-        winners=outcome.winners,
-        places=outcome.places,
-        reason=outcome.reason,
-        players=names,
-        record=receipt.record,
-        ratings=receipt.ratings,
-    )
+    told = outcome.winners, outcome.places, outcome.reason, names, receipt.record, receipt.ratings
+    return events.Result("\n".join(lines), world, *told).encoded()

@@ -9,6 +9,7 @@ from msgspec.json import decode
 
 from gamesrv.engine.match import Match
 from gamesrv.game.state import News
+from gamesrv.protocol.events import State
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.committer import Committer
@@ -16,15 +17,6 @@ from gamesrv.server.worlds.frames import Frames, with_drawing
 from gamesrv.server.worlds.seat import Seat
 
 _encode_lines = msgspec.json.Encoder().encode_lines
-
-
-class _State(msgspec.Struct, tag_field="event", tag="state", gc=False):
-    world: int
-    seat: int | None
-    turn: int
-    tick: int
-    clock: float | None
-    data: Raw
 
 
 class Audience:
@@ -105,9 +97,7 @@ class Audience:
             drawing = game.draw(decode(view)).rstrip("\n")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
-        state = _encode_lines(
-            [_State(self._world, seat, turn, match.state.ticks, clock, Raw(view))]
-        )
+        state = _encode_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
         if like.drawings:
             state = with_drawing(state, match, seat, view)
         deadline = clock and round(match.state.now + clock, 2)

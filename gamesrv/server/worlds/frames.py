@@ -8,6 +8,7 @@ import msgspec
 from msgspec.json import decode
 
 from gamesrv.engine.match import Match
+from gamesrv.protocol.events import Frame
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink
 
@@ -18,11 +19,6 @@ if TYPE_CHECKING:
 _REPEATS = frozenset({5, 12, 24})
 _encode = msgspec.json.Encoder().encode
 _encode_lines = msgspec.json.Encoder().encode_lines
-
-
-class _Frame(msgspec.Struct, tag_field="event", tag="frame", gc=False):
-    tick: int
-    data: Any
 
 
 @attrs.frozen
@@ -59,7 +55,7 @@ class Frames:
                 return
             self._picture, self._quiet = picture, 0
             if sink := self._only_sink:
-                line = _encode_lines([_Frame(match.state.ticks, picture)])
+                line = _encode_lines([Frame(match.state.ticks, picture)])
                 if len(line) <= MOST_BYTES:
                     sink(line)
                     return
@@ -87,7 +83,7 @@ class Frames:
     def _line(self, match: Match, feed: _Feed) -> bytes:
         view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
-        line = _encode_lines([_Frame(match.state.ticks - self._quiet, data)])
+        line = _encode_lines([Frame(match.state.ticks - self._quiet, data)])
         return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
 
     def _group(self, match: Match) -> list[_Feed]:

@@ -9,7 +9,7 @@ from gamesrv.engine.match import Match
 from gamesrv.game import Refused
 from gamesrv.game.state import Level, Player
 from gamesrv.protocol.errors import CommandError, unknown_world
-from gamesrv.protocol.messages import event, notice, refusal
+from gamesrv.protocol.events import Closed, Said, notice, refusal
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.absence import await_return, keep_seat
@@ -116,7 +116,7 @@ class LocalWorld:
         if previous and previous is not session:
             self.exit(previous)
             text = "Your seat has moved to another of your connections"
-            world.audience.tell(event("closed", text, world=self.id), [previous])
+            world.audience.tell(Closed(text, self.id).encoded(), [previous])
         seat.stop_expiry()
         self._enter(session, seat)
         if world.is_queued and not world.live:
@@ -290,7 +290,7 @@ class LocalWorld:
 
     async def say(self, session: Session, text: str, /) -> None:
         others = (one for one in self._world.audience.viewers if one is not session)
-        self._world.server.broadcast(others, announcements.said(session.who.name, text))
+        self._world.server.broadcast(others, Said(text, session.who.name).encoded())
 
     def rerouted(self, session: Session, /) -> None:
         self._world.audience.regroup()

@@ -8,7 +8,7 @@ from twisted.logger import Logger
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import version_of
 from gamesrv.model.storage import StoredWorld
-from gamesrv.protocol.messages import notice
+from gamesrv.protocol.events import notice
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.absence import await_return, keep_seat
 from gamesrv.server.worlds.live import Live

@@ -14,7 +14,8 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
 from gamesrv.model.storage import Receipt
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.messages import Message, event, refusal
+from gamesrv.protocol.events import Closed, refusal
+from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.absence import keep_seat
@@ -276,7 +277,7 @@ class World:
     def close(self, text: str = "") -> None:
         if not self.is_closed:
             self.log.changed()
-            self.audience.tell(event("closed", text or self.rules.closing_text, world=self.id))
+            self.audience.tell(Closed(text or self.rules.closing_text, self.id).encoded())
             self.dissolve()
 
     def dissolve(self) -> None:

@@ -1,0 +1,100 @@
+"""The server's own events. A game adds others with `emit`."""
+
+from typing import Any
+
+import msgspec
+
+from gamesrv.protocol.messages import Message, json_line
+
+
+class Event(msgspec.Struct, tag_field="event", tag=str.lower, gc=False):
+    """For programs only."""
+
+
+class Ack(Event):
+    input: int
+
+
+class Frame(Event):
+    tick: int
+    data: Any
+
+
+class State(Event):
+    world: int
+    seat: int | None
+    turn: int
+    tick: int
+    clock: float | None
+    data: msgspec.Raw
+
+
+class Spoken(Event):
+    """People get its text, unless that is empty."""
+
+    text: str
+
+    def encoded(self) -> Message:
+        return Message(json_line(self), self.text)
+
+
+class Notice(Spoken):
+    pass
+
+
+class Goodbye(Spoken):
+    pass
+
+
+class Refused(Spoken):
+    message: str
+
+
+class Said(Spoken):
+    sender: str = msgspec.field(name="from")
+
+    def encoded(self) -> Message:
+        return Message(json_line(self), f"<{self.sender}> {self.text}")
+
+
+class Matched(Spoken):
+    world: int
+    game: str
+
+
+class Roster(Spoken):
+    world: dict[str, Any]
+    clock: float | None
+
+
+class Start(Spoken):
+    world: int
+    players: list[str]
+    rated: bool
+
+
+class Result(Spoken):
+    world: int
+    winners: list[int]
+    places: list[int]
+    reason: str
+    players: list[str]
+    record: int
+    ratings: list[tuple[int, int]]
+
+
+class Closed(Spoken):
+    world: int
+
+
+NAMES = {
+    kind.__struct_config__.tag for kind in (*Event.__subclasses__(), *Spoken.__subclasses__())
+} - {Spoken.__struct_config__.tag}
+
+
+def notice(text: str) -> Message:
+    return Notice(text).encoded()
+
+
+def refusal(text: str) -> Message:
+    return Refused(text, text).encoded()
