@@ -9,8 +9,10 @@ from typing import Any, Protocol
 
 import msgspec
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
+
+from gamesrv.server.timing.alarm import Alarm
 
 #: What to do, to whom or what, and with what.
 Op = tuple[int, int, Any]
@@ -48,15 +50,14 @@ class Peer:
         self.epoch = self.sent = self.received = self.silence = 0
         self.is_live = False
         self._ops: list[Op] = []
-        self._flush: IDelayedCall | None = None
+        self._flush = Alarm(mesh.clock)
         self._flushed_at = 0.0
 
     def send(self, op: Op) -> None:
+        if not self._ops:
+            due = self._flushed_at + _BATCH_SECONDS
+            self._flush.set(due - self._mesh.clock.seconds(), self.flush)
         self._ops.append(op)
-        if not self._flush:
-            clock = self._mesh.clock
-            wait = self._flushed_at + _BATCH_SECONDS - clock.seconds()
-            self._flush = clock.callLater(max(0, wait), self.flush)
 
     def flush(self) -> Deferred[object]:
         ops = self._take()
@@ -69,9 +70,8 @@ class Peer:
         self.epoch, self.sent, self.received, self.is_live = epoch, 0, 0, False
 
     def _take(self) -> list[Op]:
-        if self._flush and self._flush.active():
-            self._flush.cancel()
-        ops, self._ops, self._flush = self._ops, [], None
+        self._flush.cancel()
+        ops, self._ops = self._ops, []
         return ops
 
 

@@ -1,6 +1,7 @@
 """Enforces rates and counts, for one session or for one address."""
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
@@ -21,15 +22,16 @@ def _step_and_depth(rate: Rate) -> tuple[float, float]:
 
 
 class TokenBucket:
-    """A token bucket, kept as the one time at which it will be full again."""
+    """Kept as the one time at which it will be full again."""
 
     __slots__ = ("_depth", "_step", "full_at")
 
-    def __init__(self, rate: Rate) -> None:
-        self._step, self._depth = _step_and_depth(rate)
+    def __init__(self, rate: Rate, *, is_enforced: bool = True) -> None:
+        self._step, depth = _step_and_depth(rate)
+        self._depth = depth if is_enforced else math.inf
         self.full_at = 0.0
 
-    def wait(self, now: float) -> float:
+    def take(self, now: float) -> float:
         """Take one and give 0, or give the seconds until there is one."""
         start = self.full_at if self.full_at > now else now
         if (late := start - now - self._depth) > 0:
@@ -50,6 +52,10 @@ class Origin:
     group: str
     is_local: bool
     is_trusted: bool
+
+    def bucket(self, rate: Rate) -> TokenBucket:
+        """For one of its sessions."""
+        return TokenBucket(rate, is_enforced=not self.is_trusted)
 
 
 #: A user's key and an address, either of which may be left out of the count.
@@ -89,7 +95,7 @@ def too_fast(what: str, wait: float) -> CommandError:
 class Quotas:
     def __init__(self, clock: IReactorTime, limits: Limits, trusted: Sequence[Network]) -> None:
         self._clock, self._limits, self._trusted = clock, limits, trusted
-        self._allowances: dict[tuple[str, str], TokenBucket] = {}
+        self._buckets: dict[tuple[str, str], TokenBucket] = {}
         self._prune_at = 1024
         self._connections: Counter[str] = Counter()
         self.connections = 0
@@ -105,20 +111,20 @@ class Quotas:
 
     def spend(self, origin: Origin, limit: str) -> None:
         """Count one against an address's rate, named as in Limits."""
-        wait = self._allowance(origin.group, limit).wait(self._clock.seconds())
+        wait = self._bucket(origin.group, limit).take(self._clock.seconds())
         if wait and not origin.is_trusted:
             raise too_fast(f"{limit.replace('_', ' ')} from your address", wait)
 
     def charge(self, address: str | None, limit: str, amount: float) -> None:
         """Count what has been used already. An address that overdraws must wait that long."""
         if address:
-            self._allowance(address, limit).overdraw(self._clock.seconds(), amount)
+            self._bucket(address, limit).overdraw(self._clock.seconds(), amount)
 
-    def _allowance(self, address: str, limit: str) -> TokenBucket:
-        if (address, limit) not in self._allowances:
+    def _bucket(self, address: str, limit: str) -> TokenBucket:
+        if (address, limit) not in self._buckets:
             self._prune(self._clock.seconds())
-            self._allowances[address, limit] = TokenBucket(getattr(self._limits, limit))
-        return self._allowances[address, limit]
+            self._buckets[address, limit] = TokenBucket(getattr(self._limits, limit))
+        return self._buckets[address, limit]
 
     def connect(self, origin: Origin) -> None:
         if self.connections >= self._limits.connections:
@@ -137,6 +143,6 @@ class Quotas:
             del self._connections[origin.group]
 
     def _prune(self, now: float) -> None:
-        if len(self._allowances) >= self._prune_at:
-            self._allowances = {k: a for k, a in self._allowances.items() if a.full_at > now}
-            self._prune_at = max(1024, 2 * len(self._allowances))
+        if len(self._buckets) >= self._prune_at:
+            self._buckets = {k: a for k, a in self._buckets.items() if a.full_at > now}
+            self._prune_at = max(1024, 2 * len(self._buckets))

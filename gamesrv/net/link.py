@@ -4,7 +4,6 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
@@ -16,6 +15,7 @@ from gamesrv.protocol.messages import error_line
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.session import Fan, Sink
+from gamesrv.server.timing.alarm import Alarm
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10
@@ -41,7 +41,7 @@ class LinkProtocol(Protocol):
         self.write: Callable[[bytes], None] = _discard
         self.is_closing = False
         self._is_paused = False
-        self._timer: IDelayedCall | None = None
+        self._linger = Alarm(server.clock)
 
     def connectionMade(self) -> None:
         self._outlet = outlet_for(self.transport, self.server.limits.output_bytes)
@@ -50,7 +50,7 @@ class LinkProtocol(Protocol):
 
     def open(self, host: str, *, is_encrypted: bool) -> None:
         """Start the session, or say why there can be none."""
-        self._stop_timer()
+        self._linger.cancel()
         try:
             self.dispatcher = self.server.connect(self, host, is_encrypted=is_encrypted)
         except CommandError as error:
@@ -64,7 +64,7 @@ class LinkProtocol(Protocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_io()
-        self._stop_timer()
+        self._linger.cancel()
         self.server.drops["slow_reader"] += self._outlet.overflowed
         dispatcher, self.dispatcher = self.dispatcher, None
         if dispatcher:
@@ -103,10 +103,4 @@ class LinkProtocol(Protocol):
             self._inlet = None
 
     def abort_soon(self) -> None:
-        self._stop_timer()
-        self._timer = self.server.clock.callLater(_LINGER, self.transport.abortConnection)
-
-    def _stop_timer(self) -> None:
-        if self._timer and self._timer.active():
-            self._timer.cancel()
-        self._timer = None
+        self._linger.set(_LINGER, self.transport.abortConnection)

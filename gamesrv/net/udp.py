@@ -107,7 +107,7 @@ class UdpHub:
         known = session.udp.address if isinstance(session.udp, UdpChannel) else None
         if known == address:
             return True
-        if session.inputs.wait(self._server.clock.seconds()) and not session.origin.is_trusted:
+        if session.inputs.take(self._server.clock.seconds()):
             return False
         channel = UdpChannel(self, session, address, sender)
         origin = self._server.quotas.origin(address[0])
@@ -159,7 +159,7 @@ class UdpHub:
         server = self._server
         now = server.clock.seconds()
         try:
-            if session.inputs.wait(now) and not session.origin.is_trusted:
+            if session.inputs.take(now):
                 # A numbered input is not acknowledged, so it comes again: it is only slowed.
                 if number is not None:
                     return False

@@ -265,5 +265,5 @@ class Server:
 
     def log_failure(self, format: str, failure: Failure, **fields: object) -> None:
         """Rationed, since a player may be able to repeat whatever caused it."""
-        if not self._failures.wait(self.clock.seconds()):
+        if not self._failures.take(self.clock.seconds()):
             self._log.failure(format, failure, **fields)  # type: ignore[arg-type]

@@ -9,7 +9,6 @@ from typing import Any
 
 import attrs
 from twisted.internet.defer import CancelledError, Deferred
-from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
 from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
@@ -20,6 +19,7 @@ from gamesrv.model.settings import Settings
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.server import Server
+from gamesrv.server.timing.alarm import Alarm
 from gamesrv.web.responses import Response, refusal
 from gamesrv.web.visitors import Doorkeeper, HttpPeer, header
 
@@ -65,7 +65,7 @@ class Request(http.Request):
         return clean(values[-1].decode(errors="replace")) if values else default
 
     def process(self) -> None:
-        self.channel.stop_deadline()
+        self.channel.deadline.cancel()
         lost = self.notifyFinish()
         answering = Deferred.fromCoroutine(self._answer(self.channel.site))
         lost.addErrback(lambda _: answering.cancel())
@@ -109,7 +109,7 @@ class _Channel(http.HTTPChannel):
         super().__init__()
         self.site = site
         self._origin: Origin | None = None
-        self._deadline: IDelayedCall | None = None
+        self.deadline = Alarm(site.server.clock)
         self._successor: Protocol | None = None
         self._served = 0
 
@@ -170,16 +170,10 @@ class _Channel(http.HTTPChannel):
         successor.makeConnection(transport)
 
     def start_deadline(self, seconds: float) -> None:
-        self.stop_deadline()
-        self._deadline = self.site.server.clock.callLater(seconds, self.transport.abortConnection)
-
-    def stop_deadline(self) -> None:
-        if self._deadline and self._deadline.active():
-            self._deadline.cancel()
-        self._deadline = None
+        self.deadline.set(seconds, self.transport.abortConnection)
 
     def _release(self) -> None:
-        self.stop_deadline()
+        self.deadline.cancel()
         if origin := self._origin:
             self._origin = None
             self.site.connections.disconnect(origin)

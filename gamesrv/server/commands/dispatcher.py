@@ -4,14 +4,14 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 
-from gamesrv.model.quotas import TokenBucket, too_fast
+from gamesrv.model.quotas import too_fast
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply, Request, error_line, json_line
 from gamesrv.server.commands.registry import execute
 from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.alarm import Alarm
 
 if TYPE_CHECKING:
     from gamesrv.server.server import Server
@@ -25,12 +25,12 @@ _END = Request("")
 
 class Dispatcher:
     __slots__ = (
+        "_alarm",
         "_backlog",
         "_commands",
         "_paid_at",
         "_refusals",
         "_server",
-        "_timer",
         "_unpaid",
         "_waiting",
         "session",
@@ -38,12 +38,12 @@ class Dispatcher:
 
     def __init__(self, server: "Server", session: Session) -> None:
         self._server, self.session = server, session
-        self._commands = TokenBucket(server.limits.commands)
-        self._refusals = TokenBucket(server.limits.refusals)
+        self._commands = session.origin.bucket(server.limits.commands)
+        self._refusals = session.origin.bucket(server.limits.refusals)
         self._backlog: deque[Request] | None = None
         self._waiting = False
         self._unpaid, self._paid_at = 0, 0.0
-        self._timer: IDelayedCall | None = None
+        self._alarm = Alarm(server.clock)
 
     def receive(self, request: Request) -> None:
         if not self._waiting:
@@ -59,7 +59,7 @@ class Dispatcher:
         server, session = self._server, self.session
         if self._waiting or not (session.place and session.is_json):
             return False
-        if session.inputs.wait(server.clock.seconds()) and not session.origin.is_trusted:
+        if session.inputs.take(server.clock.seconds()):
             return False
         try:
             server.play(session, text.decode(), None if turn is None else int(turn), None)
@@ -87,8 +87,7 @@ class Dispatcher:
 
     def lost(self) -> None:
         self._backlog = None
-        if self._timer and self._timer.active():
-            self._timer.cancel()
+        self._alarm.cancel()
         self._server.disconnect(self.session)
 
     def _run(self, request: Request) -> None:
@@ -123,8 +122,7 @@ class Dispatcher:
         """Inputs that come too fast are slowed, so that none is lost. Commands are refused."""
         session, now = self.session, self._server.clock.seconds()
         is_input = request.verb == "play" and not request.error
-        wait = (session.inputs if is_input else self._commands).wait(now)
-        if not wait or session.origin.is_trusted:
+        if not (wait := (session.inputs if is_input else self._commands).take(now)):
             return False
         if not is_input:
             raise too_fast("commands", wait)
@@ -135,10 +133,10 @@ class Dispatcher:
 
     def _rest(self, seconds: float) -> None:
         self._waiting = True
-        self._timer = self._server.clock.callLater(seconds, self._carry_on)
+        self._alarm.set(seconds, self._carry_on)
 
     def _carry_on(self) -> None:
-        self._waiting, self._timer = False, None
+        self._waiting = False
         while self._backlog and not self._waiting:
             self._run(self._backlog.popleft())
         if not self._backlog:
@@ -165,7 +163,7 @@ class Dispatcher:
             session.link.send_json(json_line({"ref": request.ref, **answer}))
         else:
             session.link.send_text(error_line(error))
-        if self._refusals.wait(server.clock.seconds()) and not session.origin.is_trusted:
+        if self._refusals.take(server.clock.seconds()):
             # Or a flood would simply connect again.
             server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
             server.hang_up(session, "Too many refused requests")

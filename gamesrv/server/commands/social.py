@@ -15,7 +15,7 @@ from gamesrv.server.node import Node
 async def say(call: Call, text: str) -> None:
     """Talk to the others in your world, or outside one, in the lobby."""
     server, session, name = call.server, call.session, call.session.who.name
-    if (wait := session.chat.wait(server.clock.seconds())) and not session.origin.is_trusted:
+    if wait := session.chat.take(server.clock.seconds()):
         raise too_fast("messages", wait)
     if session.place:
         await session.place.say(session, text)

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import attrs
 import msgspec
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.interfaces import IDelayedCall
 
 from gamesrv.engine.rules import parse_options
 from gamesrv.model.identity import Identity
@@ -22,6 +21,7 @@ from gamesrv.protocol.events import Closed, Matched, notice
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
 from gamesrv.server.node import Node
 from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.worlds.spec import WorldSpec
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Matchmaker:
         #: Oldest first, and one each, so that nobody meets themselves.
         self._searches: dict[Identity, _Search] = {}
         self._by_token: dict[str, _Search] = {}
-        self._timer: IDelayedCall | None = None
+        self._alarm = Alarm(server.clock)
         self._is_sweeping = self._must_sweep_again = False
 
     def add(self, session: Session, game: str, rating: int) -> None:
@@ -122,11 +122,10 @@ class Matchmaker:
     # Proposing groups.
 
     def _schedule(self) -> None:
-        if self._timer and self._timer.active():
-            self._timer.cancel()
+        self._alarm.cancel()
         if self._searches and not self._is_sweeping:
             wait = 0 if self._must_sweep_again else random.uniform(*_SWEEP_SECONDS)
-            self._timer = self._server.clock.callLater(wait, self._start_sweep)
+            self._alarm.set(wait, self._start_sweep)
 
     def _start_sweep(self) -> None:
         self._is_sweeping, self._must_sweep_again = True, False

@@ -94,8 +94,8 @@ class Session:
         #: Signs this session's datagrams, once it has asked for one.
         self.key: bytes | None = None
         self.last_input = self.last_serial = 0
-        self.inputs = TokenBucket(limits.inputs)
-        self.chat = TokenBucket(limits.chat)
+        self.inputs = origin.bucket(limits.inputs)
+        self.chat = origin.bucket(limits.chat)
         self.udp_refusals = TokenBucket(limits.udp_refusals)
 
     @property
@@ -156,9 +156,9 @@ class Session:
     def may_refuse(self, now: float) -> bool:
         """Refusals by UDP are rationed, since a forged datagram can provoke one."""
         by_udp = not self.is_json and self._game_channel is self.udp
-        return not (by_udp and self.udp_refusals.wait(now))
+        return not (by_udp and self.udp_refusals.take(now))
 
     def refuse(self, text: str, now: float) -> None:
         """Turn a datagram away."""
-        if not self.udp_refusals.wait(now):
+        if not self.udp_refusals.take(now):
             self.show([refusal(text)])

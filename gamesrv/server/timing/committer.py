@@ -7,12 +7,13 @@ from typing import Any, Protocol
 
 import attrs
 from twisted.internet.defer import Deferred, fail, succeed
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.model.storage import Batch, Finished, Journals, Receipt
 from gamesrv.protocol.errors import CommandError, unavailable
+from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.timing.match_clock import MatchClock
 
 # Ticks never run further ahead of the disk than this: beyond it, match time waits.
@@ -66,7 +67,7 @@ class Committer:
         self._ticking: dict[Saver, float] = {}
         #: Oldest first: the first batch that holds each one's tail, and when that was written.
         self._tailed: dict[Saver, tuple[int, float]] = {}
-        self._timer: IDelayedCall | None = None
+        self._alarm = Alarm(clock)
         self._is_urgent = False
         self._began = self._pause_at = 0.0
         self._mended = -math.inf
@@ -152,7 +153,7 @@ class Committer:
     def abandon(self) -> None:
         """Write no more. What waits at the gate is never sent."""
         self._is_abandoned = True
-        self._set_timer(0, None)
+        self._alarm.cancel()
         self._fail_waiters(unavailable())
 
     # Writing.
@@ -163,24 +164,17 @@ class Committer:
             self._schedule()
 
     def _schedule(self) -> None:
-        if self._writing:
+        if self._writing or self._is_abandoned:
             return
         if self._is_urgent:
-            self._set_timer(0, self._write)
-        elif not self._timer and (self._ticking or self._dirty):
+            self._alarm.set(0, self._write)
+        elif not self._alarm.is_set and (self._ticking or self._dirty):
             due = max(self._unsaved_since + _LAZY, self._began + _SLICE_SECONDS)
-            self._set_timer(max(0, due - self._clock.seconds()), self._write)
+            self._alarm.set(due - self._clock.seconds(), self._write)
 
     @property
     def _unsaved_since(self) -> float:
         return next(iter(self._ticking.values()), self._began)
-
-    def _set_timer(self, seconds: float, action: Callable[[], None] | None) -> None:
-        if self._timer and self._timer.active():
-            self._timer.cancel()
-        self._timer = (
-            self._clock.callLater(seconds, action) if action and not self._is_abandoned else None
-        )
 
     def _write(self) -> None:
         before, self._began = self._began, self._clock.seconds()
@@ -220,18 +214,18 @@ class Committer:
 
     def _attempt(self) -> None:
         assert self._writing
-        self._set_timer(max(0, self._pause_at - self._clock.seconds()), self._slow)
+        self._alarm.set(self._pause_at - self._clock.seconds(), self._slow)
         self._store.write(self._writing.batch).addCallbacks(self._written, self._failed)
 
     def _slow(self) -> None:
         self._match_clock.set_paused(True)
-        self._set_timer(_STUCK, lambda: self._stuck("it does not answer"))
+        self._alarm.set(_STUCK, lambda: self._stuck("it does not answer"))
 
     def _failed(self, failure: Failure) -> None:
         if self._is_abandoned:
             return
         self._match_clock.set_paused(True)
-        self._set_timer(_RETRY, self._attempt)
+        self._alarm.set(_RETRY, self._attempt)
         self._stuck(failure.getErrorMessage())
 
     def _stuck(self, cause: str) -> None:
@@ -260,7 +254,7 @@ class Committer:
         if not group or self._is_abandoned:
             return
         group.is_committed = True
-        self._set_timer(0, None)
+        self._alarm.cancel()
         if not self._is_stopping:
             self._match_clock.set_paused(False)
             if self.write_error:

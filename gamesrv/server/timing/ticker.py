@@ -6,9 +6,10 @@ at other points of the tick, which keeps each burst short.
 
 from collections.abc import Callable
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
+from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.timing.match_clock import MatchClock
 
 #: Must not raise: an exception would end the loop that it shares.
@@ -61,13 +62,13 @@ class _Phase:
         self._loop = LoopingCall(self._burst)
         self._loop.clock = clock = ticker.clock
         delay = period - (clock.seconds() - offset) % period
-        self._start: IDelayedCall = clock.callLater(delay, self._loop.start, period)
+        self._start = Alarm(clock)
+        self._start.set(delay, self._loop.start, period)
         self._last = clock.seconds() + delay - period
 
     def stop(self) -> None:
-        if self._start.active():
-            self._start.cancel()
-        else:
+        self._start.cancel()
+        if self._loop.running:
             self._loop.stop()
 
     def _burst(self) -> None:

@@ -1,0 +1,26 @@
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+
+class Alarm:
+    """One delayed call at most, which may be set again or cancelled at any time."""
+
+    __slots__ = ("_call", "_clock")
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._call: IDelayedCall | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self._call is not None and self._call.active()
+
+    def set(self, seconds: float, function: Callable[..., object], *args: object) -> None:
+        self.cancel()
+        self._call = self._clock.callLater(max(0, seconds), function, *args)
+
+    def cancel(self) -> None:
+        if self._call and self._call.active():
+            self._call.cancel()
+        self._call = None
