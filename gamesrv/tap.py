@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,7 +19,8 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python import usage
 
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.cluster.messages import PROTOCOL
+from gamesrv.engine.catalog import Catalog, load_catalog
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.model.limits import Limits
 from gamesrv.model.settings import BadSetting, Settings, is_file, load_settings
@@ -28,11 +30,14 @@ from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
+from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
-from gamesrv.server.worlds.recovery import recover
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
 from gamesrv.store.service import open_database
+from gamesrv.web.api import Api
+from gamesrv.web.files import Files
+from gamesrv.web.health import Health
 from gamesrv.web.metrics import metrics_site
 from gamesrv.web.site import web_site
 from gamesrv.workers.pool import ProcessPool
@@ -106,7 +111,7 @@ class GameService(Service):
     def __init__(self, reactor: Any, settings: Settings) -> None:
         self._reactor, self._settings = reactor, settings
         self._url = parse_url(settings.database)
-        self._games = load_catalog(settings.game)
+        self._catalog = Catalog(load_catalog(settings.game))
         # Workers load them too, after twistd may have changed its folder.
         self._sources = [os.path.realpath(s) if is_file(s) else s for s in settings.game]
         certificate = settings.certificate
@@ -148,13 +153,14 @@ class GameService(Service):
     def _start(self) -> None:
         reactor, settings, limits = self._reactor, self._settings, self._attainable_limits()
         is_node = bool(settings.redis)
-        database, store = open_database(reactor, self._url, limits, self._parts, is_shared=is_node)
+        protocol = PROTOCOL if is_node else None
+        database, store = open_database(reactor, self._url, limits, self._parts, protocol)
         with starting(database.engine) as db:
             node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
             name = cluster_name(db)
         self.server = server = Server(
             reactor,
-            self._games,
+            self._catalog,
             store,
             bot_pool=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
             replay_pool=self._pool(1, REPLAY_SECONDS),
@@ -166,14 +172,14 @@ class GameService(Service):
         host, page = self._public_address()
         self._listen(server, page if settings.public_url or settings.lan else None)
         for world in stored:
-            recover(server, world)
+            server.worlds.recover(world)
         if self._redis:
             self._join_cluster(SqlLeases(database), name, node)
         self._log.info(
             "Database {database}; worlds recovered: {worlds}; games: {games}",
             database=sqlite_file(self._url) or str(self._url),
-            worlds=len(server.worlds),
-            games=", ".join(self._games),
+            worlds=len(server.worlds.by_id),
+            games=", ".join(self._catalog.games),
         )
         self._log.info(
             "Listening on {interfaces}: TCP and UDP port {port}, web port {web_port}",
@@ -211,33 +217,35 @@ class GameService(Service):
         return host, f"{scheme}://{bracketed}:{settings.web_port}"
 
     def _listen(self, server: Server, invite_url: str | None) -> None:
-        settings, listen, on, hub = (
-            self._settings,
-            self._listeners,
-            self._interfaces,
-            UdpHub(server),
-        )
+        settings, listen, on = self._settings, self._listeners, self._interfaces
+        sessions, dispatch = server.sessions, partial(Dispatcher, server)
         self._parts.callback(listen.close)
-        plain = _factory("Commands", lambda: CommandProtocol(server, is_encrypted=settings.lan))
+        commands = partial(CommandProtocol, sessions, dispatch)
+        plain = _factory("Commands", partial(commands, is_encrypted=settings.lan))
         listen.tcp(on, settings.port, plain)
-        listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, server))
-        page = _named("Web", web_site(server, settings, invite_url))
+        hub = UdpHub(sessions, server.worlds.play)
+        listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
+        files = Files(server.catalog.games)
+        sources = server.catalog, server.worlds, server.peers, server.store, server.replay_pool
+        api = Api(*sources, files.drawings, invite_url)
+        health = Health(server.clock, server.committer, server.store.journals)
+        page = _named("Web", web_site(sessions, dispatch, settings, files, api, health))
         listen.tcp(on, settings.web_port, page, self._tls)
         if self._tls:
-            secure = _factory("Commands", lambda: CommandProtocol(server, is_encrypted=True))
+            secure = _factory("Commands", partial(commands, is_encrypted=True))
             listen.tcp(on, settings.tls_port, secure, self._tls)
         if settings.proxy_port:
-            proxies = settings.proxies
-            proxied = _factory("Proxied commands", lambda: ProxiedCommandProtocol(server, proxies))
-            listen.tcp(on, settings.proxy_port, proxied)
+            proxied = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
+            listen.tcp(on, settings.proxy_port, _factory("Proxied commands", proxied))
         if settings.metrics_port:
-            metrics = _named("Metrics", metrics_site(server, settings))
+            metrics = _named("Metrics", metrics_site(server.node, server.catalog.games, settings))
             listen.tcp([settings.metrics_interface], settings.metrics_port, metrics)
 
     def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
         from gamesrv.cluster.cluster import RedisCluster
 
-        self.server.cluster = cluster = RedisCluster(self.server, leases, self._redis, name, node)
+        cluster = RedisCluster(self.server.node, leases, self._redis, name, node)
+        self.server.peers.cluster = cluster
         # Clients wait until this node has met the others.
         self._listeners.pause()
         cluster.start().addCallback(lambda _: self._listeners.resume())

@@ -9,7 +9,7 @@ from msgspec import Meta
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.catalog import load_catalog, load_games
-from gamesrv.engine.rules import name_of, parse_options, seats_for, summary_of, version_of
+from gamesrv.engine.rules import describe_game, name_of, parse_options, seats_for, version_of
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.game import Game, Options, Refused
 
@@ -203,7 +203,7 @@ class OptionTests(SynchronousTestCase):
     def test_what_follows_from_the_declarations(self):
         self.assertEqual(parse_options(Race, {}), RaceOptions(players=2))
         self.assertEqual([seats_for(Race, people) for people in (1, 2, 3, 6)], [2, 2, 4, 6])
-        self.assertEqual(summary_of(Race), "A race.")
+        self.assertEqual(describe_game(Race)["summary"], "A race.")
 
     def test_spellings_become_typed_values(self):
         self.assertEqual(

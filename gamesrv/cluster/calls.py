@@ -1,12 +1,25 @@
-"""Questions to other nodes that await their answers."""
+"""Calls to other nodes that await their answers."""
 
+import functools
 import itertools
-from typing import Any
+import typing
+from typing import Any, TypeVar
 
+import msgspec
 from twisted.internet.defer import Deferred, fail
 
 from gamesrv.cluster.mesh import Peer
+from gamesrv.cluster.messages import Ask, Do, SessionInfo
 from gamesrv.protocol.errors import out_of_reach
+from gamesrv.server.peers import Question
+from gamesrv.server.sessions.session import Session, Verb
+
+T = TypeVar("T")
+
+
+@functools.cache
+def answer_type(kind: Any) -> Any:
+    return typing.get_type_hints(kind.answer)["return"]
 
 
 class Calls:
@@ -16,12 +29,18 @@ class Calls:
         self._numbers = itertools.count()
         self._waiting: dict[int, tuple[Peer, Deferred[Any]]] = {}
 
-    def ask(self, peer: Peer, kind: int, question: object) -> Deferred[Any]:
-        if not peer.is_live:
+    def ask(self, peer: Peer | None, question: Question[T]) -> Deferred[T]:
+        answer = self._call(peer, Ask(next(self._numbers), question))
+        return answer.addCallback(msgspec.msgpack.decode, type=answer_type(question.__class__))
+
+    def do(self, peer: Peer | None, world: int, session: Session, verb: Verb) -> Deferred[object]:
+        return self._call(peer, Do(next(self._numbers), world, SessionInfo.of(session), verb))
+
+    def _call(self, peer: Peer | None, message: Ask | Do) -> Deferred[Any]:
+        if not (peer and peer.is_live):
             return fail(out_of_reach())
-        number, answer = next(self._numbers), Deferred[Any]()
-        self._waiting[number] = peer, answer
-        peer.send((kind, number, question))
+        self._waiting[message.call] = peer, (answer := Deferred[Any]())
+        peer.send(message)
         return answer
 
     def answered(self, number: int) -> Deferred[Any]:

@@ -1,62 +1,96 @@
 """The side of a session's node: passes output on, and finds a world again when it has moved."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
+import attrs
 from twisted.internet.defer import Deferred, gatherResults
 
-from gamesrv.cluster import ops
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
-from gamesrv.cluster.remote_world import RemoteWorld
+from gamesrv.cluster.messages import Drop, Flush, Moved, Play, Reroute, SessionInfo
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Closed, notice
-from gamesrv.server.server import Server
-from gamesrv.server.sessions.place import WorldHandle
-from gamesrv.server.sessions.session import Session
+from gamesrv.server.node import Describe, Node
+from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle
+from gamesrv.server.worlds.verbs import Join, Rejoin
 from gamesrv.store.nodes import SqlLeases
 
 
+@attrs.define(eq=False)
+class RemoteWorld:
+    """A `WorldHandle` for a world on another node."""
+
+    _edge: "Edge"
+    id: int
+    #: None while it is not known where the world is.
+    peer: Peer | None
+
+    async def describe(self) -> dict[str, Any]:
+        return await self._edge.calls.ask(self.peer, Describe(self.id))
+
+    async def do(self, session: Session, verb: Verb, /) -> None:
+        await self._edge.calls.do(self.peer, self.id, session, verb)
+        if isinstance(verb, Join):
+            self._edge.set_watching(session, verb.watching)
+
+    async def saved(self, session: Session, /) -> None:
+        await self.do(session, Flush())
+
+    def play(self, session: Session, text: str, turn: int | None, /) -> None:
+        if not self.peer:
+            raise out_of_reach()
+        self.peer.send(Play(session.id, text, turn))
+
+    def rerouted(self, session: Session, /) -> None:
+        self._edge.reroute(session)
+        if self.peer:
+            self.peer.send(Reroute(SessionInfo.of(session)))
+
+    def drop(self, session: Session, /) -> None:
+        self._edge.detach(session)
+        if self.peer:
+            self.peer.send(Drop(session.id, self.id))
+
+
 class Edge:
-    def __init__(self, server: Server, leases: SqlLeases, mesh: Mesh, calls: Calls) -> None:
-        self._server, self._leases, self._mesh, self.calls = server, leases, mesh, calls
-        self._places: dict[Session, RemoteWorld] = {}
+    def __init__(self, node: Node, leases: SqlLeases, mesh: Mesh, calls: Calls) -> None:
+        self._node, self._leases, self._mesh, self.calls = node, leases, mesh, calls
+        self._abroad: dict[Session, RemoteWorld] = {}
         self._watchers: set[Session] = set()
-        #: By session id, for those in `_places`.
-        self.frame_sinks: dict[int, Callable[[bytes], None]] = {}
+        #: By session id, for those in `_abroad`.
+        self.frame_sinks: dict[int, Sink] = {}
 
     async def find(self, world: int) -> WorldHandle | None:
         return self._locate(world, (await self._leases.owners([world])).get(world))
 
     def _locate(self, world: int, node: int | None) -> WorldHandle | None:
-        if here := self._server.worlds.get(world):
-            return here.reception
-        if node is None:
-            return None
+        if (here := self._node.worlds.local(world)) or node is None:
+            return here
         if not (peer := self._mesh.live(node)):
             raise out_of_reach()
         return RemoteWorld(self, world, peer)
 
-    def moved(self, peer: Peer, id: int, world: int, is_in: bool) -> None:
-        session = self._server.sessions.get(id)
-        now_in = session and session.place and session.place.id
-        if not is_in:
-            if session in self._places and now_in == world:
+    def moved(self, peer: Peer, move: Moved) -> None:
+        session = self._node.sessions.by_id.get(move.session)
+        now_in = session and session.world and session.world.id
+        if not move.is_in:
+            if session in self._abroad and now_in == move.world:
                 self.detach(session)
-        elif session and now_in in (None, world):
-            self._attach(session, RemoteWorld(self, world, peer))
+        elif session and now_in in (None, move.world):
+            self._attach(session, RemoteWorld(self, move.world, peer))
         else:
             # It has gone, or gone elsewhere, since it asked.
-            peer.send((ops.DROP, id, world))
+            peer.send(Drop(move.session, move.world))
 
-    def _attach(self, session: Session, place: RemoteWorld) -> None:
-        session.move(place)
-        self._places[session] = place
+    def _attach(self, session: Session, world: RemoteWorld) -> None:
+        session.move(world)
+        self._abroad[session] = world
         self.reroute(session)
 
     def detach(self, session: Session) -> None:
         session.move(None)
-        del self._places[session], self.frame_sinks[session.id]
+        del self._abroad[session], self.frame_sinks[session.id]
         self._watchers.discard(session)
 
     def reroute(self, session: Session) -> None:
@@ -65,13 +99,13 @@ class Edge:
 
     def set_watching(self, session: Session, watching: bool) -> None:
         self._watchers.discard(session)
-        if watching and session in self._places:
+        if watching and session in self._abroad:
             self._watchers.add(session)
 
     def lost(self, peer: Peer) -> None:
-        for session, place in self._places.items():
-            if place.peer is peer:
-                place.peer = None
+        for session, world in self._abroad.items():
+            if world.peer is peer:
+                world.peer = None
                 session.notify(notice("Your world is out of reach for a moment, and waits for you"))
 
     def follow(self, session: Session, world: int, watching: bool) -> None:
@@ -81,24 +115,24 @@ class Edge:
 
     async def mend(self) -> None:
         """Put each session that was cut off back in its world, wherever that now is."""
-        if not (adrift := {s: place for s, place in self._places.items() if not place.peer}):
+        if not (adrift := {s: world for s, world in self._abroad.items() if not world.peer}):
             return
-        owners = await self._leases.owners(list({place.id for place in adrift.values()}))
-        rejoining = [self._rejoin(s, place, owners.get(place.id)) for s, place in adrift.items()]
+        owners = await self._leases.owners(list({world.id for world in adrift.values()}))
+        rejoining = [self._rejoin(s, world, owners.get(world.id)) for s, world in adrift.items()]
         await gatherResults([Deferred.fromCoroutine(one) for one in rejoining])
 
     async def _rejoin(self, session: Session, lost: RemoteWorld, node: int | None) -> None:
-        if session.place is not lost:
+        if session.world is not lost:
             return
         watching = session in self._watchers
         try:
-            if not (place := self._locate(lost.id, node)):
+            if not (world := self._locate(lost.id, node)):
                 raise CommandError("closed", f"World {lost.id} has closed")
-            if not isinstance(place, RemoteWorld):
+            if not isinstance(world, RemoteWorld):
                 self.detach(session)
-            await place.rejoin(session, watching)
+            await world.do(session, Rejoin(watching))
         except CommandError as error:
-            if error.code != "unavailable" and session.place in (lost, None):
+            if error.code != "unavailable" and session.world in (lost, None):
                 with suppress(KeyError):
                     self.detach(session)
                 session.notify(Closed(error.message, lost.id).encoded())

@@ -1,57 +1,52 @@
 """The side of a world's node: stands in for sessions that are connected to other nodes."""
 
-import functools
-
 import attrs
 
-from gamesrv.cluster import ops
 from gamesrv.cluster.mesh import Peer
-from gamesrv.cluster.ops import SessionInfo
-from gamesrv.protocol.errors import CommandError
-from gamesrv.server.server import Server
-from gamesrv.server.sessions.place import WorldHandle
-from gamesrv.server.sessions.session import Fan, Session, Sink
+from gamesrv.cluster.messages import Do, Drop, Frame, Json, Message, Moved, Play, SessionInfo, Text
+from gamesrv.model.limits import Limits
+from gamesrv.protocol.errors import CommandError, out_of_reach
+from gamesrv.server.sessions.session import Fan, Session, Sink, WorldHandle
 from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.worlds.registry import WorldRegistry
+from gamesrv.server.worlds.verbs import Join
 
 
 @attrs.frozen
-class _Fan:
-    """A frame crosses once, however many on that node get it."""
+class _Route:
+    """The way to a node, for as long as nothing sent there has gone missing."""
 
     peer: Peer
     epoch: int
 
-    def __call__(self, *ids: int) -> Sink:
-        return functools.partial(self._send, ids)
-
-    def _send(self, ids: tuple[int, ...], frame: bytes) -> None:
+    def send(self, message: Message) -> None:
+        # What waited at the gate may be for a session that has since been forgotten.
         if self.peer.epoch == self.epoch:
-            self.peer.send((ops.FRAME, 0, (ids, frame)))
+            self.peer.send(message)
+
+    def __call__(self, *ids: int) -> Sink:
+        """A frame crosses once, however many on that node get it."""
+        return lambda line: self.send(Frame(ids, line))
 
 
+@attrs.define
 class _Relay:
-    """A visitor's connection or its UDP channel, both of which are really elsewhere."""
+    """A remote session's connection or its UDP channel, both of which are really elsewhere."""
 
-    __slots__ = ("_epoch", "_id", "_peer", "_text")
-    takes_udp = True
-
-    def __init__(self, peer: Peer, id: int, text: int) -> None:
-        self._peer, self._epoch, self._id, self._text = peer, peer.epoch, id, text
-
-    def tell(self, kind: int, content: object) -> None:
-        # What waited at the gate may be for a visit that has since been forgotten.
-        if self._peer.epoch == self._epoch:
-            self._peer.send((kind, self._id, content))
+    route: _Route
+    id: int
+    by_udp: bool
+    takes_udp: bool = True
 
     def send_json(self, lines: bytes) -> None:
-        self.tell(ops.JSON, lines)
+        self.route.send(Json(self.id, lines))
 
     def send_text(self, text: str) -> None:
-        self.tell(self._text, text)
+        self.route.send(Text(self.id, text, self.by_udp))
 
     @property
     def frame_route(self) -> tuple[Fan, object]:
-        return _Fan(self._peer, self._epoch), self._id
+        return self.route, self.id
 
     def pause(self) -> None:
         """Only its own node reads from it or closes it."""
@@ -60,58 +55,67 @@ class _Relay:
 
 
 class RemoteSession(Session):
-    __slots__ = ("_present", "_relay")
+    __slots__ = ("_present", "_route")
 
     def __init__(
-        self, server: Server, peer: Peer, passport: SessionInfo, present: dict[int, "RemoteSession"]
+        self, peer: Peer, info: SessionInfo, limits: Limits, present: dict[int, "RemoteSession"]
     ) -> None:
-        self._relay, self._present = _Relay(peer, passport.id, ops.TEXT), present
-        super().__init__(passport.id, self._relay, passport.origin, False, server.limits)
-        self.identity, self.udp = passport.identity, _Relay(peer, passport.id, ops.UDP_TEXT)
+        self._route, self._present = _Route(peer, peer.epoch), present
+        super().__init__(info.id, _Relay(self._route, info.id, False), info.origin, False, limits)
+        self.identity, self.udp = info.identity, _Relay(self._route, info.id, True)
 
-    def follow(self, passport: SessionInfo) -> None:
-        self.is_json, self.drawings = passport.is_json, passport.drawings
-        self.via_udp = passport.by_udp
-
-    def move(self, place: WorldHandle | None) -> None:
-        if place:
+    def move(self, world: WorldHandle | None) -> None:
+        if world:
             self._present[self.id] = self
         else:
             del self._present[self.id]
-        self._relay.tell(ops.MOVED, ((place or self.here).id, place is not None))
-        super().move(place)
+        self._route.send(Moved(self.id, (world or self.here).id, world is not None))
+        super().move(world)
 
 
 class Host:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, worlds: WorldRegistry) -> None:
+        self._worlds, self._services = worlds, worlds.services
         #: By node and session id, while they are in a world.
-        self._visitors: dict[int, dict[int, RemoteSession]] = {}
+        self._sessions: dict[int, dict[int, RemoteSession]] = {}
 
-    def visitor(self, peer: Peer, passport: SessionInfo) -> RemoteSession:
-        present = self._visitors.setdefault(peer.node, {})
-        visitor = present.get(passport.id) or RemoteSession(self._server, peer, passport, present)
-        visitor.follow(passport)
-        return visitor
+    def session(self, peer: Peer, info: SessionInfo) -> RemoteSession:
+        present = self._sessions.setdefault(peer.node, {})
+        one = present.get(info.id) or RemoteSession(peer, info, self._services.limits, present)
+        one.is_json, one.drawings, one.via_udp = info.is_json, info.drawings, info.by_udp
+        return one
 
-    def play(self, peer: Peer, id: int, text: str, turn: int | None) -> None:
-        if visitor := self._present(peer, id):
+    async def do(self, peer: Peer, call: Do) -> None:
+        committer = self._services.committer
+        if not (world := self._worlds.local(call.world)) or committer.is_stopping:
+            # It has just closed, or is still being recovered.
+            raise out_of_reach()
+        session = self.session(peer, call.session)
+        now_in = session.world and session.world.id
+        if not call.verb.from_outside and now_in != world.id:
+            raise CommandError("not_in_world", f"You are no longer in world {world.id}")
+        if isinstance(call.verb, Join) and now_in not in (None, world.id):
+            # The queue has led it in since it asked.
+            raise CommandError("not_allowed", f"You have just entered world {now_in}")
+        committer.require_writable()
+        await world.do(session, call.verb)
+        await committer.saved()
+
+    def play(self, peer: Peer, play: Play) -> None:
+        if session := self._present(peer, play.session):
             try:
-                self._server.play(visitor, text, turn, None)
+                self._worlds.play(session, play.text, play.turn, None)
             except CommandError as error:
-                visitor.refuse(error.message, self._server.clock.seconds())
+                session.refuse(error.message, self._services.clock.seconds())
 
-    def reroute(self, peer: Peer, passport: SessionInfo) -> None:
-        self.visitor(peer, passport).rerouted()
-
-    def drop(self, peer: Peer, id: int, world: int) -> None:
-        if (visitor := self._present(peer, id)) and visitor.here.id == world:
-            visitor.here.drop(visitor)
+    def drop(self, peer: Peer, drop: Drop) -> None:
+        if (session := self._present(peer, drop.session)) and session.here.id == drop.world:
+            session.here.drop(session)
 
     def lost(self, peer: Peer) -> None:
-        for visitor in list(self._visitors.pop(peer.node, {}).values()):
-            if isinstance(visitor.place, LocalWorld):
-                visitor.place.strand(visitor)
+        for session in list(self._sessions.pop(peer.node, {}).values()):
+            if isinstance(session.world, LocalWorld):
+                session.world.strand(session)
 
     def _present(self, peer: Peer, id: int) -> RemoteSession | None:
-        return self._visitors.get(peer.node, {}).get(id)
+        return self._sessions.get(peer.node, {}).get(id)

@@ -8,8 +8,7 @@ from twisted.logger import Logger
 
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.server import Server
-from gamesrv.server.worlds.recovery import recover
+from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases
 
 # After an outage of the database, every lease has run out. The others get time to renew theirs.
@@ -22,16 +21,21 @@ class Lease:
     _log = Logger()
 
     def __init__(
-        self, server: Server, leases: SqlLeases, node: int, on_new_node: Callable[[int], None]
+        self,
+        worlds: WorldRegistry,
+        leases: SqlLeases,
+        node: int,
+        on_new_node: Callable[[int], None],
     ) -> None:
-        self._server, self._leases, self._on_new_node = server, leases, on_new_node
+        self._worlds, self._leases, self._on_new_node = worlds, leases, on_new_node
+        self._clock = clock = worlds.services.clock
         self.node = node
-        self._renewed_at = server.clock.seconds()
+        self._renewed_at = clock.seconds()
         self._settled_at = 0.0
         self._may_have_adopted = False
         self._recovered: set[int] = set()
         # A few milliseconds at a time, so that this node's own matches go on.
-        self._cooperator = Cooperator(scheduler=lambda step: server.clock.callLater(0, step))
+        self._cooperator = Cooperator(scheduler=lambda step: clock.callLater(0, step))
 
     async def renew(self) -> None:
         if not await self._leases.renew(self.node, LEASE_SECONDS):
@@ -39,13 +43,13 @@ class Lease:
             self.node = await self._leases.enrol(LEASE_SECONDS)
             self._recovered.clear()
             self._on_new_node(self.node)
-        now = self._server.clock.seconds()
+        now = self._clock.seconds()
         if now - self._renewed_at > LEASE_SECONDS / 2:
             self._settled_at = now + _SETTLING_SECONDS
         self._renewed_at = now
 
     async def adopt(self, *, is_cut_off: bool) -> None:
-        now, node = self._server.clock.seconds(), self.node
+        now, node = self._clock.seconds(), self.node
         if now < self._settled_at or now - self._renewed_at > LEASE_SECONDS / 2:
             return
         # An adoption can be committed though its answer is lost.
@@ -59,11 +63,11 @@ class Lease:
     def _recover(self, node: int, stored: list[StoredWorld]) -> Iterator[None]:
         self._recovered &= {world.id for world in stored}
         for world in stored:
-            if node != self.node or self._server.is_stopping:
+            if node != self.node or self._worlds.services.committer.is_stopping:
                 return
             if world.id not in self._recovered:
                 self._recovered.add(world.id)
-                recover(self._server, world)
+                self._worlds.recover(world)
                 yield
         self._log.info("Worlds taken over from another node: {count}", count=len(stored))
 

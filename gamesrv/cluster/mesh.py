@@ -12,10 +12,8 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
+from gamesrv.cluster.messages import Message
 from gamesrv.server.timing.alarm import Alarm
-
-#: What to do, to whom or what, and with what.
-Op = tuple[int, int, Any]
 
 _BEAT_SECONDS = 0.25
 _SILENT_BEATS = 6
@@ -26,12 +24,12 @@ _BATCH_SECONDS = 0.01
 _HELLO, _GOODBYE = -1, -2
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[Op]]).decode
+_decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[Message]]).decode
 
 
-def _fits(op: Op) -> bool:
+def _fits(message: Message) -> bool:
     try:
-        return bool(_encode(op))
+        return bool(_encode(message))
     except OverflowError:
         return False
 
@@ -39,7 +37,7 @@ def _fits(op: Op) -> bool:
 class Publisher(Protocol):
     is_up: bool
 
-    def publish(self, channel: str, message: bytes, /) -> Deferred[object]: ...
+    def publish(self, channel: str, data: bytes, /) -> Deferred[object]: ...
 
     def reconnect(self) -> None: ...
 
@@ -49,30 +47,30 @@ class Peer:
         self._mesh, self.node = mesh, node
         self.epoch = self.sent = self.received = self.silence = 0
         self.is_live = False
-        self._ops: list[Op] = []
+        self._batch: list[Message] = []
         self._flush = Alarm(mesh.clock)
         self._flushed_at = 0.0
 
-    def send(self, op: Op) -> None:
-        if not self._ops:
+    def send(self, message: Message) -> None:
+        if not self._batch:
             due = self._flushed_at + _BATCH_SECONDS
             self._flush.set(due - self._mesh.clock.seconds(), self.flush)
-        self._ops.append(op)
+        self._batch.append(message)
 
     def flush(self) -> Deferred[object]:
-        ops = self._take()
+        batch = self._take()
         self._flushed_at = self._mesh.clock.seconds()
         self.sent += 1
-        return self._mesh.publish(self.node, self.epoch, self.sent, ops)
+        return self._mesh.publish(self.node, self.epoch, self.sent, batch)
 
     def restart(self, epoch: int) -> None:
         self._take()
         self.epoch, self.sent, self.received, self.is_live = epoch, 0, 0, False
 
-    def _take(self) -> list[Op]:
+    def _take(self) -> list[Message]:
         self._flush.cancel()
-        ops, self._ops = self._ops, []
-        return ops
+        batch, self._batch = self._batch, []
+        return batch
 
 
 class Mesh:
@@ -83,12 +81,12 @@ class Mesh:
         clock: IReactorTime,
         name: str,
         node: int,
-        on_ops: Callable[[Peer, list[Op]], None],
+        on_batch: Callable[[Peer, list[Message]], None],
         on_loss: Callable[[Peer], None],
         on_goodbye: Callable[[], None],
     ) -> None:
         self.clock, self._name, self.node = clock, name, node
-        self._on_ops, self._on_loss, self._on_goodbye = on_ops, on_loss, on_goodbye
+        self._on_batch, self._on_loss, self._on_goodbye = on_batch, on_loss, on_goodbye
         self._peers: dict[int, Peer] = {}
         self._shunned: set[int] = set()
         #: Beats since this node last heard itself, which takes both of its connections.
@@ -108,14 +106,16 @@ class Mesh:
         peer = self._peers.get(node)
         return peer if peer and peer.is_live else None
 
-    def publish(self, to: int | None, epoch: int, number: int, ops: list[Op]) -> Deferred[object]:
+    def publish(
+        self, to: int | None, epoch: int, number: int, batch: list[Message]
+    ) -> Deferred[object]:
         channel = self._name if to is None else f"{self._name}:{to}"
         try:
-            message = _encode((self.node, epoch, number, ops))
+            data = _encode((self.node, epoch, number, batch))
         except OverflowError:
             # An input can name a turn beyond 64 bits, which must cost the others nothing.
-            message = _encode((self.node, epoch, number, list(filter(_fits, ops))))
-        return self.bus.publish(channel, message)
+            data = _encode((self.node, epoch, number, list(filter(_fits, batch))))
+        return self.bus.publish(channel, data)
 
     def bus_changed(self) -> None:
         if self.bus.is_up:
@@ -144,8 +144,8 @@ class Mesh:
         flushed = [peer.flush() for peer in self.live_peers]
         return gatherResults([*flushed, self.publish(None, _GOODBYE, 0, [])])
 
-    def received(self, message: bytes) -> None:
-        node, epoch, number, ops = _decode(message)
+    def received(self, data: bytes) -> None:
+        node, epoch, number, batch = _decode(data)
         if node == self.node:
             self._silence = 0
             return
@@ -162,7 +162,7 @@ class Mesh:
             self._lose(peer, epoch + 1)
         if epoch == peer.epoch:
             peer.received, peer.silence, peer.is_live = number, 0, True
-            self._on_ops(peer, ops)
+            self._on_batch(peer, batch)
         if not peer.sent or (epoch == _HELLO and not peer.is_live):
             peer.silence = 0
             peer.flush()

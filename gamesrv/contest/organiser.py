@@ -14,9 +14,8 @@ from gamesrv.contest.pool import play_all
 from gamesrv.contest.referee import Outcome, Terms, log_path, record_path
 from gamesrv.contest.schedule import BadContest, Entrant, Fixture
 from gamesrv.contest.standings import COLUMNS, save_tables, standings
-from gamesrv.engine.bots import has_bot
 from gamesrv.engine.catalog import load_catalog, load_games
-from gamesrv.engine.rules import Rules, name_of, parse_options, seats_of
+from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_of
 
 
 def choose_game(game: str, sources: Sequence[str]) -> tuple[Rules, tuple[str, ...]]:

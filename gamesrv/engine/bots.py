@@ -6,16 +6,12 @@ import attrs
 from msgspec.json import decode
 
 from gamesrv.engine.match import Match
-from gamesrv.engine.rules import Rules, overrides
+from gamesrv.engine.rules import Rules
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Level
 
 #: In a game with ticks, how often a bot that is a player's own function gets to look.
 LOOK_SECONDS = 0.1
-
-
-def has_bot(rules: Rules) -> bool:
-    return bool(rules.controls) or overrides(rules, "moves")
 
 
 def think(rules: Rules, view: bytes, level: Level, chance: Random | None = None) -> str | None:

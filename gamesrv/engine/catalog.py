@@ -7,14 +7,38 @@ import importlib.util
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
+
+import attrs
 
 import gamesrv.games
 from gamesrv.engine.rules import Rules, name_of, source_of, version_of
 from gamesrv.engine.validation import BrokenGame, check_declarations
 from gamesrv.game import Game
+from gamesrv.protocol.errors import CommandError
+
+
+@attrs.frozen
+class Catalog:
+    """The games that a server offers."""
+
+    games: Mapping[str, Rules]
+
+    def current(self, name: str) -> Rules:
+        if not (rules := self.games.get(name.casefold())):
+            known = ", ".join(self.games)
+            raise CommandError("unknown_game", f"Unknown game {name}; choose from {known}")
+        return rules
+
+    def get(self, name: str, version: str) -> Rules:
+        if name not in self.games:
+            raise CommandError("cannot_replay", f"The game {name} is no longer on this server")
+        if version_of(self.games[name]) != version:
+            problem = f"The game {name} has changed since this match was played"
+            raise CommandError("cannot_replay", problem)
+        return self.games[name]
 
 
 def load_catalog(sources: Iterable[str] = ()) -> dict[str, Rules]:

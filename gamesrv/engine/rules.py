@@ -35,10 +35,6 @@ def help_of(rules: Rules) -> str:
     return inspect.cleandoc(rules.__doc__ or name_of(rules))
 
 
-def summary_of(rules: Rules) -> str:
-    return help_of(rules).partition("\n")[0]
-
-
 def seats_of(rules: Rules) -> range:
     return range(rules.seats, rules.seats + 1) if isinstance(rules.seats, int) else rules.seats
 
@@ -52,6 +48,10 @@ def overrides(rules: Rules, method: str) -> bool:
     return inspect.getattr_static(rules, method) is not vars(Game)[method]
 
 
+def has_bot(rules: Rules) -> bool:
+    return bool(rules.controls) or overrides(rules, "moves")
+
+
 def options_type(rules: Rules) -> type[Options]:
     return typing.cast(type[Options], attrs.fields(attrs.resolve_types(rules)).options.type)
 
@@ -59,6 +59,20 @@ def options_type(rules: Rules) -> type[Options]:
 def default_options(rules: Rules) -> dict[str, Any]:
     people = rules.default_players or seats_of(rules)[0]
     return attrs.asdict(options_type(rules)(players=people))
+
+
+def describe_game(rules: Rules) -> dict[str, Any]:
+    return {
+        "name": name_of(rules),
+        "summary": help_of(rules).partition("\n")[0],
+        "help": help_of(rules),
+        "seats": list(seats_of(rules)),
+        "options": default_options(rules),
+        "controls": rules.controls,
+        "tick_rate": rules.tick_rate,
+        "drop_in": rules.drop_in,
+        "bot": has_bot(rules),
+    }
 
 
 def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:

@@ -13,12 +13,14 @@ from gamesrv.net.outlet import Outlet, outlet_for, write_all
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import error_line
 from gamesrv.server.commands.dispatcher import Dispatcher
-from gamesrv.server.server import Server
-from gamesrv.server.sessions.session import Fan, Sink
+from gamesrv.server.sessions.registry import SessionRegistry
+from gamesrv.server.sessions.session import Fan, Session, Sink
 from gamesrv.server.timing.alarm import Alarm
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10
+
+Dispatch = Callable[[Session], Dispatcher]
 
 
 def _discard(data: bytes) -> None:
@@ -35,16 +37,16 @@ class LinkProtocol(Protocol):
     transport: Any
     takes_udp = False
 
-    def __init__(self, server: Server) -> None:
-        self.server = server
+    def __init__(self, sessions: SessionRegistry, dispatch: Dispatch) -> None:
+        self.sessions, self._dispatch = sessions, dispatch
         self.dispatcher: Dispatcher | None = None
         self.write: Callable[[bytes], None] = _discard
         self.is_closing = False
         self._is_paused = False
-        self._linger = Alarm(server.clock)
+        self._linger = Alarm(sessions.clock)
 
     def connectionMade(self) -> None:
-        self._outlet = outlet_for(self.transport, self.server.limits.output_bytes)
+        self._outlet = outlet_for(self.transport, self.sessions.limits.output_bytes)
         self._inlet = inlet_for(self.transport, self)
         self.write = self._outlet.write
 
@@ -52,11 +54,13 @@ class LinkProtocol(Protocol):
         """Start the session, or say why there can be none."""
         self._linger.cancel()
         try:
-            self.dispatcher = self.server.connect(self, host, is_encrypted=is_encrypted)
+            session = self.sessions.open(self, host, is_encrypted=is_encrypted)
         except CommandError as error:
-            self.server.quotas.refusals[error.code] += 1
+            self.sessions.quotas.refusals[error.code] += 1
             self.send_text(error_line(error))
             self.close()
+        else:
+            self.dispatcher = self._dispatch(session)
 
     def line_received(self, line: bytes) -> None:
         if self.dispatcher and (request := parse(line)):
@@ -65,7 +69,7 @@ class LinkProtocol(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_io()
         self._linger.cancel()
-        self.server.drops["slow_reader"] += self._outlet.overflowed
+        self.sessions.drops["slow_reader"] += self._outlet.overflowed
         dispatcher, self.dispatcher = self.dispatcher, None
         if dispatcher:
             dispatcher.lost()

@@ -6,18 +6,18 @@ from contextlib import ExitStack
 from typing import Any
 
 from twisted.internet import tcp
-from twisted.internet.interfaces import IReadDescriptor
 from twisted.internet.ssl import CertificateOptions
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
 from gamesrv.net.sockets import bind
+from gamesrv.net.udp_port import UdpPort
 
 
 class Listeners:
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
         self._streams: list[tcp.Port] = []
-        self._readers: list[IReadDescriptor] = []
+        self._readers: list[UdpPort] = []
         self._datagram_sockets = ExitStack()
 
     def tcp(
@@ -41,7 +41,7 @@ class Listeners:
         self,
         interfaces: Sequence[str],
         port: int,
-        reader: Callable[[socket.socket], IReadDescriptor],
+        reader: Callable[[socket.socket], UdpPort],
     ) -> None:
         for interface in interfaces:
             sock = self._datagram_sockets.enter_context(bind(interface, port, socket.SOCK_DGRAM))
@@ -62,7 +62,7 @@ class Listeners:
         while self._streams:
             self._streams.pop().stopListening()
         while self._readers:
-            self._reactor.removeReader(self._readers.pop())
+            self._readers.pop().stop()
 
     def close(self) -> None:
         self.stop()

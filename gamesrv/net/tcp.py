@@ -10,9 +10,9 @@ from zope.interface import implementer
 from gamesrv.model.quotas import Network
 from gamesrv.net.codec import parse, too_long
 from gamesrv.net.lines import LineDecoder, Overlong
-from gamesrv.net.link import LinkProtocol
+from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.quick_input import match_line
-from gamesrv.server.server import Server
+from gamesrv.server.sessions.registry import SessionRegistry
 
 # A web page can make a browser send this port a request whose body holds commands.
 _HTTP = re.compile(rb"(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) [/*]|[Hh]ost: ")
@@ -23,10 +23,12 @@ _PROXY_HEADER = re.compile(rb"PROXY TCP[46] ([0-9a-fA-F.:]+) \S+ \d+ \d+")
 class CommandProtocol(LinkProtocol):
     takes_udp = True
 
-    def __init__(self, server: Server, *, is_encrypted: bool) -> None:
-        super().__init__(server)
+    def __init__(
+        self, sessions: SessionRegistry, dispatch: Dispatch, *, is_encrypted: bool
+    ) -> None:
+        super().__init__(sessions, dispatch)
         self._is_encrypted = is_encrypted
-        self._lines = LineDecoder(server.limits.line_bytes)
+        self._lines = LineDecoder(sessions.limits.line_bytes)
         self._is_between_lines = True
 
     def connectionMade(self) -> None:
@@ -56,9 +58,9 @@ class CommandProtocol(LinkProtocol):
             return
         if _HTTP.match(line):
             reason = "This port takes commands from telnet or nc; the web page is on another"
-            self.server.hang_up(self.dispatcher.session, reason)
+            self.sessions.hang_up(self.dispatcher.session, reason)
         elif isinstance(line, Overlong):
-            self.dispatcher.receive(too_long(self.server.limits.line_bytes))
+            self.dispatcher.receive(too_long(self.sessions.limits.line_bytes))
         elif request := parse(line):
             self.dispatcher.receive(request)
 
@@ -79,8 +81,10 @@ class ProxiedCommandProtocol(CommandProtocol):
     Twisted's own wrapper gives no sign when the header has come, and the greeting must follow it.
     """
 
-    def __init__(self, server: Server, proxies: Sequence[Network]) -> None:
-        super().__init__(server, is_encrypted=True)
+    def __init__(
+        self, sessions: SessionRegistry, dispatch: Dispatch, proxies: Sequence[Network]
+    ) -> None:
+        super().__init__(sessions, dispatch, is_encrypted=True)
         self._proxies = proxies
 
     def greet(self) -> None:

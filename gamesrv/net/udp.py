@@ -1,17 +1,19 @@
 """Handshakes and inputs by UDP, and game output back. It does no I/O of its own."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from gamesrv.net.codec import clean
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack
 from gamesrv.protocol.messages import json_line
-from gamesrv.server.server import Server
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Fan, Session
 
 Address = tuple[str, int]
+#: Takes an input, its turn and its number.
+Play = Callable[[Session, str, int | None, int | None], None]
 
 _ID_LENGTHS = (18, 19)
 _CHALLENGE_LENGTH = 16
@@ -44,8 +46,8 @@ class UdpChannel:
 class UdpHub:
     """Knows every session's address, whichever socket it was heard on."""
 
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, sessions: SessionRegistry, play: Play) -> None:
+        self._sessions, self._clock, self._apply = sessions, sessions.clock, play
         self._channels: dict[Address, UdpChannel] = {}
         self._candidates: dict[Address, UdpChannel] = {}
 
@@ -63,7 +65,7 @@ class UdpHub:
             if not (line := line.strip()):
                 continue
             is_id = len(line) in _ID_LENGTHS and line.isdigit()
-            if is_id and (session := self._server.sessions.get(int(line))):
+            if is_id and (session := self._sessions.by_id.get(int(line))):
                 if session.link.takes_udp and not session.key:
                     self._move(session, address, sender)
             elif (candidate := self._candidates.get(address)) and line == candidate.challenge:
@@ -82,7 +84,7 @@ class UdpHub:
             session.udp_candidate = None
 
     def _received_signed(self, data: bytes, address: Address, sender: Fan) -> None:
-        session = self._server.signers.get(signed.label_of(data))
+        session = self._sessions.signers.get(signed.label_of(data))
         if not (session and session.key and (content := signed.unseal(session.key, data))):
             return
         serial, first, inputs = content
@@ -107,10 +109,10 @@ class UdpHub:
         known = session.udp.address if isinstance(session.udp, UdpChannel) else None
         if known == address:
             return True
-        if session.inputs.take(self._server.clock.seconds()):
+        if session.inputs.take(self._clock.seconds()):
             return False
         channel = UdpChannel(self, session, address, sender)
-        origin = self._server.quotas.origin(address[0])
+        origin = self._sessions.quotas.origin(address[0])
         is_peer = origin.host == session.origin.host or {origin.host, session.origin.host} == _LOCAL
         if is_peer or (known and known[0] == address[0]):
             self._bind(channel)
@@ -150,28 +152,26 @@ class UdpHub:
         try:
             text = line.decode()
         except UnicodeDecodeError:
-            session.refuse("That input is not UTF-8", self._server.clock.seconds())
+            session.refuse("That input is not UTF-8", self._clock.seconds())
             return False
         return self._play(session, text, None, None)
 
     def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
         """Whether more of the same datagram should be tried."""
-        server = self._server
-        now = server.clock.seconds()
+        now = self._clock.seconds()
         try:
             if session.inputs.take(now):
                 # A numbered input is not acknowledged, so it comes again: it is only slowed.
                 if number is not None:
                     return False
                 raise CommandError("rate_limited", "Too many inputs; slow down")
-            if len(text) > _SURELY_SHORT and len(text.encode()) > (
-                limit := server.limits.line_bytes
-            ):
+            limit = session.limits.line_bytes
+            if len(text) > _SURELY_SHORT and len(text.encode()) > limit:
                 session.last_input = number or session.last_input
                 raise CommandError("line_too_long", f"An input has {limit} bytes at most")
-            server.play(session, text if text.isalnum() else clean(text), turn, number)
+            self._apply(session, text if text.isalnum() else clean(text), turn, number)
         except CommandError as error:
-            server.quotas.refusals[error.code] += 1
+            self._sessions.quotas.refusals[error.code] += 1
             session.refuse(error.message, now)
             return False
         return True

@@ -6,26 +6,30 @@ and it checks the address again on every write.
 
 import socket
 
-from twisted.python.failure import Failure
-
 from gamesrv.net.batch_read import BatchReader
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_socket import READS_AT_ONCE, wrap
-from gamesrv.server.server import Server
+from gamesrv.server.sessions.registry import SessionRegistry
 
 
 class UdpPort(BatchReader):
-    def __init__(self, sock: socket.socket, hub: UdpHub, server: Server) -> None:
-        super().__init__(server.clock)
-        self._socket, self._hub, self._server = sock, hub, server
-        self._io = wrap(sock, server.drops, server.clock)
+    def __init__(self, sock: socket.socket, hub: UdpHub, sessions: SessionRegistry) -> None:
+        super().__init__(sessions.clock)
+        self._socket, self._hub, self._sessions = sock, hub, sessions
+        self._is_stopped = False
+        self._io = wrap(sock, sessions.drops, sessions.clock)
 
     def fileno(self) -> int:
         return self._socket.fileno()
 
     @property
     def clients(self) -> int:
-        return 0 if self._server.is_stopping else 1 + len(self._server.sessions)
+        return 0 if self._is_stopped else 1 + len(self._sessions.by_id)
+
+    def stop(self) -> None:
+        """Take nothing more in."""
+        self._is_stopped = True
+        self._reactor.removeReader(self)
 
     def read_some(self) -> float:
         batch, received, sender = self._io.receive(), self._hub.received, self._io.to
@@ -33,5 +37,5 @@ class UdpPort(BatchReader):
             try:
                 received(data, address, sender)
             except Exception:
-                self._server.log_failure("A datagram could not be handled", Failure())
+                self._sessions.log_failure("A datagram could not be handled")
         return len(batch) / READS_AT_ONCE

@@ -11,10 +11,10 @@ from websockets.frames import DATA_OPCODES, Frame
 from websockets.protocol import Protocol, Side, State
 
 from gamesrv.net.codec import too_long
-from gamesrv.net.link import LinkProtocol
+from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.net.quick_input import match_websocket_frame
-from gamesrv.server.server import Server
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Fan, Sink
 
 PING_SECONDS = 20
@@ -44,9 +44,9 @@ def _frame_for_all(outlets: tuple[Outlet, ...], line: bytes) -> None:
 
 
 class WebSocketProtocol(LinkProtocol):
-    def __init__(self, server: Server, pinger: "Pinger") -> None:
-        super().__init__(server)
-        most = server.limits.line_bytes + _TOLERATED_EXCESS
+    def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
+        super().__init__(sessions, dispatch)
+        most = sessions.limits.line_bytes + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
         self._message, self._is_in_message = b"", False
         #: How many bytes the parser has of a frame that is not complete.
@@ -96,14 +96,14 @@ class WebSocketProtocol(LinkProtocol):
         self._message, self._is_in_message = b"" if frame.fin else message, not frame.fin
         if not frame.fin:
             return
-        if len(message) > self.server.limits.line_bytes:
+        if len(message) > self.sessions.limits.line_bytes:
             self._refuse_length()
         else:
             self.line_received(message)
 
     def _refuse_length(self) -> None:
         if self.dispatcher:
-            self.dispatcher.receive(too_long(self.server.limits.line_bytes))
+            self.dispatcher.receive(too_long(self.sessions.limits.line_bytes))
 
     def send_json(self, lines: bytes) -> None:
         self.write(b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]]))

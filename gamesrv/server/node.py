@@ -1,102 +1,102 @@
-"""What one process answers for itself, and the one interface through which it sees others."""
+"""What any node may ask this one. The queue's questions are with the queue."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import attrs
 
 from gamesrv.model.identity import Identity, name_key
+from gamesrv.protocol.errors import out_of_reach
 from gamesrv.protocol.events import Said, notice
-from gamesrv.server.matchmaking.tickets import Ticket
-from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.matchmaking.matchmaker import Matchmaker
+from gamesrv.server.peers import Peers, Question
+from gamesrv.server.sessions.logins import Logins
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.worlds.announcements import WorldListing
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from gamesrv.server.worlds.registry import WorldRegistry
 
 
-class Cluster(Protocol):
-    def was_cut_off_within(self, seconds: float, /) -> bool:
-        """Whether the other nodes are out of reach, or were so lately."""
-
-    async def find(self, world: int, /) -> WorldHandle | None:
-        """A world that is not in this process."""
-
-    async def elsewhere(
-        self, method: Callable[Concatenate["Node", P], T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> list[T]:
-        """Call a method on each of the other nodes."""
-
-    async def stop(self) -> None:
-        """Hand the worlds over. They have all been saved."""
-
-
-class Alone:
-    def was_cut_off_within(self, seconds: float, /) -> bool:
-        return False
-
-    async def find(self, world: int, /) -> WorldHandle | None:
-        return None
-
-    async def elsewhere(
-        self, method: Callable[Concatenate["Node", P], T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> list[T]:
-        return []
-
-    async def stop(self) -> None:
-        """They wait in the database for the next start."""
-
-
+@attrs.frozen
 class Node:
-    """Arguments and results may cross the network, as their annotations say."""
+    sessions: SessionRegistry
+    logins: Logins
+    worlds: WorldRegistry
+    matchmaker: Matchmaker
 
-    def __init__(self, server: "Server") -> None:
-        self._server = server
 
-    def worlds(self) -> list[WorldListing]:
-        return [world.listing for world in self._server.worlds.values()]
+class Worlds(Question[list[WorldListing]], tag="worlds"):
+    def answer(self, node: Node) -> list[WorldListing]:
+        return [world.listing for world in node.worlds.by_id.values()]
 
-    def seats(self, person: Identity) -> list[int]:
-        return self._server.seats.get(person, [])[:]
 
-    def online(self) -> list[tuple[str, str, int | None]]:
+async def list_worlds(peers: Peers) -> list[WorldListing]:
+    return sorted(chain(*await peers.everywhere(Worlds())), key=attrgetter("id"))
+
+
+class Describe(Question[dict[str, Any]], tag="describe"):
+    world: int
+
+    def answer(self, node: Node) -> dict[str, Any]:
+        if not (world := node.worlds.by_id.get(self.world)):
+            raise out_of_reach()
+        return world.details()
+
+
+class SeatsOf(Question[list[int]], tag="seats"):
+    person: Identity
+
+    def answer(self, node: Node) -> list[int]:
+        return node.worlds.seats_of(self.person)
+
+
+class Online(Question[list[tuple[str, str, int | None]]], tag="online"):
+    def answer(self, node: Node) -> list[tuple[str, str, int | None]]:
         """Each login's key, name and world."""
         return [
-            (person.key, person.name, session.place.id if session.place else None)
-            for person, sessions in self._server.logins.online.items()
+            (person.key, person.name, session.world.id if session.world else None)
+            for person, sessions in node.logins.online.items()
             for session in sessions
         ]
 
-    def named(self, name: str) -> list[Identity]:
-        key = name_key(name)
-        return [person for person in self._server.logins.online if name_key(person.name) == key]
 
-    def expel(self, person: Identity, reason: str) -> None:
-        self._server.logins.expel(person, reason)
+class Named(Question[list[Identity]], tag="named"):
+    name: str
 
-    def revoke(self, current: Identity, is_banned: bool) -> None:
-        self._server.logins.revoke(current, is_banned)
+    def answer(self, node: Node) -> list[Identity]:
+        key = name_key(self.name)
+        return [person for person in node.logins.online if name_key(person.name) == key]
 
-    def say(self, name: str, text: str, speaker: int) -> None:
-        lobby = [
-            session
-            for session in self._server.sessions.values()
-            if session.identity and not session.place and session.id != speaker
-        ]
-        self._server.broadcast(lobby, Said(text, name).encoded())
 
-    def announce(self, text: str) -> None:
-        self._server.broadcast(self._server.sessions.values(), notice(text))
+class Expel(Question[None], tag="expel"):
+    person: Identity
+    reason: str
 
-    def tickets(self) -> list[Ticket]:
-        return self._server.matchmaker.offer()
+    def answer(self, node: Node) -> None:
+        node.logins.expel(self.person, self.reason)
 
-    def claim(self, tokens: list[str]) -> int:
-        return self._server.matchmaker.claim(tokens)
 
-    def release(self, claim: list[str]) -> None:
-        self._server.matchmaker.release(claim)
+class Revoke(Question[None], tag="revoke"):
+    current: Identity
+    is_banned: bool
 
-    def seat(self, claim: list[str], world: int) -> int:
-        return self._server.matchmaker.seat(claim, world)
+    def answer(self, node: Node) -> None:
+        node.logins.revoke(self.current, self.is_banned)
+
+
+class SayInLobby(Question[None], tag="say"):
+    name: str
+    text: str
+    speaker: int
+
+    def answer(self, node: Node) -> None:
+        everyone = node.sessions.by_id.values()
+        lobby = (s for s in everyone if s.identity and not s.world and s.id != self.speaker)
+        node.sessions.broadcast(lobby, Said(self.text, self.name).encoded())
+
+
+class Announce(Question[None], tag="announce"):
+    text: str
+
+    def answer(self, node: Node) -> None:
+        node.sessions.broadcast(node.sessions.by_id.values(), notice(self.text))

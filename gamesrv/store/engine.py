@@ -20,8 +20,8 @@ _POSTGRESQL = {
     # A node that is paused inside a transaction must not keep its locks past its lease.
     "options": "-c idle_in_transaction_session_timeout=4s -c lock_timeout=10s",
 }
-#: Keys of PostgreSQL's advisory locks.
-MIGRATING, SERVING = 0x67616D01, 0x67616D02
+#: Keys of PostgreSQL's advisory locks. A node adds its protocol's number to the last.
+MIGRATING, SERVING, SPEAKING = 0x67616D01, 0x67616D02, 0x67620000
 
 
 class UnusableDatabase(Exception):

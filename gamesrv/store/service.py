@@ -19,6 +19,7 @@ from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
 from gamesrv.store.engine import (
     SERVING,
+    SPEAKING,
     UnusableDatabase,
     create_engine,
     explained,
@@ -32,6 +33,11 @@ from gamesrv.store.records import SqlRecords
 T = TypeVar("T")
 
 _STOP_SECONDS = 1
+_STRANGERS = sa.text("""
+    SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE locktype = 'advisory' AND classid = 0 AND datname = current_database()
+    GROUP BY pid HAVING bool_or(objid = :serving) AND NOT bool_or(objid = :ours)
+""")
 
 
 def make_store(database: Database, passwords: Passwords, limits: Limits) -> Store:
@@ -40,9 +46,9 @@ def make_store(database: Database, passwords: Passwords, limits: Limits) -> Stor
 
 
 def open_database(
-    reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack, *, is_shared: bool
+    reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack, protocol: int | None
 ) -> tuple[Database, Store]:
-    """Closing `exits` closes it. Only the nodes of a cluster may share one."""
+    """Closing `exits` closes it. Only nodes that give the same `protocol` may share one."""
 
     def threads(name: str, count: int) -> Runner:
         pool = ThreadPool(0, count, name)
@@ -55,7 +61,7 @@ def open_database(
 
         return run
 
-    engine = claim(url, exits, is_shared=is_shared)
+    engine = claim(url, exits, protocol)
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
@@ -73,7 +79,7 @@ def _stop(pool: ThreadPool) -> None:
     stopping.join(_STOP_SECONDS)
 
 
-def claim(url: sa.URL, exits: ExitStack, *, is_shared: bool = False) -> sa.Engine:
+def claim(url: sa.URL, exits: ExitStack, protocol: int | None = None) -> sa.Engine:
     """Keep other servers out of a database, and only then upgrade it."""
     with explained(url):
         if file := sqlite_file(url):
@@ -81,18 +87,25 @@ def claim(url: sa.URL, exits: ExitStack, *, is_shared: bool = False) -> sa.Engin
         engine = create_engine(url)
         exits.callback(engine.dispose)
         if not file:
-            _lock_postgresql(engine, exits, is_shared=is_shared)
+            _lock_postgresql(engine, exits, protocol)
     migrate(engine)
     return engine
 
 
-def _lock_postgresql(engine: sa.Engine, exits: ExitStack, *, is_shared: bool) -> None:
+def _lock_postgresql(engine: sa.Engine, exits: ExitStack, protocol: int | None) -> None:
     holder = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
     exits.callback(holder.invalidate)
-    lock = sa.func.pg_try_advisory_lock_shared if is_shared else sa.func.pg_try_advisory_lock
+    if protocol:
+        holder.execute(sa.select(sa.func.pg_advisory_lock_shared(SPEAKING + protocol)))
+    lock = sa.func.pg_try_advisory_lock_shared if protocol else sa.func.pg_try_advisory_lock
     if not holder.scalar(sa.select(lock(SERVING))):
         raise UnusableDatabase(
             f"Another server is using the database {engine.url}; only nodes with --redis share one"
+        )
+    if protocol and holder.scalar(_STRANGERS, {"serving": SERVING, "ours": SPEAKING + protocol}):
+        raise UnusableDatabase(
+            f"Nodes of another release are using the database {engine.url}, and this one cannot "
+            f"talk to them (its protocol is {protocol}). Stop them all first; no match is lost"
         )
 
 

@@ -8,13 +8,17 @@ from urllib.parse import unquote
 
 import attrs
 
+from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.record import CannotReplay, Record
+from gamesrv.engine.rules import describe_game, name_of
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import PAGE_SIZE, Listing
+from gamesrv.model.storage import PAGE_SIZE, Listing, Store
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import number
-from gamesrv.server.library import describe_game, game_named, rules_for_replay
-from gamesrv.server.server import Server
+from gamesrv.server.node import list_worlds
+from gamesrv.server.peers import Peers
+from gamesrv.server.worlds.bots import Workers
+from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.web.guards import Request
 from gamesrv.web.recent import Recent
 from gamesrv.web.replays import encode_scenes
@@ -37,9 +41,20 @@ def _page(request: Request) -> int:
 
 
 class Api:
-    def __init__(self, server: Server, drawings: Mapping[str, str], invite_url: str | None) -> None:
-        self._server, self._drawings, self._invite_url = server, drawings, invite_url
-        self._census = Recent(server.clock, self._take_census)
+    def __init__(
+        self,
+        catalog: Catalog,
+        worlds: WorldRegistry,
+        peers: Peers,
+        store: Store,
+        replay_pool: Workers,
+        drawings: Mapping[str, str],
+        invite_url: str | None,
+    ) -> None:
+        """Invitations begin with `invite_url`, or without one, with the page's own origin."""
+        self._catalog, self._registry, self._peers, self._store = catalog, worlds, peers, store
+        self._replay_pool, self._drawings, self._invite_url = replay_pool, drawings, invite_url
+        self._census = Recent(worlds.services.clock, self._take_census)
         self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
             "/api/games": self._games,
             "/api/worlds": self._worlds,
@@ -60,18 +75,18 @@ class Api:
     async def _games(self, request: Request) -> Response:
         games = [
             describe_game(rules) | {"drawing": self._drawings.get(name)}
-            for name, rules in self._server.games.items()
+            for name, rules in self._catalog.games.items()
         ]
         return json_response({"games": games, "invite_url": self._invite_url})
 
     async def _take_census(self) -> tuple[tuple[Sequence[Any], object], float]:
-        worlds = (await self._server.list_worlds())[::-1]
+        worlds = (await list_worlds(self._peers))[::-1]
         totals = Counter(world.game for world in worlds)
         players: Counter[str] = Counter()
         for world in worlds:
             players[world.game] += world.players
         counts = {
-            game: {"worlds": totals[game], "players": players[game]} for game in self._server.games
+            game: {"worlds": totals[game], "players": players[game]} for game in self._catalog.games
         }
         return (worlds, counts), len(worlds) * _SECONDS_PER_WORLD
 
@@ -90,10 +105,11 @@ class Api:
         return json_response({"worlds": page, "total": len(worlds), "counts": counts})
 
     async def _world(self, request: Request, id: str) -> Response:
-        return json_response(await self._server.describe_world(number(id, "world")))
+        world = await self._registry.find(number(id, "world"))
+        return json_response(await world.describe())
 
     async def _ranking(self, request: Request, game: str) -> Response:
-        standings = await self._server.store.records.ranking(self._game(game), _page(request))
+        standings = await self._store.records.ranking(self._game(game), _page(request))
         return json_response({"ranking": standings})
 
     async def _history(self, request: Request) -> Response:
@@ -101,7 +117,7 @@ class Api:
         if name == "-" and not reader:
             raise CommandError("not_authenticated", "Your own history needs your token")
         player = reader if name == "-" else name or None
-        listings = await self._server.store.records.history(player, _page(request), reader)
+        listings = await self._store.records.history(player, _page(request), reader)
         return json_response({"records": listings})
 
     async def _record(self, request: Request, id: str) -> Response:
@@ -114,29 +130,27 @@ class Api:
         drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
         self._spend(request, "replays")
         _, record = await self._find(request, id)
-        rules = rules_for_replay(self._server.games, record)
+        rules = self._catalog.get(record.game, record.version)
         try:
-            body = await self._server.replay_pool.run(
-                encode_scenes, rules, record, first, drawn, gzipped
-            )
+            body = await self._replay_pool.run(encode_scenes, rules, record, first, drawn, gzipped)
         except CannotReplay as error:
             raise CommandError("cannot_replay", str(error)) from None
         return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
 
     async def _find(self, request: Request, id: str) -> tuple[Listing, Record]:
         wanted = number(id, "record")
-        return await self._server.store.records.get(wanted, await self._reader(request))
+        return await self._store.records.get(wanted, await self._reader(request))
 
     async def _reader(self, request: Request) -> Identity | None:
         # Other schemes are meant for a proxy in front.
         scheme, _, token = request.header("Authorization").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        return await self._server.store.accounts.redeem_token(token.strip())
+        return await self._store.accounts.redeem_token(token.strip())
 
     def _game(self, text: str) -> str:
-        return game_named(self._server.games, text)
+        return name_of(self._catalog.current(text))
 
     def _spend(self, request: Request, limit: str) -> None:
-        quotas = self._server.quotas
-        quotas.spend(quotas.origin(request.visitor.host), limit)
+        quotas = self._registry.services.quotas
+        quotas.spend(quotas.origin(request.peer.host), limit)

@@ -18,10 +18,10 @@ from gamesrv.model.quotas import Origin, Quotas
 from gamesrv.model.settings import Settings
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.server import Server
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.timing.alarm import Alarm
+from gamesrv.web.doorkeeper import Doorkeeper, HttpPeer, header
 from gamesrv.web.responses import Response, refusal
-from gamesrv.web.visitors import Doorkeeper, HttpPeer, header
 
 #: To read one response and send the whole of the next request, however slowly it trickles.
 IDLE_SECONDS = 30
@@ -47,7 +47,7 @@ Handler = Callable[["Request"], Awaitable[Response | None]]
 
 class Request(http.Request):
     channel: Any
-    visitor: HttpPeer
+    peer: HttpPeer
 
     @property
     def route(self) -> str:
@@ -73,17 +73,17 @@ class Request(http.Request):
     async def _answer(self, site: "GuardedSite") -> None:
         try:
             peer, is_tls = self.channel.getPeer().host, self.channel.isSecure()
-            self.visitor = site.doorkeeper.admit(peer, self.requestHeaders, is_tls=is_tls)
+            self.peer = site.doorkeeper.admit(peer, self.requestHeaders, is_tls=is_tls)
             if self.method not in (b"GET", b"HEAD"):
                 raise CommandError("method_not_allowed", "Only GET and HEAD are served here")
             response = await site.handler(self)
         except CommandError as error:
-            site.server.quotas.refusals[error.code] += 1
+            site.sessions.quotas.refusals[error.code] += 1
             response = refusal(error)
         except CancelledError:
             return
         except Exception:
-            site.server.log_failure("The request for {path!r} failed", Failure(), path=self.route)
+            site.sessions.log_failure("The request for {path!r} failed", path=self.route)
             response = refusal(CommandError("internal", "The server's log has the cause"))
         if response and self.channel:
             self._send(response)
@@ -109,7 +109,7 @@ class _Channel(http.HTTPChannel):
         super().__init__()
         self.site = site
         self._origin: Origin | None = None
-        self.deadline = Alarm(site.server.clock)
+        self.deadline = Alarm(site.sessions.clock)
         self._successor: Protocol | None = None
         self._served = 0
 
@@ -180,7 +180,7 @@ class _Channel(http.HTTPChannel):
 
     def _refuse(self, error: CommandError) -> None:
         """Answer before there is a whole request, and close."""
-        self.site.server.quotas.refusals[error.code] += 1
+        self.site.sessions.quotas.refusals[error.code] += 1
         response = refusal(error)
         self.transport.write(
             f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}\r\n"
@@ -195,17 +195,17 @@ class _Channel(http.HTTPChannel):
 class GuardedSite(ServerFactory):
     noisy = False
 
-    def __init__(self, server: Server, settings: Settings, handler: Handler) -> None:
-        self.server, self.handler = server, handler
+    def __init__(self, sessions: SessionRegistry, settings: Settings, handler: Handler) -> None:
+        self.sessions, self.handler = sessions, handler
         self.doorkeeper = Doorkeeper(settings)
         # Apart from the sessions' count, so that a full server still shows its page and health.
-        self.connections = Quotas(server.clock, server.limits, ())
+        self.connections = Quotas(sessions.clock, sessions.limits, ())
 
     def buildProtocol(self, addr: object) -> _Channel:
         return _Channel(self)
 
     def count_in(self, peer: str) -> Origin:
-        origin = self.server.quotas.origin(peer)
+        origin = self.sessions.quotas.origin(peer)
         if self.doorkeeper.is_proxy(peer):
             origin = attrs.evolve(origin, is_trusted=True)
         self.connections.connect(origin)

@@ -1,9 +1,11 @@
 """/healthz: whether the database takes a write."""
 
 from twisted.internet import defer
+from twisted.internet.interfaces import IReactorTime
 
+from gamesrv.model.storage import Journals
 from gamesrv.protocol.errors import CommandError, unavailable
-from gamesrv.server.server import Server
+from gamesrv.server.timing.committer import Committer
 from gamesrv.web.recent import Recent
 from gamesrv.web.responses import Response, json_response
 
@@ -12,13 +14,13 @@ _SHARED_SECONDS = 1
 
 
 class Health:
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._takes_writes = Recent(server.clock, self._probe)
+    def __init__(self, clock: IReactorTime, committer: Committer, journals: Journals) -> None:
+        self._clock, self._committer, self._journals = clock, committer, journals
+        self._takes_writes = Recent(clock, self._probe)
         self._is_probing = False
 
     async def answer(self) -> Response:
-        if self._server.committer.write_error or not await self._takes_writes.get():
+        if self._committer.write_error or not await self._takes_writes.get():
             raise unavailable()
         return json_response({"ok": True})
 
@@ -29,14 +31,14 @@ class Health:
         outcome: defer.Deferred[bool] = defer.Deferred()
         defer.Deferred.fromCoroutine(self._write()).chainDeferred(outcome)
         try:
-            return await outcome.addTimeout(PROBE_SECONDS, self._server.clock), _SHARED_SECONDS
+            return await outcome.addTimeout(PROBE_SECONDS, self._clock), _SHARED_SECONDS
         except defer.TimeoutError:
             return False, _SHARED_SECONDS
 
     async def _write(self) -> bool:
         self._is_probing = True
         try:
-            await self._server.store.journals.probe()
+            await self._journals.probe()
         except CommandError:
             return False
         finally:

@@ -1,8 +1,11 @@
 """Which part of the web port answers which path."""
 
+from functools import partial
+
 from gamesrv.model.settings import Settings
-from gamesrv.net.websocket import Pinger
-from gamesrv.server.server import Server
+from gamesrv.net.link import Dispatch
+from gamesrv.net.websocket import Pinger, WebSocketProtocol
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.web.api import Api
 from gamesrv.web.files import Files
 from gamesrv.web.guards import GuardedSite, Request
@@ -11,14 +14,19 @@ from gamesrv.web.responses import Response
 from gamesrv.web.upgrade import upgrade
 
 
-def web_site(server: Server, settings: Settings, invite_url: str | None) -> GuardedSite:
-    """Invitations begin with `invite_url`, or without one, with the page's own origin."""
-    files, health, pinger = Files(server.games), Health(server), Pinger(server.clock)
-    api = Api(server, files.drawings, invite_url)
+def web_site(
+    sessions: SessionRegistry,
+    dispatch: Dispatch,
+    settings: Settings,
+    files: Files,
+    api: Api,
+    health: Health,
+) -> GuardedSite:
+    make_link = partial(WebSocketProtocol, sessions, dispatch, Pinger(sessions.clock))
 
     async def answer(request: Request) -> Response | None:
         if request.route == "/ws":
-            upgrade(request, site, pinger)
+            upgrade(request, site, make_link)
             return None
         if request.route == "/healthz":
             return await health.answer()
@@ -26,5 +34,5 @@ def web_site(server: Server, settings: Settings, invite_url: str | None) -> Guar
             return await api.answer(request)
         return files.answer(request)
 
-    site = GuardedSite(server, settings, answer)
+    site = GuardedSite(sessions, settings, answer)
     return site

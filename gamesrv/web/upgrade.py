@@ -1,17 +1,20 @@
 """The opening handshake of a WebSocket."""
 
 import re
+from collections.abc import Callable
 
 from websockets.utils import accept_key
 
-from gamesrv.net.websocket import Pinger, WebSocketProtocol
+from gamesrv.net.websocket import WebSocketProtocol
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import GuardedSite, Request
 
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
 
 
-def upgrade(request: Request, site: GuardedSite, pinger: Pinger) -> None:
+def upgrade(
+    request: Request, site: GuardedSite, make_link: Callable[[], WebSocketProtocol]
+) -> None:
     site.doorkeeper.require_our_page(request.requestHeaders)
     if (
         request.method != b"GET"
@@ -22,9 +25,9 @@ def upgrade(request: Request, site: GuardedSite, pinger: Pinger) -> None:
         raise CommandError("upgrade_required", "This address takes a WebSocket, of version 13")
     if not _KEY.fullmatch(key := request.header("Sec-WebSocket-Key")):
         raise CommandError("bad_request", "Sec-WebSocket-Key must be 16 bytes in base64")
-    request.channel.hand_over(link := WebSocketProtocol(site.server, pinger))
+    request.channel.hand_over(link := make_link())
     link.write(
         "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         f"Sec-WebSocket-Accept: {accept_key(key)}\r\n\r\n".encode()
     )
-    link.open(request.visitor.host, is_encrypted=request.visitor.is_encrypted)
+    link.open(request.peer.host, is_encrypted=request.peer.is_encrypted)

@@ -8,6 +8,7 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.cluster.mesh import Mesh
+from gamesrv.cluster.messages import Play
 
 
 class Member:
@@ -21,7 +22,9 @@ class Member:
             case.clock,
             "test",
             node,
-            lambda peer, ops: self.heard.extend((peer.node, op[2]) for op in ops),
+            lambda peer, batch: self.heard.extend(
+                (peer.node, one.turn or one.text) for one in batch
+            ),
             lambda peer: self.heard.append((peer.node, "lost")),
             lambda: self.heard.append("goodbye"),
         )
@@ -43,7 +46,9 @@ class Member:
         self.mesh.bus_changed()
 
     def send(self, to, content):
-        self.mesh.live(to).send((0, 0, content))
+        self.mesh.live(to).send(
+            Play(0, content, None) if isinstance(content, str) else Play(0, "", content)
+        )
 
     @property
     def sees(self):

@@ -6,10 +6,10 @@ import msgspec
 from twisted.internet.defer import Deferred, succeed
 from twisted.trial.unittest import SkipTest
 
-from gamesrv.cluster import ops
-from gamesrv.cluster.ops import SessionInfo
+from gamesrv.cluster.messages import Answer, Ask, Do, Message, Refusal, SessionInfo
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.node import Node
+from gamesrv.server.node import Worlds, list_worlds
+from gamesrv.server.worlds.verbs import Join
 from tests.server.harness import ServerCase
 
 
@@ -27,17 +27,19 @@ class OneNodeTests(ServerCase):
             enrolled=lambda: succeed({1, 2}),
             adopt_expired=lambda node, overdue: succeed(self.overdue.append(overdue)),
         )
-        self.server.cluster = cluster.RedisCluster(self.server, leases, None, "test", 1)
-        self.started = self.server.cluster.start()
+        self.server.peers.cluster = cluster.RedisCluster(self.server.node, leases, None, "test", 1)
+        self.started = self.server.peers.cluster.start()
 
     def tearDown(self):
-        """Visitors are not among the server's own sessions, so the usual check does not apply."""
+        """Remote sessions are not in the registry, so the usual check does not apply."""
 
     def make_bus(self, clock, address, on_message, on_change):
         def publish(channel, message):
-            if channel == "test":
+            if channel == self.bus.channels[0]:
                 on_message(message)
-            self.sent += msgspec.msgpack.decode(message)[3]
+            self.sent += msgspec.msgpack.decode(message, type=tuple[int, int, int, list[Message]])[
+                3
+            ]
             return succeed(None)
 
         self.receive, self.changed = on_message, on_change
@@ -53,17 +55,17 @@ class OneNodeTests(ServerCase):
         self.batches += 1
         self.receive(msgspec.msgpack.encode((2, 0, self.batches, batch)))
         self.wait(0.1)
-        kinds = {ops.ANSWER: "answer", ops.FAILURE: "failure"}
-        return {call: kinds[kind] for kind, call, _ in self.sent if kind in kinds}
+        kinds = {Answer: "answer", Refusal: "failure"}
+        return {one.call: kinds[type(one)] for one in self.sent if type(one) in kinds}
 
     def test_it_gives_no_list_of_worlds_until_it_has_met_the_others(self):
         self.wait(2)
         self.set_redis(is_up=True)
-        self.failureResultOf(Deferred.fromCoroutine(self.server.list_worlds()), CommandError)
+        self.failureResultOf(Deferred.fromCoroutine(list_worlds(self.server.peers)), CommandError)
         self.assertNoResult(self.started)
         self.wait(1)
         self.successResultOf(self.started)
-        self.successResultOf(Deferred.fromCoroutine(self.server.list_worlds()))
+        self.successResultOf(Deferred.fromCoroutine(list_worlds(self.server.peers)))
 
     def test_without_redis_it_lets_the_others_adopt_first(self):
         self.set_redis(is_up=True)
@@ -83,20 +85,20 @@ class OneNodeTests(ServerCase):
 
     def test_a_message_that_fails_does_not_break_its_batch(self):
         self.set_redis(is_up=True)
-        answers = self.hear((ops.ANSWER, 99, None), (ops.ASK_NODE, 1, ("worlds", [])))
+        answers = self.hear(Answer(99, None), Ask(1, Worlds()))
         self.assertEqual((answers, len(self.flushLoggedErrors(KeyError))), ({1: "answer"}, 1))
 
     def test_an_answer_that_cannot_cross_is_a_failure(self):
         self.set_redis(is_up=True)
-        self.patch(Node, "worlds", lambda node: 2**64)
-        self.assertEqual(self.hear((ops.ASK_NODE, 1, ("worlds", []))), {1: "failure"})
+        self.patch(Worlds, "answer", lambda *_: 2**64)
+        self.assertEqual(self.hear(Ask(1, Worlds())), {1: "failure"})
         self.flushLoggedErrors(OverflowError)
 
-    def test_a_visitor_enters_one_world_at_a_time(self):
+    def test_a_remote_session_enters_one_world_at_a_time(self):
         self.set_redis(is_up=True)
         guest = self.guest("a")
         worlds = [guest.do("run", "board")["world"] for _ in range(2)]
-        passport = SessionInfo.of(guest.session)
-        answers = self.hear(*((ops.ASK_WORLD, id, (id, "join", passport, [])) for id in worlds))
+        info = SessionInfo.of(guest.session)
+        answers = self.hear(*(Do(id, id, info, Join()) for id in worlds))
         self.assertEqual([answers[id] for id in worlds], ["answer", "failure"])
         self.assertEqual([self.seated(id) for id in worlds], [["a"], []])

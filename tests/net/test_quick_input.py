@@ -76,7 +76,7 @@ class QuickInputTests(ServerCase):
 
     def test_websocket_messages(self):
         def connect():
-            protocol = websocket.WebSocketProtocol(self.server, websocket.Pinger(self.clock))
+            protocol = websocket.WebSocketProtocol(*self.entrance, websocket.Pinger(self.clock))
             protocol.makeConnection(Wire(self.clock, protocol, "127.0.0.1"))
             protocol.open("127.0.0.1", is_encrypted=True)
             return protocol

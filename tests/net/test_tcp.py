@@ -44,7 +44,7 @@ class TcpFaultTests(ServerCase):
             page = self.connect()
             page.send(f"POST {path} HTTP/1.1\r\nHost: x\r\n\r\nguest a\r\nrun rps")
             self.assertTrue(page.is_closed)
-        self.assertEqual(self.server.worlds, {})
+        self.assertEqual(self.server.worlds.by_id, {})
 
     def test_bad_json(self):
         client = self.guest("a")
@@ -98,18 +98,18 @@ class TcpFaultTests(ServerCase):
 
 class ProxyTests(ServerCase):
     def connect_through(self, peer, data):
-        protocol = ProxiedCommandProtocol(self.server, [ip_network("10.0.0.0/8")])
+        protocol = ProxiedCommandProtocol(*self.entrance, [ip_network("10.0.0.0/8")])
         protocol.makeConnection(wire := Wire(self.clock, protocol, peer))
         protocol.dataReceived(data)
         return wire
 
     def test_a_configured_proxy_names_the_client(self):
         wire = self.connect_through("10.0.0.1", HEADER + b"register a 1234567\r\n")
-        [session] = self.server.sessions.values()
+        [session] = self.server.sessions.by_id.values()
         self.assertEqual(session.origin.host, "192.0.2.1")
         self.assertEqual(wire.value(), b"id %d\r\nok\r\n" % session.id)
 
     def test_nobody_else_may_and_the_header_must_be_sound(self):
         for peer, data in ("192.0.2.2", HEADER), ("10.0.0.1", HEADER.replace(b"192", b"999")):
             self.assertTrue(self.connect_through(peer, data + b"id\r\n").is_closed)
-        self.assertEqual(self.server.sessions, {})
+        self.assertEqual(self.server.sessions.by_id, {})

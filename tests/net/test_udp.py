@@ -194,7 +194,7 @@ class UdpFaultTests(UdpCase):
     def two_on_a_socket(self):
         self.patch(udp_socket, "_HAS_MMSG", False)
         sock, players = Socket(), self.guests("a b")
-        port = UdpPort(sock, self.hub, self.server)
+        port = UdpPort(sock, self.hub, self.server.sessions)
         for number, player in enumerate(players):
             player.do("via", "udp")
             sock.incoming.append((player.id.encode(), ("127.0.0.1", number)))
@@ -213,7 +213,9 @@ class UdpFaultTests(UdpCase):
         sock, _ = self.two_on_a_socket()
         sock.full.add(("127.0.0.1", 0))
         self.wait(1.05)
-        self.assertEqual((sock.sent, self.server.drops["datagram"]), ([("127.0.0.1", 1)] * 10, 10))
+        self.assertEqual(
+            (sock.sent, self.server.sessions.drops["datagram"]), ([("127.0.0.1", 1)] * 10, 10)
+        )
 
     def test_small_mtu_splits_text(self):
         _, nc = self.person("a", "run duel players=1", "join 1")

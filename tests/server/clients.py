@@ -34,7 +34,7 @@ class Client:
 
     def __init__(self, rig, host, is_encrypted):
         self._rig, self.host = rig, host
-        self.protocol = CommandProtocol(rig.server, is_encrypted=is_encrypted)
+        self.protocol = CommandProtocol(*rig.entrance, is_encrypted=is_encrypted)
         self.wire = Wire(rig.clock, self.protocol, host)
         self.protocol.makeConnection(self.wire)
         self._read = 0
@@ -49,7 +49,7 @@ class Client:
 
     @property
     def session(self):
-        return self._rig.server.sessions[int(self.id)]
+        return self._rig.server.sessions.by_id[int(self.id)]
 
     def write(self, data):
         """Arrives, but nothing that the server has put off runs yet."""

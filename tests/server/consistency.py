@@ -2,38 +2,47 @@
 
 from collections import Counter
 
-from gamesrv.server.worlds import announcements
+from gamesrv.server.worlds import phases
 
 
 def check_consistency(server):
-    if server.is_stopping:
+    if server.committer.is_stopping:
         return
-    sessions, worlds = list(server.sessions.values()), list(server.worlds.values())
+    sessions, worlds = list(server.sessions.by_id.values()), list(server.worlds.by_id.values())
     assert all(session.is_open for session in sessions)
     assert server.quotas.connections == len(sessions)
-    assert {*server.signers.values()} == {session for session in sessions if session.key}
+    assert {*server.sessions.signers.values()} == {session for session in sessions if session.key}
     online = [session for some in server.logins.online.values() for session in some]
     assert Counter(online) == Counter(session for session in sessions if session.identity)
 
-    inside = [(one, world.reception) for world in worlds for one in world.audience.viewers]
-    assert Counter(inside) == Counter((one, one.place) for one in sessions if one.place)
+    inside = [(one, world.id) for world in worlds for one in world.audience.viewers]
+    assert Counter(inside) == Counter((one, one.world.id) for one in sessions if one.world)
 
     seats = [(seat, world.id) for world in worlds for seat in world.seats]
-    held = Counter((person, id) for person, ids in server.seats.items() for id in ids)
+    held = Counter(
+        (person, id) for person, ids in server.worlds.services.seats.items() for id in ids
+    )
     assert held == Counter({(seat.person, id) for seat, id in seats if seat.person})
-    assert server.bots.total == sum(not seat.person for seat, _ in seats)
+    assert server.worlds.services.bots.total == sum(not seat.person for seat, _ in seats)
 
     queued = {ticket.person for ticket in server.matchmaker.offer()}
-    assert queued <= {one.identity for one in sessions if not one.place}
+    assert queued <= {one.identity for one in sessions if not one.world}
     for world in worlds:
         _check_world(world)
 
 
 def _check_world(world):
-    assert not world.is_closed
-    assert world.listing == announcements.listing(world)
+    assert world.phase is not phases.CLOSED
+    assert bool(world.live) == (world.phase is not phases.WAITING)
+    assert bool(world.outcome) == (world.phase is phases.OVER)
+    assert bool(world.live and world.live.is_running) == (world.phase is phases.PLAYING)
+    assert world.listing == world.fresh_listing()
     attended = {seat.session: seat for seat in world.seats if seat.session}
-    assert attended == {one: one.seat for one in world.audience.viewers if one.seat}
+    seated = {one: one.seat for one in world.audience.viewers if one.seat is not None}
+    assert {session: seat.number for session, seat in attended.items()} == seated
+    direct = [one for one in world.audience.viewers if one.play]
+    assert all(one in seated and one.play == world.live.play_for for one in direct)
+    assert not direct or world.phase is phases.PLAYING
     for session, seat in attended.items():
         assert session.identity == seat.person and not seat.expiry
     numbers = sorted(seat.number for seat in world.seats)

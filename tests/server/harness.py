@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import tempfile
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 
@@ -13,11 +14,11 @@ from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.catalog import Catalog, load_catalog
 from gamesrv.model.limits import Limits
 from gamesrv.net.udp import UdpHub
+from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
-from gamesrv.server.worlds.recovery import recover
 from gamesrv.store.database import Database
 from gamesrv.store.engine import open_engine, parse_url, writing
 from gamesrv.store.nodes import take_over
@@ -85,7 +86,7 @@ class ServerCase(SynchronousTestCase):
             node, stored = take_over(db)
         self.server = Server(
             self.clock,
-            games,
+            Catalog(games),
             self.store,
             bot_pool=self.workers,
             replay_pool=self.workers,
@@ -94,9 +95,10 @@ class ServerCase(SynchronousTestCase):
             trusted=[ip_network(network) for network in trust],
             takes_registrations=takes_registrations,
         )
-        self.hub = UdpHub(self.server)
+        self.entrance = self.server.sessions, partial(Dispatcher, self.server)
+        self.hub = UdpHub(self.server.sessions, self.server.worlds.play)
         for world in stored:
-            recover(self.server, world)
+            self.server.worlds.recover(world)
         self.settle()
 
     def stop(self):
@@ -181,19 +183,19 @@ class ServerCase(SynchronousTestCase):
     def begin_queued(self, game, *players):
         for player in players:
             player.do("match", game)
-        self.wait(0 if players[0].session.place else 9)
+        self.wait(0 if players[0].session.world else 9)
         for player in players:
             player.do("ready")
-        return players[0].session.place.id
+        return players[0].session.world.id
 
     def details(self, world):
-        return self.successResultOf(self.server.describe_world(world))
+        return self.server.worlds.by_id[world].details()
 
     def phase(self, world):
-        return self.details(world)["phase"] if world in self.server.worlds else "gone"
+        return self.details(world)["phase"] if world in self.server.worlds.by_id else "gone"
 
     def seated(self, world):
         return [seat["name"].removesuffix(" (guest)") for seat in self.details(world)["seats"]]
 
     def game(self, world):
-        return self.server.worlds[world].live.match.game
+        return self.server.worlds.by_id[world].live.match.game

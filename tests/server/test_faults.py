@@ -26,7 +26,9 @@ class SeatFaultTests(ServerCase):
         ghost.drop()
         self.release()
         server = self.server
-        self.assertEqual([server.sessions, server.logins.online, server.worlds], [{}] * 3)
+        self.assertEqual(
+            [server.sessions.by_id, server.logins.online, server.worlds.by_id], [{}] * 3
+        )
         self.assertEqual(self.clock.getDelayedCalls(), [])
 
     def test_ghost_world(self):
@@ -63,11 +65,11 @@ class SeatFaultTests(ServerCase):
         self.wait(10)
         self.assertIn("took over", first.last("notice")["text"])
         first.drop()
-        self.assertEqual(self.server.worlds, {})
+        self.assertEqual(self.server.worlds.by_id, {})
         for other in self.guests("b c"):
             other.do("match", "duel")
         self.wait(10)
-        self.assertEqual((len(second.events("matched")), len(self.server.worlds)), (1, 1))
+        self.assertEqual((len(second.events("matched")), len(self.server.worlds.by_id)), (1, 1))
 
     def test_failed_login(self):
         self.begin("board", a := self.account("a"), self.guest("b"))
@@ -207,7 +209,7 @@ class TimeFaultTests(ServerCase):
 
     def test_slow_reader(self):
         watcher = self.guest("w")
-        watcher.do("watch", self.viewer.session.place.id)
+        watcher.do("watch", self.viewer.session.world.id)
         self.viewer.do("play", "grow")
         watcher.wire.producer.pauseProducing()
         self.wait(4)
@@ -215,4 +217,4 @@ class TimeFaultTests(ServerCase):
         self.assert_on_time()
         self.wait(50)
         self.assertTrue(watcher.wire.is_aborted)
-        self.assertEqual(self.server.drops["slow_reader"], 1)
+        self.assertEqual(self.server.sessions.drops["slow_reader"], 1)

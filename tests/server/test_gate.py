@@ -151,8 +151,8 @@ class SliceTests(ServerCase):
         self.wait(3.1)
         self.disk.is_held = True
         self.wait(2)
-        shown = [self.server.worlds[world].live.match.state.now for world in worlds]
+        shown = [self.server.worlds.by_id[world].live.match.state.now for world in worlds]
         self.restart()
         for world, seen in zip(worlds, shown, strict=True):
-            kept = self.server.worlds[world].live.match.state.now
+            kept = self.server.worlds.by_id[world].live.match.state.now
             self.assertTrue(0 < round(seen - kept, 6) <= 0.5, (seen, kept))

@@ -103,7 +103,7 @@ class HistoryTests(ServerCase):
                     self.restart()
                     (a := self.again(game)).do("drawings", "on")
                     a.do("join", world)
-            match = self.server.worlds[world].live.match
+            match = self.server.worlds.by_id[world].live.match
             a.do("leave")
             record = a.do("record", a.last("result")["record"])["record"]
             *_, replayed = replay(GAMES[game], msgspec.convert(record, Record))

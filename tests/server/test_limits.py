@@ -12,7 +12,7 @@ TWO = Rate(2, 1)
 
 class ConnectionTests(ServerCase):
     def refusal(self, host):
-        protocol = CommandProtocol(self.server, is_encrypted=False)
+        protocol = CommandProtocol(*self.entrance, is_encrypted=False)
         protocol.makeConnection(wire := Wire(self.clock, protocol, host))
         self.assertTrue(wire.is_closed)
         self.settle()
@@ -275,6 +275,8 @@ class FloodTests(ServerCase):
     def test_a_flood_cannot_simply_connect_again(self):
         self.restart(refusals=TWO, connects=Rate(10, 1))
         self.connect(HERE).send("x", "x", "x")
-        error = self.assertRaises(CommandError, self.server.connect, None, HERE, is_encrypted=False)
+        error = self.assertRaises(
+            CommandError, self.server.sessions.open, None, HERE, is_encrypted=False
+        )
         self.assertEqual(error.code, "rate_limited")
         self.connect(THERE)

@@ -72,7 +72,7 @@ class QueueTests(ServerCase):
         a.drop()
         self.release()
         self.assertIn("called off", b.last("closed")["text"])
-        self.assertEqual(self.server.worlds, {})
+        self.assertEqual(self.server.worlds.by_id, {})
 
     def test_its_world_closes_when_the_last_player_leaves(self):
         a, b, watcher = self.guests("a b w")

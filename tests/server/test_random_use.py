@@ -52,7 +52,7 @@ class RandomUseTests(ServerCase):
             except Exception as error:
                 error.add_note(f"Seed {seed}, step {step}")
                 raise
-            self.made.update(self.server.worlds.values())
+            self.made.update(self.server.worlds.by_id.values())
         self.check_nothing_is_left()
 
     def act(self):
@@ -82,10 +82,10 @@ class RandomUseTests(ServerCase):
 
     def command(self, client, nc):
         chance = self.random
-        world = chance.choice([*self.server.worlds][-3:] or [1])
+        world = chance.choice([*self.server.worlds.by_id][-3:] or [1])
         lines = {
             f"run {chance.choice(RUNS)}": 2,
-            f"join {world} x": 2 if client.session.place else 12,
+            f"join {world} x": 2 if client.session.world else 12,
             f"watch {world} x": 1,
             f"match {chance.choice(['duel', 'duel', 'plaza'])}": 1.5,
             f"play {chance.choice(INPUTS)}": 8,
@@ -123,7 +123,9 @@ class RandomUseTests(ServerCase):
         self.wait(40)
         server = self.server
         self.assertEqual(self.clock.getDelayedCalls(), [])
-        self.assertEqual([server.sessions, server.worlds, server.seats], [{}] * 3)
+        self.assertEqual(
+            [server.sessions.by_id, server.worlds.by_id, server.worlds.services.seats], [{}] * 3
+        )
         self.assertEqual([self.rows("worlds"), self.rows("journal_parts")], [[], []])
         gc.collect()
         self.assertEqual(list(self.made), [])

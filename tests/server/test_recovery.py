@@ -68,7 +68,7 @@ class ReturnTests(ServerCase):
         self.assertEqual([(self.phase(world), self.seated(world)) for world in range(1, 6)], before)
         self.assertEqual(self.guest("h").error("join", 1), "wrong_password")
         self.wait(1201)
-        self.assertEqual((self.server.worlds, self.rows("worlds")), ({}, []))
+        self.assertEqual((self.server.worlds.by_id, self.rows("worlds")), ({}, []))
 
     def test_a_result_is_repeated_but_not_recorded_again(self):
         self.begin_queued("duel", a := self.account("a"), self.account("b"))
@@ -104,7 +104,7 @@ class ReturnTests(ServerCase):
         for _ in range(300):
             a.write('{"cmd": "play", "args": ["add"]}')
             self.wait(1)
-        self.assertLess(len(self.server.worlds[1].live.match.journal), 25)
+        self.assertLess(len(self.server.worlds.by_id[1].live.match.journal), 25)
         self.assertLess(len(self.rows("batches")), 100)
         self.assertEqual(self.rows("journal_parts"), [])
         self.restart()

@@ -33,7 +33,9 @@ class BotTests(ServerCase):
         for line in "bot", "bot", "ready", "leave":
             a.do(line)
         self.assertEqual(a.last("result")["reason"], "everyone else has left")
-        self.assertEqual((self.phase(world), self.server.bots.total), ("waiting", 0))
+        self.assertEqual(
+            (self.phase(world), self.server.worlds.services.bots.total), ("waiting", 0)
+        )
 
 
 class StartAndRematchTests(ServerCase):

@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from collections import Counter
 from types import SimpleNamespace
 
 from twisted.internet.defer import Deferred
@@ -14,6 +13,9 @@ from websockets.frames import Opcode
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas
 from gamesrv.model.settings import Settings
+from gamesrv.server.sessions.registry import SessionRegistry
+from gamesrv.web.files import Files
+from gamesrv.web.health import Health
 from gamesrv.web.site import web_site
 from tests.web.clients import UPGRADE, head, masked
 
@@ -29,17 +31,11 @@ class ConnectionTests(SynchronousTestCase):
     def setUp(self):
         self.clock, self.probes = Clock(), []
         limits = Limits(connections_per_address=2, output_bytes=1000)
-        self.server = SimpleNamespace(
-            clock=self.clock,
-            limits=limits,
-            games={},
-            drops=Counter(),
-            quotas=Quotas(self.clock, limits, ()),
-            connect=lambda *_, **__: None,
-            committer=SimpleNamespace(write_error=None),
-            store=SimpleNamespace(journals=SimpleNamespace(probe=self.probe)),
-        )
-        self.site = web_site(self.server, Settings(), None)
+        sessions = SessionRegistry(self.clock, limits, Quotas(self.clock, limits, ()), None)
+        sessions.open = lambda *_, **__: None
+        self.committer = SimpleNamespace(write_error=None)
+        health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe))
+        self.site = web_site(sessions, lambda _: None, Settings(), Files({}), None, health)
 
     def probe(self):
         self.probes.append(Deferred())
@@ -105,6 +101,6 @@ class ConnectionTests(SynchronousTestCase):
         first.protocol.dataReceived(head("/healthz", {}))
         self.probes[1].callback(None)
         self.assertEqual(first.value()[9:12], b"200")
-        self.server.committer.write_error = True
+        self.committer.write_error = True
         first.protocol.dataReceived(head("/healthz", {}))
         self.assertIn(b"HTTP/1.1 503", first.value())

@@ -7,7 +7,13 @@ from gamesrv.model.identity import Identity, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import Node
+from gamesrv.server.node import (
+    Revoke,
+    SeatsOf,
+)
+from gamesrv.server.worlds.verbs import (
+    Join,
+)
 
 
 async def _log_in(
@@ -15,7 +21,9 @@ async def _log_in(
 ) -> Reply:
     call.server.logins.log_in(call.session, identity)
     call.session.knows_password = knows_password
-    seats = [] if is_new else sorted(chain(*await call.server.within_reach(Node.seats, identity)))
+    seats = (
+        [] if is_new else sorted(chain(*await call.server.peers.within_reach(SeatsOf(identity))))
+    )
     return Reply("ok", {"name": identity.name, "guest": not identity.account, "seats": seats})
 
 
@@ -63,11 +71,11 @@ async def resume(call: Call, token: str) -> Reply:
     if len(seats) == 1 and session.has_channel and not server.committer.write_error:
         # The login stands, whatever has become of the seat.
         with suppress(CommandError):
-            place = await server.find(seats[0])
+            found = await server.worlds.find(seats[0])
             if session.is_open:
-                await place.join(session)
+                await found.do(session, Join())
                 await server.committer.saved()
-    return Reply("ok", reply.data | {"world": session.place and session.place.id})
+    return Reply("ok", reply.data | {"world": session.world and session.world.id})
 
 
 @command("forget <token>", spends="lookups")
@@ -86,4 +94,4 @@ async def password(call: Call, new: str) -> None:
     session.identity = await server.store.accounts.set_password(
         session.who.name, valid_password(new), session.who.revision
     )
-    await server.within_reach(Node.revoke, session.identity, False)
+    await server.peers.within_reach(Revoke(session.identity, False))

@@ -4,24 +4,29 @@ from itertools import chain
 
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import Node
+from gamesrv.server.node import (
+    Announce,
+    Expel,
+    Named,
+    Revoke,
+)
 
 
 @command("kick <name...>", Needs.ADMIN, saves=True)
 async def kick(call: Call, name: str) -> None:
     """Disconnect someone, named as `who` shows them, and give up their seats."""
-    everywhere = call.server.everywhere
-    if not (people := set(chain(*await everywhere(Node.named, " ".join(name.split()))))):
+    everywhere = call.server.peers.everywhere
+    if not (people := set(chain(*await everywhere(Named(" ".join(name.split())))))):
         raise CommandError("unknown_user", f"{name} is not online; see: who")
     for person in people:
-        await everywhere(Node.expel, person, "An admin has disconnected you")
+        await everywhere(Expel(person, "An admin has disconnected you"))
 
 
 @command("ban <name>", Needs.ADMIN)
 async def ban(call: Call, name: str) -> None:
     """Shut an account out, and end its sessions and tokens."""
     banned = await call.server.store.accounts.set_banned(name, True)
-    await call.server.within_reach(Node.revoke, banned, True)
+    await call.server.peers.within_reach(Revoke(banned, True))
 
 
 @command("unban <name>", Needs.ADMIN)
@@ -33,4 +38,4 @@ async def unban(call: Call, name: str) -> None:
 @command("announce <text...>", Needs.ADMIN)
 async def announce(call: Call, text: str) -> None:
     """Tell everyone who is connected."""
-    await call.server.everywhere(Node.announce, f"Announcement: {text}")
+    await call.server.peers.everywhere(Announce(f"Announcement: {text}"))

@@ -1,7 +1,6 @@
 """Runs one session's requests in order, however long each takes."""
 
 from collections import deque
-from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
@@ -10,11 +9,9 @@ from gamesrv.model.quotas import too_fast
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply, Request, error_line, json_line
 from gamesrv.server.commands.registry import execute
+from gamesrv.server.server import Server
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.alarm import Alarm
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
 
 # Beyond this many waiting requests, the connection is not read.
 _BACKLOG = 32
@@ -24,19 +21,7 @@ _END = Request("")
 
 
 class Dispatcher:
-    __slots__ = (
-        "_alarm",
-        "_backlog",
-        "_commands",
-        "_paid_at",
-        "_refusals",
-        "_server",
-        "_unpaid",
-        "_waiting",
-        "session",
-    )
-
-    def __init__(self, server: "Server", session: Session) -> None:
+    def __init__(self, server: Server, session: Session) -> None:
         self._server, self.session = server, session
         self._commands = session.origin.bucket(server.limits.commands)
         self._refusals = session.origin.bucket(server.limits.refusals)
@@ -57,12 +42,12 @@ class Dispatcher:
     def play_at_once(self, text: bytes, turn: bytes | None) -> bool:
         """Do what `receive` would with a JSON `play` that has no ref, unless it might wait."""
         server, session = self._server, self.session
-        if self._waiting or not (session.place and session.is_json):
+        if self._waiting or not (session.world and session.is_json):
             return False
         if session.inputs.take(server.clock.seconds()):
             return False
         try:
-            server.play(session, text.decode(), None if turn is None else int(turn), None)
+            server.worlds.play(session, text.decode(), None if turn is None else int(turn), None)
         except Exception:
             self._fail(Failure(), Request("play"))
         return True
@@ -88,7 +73,7 @@ class Dispatcher:
     def lost(self) -> None:
         self._backlog = None
         self._alarm.cancel()
-        self._server.disconnect(self.session)
+        self._server.sessions.close(self.session)
 
     def _run(self, request: Request) -> None:
         server, session = self._server, self.session
@@ -96,7 +81,7 @@ class Dispatcher:
             return
         if request is _END:
             self._waiting = True
-            server.committer.drained().addBoth(lambda _: server.hang_up(session))
+            server.committer.drained().addBoth(lambda _: server.sessions.hang_up(session))
             return
         if request.is_json and not session.is_json:
             session.is_json = True
@@ -150,7 +135,7 @@ class Dispatcher:
         elif reply.text and not session.is_json:
             session.link.send_text(reply.text)
         if reply.is_last:
-            self._server.hang_up(session)
+            self._server.sessions.hang_up(session)
 
     def _fail(self, failure: Failure, request: Request) -> None:
         server, session, error = self._server, self.session, failure.value
@@ -166,4 +151,4 @@ class Dispatcher:
         if self._refusals.take(server.clock.seconds()):
             # Or a flood would simply connect again.
             server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
-            server.hang_up(session, "Too many refused requests")
+            server.sessions.hang_up(session, "Too many refused requests")

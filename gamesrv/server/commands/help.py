@@ -32,8 +32,8 @@ def help(call: Call, topic: str = "") -> Reply:
     topic = topic.casefold()
     if not topic:
         text = _overview(call)
-    elif topic in call.server.games:
-        text = _about(topic, call.server.games[topic])
+    elif topic in call.server.catalog.games:
+        text = _about(topic, call.server.catalog.games[topic])
     elif topic in COMMANDS:
         text = f"{COMMANDS[topic].usage}\n{COMMANDS[topic].help}"
     else:
@@ -47,7 +47,7 @@ def _overview(call: Call) -> str:
     for verb, declared in COMMANDS.items():
         topics.setdefault(declared.topic, []).append(verb)
     lines = [f"  {topic + ':':10}{' '.join(verbs)}" for topic, verbs in topics.items()]
-    lines.append(f"  {'games:':10}{' '.join(call.server.games)}")
+    lines.append(f"  {'games:':10}{' '.join(call.server.catalog.games)}")
     opening = _HOW_TO_PLAY.format(id=call.session.id, handshake=handshake)
     return "\n".join([opening, "For any of these, type: help WORD", *lines])
 

@@ -3,12 +3,12 @@
 import msgspec
 
 from gamesrv.engine.record import CannotReplay, verdict
+from gamesrv.engine.rules import name_of
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.storage import PAGE_SIZE, Listing
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, command, number
-from gamesrv.server.library import rules_for_replay
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
@@ -29,7 +29,7 @@ def _line(listing: Listing) -> str:
 @command("ranking <game> [page]", spends="lookups")
 async def ranking(call: Call, game: str, page: str = "1") -> Reply:
     """List a game's best players."""
-    name = call.game(game)[0]
+    name = name_of(call.server.catalog.current(game))
     standings = await call.server.store.records.ranking(name, number(page, "page"))
     lines = [f"rank {s.rank};{s.name};{s.rating};{s.matches} played" for s in standings]
     text = _page(lines, f"ranking {name}", page, "Nobody is ranked here yet")
@@ -66,7 +66,7 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     """Draw a step of a finished match, as a watcher saw it."""
     wanted = number(step, "step")
     _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
-    rules = rules_for_replay(call.server.games, found)
+    rules = call.server.catalog.get(found.game, found.version)
     try:
         shown, steps, text = await call.server.replay_pool.run(draw_step, rules, found, wanted)
     except CannotReplay as error:

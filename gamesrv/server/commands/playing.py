@@ -1,16 +1,15 @@
 """What is done inside a world."""
 
-import secrets
 import typing
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
 from gamesrv.game.state import Level
-from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command
+from gamesrv.server.worlds.verbs import AddBot, Leave, Look, Ready, Rematch, StartEarly
 
 _SILENCE = Reply("")
 
@@ -33,26 +32,26 @@ def via(call: Call, channel: str) -> None:
 def play(call: Call, text: str) -> Reply | Coroutine[Any, Any, Reply]:
     """Send an input to your game, as a datagram would."""
     request = call.request
-    call.server.play(call.session, text, request.turn, request.number)
+    call.server.worlds.play(call.session, text, request.turn, request.number)
     return _SILENCE if request.ref is None else _once_saved(call)
 
 
 async def _once_saved(call: Call) -> Reply:
-    if call.session.place:
-        await call.session.place.saved(call.session)
+    if call.session.world:
+        await call.session.world.saved(call.session)
     return _SILENCE
 
 
 @command("ready", Needs.LOGIN, saves=True)
 async def ready(call: Call) -> None:
     """Let the match's time run, once the others are ready too."""
-    await call.session.here.ready(call.session)
+    await call.do(Ready())
 
 
 @command("look", Needs.LOGIN)
 async def look(call: Call) -> Reply:
     """See your game again."""
-    await call.session.here.look(call.session)
+    await call.do(Look())
     return _SILENCE
 
 
@@ -60,36 +59,36 @@ async def look(call: Call) -> Reply:
 async def bot(call: Call, level: str = "") -> None:
     """Put a bot in a free seat of your world."""
     chosen = typing.cast(Level, _choice(level, *typing.get_args(Level))) if level else None
-    await call.session.here.add_bot(call.session, chosen)
+    await call.do(AddBot(chosen))
 
 
 @command("start", Needs.LOGIN, saves=True, spends=STARTING)
 async def start(call: Call) -> None:
     """Begin with those who are here. Bots fill any seats that the game still needs."""
-    await call.session.here.start_early(call.session)
+    await call.do(StartEarly())
 
 
 @command("rematch", Needs.LOGIN, saves=True, spends=STARTING)
 async def rematch(call: Call) -> None:
     """Play again, unrated, once everyone has asked to."""
-    await call.session.here.rematch(call.session)
+    await call.do(Rematch())
 
 
 @command("leave", Needs.LOGIN, saves=True)
 async def leave(call: Call) -> None:
     """Leave your world or the queue, giving up a running match."""
     call.server.matchmaker.remove(call.session)
-    if call.session.place:
-        await call.session.place.leave(call.session, True)
+    if call.session.world:
+        await call.do(Leave(even_if_rated=True))
 
 
 @command("quit")
 async def quit(call: Call) -> Reply:
     """Give up any match, and close the connection."""
     # If the world cannot take that now, the seat runs out as a dropped one does.
-    if call.session.place and not call.server.committer.write_error:
+    if call.session.world and not call.server.committer.write_error:
         with suppress(CommandError):
-            await call.session.place.leave(call.session, True)
+            await call.do(Leave(even_if_rated=True))
     await call.server.committer.drained()
     return Reply(is_last=True)
 
@@ -104,9 +103,7 @@ def drawings(call: Call, switch: str) -> None:
 @command("key", Needs.LOGIN)
 def key(call: Call) -> Reply:
     """For programs: get the key that signs your datagrams. Plain ones then no longer count."""
-    session = call.session
-    if not session.link.takes_udp:
+    if not call.session.link.takes_udp:
         raise CommandError("no_udp", "This connection has no UDP channel")
-    session.key = session.key or secrets.token_bytes(32)
-    call.server.signers[signed.label(session.key)] = session
-    return Reply(f"key {session.key.hex()}", {"key": session.key.hex()})
+    key = call.server.sessions.key_for(call.session).hex()
+    return Reply(f"key {key}", {"key": key})

@@ -4,20 +4,15 @@ import enum
 import inspect
 import re
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 from twisted.internet.defer import Deferred
 
-from gamesrv.engine.rules import Rules
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.messages import OK, Reply, Request
-from gamesrv.server.library import game_named
-from gamesrv.server.sessions.place import WorldHandle
-from gamesrv.server.sessions.session import Session
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
+from gamesrv.server.server import Server
+from gamesrv.server.sessions.session import Session, Verb, WorldHandle
 
 Handler = Callable[..., Reply | Coroutine[Any, Any, Reply | None] | None]
 H = TypeVar("H", bound=Handler)
@@ -39,20 +34,19 @@ class Needs(enum.Enum):
 
 @attrs.define
 class Call:
-    server: "Server"
+    server: Server
     session: Session
     request: Request
 
-    async def place(self, text: str) -> WorldHandle:
+    async def world(self, text: str) -> WorldHandle:
         if not _DECIMAL.fullmatch(text):
             raise CommandError("invalid_world", f"Invalid world id {text}")
         if len(text) > _MOST_DIGITS:
             raise unknown_world(text)
-        return await self.server.find(int(text))
+        return await self.server.worlds.find(int(text))
 
-    def game(self, text: str) -> tuple[str, Rules]:
-        name = game_named(self.server.games, text)
-        return name, self.server.games[name]
+    async def do(self, verb: Verb) -> None:
+        await self.session.here.do(self.session, verb)
 
     def spend(self, limit: str) -> None:
         self.server.quotas.spend(self.session.origin, limit)
@@ -127,16 +121,16 @@ def command(
     return declare
 
 
-def execute(server: "Server", session: Session, request: Request) -> Reply | Deferred[Reply]:
+def execute(server: Server, session: Session, request: Request) -> Reply | Deferred[Reply]:
     if not (command := COMMANDS.get(request.verb)):
-        hint = f"to send a move, use: play {request.verb}" if session.place else "try: help"
+        hint = f"to send a move, use: play {request.verb}" if session.world else "try: help"
         raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
     _check_standing(command.needs, session)
     call, args = Call(server, session, request), command.arguments(request.args)
     for limit in command.spends:
         call.spend(limit)
-    if command.saves and server.committer.write_error:
-        raise server.committer.write_error
+    if command.saves:
+        server.committer.require_writable()
     if command.saves or command.needs is Needs.ADMIN:
         return Deferred.fromCoroutine(_execute_slowly(command, call, args))
     outcome = command.handler(call, *args)

@@ -8,7 +8,13 @@ from gamesrv.model.quotas import too_fast
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command, number
-from gamesrv.server.node import Node
+from gamesrv.server.node import (
+    Online,
+    SayInLobby,
+)
+from gamesrv.server.worlds.verbs import (
+    Say,
+)
 
 
 @command("say <text...>", Needs.LOGIN)
@@ -17,18 +23,18 @@ async def say(call: Call, text: str) -> None:
     server, session, name = call.server, call.session, call.session.who.name
     if wait := session.chat.take(server.clock.seconds()):
         raise too_fast("messages", wait)
-    if session.place:
-        await session.place.say(session, text)
+    if session.world:
+        await call.do(Say(text))
     else:
         call.spend("lobby_chat")
-        await server.everywhere(Node.say, name, text, session.id)
+        await server.peers.everywhere(SayInLobby(name, text, session.id))
 
 
 @command("who [page]", Needs.LOGIN, spends="lookups")
 async def who(call: Call, page: str = "1") -> Reply:
     """List who is online, and in which world."""
     end, online = number(page, "page") * PAGE_SIZE, dict[tuple[str, str], list[int]]()
-    for key, name, world in chain(*await call.server.everywhere(Node.online)):
+    for key, name, world in chain(*await call.server.peers.everywhere(Online())):
         online.setdefault((name, key), []).extend([world] if world else [])
     shown = heapq.nsmallest(end, online, key=lambda one: one[0].casefold())[end - PAGE_SIZE :]
     people: list[dict[str, Any]] = [{"name": one[0], "worlds": online[one]} for one in shown]

@@ -3,22 +3,34 @@
 from collections import Counter
 from itertools import chain
 
+from gamesrv.engine.rules import describe_game, name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
-from gamesrv.server.library import describe_game
+from gamesrv.server.matchmaking.matchmaker import Tickets
 from gamesrv.server.matchmaking.tickets import match_size
-from gamesrv.server.node import Node
-from gamesrv.server.sessions.place import WorldHandle
+from gamesrv.server.node import (
+    list_worlds,
+)
+from gamesrv.server.sessions.session import WorldHandle
 from gamesrv.server.worlds.spec import parse_spec
+from gamesrv.server.worlds.verbs import (
+    Join,
+    Kill,
+    Leave,
+    Unlock,
+)
 
 
 @command("games")
 async def games(call: Call) -> Reply:
     """List the games."""
-    queued = Counter(ticket.game for ticket in chain(*await call.server.within_reach(Node.tickets)))
+    queued = Counter(
+        ticket.game for ticket in chain(*await call.server.peers.within_reach(Tickets()))
+    )
     games = [
-        describe_game(rules) | {"queued": queued[name]} for name, rules in call.server.games.items()
+        describe_game(rules) | {"queued": queued[name]}
+        for name, rules in call.server.catalog.games.items()
     ]
     lines = (f"game {game['name']};{game['summary']}" for game in games)
     return Reply("\n".join(lines), {"games": games})
@@ -27,17 +39,18 @@ async def games(call: Call) -> Reply:
 @command("run <game> [key=value*]", Needs.LOGIN, spends="seatings")
 async def run(call: Call, game: str, *settings: str) -> Reply:
     """Make a world. Every game takes players=, level=, password= and seed=."""
-    charter = parse_spec(call.game(game)[1], settings, call.session.who, call.session.holder)
-    if charter.password:
+    rules = call.server.catalog.current(game)
+    spec = parse_spec(rules, settings, call.session.who, call.session.holder)
+    if spec.password:
         call.require_secrecy()
-    world = await call.server.open_world(charter)
+    world = await call.server.worlds.open(spec)
     return Reply(f"world {world.id}", {"world": world.id})
 
 
 @command("worlds", spends="lookups")
 async def worlds(call: Call) -> Reply:
     """List the worlds."""
-    worlds = await call.server.list_worlds()
+    worlds = await list_worlds(call.server.peers)
     lines = [] if call.session.is_json else [f"world {one.id};{one.game}" for one in worlds]
     return Reply("\n".join(lines) or "ok", {"worlds": worlds})
 
@@ -45,7 +58,7 @@ async def worlds(call: Call) -> Reply:
 @command("world <world>")
 async def world(call: Call, id: str) -> Reply:
     """Show a world's options, players and progress."""
-    found = await (await call.place(id)).describe()
+    found = await (await call.world(id)).describe()
     marks = [mark for mark in ("private", "rated", "seeded") if found[mark]]
     lines = [
         f"world {found['id']};{found['game']};{', '.join([found['phase'], *marks])}",
@@ -59,34 +72,34 @@ async def world(call: Call, id: str) -> Reply:
 @command("kill <world>", Needs.LOGIN, saves=True)
 async def kill(call: Call, id: str) -> None:
     """Close a world that you made, or in which you play alone."""
-    place = await call.place(id)
-    await place.kill(call.session, await is_admin(call))
+    world = await call.world(id)
+    await world.do(call.session, Kill(await is_admin(call)))
 
 
 @command("join <world> [password...]", Needs.CHANNEL, saves=True, spends=STARTING)
 async def join(call: Call, id: str, password: str = "") -> None:
     """Take a seat in a world, or return to yours."""
-    place = await _unlock(call, id, password, watching=False)
-    await _step_out(call, unless_in=place)
-    await place.join(call.session)
+    world = await _unlock(call, id, password, watching=False)
+    await _step_out(call, unless_in=world)
+    await world.do(call.session, Join())
 
 
 @command("watch <world> [password...]", Needs.CHANNEL, saves=True, spends="seatings")
 async def watch(call: Call, id: str, password: str = "") -> None:
     """Watch a world, seeing only what is public."""
-    place = await _unlock(call, id, password, watching=True)
+    world = await _unlock(call, id, password, watching=True)
     await _step_out(call)
-    await place.watch(call.session)
+    await world.do(call.session, Join(watching=True))
 
 
 @command("match <game>", Needs.CHANNEL, saves=True, spends=STARTING)
 async def match(call: Call, game: str) -> None:
     """Queue for an opponent of your strength. A match between accounts is rated."""
     server, session = call.server, call.session
-    name, rules = call.game(game)
+    name = name_of(rules := server.catalog.current(game))
     if not match_size(rules):
         raise CommandError("no_opponents", f"That game is for one; use: run {name}")
-    server.require_capacity()
+    server.worlds.require_capacity()
     rating = await server.store.records.rating(session.who, name)
     await _step_out(call)
     server.matchmaker.add(session, name, rating)
@@ -99,18 +112,18 @@ def unmatch(call: Call) -> None:
 
 
 async def _unlock(call: Call, id: str, password: str, *, watching: bool) -> WorldHandle:
-    place = await call.place(id)
+    world = await call.world(id)
     if password:
         call.require_secrecy()
         call.spend("logins")
-    await place.unlock(call.session, password, watching)
-    return place
+    await world.do(call.session, Unlock(password, watching))
+    return world
 
 
 async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:
     session = call.session
     call.server.matchmaker.remove(session)
-    if session.is_open and session.place and session.place.id != (unless_in and unless_in.id):
-        await session.place.leave(session, False)
+    if session.is_open and session.world and session.world.id != (unless_in and unless_in.id):
+        await call.do(Leave(even_if_rated=False))
     if not session.is_open:
         raise CommandError("closed", "The connection has closed")

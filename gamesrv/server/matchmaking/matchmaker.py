@@ -8,24 +8,25 @@ import random
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import attrs
 import msgspec
 from twisted.internet.defer import Deferred, gatherResults
 
+from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.rules import parse_options
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Closed, Matched, notice
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
-from gamesrv.server.node import Node
+from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.alarm import Alarm
+from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
+from gamesrv.server.worlds.verbs import Join
 
 # Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
@@ -46,18 +47,21 @@ class _Search:
 
 
 class Matchmaker:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(
+        self, catalog: Catalog, worlds: WorldRegistry, peers: Peers, records: Records
+    ) -> None:
+        self._catalog, self._worlds, self._peers, self._records = catalog, worlds, peers, records
+        self._clock = worlds.services.clock
         #: Oldest first, and one each, so that nobody meets themselves.
         self._searches: dict[Identity, _Search] = {}
         self._by_token: dict[str, _Search] = {}
-        self._alarm = Alarm(server.clock)
+        self._alarm = Alarm(self._clock)
         self._is_sweeping = self._must_sweep_again = False
 
     def add(self, session: Session, game: str, rating: int) -> None:
         if earlier := self._searches.get(session.who):
             self._supersede(earlier, session)
-        search = _Search(session, game, rating, self._server.clock.seconds())
+        search = _Search(session, game, rating, self._clock.seconds())
         self._searches[session.who] = self._by_token[search.token] = search
         self._must_sweep_again = True
         self._schedule()
@@ -78,7 +82,7 @@ class Matchmaker:
 
     def offer(self) -> list[Ticket]:
         """The longest waiting for each game. So many are sure to hold a close pair."""
-        now, offered = self._server.clock.seconds(), dict[str, list[Ticket]]()
+        now, offered = self._clock.seconds(), dict[str, list[Ticket]]()
         for person, search in self._searches.items():
             tickets = offered.setdefault(search.game, [])
             if len(tickets) < _OFFERED and search.claimed_until <= now:
@@ -88,7 +92,7 @@ class Matchmaker:
         return [ticket for tickets in offered.values() for ticket in tickets]
 
     def claim(self, tokens: list[str]) -> int:
-        now = self._server.clock.seconds()
+        now = self._clock.seconds()
         free = [search for search in self._among(tokens) if search.claimed_until <= now]
         for search in free:
             search.claim, search.claimed_until = tokens, now + _CLAIM_SECONDS
@@ -113,9 +117,9 @@ class Matchmaker:
 
     async def _lead_in(self, session: Session, world: int) -> None:
         try:
-            place = await self._server.find(world)
-            if session.is_open and not session.place:
-                await place.join(session)
+            found = await self._worlds.find(world)
+            if session.is_open and not session.world:
+                await found.do(session, Join())
         except CommandError as error:
             session.notify(Closed(f"The match is called off: {error}", world).encoded())
 
@@ -133,7 +137,7 @@ class Matchmaker:
 
     async def _sweep(self) -> None:
         try:
-            tickets = await self._server.within_reach(Node.tickets)
+            tickets = await self._peers.within_reach(Tickets())
             proposed = self._groups([ticket for offered in tickets for ticket in offered])
             hosted = [Deferred.fromCoroutine(self._host(group)) for group in proposed]
             made: list[bool] = await gatherResults(hosted)
@@ -148,31 +152,63 @@ class Matchmaker:
             is_outdated = newest.setdefault(ticket.person, ticket) is not ticket
             if is_outdated and ticket.token in self._by_token:
                 self._supersede(self._by_token[ticket.token], None)
-        for game, rules in self._server.games.items():
+        for game, rules in self._catalog.games.items():
             queue = [ticket for ticket in reversed(newest.values()) if ticket.game == game]
             for group in groups(queue, match_size(rules) or 2):
                 if self._among([ticket.token for ticket in group]):
                     yield group
 
     async def _host(self, group: list[Ticket]) -> bool:
-        server, game = self._server, group[0].game
+        ask, game = self._peers.within_reach, group[0].game
         # The last token tells this claim from another node's on the same group.
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
-            if sum(await server.within_reach(Node.claim, claim)) == len(group):
-                options = parse_options(server.games[game], {"players": len(group)})
+            if sum(await ask(Claim(claim))) == len(group):
+                options = parse_options(self._catalog.current(game), {"players": len(group)})
                 people = [ticket.person for ticket in group]
                 is_rated = await self._may_rate(people)
-                charter = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated)
-                world = await server.open_world(charter, people)
-                if sum(await server.within_reach(Node.seat, claim, world.id)) < len(group):
+                spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated)
+                world = await self._worlds.open(spec, people)
+                if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
                     world.call_off()
                 return True
-        await server.within_reach(Node.release, claim)
+        await ask(Release(claim))
         return False
 
     async def _may_rate(self, people: list[Identity]) -> bool:
         """The store checks again at the result, since one pair may play several at once."""
-        store, most = self._server.store, self._server.limits.rated_matches_per_pair
+        most = self._worlds.services.limits.rated_matches_per_pair
         are_accounts = all(person.account for person in people)
-        return are_accounts and await store.records.most_rated_meetings(people) < most
+        return are_accounts and await self._records.most_rated_meetings(people) < most
+
+
+class _Node(Protocol):
+    @property
+    def matchmaker(self) -> Matchmaker: ...
+
+
+class Tickets(Question[list[Ticket]], tag="tickets"):
+    def answer(self, node: _Node) -> list[Ticket]:
+        return node.matchmaker.offer()
+
+
+class Claim(Question[int], tag="claim"):
+    tokens: list[str]
+
+    def answer(self, node: _Node) -> int:
+        return node.matchmaker.claim(self.tokens)
+
+
+class Release(Question[None], tag="release"):
+    claim: list[str]
+
+    def answer(self, node: _Node) -> None:
+        node.matchmaker.release(self.claim)
+
+
+class SeatClaimed(Question[int], tag="seat"):
+    claim: list[str]
+    world: int
+
+    def answer(self, node: _Node) -> int:
+        return node.matchmaker.seat(self.claim, self.world)

@@ -1,42 +1,53 @@
 """Who is logged in, and the ending of sessions that a new password or a ban has revoked."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.task import LoopingCall
 
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.protocol.messages import Message
+from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
+from gamesrv.server.timing.alarm import Alarm
 
 # Accounts also change behind the server's back, through the `gamesrv user` command.
 _POLL_SECONDS = 2
 
 
 class Logins:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(
+        self,
+        sessions: SessionRegistry,
+        accounts: Accounts,
+        give_up_seats: Callable[[Identity], None],
+    ) -> None:
+        self._clock, self._hang_up = sessions.clock, sessions.hang_up
+        self._accounts, self._give_up_seats = accounts, give_up_seats
+        sessions.on_open.append(self._expect)
+        sessions.on_close.append(self._forget)
         self.online: dict[Identity, list[Session]] = {}
-        #: Notices for people who were away when they were written.
-        self.mail: dict[Identity, list[Message]] = {}
-        self._deadlines: dict[Session, IDelayedCall] = {}
+        self._mail: dict[Identity, list[Message]] = {}
+        self._deadlines: dict[Session, Alarm] = {}
         self._revisions: dict[Identity, int] = {}
         self._latest_revision = 0
         self._accounts_online = 0
         self._poller = LoopingCall(self._start_poll)
-        self._poller.clock = server.clock
+        self._poller.clock = sessions.clock
 
-    def expect(self, session: Session) -> None:
-        seconds = self._server.limits.login_time
-        self._deadlines[session] = self._server.clock.callLater(
-            seconds, self._server.hang_up, session, f"No login within {seconds:g} s; connect again"
+    def _expect(self, session: Session) -> None:
+        seconds = session.limits.login_time
+        self._deadlines[session] = deadline = Alarm(self._clock)
+        deadline.set(
+            seconds, self._hang_up, session, f"No login within {seconds:g} s; connect again"
         )
+
+    def post(self, person: Identity, message: Message) -> None:
+        """For their next login."""
+        self._mail.setdefault(person, []).append(message)
 
     def log_in(self, session: Session, identity: Identity) -> None:
         if not session.is_open:
@@ -47,14 +58,13 @@ class Logins:
         session.identity = identity
         self.online.setdefault(identity, []).append(session)
         self._count(identity, 1)
-        for message in self.mail.pop(identity, ()):
+        for message in self._mail.pop(identity, ()):
             # After the reply.
-            self._server.clock.callLater(0, session.notify, message)
+            self._clock.callLater(0, session.notify, message)
 
-    def forget(self, session: Session) -> None:
+    def _forget(self, session: Session) -> None:
         if not (identity := session.identity):
-            if (deadline := self._deadlines.pop(session)).active():
-                deadline.cancel()
+            self._deadlines.pop(session).cancel()
             return
         self.online[identity].remove(session)
         if not self.online[identity]:
@@ -70,14 +80,12 @@ class Logins:
             self.expel(current, "This account is banned")
         for session in self.online.get(current, [])[:]:
             if session.who.revision < current.revision:
-                self._server.hang_up(session, "The password has changed; log in again")
+                self._hang_up(session, "The password has changed; log in again")
 
     def expel(self, identity: Identity, reason: str) -> None:
         for session in self.online.get(identity, [])[:]:
-            self._server.hang_up(session, reason)
-        for world in [self._server.worlds[id] for id in self._server.seats.get(identity, ())]:
-            if seat := world.seats.of(identity):
-                world.give_up(seat)
+            self._hang_up(session, reason)
+        self._give_up_seats(identity)
 
     def _count(self, identity: Identity, change: int) -> None:
         self._accounts_online += change * bool(identity.account)
@@ -93,7 +101,7 @@ class Logins:
     async def _poll(self) -> None:
         # The store logs an outage, and the next poll asks again.
         with suppress(CommandError):
-            revised = await self._server.store.accounts.revised_since(self._latest_revision)
+            revised = await self._accounts.revised_since(self._latest_revision)
             for identity, is_banned in revised:
                 self._latest_revision = max(self._latest_revision, identity.revision)
                 self.revoke(identity, is_banned)

@@ -1,7 +1,10 @@
 """One client: who it is, where it sits, and where its output goes."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, ClassVar, Protocol
+
+import attrs
+import msgspec
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
@@ -9,10 +12,6 @@ from gamesrv.model.quotas import Holder, Origin, TokenBucket
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import refusal
 from gamesrv.protocol.messages import Message
-from gamesrv.server.sessions.place import WorldHandle
-
-if TYPE_CHECKING:
-    from gamesrv.server.worlds.seat import Seat
 
 Sink = Callable[[bytes], None]
 #: Makes one sink for any number of targets, so that a frame is prepared once for them all.
@@ -48,55 +47,73 @@ class Datagrams(Channel, Protocol):
     def close(self) -> None: ...
 
 
-class Session:
-    __slots__ = (
-        "chat",
-        "drawings",
-        "id",
-        "identity",
-        "inputs",
-        "is_json",
-        "is_open",
-        "is_secure",
-        "key",
-        "knows_password",
-        "last_input",
-        "last_serial",
-        "link",
-        "origin",
-        "place",
-        "seat",
-        "udp",
-        "udp_candidate",
-        "udp_refusals",
-        "via_udp",
-    )
+class Verb(msgspec.Struct):
+    """Something that a session does in a world. Its fields may cross the network."""
 
-    def __init__(self, id: int, link: Link, origin: Origin, is_secure: bool, limits: Limits):
-        #: A secret: it is all that the UDP handshake asks for.
-        self.id = id
-        self.link, self.origin = link, origin
-        #: Whether a password may cross this connection.
-        self.is_secure = is_secure
-        self.is_open = True
-        self.identity: Identity | None = None
-        self.knows_password = False
-        self.place: WorldHandle | None = None
-        #: Its seat, if that is in a world of this process.
-        self.seat: Seat | None = None
-        self.is_json = False
-        #: Whether JSON states and frames carry the text drawing too.
-        self.drawings = False
-        self.via_udp = link.takes_udp
-        self.udp: Datagrams | None = None
-        #: An address that has yet to echo its challenge.
-        self.udp_candidate: Datagrams | None = None
-        #: Signs this session's datagrams, once it has asked for one.
-        self.key: bytes | None = None
-        self.last_input = self.last_serial = 0
-        self.inputs = origin.bucket(limits.inputs)
-        self.chat = origin.bucket(limits.chat)
-        self.udp_refusals = TokenBucket(limits.udp_refusals)
+    #: Whether the session need not be in that world already.
+    from_outside: ClassVar[bool] = False
+
+    def run(self, here: Any, session: "Session") -> None:
+        pass
+
+
+class WorldHandle(Protocol):
+    """A world in this process or on another node. Any of these may raise CommandError."""
+
+    id: int
+
+    async def describe(self) -> dict[str, Any]: ...
+
+    async def do(self, session: "Session", verb: Verb, /) -> None: ...
+
+    async def saved(self, session: "Session", /) -> None:
+        """Return once the session's inputs are as safe as they will be."""
+
+    def play(self, session: "Session", text: str, turn: int | None, /) -> None: ...
+
+    def rerouted(self, session: "Session", /) -> None: ...
+
+    def drop(self, session: "Session", /) -> None:
+        """The connection is gone."""
+
+
+@attrs.define(eq=False, repr=False, weakref_slot=False)
+class Session:
+    #: A secret: it is all that the UDP handshake asks for.
+    id: int
+    link: Link
+    origin: Origin
+    #: Whether a password may cross this connection.
+    is_secure: bool
+    limits: Limits
+
+    is_open: bool = True
+    identity: Identity | None = None
+    knows_password: bool = False
+    world: WorldHandle | None = None
+    #: Its seat, if that is in a world of this process.
+    seat: int | None = None
+    #: While its match runs, this takes its inputs straight there.
+    play: Callable[["Session", str, int | None], None] | None = None
+    is_json: bool = False
+    #: Whether JSON states and frames carry the text drawing too.
+    drawings: bool = False
+    udp: Datagrams | None = None
+    #: An address that has yet to echo its challenge.
+    udp_candidate: Datagrams | None = None
+    #: Signs this session's datagrams, once it has asked for one.
+    key: bytes | None = None
+    last_input: int = 0
+    last_serial: int = 0
+    via_udp: bool = attrs.field(init=False)
+    inputs: TokenBucket = attrs.field(init=False)
+    chat: TokenBucket = attrs.field(init=False)
+    udp_refusals: TokenBucket = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.via_udp, bucket = self.link.takes_udp, self.origin.bucket
+        self.inputs, self.chat = bucket(self.limits.inputs), bucket(self.limits.chat)
+        self.udp_refusals = TokenBucket(self.limits.udp_refusals)
 
     @property
     def who(self) -> Identity:
@@ -106,9 +123,9 @@ class Session:
 
     @property
     def here(self) -> WorldHandle:
-        if not self.place:
+        if not self.world:
             raise CommandError("not_in_world", "You are in no world; see worlds, then use: join N")
-        return self.place
+        return self.world
 
     @property
     def holder(self) -> Holder:
@@ -117,10 +134,6 @@ class Session:
     @property
     def has_channel(self) -> bool:
         return not self.via_udp or self.udp is not None
-
-    @property
-    def seat_number(self) -> int | None:
-        return self.seat.number if self.seat else None
 
     @property
     def frame_route(self) -> tuple[Fan, object]:
@@ -132,11 +145,11 @@ class Session:
 
     def rerouted(self) -> None:
         """Call after a change of format or channel."""
-        if self.place:
-            self.place.rerouted(self)
+        if self.world:
+            self.world.rerouted(self)
 
-    def move(self, place: WorldHandle | None) -> None:
-        self.place = place
+    def move(self, world: WorldHandle | None) -> None:
+        self.world = world
 
     def notify(self, message: Message) -> None:
         """Send on the command connection."""

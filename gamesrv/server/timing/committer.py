@@ -60,6 +60,16 @@ class Committer:
     ) -> None:
         self._clock, self._match_clock = clock, match_clock
         self._store, self._announce = store, announce
+        self._alarm = Alarm(clock)
+        self._began = self._pause_at = 0.0
+        self._mended = -math.inf
+        self.is_stopping = False
+        self.begin_as(node)
+
+    def begin_as(self, node: int) -> None:
+        """At first, and after `abandon`."""
+        if self.is_stopping:
+            return
         self._open = _Group(Batch(node, 1))
         self._writing: _Group | None = None
         self._dirty: dict[Saver, None] = {}
@@ -67,14 +77,15 @@ class Committer:
         self._ticking: dict[Saver, float] = {}
         #: Oldest first: the first batch that holds each one's tail, and when that was written.
         self._tailed: dict[Saver, tuple[int, float]] = {}
-        self._alarm = Alarm(clock)
-        self._is_urgent = False
-        self._began = self._pause_at = 0.0
-        self._mended = -math.inf
+        self._is_urgent = self._is_abandoned = False
         self.committed = 0
         #: While set, nothing that needs saving is accepted.
         self.write_error: CommandError | None = None
-        self._is_stopping = self._is_abandoned = False
+        self._match_clock.set_paused(False)
+
+    def require_writable(self) -> None:
+        if self.write_error:
+            raise self.write_error
 
     @property
     def lag(self) -> float:
@@ -83,7 +94,7 @@ class Committer:
 
     # For worlds.
 
-    def was_troubled_within(self, seconds: float) -> bool:
+    def was_failing_within(self, seconds: float) -> bool:
         return bool(self.write_error) or self._clock.seconds() - self._mended < seconds
 
     def save_soon(self, saver: Saver) -> int:
@@ -123,7 +134,7 @@ class Committer:
     def saved(self) -> Deferred[None]:
         """Fires once all that has happened is committed, just before its output goes."""
         group = self._open if self._is_urgent else self._writing
-        if self.write_error and not self._is_stopping:
+        if self.write_error and not self.is_stopping:
             return fail(self.write_error)
         if not group or group.is_committed:
             return succeed(None)
@@ -133,14 +144,14 @@ class Committer:
     def drained(self) -> Deferred[None]:
         """Fires once the output of all that has happened has gone, or cannot go."""
         group = self._open if self._is_urgent else self._writing
-        if not group or (self.write_error and not self._is_stopping):
+        if not group or (self.write_error and not self.is_stopping):
             return succeed(None)
         group.drains.append(Deferred())
         return group.drains[-1]
 
     def stop(self) -> Deferred[None]:
         """Accept nothing more, and commit the rest."""
-        self._is_stopping = True
+        self.is_stopping = True
         self.write_error = CommandError(
             "stopping", "The server is shutting down; come back shortly"
         )
@@ -155,6 +166,7 @@ class Committer:
         self._is_abandoned = True
         self._alarm.cancel()
         self._fail_waiters(unavailable())
+        self._writing = None
 
     # Writing.
 
@@ -213,16 +225,18 @@ class Committer:
         batch.oldest_needed = next(iter(self._tailed.values()), first)[0]
 
     def _attempt(self) -> None:
-        assert self._writing
+        group = self._writing
+        assert group
         self._alarm.set(self._pause_at - self._clock.seconds(), self._slow)
-        self._store.write(self._writing.batch).addCallbacks(self._written, self._failed)
+        written = self._store.write(group.batch)
+        written.addCallbacks(self._written, self._failed, (group,), errbackArgs=(group,))
 
     def _slow(self) -> None:
         self._match_clock.set_paused(True)
         self._alarm.set(_STUCK, lambda: self._stuck("it does not answer"))
 
-    def _failed(self, failure: Failure) -> None:
-        if self._is_abandoned:
+    def _failed(self, failure: Failure, group: _Group) -> None:
+        if group is not self._writing:
             return
         self._match_clock.set_paused(True)
         self._alarm.set(_RETRY, self._attempt)
@@ -244,18 +258,17 @@ class Committer:
             replies, group.replies = group.replies, []
             for reply in replies:
                 reply.errback(error)
-            if not self._is_stopping or self._is_abandoned:
+            if not self.is_stopping or self._is_abandoned:
                 drains, group.drains = group.drains, []
                 for drain in drains:
                     drain.callback(None)
 
-    def _written(self, receipts: list[Receipt]) -> None:
-        group = self._writing
-        if not group or self._is_abandoned:
+    def _written(self, receipts: list[Receipt], group: _Group) -> None:
+        if group is not self._writing:
             return
         group.is_committed = True
         self._alarm.cancel()
-        if not self._is_stopping:
+        if not self.is_stopping:
             self._match_clock.set_paused(False)
             if self.write_error:
                 self.write_error, self._mended = None, self._clock.seconds()

@@ -1,21 +1,19 @@
 """What the server itself says in a world."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 
-from gamesrv.engine.bots import has_bot
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import verdict
-from gamesrv.engine.rules import Rules
+from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game.state import Result
 from gamesrv.model.storage import Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import Message
-
-if TYPE_CHECKING:
-    from gamesrv.server.worlds.world import World
-
+from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.spec import WorldSpec
 
 _LISTED_CONTROLS = 10
 
@@ -31,26 +29,14 @@ class WorldListing(msgspec.Struct, frozen=True, gc=False):
     private: bool
 
 
-def listing(world: "World") -> WorldListing:
-    return WorldListing(
-        id=world.id,
-        game=world.charter.game,
-        phase=world.phase,
-        players=len(world.seats),
-        wanted=world.options.players,
-        watchers=len(world.audience.viewers) - sum(bool(seat.session) for seat in world.seats),
-        open=world.has_room,
-        private=world.charter.password is not None,
-    )
-
-
-def full_details(world: "World") -> dict[str, Any]:
-    creator = world.charter.creator
-    return msgspec.structs.asdict(listing(world)) | {
-        "options": world.charter.options,
-        "creator": creator and creator.name,
-        "rated": world.is_rated,
-        "seeded": world.charter.seed is not None,
+def details(
+    listing: WorldListing, spec: WorldSpec, is_rated: bool, seats: Iterable[Seat]
+) -> dict[str, Any]:
+    return msgspec.structs.asdict(listing) | {
+        "options": spec.options,
+        "creator": spec.creator and spec.creator.name,
+        "rated": is_rated,
+        "seeded": spec.seed is not None,
         "seats": [
             {
                 "seat": seat.number,
@@ -60,21 +46,16 @@ def full_details(world: "World") -> dict[str, Any]:
                 "ready": not seat.is_awaited,
                 "rematch": seat.wants_rematch,
             }
-            for seat in world.seats
+            for seat in seats
         ],
     }
 
 
-def roster(world: "World", text: str = "") -> Message:
-    clock = world.live.match.clock if world.live else None
-    return events.Roster(text, full_details(world), clock).encoded()
-
-
-def waiting(world: "World") -> str:
-    if world.missing <= 0:
+def waiting(world: int, rules: Rules, missing: int) -> str:
+    if missing <= 0:
         return "Waiting for the others to arrive"
-    bot = ", or type: bot" if has_bot(world.rules) else ""
-    return f"Waiting for {world.missing} more. A friend can type: join {world.id}{bot}"
+    bot = ", or type: bot" if has_bot(rules) else ""
+    return f"Waiting for {missing} more. A friend can type: join {world}{bot}"
 
 
 def controls(rules: Rules) -> str:
@@ -85,18 +66,18 @@ def controls(rules: Rules) -> str:
     return f"Inputs: {', '.join(labels)}" if rules.controls else ""
 
 
-def start(world: "World", match: Match) -> Message:
+def start(world: int, match: Match, people: int, is_rated: bool) -> Message:
     names, lines = [player.name for player in match.state.players], []
     if len(names) > 1 or match.next_due is not None:
-        who = "everyone has" if len(world.seats.people) > 1 else "you have"
+        who = "everyone has" if people > 1 else "you have"
         lines = [
             f"The match begins: {', '.join(names)}",
             f"Time stands still until {who} sent an input, or the command: ready",
             "Send an input as a datagram, or with the command: play INPUT",
-            controls(world.rules) if len(world.rules.controls) <= _LISTED_CONTROLS else "",
+            controls(type(match.game)) if len(match.game.controls) <= _LISTED_CONTROLS else "",
         ]
     text = "\n".join(filter(None, lines))
-    return events.Start(text, world.id, names, world.is_rated).encoded()
+    return events.Start(text, world, names, is_rated).encoded()
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:

@@ -1,7 +1,6 @@
 """Gives each session in a world what it may see, each thing encoded once."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import msgspec
 from msgspec import Raw
@@ -14,56 +13,44 @@ from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.frames import Frames, with_drawing
-from gamesrv.server.worlds.seat import Seat
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class Audience:
-    __slots__ = ("_journal", "_needs", "_world", "frames", "viewers")
+    __slots__ = ("_committer", "_needs", "_world", "frames", "viewers")
 
-    def __init__(self, world: int, journal: Committer) -> None:
-        self._world, self._journal = world, journal
+    def __init__(self, world: int, committer: Committer) -> None:
+        self._world, self._committer = world, committer
         #: Each with what it was last shown, so that it is not shown the same again.
         self.viewers: dict[Session, object] = {}
-        self.frames = Frames(self)
+        self.frames = Frames(self.viewers, committer)
         self._needs = 0
 
-    def add(self, session: Session, seat: Seat | None) -> None:
-        self.viewers[session], session.seat = None, seat
-        self.regroup()
+    def add(self, session: Session, seat: int | None) -> None:
+        self.viewers[session], session.seat, session.play = None, seat, None
+        self.frames.regroup()
 
-    def remove(self, session: Session) -> Seat | None:
+    def remove(self, session: Session) -> None:
         del self.viewers[session]
-        seat, session.seat = session.seat, None
-        self.regroup()
-        return seat
-
-    def regroup(self) -> None:
+        session.seat = session.play = None
         self.frames.regroup()
 
     def hold_for(self, batch: int) -> None:
         """Send nothing more until that batch is committed."""
         self._needs = batch
-        self.frames.hold()
-
-    @property
-    def is_held(self) -> bool:
-        return self._needs > self._journal.committed
-
-    def pass_on(self, send: Callable[[Any], None], output: Any) -> None:
-        self._journal.after(self._needs, send, output)
+        self.frames.hold_for(batch)
 
     def tell(self, message: Message, only: Iterable[Session] | None = None) -> None:
         for session in list(self.viewers) if only is None else only:
-            self.pass_on(session.show, [message])
+            self._committer.after(self._needs, session.show, [message])
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
         told = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
         watched: dict[tuple[bool, bool], tuple[object, Message]] = {}
         for session, last in self.viewers.items():
-            seat = session.seat.number if session.seat else None
+            seat = session.seat
             output = [message for event, message in told if event.is_for(seat)] if told else []
             if seat in news.shown and not (has_frames and session.is_json):
                 if seat is not None:
@@ -76,10 +63,10 @@ class Audience:
                     self.viewers[session] = key
                     output.append(state)
             if output:
-                self._journal.after(self._needs, session.show, output)
+                self._committer.after(self._needs, session.show, output)
 
     def look(self, session: Session, match: Match) -> None:
-        self.viewers[session], state = self._state(match, session.seat_number, session)
+        self.viewers[session], state = self._state(match, session.seat, session)
         self.tell(state, [session])
 
     def preview(self, session: Session, match: Match) -> None:

@@ -1,7 +1,7 @@
 """Sends the picture after each tick to the programs in a world. This is the hot path."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import attrs
 import msgspec
@@ -11,9 +11,7 @@ from gamesrv.engine.match import Match
 from gamesrv.protocol.events import Frame
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink
-
-if TYPE_CHECKING:
-    from gamesrv.server.worlds.audience import Audience
+from gamesrv.server.timing.committer import Committer
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({5, 12, 24})
@@ -32,10 +30,10 @@ class _Feed:
 
 
 class Frames:
-    __slots__ = ("_audience", "_feeds", "_only_sink", "_picture", "_quiet")
+    __slots__ = ("_committer", "_feeds", "_needs", "_only_sink", "_picture", "_quiet", "_viewers")
 
-    def __init__(self, audience: "Audience") -> None:
-        self._audience = audience
+    def __init__(self, viewers: Collection[Session], committer: Committer) -> None:
+        self._viewers, self._committer, self._needs = viewers, committer, 0
         self._feeds: list[_Feed] | None = None
         #: Set while all get the game's one picture by one route, and nothing waits at the gate.
         self._only_sink: Sink | None = None
@@ -45,8 +43,8 @@ class Frames:
     def regroup(self) -> None:
         self._feeds = self._only_sink = None
 
-    def hold(self) -> None:
-        self._only_sink = None
+    def hold_for(self, batch: int) -> None:
+        self._needs, self._only_sink = batch, None
 
     def send(self, match: Match) -> None:
         if match.shares_frames:
@@ -64,9 +62,10 @@ class Frames:
             line = self._line(match, feed)
             sinks = feed.sinks if len(line) <= MOST_BYTES else _reliable(feed.sessions)
             for sink in sinks:
-                self._audience.pass_on(sink, line)
+                self._committer.after(self._needs, sink, line)
         is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
-        self._only_sink = feeds[0].sinks[0] if is_simple and not self._audience.is_held else None
+        is_held = self._needs > self._committer.committed
+        self._only_sink = feeds[0].sinks[0] if is_simple and not is_held else None
 
     def _repeat(self, match: Match) -> None:
         self._quiet += 1
@@ -78,7 +77,7 @@ class Frames:
             lossy = [session for session in feed.sessions if session.via_udp]
             if lossy and len(line := self._line(match, feed)) <= MOST_BYTES:
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
-                    self._audience.pass_on(sink, line)
+                    self._committer.after(self._needs, sink, line)
 
     def _line(self, match: Match, feed: _Feed) -> bytes:
         view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
@@ -89,16 +88,12 @@ class Frames:
     def _group(self, match: Match) -> list[_Feed]:
         if self._feeds is None:
             alike: dict[tuple[int | None, bool], list[Session]] = {}
-            for session in self._audience.viewers:
+            for session in self._viewers:
                 if session.is_json:
-                    seat = (
-                        None
-                        if match.shares_frames and not session.drawings
-                        else session.seat_number
-                    )
+                    seat = None if match.shares_frames and not session.drawings else session.seat
                     alike.setdefault((seat, session.drawings), []).append(session)
             # Only people who read text, and bots, need to be shown their views now and then.
-            has_readers = sum(map(len, alike.values())) < len(self._audience.viewers)
+            has_readers = sum(map(len, alike.values())) < len(self._viewers)
             match.shows_by_itself = has_readers or any(one.bot for one in match.state.players)
             self._feeds = [_Feed(*kind, group, _sinks(group)) for kind, group in alike.items()]
         return self._feeds

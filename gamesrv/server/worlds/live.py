@@ -1,83 +1,74 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-from twisted.internet.interfaces import IDelayedCall
-from twisted.python.failure import Failure
+from functools import partial
+from typing import Protocol
 
 from gamesrv.engine.match import Match
-from gamesrv.game import Refused
-from gamesrv.game.state import Player
+from gamesrv.engine.record import Record
+from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.alarm import Alarm
+from gamesrv.server.timing.ticker import Tick
+from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
-
-if TYPE_CHECKING:
-    from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.saver import WorldSaver
+from gamesrv.server.worlds.services import Services
 
 # How often a timer looks again while match time stands still.
 _PAUSED_POLL = 0.1
 
 
+class Host(Protocol):
+    services: Services
+    guard: Guard
+    audience: Audience
+    saver: WorldSaver
+
+    def refuse(self, session: Session, reason: str, /) -> None: ...
+
+    def settle(self, ejected: list[int], /) -> None:
+        """The match has ejected these seats, or has a result."""
+
+
 class Live:
-    __slots__ = (
-        "_alarm",
-        "_alarm_due",
-        "_audience",
-        "_bots",
-        "_frames",
-        "_match_clock",
-        "_rate",
-        "_server",
-        "_world",
-        "_zero",
-        "is_running",
-        "is_under_way",
-        "match",
-        "people",
-        "players",
-    )
+    """Whoever calls it does so inside the host's guard, except for `play_for`."""
 
     def __init__(
-        self, world: "World", match: Match, players: list[Player], people: list[Identity | None]
+        self, host: Host, match: Match, players: list[Player], people: list[Identity | None]
     ) -> None:
-        self._world, self.match = world, match
-        self._server, self._audience = world.server, world.audience
-        self._frames = world.audience.frames
-        self._match_clock = world.server.match_clock
-        self._rate = match.game.tick_rate
+        self._host, self.match, self._rate = host, match, match.game.tick_rate
+        self._services, self._guard, self._saver = host.services, host.guard, host.saver
+        self._audience, self._frames = host.audience, host.audience.frames
+        self._match_clock = host.services.match_clock
         #: Who began it, and who holds or last held each seat.
         self.players, self.people = players, people
-        #: Whether everyone has been ready at some point. From then on, leaving is giving up.
-        self.is_under_way = False
-        self.is_running = False
+        self.is_running = self._has_ended = False
         self._bots: dict[int, Bot] = {}
+        self._ticking: Tick | None = None
+        self._alarm = Alarm(host.services.clock)
+        self._alarm_due: float | None = None
         self._zero = 0.0
-        self._alarm: IDelayedCall | None = None
-        self._alarm_due = 0.0
         for seat in match.game.present:
-            self.seat(seat, people[seat])
+            self._seat(seat, people[seat])
 
-    def _guarded(self, function: Callable[..., object], *args: object) -> None:
-        with self._world.acting():
-            function(*args)
-
-    def seat(self, seat: int, person: Identity | None) -> None:
+    def _seat(self, seat: int, person: Identity | None) -> None:
         self.people[seat : seat + 1] = [person]
         if level := self.match.state.players[seat].bot:
-            clock, pool = self._server.clock, self._server.bot_pool
-            self._bots[seat] = Bot(self.match, seat, level, clock, pool, self._guarded, self.play)
-            self._audience.regroup()
+            clock, pool = self._services.clock, self._services.bot_pool
+            self._bots[seat] = Bot(self.match, seat, level, clock, pool, self._guard.run, self.play)
+            self._frames.regroup()
 
     # Time.
 
     def run(self) -> None:
         """Let match time pass."""
-        self.is_running = self.is_under_way = True
+        self.is_running = True
         if self._rate:
-            self._server.ticker.add(self._rate, self._tick)
-            self._server.committer.keep_saving(self._world.log, True)
+            self._ticking = partial(self._guard.run, self._tick)
+            self._services.ticker.add(self._rate, self._ticking)
+            self._services.committer.keep_saving(self._saver, True)
         else:
             self._match_clock.acquire()
             self._zero = self._match_clock.seconds() - self.match.state.now
@@ -88,17 +79,23 @@ class Live:
     def stop(self) -> None:
         if not self.is_running:
             return
-        self.is_running = False
+        self.is_running, self._alarm_due = False, None
+        self._alarm.cancel()
         for bot in self._bots.values():
             bot.stop()
-        if self._alarm:
-            self._alarm.cancel()
-            self._alarm = None
-        if self._rate:
-            self._server.ticker.remove(self._rate, self._tick)
-            self._server.committer.keep_saving(self._world.log, False)
+        for session in self._audience.viewers:
+            session.play = None
+        if self._ticking:
+            self._services.ticker.remove(self._rate, self._ticking)
+            self._services.committer.keep_saving(self._saver, False)
+            self._ticking = None
         else:
             self._match_clock.release()
+
+    def end(self) -> None:
+        """Stop for good, and tell nothing more."""
+        self.stop()
+        self._has_ended = True
 
     def catch_up(self) -> None:
         """Bring a match without ticks to the present, which may fire timers and end it."""
@@ -108,82 +105,100 @@ class Live:
 
     def _tick(self) -> None:
         match = self.match
-        try:
-            if not match.tick():
-                self._frames.send(match)
-                return
-            # The last picture gives the result away, so it goes as a state, through the gate.
-            if not match.state.result:
-                self._frames.send(match)
-            self.publish(has_frames=True)
-        except Exception:
-            self._world.crash(Failure())
+        if not match.tick():
+            self._frames.send(match)
+            return
+        # The last picture gives the result away, so it goes as a state, through the gate.
+        if not match.state.result:
+            self._frames.send(match)
+        self.publish(has_frames=True)
 
     def _set_alarm(self) -> None:
         due = self.match.next_due
         # A turn clock is set again on every move. An alarm that rings early costs less.
-        if due is None or (self._alarm and self._alarm_due <= due):
+        if due is None or (self._alarm_due is not None and self._alarm_due <= due):
             return
-        if self._alarm:
-            self._alarm.cancel()
         wait = due + 0.0005 - (self._match_clock.seconds() - self._zero)
-        wait = max(wait, _PAUSED_POLL if self._match_clock.is_paused else 0.001)
-        self._alarm, self._alarm_due = self._server.clock.callLater(wait, self._ring), due
+        self._alarm_due = due
+        self._alarm.set(
+            max(wait, _PAUSED_POLL if self._match_clock.is_paused else 0.001), self._ring
+        )
 
     def _ring(self) -> None:
-        self._alarm = None
-        with self._world.acting():
-            self.catch_up()
+        self._alarm_due = None
+        self._guard.run(self.catch_up)
         if self.is_running:
             self._set_alarm()
 
-    # Inputs and output.
+    # From outside.
 
-    def play_for(self, session: Session, seat: int, text: str, turn: int | None) -> None:
-        try:
-            if (reason := self.play(seat, text, turn)) is not None:
-                self._world.refuse(session, reason)
-        except Exception:
-            self._world.crash(Failure())
+    def play_for(self, session: Session, text: str, turn: int | None) -> None:
+        assert session.seat is not None
+        if (reason := self._guard.run(self.play, session.seat, text, turn)) is not None:
+            self._host.refuse(session, reason)
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
-        match, has_frames = self.match, self.is_running and self._rate > 0
+        match, guard, has_frames = self.match, self._guard, self._ticking is not None
         if not has_frames:
             self.catch_up()
             if not match.state.players[seat].present:
                 return "You have no seat in this match"
+        guard.seat = seat
         try:
-            if match.play(seat, text, turn) or not self.is_running:
-                if not self.is_running:
-                    match.game.show()
-                self.publish(has_frames=has_frames)
+            has_news = match.play(seat, text, turn)
         except Refused as refused:
+            guard.seat = None
             return str(refused)
-        except Exception:
-            self._world.crash(Failure(), culprit=seat)
+        guard.seat = None
+        if not self.is_running:
+            match.game.show()
+        if has_news or not self.is_running:
+            self.publish(has_frames=has_frames)
         return None
+
+    def join(self, player: Player, person: Identity | None) -> int:
+        """Raises Refused when the game does."""
+        self._seat(seat := self.match.join(player), person)
+        return seat
+
+    def leave(self, seat: int, *, leaves_people: bool) -> None:
+        match = self.match
+        match.leave(seat)
+        if match.game.present and not (leaves_people or match.game.drop_in or match.state.result):
+            match.end(seat, "everyone else has left")
+        self.publish()
+
+    # To the outside.
 
     def publish(self, *, has_frames: bool = False) -> None:
         """With frames, programs need no state, and nothing but a result waits for the disk."""
         match = self.match
-        if not (news := match.news()) or self._world.outcome:
+        if not (news := match.news()) or self._has_ended:
             return
         if match.state.result:
             news.shown += (*match.game.present, None)
             has_frames = False
-            self._world.log.changed()
-        elif not has_frames:
-            self._world.log.played()
+        if not has_frames:
+            self._saver.played()
         self._audience.publish(match, news, has_frames=has_frames)
         for seat in news.ejected:
             if bot := self._bots.pop(seat, None):
                 bot.stop()
         if news.ejected or match.state.result:
-            self._world.settle(news.ejected)
+            self._host.settle(news.ejected)
         if self.is_running:
             if match.state.timers and not self._rate:
                 self._set_alarm()
             for seat, bot in self._bots.items():
                 if seat in news.shown:
                     bot.look()
+
+    def record(self) -> Record:
+        return Record.of(self.match, self.players)
+
+    def forfeit(self, seat: int) -> Record:
+        """The record of a match whose game this seat's input has broken."""
+        self.match.state.result = None
+        self.match.end(seat, "an input broke the game")
+        return Record.of(self.match, self.players, is_broken=True)

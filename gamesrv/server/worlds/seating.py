@@ -1,20 +1,57 @@
 """Who sits in a world, kept in step with the server's own counts."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+import attrs
+
+from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
-from gamesrv.server.worlds.seat import Seat
+from gamesrv.model.quotas import NOBODY, Holder
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.countdown import Countdown
+from gamesrv.server.worlds.services import Services
 
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
+
+@attrs.define(eq=False)
+class Seat:
+    """It belongs to a person, whatever their connection, or to a bot."""
+
+    person: Identity | None
+    bot: Level | None = None
+    #: Whether it is a bot that only fills up the present match.
+    is_filler: bool = False
+    number: int = 0
+    #: Whose limits a bot counts against.
+    holder: Holder = NOBODY
+    session: Session | None = None
+    is_ready: bool = False
+    wants_rematch: bool = False
+    #: Gives the seat up, unless its person returns first.
+    expiry: Countdown | None = None
+
+    @property
+    def name(self) -> str:
+        return self.person.name if self.person else f"{self.bot} bot {self.number + 1}"
+
+    @property
+    def player(self) -> Player:
+        return Player(self.name, self.bot)
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.person is not None and not (self.session and self.is_ready)
+
+    def stop_expiry(self) -> None:
+        if self.expiry:
+            self.expiry.cancel()
+        self.expiry = None
 
 
 class Seating:
-    __slots__ = ("_seats", "_server", "_world")
+    __slots__ = ("_seats", "_services", "_world")
 
-    def __init__(self, server: "Server", world: int) -> None:
-        self._server, self._world = server, world
+    def __init__(self, services: Services, world: int) -> None:
+        self._services, self._world = services, world
         self._seats: list[Seat] = []
 
     def __iter__(self) -> Iterator[Seat]:
@@ -30,21 +67,24 @@ class Seating:
     def of(self, person: Identity) -> Seat | None:
         return next((seat for seat in self._seats if seat.person == person), None)
 
+    def attended_by(self, session: Session) -> Seat | None:
+        return next((seat for seat in self._seats if seat.session is session), None)
+
     def add(self, seat: Seat) -> None:
         self._seats.append(seat)
         if seat.person:
-            self._server.seats.setdefault(seat.person, []).append(self._world)
+            self._services.seats.setdefault(seat.person, []).append(self._world)
         else:
-            self._server.bots.add(seat.holder, 1)
+            self._services.bots.add(seat.holder, 1)
 
     def remove(self, seat: Seat) -> None:
         self._seats.remove(seat)
         seat.stop_expiry()
         seat.session = None
         if not seat.person:
-            self._server.bots.add(seat.holder, -1)
-        elif (worlds := self._server.seats[seat.person]) == [self._world]:
-            del self._server.seats[seat.person]
+            self._services.bots.add(seat.holder, -1)
+        elif (worlds := self._services.seats[seat.person]) == [self._world]:
+            del self._services.seats[seat.person]
         else:
             worlds.remove(self._world)
 
@@ -52,6 +92,8 @@ class Seating:
         """Between matches, seats count from 0 with no gap."""
         for number, seat in enumerate(self._seats):
             seat.number, seat.wants_rematch = number, False
+            if seat.session:
+                seat.session.seat = number
 
     def set_ready(self, is_ready: bool) -> None:
         for seat in self._seats:

@@ -10,8 +10,7 @@ from typing import Any
 import attrs
 import msgspec
 
-from gamesrv.engine.bots import has_bot
-from gamesrv.engine.rules import Rules, name_of, parse_options, seats_for
+from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_for
 from gamesrv.game import Refused
 from gamesrv.game.chance import fresh_seed
 from gamesrv.model.identity import Identity
@@ -31,6 +30,10 @@ class WorldSpec:
     seed: str | None = attrs.field(default=None, repr=False)
     is_rated: bool = False
 
+    @property
+    def is_from_queue(self) -> bool:
+        return self.creator is None
+
     def admits(self, password: str) -> bool:
         if not self.password:
             return True
@@ -46,7 +49,7 @@ class WorldSpec:
 def parse_spec(
     rules: Rules, settings: Sequence[str], creator: Identity, holder: Holder
 ) -> WorldSpec:
-    """The charter for `run`, from its key=value arguments."""
+    """From the key=value arguments of `run`."""
     given: dict[str, str] = {}
     for setting in settings:
         key, _, value = (part.strip() for part in setting.partition("="))

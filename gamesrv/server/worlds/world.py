@@ -1,88 +1,95 @@
-"""A world holds seats, and hosts one match after another."""
+"""A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Record
-from gamesrv.engine.rules import parse_options, seats_for, seats_of
+from gamesrv.engine.rules import Rules, parse_options, seats_for, seats_of
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
-from gamesrv.model.storage import Receipt
-from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Closed, refusal
+from gamesrv.model.storage import Finished, Receipt
+from gamesrv.protocol.events import Closed, Roster, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import announcements
-from gamesrv.server.worlds.absence import keep_seat
+from gamesrv.server.worlds import announcements, phases
+from gamesrv.server.worlds.announcements import WorldListing
 from gamesrv.server.worlds.audience import Audience
+from gamesrv.server.worlds.countdown import Countdown
+from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.live import Live
-from gamesrv.server.worlds.local import LocalWorld
-from gamesrv.server.worlds.saver import WorldSaver
-from gamesrv.server.worlds.seat import Seat
-from gamesrv.server.worlds.seating import Seating
+from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
+from gamesrv.server.worlds.saver import SavedMatch, SavedSeat, SavedWorld, WorldSaver
+from gamesrv.server.worlds.seating import Seat, Seating
+from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
-
-if TYPE_CHECKING:
-    from gamesrv.server.server import Server
-
-Phase = Literal["waiting", "starting", "playing", "paused", "over"]
 
 
 class World:
-    def __init__(self, server: "Server", id: int, charter: WorldSpec) -> None:
-        self.server, self.id, self.charter = server, id, charter
-        self.rules = server.games[charter.game]
-        self.options = parse_options(self.rules, charter.options)
-        self.seats = Seating(server, id)
-        self.audience = Audience(id, server.committer)
-        self.reception = LocalWorld(self)
-        self.log = WorldSaver(self)
+    """Whoever may change its match does so inside its guard."""
+
+    def __init__(
+        self,
+        services: Services,
+        id: int,
+        spec: WorldSpec,
+        rules: Rules,
+        on_close: Callable[[int], None],
+    ) -> None:
+        self.services, self.id, self.spec, self.rules = services, id, spec, rules
+        self.options, self._on_close = parse_options(rules, spec.options), on_close
+        self.phase = Phase.WAITING
+        self.guard, self.seats = Guard(self._crash), Seating(services, id)
+        self.audience = Audience(id, services.committer)
+        self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
         self.matches = 0
+        #: In every phase but WAITING and CLOSED.
+        self.live: Live | None = None
+        #: In the phase OVER. It is filled in when the record is committed.
+        self.outcome: Message | None = None
         #: Whose address the present match's record counts against.
         self._starter = NOBODY
-        self.live: Live | None = None
-        #: The result, once the match is over. It is filled in when its record is committed.
-        self.outcome: Message | None = None
-        self.is_closed = False
-        self.cached_listing: announcements.WorldListing | None = None
+        self._listing: WorldListing | None = None
         self._next_seed: str | None = None
-        #: Ends whatever wait the world is in: for anyone at all, or for a match's players.
-        self._deadline: IDelayedCall | None = None
+        self._countdown: Countdown | None = None
 
-    @property
-    def phase(self) -> Phase:
-        if not self.live or self.outcome:
-            return "over" if self.live else "waiting"
-        if self.live.is_running:
-            return "playing"
-        return "paused" if self.live.is_under_way else "starting"
+    # Phases.
 
-    @property
-    def listing(self) -> announcements.WorldListing:
-        self.cached_listing = self.cached_listing or announcements.listing(self)
-        return self.cached_listing
+    def _step(self, trigger: Trigger) -> None:
+        self.phase = phases.after(self.phase, trigger)
+        if self._countdown and self.phase not in self._countdown.deadline.phases:
+            self._stop_waiting()
+        self.changed()
+
+    def wait(self, deadline: Deadline, then: Callable[[], None]) -> None:
+        """In place of any other deadline."""
+        self._stop_waiting()
+        self._countdown = Countdown(self.services, deadline, partial(self.guard.run, then))
+
+    def _stop_waiting(self) -> None:
+        if self._countdown:
+            self._countdown.cancel()
+        self._countdown = None
 
     @property
     def in_play(self) -> Live | None:
-        return None if self.outcome else self.live
+        return None if self.phase is Phase.OVER else self.live
 
     @property
     def is_under_way(self) -> bool:
-        return bool(self.live and self.live.is_under_way)
+        return self.phase in (Phase.PLAYING, Phase.PAUSED)
 
     @property
     def is_queued(self) -> bool:
         """Whether the present or coming match is the one that the queue made."""
-        return not self.charter.creator and self.matches == bool(self.live)
+        return self.spec.is_from_queue and self.matches == bool(self.live)
 
     @property
     def is_rated(self) -> bool:
-        return self.charter.is_rated and self.is_queued
+        return self.spec.is_rated and self.is_queued
 
     @property
     def missing(self) -> int:
@@ -90,54 +97,103 @@ class World:
 
     @property
     def has_room(self) -> bool:
-        if self.rules.drop_in and not (self.is_queued and not self.outcome):
+        if self.rules.drop_in and (self.phase is Phase.OVER or not self.is_queued):
             return len(self.seats) < seats_of(self.rules)[-1]
         return not self.in_play and self.missing > 0
 
     @property
     def next_seed(self) -> str:
-        self._next_seed = self._next_seed or self.charter.seed_for(self.matches + 1)
+        self._next_seed = self._next_seed or self.spec.seed_for(self.matches + 1)
         return self._next_seed
 
     def fillers(self, seated: int) -> int:
         """How many bots it takes to make up a match with so many others."""
         return seats_for(self.rules, seated) - seated
 
-    @contextmanager
-    def acting(self) -> Iterator[None]:
-        """Around whatever may run the game's code: an exception ends this world alone."""
-        try:
-            yield
-        except CommandError:
-            raise
-        except Exception:
-            self.crash(Failure())
+    # What others are told, and what is saved.
 
-    def catch_up(self) -> None:
-        if self.live:
-            self.live.catch_up()
+    @property
+    def listing(self) -> WorldListing:
+        self._listing = self._listing or self.fresh_listing()
+        return self._listing
+
+    def fresh_listing(self) -> WorldListing:
+        watchers = len(self.audience.viewers) - sum(bool(seat.session) for seat in self.seats)
+        counts = len(self.seats), self.options.players, watchers
+        is_private = self.spec.password is not None
+        return WorldListing(self.id, self.spec.game, self.phase, *counts, self.has_room, is_private)
+
+    def details(self) -> dict[str, Any]:
+        return announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
+
+    def roster(self, text: str) -> Message:
+        return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
+
+    @property
+    def waiting_text(self) -> str:
+        return announcements.waiting(self.id, self.rules, self.missing)
 
     def announce(self, text: str = "", but: Session | None = None) -> None:
         if others := [session for session in self.audience.viewers if session is not but]:
-            self.audience.tell(announcements.roster(self, text), others)
+            self.audience.tell(self.roster(text), others)
 
     def refuse(self, session: Session, reason: str) -> None:
-        if session.may_refuse(self.server.clock.seconds()):
+        if session.may_refuse(self.services.clock.seconds()):
             self.audience.tell(refusal(reason), [session])
 
-    # Seats.
+    def changed(self) -> None:
+        """Something that the match's journal does not cover has changed."""
+        self._listing = None
+        self.saver.changed()
+
+    def _saved(self) -> SavedWorld:
+        # Made now, one at a time, rather than for every world when they are next listed.
+        self._listing, match = self.listing, None
+        if live := self.live:
+            progress = self.is_under_way, self.phase is Phase.OVER, self.saver.journal_size
+            match = SavedMatch.of(live.match, live.players, live.people, *progress)
+        seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in self.seats]
+        return SavedWorld(self.spec, seats, self.matches, match)
+
+    # Sessions and seats.
+
+    def enter(self, session: Session, seat: Seat | None) -> None:
+        if seat:
+            seat.session = session
+        self.audience.add(session, seat.number if seat else None)
+        self._listing = None
+        if self._countdown and self._countdown.deadline is phases.EMPTY:
+            self._stop_waiting()
+
+    def exit(self, session: Session) -> Seat | None:
+        """Take a session out. Gives the seat that it leaves unattended."""
+        if session not in self.audience.viewers:
+            return None
+        session.move(None)
+        self.audience.remove(session)
+        if seat := self.seats.attended_by(session):
+            seat.session = None
+        self._listing = None
+        self.tidy()
+        return seat
 
     def reserve(self, people: Sequence[Identity]) -> None:
         """Hold the seats for those whom the queue has brought together."""
         for person in people:
             self.seats.add(Seat(person))
-            self.wait(self.server.limits.queued_match_time, self.call_off)
         self.seats.close_ranks()
+        self.wait(phases.NO_SHOW, self.call_off)
+
+    def keep_seat(self, seat: Seat) -> float:
+        """For a person who has no connection. Gives for how many seconds."""
+        is_early = self.phase in (Phase.WAITING, Phase.STARTING)
+        deadline = phases.SEAT_BEFORE_PLAY if is_early else phases.SEAT
+        seat.expiry = Countdown(self.services, deadline, partial(self.give_up, seat))
+        return seat.expiry.seconds
 
     def give_up(self, seat: Seat) -> None:
-        with self.acting():
-            self.vacate(seat)
-            self.tidy()
+        self.guard.run(self.vacate, seat)
+        self.tidy()
 
     def vacate(self, seat: Seat, how: str = "has left") -> None:
         self.catch_up()
@@ -145,35 +201,30 @@ class World:
             return
         session, live, text = seat.session, self.in_play, f"{seat.name} {how}"
         self._unseat(seat)
-        if self.is_queued and not (self.is_under_way or self.outcome):
+        if self.phase is Phase.OVER:
+            self.announce(text, but=session)
+        elif self.is_queued and not self.is_under_way:
             self.call_off()
-        elif live and (live.is_under_way or self.rules.drop_in):
+        elif live and (self.is_under_way or self.rules.drop_in):
             self.announce(text, but=session)
-            match = live.match
-            match.leave(seat.number)
-            only_bots = match.game.present and not self.seats.people
-            if only_bots and not (self.rules.drop_in or match.state.result):
-                match.end(seat.number, "everyone else has left")
-            live.publish()
+            live.leave(seat.number, leaves_people=bool(self.seats.people))
             self.run_if_ready()
-        elif self.outcome:
-            self.announce(text, but=session)
         else:
             self.clear_table()
-            self.announce(f"{text}. {announcements.waiting(self)}", but=session)
+            self.announce(f"{text}. {self.waiting_text}", but=session)
 
     def _unseat(self, seat: Seat) -> None:
         """Its session stays to watch."""
         if seat.session:
             self.audience.add(seat.session, None)
         self.seats.remove(seat)
-        self.log.changed()
+        self.changed()
 
     def tidy(self) -> None:
         """Bots do not play on alone, and an empty world does not last."""
-        if self.is_closed or self.seats.people:
+        if self.phase is Phase.CLOSED or self.seats.people:
             return
-        if not self.charter.creator:
+        if self.spec.is_from_queue:
             self.close("Everyone has left")
             return
         if self.seats or self.live:
@@ -182,13 +233,15 @@ class World:
             self.clear_table()
             self.announce()
         if not self.audience.viewers:
-            self.wait(self.server.limits.empty_world_time, self.close)
+            self.wait(phases.EMPTY, self.close)
 
     # Matches.
 
+    def catch_up(self) -> None:
+        if self.live:
+            self.live.catch_up()
+
     def begin(self, holder: Holder) -> None:
-        if not self.is_queued or self.live:
-            self.wait()
         for _ in range(self.fillers(len(self.seats))):
             self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
         self.seats.close_ranks()
@@ -197,28 +250,45 @@ class World:
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
         self.live = Live(self, match, players, [seat.person for seat in self.seats])
         self._starter = holder
-        self.log.new_match()
+        self.saver.follow(match)
+        self._step(Trigger.BEGIN)
         self.audience.forget()
         self.announce()
-        self.audience.tell(announcements.start(self, match))
+        people = len(self.seats.people)
+        self.audience.tell(announcements.start(self.id, match, people, self.is_rated))
         self.live.publish()
         self.run_if_ready()
 
     def run_if_ready(self) -> bool:
-        live = self.in_play
-        if not live or live.is_running or any(seat.is_awaited for seat in self.seats):
+        if self.phase not in (Phase.STARTING, Phase.PAUSED) or not self.live:
             return False
-        self.wait()
-        self.log.changed()
-        live.run()
+        if any(seat.is_awaited for seat in self.seats):
+            return False
+        self._step(Trigger.READY)
+        self.live.run()
         self.announce()
         return True
 
+    def pause(self) -> None:
+        """Match time waits for players whom the server's own trouble has cut off."""
+        assert self.live
+        self.live.stop()
+        self._step(Trigger.CUT_OFF)
+        self.wait(phases.RETURN, self._go_on_without_absent)
+
+    def _go_on_without_absent(self) -> None:
+        absent = [seat for seat in self.seats.people if not seat.session]
+        if absent == self.seats.people:
+            # Nobody has done worse than anybody else, so there is no result.
+            self.clear_table()
+        for seat in absent:
+            self.vacate(seat, "has not come back")
+        self.tidy()
+
     def settle(self, ejected: list[int]) -> None:
-        """Act on a match's ejections and its result."""
         assert self.live
         if self.live.match.state.result:
-            self._record(Record.of(self.live.match, self.live.players))
+            self._record(self.live, self.live.record())
         for seat in self.seats:
             if seat.number in ejected:
                 self._unseat(seat)
@@ -227,80 +297,74 @@ class World:
             self.run_if_ready()
             self.tidy()
 
-    def _record(self, record: Record) -> None:
+    def _record(self, live: Live, record: Record) -> None:
         self._halt()
-        self.log.changed()
-        finished = self.log.finished(record)
-        self.server.quotas.charge(self._starter[1], "record_kilobytes", self.log.record_kilobytes)
+        self._step(Trigger.RESULT)
+        record, kilobytes = self.saver.finish(record)
+        self.services.quotas.charge(self._starter[1], "record_kilobytes", kilobytes)
         self.outcome = outcome = Message(b"", "")
         for seat in self.seats.people:
             if not (seat.session or seat.expiry):
-                keep_seat(self, seat)
+                self.keep_seat(seat)
+        names = [player.name for player in live.match.state.players]
+        marks = self.is_rated, self.spec.password is not None
 
         def fill_in(receipt: Receipt) -> None:
-            message = announcements.result(self.id, finished.names, record.result, receipt)
+            message = announcements.result(self.id, names, record.result, receipt)
             outcome.json, outcome.text = message.json, message.text
 
-        self.server.committer.record(finished, fill_in)
+        finished = Finished(self.id, self.matches, record, live.people[:], names, *marks)
+        self.services.committer.record(finished, fill_in)
         self.audience.tell(outcome)
 
     def _halt(self) -> None:
         if live := self.in_play:
-            live.stop()
-            self.wait()
+            live.end()
             self.seats.set_ready(False)
 
     def clear_table(self) -> None:
         """Go back to waiting for players."""
         self._halt()
         self.live = self.outcome = None
+        self.saver.follow(None)
         for seat in self.seats:
             if seat.is_filler:
                 self.seats.remove(seat)
         self.seats.close_ranks()
-        self.log.changed()
+        self._step(Trigger.CLEAR)
 
     # The end.
 
-    def crash(self, failure: Failure, culprit: int | None = None) -> None:
-        self.server.log_failure("The game in world {world} failed", failure, world=self.id)
-        live = self.in_play
-        if live and culprit is not None and self.is_rated and live.is_under_way:
-            live.match.state.result = None
-            live.match.end(culprit, "an input broke the game")
-            self._record(Record.of(live.match, live.players, is_broken=True))
+    def _crash(self, failure: Failure, culprit: int | None) -> None:
+        self.services.log_failure("The game in world {world} failed", failure, world=self.id)
+        if self.live and culprit is not None and self.is_rated and self.is_under_way:
+            self._record(self.live, self.live.forfeit(culprit))
         self.close("Sorry, the game has failed, and its world is closed")
 
     def call_off(self) -> None:
-        self.close(f"The match is called off. To find another, use: match {self.charter.game}")
+        self.close(f"The match is called off. To find another, use: match {self.spec.game}")
 
     def close(self, text: str = "") -> None:
-        if not self.is_closed:
-            self.log.changed()
+        if self.phase is not Phase.CLOSED:
+            self.saver.delete()
             self.audience.tell(Closed(text or self.rules.closing_text, self.id).encoded())
             self.dissolve()
 
     def dissolve(self) -> None:
         """Let go of everything, without a word."""
-        self.is_closed = True
-        self.suspend()
+        self._halt()
+        self._step(Trigger.CLOSE)
         self.live = self.outcome = None
         for session in list(self.audience.viewers):
-            self.reception.exit(session)
+            self.exit(session)
         for seat in self.seats:
             self.seats.remove(seat)
-        self.server.forget(self)
+        self._on_close(self.id)
 
     def suspend(self) -> None:
-        """Stop every timer."""
+        """Stop every timer, since the server is stopping."""
         if self.live:
             self.live.stop()
-        self.wait()
+        self._stop_waiting()
         for seat in self.seats:
             seat.stop_expiry()
-
-    def wait(self, seconds: float = 0, then: Callable[[], None] | None = None) -> None:
-        """Set the one deadline, or with no arguments, clear it."""
-        if self._deadline and self._deadline.active():
-            self._deadline.cancel()
-        self._deadline = self.server.clock.callLater(seconds, then) if then else None

@@ -1,0 +1,124 @@
+"""What nodes say to each other, as MessagePack."""
+
+from collections.abc import Iterator
+from typing import Any, Union
+
+import msgspec
+
+import gamesrv.server.node
+import gamesrv.server.worlds.verbs  # noqa: F401
+from gamesrv.model.identity import Identity
+from gamesrv.model.quotas import Origin
+from gamesrv.protocol.errors import Code
+from gamesrv.server.peers import Question
+from gamesrv.server.sessions.session import Session, Verb
+
+#: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
+PROTOCOL = 1
+
+
+class Flush(Verb, tag="flush"):
+    """Does nothing, but as with any verb, its answer waits for the commit."""
+
+    from_outside = True
+
+
+def _kinds(base: Any) -> Iterator[type]:
+    for kind in base.__subclasses__():
+        yield from (kind, *_kinds(kind))
+
+
+AnyQuestion: Any = Union[*_kinds(Question)]
+AnyVerb: Any = Union[*_kinds(Verb)]
+
+
+class SessionInfo(msgspec.Struct, array_like=True):
+    """All that a world's node needs to know of a session."""
+
+    id: int
+    identity: Identity
+    origin: Origin
+    is_json: bool
+    drawings: bool
+    by_udp: bool
+
+    @classmethod
+    def of(cls, one: Session) -> "SessionInfo":
+        by_udp = one.via_udp and one.udp is not None
+        return cls(one.id, one.who, one.origin, one.is_json, one.drawings, by_udp)
+
+
+class _Message(msgspec.Struct, array_like=True, gc=False):
+    pass
+
+
+# Calls, which are numbered, and their outcomes.
+
+
+class Ask(_Message, tag=1):
+    call: int
+    question: AnyQuestion
+
+
+class Do(_Message, tag=2):
+    call: int
+    world: int
+    session: SessionInfo
+    verb: AnyVerb
+
+
+class Answer(_Message, tag=3):
+    call: int
+    value: msgspec.Raw
+
+
+class Refusal(_Message, tag=4):
+    call: int
+    code: Code
+    message: str
+
+
+# From a session's node to its world's.
+
+
+class Play(_Message, tag=10):
+    session: int
+    text: str
+    turn: int | None
+
+
+class Reroute(_Message, tag=11):
+    session: SessionInfo
+
+
+class Drop(_Message, tag=12):
+    session: int
+    world: int
+
+
+# And back.
+
+
+class Moved(_Message, tag=20):
+    session: int
+    world: int
+    is_in: bool
+
+
+class Frame(_Message, tag=21):
+    sessions: tuple[int, ...]
+    line: bytes
+
+
+class Json(_Message, tag=22):
+    session: int
+    lines: bytes
+
+
+class Text(_Message, tag=23):
+    session: int
+    text: str
+    by_udp: bool
+
+
+Message = Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text

@@ -1,0 +1,50 @@
+"""The one way in which a server sees the other nodes of its cluster, if it has any."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Generic, Protocol, TypeVar
+
+import msgspec
+
+from gamesrv.protocol.errors import CommandError
+from gamesrv.server.sessions.session import WorldHandle
+
+T = TypeVar("T")
+
+
+class Question(msgspec.Struct, Generic[T]):
+    """What each node answers for itself. Its fields and its answer may cross the network."""
+
+    def answer(self, node: Any) -> T:
+        raise NotImplementedError
+
+
+class Cluster(Protocol):
+    def was_cut_off_within(self, seconds: float, /) -> bool:
+        """Whether the other nodes are out of reach, or were so lately."""
+
+    async def find(self, world: int, /) -> WorldHandle | None:
+        """A world that is not in this process."""
+
+    async def elsewhere(self, question: Question[T], /) -> list[T]: ...
+
+    async def stop(self) -> None:
+        """Hand the worlds over. They have all been saved."""
+
+
+class Peers:
+    def __init__(self, own_node: Callable[[], object]) -> None:
+        self._own_node = own_node
+        self.cluster: Cluster | None = None
+
+    async def everywhere(self, question: Question[T]) -> list[T]:
+        """Each node's answer. If the others are out of reach, none is asked."""
+        others = await self.cluster.elsewhere(question) if self.cluster else []
+        return [question.answer(self._own_node()), *others]
+
+    async def within_reach(self, question: Question[T]) -> list[T]:
+        """This node's answer, and the others' if they can be had."""
+        answers = [question.answer(self._own_node())]
+        with suppress(CommandError):
+            answers += await self.cluster.elsewhere(question) if self.cluster else []
+        return answers

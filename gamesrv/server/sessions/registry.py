@@ -1,0 +1,88 @@
+"""The open sessions of this process."""
+
+import secrets
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from twisted.internet.interfaces import IReactorTime
+
+from gamesrv.model.limits import Limits
+from gamesrv.model.quotas import Quotas
+from gamesrv.protocol import signed
+from gamesrv.protocol.events import Goodbye
+from gamesrv.protocol.messages import Message
+from gamesrv.server.failures import FailureLog
+from gamesrv.server.sessions.session import Link, Session
+
+_LOWEST_ID = 10**17
+_BROADCAST_AT_ONCE = 500
+
+
+class SessionRegistry:
+    def __init__(
+        self, clock: IReactorTime, limits: Limits, quotas: Quotas, log_failure: FailureLog
+    ) -> None:
+        self.clock, self.limits, self.quotas, self.log_failure = clock, limits, quotas, log_failure
+        self.by_id: dict[int, Session] = {}
+        #: By the label that their signed datagrams begin with.
+        self.signers: dict[bytes, Session] = {}
+        #: Datagrams that could not be sent, and connections cut for not reading.
+        self.drops: Counter[str] = Counter()
+        self.on_open: list[Callable[[Session], None]] = []
+        self.on_close: list[Callable[[Session], None]] = []
+        self._broadcasts: deque[tuple[Iterator[Session], Message]] = deque()
+
+    def open(self, link: Link, host: str, *, is_encrypted: bool) -> Session:
+        """Raises CommandError when there is no room. With `--lan`, all count as encrypted."""
+        origin = self.quotas.origin(host)
+        self.quotas.connect(origin)
+        id = _LOWEST_ID + secrets.randbelow(2**63 - _LOWEST_ID)
+        session = Session(id, link, origin, is_encrypted or origin.is_local, self.limits)
+        self.by_id[id] = session
+        for observer in self.on_open:
+            observer(session)
+        link.send_text(f"id {id}")
+        return session
+
+    def key_for(self, session: Session) -> bytes:
+        session.key = session.key or secrets.token_bytes(32)
+        self.signers[signed.label(session.key)] = session
+        return session.key
+
+    def hang_up(self, session: Session, reason: str = "") -> None:
+        if reason:
+            session.notify(Goodbye(reason).encoded())
+        self.close(session)
+        session.link.close()
+
+    def close(self, session: Session) -> None:
+        if not session.is_open:
+            return
+        session.is_open = False
+        del self.by_id[session.id]
+        self.quotas.disconnect(session.origin)
+        for observer in self.on_close:
+            observer(session)
+        for channel in filter(None, [session.udp, session.udp_candidate]):
+            channel.close()
+        if session.key:
+            del self.signers[signed.label(session.key)]
+        if session.world:
+            session.world.drop(session)
+
+    def broadcast(self, sessions: Iterable[Session], message: Message) -> None:
+        """Notify any number, a slice at a time, so that ticks go on in between."""
+        self._broadcasts.append((iter(list(sessions)), message))
+        if len(self._broadcasts) == 1:
+            self._broadcast_some()
+
+    def _broadcast_some(self) -> None:
+        sessions, message = self._broadcasts[0]
+        some = list(islice(sessions, _BROADCAST_AT_ONCE))
+        for session in some:
+            session.notify(message)
+        if len(some) < _BROADCAST_AT_ONCE:
+            self._broadcasts.popleft()
+        if self._broadcasts:
+            self.clock.callLater(0, self._broadcast_some)

@@ -1,0 +1,142 @@
+"""The worlds of this process: opens, finds and recovers them, and leads inputs to them."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+from twisted.logger import Logger
+
+from gamesrv.engine.catalog import Catalog
+from gamesrv.model.identity import Identity
+from gamesrv.model.quotas import Tally
+from gamesrv.model.storage import Journals, StoredWorld
+from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
+from gamesrv.protocol.events import notice
+from gamesrv.protocol.messages import Message
+from gamesrv.server.peers import Peers
+from gamesrv.server.sessions.session import Session, WorldHandle
+from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.worlds.recovery import Unrecoverable, await_players, restore_match
+from gamesrv.server.worlds.saver import SavedWorld
+from gamesrv.server.worlds.services import Services
+from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.world import World
+
+
+class WorldRegistry:
+    _log = Logger()
+
+    def __init__(
+        self,
+        services: Services,
+        catalog: Catalog,
+        journals: Journals,
+        peers: Peers,
+        post: Callable[[Identity, Message], None],
+    ) -> None:
+        self.services, self._committer, limits = services, services.committer, services.limits
+        self._catalog, self._journals, self._peers, self._post = catalog, journals, peers, post
+        self.by_id: dict[int, World] = {}
+        self._tally = Tally(
+            "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
+        )
+
+    def local(self, id: int) -> LocalWorld | None:
+        return LocalWorld(self.by_id[id]) if id in self.by_id else None
+
+    async def find(self, id: int) -> WorldHandle:
+        cluster = self._peers.cluster
+        if not (found := self.local(id) or (cluster and await cluster.find(id))):
+            raise unknown_world(id)
+        return found
+
+    def seats_of(self, person: Identity) -> list[int]:
+        return self.services.seats.get(person, [])[:]
+
+    def give_up_seats(self, person: Identity) -> None:
+        for world in [self.by_id[id] for id in self.seats_of(person)]:
+            if seat := world.seats.of(person):
+                world.give_up(seat)
+
+    def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
+        """An input, by any transport. Numbered ones apply once each, in order."""
+        if self._committer.write_error:
+            raise self._committer.write_error
+        if number is not None:
+            if number <= session.last_input:
+                return
+            if number > session.last_input + 1:
+                raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
+            session.last_input = number
+        try:
+            (session.play or session.here.play)(session, text, turn)
+        except CommandError as error:
+            # It has not been applied, and may be sent again.
+            if number is not None and error.code == "unavailable":
+                session.last_input -= 1
+            raise
+
+    def require_capacity(self) -> None:
+        self._committer.require_writable()
+        if self.services.ticker.is_overloaded:
+            raise CommandError("overloaded", "The server is too busy for a new world; try later")
+
+    async def open(self, spec: WorldSpec, people: Sequence[Identity] = ()) -> World:
+        self.require_capacity()
+        self._tally.require(spec.holder)
+        self._tally.add(spec.holder, 1)
+        try:
+            id = await self._journals.next_world()
+        finally:
+            self._tally.add(spec.holder, -1)
+        self._committer.require_writable()
+        world = World(self.services, id, spec, self._catalog.current(spec.game), self._forget)
+        self._remember(world)
+        if people:
+            world.reserve(people)
+        world.changed()
+        world.tidy()
+        try:
+            await self._committer.saved()
+        except CommandError:
+            # Nobody would ever learn its number.
+            world.close()
+            raise unavailable() from None
+        return world
+
+    def recover(self, stored: StoredWorld) -> None:
+        """A world that cannot come back is closed, and its players hear why when they log in."""
+        saved = None
+        try:
+            saved = msgspec.json.decode(stored.state, type=SavedWorld)
+            if not (rules := self._catalog.games.get(saved.charter.game)):
+                raise Unrecoverable(f"the game {saved.charter.game} is no longer here")
+            world = World(self.services, stored.id, saved.charter, rules, self._forget)
+            if saved.match:
+                restore_match(world, stored, saved.match)
+        except Exception as error:
+            self._log.warn("World {id} cannot be recovered: {error}", id=stored.id, error=error)
+            cause = error if isinstance(error, Unrecoverable) else "it could not be recovered"
+            is_cut_short = saved and saved.match and not saved.match.is_over
+            end = "ended unrated" if is_cut_short else "closed"
+            message = notice(f"World {stored.id} {end} when the server restarted: {cause}")
+            for seat in saved.seats if saved else ():
+                if seat.person:
+                    self._post(seat.person, message)
+            self._committer.discard(stored.id)
+        else:
+            self._remember(world)
+            await_players(world, saved)
+
+    def become(self, node: int) -> None:
+        """Write to the store as this node from now on. Any worlds so far are another's."""
+        self._committer.abandon()
+        for world in list(self.by_id.values()):
+            world.dissolve()
+        self._committer.begin_as(node)
+
+    def _remember(self, world: World) -> None:
+        self.by_id[world.id] = world
+        self._tally.add(world.spec.holder, 1)
+
+    def _forget(self, id: int) -> None:
+        self._tally.add(self.by_id.pop(id).spec.holder, -1)

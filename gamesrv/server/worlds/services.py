@@ -1,0 +1,35 @@
+from collections.abc import Callable, Iterable
+
+import attrs
+from twisted.internet.interfaces import IReactorTime
+
+from gamesrv.model.identity import Identity
+from gamesrv.model.limits import Limits
+from gamesrv.model.quotas import Quotas, Tally
+from gamesrv.protocol.messages import Message
+from gamesrv.server.failures import FailureLog
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.committer import Committer
+from gamesrv.server.timing.match_clock import MatchClock
+from gamesrv.server.timing.ticker import Ticker
+from gamesrv.server.worlds.bots import Workers
+
+
+@attrs.frozen
+class Services:
+    """All that a world has of the server around it."""
+
+    clock: IReactorTime
+    limits: Limits
+    quotas: Quotas
+    committer: Committer
+    match_clock: MatchClock
+    ticker: Ticker
+    bot_pool: Workers
+    bots: Tally
+    broadcast: Callable[[Iterable[Session], Message], None]
+    log_failure: FailureLog
+    #: Whether the server could not save, or reach its other nodes, within so many seconds.
+    was_out_within: Callable[[float], bool]
+    #: The worlds in which each person holds a seat.
+    seats: dict[Identity, list[int]] = attrs.Factory(dict)

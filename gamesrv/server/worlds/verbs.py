@@ -1,0 +1,153 @@
+"""What a session may do in a world. Each verb runs on the world's node, inside its guard."""
+
+from gamesrv.engine.rules import has_bot
+from gamesrv.game import Level
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.events import Said, refusal
+from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.seating import Seat
+
+
+class Unlock(Verb, tag="unlock"):
+    """Checks that the session may enter, before it leaves anywhere else."""
+
+    from_outside = True
+    password: str
+    watching: bool
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world = here.world
+        is_returning = not self.watching and world.seats.of(session.who)
+        if not (is_returning or world.spec.admits(self.password)):
+            problem = "That is not its password" if self.password else "Give its password after it"
+            raise CommandError("wrong_password", f"World {here.id} is private. {problem}")
+        if self.watching and world.listing.watchers >= world.services.limits.watchers:
+            raise CommandError("world_full", f"World {here.id} has no room for another watcher")
+
+
+class Join(Verb, tag="join"):
+    from_outside = True
+    watching: bool = False
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world = here.world
+        # So that what the session is shown follows its reply, and its last world's output.
+        world.saver.played()
+        if self.watching:
+            here.enter(session, None)
+            names = ", ".join(seat.name for seat in world.seats) or "nobody yet"
+            here.welcome(session, f"Watching world {here.id}: {names}")
+        elif seat := world.seats.of(session.who):
+            here.take_over(seat, session)
+        elif not (world.has_room and here.admit(Seat(session.who), session)):
+            world.exit(session)
+            if not world.has_room:
+                world.audience.tell(refusal(world.rules.full_text), [session])
+
+
+class Rejoin(Join, tag="rejoin"):
+    """Puts back a session that was cut off through no fault of its own."""
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        seat = here.world.seats.of(session.who)
+        if not (self.watching or (seat and seat.session in (None, session))):
+            raise CommandError("not_seated", f"You no longer have a seat in world {here.id}")
+        super().run(here, session)
+
+
+class Kill(Verb, tag="kill"):
+    from_outside = True
+    is_admin: bool
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world, seat = here.world, here.world.seats.of(session.who)
+        plays_alone = seat and world.options.players == 1 and not world.rules.drop_in
+        if not (self.is_admin or plays_alone or session.who == world.spec.creator):
+            problem = f"Only its creator or an admin may kill world {here.id}"
+            raise CommandError("not_allowed", problem)
+        if seat and world.is_under_way:
+            world.vacate(seat)
+        world.close()
+
+
+class Leave(Verb, tag="leave"):
+    even_if_rated: bool
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world = here.world
+        if seat := world.seats.attended_by(session):
+            if world.is_rated and not (world.phase is Phase.OVER or self.even_if_rated):
+                problem = "You are in a rated match; to give it up, use: leave"
+                raise CommandError("in_rated_match", problem)
+            world.vacate(seat)
+        world.exit(session)
+
+
+class Ready(Verb, tag="ready"):
+    def run(self, here: LocalWorld, session: Session) -> None:
+        here.get_ready(here.seat_of(session))
+
+
+class Look(Verb, tag="look"):
+    def run(self, here: LocalWorld, session: Session) -> None:
+        if live := here.world.live:
+            here.show(session, live.match)
+        else:
+            here.welcome(session, here.world.waiting_text)
+
+
+class AddBot(Verb, tag="bot"):
+    level: Level | None
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world = here.world
+        here.seat_of(session)
+        if not has_bot(world.rules):
+            raise CommandError("no_bot", f"The game {world.spec.game} has no bot")
+        if not world.has_room:
+            raise CommandError("world_full", "There is no free seat for a bot")
+        level, number = self.level or world.options.level, world.seats.lowest_free
+        here.admit(Seat(None, level, number=number, holder=session.holder), session)
+
+
+class StartEarly(Verb, tag="start"):
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world, creator = here.world, here.world.spec.creator
+        here.seat_of(session)
+        if world.in_play:
+            raise CommandError("already_started", "The match has already started")
+        if not world.has_room:
+            raise CommandError("world_full", "Every seat is taken; use the command: rematch")
+        if creator and creator != session.who and world.seats.of(creator):
+            raise CommandError("not_allowed", f"Only {creator.name} may start this world early")
+        fillers = world.fillers(sum(not seat.is_filler for seat in world.seats))
+        if fillers and not has_bot(world.rules):
+            raise CommandError("too_few_players", f"The game needs {fillers} more players")
+        world.services.bots.require(session.holder, fillers)
+        world.clear_table()
+        world.begin(session.holder)
+
+
+class Rematch(Verb, tag="rematch"):
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world, seat = here.world, here.seat_of(session)
+        if not (world.live and world.phase is Phase.OVER):
+            raise CommandError("no_result", "A rematch can only follow a result")
+        if world.missing > 0 and len(world.seats) < len(world.live.players):
+            raise CommandError("opponent_left", "A player has left; wait for another, or use: bot")
+        world.services.bots.require(session.holder, world.fillers(len(world.seats)))
+        seat.wants_rematch = True
+        if all(other.wants_rematch for other in world.seats.people):
+            world.begin(session.holder)
+        else:
+            world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
+
+
+class Say(Verb, tag="say"):
+    text: str
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        others = (one for one in here.world.audience.viewers if one is not session)
+        here.world.services.broadcast(others, Said(self.text, session.who.name).encoded())
