@@ -24,7 +24,7 @@ class Flush(Verb, tag="flush"):
 
 
 def _kinds(base: Any) -> Iterator[type]:
-    for kind in base.__subclasses__():
+    for kind in sorted(base.__subclasses__(), key=lambda kind: kind.__struct_config__.tag):
         yield from (kind, *_kinds(kind))
 
 

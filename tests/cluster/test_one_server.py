@@ -120,6 +120,24 @@ class OneServerTests(ClusterTestCase):
         self.assertIn("Another server is using", str(self.assertRaises(RuntimeError, lone.start)))
         lone.__exit__()
 
+    def test_a_node_of_another_protocol_is_refused_until_the_rest_have_stopped(self):
+        anna, bert = self.register(0, "anna"), self.register(1, "bert")
+        world = self.duel(anna, anna, bert)
+        stranger = RunningServer(*self.nodes[0].command[9:])
+        code = "from gamesrv.cluster import messages; messages.PROTOCOL += 1\n"
+        code += "from twisted.scripts.twistd import run; run()"
+        stranger.command[:1] = sys.executable, "-c", code
+        self.addCleanup(stranger.__exit__)
+        self.assertIn("Stop them all first", str(self.assertRaises(RuntimeError, stranger.start)))
+        for node in self.nodes:
+            node.stop()
+        self.nodes = [stranger.start()]
+        self.await_cluster()
+        anna, bert = (self.connect(0, "auth", name, PASSWORD) for name in ("anna", "bert"))
+        for player in anna, bert:
+            player.insist("join", world)
+        self.assertEqual(self.step(anna, bert), 3)
+
     def test_a_crowd_in_the_queue_is_matched_once_each(self):
         crowd = [self.connect(n % 3, "guest", f"p{n}") for n in range(30)]
         for player in crowd:
