@@ -2,7 +2,6 @@
 
 import gc
 import os
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -32,6 +31,7 @@ from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
+from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
 from gamesrv.store.service import open_database
@@ -126,7 +126,7 @@ class GameService(Service):
 
     def startService(self) -> None:
         Service.startService(self)
-        _make_monotonic(self._reactor)
+        make_monotonic(self._reactor)
         try:
             with ExitStack() as on_failure:
                 on_failure.push(self._parts)
@@ -277,9 +277,3 @@ def _named(name: str, factory: Any) -> Any:
     """For the line that Twisted logs when a port opens."""
     factory.logPrefix, factory.noisy = lambda: name, False
     return factory
-
-
-def _make_monotonic(reactor: Any) -> None:
-    """The reactor times its calls by the wall clock, whose steps would stop or rush them."""
-    offset, monotonic = reactor.seconds() - time.monotonic(), time.monotonic
-    reactor.seconds = lambda: monotonic() + offset

@@ -4,6 +4,7 @@ import gc
 import time
 
 from gamesrv.server.sessions.session import Session
+from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.worlds.world import World
 from tests.server.harness import PASSWORD, ServerCase
 
@@ -177,9 +178,13 @@ class TimeFaultTests(ServerCase):
         self.assertEqual(self.phase(self.duel), "playing")
 
     def test_clock_step(self):
-        now = time.time()
-        for step in 3600, -3600:
-            self.patch(time, "time", lambda step=step: now + step)
+        # Like a reactor's, this clock's seconds are the wall clock's.
+        clock, steps = self.clock, []
+        clock.seconds = lambda: clock.rightNow + sum(steps)
+        self.patch(time, "monotonic", lambda: clock.rightNow)
+        make_monotonic(clock)
+        for step in 3600, -7200:
+            steps.append(step)
             self.wait(1)
         self.assert_on_time()
 
