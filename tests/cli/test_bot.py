@@ -1,10 +1,10 @@
 import subprocess
-import time
 
 from gamesrv.client import lobby
 from gamesrv.client.bot_player import let_play
 from scripts.launch import HOST, free_port
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, PATIENCE, ServerTestCase
+from tests.waiting import until
 
 SNAKE_BOT = EXAMPLES / "snake_bot.py"
 
@@ -67,9 +67,12 @@ class BotTests(ServerTestCase):
             turns.append(view["sides"][view["seat"]]["turn"])
             # As when the answer to a `look` arrives late, with a later tick.
             tick = client.picture.tick
-            while client.picture.tick == tick:
+
+            def has_ticked():
                 client.request("look")
-                time.sleep(0.02)
+                return client.picture.tick != tick
+
+            until(has_ticked)
             client.request("look")
             return "D"
 

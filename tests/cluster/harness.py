@@ -2,28 +2,18 @@
 
 import json
 import signal
-import time
 from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import PATIENCE, LineClient, RunningServer
+from scripts.launch import LineClient, RunningServer
 from scripts.services import Redis
 from tests.cluster.services import new_database
+from tests.waiting import until
 
 ROOT = Path(__file__).resolve().parents[2]
 OPEN_MAP = "1" * 14 + ("1" + "0" * 12 + "1") * 11 + "1" * 14
 PASSWORD = "long enough"
-
-
-def eventually(attempt):
-    """The first true answer."""
-    deadline = time.monotonic() + PATIENCE
-    while not (answer := attempt()):
-        if time.monotonic() > deadline:
-            raise TimeoutError("It never came about")
-        time.sleep(0.1)
-    return answer
 
 
 class Player(LineClient):
@@ -34,7 +24,7 @@ class Player(LineClient):
             reply = self.request(cmd, *args)
             return reply.get("error") != "unavailable" and reply
 
-        reply = eventually(attempt)
+        reply = until(attempt)
         assert reply["ok"], reply
         return reply
 
@@ -85,7 +75,7 @@ class ClusterTestCase(SynchronousTestCase):
                 people = probe.insist("who")["people"]
                 return sum(one["name"] == "probe (guest)" for one in people) == len(probes)
 
-            eventually(sees_all)
+            until(sees_all)
         for probe in probes:
             probe.do("quit")
 

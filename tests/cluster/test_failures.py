@@ -7,12 +7,21 @@ import time
 import sqlalchemy as sa
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.store.nodes import LEASE_SECONDS
 from scripts.bench.processes import Processes
 from scripts.launch import HOST, LineClient, RunningServer
 from scripts.services import PostgreSQL, Redis
-from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
+from tests.cluster.harness import PASSWORD, ClusterTestCase
 from tests.cluster.services import new_database, postgresql
 from tests.process.case import write_certificate
+from tests.waiting import until
+
+TURN_SECONDS = 5
+
+
+def outlast(seconds, since):
+    """No condition to wait for: the test is that nothing runs out meanwhile."""
+    time.sleep(max(0, since + seconds + 0.5 - time.monotonic()))
 
 
 class FailureTestCase(ClusterTestCase):
@@ -57,7 +66,7 @@ class NodeFailureTests(FailureTestCase):
         self.assertEqual(self.step(again, bert), 3)
 
         self.nodes[0].process.send_signal(signal.SIGCONT)
-        eventually(lambda: "taken its worlds over" in self.nodes[0].log)
+        until(lambda: "taken its worlds over" in self.nodes[0].log)
         while watcher.event("state")["turn"] != 3:
             pass
         anna.send('{"ref": "last", "cmd": "id"}')
@@ -115,8 +124,9 @@ class RedisFailureTests(FailureTestCase):
         anna, bert = self.register(0, "anna"), self.register(1, "bert")
         locals_ = [self.connect(2, "guest", name) for name in ("cora", "dirk")]
         self.duel(locals_[0], *locals_)
-        self.duel(anna, anna, bert, timeout=5)
+        self.duel(anna, anna, bert, timeout=TURN_SECONDS)
         begin()
+        began = time.monotonic()
         # Never a list that lacks the other nodes' worlds.
         self.assertEqual(bert.request("worlds").get("error"), "unavailable")
         anna.phase("paused")
@@ -125,8 +135,7 @@ class RedisFailureTests(FailureTestCase):
             self.assertEqual(bert.request("play", "down", number=1)["error"], "unavailable")
         self.assertEqual(self.step(*locals_), 3)
         self.crash_first(*locals_)
-        # Longer than the turn clock.
-        time.sleep(5.5)
+        outlast(TURN_SECONDS, began)
         end()
         self.assert_finishes_once(anna, bert, 2)
         self.await_cluster()
@@ -165,7 +174,7 @@ class TlsTests(SynchronousTestCase):
             (redis.folder / name).write_bytes((node.folder / name).read_bytes())
         redis.stop()
         redis.start()
-        eventually(lambda: client.request("worlds")["ok"])
+        until(lambda: client.request("worlds")["ok"])
         self.assertEqual(node.log.count("Cannot reach Redis"), 1)
         self.assertNotIn("factory", node.log)
 
@@ -186,12 +195,13 @@ class DatabaseFailureTests(FailureTestCase):
 
     def test_postgresql_is_away_for_longer_than_a_lease(self):
         anna, bert = self.register(0, "anna"), self.register(1, "bert")
-        self.duel(anna, anna, bert, timeout=5)
+        self.duel(anna, anna, bert, timeout=TURN_SECONDS)
         self.postgresql.stop()
+        began = time.monotonic()
         anna.play("up")
         self.assertIn("cannot save", anna.event("notice")["text"])
         self.assertEqual(bert.request("run", "rps")["error"], "unavailable")
-        time.sleep(5.5)
+        outlast(max(LEASE_SECONDS, TURN_SECONDS), began)
         self.postgresql.start()
         self.assertIn("can save again", anna.event("notice")["text"])
         bert.play("down")

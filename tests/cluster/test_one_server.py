@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, fetch
-from tests.cluster.harness import PASSWORD, ClusterTestCase, eventually
+from tests.cluster.harness import PASSWORD, ClusterTestCase
+from tests.waiting import until
 from tests.web.clients import WebSocketClient
 
 
@@ -53,7 +54,7 @@ class OneServerTests(ClusterTestCase):
         nc.connect((HOST, self.nodes[1].port))
         nc.send(telnet.greeting.split()[1].encode())
         self.assertEqual(telnet.ask("guest luigi"), "ok")
-        eventually(lambda: "is_private" in telnet.ask(f"join {private} wrong"))
+        until(lambda: "is_private" in telnet.ask(f"join {private} wrong"))
         self.assertEqual(telnet.ask(f"join {private} sesame"), "ok")
         self.assertEqual(nc.recv(2000), b"Welcome to Rock Paper Scissors!\n")
         nc.send(b"r\n")

@@ -2,11 +2,11 @@ import csv
 import os
 import signal
 import subprocess
-import time
 
 import msgspec
 
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, NOTEBOOK, PATIENCE, FolderTestCase
+from tests.waiting import until
 
 TICTACTOE = EXAMPLES / "tictactoe.py"
 
@@ -110,10 +110,10 @@ class ContestTests(FolderTestCase):
         self.write(stays=doing("open(f'{os.getpid()}.pid', 'w'); time.sleep(100)"))
         command = [*GAMESRV, "contest", "snake", "stays.py", "easy", "--time=100", "--jobs=1"]
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL) as contest:
-            deadline = time.monotonic() + PATIENCE
-            while not list(self.folder.glob("*.pid")) and time.monotonic() < deadline:
-                time.sleep(0.05)
-            contest.terminate()
+            try:
+                until(lambda: list(self.folder.glob("*.pid")))
+            finally:
+                contest.terminate()
             self.assertEqual(contest.wait(PATIENCE), 128 + signal.SIGTERM)
         [path] = self.folder.glob("*.pid")
         self.assertRaises(ProcessLookupError, os.kill, int(path.stem), 0)

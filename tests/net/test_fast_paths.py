@@ -176,10 +176,15 @@ class PlainStreamTests(TestCase):
 
     def test_nothing_is_read_during_a_pause_and_a_peer_that_never_reads_is_cut(self):
         async def run():
+            await self.connect()
+            witness, later = self.echo, self.client
             await self.connect(limit=1000)
             self.echo.reader.pauseProducing()
             self.client.sendall(b"x" * 1000)
-            await deferLater(reactor, 0.05)
+            # By the time that later bytes have been read, these would have been too.
+            for sent in b"x", b"xx":
+                later.sendall(b"x")
+                await self.until(lambda sent=sent: witness.received == sent)
             self.assertEqual(self.echo.received, b"")
             self.echo.reader.resumeProducing()
 
@@ -190,6 +195,8 @@ class PlainStreamTests(TestCase):
 
             await self.until(is_cut)
             await self.echo.lost
+            later.close()
+            await witness.lost
 
         return Deferred.fromCoroutine(run())
 

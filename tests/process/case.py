@@ -7,7 +7,6 @@ import ssl
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from cryptography import x509
@@ -22,15 +21,6 @@ TICTACTOE = str(ROOT / "scripts/examples/tictactoe.py")
 FIXTURES = str(Path(__file__).resolve().with_name("games.py"))
 GAMES = ("--game", TICTACTOE, "--game", FIXTURES)
 PASSWORD = "Its-aMe"
-
-
-def until(condition, seconds=PATIENCE):
-    deadline = time.monotonic() + seconds
-    while not (outcome := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError("The condition never came true")
-        time.sleep(0.03)
-    return outcome
 
 
 def is_alive(pid):

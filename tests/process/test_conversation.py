@@ -3,7 +3,8 @@ import socket
 from twisted.trial.unittest import SkipTest
 
 from gamesrv.net.sockets import exists
-from tests.process.case import ProcessCase, until
+from tests.process.case import ProcessCase
+from tests.waiting import until
 
 
 class ConversationTests(ProcessCase):

@@ -10,7 +10,8 @@ from contextlib import closing
 from twisted.trial.unittest import SkipTest
 
 from scripts.launch import LineClient
-from tests.process.case import GAMES, PASSWORD, ProcessCase, is_alive, until
+from tests.process.case import GAMES, PASSWORD, ProcessCase, is_alive
+from tests.waiting import until
 
 # Before Twisted is imported, since it keeps a reference to the function.
 STEPPED_CLOCK = """
@@ -58,7 +59,7 @@ class DisturbanceTests(ProcessCase):
     def test_a_stall_costs_nobody_the_match_and_brings_no_rush_of_ticks(self):
         process = self.serve(*GAMES).process
         counting, _ = self.match("counter")
-        players = self.match("snake", "walls=0", "timeout=5")
+        stall, players = 2.5, self.match("snake", "walls=0", "timeout=2")
         states = [self.state(player, lambda state: state["seat"] is not None) for player in players]
         before = self.present_tick(counting)
         began = time.monotonic()
@@ -66,12 +67,12 @@ class DisturbanceTests(ProcessCase):
         try:
             for player, state in zip(players, states, strict=True):
                 player.send(f"play {state['data']['safe'][0]}")
-            time.sleep(6)
+            time.sleep(stall)
         finally:
             process.send_signal(signal.SIGCONT)
         self.assertEqual(players[0].event("move", "result")["event"], "move")
-        after, awake = self.present_tick(counting), time.monotonic() - began - 6
-        self.assertLess(after - before, 30 * awake + 90)
+        after, awake = self.present_tick(counting), time.monotonic() - began - stall
+        self.assertLess(after - before, 30 * (awake + stall / 2))
 
     def test_a_match_ticks_through_thirty_logins(self):
         folder = self.serve(*GAMES, trust=False, prelude=SLOW_HASHES).folder

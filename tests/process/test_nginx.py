@@ -11,8 +11,9 @@ from twisted.trial.unittest import SkipTest
 from websockets.sync.client import connect
 
 from scripts.launch import HOST, PATIENCE, free_port
-from tests.process.case import PASSWORD, ROOT, ProcessCase, until, write_certificate
+from tests.process.case import PASSWORD, ROOT, ProcessCase, write_certificate
 from tests.process.test_access import EVERYONE_IS_REMOTE
+from tests.waiting import until
 
 STREAM_MODULE = Path("/usr/lib/nginx/modules/ngx_stream_module.so")
 

@@ -9,7 +9,8 @@ from twisted.trial.unittest import SkipTest
 
 from scripts.launch import fetch
 from tests.cluster.services import new_database, postgresql
-from tests.process.case import GAMES, ProcessCase, until
+from tests.process.case import GAMES, ProcessCase
+from tests.waiting import until
 
 
 class RestartTests(ProcessCase):

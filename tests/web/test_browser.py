@@ -1,6 +1,5 @@
 import re
 import shutil
-import time
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -8,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.games import puyo
 from scripts.launch import PATIENCE, LineClient
+from tests.waiting import until
 from tests.web.clients import WebCase
 
 CHROMIUM = shutil.which("chromium")
@@ -61,11 +61,12 @@ class BrowserTests(WebCase):
             pass
 
     def press_until_result(self, *keys):
-        deadline = time.monotonic() + 3 * PATIENCE
-        while not self.button("Play again").count() and time.monotonic() < deadline:
+        def is_over():
             for key in keys:
                 self.page.keyboard.press(key)
-            self.page.wait_for_timeout(100)
+            return self.button("Play again").count()
+
+        until(is_over, 3 * PATIENCE)
         expect(self.button("Play again")).to_be_visible()
 
     def test_snake_through_a_reload_and_a_restart_and_then_its_replay(self):
