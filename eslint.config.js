@@ -7,7 +7,7 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) =
 }));
 
 export default [
-  { ignores: [".venv/", "build/", "dist/", "_trial_temp*/"] },
+  { ignores: [".venv/", "build/", "dist/", "_trial_temp*/", "tests/released/"] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2022, globals: globals.browser },
