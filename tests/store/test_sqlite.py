@@ -38,8 +38,8 @@ class SqliteTests(WholeStoreMixin, SynchronousTestCase):
     def test_a_second_server_is_refused_by_name(self):
         with ExitStack() as exits:
             arguments = Clock(), self.url, Limits(), exits
-            open_database(*arguments, is_shared=False)
-            error = self.assertRaises(UnusableDatabase, open_database, *arguments, is_shared=False)
+            open_database(*arguments, protocol=None)
+            error = self.assertRaises(UnusableDatabase, open_database, *arguments, protocol=None)
         self.assertIn(f"Another server is using the database {self.file.resolve()}", str(error))
 
     def test_a_file_of_another_kind_is_refused_by_name(self):
