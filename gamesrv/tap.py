@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from ipaddress import ip_address
@@ -13,7 +13,7 @@ import attrs
 import sqlalchemy as sa
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
-from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python import usage
@@ -43,6 +43,7 @@ from gamesrv.web.site import web_site
 from gamesrv.workers.pool import ProcessPool
 
 _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help" in f.metadata}
+_HELP = {name: field.metadata["help"] for name, field in _FIELDS.items()}
 BOT_SECONDS = 20
 REPLAY_SECONDS = 60
 # For the database, the workers, the listeners and the log.
@@ -57,18 +58,12 @@ class Exit(SystemExit, Exception):
     """
 
 
-def _help(field: "attrs.Attribute[Any]") -> str:
-    is_list = isinstance(field.default, attrs.Factory)  # type: ignore[arg-type]
-    more = " Repeatable." if is_list else f" [default: {field.default}]" if field.default else ""
-    return f"{field.metadata['help']}{more}"
-
-
 class Options(usage.Options):
     synopsis = "[options]"
-    optFlags = tuple([name, None, _help(f)] for name, f in _FIELDS.items() if f.type is bool)
+    optFlags = tuple([name, None, _HELP[name]] for name, f in _FIELDS.items() if f.type is bool)
     optParameters = (
         ["config", None, None, "A TOML file with any of these settings, and the limits."],
-        *([name, None, None, _help(f)] for name, f in _FIELDS.items() if f.type is not bool),
+        *([name, None, None, _HELP[name]] for name, f in _FIELDS.items() if f.type is not bool),
     )
 
     def __init__(self) -> None:
@@ -117,11 +112,9 @@ class GameService(Service):
         certificate = settings.certificate
         self._tls = load_certificate(certificate, settings.key) if certificate else None
         self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
-        self._interfaces = [
-            one
-            for one in settings.interfaces
-            if settings.interface or ":" not in one or exists(one)
-        ]
+        self._interfaces = settings.interfaces
+        if not settings.interface:
+            self._interfaces = [one for one in self._interfaces if ":" not in one or exists(one)]
         self._parts, self._listeners = ExitStack(), Listeners(reactor)
 
     def startService(self) -> None:
@@ -221,25 +214,25 @@ class GameService(Service):
         sessions, dispatch = server.sessions, partial(Dispatcher, server)
         self._parts.callback(listen.close)
         commands = partial(CommandProtocol, sessions, dispatch)
-        plain = _factory("Commands", partial(commands, is_encrypted=settings.lan))
-        listen.tcp(on, settings.port, plain)
+        plain = Factory.forProtocol(partial(commands, is_encrypted=settings.lan))
+        listen.tcp("Commands", on, settings.port, plain)
         hub = UdpHub(sessions, server.worlds.play)
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
         files = Files(server.catalog.games)
         sources = server.catalog, server.worlds, server.peers, server.store, server.replay_pool
         api = Api(*sources, files.drawings, invite_url)
         health = Health(server.clock, server.committer, server.store.journals)
-        page = _named("Web", web_site(sessions, dispatch, settings, files, api, health))
-        listen.tcp(on, settings.web_port, page, self._tls)
+        page = web_site(sessions, dispatch, settings, files, api, health)
+        listen.tcp("Web", on, settings.web_port, page, self._tls)
         if self._tls:
-            secure = _factory("Commands", partial(commands, is_encrypted=True))
-            listen.tcp(on, settings.tls_port, secure, self._tls)
+            secure = Factory.forProtocol(partial(commands, is_encrypted=True))
+            listen.tcp("Commands", on, settings.tls_port, secure, self._tls)
         if settings.proxy_port:
             proxied = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
-            listen.tcp(on, settings.proxy_port, _factory("Proxied commands", proxied))
+            listen.tcp("Proxied commands", on, settings.proxy_port, Factory.forProtocol(proxied))
         if settings.metrics_port:
-            metrics = _named("Metrics", metrics_site(server.node, server.catalog.games, settings))
-            listen.tcp([settings.metrics_interface], settings.metrics_port, metrics)
+            metrics = metrics_site(server.node, server.catalog.games, settings)
+            listen.tcp("Metrics", [settings.metrics_interface], settings.metrics_port, metrics)
 
     def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
         from gamesrv.cluster.cluster import RedisCluster
@@ -267,13 +260,3 @@ def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:
         return RedisAddress.parse(reactor, redis)
     except ValueError as error:
         raise BadSetting(f"--redis: {error}") from None
-
-
-def _factory(name: str, protocol: Callable[[], Protocol]) -> Any:
-    return _named(name, Factory.forProtocol(protocol))
-
-
-def _named(name: str, factory: Any) -> Any:
-    """For the line that Twisted logs when a port opens."""
-    factory.logPrefix, factory.noisy = lambda: name, False
-    return factory

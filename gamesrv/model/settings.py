@@ -1,5 +1,7 @@
 """A server's settings, from a TOML file and the command line."""
 
+# ruff: noqa: RUF009 (the calls in Settings make fields, not shared defaults)
+
 import difflib
 import os
 import tomllib
@@ -23,65 +25,37 @@ class BadSetting(Exception):
     """Names the setting and what is wrong with it."""
 
 
-def _help(text: str) -> dict[str, str]:
-    return {"help": text}
+def _setting(default: object, help: str) -> Any:
+    suffix = f" [default: {default}]" if default else ""
+    return attrs.field(default=default, metadata={"help": help + suffix})
+
+
+def _repeatable(help: str) -> Any:
+    return attrs.field(factory=list, metadata={"help": f"{help} Repeatable."})
 
 
 @attrs.frozen
 class Settings:
     """Each field with help is an option of the command line too."""
 
-    port: Port = attrs.field(default=9999, metadata=_help("TCP commands and UDP datagrams."))
-    web_port: Port = attrs.field(default=9998, metadata=_help("The page, /ws, /api and /healthz."))
-    interface: list[str] = attrs.field(
-        factory=list, metadata=_help("An address to listen on; by default 127.0.0.1 and ::1.")
-    )
-    lan: bool = attrs.field(
-        default=False, metadata=_help("Listen on all interfaces, and accept passwords without TLS.")
-    )
-    database: str = attrs.field(
-        default="sqlite:///gamesrv.db", metadata=_help("An SQLAlchemy URL.")
-    )
-    game: list[str] = attrs.field(
-        factory=list, metadata=_help("A .py file or a module with more games.")
-    )
-    trust: list[str] = attrs.field(
-        factory=list, metadata=_help("A network whose rates and per-address limits are lifted.")
-    )
-    redis: str | None = attrs.field(
-        default=None, metadata=_help("A Redis URL; makes this process one node of a cluster.")
-    )
-    registration: str = attrs.field(
-        default="open", metadata=_help("Who may register: open or closed.")
-    )
-    certificate: str | None = attrs.field(
-        default=None, metadata=_help("A PEM chain, for the TLS port and for HTTPS.")
-    )
-    key: str | None = attrs.field(
-        default=None, metadata=_help("Its PEM private key, unless the same file holds it.")
-    )
-    tls_port: Port = attrs.field(
-        default=9997, metadata=_help("Commands over TLS, given a certificate.")
-    )
-    proxy: list[str] = attrs.field(
-        factory=list,
-        metadata=_help("A network of proxies, whose word on a client's address holds."),
-    )
-    proxy_port: Port | None = attrs.field(
-        default=None, metadata=_help("Commands from a proxy that ends TLS and sends PROXY.")
-    )
-    public_url: str | None = attrs.field(
-        default=None, metadata=_help("The page's address as others see it, for invitations.")
-    )
-    host: list[str] = attrs.field(
-        factory=list, metadata=_help("Another host name under which the page may be asked for.")
-    )
-    metrics_port: Port | None = attrs.field(
-        default=None, metadata=_help("Serve Prometheus metrics on this port.")
-    )
-    metrics_interface: str = attrs.field(
-        default="127.0.0.1", metadata=_help("The address for the metrics.")
-    )
+    port: Port = _setting(9999, "TCP commands and UDP datagrams.")
+    web_port: Port = _setting(9998, "The page, /ws, /api and /healthz.")
+    interface: list[str] = _repeatable("An address to listen on; by default 127.0.0.1 and ::1.")
+    lan: bool = _setting(False, "Listen on all interfaces, and accept passwords without TLS.")
+    database: str = _setting("sqlite:///gamesrv.db", "An SQLAlchemy URL.")
+    game: list[str] = _repeatable("A .py file or a module with more games.")
+    trust: list[str] = _repeatable("A network whose rates and per-address limits are lifted.")
+    redis: str | None = _setting(None, "A Redis URL; makes this process one node of a cluster.")
+    registration: str = _setting("open", "Who may register: open or closed.")
+    certificate: str | None = _setting(None, "A PEM chain, for the TLS port and for HTTPS.")
+    key: str | None = _setting(None, "Its PEM private key, unless the same file holds it.")
+    tls_port: Port = _setting(9997, "Commands over TLS, given a certificate.")
+    proxy: list[str] = _repeatable("A network of proxies, whose word on a client's address holds.")
+    proxy_port: Port | None = _setting(None, "Commands from a proxy that ends TLS and sends PROXY.")
+    public_url: str | None = _setting(None, "The page's address as others see it, for invitations.")
+    host: list[str] = _repeatable("Another host name under which the page may be asked for.")
+    metrics_port: Port | None = _setting(None, "Serve Prometheus metrics on this port.")
+    metrics_interface: str = _setting("127.0.0.1", "The address for the metrics.")
     limits: Limits = attrs.Factory(Limits)
 
     @property
@@ -215,12 +189,6 @@ def _check_host(text: str) -> None:
 
 def _check_url(text: str) -> None:
     url = urlsplit(text)
-    if (
-        url.scheme not in ("http", "https")
-        or not url.hostname
-        or url.path.strip("/")
-        or url.query
-        or url.fragment
-        or url.port == 0
-    ):
+    has_more = url.path.strip("/") or url.query or url.fragment
+    if url.scheme not in ("http", "https") or not url.hostname or has_more or url.port == 0:
         raise ValueError(f"{text} is not of the form https://games.example.org")

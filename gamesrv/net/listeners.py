@@ -22,26 +22,25 @@ class Listeners:
 
     def tcp(
         self,
+        name: str,
         interfaces: Sequence[str],
         port: int,
         factory: Any,
         tls: CertificateOptions | None = None,
     ) -> None:
+        """The name is for the line that Twisted logs when a port opens."""
+        factory.logPrefix, factory.noisy = lambda: name, False
         if tls:
             factory = TLSMemoryBIOFactory(tls, False, factory)
-        factory.noisy = False
+            factory.noisy = False
         for interface in interfaces:
             # The reactor takes a copy.
             with bind(interface, port, socket.SOCK_STREAM) as sock:
-                self._streams.append(
-                    self._reactor.adoptStreamPort(sock.fileno(), sock.family, factory)
-                )
+                stream = self._reactor.adoptStreamPort(sock.fileno(), sock.family, factory)
+            self._streams.append(stream)
 
     def udp(
-        self,
-        interfaces: Sequence[str],
-        port: int,
-        reader: Callable[[socket.socket], UdpPort],
+        self, interfaces: Sequence[str], port: int, reader: Callable[[socket.socket], UdpPort]
     ) -> None:
         for interface in interfaces:
             sock = self._datagram_sockets.enter_context(bind(interface, port, socket.SOCK_DGRAM))

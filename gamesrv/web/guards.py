@@ -193,8 +193,6 @@ class _Channel(http.HTTPChannel):
 
 
 class GuardedSite(ServerFactory):
-    noisy = False
-
     def __init__(self, sessions: SessionRegistry, settings: Settings, handler: Handler) -> None:
         self.sessions, self.handler = sessions, handler
         self.doorkeeper = Doorkeeper(settings)
