@@ -2,6 +2,8 @@
 
 import re
 
+import attrs
+
 _IAC, _DONT, _DO, _WONT, _WILL, _SB, _SE = 255, 254, 253, 252, 251, 250, 240
 _ERASE_LINE, _ERASE_CHARACTER, _INTERRUPT, _FIRST_COMMAND = 248, 247, 244, 236
 _REFUSALS = {_DO: _WONT, _WILL: _DONT}
@@ -15,15 +17,13 @@ class Overlong(bytes):
     """The start of a line that passed the limit. The rest of it is dropped."""
 
 
+@attrs.define(eq=False, weakref_slot=False)
 class LineDecoder:
-    __slots__ = ("_command", "_is_skipping", "_limit", "_line")
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._line = b""
-        #: The byte of a telnet command that says what the next one means.
-        self._command = 0
-        self._is_skipping = False
+    _limit: int
+    _line: bytes = b""
+    #: The byte of a telnet command that says what the next one means.
+    _command: int = 0
+    _is_skipping: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -42,9 +42,8 @@ class LineDecoder:
             lines.append(self._line)
             self._line, self._is_skipping = b"", True
         limit = self._limit
-        return [
-            line if len(line) <= limit else Overlong(line[:limit]) for line in lines if line
-        ], answer
+        lines = [line if len(line) <= limit else Overlong(line[:limit]) for line in lines if line]
+        return lines, answer
 
     def _edit(self, data: bytes) -> tuple[bytes, bytes]:
         """Act on telnet's commands and on keys that a terminal has passed through."""

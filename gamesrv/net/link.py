@@ -27,10 +27,6 @@ def _discard(data: bytes) -> None:
     pass
 
 
-def _to_all(*outlets: Outlet) -> Sink:
-    return functools.partial(write_all, outlets)
-
-
 class LinkProtocol(Protocol):
     """A subclass frames what it sends with `write`, and passes each request to `line_received`."""
 
@@ -79,7 +75,11 @@ class LinkProtocol(Protocol):
 
     @property
     def frame_route(self) -> tuple[Fan, object]:
-        return _to_all, self._outlet
+        return self._to_all, self._outlet
+
+    @staticmethod
+    def _to_all(*outlets: Outlet) -> Sink:
+        return functools.partial(write_all, outlets)
 
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")

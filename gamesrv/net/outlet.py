@@ -14,15 +14,13 @@ class Outlet:
     """The plain way, through the transport's buffer. It serves TLS."""
 
     __slots__ = ("_backlog", "_is_paused", "_limit", "_transport", "overflowed")
+    _IS_PUSH = True
 
     def __init__(self, transport: Any, limit: int) -> None:
         self._transport, self._limit = transport, limit
         self._is_paused = self.overflowed = False
         self._backlog = bytearray()
-        self._register()
-
-    def _register(self) -> None:
-        self._transport.registerProducer(self, True)
+        transport.registerProducer(self, self._IS_PUSH)
 
     def write(self, data: bytes) -> None:
         if not self._is_paused:
@@ -59,14 +57,12 @@ class DirectOutlet(Outlet):
     """
 
     __slots__ = ("_number",)
+    # A pull producer is resumed whenever the transport's buffer has emptied.
+    _IS_PUSH = False
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
         super().__init__(transport, limit)
         self._number = handle.fileno()
-
-    def _register(self) -> None:
-        # A pull producer is resumed whenever the transport's buffer has emptied.
-        self._transport.registerProducer(self, False)
 
     def write(self, data: bytes) -> None:
         if self._is_paused:

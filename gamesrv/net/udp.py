@@ -89,10 +89,8 @@ class UdpHub:
             return
         serial, first, inputs = content
         # A copy of an old datagram must not move the channel.
-        is_newest, session.last_serial = (
-            serial > session.last_serial,
-            max(serial, session.last_serial),
-        )
+        if is_newest := serial > session.last_serial:
+            session.last_serial = serial
         channel = self._channels.get(address)
         if not (channel and channel.session is session):
             if not (is_newest and self._move(session, address, sender)):
@@ -118,13 +116,11 @@ class UdpHub:
             self._bind(channel)
             return True
         earlier = self._candidates.get(address)
-        # The same again, so that an echo which crosses a repeated handshake still counts.
-        is_repeat = earlier and earlier.session is session
-        channel.challenge = (
-            earlier.challenge
-            if earlier and is_repeat
-            else secrets.token_hex(_CHALLENGE_LENGTH // 2).encode()
-        )
+        if earlier and earlier.session is session:
+            # The same again, so that an echo which crosses a repeated handshake still counts.
+            channel.challenge = earlier.challenge
+        else:
+            channel.challenge = secrets.token_hex(_CHALLENGE_LENGTH // 2).encode()
         self._evict(channel, session.udp_candidate, self._candidates)
         session.udp_candidate = self._candidates[address] = channel
         channel.send(channel.challenge + b"\n")

@@ -79,10 +79,8 @@ class BatchSocket:
 
     def __init__(self, sock: socket.socket, drops: Counter[str], clock: IReactorTime) -> None:
         self._socket, self._drops, self._clock = sock, drops, clock
-        libc, types = (
-            ctypes.CDLL(None),
-            (ctypes.c_int, ctypes.c_void_p, ctypes.c_uint, ctypes.c_int),
-        )
+        libc = ctypes.CDLL(None)
+        types = ctypes.c_int, ctypes.c_void_p, ctypes.c_uint, ctypes.c_int
         self._sendmmsg, self._recvmmsg = libc.sendmmsg, libc.recvmmsg
         self._sendmmsg.argtypes, self._recvmmsg.argtypes = types, (*types, ctypes.c_void_p)
         self._datagrams: list[bytes] = []

@@ -3,7 +3,7 @@
 import functools
 import struct
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from websockets.exceptions import PayloadTooBig
@@ -15,7 +15,8 @@ from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Fan, Sink
+from gamesrv.server.sessions.session import Sink
+from gamesrv.server.timing.alarm import Alarm
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
@@ -33,10 +34,6 @@ def _text_frame(payload: bytes) -> bytes:
     if size < 2**16:
         return struct.pack("!BBH", 0x81, 126, size) + payload
     return struct.pack("!BBQ", 0x81, 127, size) + payload
-
-
-def _to_all(*outlets: Outlet) -> Sink:
-    return functools.partial(_frame_for_all, outlets)
 
 
 def _frame_for_all(outlets: tuple[Outlet, ...], line: bytes) -> None:
@@ -108,9 +105,9 @@ class WebSocketProtocol(LinkProtocol):
     def send_json(self, lines: bytes) -> None:
         self.write(b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]]))
 
-    @property
-    def frame_route(self) -> tuple[Fan, object]:
-        return _to_all, self._outlet
+    @staticmethod
+    def _to_all(*outlets: Outlet) -> Sink:
+        return functools.partial(_frame_for_all, outlets)
 
     def send_text(self, text: str) -> None:
         self.write(_text_frame(text.encode(errors="replace")))
@@ -131,23 +128,21 @@ class Pinger:
     """One timer for all connections. It visits a slice at a time, so that ticks go on."""
 
     def __init__(self, clock: IReactorTime) -> None:
-        self._clock = clock
         self._slices: list[set[WebSocketProtocol]] = [set() for _ in range(_SLICES)]
         self._added = self._visited = 0
-        self._timer: IDelayedCall | None = None
+        self._next_visit = Alarm(clock)
 
     def add(self, peer: WebSocketProtocol) -> set[WebSocketProtocol]:
         """Gives the set from which the peer must remove itself."""
         self._added += 1
         (peers := self._slices[self._added % _SLICES]).add(peer)
-        self._timer = self._timer or self._later()
+        if not self._next_visit.is_set:
+            self._next_visit.set(PING_SECONDS / _SLICES, self._visit)
         return peers
 
-    def _later(self) -> IDelayedCall:
-        return self._clock.callLater(PING_SECONDS / _SLICES, self._visit)
-
     def _visit(self) -> None:
-        self._timer = self._later() if any(self._slices) else None
+        if any(self._slices):
+            self._next_visit.set(PING_SECONDS / _SLICES, self._visit)
         self._visited += 1
         for peer in list(self._slices[self._visited % _SLICES]):
             peer.check_pulse()
