@@ -110,18 +110,14 @@ def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
 
 def create_engine(url: sa.URL) -> sa.Engine:
     with explained(url):
-        return _create_engine(url)
-
-
-def _create_engine(url: sa.URL) -> sa.Engine:
-    if not (file := sqlite_file(url)):
-        return sa.create_engine(url, hide_parameters=True, connect_args=_POSTGRESQL)
-    # SQLite gives its other files the same mode.
-    with suppress(FileExistsError):
-        os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
-    # With no isolation level, the driver leaves BEGIN to us.
-    arguments = {"timeout": _BUSY_SECONDS, "isolation_level": None}
-    engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments)
+        if not (file := sqlite_file(url)):
+            return sa.create_engine(url, hide_parameters=True, connect_args=_POSTGRESQL)
+        # SQLite gives its other files the same mode.
+        with suppress(FileExistsError):
+            os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
+        # With no isolation level, the driver leaves BEGIN to us.
+        arguments = {"timeout": _BUSY_SECONDS, "isolation_level": None}
+        engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments)
     sa.event.listen(engine, "connect", _prepare_sqlite)
     sa.event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -148,13 +144,11 @@ def migrate(engine: sa.Engine) -> None:
         if not current and sqlite_file(engine.url) and sa.inspect(connection).get_table_names():
             raise UnusableDatabase(f"Another program wrote the database {engine.url}")
         if _upgrades(current, engine.url):
-            config = _alembic_config()
-            config.attributes["connection"] = connection
-            alembic.command.upgrade(config, "head")
+            alembic.command.upgrade(_alembic_config(connection=connection), "head")
 
 
-def _alembic_config() -> alembic.config.Config:
-    config = alembic.config.Config()
+def _alembic_config(**attributes: object) -> alembic.config.Config:
+    config = alembic.config.Config(attributes=attributes)
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     return config
 

@@ -96,25 +96,12 @@ class SqlJournals(Tables):
 
 
 def _checkpoint(db: sa.Connection, batch: Batch) -> None:
-    if not (checkpoints := batch.checkpoints):
+    if not (points := batch.checkpoints):
         return
-    _drop(
-        db, [{"world": c.world, "kept": -1 if c.journal is None else c.match} for c in checkpoints]
-    )
-    rows = [
-        {
-            "id": c.world,
-            "match": c.match,
-            "node": batch.node,
-            "batch": batch.number,
-            "state": c.state,
-        }
-        for c in checkpoints
-    ]
-    db.execute(worlds.insert(), rows)
-    parts = [
-        {"world": c.world, "match": c.match, "lines": c.journal} for c in checkpoints if c.journal
-    ]
+    _drop(db, [{"world": c.world, "kept": -1 if c.journal is None else c.match} for c in points])
+    rows = [{"id": c.world, "match": c.match, "state": c.state} for c in points]
+    db.execute(worlds.insert().values(node=batch.node, batch=batch.number), rows)
+    parts = [{"world": c.world, "match": c.match, "lines": c.journal} for c in points if c.journal]
     if parts:
         db.execute(journal_parts.insert(), parts)
 

@@ -84,11 +84,8 @@ class SqlLeases(Tables):
     @writes_first
     def renew(self, db: sa.Connection, node: int, lease: float) -> bool:
         """False if the node has lost its worlds. A lease of 0 gives them up."""
-        return bool(
-            db.execute(
-                nodes.update().where(nodes.c.id == node).values(expires=_NOW + lease)
-            ).rowcount
-        )
+        renewal = nodes.update().where(nodes.c.id == node).values(expires=_NOW + lease)
+        return bool(db.execute(renewal).rowcount)
 
     @writes_first
     def adopt_expired(self, db: sa.Connection, heir: int, overdue: float) -> bool:

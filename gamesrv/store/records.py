@@ -65,10 +65,8 @@ def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
         .where(records.c.world == world, records.c.match == match)
         .order_by(participants.c.seat)
     ).all()
-    changes = [
-        (row.rating_before, row.rating_after) for row in rows if row.rating_after is not None
-    ]
-    return Receipt(rows[0].id, changes)
+    rated = (row for row in rows if row.rating_after is not None)
+    return Receipt(rows[0].id, [(row.rating_before, row.rating_after) for row in rated])
 
 
 class SqlRecords(Tables):
@@ -79,9 +77,8 @@ class SqlRecords(Tables):
             raise CommandError("unknown_record", f"There is no record {id}, or it is private")
         record = decode(row.body, type=Record)
         if row.journal is not None:
-            record = attrs.evolve(
-                record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal))
-            )
+            journal = _ENTRIES.decode_lines(zlib.decompress(row.journal))
+            record = attrs.evolve(record, journal=journal)
         return _listing(row), record
 
     @reads

@@ -2,14 +2,13 @@
 
 import os
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import filelock
 import sqlalchemy as sa
-from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
@@ -30,8 +29,7 @@ from gamesrv.store.journals import SqlJournals
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
 
-T = TypeVar("T")
-
+_daemon = partial(threading.Thread, daemon=True)
 _STOP_SECONDS = 1
 _STRANGERS = sa.text("""
     SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
@@ -55,21 +53,13 @@ def open_database(
         pool.threadFactory = _daemon  # type: ignore[assignment]
         pool.start()
         exits.callback(_stop, pool)
-
-        def run(job: Callable[[], T]) -> Deferred[T]:
-            return deferToThreadPool(reactor, pool, job)
-
-        return run
+        return partial(deferToThreadPool, reactor, pool)
 
     engine = claim(url, exits, protocol)
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
     return database, make_store(database, Passwords(hashers, limits.waiting_passwords), limits)
-
-
-def _daemon(**how: Any) -> threading.Thread:
-    return threading.Thread(daemon=True, **how)
 
 
 def _stop(pool: ThreadPool) -> None:
