@@ -1,7 +1,6 @@
 """The read-only JSON API."""
 
 import re
-from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -40,21 +39,19 @@ def _page(request: Request) -> int:
     return number(request.parameter("page", "1"), "page")
 
 
+@attrs.define(eq=False, slots=False)
 class Api:
-    def __init__(
-        self,
-        catalog: Catalog,
-        worlds: WorldRegistry,
-        peers: Peers,
-        store: Store,
-        replay_pool: Workers,
-        drawings: Mapping[str, str],
-        invite_url: str | None,
-    ) -> None:
-        """Invitations begin with `invite_url`, or without one, with the page's own origin."""
-        self._catalog, self._registry, self._peers, self._store = catalog, worlds, peers, store
-        self._replay_pool, self._drawings, self._invite_url = replay_pool, drawings, invite_url
-        self._census = Recent(worlds.services.clock, self._take_census)
+    _catalog: Catalog
+    _registry: WorldRegistry
+    _peers: Peers
+    _store: Store
+    _replay_pool: Workers
+    _drawings: Mapping[str, str]
+    #: Invitations begin with this, or without one, with the page's own origin.
+    _invite_url: str | None
+
+    def __attrs_post_init__(self) -> None:
+        self._census = Recent(self._registry.services.clock, self._take_census)
         self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
             "/api/games": self._games,
             "/api/worlds": self._worlds,
@@ -81,13 +78,11 @@ class Api:
 
     async def _take_census(self) -> tuple[tuple[Sequence[Any], object], float]:
         worlds = (await list_worlds(self._peers))[::-1]
-        totals = Counter(world.game for world in worlds)
-        players: Counter[str] = Counter()
+        counts = {game: {"worlds": 0, "players": 0} for game in self._catalog.games}
         for world in worlds:
-            players[world.game] += world.players
-        counts = {
-            game: {"worlds": totals[game], "players": players[game]} for game in self._catalog.games
-        }
+            if count := counts.get(world.game):
+                count["worlds"] += 1
+                count["players"] += world.players
         return (worlds, counts), len(worlds) * _SECONDS_PER_WORLD
 
     async def _worlds(self, request: Request) -> Response:

@@ -29,16 +29,13 @@ class _ServerCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         node, services = self._node, self._node.worlds.services
+        committer = services.committer
         for name, help, value in (
             ("sessions", "Open command connections", len(node.sessions.by_id)),
             ("users", "People logged in", len(node.logins.online)),
             ("bots", "Bots in seats", services.bots.total),
-            ("journal_lag_seconds", "Age of the batch being written", services.committer.lag),
-            (
-                "database_up",
-                "Whether the database takes writes",
-                not services.committer.write_error,
-            ),
+            ("journal_lag_seconds", "Age of the batch being written", committer.lag),
+            ("database_up", "Whether the database takes writes", not committer.write_error),
         ):
             yield GaugeMetricFamily(f"gamesrv_{name}", help, value)
         worlds = GaugeMetricFamily("gamesrv_worlds", "Worlds", labels=["game"])
