@@ -14,9 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_database(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    def job(url: sa.URL) -> str:
-        back_up(url, args.file)
-        return f"Backed up {url.database} to {args.file}"
-
-    return on_database(args, job)
+@on_database
+def run(args: argparse.Namespace, url: sa.URL) -> str:
+    back_up(url, args.file)
+    return f"Backed up {url.database} to {args.file}"

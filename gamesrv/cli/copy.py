@@ -14,10 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_database(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    def job(source: sa.URL) -> str:
-        rows = copy_database(source, parse_url(args.target))
-        counts = ", ".join(f"{table}: {rows[table]}" for table in ("accounts", "records", "worlds"))
-        return f"Copied everything ({counts}). Start the server with the new --database"
-
-    return on_database(args, job)
+@on_database
+def run(args: argparse.Namespace, source: sa.URL) -> str:
+    rows = copy_database(source, parse_url(args.target))
+    counts = ", ".join(f"{table}: {rows[table]}" for table in ("accounts", "records", "worlds"))
+    return f"Copied everything ({counts}). Start the server with the new --database"

@@ -35,21 +35,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add_database(one)
 
 
-def run(args: argparse.Namespace) -> int:
-    def job(url: sa.URL) -> str:
-        operator = Operator(url)
-        match args.action:
-            case "add":
-                return operator.add(args.name, _ask_password)
-            case "reset":
-                return operator.reset(args.name, _ask_password)
-            case "ban" | "unban":
-                return operator.set_banned(args.name, args.action == "ban")
-            case "admin" | "unadmin":
-                return operator.set_admin(args.name, args.action == "admin")
-        return operator.listing()
-
-    return on_database(args, job)
+@on_database
+def run(args: argparse.Namespace, url: sa.URL) -> str:
+    operator = Operator(url)
+    match args.action:
+        case "add":
+            return operator.add(args.name, _ask_password)
+        case "reset":
+            return operator.reset(args.name, _ask_password)
+        case "ban" | "unban":
+            return operator.set_banned(args.name, args.action == "ban")
+        case "admin" | "unadmin":
+            return operator.set_admin(args.name, args.action == "admin")
+    return operator.listing()
 
 
 def _ask_password() -> str:
