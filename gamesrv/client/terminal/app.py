@@ -19,10 +19,11 @@ _LOG_ROWS = 3
 
 class App:
     def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
-        self._client, self._options = client, options
-        self._games = {game["name"]: game for game in client.request("games")["games"]}
+        self._client = client
+        games = client.request("games")["games"]
+        self._controls = {game["name"]: game["controls"] for game in games}
         #: The last is shown when the client is in no world.
-        self.menus = [games_menu(client, options)]
+        self.menus = [games_menu(client, games, options)]
         self._log: deque[str] = deque(maxlen=100)
         #: The line being typed, if one is.
         self._typed: str | None = None
@@ -58,9 +59,6 @@ class App:
         # While a world waits, its picture is a watcher's.
         return bool(world and any(seat["name"] == self._client.name for seat in world["seats"]))
 
-    def _controls(self, world: Message) -> list[Message]:
-        return list(self._games.get(world["game"], {}).get("controls", ()))
-
     def _told(self, event: Message) -> None:
         if event["event"] in ("state", "roster"):
             self._clock, self._clock_at = event["clock"], time.monotonic()
@@ -92,7 +90,7 @@ class App:
 
     def _press_in_seat(self, world: Message, key: str) -> bool:
         """Whether the key has a meaning here."""
-        phase, controls = world["phase"], self._controls(world)
+        phase, controls = world["phase"], self._controls.get(world["game"], ())
         inputs = {control["key"]: control["input"] for control in controls}
         commands = {
             ("waiting", "b"): "bot",
@@ -212,5 +210,5 @@ class App:
         if phase == "waiting":
             keys = [*keys, f"A friend joins with: gamesrv play {world['id']}"]
         elif phase != "over":
-            keys = [*keys, *wording.control_keys(self._controls(world))]
+            keys = [*keys, *wording.control_keys(self._controls.get(world["game"], ()))]
         return [*keys, *wording.SEATED_KEYS]

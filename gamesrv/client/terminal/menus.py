@@ -42,8 +42,7 @@ class Menu:
         return [*((line, "") for line in heading), ("", ""), *choices[first : first + room]]
 
 
-def games_menu(client: Client, options: Sequence[str]) -> Menu:
-    games = client.request("games")["games"]
+def games_menu(client: Client, games: Sequence[Message], options: Sequence[str]) -> Menu:
     width = max(len(game["name"]) for game in games)
     choices: list[tuple[str, Action]] = [
         (f"{game['name']:{width}}  {game['summary']}", partial(game_menu, client, game, options))
