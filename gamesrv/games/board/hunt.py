@@ -110,18 +110,17 @@ class Board(Game):
             gem=gem,
             score=self.scores[seat],
         )
-        self._swap(card)
-        self._next_turn()
+        self._end_turn(card)
 
     def _pass(self, card: int, timed_out: bool) -> None:
         told = f"{self.players[self.current].name} {'runs out of time and ' * timed_out}passes."
         self.emit("passed", told, seat=self.current, timed_out=timed_out)
-        self._swap(card)
-        self._next_turn()
+        self._end_turn(card)
 
-    def _swap(self, card: int) -> None:
-        self.hands[self.current].remove(card)
+    def _end_turn(self, spent: int) -> None:
+        self.hands[self.current].remove(spent)
         self.hands[self.current].append(self.random.choice(CARDS))
+        self._next_turn()
 
     def _next_turn(self) -> None:
         self.turn += 1

@@ -15,13 +15,13 @@ SWAP_TICKS = 10
 
 #: Where the partner is, seen from the pivot.
 Direction = Literal["up", "right", "down", "left"]
-CLOCKWISE: tuple[Direction, ...] = ("up", "right", "down", "left")
 OFFSETS: dict[Direction, tuple[int, int]] = {
     "up": (0, 1),
     "right": (1, 0),
     "down": (0, -1),
     "left": (-1, 0),
 }
+CLOCKWISE = tuple(OFFSETS)
 
 
 @attrs.define
