@@ -7,13 +7,8 @@ from gamesrv.model.identity import Identity, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import (
-    Revoke,
-    SeatsOf,
-)
-from gamesrv.server.worlds.verbs import (
-    Join,
-)
+from gamesrv.server.node import Revoke, SeatsOf
+from gamesrv.server.worlds.verbs import Join
 
 
 async def _log_in(

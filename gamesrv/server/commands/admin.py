@@ -4,12 +4,7 @@ from itertools import chain
 
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import (
-    Announce,
-    Expel,
-    Named,
-    Revoke,
-)
+from gamesrv.server.node import Announce, Expel, Named, Revoke
 
 
 @command("kick <name...>", Needs.ADMIN, saves=True)

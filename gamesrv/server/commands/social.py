@@ -8,13 +8,8 @@ from gamesrv.model.quotas import too_fast
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command, number
-from gamesrv.server.node import (
-    Online,
-    SayInLobby,
-)
-from gamesrv.server.worlds.verbs import (
-    Say,
-)
+from gamesrv.server.node import Online, SayInLobby
+from gamesrv.server.worlds.verbs import Say
 
 
 @command("say <text...>", Needs.LOGIN)

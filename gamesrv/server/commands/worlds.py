@@ -9,17 +9,10 @@ from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
 from gamesrv.server.matchmaking.matchmaker import Tickets
 from gamesrv.server.matchmaking.tickets import match_size
-from gamesrv.server.node import (
-    list_worlds,
-)
+from gamesrv.server.node import list_worlds
 from gamesrv.server.sessions.session import WorldHandle
 from gamesrv.server.worlds.spec import parse_spec
-from gamesrv.server.worlds.verbs import (
-    Join,
-    Kill,
-    Leave,
-    Unlock,
-)
+from gamesrv.server.worlds.verbs import Join, Kill, Leave, Unlock
 
 
 @command("games")

@@ -87,5 +87,13 @@ def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> M
     lines.append(
         f"That is record {receipt.record}. Those still seated may use the command: rematch"
     )
-    told = outcome.winners, outcome.places, outcome.reason, names, receipt.record, receipt.ratings
-    return events.Result("\n".join(lines), world, *told).encoded()
+    return events.Result(
+        text="\n".join(lines),
+        world=world,
+        winners=outcome.winners,
+        places=outcome.places,
+        reason=outcome.reason,
+        players=names,
+        record=receipt.record,
+        ratings=receipt.ratings,
+    ).encoded()

@@ -3,8 +3,11 @@
 from functools import partial
 from typing import Protocol
 
+import msgspec
+
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Record
+from gamesrv.engine.rules import version_of
 from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
@@ -13,7 +16,7 @@ from gamesrv.server.timing.ticker import Tick
 from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.server.worlds.guard import Guard
-from gamesrv.server.worlds.saver import WorldSaver
+from gamesrv.server.worlds.saver import SavedMatch, WorldSaver
 from gamesrv.server.worlds.services import Services
 
 # How often a timer looks again while match time stands still.
@@ -193,6 +196,17 @@ class Live:
             for seat, bot in self._bots.items():
                 if seat in news.shown:
                     bot.look()
+
+    def saved(self, *, is_under_way: bool) -> SavedMatch:
+        return SavedMatch(
+            version=version_of(type(self.match.game)),
+            snapshot=msgspec.Raw(self.match.snapshot()),
+            players=self.players,
+            people=self.people,
+            is_under_way=is_under_way,
+            is_over=self._has_ended,
+            journal_size=self._saver.journal_size,
+        )
 
     def record(self) -> Record:
         return Record.of(self.match, self.players)

@@ -17,7 +17,7 @@ class Phase(StrEnum):
 class Trigger(Enum):
     BEGIN = auto()  # The seats are filled, or everyone wants a rematch.
     READY = auto()  # Every person is connected, and has sent an input or `ready`.
-    CUT_OFF = auto()  # A player's node is out of reach. A restart too leaves a match PAUSED.
+    CUT_OFF = auto()  # A player's node is out of reach.
     RESULT = auto()
     CLEAR = auto()  # The seats have changed, so any match is dropped without a result.
     CLOSE = auto()
@@ -25,7 +25,8 @@ class Trigger(Enum):
 
 WAITING, STARTING, PLAYING, PAUSED, OVER, CLOSED = Phase
 
-#: What happens, in which phases it can, and where it leads.
+#: What happens, in which phases it can, and where it leads. A new world is WAITING. A recovered
+#: one is as it was saved, but PAUSED rather than PLAYING.
 TRANSITIONS: dict[Trigger, tuple[set[Phase], Phase]] = {
     Trigger.BEGIN: ({WAITING, OVER}, STARTING),
     Trigger.READY: ({STARTING, PAUSED}, PLAYING),

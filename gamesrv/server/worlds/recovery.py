@@ -31,6 +31,7 @@ def restore_match(world: World, stored: StoredWorld, saved: SavedMatch) -> None:
         assert stored.receipt
         names = [player.name for player in match.state.players]
         world.outcome = announcements.result(world.id, names, match.state.result, stored.receipt)
+        world.live.end()
         world.phase = Phase.OVER
     else:
         world.saver.follow(match, saved.journal_size)

@@ -1,14 +1,12 @@
 """How one world is saved: a checkpoint when its seats change, and tails of entries between."""
 
 from collections.abc import Callable
-from typing import Any
 
 import attrs
 import msgspec
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Record
-from gamesrv.engine.rules import version_of
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
@@ -38,10 +36,6 @@ class SavedMatch:
     is_under_way: bool
     is_over: bool
     journal_size: int
-
-    @classmethod
-    def of(cls, match: Match, *rest: Any) -> "SavedMatch":
-        return cls(version_of(type(match.game)), msgspec.Raw(match.snapshot()), *rest)
 
 
 @attrs.frozen
@@ -104,7 +98,7 @@ class WorldSaver:
             batch.tails.append((self._world, match.state.now, match.journal[self._logged :]))
             self._logged = len(match.journal)
             return True
-        else:
+        elif self._is_stale or whole:
             self._guard.run(self._checkpoint, batch)
         return False
 

@@ -34,6 +34,10 @@ class WorldSpec:
     def is_from_queue(self) -> bool:
         return self.creator is None
 
+    @property
+    def is_private(self) -> bool:
+        return self.password is not None
+
     def admits(self, password: str) -> bool:
         if not self.password:
             return True

@@ -22,7 +22,7 @@ from gamesrv.server.worlds.countdown import Countdown
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
-from gamesrv.server.worlds.saver import SavedMatch, SavedSeat, SavedWorld, WorldSaver
+from gamesrv.server.worlds.saver import SavedSeat, SavedWorld, WorldSaver
 from gamesrv.server.worlds.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -118,10 +118,16 @@ class World:
         return self._listing
 
     def fresh_listing(self) -> WorldListing:
-        watchers = len(self.audience.viewers) - sum(bool(seat.session) for seat in self.seats)
-        counts = len(self.seats), self.options.players, watchers
-        is_private = self.spec.password is not None
-        return WorldListing(self.id, self.spec.game, self.phase, *counts, self.has_room, is_private)
+        return WorldListing(
+            id=self.id,
+            game=self.spec.game,
+            phase=self.phase,
+            players=len(self.seats),
+            wanted=self.options.players,
+            watchers=len(self.audience.viewers) - sum(bool(seat.session) for seat in self.seats),
+            open=self.has_room,
+            private=self.spec.is_private,
+        )
 
     def details(self) -> dict[str, Any]:
         return announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
@@ -148,10 +154,8 @@ class World:
 
     def _saved(self) -> SavedWorld:
         # Made now, one at a time, rather than for every world when they are next listed.
-        self._listing, match = self.listing, None
-        if live := self.live:
-            progress = self.is_under_way, self.phase is Phase.OVER, self.saver.journal_size
-            match = SavedMatch.of(live.match, live.players, live.people, *progress)
+        self._listing = self.listing
+        match = self.live and self.live.saved(is_under_way=self.is_under_way)
         seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in self.seats]
         return SavedWorld(self.spec, seats, self.matches, match)
 
@@ -307,13 +311,20 @@ class World:
             if not (seat.session or seat.expiry):
                 self.keep_seat(seat)
         names = [player.name for player in live.match.state.players]
-        marks = self.is_rated, self.spec.password is not None
 
         def fill_in(receipt: Receipt) -> None:
             message = announcements.result(self.id, names, record.result, receipt)
             outcome.json, outcome.text = message.json, message.text
 
-        finished = Finished(self.id, self.matches, record, live.people[:], names, *marks)
+        finished = Finished(
+            self.id,
+            self.matches,
+            record,
+            live.people[:],
+            names,
+            self.is_rated,
+            self.spec.is_private,
+        )
         self.services.committer.record(finished, fill_in)
         self.audience.tell(outcome)
 
