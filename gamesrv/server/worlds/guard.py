@@ -25,6 +25,10 @@ class Guard:
         except CommandError:
             raise
         except Exception:
-            culprit, self.seat = self.seat, None
-            self._crashed(Failure(), culprit)
+            self.caught()
             return None
+
+    def caught(self) -> None:
+        """For an `except` clause on a path that cannot afford the call to `run`."""
+        culprit, self.seat = self.seat, None
+        self._crashed(Failure(), culprit)

@@ -1,8 +1,8 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
-from functools import partial
 from typing import Protocol
 
+import attrs
 import msgspec
 
 from gamesrv.engine.match import Match
@@ -12,9 +12,9 @@ from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.alarm import Alarm
-from gamesrv.server.timing.ticker import Tick
 from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
+from gamesrv.server.worlds.frames import Frames
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.saver import SavedMatch, WorldSaver
 from gamesrv.server.worlds.services import Services
@@ -35,31 +35,38 @@ class Host(Protocol):
         """The match has ejected these seats, or has a result."""
 
 
+@attrs.define(eq=False, repr=False, weakref_slot=False)
 class Live:
     """Whoever calls it does so inside the host's guard, except for `play_for`."""
 
-    def __init__(
-        self, host: Host, match: Match, players: list[Player], people: list[Identity | None]
-    ) -> None:
-        self._host, self.match, self._rate = host, match, match.game.tick_rate
-        self._services, self._guard, self._saver = host.services, host.guard, host.saver
-        self._audience, self._frames = host.audience, host.audience.frames
-        self._match_clock = host.services.match_clock
-        #: Who began it, and who holds or last held each seat.
-        self.players, self.people = players, people
-        self.is_running = self._has_ended = False
-        self._bots: dict[int, Bot] = {}
-        self._ticking: Tick | None = None
+    _host: Host
+    match: Match
+    #: Who began it, and who holds or last held each seat.
+    players: list[Player]
+    people: list[Identity | None]
+
+    is_running: bool = False
+    _has_ended: bool = False
+    _bots: dict[int, Bot] = attrs.Factory(dict)
+    _alarm_due: float | None = None
+    _zero: float = 0.0
+    _alarm: Alarm = attrs.field(init=False)
+    # Copied here, since each tick and input needs them.
+    _rate: int = attrs.field(init=False)
+    _guard: Guard = attrs.field(init=False)
+    _frames: Frames = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        host, self._rate = self._host, self.match.game.tick_rate
+        self._guard, self._frames = host.guard, host.audience.frames
         self._alarm = Alarm(host.services.clock)
-        self._alarm_due: float | None = None
-        self._zero = 0.0
-        for seat in match.game.present:
-            self._seat(seat, people[seat])
+        for seat in self.match.game.present:
+            self._seat(seat, self.people[seat])
 
     def _seat(self, seat: int, person: Identity | None) -> None:
         self.people[seat : seat + 1] = [person]
         if level := self.match.state.players[seat].bot:
-            clock, pool = self._services.clock, self._services.bot_pool
+            clock, pool = self._host.services.clock, self._host.services.bot_pool
             self._bots[seat] = Bot(self.match, seat, level, clock, pool, self._guard.run, self.play)
             self._frames.regroup()
 
@@ -67,14 +74,13 @@ class Live:
 
     def run(self) -> None:
         """Let match time pass."""
-        self.is_running = True
+        services, self.is_running = self._host.services, True
         if self._rate:
-            self._ticking = partial(self._guard.run, self._tick)
-            self._services.ticker.add(self._rate, self._ticking)
-            self._services.committer.keep_saving(self._saver, True)
+            services.ticker.add(self._rate, self._tick)
+            services.committer.keep_saving(self._host.saver, True)
         else:
-            self._match_clock.acquire()
-            self._zero = self._match_clock.seconds() - self.match.state.now
+            services.match_clock.acquire()
+            self._zero = services.match_clock.seconds() - self.match.state.now
             self._set_alarm()
         for bot in self._bots.values():
             bot.look()
@@ -86,14 +92,13 @@ class Live:
         self._alarm.cancel()
         for bot in self._bots.values():
             bot.stop()
-        for session in self._audience.viewers:
+        for session in self._host.audience.viewers:
             session.play = None
-        if self._ticking:
-            self._services.ticker.remove(self._rate, self._ticking)
-            self._services.committer.keep_saving(self._saver, False)
-            self._ticking = None
+        if self._rate:
+            self._host.services.ticker.remove(self._rate, self._tick)
+            self._host.services.committer.keep_saving(self._host.saver, False)
         else:
-            self._match_clock.release()
+            self._host.services.match_clock.release()
 
     def end(self) -> None:
         """Stop for good, and tell nothing more."""
@@ -103,29 +108,30 @@ class Live:
     def catch_up(self) -> None:
         """Bring a match without ticks to the present, which may fire timers and end it."""
         if self.is_running and not self._rate:
-            self.match.advance(round(self._match_clock.seconds() - self._zero, 3))
+            self.match.advance(round(self._host.services.match_clock.seconds() - self._zero, 3))
             self.publish()
 
     def _tick(self) -> None:
         match = self.match
-        if not match.tick():
-            self._frames.send(match)
-            return
-        # The last picture gives the result away, so it goes as a state, through the gate.
-        if not match.state.result:
-            self._frames.send(match)
-        self.publish(has_frames=True)
+        try:
+            if not match.tick():
+                self._frames.send(match)
+                return
+            # The last picture gives the result away, so it goes as a state, through the gate.
+            if not match.state.result:
+                self._frames.send(match)
+            self.publish(has_frames=True)
+        except Exception:
+            self._guard.caught()
 
     def _set_alarm(self) -> None:
         due = self.match.next_due
         # A turn clock is set again on every move. An alarm that rings early costs less.
         if due is None or (self._alarm_due is not None and self._alarm_due <= due):
             return
-        wait = due + 0.0005 - (self._match_clock.seconds() - self._zero)
-        self._alarm_due = due
-        self._alarm.set(
-            max(wait, _PAUSED_POLL if self._match_clock.is_paused else 0.001), self._ring
-        )
+        clock, self._alarm_due = self._host.services.match_clock, due
+        wait = due + 0.0005 - (clock.seconds() - self._zero)
+        self._alarm.set(max(wait, _PAUSED_POLL if clock.is_paused else 0.001), self._ring)
 
     def _ring(self) -> None:
         self._alarm_due = None
@@ -137,12 +143,15 @@ class Live:
 
     def play_for(self, session: Session, text: str, turn: int | None) -> None:
         assert session.seat is not None
-        if (reason := self._guard.run(self.play, session.seat, text, turn)) is not None:
-            self._host.refuse(session, reason)
+        try:
+            if (reason := self.play(session.seat, text, turn)) is not None:
+                self._host.refuse(session, reason)
+        except Exception:
+            self._guard.caught()
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
-        match, guard, has_frames = self.match, self._guard, self._ticking is not None
+        match, guard, has_frames = self.match, self._guard, self.is_running and self._rate > 0
         if not has_frames:
             self.catch_up()
             if not match.state.players[seat].present:
@@ -183,8 +192,8 @@ class Live:
             news.shown += (*match.game.present, None)
             has_frames = False
         if not has_frames:
-            self._saver.played()
-        self._audience.publish(match, news, has_frames=has_frames)
+            self._host.saver.played()
+        self._host.audience.publish(match, news, has_frames=has_frames)
         for seat in news.ejected:
             if bot := self._bots.pop(seat, None):
                 bot.stop()
@@ -205,7 +214,7 @@ class Live:
             people=self.people,
             is_under_way=is_under_way,
             is_over=self._has_ended,
-            journal_size=self._saver.journal_size,
+            journal_size=self._host.saver.journal_size,
         )
 
     def record(self) -> Record:

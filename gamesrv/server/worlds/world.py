@@ -155,7 +155,7 @@ class World:
     def _saved(self) -> SavedWorld:
         # Made now, one at a time, rather than for every world when they are next listed.
         self._listing = self.listing
-        match = self.live and self.live.saved(is_under_way=self.is_under_way)
+        match = self.live.saved(is_under_way=self.is_under_way) if self.live else None
         seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in self.seats]
         return SavedWorld(self.spec, seats, self.matches, match)
 
