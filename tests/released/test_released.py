@@ -92,7 +92,8 @@ class ReleasedDataTests(ProcessCase):
         readers = {name: reader(self.visitor, tokens.get(name)) for name in ("", "bob", "gus")}
         for one in archive:
             reply = readers[one["reader"]].request(*one["request"].split())
-            self.assertAsReleased({**one, "reply": reply}, one)
+            # Each reader numbers its own requests.
+            self.assertAsReleased({**one, "reply": reply | {"ref": one["reply"]["ref"]}}, one)
 
     def assertAccounts(self, tokens):
         for refused, *request in [
