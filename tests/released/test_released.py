@@ -38,8 +38,9 @@ def copy_to_postgresql(source, target):
 
 
 def without_new_keys(now, then):
-    """The protocol lets a release add keys."""
+    """The protocol lets a release add keys. A `ref` is the client's own."""
     if isinstance(now, dict) and isinstance(then, dict):
+        now = now | {"ref": then["ref"]} if "ref" in then else now
         return {key: without_new_keys(now[key], then[key]) for key in now if key in then}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(without_new_keys, now, then))
