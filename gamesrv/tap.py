@@ -19,7 +19,8 @@ from twisted.logger import Logger
 from twisted.python import usage
 
 from gamesrv.cluster.messages import PROTOCOL
-from gamesrv.engine.catalog import Catalog, load_catalog
+from gamesrv.engine.importer import is_game_module
+from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.model.limits import Limits
 from gamesrv.model.settings import BadSetting, Settings, is_file, load_settings
@@ -30,11 +31,14 @@ from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
 from gamesrv.server.commands.dispatcher import Dispatcher
+from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
 from gamesrv.server.timing.monotonic import make_monotonic
+from gamesrv.server.timing.watchdog import Watchdog
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
 from gamesrv.store.service import open_database
+from gamesrv.store.versions import keep_versions
 from gamesrv.web.api import Api
 from gamesrv.web.files import Files
 from gamesrv.web.health import Health
@@ -46,6 +50,7 @@ _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help"
 _HELP = {name: field.metadata["help"] for name, field in _FIELDS.items()}
 BOT_SECONDS = 20
 REPLAY_SECONDS = 60
+_SPARE_FOR_SLOW_BOTS = 4
 # For the database, the workers, the listeners and the log.
 _OWN_DESCRIPTORS = 128
 _FLUSH_SECONDS = 0.05
@@ -106,9 +111,10 @@ class GameService(Service):
     def __init__(self, reactor: Any, settings: Settings) -> None:
         self._reactor, self._settings = reactor, settings
         self._url = parse_url(settings.database)
-        self._catalog = Catalog(load_catalog(settings.game))
-        # Workers load them too, after twistd may have changed its folder.
-        self._sources = [os.path.realpath(s) if is_file(s) else s for s in settings.game]
+        # Files by their whole paths, since twistd may change its folder.
+        named = [os.path.abspath(one) if is_file(one) else one for one in settings.game]  # noqa: PTH100
+        self._loaded = {source: load_versions(source) for source in all_sources(named)}
+        self._games = by_name(self._loaded.items())
         certificate = settings.certificate
         self._tls = load_certificate(certificate, settings.key) if certificate else None
         self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
@@ -151,11 +157,15 @@ class GameService(Service):
         with starting(database.engine) as db:
             node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
             name = cluster_name(db)
+            # Now, so that records of format 0001 outlast the next edit too.
+            keep_versions(db, self._games.values())
         self.server = server = Server(
             reactor,
-            self._catalog,
+            self._games,
             store,
-            bot_pool=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
+            bot_pool=self._pool(
+                max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS, _SPARE_FOR_SLOW_BOTS
+            ),
             replay_pool=self._pool(1, REPLAY_SECONDS),
             limits=limits,
             node=node,
@@ -164,6 +174,10 @@ class GameService(Service):
         )
         host, page = self._public_address()
         self._listen(server, page if settings.public_url or settings.lan else None)
+        (watchdog := Watchdog(reactor, limits.game_call_time, is_game_module)).start()
+        self._parts.callback(watchdog.stop)
+        if settings.reload:
+            self._parts.callback(Reloader(reactor, self._loaded, server.worlds.offer).loop.stop)
         for world in stored:
             server.worlds.recover(world)
         if self._redis:
@@ -172,7 +186,7 @@ class GameService(Service):
             "Database {database}; worlds recovered: {worlds}; games: {games}",
             database=sqlite_file(self._url) or str(self._url),
             worlds=len(server.worlds.by_id),
-            games=", ".join(self._catalog.games),
+            games=", ".join(self._games),
         )
         self._log.info(
             "Listening on {interfaces}: TCP and UDP port {port}, web port {web_port}",
@@ -218,9 +232,9 @@ class GameService(Service):
         listen.tcp("Commands", on, settings.port, plain)
         hub = UdpHub(sessions, server.worlds.play)
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
-        files = Files(server.catalog.games)
+        files = Files(server.catalog, server.quotas)
         sources = server.catalog, server.worlds, server.peers, server.store, server.replay_pool
-        api = Api(*sources, files.drawings, invite_url)
+        api = Api(*sources, invite_url)
         health = Health(server.clock, server.committer, server.store.journals)
         page = web_site(sessions, dispatch, settings, files, api, health)
         listen.tcp("Web", on, settings.web_port, page, self._tls)
@@ -231,7 +245,7 @@ class GameService(Service):
             proxied = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
             listen.tcp("Proxied commands", on, settings.proxy_port, Factory.forProtocol(proxied))
         if settings.metrics_port:
-            metrics = metrics_site(server.node, server.catalog.games, settings)
+            metrics = metrics_site(server.node, settings)
             listen.tcp("Metrics", [settings.metrics_interface], settings.metrics_port, metrics)
 
     def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
@@ -243,8 +257,8 @@ class GameService(Service):
         self._listeners.pause()
         cluster.start().addCallback(lambda _: self._listeners.resume())
 
-    def _pool(self, size: int, seconds: float) -> ProcessPool:
-        pool = ProcessPool(self._reactor, self._sources, size, seconds)
+    def _pool(self, size: int, seconds: float, spare: int = 0) -> ProcessPool:
+        pool = ProcessPool(self._reactor, size, seconds, spare)
         self._parts.callback(pool.stop)
         return pool
 

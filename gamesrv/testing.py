@@ -1,10 +1,12 @@
 """The game author's test kit: `Simulation` plays one match, and `check_game` plays many."""
 
+import copyreg
 import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from types import BuiltinFunctionType, FunctionType
 from typing import Any, get_args
 
 import attrs
@@ -12,7 +14,8 @@ import msgspec
 from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import BotSchedule, think
-from gamesrv.engine.catalog import load_games
+from gamesrv.engine.importer import split_name
+from gamesrv.engine.loading import load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, parse_options, source_of
 from gamesrv.engine.simulation import Simulation
@@ -93,14 +96,17 @@ def _play_at_random(
         try:
             _step(sim, chance, steps)
         except Refused:
-            _require(sim.match.snapshot() == before, "The game changed its state, then refused")
+            _require(_is_unchanged(sim, before), "The game changed its state, then refused")
+        # This raises at once for what cannot be stored.
+        sim.match.snapshot()
         for entry in sim.match.journal[done:]:
             twin.apply(entry)
         twin.advance(sim.match.state.now)
         _require(
-            (twin.game, twin.state) == (sim.game, sim.match.state),
+            (twin.game, twin.state) == (sim.game, sim.match.state)
+            or _state_of(twin) == _state_of(sim.match),
             "A match restored from its snapshot goes on differently: the game uses a clock, "
-            "`random` or state outside its fields, or two fields share one list or object",
+            "`random` or state outside its fields",
         )
         _look(sim)
         if each_step:
@@ -110,13 +116,11 @@ def _play_at_random(
 
 
 def _restore(sim: Simulation, snapshot: bytes) -> Match:
-    try:
-        twin = Match.restore(sim.rules, snapshot)
-    except msgspec.ValidationError as error:
-        raise AssertionError(f"A snapshot does not round-trip: {error}") from None
+    twin = Match.restore(sim.rules, snapshot)
     for name in attrs.fields_dict(sim.rules):
         was, now = getattr(sim.game, name, None), getattr(twin.game, name, None)
-        _require(was == now, f"A snapshot does not round-trip: {name} was {was!r}, and is {now!r}")
+        problem = f"A snapshot does not round-trip: {name} was {was!r}, and is {now!r}"
+        _require(was == now or _outline(was) == _outline(now), problem)
     return twin
 
 
@@ -153,14 +157,42 @@ def _look(sim: Simulation) -> None:
     for seat in (*sim.game.present, None):
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
     encode(sim.game.frame())
-    _require(sim.match.snapshot() == before, "view() or frame() changed the game's state")
+    _require(_is_unchanged(sim, before), "view() or frame() changed the game's state")
+
+
+def _outline(value: Any, within: tuple[int, ...] = ()) -> object:
+    """Equal for values that hold the same, in any process, with or without an `__eq__`."""
+    if type(value) in (type(None), bool, int, float, str, bytes):
+        return repr(value)
+    if id(value) in within:
+        return within.index(id(value))
+    if isinstance(value, type | FunctionType | BuiltinFunctionType):
+        return value.__qualname__
+    within = (*within, id(value))
+    if isinstance(value, set | frozenset):
+        return sorted(repr(_outline(one, within)) for one in value)
+    if isinstance(value, dict):
+        return sorted(repr(_outline(item, within)) for item in value.items())
+    if type(value) not in (list, tuple):
+        reduce = copyreg.dispatch_table.get(type(value))
+        parts = reduce(value) if reduce else value.__reduce_ex__(4)
+        value = [list(one) if isinstance(one, Iterator) else one for one in parts]
+    return [_outline(one, within) for one in value]
+
+
+def _state_of(match: Match) -> object:
+    return _outline((match.game, match.game._own_values(), match.state))
 
 
 def _fingerprint(match: Match) -> str:
-    views = [match.game.view(seat) for seat in (*match.game.present, None)]
-    # Encoding alone cannot sort a dict whose keys are numbers.
-    state = encode(msgspec.to_builtins((match.game, match.state, views), order="deterministic"))
-    return hashlib.blake2b(state, digest_size=8).hexdigest()
+    views = _outline([match.game.view(seat) for seat in (*match.game.present, None)])
+    return hashlib.blake2b(repr((_state_of(match), views)).encode(), digest_size=8).hexdigest()
+
+
+def _is_unchanged(sim: Simulation, snapshot: bytes) -> bool:
+    if sim.match.snapshot() == snapshot:
+        return True
+    return _state_of(sim.match) == _state_of(Match.restore(sim.rules, snapshot))
 
 
 def _replay(rules: Rules, played: _Played) -> str:
@@ -175,7 +207,7 @@ def _replay(rules: Rules, played: _Played) -> str:
 
 
 def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[str]:
-    is_in_package = "." in rules.__module__
+    is_in_package = "." in rules.__module__ and not split_name(rules.__module__)[0]
     source = f"{rules.__module__}:{rules.__name__}" if is_in_package else str(source_of(rules))
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     child = subprocess.run(

@@ -16,7 +16,7 @@ from typing import Any
 
 import msgspec
 
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules
 from scripts.launch import LineClient, RunningServer

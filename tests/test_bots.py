@@ -5,6 +5,7 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.bots import BotSchedule, Question
+from gamesrv.engine.loading import plain_version
 from gamesrv.game import Game
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.testing import Simulation
@@ -74,7 +75,16 @@ class ServerBotTests(SynchronousTestCase):
             return play()
 
         match = Simulation(Count).match
-        return Bot(match, 0, "easy", self.clock, None, lambda run, *args: run(*args), noted)
+        return Bot(
+            plain_version(type(match.game)),
+            match,
+            0,
+            "easy",
+            self.clock,
+            None,
+            lambda run, *args: run(*args),
+            noted,
+        )
 
     def test_a_refused_move_is_tried_again_but_not_for_ever(self):
         self.bot(lambda: "No").look()

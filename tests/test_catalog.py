@@ -8,7 +8,7 @@ import attrs
 from msgspec import Meta
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.catalog import load_catalog, load_games
+from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.rules import describe_game, name_of, parse_options, seats_for, version_of
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.game import Game, Options, Refused
@@ -93,9 +93,8 @@ class MistakeTests(FilesTestCase):
     def test_a_mistake_in_a_member(self):
         for line, words in [
             ("seats: int = 3", "Game has its own seats"),
-            ("_hidden: int = 0", "drop its underscore"),
             ("score: int", "needs a default"),
-            ("cells: list[int] = []", "attrs.Factory"),
+            ("closing_text = None", "closing_text is text"),
             ("name = 'two words'", "a name is"),
             ("controls = ('a', 'b')", "tuple of Control"),
             ("seats = 0", "seats is"),
@@ -108,10 +107,6 @@ class MistakeTests(FilesTestCase):
         ]:
             self.assert_named(game("'Mine.'", line), f"    {line}", words)
 
-    def test_a_field_without_a_type(self):
-        line = "score = attrs.field(default=0)"
-        self.assert_named(game(line), f"    {line}", "needs a type")
-
     def test_a_missing_decorator(self):
         source = game().replace("@attrs.define", "")
         self.assert_named(source, "class Mine(Game):", "@attrs.define")
@@ -119,12 +114,13 @@ class MistakeTests(FilesTestCase):
     def test_state_that_cannot_be_stored(self):
         self.assert_named(game("thing: 'Missing' = None"), "class Mine(Game):", "cannot be stored")
         for line in [
-            "cells: list[int] | set[int] = ()",
-            "pieces: dict[str, list[Piece]] = attrs.Factory(dict)",
-            "anything: typing.Any = Piece()",
-            "count: int = None",
+            "dealer: typing.Iterator[int] | None = None",
+            "locks: dict[str, list[threading.Event]] = attrs.Factory(dict)",
+            "inner: Inner | None = None",
+            "anything: typing.Any = attrs.Factory(threading.Lock)",
         ]:
-            source = game("first: int = 0", line, before="import typing\nclass Piece: pass")
+            before = "import threading, typing\n@attrs.define\nclass Inner:\n    log: typing.TextIO"
+            source = game("first: int = 0", line, before=before)
             self.assert_named(source, f"    {line}", f"{line.partition(':')[0]} cannot be stored")
 
     def test_an_attribute_that_is_not_a_field(self):
@@ -154,10 +150,6 @@ class MistakeTests(FilesTestCase):
 class VersionTests(FilesTestCase):
     def version(self, source, **beside):
         [rules] = load_games(self.write(source, **beside))
-        # As in a new process, the next file must find its own neighbours.
-        sys.path.pop()
-        for module in beside:
-            del sys.modules[module]
         return version_of(rules)
 
     def test_it_follows_the_source(self):
@@ -172,9 +164,9 @@ class VersionTests(FilesTestCase):
         self.assertNotEqual(first, other)
 
     def test_a_pinned_version_is_not_inherited(self):
-        self.assertEqual(self.version(game("version = '7'")), "7")
+        self.assertRegex(self.version(game("version = '7'")), r"^7\+[0-9a-f]{16}$")
         source = game("version = '7'", name="_Base") + "@attrs.define\nclass Heir(_Base): pass"
-        self.assertNotEqual(self.version(source), "7")
+        self.assertRegex(self.version(source), "^[0-9a-f]{16}$")
 
 
 @attrs.frozen(kw_only=True)

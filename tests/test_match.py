@@ -64,15 +64,22 @@ def room(*inputs, rules=Room):
 
 
 class JournalTests(SynchronousTestCase):
-    def test_it_holds_what_was_accepted_and_when(self):
+    def test_it_holds_what_was_accepted_and_when_and_the_first_of_idle_refusals(self):
         sim = room("roll")
         sim.advance(1.5)
-        self.assertRaises(Refused, sim.play, 0, "nonsense")
+        for _ in range(3):
+            self.assertRaises(Refused, sim.play, 0, "nonsense")
         sim.leave(sim.join("anna"))
         sim.match.end(1, "stopped")
         self.assertEqual(
             [entry[:3] for entry in sim.match.journal],
-            [(0, "play", 0), (1.5, "join", 1), (1.5, "leave", 1), (1.5, "end", 1)],
+            [
+                (0, "play", 0),
+                (1.5, "refused", 0),
+                (1.5, "join", 1),
+                (1.5, "leave", 1),
+                (1.5, "end", 1),
+            ],
         )
         self.assertEqual(sim.result.winners, [0])
 
@@ -159,11 +166,12 @@ class SeatTests(SynchronousTestCase):
         sim.join("cleo")
         self.assertEqual(sim.game.log, ["anna in 1", "bert in 2", "1 left", "cleo in 1"])
 
-    def test_a_refused_joiner_leaves_no_trace(self):
+    def test_a_refused_joiner_takes_no_seat(self):
         sim = room()
         before = sim.match.snapshot()
         self.assertRaises(Refused, sim.join, "banned")
-        self.assertEqual((sim.match.snapshot(), sim.match.journal), (before, []))
+        kinds = [entry[1] for entry in sim.match.journal]
+        self.assertEqual((sim.match.snapshot(), kinds), (before, ["refused join"]))
 
     def test_an_ejected_player_alone_is_told(self):
         sim = room()

@@ -7,7 +7,8 @@ import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv import client, game, testing
-from gamesrv.engine.catalog import load_games
+from gamesrv.engine.loading import load_games
+from gamesrv.engine.snapshot import CannotKeep
 from gamesrv.game import Control, Game, Refused
 from gamesrv.testing import Simulation, check_game
 
@@ -80,6 +81,23 @@ class StoresTheWrongType(Sound):
         self.count = "many"
 
 
+class Forgetful(list):
+    def __reduce_ex__(self, protocol):
+        return list, ()
+
+
+@attrs.define
+class Forgets(Sound):
+    def go(self):
+        self.value = Forgetful([1])
+
+
+@attrs.define
+class StoresAGenerator(Sound):
+    def go(self):
+        self.value = (number for number in range(3))
+
+
 @attrs.define
 class UsesRandom(Sound):
     def go(self):
@@ -134,9 +152,16 @@ class CheckGameTests(SynchronousTestCase):
     def test_a_bots_number_is_played_as_text_as_on_a_server(self):
         self.assertEqual(Simulation(HasABotOfNumbers).autoplay({0: "easy"}).reason, "7")
 
+    def test_a_value_of_another_type_than_its_fields_is_sound(self):
+        for rules in StoresATuple, StoresTheWrongType:
+            check_game(rules, matches=1, steps=20)
+
     def test_a_snapshot_that_does_not_round_trip(self):
-        self.assert_caught(StoresATuple, "value was (1, 2), and is [1, 2]")
-        self.assert_caught(StoresTheWrongType, "does not round-trip")
+        self.assert_caught(Forgets, "does not round-trip: value was")
+
+    def test_a_value_that_cannot_be_stored(self):
+        error = self.assertRaises(CannotKeep, check_game, StoresAGenerator)
+        self.assertIn("value cannot be stored", str(error))
 
     def test_chance_from_elsewhere(self):
         self.assert_caught(UsesRandom, "`random`")
@@ -192,6 +217,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(Game),
             """name version seats default_players drop_in tick_rate show_every secret controls
+            public_journal
             full_text closing_text options turn start joined play tick left view frame turn_for
             summary draw moves bot bot_delay players present random now result after cancel emit
             show eject finish""",

@@ -20,14 +20,17 @@ def add_database(parser: ArgumentParser) -> None:
         parser.add_argument(option, metavar=metavar, help=help, default=SUPPRESS)
 
 
+def database_of(args: Namespace) -> sa.URL:
+    given = {"database": args.database} if "database" in args else {}
+    return parse_url(load_settings(getattr(args, "config", None), given).database)
+
+
 def on_database(job: Callable[[Namespace, sa.URL], str]) -> Callable[[Namespace], int]:
     """Makes a subcommand's `run`, which prints what the job has to say, or why it failed."""
 
     def run(args: Namespace) -> int:
-        given = {"database": args.database} if "database" in args else {}
         try:
-            settings = load_settings(getattr(args, "config", None), given)
-            print(job(args, parse_url(settings.database)))
+            print(job(args, database_of(args)))
         except (BadSetting, CommandError, UnusableDatabase) as error:
             return fail(error)
         return 0

@@ -9,7 +9,7 @@ from importlib import resources, util
 from pathlib import Path
 
 from gamesrv.cli._arguments import fail
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.loading import load_catalog
 from gamesrv.template import checks, game
 
 

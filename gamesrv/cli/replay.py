@@ -1,39 +1,106 @@
-"""Show a match that a contest saved: animated on a terminal, step by step when piped."""
+"""Show a recorded match: animated on a terminal, step by step when piped.
+
+If its game failed, this then runs the game into the same failure, and prints the traceback.
+"""
 
 import argparse
+import faulthandler
 import signal
 import sys
+import traceback
 from pathlib import Path
 
 import msgspec
 
 from gamesrv.cli._arguments import add_game_files, fail, positive
+from gamesrv.cli._database import add_database, database_of
+from gamesrv.client.plain import plain
 from gamesrv.contest.playback import animate_match, print_match
-from gamesrv.engine.catalog import load_catalog
-from gamesrv.engine.record import CannotReplay, Record
+from gamesrv.engine.crashes import run_into_crash
+from gamesrv.engine.loading import load_catalog
+from gamesrv.engine.record import CannotReplay, Record, replay
+from gamesrv.engine.rules import Rules
 from gamesrv.engine.validation import BrokenGame
+from gamesrv.engine.version import Version
 from gamesrv.game import Refused
+from gamesrv.model.settings import BadSetting
+from gamesrv.protocol.errors import CommandError
+from gamesrv.store.engine import UnusableDatabase, existing
+from gamesrv.store.records import read_record
+from gamesrv.store.versions import find_version
+
+_HUNG_SECONDS = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="one of a contest's matches/*.json")
+    about = "one of a contest's matches/*.json, or a record's number in the server's database"
+    parser.add_argument("record", metavar="RECORD", help=about)
     parser.add_argument("--speed", type=positive(float), default=1.0, help="2 is twice as fast")
     add_game_files(parser)
+    add_database(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     # So that `| head` ends it quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
-        record = msgspec.json.decode(args.file.read_bytes(), type=Record)
-        if not (rules := load_catalog(args.sources).get(record.game)):
-            return fail(f"This is a match of {record.game}; name that game's file with --game")
+        is_number = args.record.isascii() and args.record.isdigit()
+        record, (*earlier, rules) = _stored(args) if is_number else _saved(args)
+        if record.crash:
+            return _crash_again(rules, record, earlier)
         if sys.stdout.isatty():
-            animate_match(rules, record, args.speed)
+            animate_match(rules, record, earlier, args.speed)
         else:
-            print_match(rules, record)
-    except (OSError, BrokenGame, CannotReplay) as error:
+            print_match(rules, record, earlier)
+    except (OSError, BadSetting, BrokenGame, CannotReplay, CommandError, UnusableDatabase) as error:
         return fail(error)
     except (ValueError, LookupError, Refused) as error:
-        return fail(f"{args.file} is not a sound record of a match: {error}")
+        return fail(f"{args.record} is not a sound record of a match: {error}")
     return 0
+
+
+def _saved(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
+    record = msgspec.json.decode(Path(args.record).read_bytes(), type=Record)
+    return record, [_named(record, args)]
+
+
+def _stored(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
+    """With `--game`, it is played by those files, so that a fix can be tried."""
+    with existing(database_of(args)) as engine, engine.begin() as db:
+        record = read_record(db, min(int(args.record), 2**62))[1]
+        found = [find_version(db, record.game, name) for name in record.versions]
+    if args.sources or not all(found):
+        rules = _named(record, args)
+        return (record.under(rules) if args.sources else record), [rules]
+    return record, [Version.decode(record.game, *one).rules for one in found if one]
+
+
+def _named(record: Record, args: argparse.Namespace) -> Rules:
+    if not (rules := load_catalog(args.sources).get(record.game)):
+        raise CannotReplay(f"This is a match of {record.game}; name that game's file with --game")
+    return rules
+
+
+def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:
+    assert record.crash
+    print(f"A match of {record.game} with the seed {plain(str(record.seed))}")
+    for time, kind, seat, text in filter(None, [*(record.journal or ()), record.crash.entry]):
+        print(plain(f"{time:9.3f} s  seat {seat}  {kind}  {text}"))
+    print(plain(f"At {record.duration:.3f} s, on the server: {record.crash.error}"), flush=True)
+    try:
+        for match in replay(rules, record, earlier):  # noqa: B007
+            _allow_one_step()
+        run_into_crash(match, record)
+    except CannotReplay:
+        raise
+    except (Exception, SystemExit):
+        print(plain(traceback.format_exc()), end="", file=sys.stderr)
+        return 1
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+    print("It does not fail here")
+    return 0
+
+
+def _allow_one_step() -> None:
+    faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True, file=sys.__stderr__ or 2)

@@ -1,13 +1,15 @@
 """A bot is a function called `bot`, in a file of its own."""
 
+import importlib.util
 import inspect
 import reprlib
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from gamesrv.engine.catalog import import_file
 from gamesrv.protocol.inputs import check_input
 
 #: From a view and the inputs that make sense to an input, or to None to wait.
@@ -27,7 +29,7 @@ def load_bot(path: Path) -> Bot:
     """Whatever goes wrong in the bot, now or in a later call, becomes BrokenBot."""
     if path.suffix != ".py" or not path.is_file():
         raise BrokenBot("is not a .py file" if path.exists() else "does not exist")
-    function = getattr(_guarded(import_file, path), "bot", None)
+    function = getattr(_guarded(_import_file, path), "bot", None)
     if not callable(function):
         raise BrokenBot("has no function called bot")
     takes_moves = "moves" in _guarded(inspect.signature, function).parameters
@@ -44,6 +46,17 @@ def load_bot(path: Path) -> Bot:
     return bot
 
 
+def _import_file(path: Path) -> ModuleType:
+    """As with a script, it can import the files beside it. A process has one bot at most."""
+    # Its own name could hide a module such as `random`.
+    spec = importlib.util.spec_from_file_location("_bot", path := path.resolve())
+    assert spec and spec.loader
+    sys.path.append(str(path.parent))
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 def _shown(move: object) -> str:
     is_simple = isinstance(move, str | bytes | bool | float | list | tuple)
     return reprlib.repr(move) if is_simple else f"a value of type {type(move).__name__}"
@@ -54,6 +67,6 @@ def _guarded(function: Callable[..., Any], *args: Any, **keys: Any) -> Any:
         return function(*args, **keys)
     except (Exception, SystemExit) as error:
         report = traceback.TracebackException.from_exception(error)
-        ours = (__file__, inspect.getfile(import_file), "<frozen importlib")
+        ours = (__file__, "<frozen importlib")
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
         raise BrokenBot(f"raised {type(error).__name__}", "".join(report.format())) from None

@@ -14,7 +14,7 @@ from gamesrv.contest.pool import play_all
 from gamesrv.contest.referee import Outcome, Terms, log_path, record_path
 from gamesrv.contest.schedule import BadContest, Entrant, Fixture
 from gamesrv.contest.standings import COLUMNS, save_tables, standings
-from gamesrv.engine.catalog import load_catalog, load_games
+from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_of
 
 

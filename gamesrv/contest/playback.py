@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Sequence
 
 import attrs
 from rich.console import Console
@@ -18,17 +19,18 @@ TURN_SECONDS = 0.25
 _EVENT_ROWS = 4
 
 
-def print_match(rules: Rules, record: Record) -> None:
-    for _, told, drawing in steps(rules, record):
+def print_match(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> None:
+    for _, told, drawing in steps(rules, record, earlier):
         print(plain("\n".join([*told, drawing])), end="\n\n")
     print(_verdict(record))
 
 
-def animate_match(rules: Rules, record: Record, speed: float) -> None:
+def animate_match(rules: Rules, record: Record, earlier: Sequence[Rules], speed: float) -> None:
     log: deque[str] = deque(maxlen=_EVENT_ROWS)
     start = time.monotonic()
+    shown = steps(rules, record, earlier, every_tick=True)
     with Live(console=Console(), auto_refresh=False) as live:
-        for step, (moment, told, drawing) in enumerate(steps(rules, record, every_tick=True)):
+        for step, (moment, told, drawing) in enumerate(shown):
             due = (moment if rules.tick_rate else step * TURN_SECONDS) / speed
             wait = start + due - time.monotonic()
             time.sleep(max(0, wait))

@@ -12,7 +12,7 @@ import msgspec
 from gamesrv.client.bot_file import BrokenBot
 from gamesrv.contest.bot_process import BotProcess
 from gamesrv.contest.schedule import Fixture
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.rules import Rules, seats_for
 from gamesrv.engine.simulation import Simulation, Strategy
 from gamesrv.game import Refused

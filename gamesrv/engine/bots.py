@@ -7,8 +7,9 @@ from msgspec.json import decode
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.version import Version
 from gamesrv.game.chance import Random
-from gamesrv.game.state import Level
+from gamesrv.game.state import Level, sendable
 
 #: In a game with ticks, how often a bot that is a player's own function gets to look.
 LOOK_SECONDS = 0.1
@@ -16,7 +17,12 @@ LOOK_SECONDS = 0.1
 
 def think(rules: Rules, view: bytes, level: Level, chance: Random | None = None) -> str | None:
     text = rules.bot(decode(view), level, chance or Random())
-    return None if text is None else str(text)
+    # What could not be stored must fail here, where it costs only its own match.
+    return None if text is None else sendable(str(text).encode(), "A bot's move").decode()
+
+
+def think_under(version: Version, view: bytes, level: Level) -> str | None:
+    return think(version.rules, view, level)
 
 
 @attrs.frozen

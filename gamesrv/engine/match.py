@@ -4,25 +4,38 @@ Live play, replays, recovery and tests all run that function through `Match`. Ti
 follow from match time, so the journal holds only what came from outside, and when.
 """
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Literal, Self
 
-import msgspec
+import attrs
 from msgspec.json import decode, encode
 
-from gamesrv.engine.rules import Rules, overrides, seats_of
+from gamesrv.engine import snapshot
+from gamesrv.engine.importer import is_bundled
+from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
+from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
-from gamesrv.game.state import MatchState, News, Player
+from gamesrv.game.state import MatchState, News, Player, sendable
 
-#: Match time, kind, seat and text.
-Entry = tuple[float, Literal["play", "join", "leave", "end"], int, str]
+Kind = Literal["play", "join", "leave", "end", "refused", "refused join", "upgrade"]
+#: Match time, kind, seat and text. A refusal is entered if it may have changed something. An
+#: upgrade's text is the version that the match has left for the next.
+Entry = tuple[float, Kind, int, str]
+
+# Beyond this, it costs less to enter every refusal than to find out whether it changed anything.
+_MOST_COMPARED = 64 * 1024
 
 
 class Match:
     __slots__ = (
+        "_compares",
+        "_last_refusal",
         "_rate",
         "_show_ticks",
+        "failed",
         "game",
         "journal",
         "shares_frames",
@@ -34,32 +47,63 @@ class Match:
         game._sit(state)
         self._rate = game.tick_rate
         self.game, self.state = game, state
-        #: What was accepted, in order. A host that has stored entries may remove them.
+        #: In order. A host that has stored entries may remove them.
         self.journal: list[Entry] = []
+        #: The entry at which the game raised, if it did. It is not in the journal.
+        self.failed: Entry | None = None
         self.shares_frames = overrides(type(game), "frame")
         #: A host may turn `show_every` off while nobody needs it.
         self.shows_by_itself = True
         self._show_ticks = game.show_every and max(1, round(game.show_every * game.tick_rate))
+        #: The state after a refusal, until anything else happens.
+        self._last_refusal: bytes | None = None
+        self._compares = not self._rate
 
     @classmethod
     def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
         state = MatchState([Player(player.name, player.bot) for player in players], Random(seed))
-        match = cls(rules(options=options), state)
+        is_ours = is_bundled(rules.__module__)
+        per_match = [] if is_ours else unshare(rules)
+        match = cls(rules(options=options if is_ours else copy.deepcopy(options)), state)
+        for name in per_match:
+            getattr(match.game, name)
         match.game.start()
         for seat in match.game.present:
             match.game.joined(seat)
         match.game.show()
+        if not is_ours:
+            # A copy shares nothing with its module, as `self.deck = DECK` would.
+            news, match = match.news(), cls(*snapshot.round_trip(match.game, state)[1:])
+            match.game._sit(match.state, news)
         return match
 
     @classmethod
-    def restore(cls, rules: Rules, snapshot: bytes) -> Self:
-        game, state = decode(snapshot, type=tuple[msgspec.Raw, MatchState])
-        return cls(decode(game, type=rules), state)
+    def restore(cls, rules: Rules, data: bytes) -> Self:
+        unshare(rules)
+        return cls(*snapshot.load(rules, data))
 
     def snapshot(self) -> bytes:
-        return encode((self.game, self.state))
+        """One that is known to come back."""
+        if is_bundled(type(self.game).__module__):
+            return snapshot.dump(self.game, self.state)
+        return snapshot.round_trip(self.game, self.state)[0]
 
-    # From outside. Each happens at the present match time, and is journalled unless refused.
+    def upgraded(self, rules: Rules) -> Self:
+        """The same match under another version. Raises unless its state fits that exactly."""
+        old = type(self.game)
+        is_alike = (old.tick_rate, seats_of(old), unshare(old)) == (
+            rules.tick_rate,
+            seats_of(rules),
+            unshare(rules),
+        )
+        has_timers = all(hasattr(rules, timer.method) for timer in self.state.timers)
+        if not (is_alike and has_timers and snapshot.fits(self.game, self.state, rules)):
+            raise ValueError("its state does not fit")
+        new = self.restore(rules, self.snapshot())
+        new.journal = [*self.journal, (self.state.now, "upgrade", -1, version_of(old))]
+        return new
+
+    # From outside. Each happens at the present match time.
 
     def play(self, seat: int, text: str, turn: int | None = None) -> bool:
         """Whether there is news."""
@@ -67,10 +111,17 @@ class Match:
             raise Refused("The match is over")
         if turn is not None and turn != (current := self.game.turn_for(seat)):
             raise Refused(f"That input is for turn {turn}, but this is turn {current}")
-        self.game.play(seat, text)
+        try:
+            self.game.play(seat, text)
+        except Refused:
+            self._refused("refused", seat, text)
+            raise
+        except BaseException:
+            self.failed = self.state.now, "play", seat, text
+            raise
         self.journal.append((self.state.now, "play", seat, text))
         if not self._rate:
-            self.game.show()
+            self._changed()
         return self.game._news is not None
 
     def join(self, player: Player) -> int:
@@ -79,22 +130,19 @@ class Match:
         free = [seat for seat in range(seats_of(type(self.game))[-1]) if seat not in taken]
         if self.state.result or not self.game.drop_in or not free:
             raise Refused(self.game.full_text)
-        seat, before = free[0], players[:]
+        seat, before, text = free[0], players[:], encode(player).decode()
         players[seat : seat + 1] = [Player(player.name, player.bot)]
         try:
-            self.game.joined(seat)
+            self._enter((self.state.now, "join", seat, text), self.game.joined)
         except Refused:
-            players[:] = before
+            players[:], self.failed = before, None
+            self._refused("refused join", seat, text)
             raise
-        self.journal.append((self.state.now, "join", seat, encode(player).decode()))
-        self.game.show()
         return seat
 
     def leave(self, seat: int) -> None:
         self.state.players[seat].present = False
-        self.game.left(seat)
-        self.journal.append((self.state.now, "leave", seat, ""))
-        self.game.show()
+        self._enter((self.state.now, "leave", seat, ""), self.game.left)
 
     def end(self, loser: int, reason: str) -> None:
         """End the match without asking its game. The others who are present win."""
@@ -113,6 +161,42 @@ class Match:
                 self.leave(seat)
             case "end":
                 self.end(seat, text)
+            case "refused" | "refused join":
+                with suppress(Refused):
+                    self.apply((time, "play" if kind == "refused" else "join", seat, text))
+
+    def _enter(self, entry: Entry, tell_game: Callable[[int], None]) -> None:
+        self.failed = entry
+        tell_game(entry[2])
+        self.failed = None
+        self.journal.append(entry)
+        self._changed()
+
+    def _changed(self) -> None:
+        self._last_refusal = None
+        self.game.show()
+
+    def _refused(self, kind: Kind, seat: int, text: str) -> None:
+        """A game may have changed something first, which recovery and replays must repeat.
+
+        Only the state after a refusal is at hand, so the first of a run is always entered.
+        """
+        if is_bundled(type(self.game).__module__):
+            return
+        after = None
+        if self._compares:
+            with suppress(snapshot.CannotKeep):
+                after = snapshot.dump(self.game, attrs.evolve(self.state, now=0))
+            self._compares = len(after or b"") < _MOST_COMPARED
+        if after is None or after != self._last_refusal or self._has_events:
+            self.journal.append((self.state.now, kind, seat, text))
+            if not self._rate:
+                self.game.show()
+        self._last_refusal = after
+
+    @property
+    def _has_events(self) -> bool:
+        return bool(self.game._news and self.game._news.events)
 
     # Time.
 
@@ -157,12 +241,12 @@ class Match:
             state.now = timer.due
             getattr(self.game, timer.method)(*timer.args)
             if not self._rate:
-                self.game.show()
+                self._changed()
 
     # To the outside. Nothing else of a game's state can reach a player.
 
     def view(self, seat: int | None) -> bytes:
-        return encode(self.game.view(seat))
+        return sendable(encode(self.game.view(seat)), "A view")
 
     @property
     def clock(self) -> float | None:

@@ -1,14 +1,18 @@
 """What is kept of a finished match, and how it is played back."""
 
-from collections.abc import Iterator
-from typing import Any
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
 
 import attrs
 import msgspec
+from msgspec.json import decode, encode
 
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.rules import Rules, name_of, options_type, version_of
-from gamesrv.game.state import Player, Result
+from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
+from gamesrv.game.state import Player, Result, sendable
+
+Access = Literal["all", "replay", "none"]
 
 
 class CannotReplay(Exception):
@@ -16,8 +20,18 @@ class CannotReplay(Exception):
 
 
 @attrs.frozen
+class Crash:
+    error: str
+    #: What the game was acting on, if anything came from outside.
+    entry: Entry | None
+
+
+@attrs.frozen
 class Record:
+    """A stored format: keep the fields' names, and add fields only with defaults."""
+
     game: str
+    #: As the match ended. Any earlier ones are in the journal.
     version: str
     options: dict[str, Any]
     #: As the match began. Late joiners are in the journal.
@@ -28,23 +42,45 @@ class Record:
     #: Either is None when it is withheld; the journal also when it outgrew its limit.
     seed: str | None
     journal: list[Entry] | None
+    #: What anyone may see of those two: all, a replay, or nothing. Format 0001 did not say.
+    access: Access | None = None
+    crash: Crash | None = None
 
     @classmethod
-    def of(cls, match: Match, players: list[Player], *, is_broken: bool = False) -> "Record":
-        """The record of a finished match that began with these players."""
-        assert match.state.result
-        summary = None if is_broken else match.game.summary()
-        return cls(
-            game=name_of(type(match.game)),
-            version=version_of(type(match.game)),
-            options=msgspec.to_builtins(match.game.options),
-            players=players,
-            duration=match.state.now,
-            result=msgspec.json.decode(msgspec.json.encode(match.state.result), type=Result),
-            summary=msgspec.json.decode(msgspec.json.encode(summary)),
-            seed=match.state.random.seed,
-            journal=match.journal[:],
+    def of(cls, match: Match, players: list[Player], *, has_summary: bool = True) -> "Record":
+        """Of a finished match that began with these players. Raises if it could not be stored."""
+        rules, state = type(match.game), match.state
+        summary = sendable(encode(match.game.summary() if has_summary else None), "A summary")
+        result, _ = decode(
+            sendable(encode((state.result, state.players)), "A result"),
+            type=tuple[Result, list[Player]],
         )
+        return cls(
+            game=name_of(rules),
+            version=version_of(rules),
+            options=decode(encode(match.game.options)),
+            players=players,
+            duration=state.now,
+            result=result,
+            summary=decode(summary),
+            seed=state.random.seed,
+            journal=match.journal[:],
+            access=access_of(rules),
+        )
+
+    def under(self, rules: Rules) -> "Record":
+        """As if these rules had made it."""
+        return attrs.evolve(self, version=version_of(rules))
+
+    @property
+    def versions(self) -> list[str]:
+        """Those that it was played under, in order."""
+        earlier = [text for _, kind, _, text in self.journal or () if kind == "upgrade"]
+        return [*earlier, self.version]
+
+
+def access_of(rules: Rules) -> Access:
+    return "none" if rules.secret else "all" if vars(rules).get("public_journal") else "replay"
 
 
 def verdict(names: list[str], result: Result) -> str:
@@ -53,19 +89,28 @@ def verdict(names: list[str], result: Result) -> str:
     return f"{text}: {result.reason}" if result.reason else text
 
 
-def replay(rules: Rules, record: Record) -> Iterator[Match]:
-    """The one match, at its start and after each entry, tick and timer."""
+def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Match]:
+    """The match at its start, and after each entry, tick and timer. It stops short of a crash.
+
+    `earlier` has the versions that the match was upgraded from.
+    """
     if record.seed is None or record.journal is None:
         raise CannotReplay("This match's inputs are secret, or were too many to keep")
-    if record.version != version_of(rules):
+    if not can_replay(rules, record.version):
         raise CannotReplay(f"The game {record.game} has changed since this match was played")
-    options = msgspec.convert(record.options, options_type(rules))
-    match = Match.begin(rules, options, record.seed, record.players)
+    first, *later = *earlier, rules
+    options = msgspec.convert(record.options, options_type(first))
+    match = Match.begin(first, options, record.seed, record.players)
     yield match
     for entry in record.journal:
         yield from _steps(match, entry[0])
         match.apply(entry)
+        if entry[1] == "upgrade" and later:
+            match = match.upgraded(later.pop(0))
         yield match
+    if record.crash:
+        yield from _steps(match, math.nextafter(record.duration, 0))
+        return
     yield from _steps(match, record.duration)
     if not match.state.result:
         # A timer that ended the match between two ticks.

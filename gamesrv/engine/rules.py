@@ -5,17 +5,20 @@ import math
 import re
 import sys
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
 import attrs
 import msgspec
 
+from gamesrv.engine.importer import modules_of, split_name
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused
 
 Rules = type[Game]
+T = TypeVar("T")
 
 
 def name_of(rules: Rules) -> str:
@@ -23,12 +26,55 @@ def name_of(rules: Rules) -> str:
     return str(vars(rules).get("name") or rules.__name__).casefold()
 
 
+def pin_of(rules: Rules) -> str:
+    return str(vars(rules).get("version") or "")
+
+
+def set_version(rules: Any, name: str, alias: str) -> None:
+    rules.__gamesrv_version__ = name, alias
+
+
+def _names(rules: Rules) -> tuple[str, str]:
+    """A game that was imported plainly, as in a test, has only an alias."""
+    if "__gamesrv_version__" not in vars(rules):
+        alias = pin_of(rules) or source_hash(rules.__module__)
+        set_version(rules, alias, alias)
+    return typing.cast(tuple[str, str], vars(rules)["__gamesrv_version__"])
+
+
 def version_of(rules: Rules) -> str:
-    return str(vars(rules).get("version") or source_hash(rules.__module__))
+    return _names(rules)[0]
+
+
+def can_replay(rules: Rules, version: str) -> bool:
+    """Its own matches, and those of another version with the same pin."""
+    return version in _names(rules) or version.rpartition("+")[0] == _names(rules)[1]
+
+
+def once_per_game(function: Callable[[Rules], T]) -> Callable[[Rules], T]:
+    """The answer is kept on the class, since a cache would keep old versions loaded."""
+    key = f"__gamesrv_{function.__name__}__"
+
+    def cached(rules: Rules) -> T:
+        if key not in vars(rules):
+            setattr(rules, key, function(rules))
+        return typing.cast(T, vars(rules)[key])
+
+    return cached
+
+
+def own_modules(rules: Rules) -> list[ModuleType]:
+    """The author's, without gamesrv's and other libraries'."""
+    if package := split_name(rules.__module__)[0]:
+        return list(modules_of(package).values())
+    names = dict.fromkeys(cls.__module__ for cls in rules.__mro__ if issubclass(cls, Game))
+    return [sys.modules[name] for name in names if not name.startswith("gamesrv.")]
 
 
 def source_of(cls: type) -> Path:
-    return Path(inspect.getfile(sys.modules[cls.__module__]))
+    """As its author knows it, which need not be the copy that was loaded."""
+    module = sys.modules[cls.__module__]
+    return Path(getattr(module.__loader__, "origin", None) or inspect.getfile(module))
 
 
 def help_of(rules: Rules) -> str:

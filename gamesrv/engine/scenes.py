@@ -1,14 +1,14 @@
 """A finished match as its watchers saw it, for showing step by step."""
 
 import functools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import attrs
 from msgspec.json import decode, encode
 
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.version import Version
 from gamesrv.game.state import Event
 
 
@@ -19,43 +19,47 @@ class Scene:
     events: list[Event]
     #: Whether a text player would have been shown it.
     is_drawn: bool
+    #: The version that the match was under by then.
+    rules: Rules
 
 
-def scenes(rules: Rules, record: Record) -> Iterator[Scene]:
+def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
     """One for each moment at which something public happened."""
     last = b""
-    for match in replay(rules, record):
+    for match in replay(rules, record, earlier):
         news, view = match.news(), match.view(None)
         events = [event for event in news.events if event.is_for(None)] if news else []
         if events or view != last:
             is_drawn = bool(match.state.result or (news and None in news.shown))
-            yield Scene(match.state.now, last := view, events, is_drawn)
+            yield Scene(match.state.now, last := view, events, is_drawn, type(match.game))
 
 
 def steps(
-    rules: Rules, record: Record, *, every_tick: bool = False
+    rules: Rules, record: Record, earlier: Sequence[Rules] = (), *, every_tick: bool = False
 ) -> Iterator[tuple[float, list[str], str]]:
     """For text: the match time, the events since the last step, and the drawing."""
     told: list[str] = []
     drawing = None
-    for scene in scenes(rules, record):
+    for scene in scenes(rules, record, earlier):
         told += (event.text for event in scene.events if event.text)
         if scene.is_drawn or every_tick:
-            before, drawing = drawing, rules.draw(decode(scene.view)).rstrip("\n")
+            before, drawing = drawing, scene.rules.draw(decode(scene.view)).rstrip("\n")
             if told or drawing != before:
                 yield scene.time, told, drawing
                 told = []
 
 
-def draw_step(rules: Any, record: Record, step: int) -> tuple[int, int, str]:
+def draw_step(
+    version: Version, earlier: Sequence[Version], record: Record, step: int
+) -> tuple[int, int, str]:
     """The step that is drawn, which is the last if there are too few; their number; the text."""
-    texts = _texts(rules, encode(record))
+    texts = _texts(version, tuple(earlier), encode(record))
     step = min(step, len(texts))
     return step, len(texts), texts[step - 1]
 
 
 # Whoever asks for one step soon asks for the next.
 @functools.lru_cache(4)
-def _texts(rules: Any, record: bytes) -> list[str]:
-    drawn = steps(rules, decode(record, type=Record))
+def _texts(version: Version, earlier: tuple[Version, ...], record: bytes) -> list[str]:
+    drawn = steps(version.rules, decode(record, type=Record), [one.rules for one in earlier])
     return ["\n".join([*told, drawing]) for _, told, drawing in drawn]

@@ -1,32 +1,34 @@
-"""A game's default version, since authors forget to change one."""
+"""A hash of a module's source. Format 0001 named a version by it, so it must not change."""
 
 import ast
-import functools
 import hashlib
 import importlib.util
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from gamesrv.engine.importer import modules_of, split_name
 
-@functools.cache
-def source_hash(module: str) -> str:
-    """Covers the module and what it imports from its own folder."""
+
+def source_hash(module: str, *, is_loose_file: bool = False) -> str:
+    """Covers the module, and what it imports from its own folder or package."""
+    package, first = split_name(module)
+    modules = modules_of(package) if package else sys.modules
     digest = hashlib.blake2b(digest_size=8)
-    home = Path(sys.modules[module].__file__ or "").parent
-    names = [module]
+    home = Path(modules[first].__file__ or "").parent
+    names = [first]
     for name in names:
-        path = Path(getattr(sys.modules.get(name), "__file__", None) or "")
-        is_in_package = name.partition(".")[0] == module.partition(".")[0]
+        path = Path(getattr(modules.get(name), "__file__", None) or "")
+        is_in_package = not is_loose_file and name.partition(".")[0] == first.partition(".")[0]
         if path.suffix == ".py" and (path.parent == home or is_in_package):
             source = importlib.util.decode_source(path.read_bytes())
             digest.update(source.encode())
-            tree = ast.parse(source)
-            names += sorted(set(_imports(tree, sys.modules[name].__package__)) - set(names))
+            inside = "" if is_loose_file else split_name(modules[name].__package__ or "")[1]
+            names += sorted(set(imports_in(ast.parse(source), inside)) - set(names))
     return digest.hexdigest()
 
 
-def _imports(tree: ast.AST, package: str | None) -> Iterator[str]:
+def imports_in(tree: ast.AST, package: str) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)

@@ -1,30 +1,48 @@
 """Names a game's mistakes when it is loaded, rather than mid-match."""
 
 import ast
+import dataclasses
 import inspect
 import re
 import textwrap
 import traceback
 import typing
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
 
 import attrs
-import msgspec
 from msgspec.json import decode, encode
 
-from gamesrv.engine.match import Match
-from gamesrv.engine.rules import Rules, default_options, name_of, options_type, seats_of, source_of
+from gamesrv.engine.pickling import is_admitted
+from gamesrv.engine.rules import (
+    Rules,
+    default_options,
+    name_of,
+    options_type,
+    pin_of,
+    seats_of,
+    source_of,
+)
 from gamesrv.engine.simulation import Simulation
+from gamesrv.engine.snapshot import CannotKeep
+from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Control, Game, Options
 
 _VIEW_METHODS = ("draw", "moves", "bot", "bot_delay")
 #: A game calls these, so one of its own by such a name is an accident.
 _TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
+_STREAMS = Iterator, Generator, typing.IO, typing.TextIO, typing.BinaryIO, ModuleType
+_SURROGATES = re.compile("[\ud800-\udfff]")
 _OWN_FIELDS = attrs.fields_dict(Game)
 
 
 class BrokenGame(Exception):
     """A game cannot be served. The message says where and why."""
+
+    #: Those that were read, a change to any of which might mend it.
+    files: Sequence[Path] = ()
 
 
 def check_declarations(rules: Rules) -> None:
@@ -39,15 +57,21 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         yield "", f"{rules.__name__} needs the decorator @attrs.define"
     yield from _field_mistakes(rules)
     yield from _signature_mistakes(rules)
+    unshare(rules)
     yield from _assignment_mistakes(rules)
     if not isinstance(rules.controls, Sequence) or not all(map(_is_control, rules.controls)):
         yield "controls", "controls is a tuple of Control(key, label, input), all three text"
+    if not re.fullmatch(r"[^\x00-\x1f\ud800-\udfff]{0,200}", pin_of(rules)):
+        yield "version", "a version is one line of 200 characters at most"
     if not re.fullmatch(r"[\w-]{1,32}", name_of(rules)):
         yield "name", "a name is 1 to 32 letters, digits, _ or -"
     if not isinstance(rules.seats, int | range) or min(seats_of(rules), default=0) < 1:
         yield "seats", "seats is a number from 1 up, or a range such as range(2, 7)"
     if not isinstance(rules.tick_rate, int) or not 0 <= rules.tick_rate <= 120:
         yield "tick_rate", "tick_rate is a whole number from 0 to 120"
+    for text in "full_text", "closing_text":
+        if not (isinstance(value := getattr(rules, text), str) and not _SURROGATES.search(value)):
+            yield text, f"{text} is text"
     if not issubclass(options_type(rules), Options):
         yield "options", "the type of options must be a subclass of gamesrv.game.Options"
     try:
@@ -68,32 +92,33 @@ def _field_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
             continue
         if hasattr(Game, name):
             yield name, f"Game has its own {name}; to set it, leave the type out, or rename yours"
-        if name.startswith("_"):
-            yield name, f"{name} would not be stored; drop its underscore"
-        if field.type is None:
-            yield name, f"{name} needs a type, so that it can be stored"
         if field.init and field.default is attrs.NOTHING:
             yield name, f"{name} needs a default"
-        if isinstance(field.default, list | dict | set):
-            yield name, f"all matches would share {name}; use attrs.Factory for its default"
-    name = ""
     try:
-        for name, kind in typing.get_type_hints(rules, include_extras=True).items():
-            if name in attrs.fields_dict(rules):
-                _require_storable(msgspec.inspect.type_info(kind), set())
+        hints = typing.get_type_hints(rules)
     except (TypeError, NameError) as error:
-        yield name, f"{name or f'the state of {rules.__name__}'} cannot be stored: {error}"
+        yield "", f"the state of {rules.__name__} cannot be stored: {error}"
+    for name in attrs.fields_dict(rules):
+        if kind := next(_unkeepable(hints.get(name), set()), None):
+            yield name, f"{name} cannot be stored: {kind.__name__} is not a plain value"
 
 
-def _require_storable(part: object, seen: set[int]) -> None:
-    """msgspec itself would object to a class that it does not know only once it met one."""
-    if isinstance(part, msgspec.inspect.CustomType):
-        raise TypeError(f"{part.cls.__name__} is neither plain data nor an attrs class")
-    if isinstance(part, msgspec.Struct) and id(part) not in seen:
-        seen.add(id(part))
-        part = msgspec.structs.astuple(part)
-    for inner in part if isinstance(part, tuple) else ():
-        _require_storable(inner, seen)
+def _unkeepable(hint: object, seen: set[type]) -> Iterator[type]:
+    """The types in a hint whose values no snapshot could hold."""
+    kind = typing.get_origin(hint) or hint
+    if kind is Callable:
+        return
+    if isinstance(kind, type) and kind not in seen:
+        seen.add(kind)
+        is_abstract = kind.__module__ in ("typing", "numbers", "abc")
+        if kind in _STREAMS or not (is_abstract or is_admitted(kind)):
+            yield kind
+        elif attrs.has(kind) or dataclasses.is_dataclass(kind):
+            with suppress(TypeError, NameError):
+                for inner in typing.get_type_hints(kind).values():
+                    yield from _unkeepable(inner, seen)
+    for inner in typing.get_args(hint) if kind is not typing.ClassVar else ():
+        yield from _unkeepable(inner, seen)
 
 
 def _assignment_mistakes(rules: Rules) -> Iterator[tuple[int, str]]:
@@ -117,11 +142,6 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     member = "start"
     try:
         match = Simulation(rules).match
-        for member in attrs.fields_dict(rules):
-            if hasattr(match.game, member):
-                encode(getattr(match.game, member))
-        member = ""
-        Match.restore(rules, match.snapshot())
         for seat in (*match.game.present, None):
             member = "view"
             view = decode(match.view(seat))
@@ -133,18 +153,18 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
                 yield member, "moves must return a list of text, such as ['1', '2']"
         member = "frame"
         encode(match.game.frame())
-    except Exception as error:
+    except CannotKeep as error:
+        yield error.field, str(error)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
         if own := [frame.lineno for frame in frames if frame.filename == str(source_of(rules))]:
             yield own[-1] or member, f"a match cannot begin: {type(error).__name__}: {error}"
         elif member in ("view", "frame"):
             yield member, f"{member} must return what JSON can hold: {error}"
-        elif member in ("start", "draw", "moves"):
-            yield member, f"{member} failed: {error}"
         else:
-            at = re.search(r"at `\$\.(\w+)", str(error))
-            member = member or (at[1] if at else "")
-            yield member, f"{member or 'the state'} cannot be stored: {error}"
+            yield member, f"{member} failed: {error}"
 
 
 def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
@@ -166,5 +186,5 @@ def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
 
 def _line_of(rules: Rules, member: str) -> int:
     lines, first = inspect.getsourcelines(rules)
-    declaration = re.compile(rf"\s+(def )?{member}\s*[:=(]" if member else r"\s*class ")
+    declaration = re.compile(rf"\s+(def )?{re.escape(member)}\s*[:=(]" if member else r"\s*class ")
     return first + next((n for n, line in enumerate(lines) if declaration.match(line)), 0)

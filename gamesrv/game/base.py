@@ -5,6 +5,8 @@ It does no I/O, reads no clock and draws chance from `self.random` alone, so tha
 can be replayed, and recovered after a crash, from its seed and its inputs.
 """
 
+import copyreg
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, ClassVar
 
@@ -12,7 +14,7 @@ import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
-from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer
+from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer, sendable
 from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
@@ -44,12 +46,23 @@ class Options:
 
 class _InMatch:
     # Plain slots rather than fields, which keeps them out of the game's stored state.
-    __slots__ = ("_match_state", "_news")
+    __slots__ = ("_match_state", "_news", "_per_match")
     _news: News | None
     _match_state: MatchState
 
-    def _sit(self, state: MatchState) -> None:
-        self._match_state, self._news = state, None
+    def _sit(self, state: MatchState, news: News | None = None) -> None:
+        self._match_state, self._news = state, news
+
+    def _own_values(self) -> dict[str, Any]:
+        """This match's copies of what its class holds, such as `hand = []`."""
+        if not hasattr(self, "_per_match"):
+            self._per_match: dict[str, Any] = {}
+        return self._per_match
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        # attrs' own way fails on a field that has no value yet.
+        names = (name for name in attrs.fields_dict(type(self)) if hasattr(self, name))  # type: ignore[arg-type]
+        return copyreg.__newobj__, (type(self),), {name: getattr(self, name) for name in names}  # type: ignore[attr-defined]
 
     def _untold(self) -> News:
         if not self._news:
@@ -69,8 +82,8 @@ class Game(_InMatch):
 
     #: What `run` calls it. By default, the class's name in lower case.
     name: ClassVar[str] = ""
-    #: A stored match goes on, or is replayed, only under the same version.
-    #: By default, a hash of the source.
+    #: A match stays with the code that it began under. Pin a version, and live matches move
+    #: to newer code of that version, if their state fits it exactly.
     version: ClassVar[str] = ""
     seats: ClassVar[int | range] = 2
     #: The default of `players=`. By default, the fewest seats.
@@ -82,7 +95,9 @@ class Game(_InMatch):
     #: With ticks: how often, in seconds, bots and text players are shown their view.
     #: With None, only when the game calls `show`.
     show_every: ClassVar[float | None] = 1.0
-    #: Whether the seed and the inputs stay secret even after the match.
+    #: Whether anyone may read a finished match's seed and inputs. A subclass must say so again.
+    public_journal: ClassVar[bool] = False
+    #: Whether a finished match has no replay either.
     secret: ClassVar[bool] = False
     controls: ClassVar[Sequence[Control]] = ()
     full_text: ClassVar[str] = "Sorry, there is no free seat here. You can still watch."
@@ -187,9 +202,13 @@ class Game(_InMatch):
         """
         if getattr(self, method.__name__, None) != method:
             raise TypeError("after() takes a method of the game, since timers are stored by name")
+        if math.isnan(seconds):
+            raise ValueError("after() takes a number of seconds, not nan")
         self.cancel(method, *args)
-        due = round(self.now + max(seconds, _SHORTEST_TIMER), 6)
-        timers = (*self._match_state.timers, Timer(due, method.__name__, args, shown))
+        if seconds == math.inf:
+            return
+        due = round(self.now + max(float(seconds), _SHORTEST_TIMER), 6)
+        timers = (*self._match_state.timers, Timer(due, method.__name__, args, bool(shown)))
         self._match_state.timers = tuple(sorted(timers, key=lambda timer: timer.due))
 
     def cancel(self, method: Callable[..., None], *args: int | str) -> None:
@@ -203,8 +222,8 @@ class Game(_InMatch):
         if event in events.NAMES:
             raise ValueError(f"The event name {event!r} is the server's own")
         seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
-        json = msgspec.json.encode({"event": event, **data, "text": text})
-        self._untold().events.append(Event(json, text, seats))
+        json = sendable(msgspec.json.encode({"event": event, **data, "text": text}), "An event")
+        self._untold().events.append(Event(json, str(text), seats))
 
     def show(self, *seats: int | None) -> None:
         """With ticks: show the text players and bots in these seats, or all, their view now."""

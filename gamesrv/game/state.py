@@ -7,6 +7,13 @@ import attrs
 from gamesrv.game.chance import Random
 
 Level = Literal["easy", "normal", "hard"]
+MOST_BYTES = 2**20
+
+
+def sendable(data: bytes, what: str) -> bytes:
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"{what} has {len(data):,} bytes, and the most is {MOST_BYTES:,}")
+    return data
 
 
 @attrs.define

@@ -25,6 +25,7 @@ class Rps(Game):
     """
 
     version = "1"
+    public_journal = True
     seats = range(1, 3)
     controls = tuple(Control(letter, name.title(), letter) for letter, name in NAMES.items())
     full_text = "Sorry, I already have an opponent..."

@@ -53,6 +53,7 @@ class Limits:
     journal_bytes: Count = 1024 * 1024
     rated_matches_per_pair: Count = 10
 
+    game_call_time: Amount = 1
     seat_time: Amount = 30
     waiting_seat_time: Amount = 600
     recovery_time: Amount = 60

@@ -44,6 +44,7 @@ class Settings:
     lan: bool = _setting(False, "Listen on all interfaces, and accept passwords without TLS.")
     database: str = _setting("sqlite:///gamesrv.db", "An SQLAlchemy URL.")
     game: list[str] = _repeatable("A .py file or a module with more games.")
+    reload: bool = _setting(False, "Load a game again when its files change, for developing.")
     trust: list[str] = _repeatable("A network whose rates and per-address limits are lifted.")
     redis: str | None = _setting(None, "A Redis URL; makes this process one node of a cluster.")
     registration: str = _setting("open", "Who may register: open or closed.")

@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred
 
 from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 
@@ -26,19 +27,24 @@ class Checkpoint:
     state: bytes
     #: The entries since the last checkpoint as JSON lines, or None once none is being kept.
     journal: bytes | None
+    #: Whether they follow on from entries that were kept before, rather than replace any.
+    continues: bool
+    version: Version
 
 
 @attrs.frozen
 class Finished:
     world: int
     match: int
-    #: Its journal is what follows the checkpoints' entries.
+    #: If it `continues`, its journal is what follows the checkpoints' entries.
     record: Record
     #: By seat; None for a bot.
     people: list[Identity | None]
     names: list[str]
     is_rated: bool
     is_private: bool
+    version: Version
+    continues: bool = False
 
 
 @attrs.define
@@ -71,6 +77,8 @@ class StoredWorld:
     state: bytes
     #: Of its latest match, if that has ended.
     receipt: Receipt | None
+    #: Its name and its stored form. None for a bundled game, and in format 0001.
+    version: tuple[str, bytes] | None
 
 
 @attrs.frozen
@@ -99,6 +107,11 @@ class Journals(Protocol):
         """Gives a receipt for each finished match."""
 
     def next_world(self) -> Deferred[int]: ...
+
+    def so_far(self, world: int, match: int, /) -> Deferred[bytes]:
+        """A running match's entries up to its last checkpoint, as JSON lines."""
+
+    def version(self, game: str, name: str, /) -> Deferred[tuple[str, bytes] | None]: ...
 
     def probe(self) -> Deferred[None]:
         """Write something, to find out whether that works."""

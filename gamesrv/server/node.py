@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from gamesrv.model.identity import Identity, name_key
-from gamesrv.protocol.errors import out_of_reach
+from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.peers import Peers, Question
@@ -38,16 +38,20 @@ class Describe(Question[dict[str, Any]], tag="describe"):
     world: int
 
     def answer(self, node: Node) -> dict[str, Any]:
+        if kept := node.worlds.kept.get(self.world):
+            raise CommandError("world_kept", kept.text)
         if not (world := node.worlds.by_id.get(self.world)):
             raise out_of_reach()
         return world.details()
 
 
-class SeatsOf(Question[list[int]], tag="seats"):
+class SeatsOf(Question[tuple[list[int], list[str]]], tag="seats"):
     person: Identity
 
-    def answer(self, node: Node) -> list[int]:
-        return node.worlds.seats_of(self.person)
+    def answer(self, node: Node) -> tuple[list[int], list[str]]:
+        """The worlds, and a word on each that could not be recovered."""
+        kept = [world.text for world in node.worlds.kept.values() if self.person in world.people]
+        return node.worlds.seats_of(self.person), kept
 
 
 class Online(Question[list[tuple[str, str, int | None]]], tag="online"):

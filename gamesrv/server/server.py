@@ -1,12 +1,13 @@
 """Wires a server's parts together, and stops them. Only commands are given the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.version import Version
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
@@ -33,7 +34,7 @@ class Server:
     def __init__(
         self,
         clock: IReactorTime,
-        catalog: Catalog,
+        games: Mapping[str, Version],
         store: Store,
         *,
         bot_pool: Workers,
@@ -43,7 +44,8 @@ class Server:
         trusted: Sequence[Network] = (),
         takes_registrations: bool = True,
     ) -> None:
-        self.clock, self.catalog, self.store, self.limits = clock, catalog, store, limits
+        self.clock, self.store, self.limits = clock, store, limits
+        self.catalog = catalog = Catalog(games, store.journals.version)
         # Apart from the bots', so that a long replay never keeps one waiting.
         self.replay_pool, self.takes_registrations = replay_pool, takes_registrations
         self.log_failure, self.quotas = FailureLog(clock), Quotas(clock, limits, trusted)
@@ -53,6 +55,7 @@ class Server:
         self.committer = Committer(clock, match_clock, store.journals, node, self._tell_worlds)
         services = Services(
             clock=clock,
+            catalog=catalog,
             limits=limits,
             quotas=self.quotas,
             committer=self.committer,
@@ -64,10 +67,8 @@ class Server:
             log_failure=self.log_failure,
             was_out_within=self._was_out_within,
         )
-        self.logins = Logins(sessions, store.accounts, lambda who: self.worlds.give_up_seats(who))
-        self.worlds: WorldRegistry = WorldRegistry(
-            services, catalog, store.journals, self.peers, self.logins.post
-        )
+        self.worlds = WorldRegistry(services, store.journals, self.peers)
+        self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
         self.matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker)

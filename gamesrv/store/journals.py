@@ -6,9 +6,10 @@ from twisted.internet.defer import Deferred
 
 from gamesrv.model.limits import Limits
 from gamesrv.model.storage import Batch, Finished, Receipt
-from gamesrv.store.database import Database, Tables, writes, writes_first
+from gamesrv.store.database import Database, Tables, reads, writes, writes_first
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, worlds
+from gamesrv.store.versions import find_version, keep_versions
 
 _parts = journal_parts.c
 _DROP_WORLD = worlds.delete().where(worlds.c.id == sa.bindparam("world"))
@@ -69,6 +70,14 @@ class SqlJournals(Tables):
     def _count_worlds(self, db: sa.Connection, more: int) -> int:
         return count(db, "world", more)
 
+    @reads
+    def so_far(self, db: sa.Connection, world: int, match: int) -> bytes:
+        return _so_far(db, world, match)
+
+    @reads
+    def version(self, db: sa.Connection, game: str, name: str) -> tuple[str, bytes] | None:
+        return find_version(db, game, name)
+
     @writes
     def probe(self, db: sa.Connection) -> None:
         count(db, "probe")
@@ -84,22 +93,38 @@ class SqlJournals(Tables):
             # In one order, so that nodes which rate the same people take turns.
             theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(rated))
             db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
+        if batch.checkpoints or batch.finished:
+            used = [one.version for one in batch.checkpoints]
+            keep_versions(db, used + [one.version for one in batch.finished])
         for finished in batch.finished:
             self._finish(db, finished)
         _checkpoint(db, batch)
         _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
 
     def _finish(self, db: sa.Connection, finished: Finished) -> None:
-        its = _parts.world == finished.world, _parts.match == finished.match
-        earlier = b"".join(db.scalars(sa.select(_parts.lines).where(*its).order_by(_parts.id)))
+        earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
         add_record(db, finished, earlier, self._limits.rated_matches_per_pair)
+
+
+def _so_far(db: sa.Connection, world: int, match: int) -> bytes:
+    its = _parts.world == world, _parts.match == match
+    return b"".join(db.scalars(sa.select(_parts.lines).where(*its).order_by(_parts.id)))
 
 
 def _checkpoint(db: sa.Connection, batch: Batch) -> None:
     if not (points := batch.checkpoints):
         return
-    _drop(db, [{"world": c.world, "kept": -1 if c.journal is None else c.match} for c in points])
-    rows = [{"id": c.world, "match": c.match, "state": c.state} for c in points]
+    _drop(db, [{"world": c.world, "kept": c.match if c.continues else -1} for c in points])
+    rows = [
+        {
+            "id": c.world,
+            "match": c.match,
+            "state": c.state,
+            "game": c.version.game,
+            "version": c.version.name,
+        }
+        for c in points
+    ]
     db.execute(worlds.insert().values(node=batch.node, batch=batch.number), rows)
     parts = [{"world": c.world, "match": c.match, "lines": c.journal} for c in points if c.journal]
     if parts:

@@ -14,6 +14,7 @@ from gamesrv.model.storage import StoredWorld, Tail
 from gamesrv.store.database import Tables, reads, writes_first
 from gamesrv.store.records import receipt_of
 from gamesrv.store.schema import batches, counters, nodes, records, worlds
+from gamesrv.store.versions import find_version
 
 LEASE_SECONDS = 5
 
@@ -57,13 +58,17 @@ def adopted(db: sa.Connection, node: int) -> list[StoredWorld]:
         .where(worlds.c.node == node, worlds.c.batch == 0)
         .order_by(worlds.c.id)
     )
+    rows = db.execute(query).all()
+    used = {(row.game, row.version) for row in rows if row.version}
+    versions = {key: find_version(db, *key) for key in used}
     return [
         StoredWorld(
             *decode(row.tail, type=Tail),
             state=row.state,
             receipt=receipt_of(db, row.id, row.match) if row.record else None,
+            version=versions.get((row.game, row.version)),
         )
-        for row in db.execute(query).all()
+        for row in rows
     ]
 
 

@@ -41,7 +41,9 @@ def rate(
     found = [rows.get(person.account) for person in people]
     before = [_MODEL.rating(row.mu, row.sigma) if row else _MODEL.rating() for row in found]
     shown_before = [_shown(rating) for rating in before]
-    after = [team[0] for team in _MODEL.rate([[one] for one in before], ranks=list(places))]
+    # Only their order counts, and a game may give numbers of any size.
+    ranks = [float(sorted(places).index(place)) for place in places]
+    after = [team[0] for team in _MODEL.rate([[one] for one in before], ranks=ranks)]
     db.execute(ratings.delete().where(*theirs))
     db.execute(
         ratings.insert(),

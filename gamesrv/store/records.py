@@ -69,17 +69,19 @@ def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
     return Receipt(rows[0].id, [(row.rating_before, row.rating_after) for row in rated])
 
 
+def read_record(db: sa.Connection, id: int, *only: Any) -> tuple[Listing, Record]:
+    if not (row := db.execute(records.select().where(records.c.id == id, *only)).first()):
+        raise CommandError("unknown_record", f"There is no record {id}, or it is private")
+    record = decode(row.body, type=Record)
+    if row.journal is not None:
+        record = attrs.evolve(record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal)))
+    return _listing(row), record
+
+
 class SqlRecords(Tables):
     @reads
     def get(self, db: sa.Connection, id: int, reader: Identity | None) -> tuple[Listing, Record]:
-        row = db.execute(records.select().where(records.c.id == id, _visible_to(reader))).first()
-        if not row:
-            raise CommandError("unknown_record", f"There is no record {id}, or it is private")
-        record = decode(row.body, type=Record)
-        if row.journal is not None:
-            journal = _ENTRIES.decode_lines(zlib.decompress(row.journal))
-            record = attrs.evolve(record, journal=journal)
-        return _listing(row), record
+        return read_record(db, id, _visible_to(reader))
 
     @reads
     def history(

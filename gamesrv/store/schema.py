@@ -64,6 +64,19 @@ worlds = sa.Table(
     sa.Column("batch", sa.BigInteger, nullable=False),
     sa.Column("tail", sa.LargeBinary),
     sa.Column("state", sa.LargeBinary, nullable=False),
+    sa.Column("game", sa.Text),
+    sa.Column("version", sa.Text),
+)
+
+# Authors' games, each as `Version.encode` gives it.
+versions = sa.Table(
+    "versions",
+    metadata,
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("alias", sa.Text, nullable=False),
+    sa.Column("stored", sa.Double, nullable=False),
+    sa.Column("contents", sa.LargeBinary, nullable=False),
 )
 
 # A running match's entries up to its last checkpoint, kept for its record.

@@ -1,23 +1,26 @@
 """The read-only JSON API."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 from urllib.parse import unquote
 
 import attrs
 
 from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.record import CannotReplay, Record
-from gamesrv.engine.rules import describe_game, name_of
+from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Store
+from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import number
 from gamesrv.server.node import list_worlds
 from gamesrv.server.peers import Peers
+from gamesrv.server.records import public_record, run_replay
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry
+from gamesrv.web.files import drawing_address
 from gamesrv.web.guards import Request
 from gamesrv.web.recent import Recent
 from gamesrv.web.replays import encode_scenes
@@ -35,6 +38,10 @@ def _choice(request: Request, name: str, choices: Sequence[str]) -> str:
     return value
 
 
+def _about(version: Version) -> dict[str, Any]:
+    return version.about | {"drawing": drawing_address(version)}
+
+
 def _page(request: Request) -> int:
     return number(request.parameter("page", "1"), "page")
 
@@ -46,7 +53,6 @@ class Api:
     _peers: Peers
     _store: Store
     _replay_pool: Workers
-    _drawings: Mapping[str, str]
     #: Invitations begin with this, or without one, with the page's own origin.
     _invite_url: str | None
 
@@ -54,6 +60,7 @@ class Api:
         self._census = Recent(self._registry.services.clock, self._take_census)
         self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
             "/api/games": self._games,
+            "/api/games/([^/]+)/([^/]+)": self._version,
             "/api/worlds": self._worlds,
             "/api/worlds/([^/]+)": self._world,
             "/api/rankings/([^/]+)": self._ranking,
@@ -70,11 +77,13 @@ class Api:
         raise CommandError("not_found", "The API has games, worlds, rankings/GAME and records")
 
     async def _games(self, request: Request) -> Response:
-        games = [
-            describe_game(rules) | {"drawing": self._drawings.get(name)}
-            for name, rules in self._catalog.games.items()
-        ]
+        games = [_about(version) for version in self._catalog.games.values()]
         return json_response({"games": games, "invite_url": self._invite_url})
+
+    async def _version(self, request: Request, game: str, version: str) -> Response:
+        return json_response(
+            _about(await self._catalog.get(clean(game).casefold(), clean(version)))
+        )
 
     async def _take_census(self) -> tuple[tuple[Sequence[Any], object], float]:
         worlds = (await list_worlds(self._peers))[::-1]
@@ -116,20 +125,15 @@ class Api:
         return json_response({"records": listings})
 
     async def _record(self, request: Request, id: str) -> Response:
-        listing, record = await self._find(request, id)
-        fields = attrs.asdict(record, recurse=False) | attrs.asdict(listing, recurse=False)
-        return json_response(fields)
+        return json_response(public_record(self._catalog, *await self._find(request, id)))
 
     async def _replay(self, request: Request, id: str) -> Response:
         first = number(request.parameter("from", "1"), "scene")
         drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
         self._spend(request, "replays")
         _, record = await self._find(request, id)
-        rules = self._catalog.get(record.game, record.version)
-        try:
-            body = await self._replay_pool.run(encode_scenes, rules, record, first, drawn, gzipped)
-        except CannotReplay as error:
-            raise CommandError("cannot_replay", str(error)) from None
+        job = encode_scenes, first, drawn, gzipped
+        body = await run_replay(self._catalog, self._replay_pool, record, *job)
         return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
 
     async def _find(self, request: Request, id: str) -> tuple[Listing, Record]:
@@ -144,7 +148,7 @@ class Api:
         return await self._store.accounts.redeem_token(token.strip())
 
     def _game(self, text: str) -> str:
-        return name_of(self._catalog.current(text))
+        return self._catalog.current(text).game
 
     def _spend(self, request: Request, limit: str) -> None:
         quotas = self._registry.services.quotas

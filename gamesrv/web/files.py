@@ -1,18 +1,21 @@
-"""The page's files and the games' drawing modules, read once, at the start."""
+"""The page's files and the games' drawing modules."""
 
+import functools
 import gzip
 import hashlib
-from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from gamesrv.engine.rules import Rules, source_of
-from gamesrv.game import Game
+from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.version import Version
+from gamesrv.model.quotas import Quotas
+from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import Request
 from gamesrv.web.responses import Response
 
 _STATIC = Path(__file__).with_name("static")
+_KEPT_MODULES = 64
 _TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -21,18 +24,16 @@ _TYPES = {
 }
 
 
-def drawing_module(rules: Rules) -> Path | None:
-    lineage = (cls for cls in rules.__mro__ if issubclass(cls, Game))
-    modules = (source_of(cls).with_suffix(".js") for cls in lineage)
-    return next((module for module in modules if module.is_file()), None)
+def drawing_address(version: Version) -> str | None:
+    parts = (version.game, version.name, *version.contents.drawing)[:3]
+    return "/games/" + "/".join(quote(part, "") for part in parts) if len(parts) == 3 else None
 
 
 class _File:
-    def __init__(self, path: Path) -> None:
-        self._plain = path.read_bytes()
-        self._gzipped = gzip.compress(self._plain)
-        self._type = f"{_TYPES[path.suffix]}; charset=utf-8"
-        self._tag = f'W/"{hashlib.blake2b(self._plain, digest_size=12).hexdigest()}"'
+    def __init__(self, name: str, data: bytes) -> None:
+        self._plain, self._gzipped = data, gzip.compress(data)
+        self._type = f"{_TYPES[Path(name).suffix]}; charset=utf-8"
+        self._tag = f'W/"{hashlib.blake2b(data, digest_size=12).hexdigest()}"'
 
     def answer(self, request: Request) -> Response:
         # Browsers ask each time, so they never mix the modules of two releases.
@@ -45,24 +46,23 @@ class _File:
 
 
 class Files:
-    def __init__(self, games: Mapping[str, Rules]) -> None:
+    def __init__(self, catalog: Catalog, quotas: Quotas) -> None:
+        self._catalog, self._quotas = catalog, quotas
         own = (path for path in _STATIC.iterdir() if path.suffix in _TYPES)
-        self._files = {f"/static/{path.name}": _File(path) for path in own}
+        self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
         self._files["/"] = self._files.pop("/static/index.html")
-        #: The address of each game's drawing module.
-        self.drawings: dict[str, str] = {}
-        for name, rules in games.items():
-            if module := drawing_module(rules):
-                self._add_drawing(name, module)
+        self._drawn = functools.lru_cache(_KEPT_MODULES)(_File)
 
-    def _add_drawing(self, game: str, module: Path) -> None:
-        # A loose file's neighbours may be anything, so they are not published.
-        is_package = module.with_name("__init__.py").is_file()
-        for path in module.parent.glob("*.js") if is_package else [module]:
-            self._files[quote(f"/games/{game}/{path.name}")] = _File(path)
-        self.drawings[game] = quote(f"/games/{game}/{module.name}")
-
-    def answer(self, request: Request) -> Response:
-        if request.route not in self._files:
+    async def answer(self, request: Request) -> Response:
+        if not (file := self._files.get(request.route) or await self._module(request)):
             raise CommandError("not_found", "There is nothing at this address")
-        return self._files[request.route].answer(request)
+        return file.answer(request)
+
+    async def _module(self, request: Request) -> _File | None:
+        match [clean(unquote(part)) for part in request.route.split("/")]:
+            case "", "games", game, version, name:
+                if getattr(self._catalog.games.get(game), "name", None) != version:
+                    self._quotas.spend(self._quotas.origin(request.peer.host), "lookups")
+                drawing = (await self._catalog.get(game, version)).contents.drawing
+                return self._drawn(name, drawing[name]) if name in drawing else None
+        return None

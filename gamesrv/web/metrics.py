@@ -1,7 +1,7 @@
 """Prometheus metrics."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
@@ -24,8 +24,8 @@ _LATENESS_BUCKETS = (0.002, 0.005, 0.01, 0.02, 0.033, 0.066, 0.25, 1)
 class _ServerCollector(Collector):
     """Reads the server's own counts when asked, so that its hot paths do nothing more."""
 
-    def __init__(self, node: Node, games: Iterable[str]) -> None:
-        self._node, self._games = node, games
+    def __init__(self, node: Node) -> None:
+        self._node = node
 
     def collect(self) -> Iterator[Metric]:
         node, services = self._node, self._node.worlds.services
@@ -40,7 +40,7 @@ class _ServerCollector(Collector):
             yield GaugeMetricFamily(f"gamesrv_{name}", help, value)
         worlds = GaugeMetricFamily("gamesrv_worlds", "Worlds", labels=["game"])
         counts = Counter(world.spec.game for world in node.worlds.by_id.values())
-        for game in self._games:
+        for game in {**services.catalog.games, **counts}:
             worlds.add_metric([game], counts[game])
         yield worlds
         refusals = CounterMetricFamily("gamesrv_refusals", "Requests refused", labels=["error"])
@@ -53,9 +53,9 @@ class _ServerCollector(Collector):
         yield drops
 
 
-def metrics_site(node: Node, games: Iterable[str], settings: Settings) -> GuardedSite:
+def metrics_site(node: Node, settings: Settings) -> GuardedSite:
     registry = CollectorRegistry()
-    registry.register(_ServerCollector(node, games))
+    registry.register(_ServerCollector(node))
     ProcessCollector(registry=registry)
     lateness = Histogram(
         "gamesrv_tick_lateness_seconds",

@@ -32,7 +32,7 @@ def web_site(
             return await health.answer()
         if request.route.startswith("/api/"):
             return await api.answer(request)
-        return files.answer(request)
+        return await files.answer(request)
 
     site = GuardedSite(sessions, settings, answer)
     return site

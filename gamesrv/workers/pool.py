@@ -1,11 +1,10 @@
-"""A bounded pool of processes for bots and replays, since threads would share the GIL."""
+"""A bounded pool of processes, in which no game waits for another's jobs."""
 
 import os
 import pickle
-import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -15,9 +14,15 @@ from twisted.internet.error import ProcessExitedAlready
 from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
-from gamesrv.workers.process import ANSWERS, JOBS, LENGTH, LIFELINE
+from gamesrv.engine.version import Version
+from gamesrv.workers.process import LENGTH
 
 T = TypeVar("T")
+
+_SLOW_SECONDS = 1
+# A worker never unloads a version, so it is replaced once it has met so many.
+_MOST_VERSIONS = 16
+_KEPT_OUTPUT_BYTES = 4096
 
 
 class WorkerDied(Exception):
@@ -26,8 +31,11 @@ class WorkerDied(Exception):
 
 @attrs.define
 class _Job:
-    call: bytes
+    function: Callable[..., object]
+    version: Version
+    args: tuple[object, ...]
     answer: Deferred[Any]
+    began: float = 0
     has_lost_a_worker: bool = False
 
     def settle(self, outcome: Any) -> None:
@@ -37,70 +45,88 @@ class _Job:
 
 
 class ProcessPool:
-    """Starts its processes when they are first needed. A job may take `seconds`."""
+    """Starts its processes when they are first needed. A job may take `seconds`.
 
-    def __init__(self, reactor: Any, sources: Sequence[str], size: int, seconds: float) -> None:
-        self._reactor, self._seconds = reactor, seconds
-        self._sources, self._size = sources, size
-        self._queue: deque[_Job] = deque()
+    Each game may keep `size` of them busy, and `spare` more while its jobs are slow.
+    """
+
+    def __init__(self, reactor: Any, size: int, seconds: float, spare: int = 0) -> None:
+        self._reactor, self._seconds, self._size, self._spare = reactor, seconds, size, spare
+        self._queues: dict[str, deque[_Job]] = {}
         self._workers: list[_Worker] = []
+        self._retry: Any = None
         self._is_stopped = False
 
-    def run(self, function: Callable[..., T], /, *args: Any) -> Deferred[T]:
+    def run(self, function: Callable[..., T], version: Version, /, *args: Any) -> Deferred[T]:
         answer: Deferred[T] = Deferred()
-        self._queue.append(_Job(pickle.dumps((function, args)), answer))
+        self._queues.setdefault(version.game, deque()).append(_Job(function, version, args, answer))
         self.dispatch()
         return answer
 
     def dispatch(self) -> None:
-        while self._queue and not self._is_stopped:
-            if self._queue[0].answer.called:
-                self._queue.popleft()
-            elif idle := [worker for worker in self._workers if not worker.job]:
-                idle[0].begin(self._queue.popleft())
-            elif len(self._workers) >= self._size or not self._spawn():
-                return
+        if self._is_stopped:
+            return
+        for worker in self._idle():
+            if len(worker.known) >= _MOST_VERSIONS:
+                worker.abandon()
+        for game, queue in list(self._queues.items()):
+            while queue and (queue[0].answer.called or self._has_room(game)):
+                if queue[0].answer.called:
+                    queue.popleft()
+                elif idle := self._idle():
+                    idle[0].begin(queue.popleft(), self._reactor.seconds())
+                elif not self._spawn(queue):
+                    break
+        for worker in self._idle()[self._size + self._spare :]:
+            worker.abandon()
+        if self._spare and any(self._queues.values()) and not self._retry:
+            self._retry = self._reactor.callLater(_SLOW_SECONDS / 2, self._dispatch_again)
 
     def stop(self) -> Deferred[Any]:
         """Jobs in hand get no answer. Fires when the processes have gone."""
         self._is_stopped = True
+        if self._retry:
+            self._retry.cancel()
+            self._retry = None
         return gatherResults([worker.abandon() for worker in self._workers])
 
     def ended(self, worker: "_Worker", reason: Failure) -> None:
         self._workers.remove(worker)
         if job := worker.job:
-            if getattr(reason.value, "signal", None) == signal.SIGALRM:
-                job.settle(Failure(WorkerDied(f"The job took more than {self._seconds:g} s")))
+            if self._reactor.seconds() - job.began >= self._seconds:
+                where = worker.output.decode(errors="replace").rpartition("Timeout (")[2]
+                problem = f"The job took more than {self._seconds:g} s"
+                job.settle(Failure(WorkerDied("\n".join([problem, *where.splitlines()[1:]]))))
             elif job.has_lost_a_worker:
                 job.settle(Failure(WorkerDied(f"The worker process died: {reason.value}")))
             else:
                 # The job may be blameless, as when the system is short of memory.
                 job.has_lost_a_worker = True
-                self._queue.appendleft(job)
+                self._queues[job.version.game].appendleft(job)
         self.dispatch()
 
-    def _spawn(self) -> bool:
+    def _dispatch_again(self) -> None:
+        self._retry = None
+        self.dispatch()
+
+    def _idle(self) -> list["_Worker"]:
+        return [worker for worker in self._workers if not (worker.job or worker.is_abandoned)]
+
+    def _has_room(self, game: str) -> bool:
+        jobs = [one.job for one in self._workers if one.job and one.job.version.game == game]
+        slow: int = sum(self._reactor.seconds() - job.began > _SLOW_SECONDS for job in jobs)
+        return len(jobs) < self._size + min(slow, self._spare)
+
+    def _spawn(self, queue: deque[_Job]) -> bool:
         """False if the queue must wait for the workers that there are."""
-        worker = _Worker(self)
+        command = [sys.executable, "-P", "-m", "gamesrv.workers.process", str(self._seconds)]
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         try:
-            self._reactor.spawnProcess(
-                worker,
-                sys.executable,
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "gamesrv.workers.process",
-                    str(self._seconds),
-                    *self._sources,
-                ],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                childFDs={LIFELINE: "w", 1: 1, 2: 2, JOBS: "w", ANSWERS: "r"},
-            )
+            self._reactor.spawnProcess(worker := _Worker(self), command[0], command, environment)
         except OSError as error:
             if self._workers:
                 return False
-            self._queue.popleft().settle(Failure(WorkerDied(f"No worker can start: {error}")))
+            queue.popleft().settle(Failure(WorkerDied(f"No worker can start: {error}")))
         else:
             self._workers.append(worker)
         return True
@@ -114,14 +140,20 @@ class _Worker(ProcessProtocol):
         self._received = bytearray()
         self._gone: Deferred[None] = Deferred()
         self.job: _Job | None = None
+        #: The versions that it has been sent, which may be large and slow to load.
+        self.known: set[tuple[str, str]] = set()
+        #: The last that it printed.
+        self.output = b""
+        self.is_abandoned = False
 
-    def begin(self, job: _Job) -> None:
-        self.job = job
-        # The pipe is gone if the process has just died. The pool hears of that next.
-        with suppress(KeyError):
-            self.transport.writeToChild(JOBS, LENGTH.pack(len(job.call)) + job.call)
+    def begin(self, job: _Job, now: float) -> None:
+        self.job, job.began, key = job, now, (job.version.game, job.version.name)
+        version = None if key in self.known else job.version
+        self.known.add(key)
+        call = pickle.dumps((key, version)) + pickle.dumps((job.function, job.args))
+        self.transport.write(LENGTH.pack(len(call)) + call)
 
-    def childDataReceived(self, childFD: int, data: bytes) -> None:
+    def outReceived(self, data: bytes) -> None:
         received = self._received
         received += data
         size = len(received) - LENGTH.size
@@ -132,12 +164,16 @@ class _Worker(ProcessProtocol):
             job.settle(value if succeeded else Failure(value))
             self._pool.dispatch()
 
+    def errReceived(self, data: bytes) -> None:
+        self.output = (self.output + data)[-_KEPT_OUTPUT_BYTES:]
+        sys.stdout.write(data.decode(errors="replace"))
+
     def processEnded(self, reason: Failure) -> None:
         self._pool.ended(self, reason)
         self._gone.callback(None)
 
     def abandon(self) -> Deferred[None]:
-        self.job = None
+        self.job, self.is_abandoned = None, True
         with suppress(ProcessExitedAlready):
             self.transport.signalProcess("KILL")
         return self._gone

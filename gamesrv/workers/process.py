@@ -1,60 +1,66 @@
-"""One process of `gamesrv.workers.pool`. It ends when its server does, or when a job overruns."""
+"""One process of the pool. It ends when its server does, or when a job overruns."""
 
+import faulthandler
+import io
 import os
 import pickle
+import queue
 import signal
 import struct
 import sys
 import threading
 import traceback
+from typing import BinaryIO
 
-from gamesrv.engine.catalog import load_catalog
 from gamesrv.engine.record import CannotReplay
 
-LIFELINE, JOBS, ANSWERS = 0, 3, 4
-_LOADING_SECONDS = 60
 LENGTH = struct.Struct("!I")
 
 
-def _answer(job: bytes) -> bytes:
+def _answer(job: BinaryIO, versions: dict[object, object]) -> bytes:
     try:
-        function, args = pickle.loads(job)
-        return pickle.dumps((True, function(*args)))
+        # A version comes only the first time.
+        key, version = pickle.load(job)
+        version = versions.setdefault(key, version)
+        function, args = pickle.load(job)
+        return pickle.dumps((True, function(version, *args)))
     except CannotReplay as error:
         return pickle.dumps((False, error))
-    except Exception:
+    except BaseException:
         # As text, since neither a traceback nor every exception can be pickled.
         return pickle.dumps((False, RuntimeError(traceback.format_exc())))
 
 
-def _die_with_the_server() -> None:
-    # Nothing is ever written to it, so this returns when the server's end closes.
-    os.read(LIFELINE, 1)
+def _read(source: BinaryIO, jobs: "queue.SimpleQueue[bytes]") -> None:
+    while len(header := source.read(LENGTH.size)) == LENGTH.size:
+        jobs.put(source.read(*LENGTH.unpack(header)))
+    # The server has gone.
     os._exit(0)
 
 
 def main() -> None:
-    seconds, *sources = sys.argv[1:]
+    seconds = float(sys.argv[1])
     # A terminal and systemd signal every process, but the server must first save its matches.
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.SIG_IGN)
-    for fatal in signal.SIGPIPE, signal.SIGALRM:
-        signal.signal(fatal, signal.SIG_DFL)
     # The server's ticks come first.
-    os.nice(10)
-    threading.Thread(target=_die_with_the_server, daemon=True).start()
-    signal.alarm(_LOADING_SECONDS)
-    load_catalog(sources)
-    signal.alarm(0)
-    with os.fdopen(JOBS, "rb") as jobs, os.fdopen(ANSWERS, "wb") as answers:
-        while header := jobs.read(LENGTH.size):
-            job = jobs.read(*LENGTH.unpack(header))
-            # The kernel keeps the time, which holds even in C code or while the server stalls.
-            signal.setitimer(signal.ITIMER_REAL, float(seconds))
-            answer = _answer(job)
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            answers.write(LENGTH.pack(len(answer)) + answer)
-            answers.flush()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    # The pipes are for jobs alone, whatever a bot reads or prints.
+    source, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_read, args=(source, jobs), daemon=True).start()
+    versions: dict[object, object] = {}
+    while job := jobs.get():
+        # This needs no signal and no GIL, so it holds in C code too.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+        answer = _answer(io.BytesIO(job), versions)
+        faulthandler.cancel_dump_traceback_later()
+        answers.write(LENGTH.pack(len(answer)) + answer)
+        answers.flush()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from typing import Any, Literal
 
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.simulation import Simulation, Strategy
 from gamesrv.game import Level, Random

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.catalog import load_catalog
+from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
 
 GOLDEN = Path(__file__).resolve().with_name("golden")

@@ -94,6 +94,9 @@ class ReleasedDataTests(ProcessCase):
         for one in archive:
             reply = readers[one["reader"]].request(*one["request"].split())
             # Each reader numbers its own requests.
+            if one["reply"].get("record", {}).get("game") == "tictactoe":
+                # It does not declare them public. Its replays, which need both, are compared too.
+                one["reply"]["record"] |= {"seed": None, "journal": None}
             self.assertAsReleased({**one, "reply": reply | {"ref": one["reply"]["ref"]}}, one)
 
     def assertAccounts(self, tokens):

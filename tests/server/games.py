@@ -10,6 +10,7 @@ class Duel(Game):
     """Anyone may move at any time. Ten quiet seconds are a draw."""
 
     version = "1"
+    public_journal = True
     seats = range(2, 5)
     controls = (Control("a", "add", "add"),)
 
@@ -142,7 +143,7 @@ class Fragile(Game):
     def tick(self):
         self._check("tick")
         if self.options.fails == "snapshot":
-            self.kept = object()
+            self.kept = (seat for seat in self.present)
 
     def ring(self):
         self._check("timer")

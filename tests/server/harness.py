@@ -14,7 +14,7 @@ from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.catalog import Catalog, load_catalog
+from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.model.limits import Limits
 from gamesrv.net.udp import UdpHub
 from gamesrv.server.commands.dispatcher import Dispatcher
@@ -24,10 +24,12 @@ from gamesrv.store.engine import open_engine, parse_url, writing
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.service import make_store
+from gamesrv.store.versions import keep_versions
 from tests.server.clients import Client
 from tests.server.consistency import check_consistency
 
-GAMES = load_catalog(["tests.server.games"])
+VERSIONS = by_name((one, load_versions(one)) for one in all_sources(["tests.server.games"]))
+GAMES = {name: version.rules for name, version in VERSIONS.items()}
 PASSWORD = "open sesame"
 CHEAP_HASHER = argon2.PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
@@ -76,7 +78,7 @@ class ServerCase(SynchronousTestCase):
     def tearDown(self):
         check_consistency(self.server)
 
-    def restart(self, *, games=GAMES, trust=(), takes_registrations=True, **limits):
+    def restart(self, *, games=VERSIONS, trust=(), takes_registrations=True, **limits):
         """As after SIGKILL: only the database is left."""
         self.clock, limits = Clock(), Limits(**limits)
         self.disk, self.hasher, self.workers = Thread(), Thread(), Thread()
@@ -84,9 +86,10 @@ class ServerCase(SynchronousTestCase):
         self.store = make_store(Database(self.engine, execute, self.disk.run), passwords, limits)
         with writing(self.engine) as db:
             node, stored = take_over(db)
+            keep_versions(db, games.values())
         self.server = Server(
             self.clock,
-            Catalog(games),
+            games,
             self.store,
             bot_pool=self.workers,
             replay_pool=self.workers,

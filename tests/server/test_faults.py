@@ -2,6 +2,7 @@
 
 import gc
 import time
+from collections import Counter
 
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.monotonic import make_monotonic
@@ -129,7 +130,7 @@ class MoveFaultTests(ServerCase):
 
     def test_game_raises(self):
         self.begin("plaza", bystander := self.guest("bystander"))
-        methods = "start joined play tick timer left summary turn_for view draw moves bot"
+        methods = "start joined play tick timer left turn_for view draw moves bot"
         for method in [*methods.split(), "encoding", "snapshot"]:
             a, b = self.guest("a"), self.telnet("b")
             world = a.do("run", "fragile", f"fails={method}")["world"]
@@ -143,7 +144,9 @@ class MoveFaultTests(ServerCase):
             self.assertEqual(len(self.flushLoggedErrors()), 1, method)
             self.assertIn("the game has failed", a.last("closed")["text"])
             self.assertEqual(sum("the game has failed" in line for line in told), 1, method)
-        self.assertEqual(self.rows("records"), [])
+        reasons = [one["result"]["reason"] for one in bystander.do("history", "*")["records"]]
+        self.assertEqual(Counter(reasons), {"the game failed": 12, "b (guest) gave up": 1})
+        self.assertEqual(self.rows("ratings"), [])
         self.assertApproximates(bystander.last("frame")["tick"], self.clock.seconds() * 10, 1.1)
 
     def test_game_raises_at_a_latecomer(self):

@@ -3,7 +3,7 @@
 import msgspec
 
 from gamesrv.engine.record import Record, replay
-from tests.server.harness import GAMES, ServerCase
+from tests.server.harness import GAMES, VERSIONS, ServerCase
 
 
 class HistoryTests(ServerCase):
@@ -22,7 +22,7 @@ class HistoryTests(ServerCase):
             {key: record[key] for key in ("game", "version", "seed", "names", "journal", "rated")},
             {
                 "game": "duel",
-                "version": "1",
+                "version": VERSIONS["duel"].name,
                 "seed": "7",
                 "names": ["a0", "b (guest)"],
                 "journal": [[0.25, "play", 0, "add"], [0.75, "play", 0, "win"]],

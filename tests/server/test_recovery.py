@@ -1,14 +1,6 @@
 """Matches outlive the process."""
 
-import attrs
-
-from tests.server.harness import GAMES, ServerCase
-
-
-@attrs.define
-class Changed(GAMES["duel"]):
-    name = "duel"
-    version = "2"
+from tests.server.harness import ServerCase
 
 
 class ReturnTests(ServerCase):
@@ -111,47 +103,41 @@ class ReturnTests(ServerCase):
         self.assertEqual(self.game(1).total, 300)
 
 
-class LossTests(ServerCase):
+class KeptWorldTests(ServerCase):
     def setUp(self):
         super().setUp()
-        a, b = self.account("a"), self.account("b")
-        self.begin("duel", a, b)
-        a.do("play", "win")
-        self.lost = self.begin_queued("duel", a, b)
-        self.kept = self.begin("plaza", self.guest("c"))
-
-    def assert_lost(self, cause):
-        self.assertEqual((self.phase(self.lost), self.phase(self.kept)), ("gone", "paused"))
-        self.assertNotIn(self.lost, [row.id for row in self.rows("worlds")])
-        self.assertIn(f"World {self.lost} cannot be recovered", str(self.logged))
-        a = self.again("a")
-        self.assertEqual([record["rated"] for record in a.do("history")["records"]], [False])
-        if cause:
-            self.assertRegex(a.last("notice")["text"], f"ended unrated.*{cause}")
-        return a
-
-    def test_a_changed_game(self):
-        self.restart(games=GAMES | {"duel": Changed})
-        self.assertEqual(self.assert_lost("has changed").error("replay", 1), "cannot_replay")
-
-    def test_a_missing_game(self):
-        self.restart(games={"plaza": GAMES["plaza"]})
-        self.assertEqual(self.assert_lost("no longer here").error("replay", 1), "cannot_replay")
-
-    def test_a_finished_match_is_not_called_unrated(self):
+        self.lost = self.begin_queued("duel", self.account("a"), self.account("b"))
+        self.other = self.begin("plaza", self.guest("c"))
         self.restart()
-        (a := self.again("a")).do("join", self.lost)
-        a.do("play", "win")
-        self.restart(games=GAMES | {"duel": Changed})
-        self.assertNotIn("unrated", self.again("a").last("notice")["text"])
+
+    def assert_kept(self, cause="its game has failed"):
+        for _ in range(2):
+            self.restart()
+            self.assertEqual((self.phase(self.lost), self.phase(self.other)), ("gone", "paused"))
+            self.assertIn(self.lost, [row.id for row in self.rows("worlds")])
+            a = self.again("a")
+            self.assertEqual(a.do("history")["records"], [])
+            self.assertEqual(a.error("join", self.lost), "world_kept")
+            if cause:
+                self.assertRegex(a.last("notice")["text"], f"World {self.lost} .*{cause}.*kept")
+        self.assertIn(f"World {self.lost} cannot be recovered", str(self.logged))
+        return a
 
     def test_a_damaged_checkpoint(self):
         self.sql(f"UPDATE worlds SET state = x'7b' WHERE id = {self.lost}")
-        self.restart()
-        self.assert_lost(None)
+        self.assert_kept(None)
 
     def test_a_journal_that_the_game_now_refuses(self):
+        self.damage_tail()
+        self.assert_kept()
+
+    def test_only_an_admin_deletes_it(self):
+        self.damage_tail()
+        self.assertEqual(self.assert_kept().error("kill", self.lost), "world_kept")
+        self.admin().do("kill", self.lost)
+        self.assertEqual([row.id for row in self.rows("worlds")], [self.other])
+        self.assertEqual(self.again("a").events("notice"), [])
+
+    def damage_tail(self):
         self.sql(f"""UPDATE worlds SET tail = CAST('[{self.lost},1,[[0,"play",0,"no"]]]' AS BLOB)
                      WHERE id = {self.lost}""")
-        self.restart()
-        self.assert_lost("could not be recovered")

@@ -8,8 +8,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from twisted.internet.defer import execute
 
+from gamesrv.engine.loading import plain_version
 from gamesrv.engine.record import Record
 from gamesrv.game.state import Player, Result
+from gamesrv.games.rps import Rps
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.storage import Batch, Checkpoint, Finished
@@ -23,7 +25,12 @@ from gamesrv.store.passwords import Passwords
 from gamesrv.store.service import make_store
 from tests.server.harness import CHEAP_HASHER, PASSWORD
 
+RPS = plain_version(Rps)
 DAY = 24 * 3600
+
+
+def checkpoint(world, match, state, journal):
+    return Checkpoint(world, match, state, journal, continues=journal is not None, version=RPS)
 
 
 def move(text):
@@ -75,7 +82,9 @@ class StoreMixin:
         result = Result([0], list(range(1, len(people) + 1)), "")
         record = Record("duel", "1", {}, [*map(Player, names)], 1, result, None, "s", [*journal])
         world = self.get(self.journals.next_world())
-        return Finished(world, 1, record, [*people], names, is_rated, is_private)
+        return Finished(
+            world, 1, record, [*people], names, is_rated, is_private, RPS, continues=True
+        )
 
     def finish(self, *people, **how):
         [receipt] = self.write(finished=[self.finished(*people, **how)])
@@ -194,7 +203,7 @@ class RecordsMixin(StoreMixin):
     def test_a_record_joins_its_journals_parts(self):
         finished = self.finished(self.register("a"), is_rated=False, journal=[move("c")])
         for lines in b'[0.5,"play",0,"a"]\n', b"", b'[0.5,"play",0,"b"]\n':
-            self.write(checkpoints=[Checkpoint(finished.world, 1, b"", lines)])
+            self.write(checkpoints=[checkpoint(finished.world, 1, b"", lines)])
         [receipt] = self.write(finished=[finished], closed=[finished.world])
         _, record = self.get(self.records.get(receipt.record, None))
         self.assertEqual(record, attrs.evolve(finished.record, journal=[*map(move, "abc")]))
@@ -203,9 +212,9 @@ class RecordsMixin(StoreMixin):
 
 class JournalsMixin(StoreMixin):
     def test_a_world_comes_back_with_the_tails_since_its_checkpoint(self):
-        self.write(checkpoints=[Checkpoint(id, 1, b"old", b"") for id in (1, 2, 3)])
+        self.write(checkpoints=[checkpoint(id, 1, b"old", b"") for id in (1, 2, 3)])
         self.write(tails=[(id, 1, [move("a")]) for id in (1, 2, 3)])
-        self.write(checkpoints=[Checkpoint(1, 1, b"new", b"")], closed=[3])
+        self.write(checkpoints=[checkpoint(1, 1, b"new", b"")], closed=[3])
         self.write(tails=[(id, 2, [move("b")]) for id in (1, 2)])
         for _ in range(2):
             self.assertEqual(
@@ -219,7 +228,7 @@ class JournalsMixin(StoreMixin):
         self.assertEqual(sorted(row.number for row in self.rows(schema.batches)), [15, 16])
 
     def test_a_server_that_was_taken_over_cannot_write(self):
-        late = Batch(self.node, 1, checkpoints=[Checkpoint(1, 1, b"", None)])
+        late = Batch(self.node, 1, checkpoints=[checkpoint(1, 1, b"", None)])
         self.restart()
         self.failureResultOf(self.journals.write(late), Fenced)
         self.assertEqual(self.rows(schema.worlds), [])

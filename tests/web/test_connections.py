@@ -35,7 +35,7 @@ class ConnectionTests(SynchronousTestCase):
         sessions.open = lambda *_, **__: None
         self.committer = SimpleNamespace(write_error=None)
         health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe))
-        self.site = web_site(sessions, lambda _: None, Settings(), Files({}), None, health)
+        self.site = web_site(sessions, lambda _: None, Settings(), Files(None, None), None, health)
 
     def probe(self):
         self.probes.append(Deferred())

@@ -3,6 +3,7 @@ import json
 
 import msgspec
 
+from gamesrv.engine.loading import plain_version
 from gamesrv.engine.record import Record
 from gamesrv.games.snake import Snake
 from gamesrv.web import replays
@@ -16,8 +17,11 @@ class HttpTests(WebCase):
         self.serve("--metrics-port", str(metrics))
         for path, headers, status in [
             ("/healthz", {}, 200),
-            ("/games/snake/paint.js", {}, 200),
-            ("/games/snake/duel.py", {}, 404),
+            ("/games/snake/1/paint.js", {}, 200),
+            ("/games/snake/2/paint.js", {}, 404),
+            ("/api/games/snake/1", {}, 200),
+            ("/api/games/snake/%00", {}, 404),
+            ("/games/snake/1/duel.py", {}, 404),
             ("/static/../site.py", {}, 404),
             ("/api/worlds/7", {}, 404),
             ("/api/worlds?page=0", {}, 400),
@@ -81,6 +85,6 @@ class HttpTests(WebCase):
         ann.do("play", "left")
         record = msgspec.convert(self.json(f"/api/records/{ann.event('result')['record']}"), Record)
         self.patch(replays, "PLAIN_PART_BYTES", 1)
-        part = json.loads(replays.encode_scenes(Snake, record, 1, True, False))
+        part = json.loads(replays.encode_scenes(plain_version(Snake), [], record, 1, True, False))
         self.assertEqual((len(part["scenes"]), part["next"]), (1, 2))
         self.assertIn("Turn 0", part["scenes"][0]["text"])

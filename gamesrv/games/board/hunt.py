@@ -37,6 +37,7 @@ class Board(Game):
     """
 
     version = "1"
+    public_journal = True
     seats = range(2, len(STARTS) + 1)
     controls = tuple(
         Control(key, form.format(card), form.format(card))

@@ -40,6 +40,7 @@ class Puyo(Game):
     """
 
     version = "1"
+    public_journal = True
     default_players = 1
     tick_rate = TICK_RATE
     show_every = None

@@ -54,6 +54,7 @@ class Snake(Game):
     """
 
     version = "1"
+    public_journal = True
     controls = tuple(Control(f"Arrow{way.title()}", way.title(), way) for way in DIRECTIONS)
 
     options: SnakeOptions

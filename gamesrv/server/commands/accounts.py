@@ -1,10 +1,10 @@
 """Logging in."""
 
 from contextlib import suppress
-from itertools import chain
 
 from gamesrv.model.identity import Identity, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.events import notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import Revoke, SeatsOf
@@ -16,9 +16,11 @@ async def _log_in(
 ) -> Reply:
     call.server.logins.log_in(call.session, identity)
     call.session.knows_password = knows_password
-    seats = (
-        [] if is_new else sorted(chain(*await call.server.peers.within_reach(SeatsOf(identity))))
-    )
+    held = [] if is_new else await call.server.peers.within_reach(SeatsOf(identity))
+    seats = sorted(id for ids, _ in held for id in ids)
+    for text in (text for _, kept in held for text in kept):
+        # After the reply.
+        call.server.clock.callLater(0, call.session.notify, notice(text))
     return Reply("ok", {"name": identity.name, "guest": not identity.account, "seats": seats})
 
 

@@ -33,7 +33,7 @@ def help(call: Call, topic: str = "") -> Reply:
     if not topic:
         text = _overview(call)
     elif topic in call.server.catalog.games:
-        text = _about(topic, call.server.catalog.games[topic])
+        text = _about(topic, call.server.catalog.games[topic].rules)
     elif topic in COMMANDS:
         text = f"{COMMANDS[topic].usage}\n{COMMANDS[topic].help}"
     else:

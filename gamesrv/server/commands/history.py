@@ -1,14 +1,11 @@
 """Rankings, records and replays."""
 
-import msgspec
-
-from gamesrv.engine.record import CannotReplay, verdict
-from gamesrv.engine.rules import name_of
+from gamesrv.engine.record import verdict
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.storage import PAGE_SIZE, Listing
-from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, command, number
+from gamesrv.server.records import public_record, run_replay
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
@@ -29,7 +26,7 @@ def _line(listing: Listing) -> str:
 @command("ranking <game> [page]", spends="lookups")
 async def ranking(call: Call, game: str, page: str = "1") -> Reply:
     """List a game's best players."""
-    name = name_of(call.server.catalog.current(game))
+    name = call.server.catalog.current(game).game
     standings = await call.server.store.records.ranking(name, number(page, "page"))
     lines = [f"rank {s.rank};{s.name};{s.rating};{s.matches} played" for s in standings]
     text = _page(lines, f"ranking {name}", page, "Nobody is ranked here yet")
@@ -53,11 +50,11 @@ async def record(call: Call, id: str) -> Reply:
     listing, found = await call.server.store.records.get(
         number(id, "record"), call.session.identity
     )
+    data = public_record(call.server.catalog, listing, found)
     options = " ".join(f"{k}={v}" for k, v in found.options.items() if v is not None)
-    lines = [_line(listing), f"options {options}", f"seed {found.seed or 'secret'}"]
-    if found.journal is not None:
+    lines = [_line(listing), f"options {options}", f"seed {data['seed'] or 'secret'}"]
+    if data["replayable"]:
         lines.append(f"To see it played, use: replay {id}")
-    data = msgspec.to_builtins(found) | msgspec.to_builtins(listing)
     return Reply("\n".join(lines), {"record": data})
 
 
@@ -66,11 +63,8 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     """Draw a step of a finished match, as a watcher saw it."""
     wanted = number(step, "step")
     _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
-    rules = call.server.catalog.get(found.game, found.version)
-    try:
-        shown, steps, text = await call.server.replay_pool.run(draw_step, rules, found, wanted)
-    except CannotReplay as error:
-        raise CommandError("cannot_replay", str(error)) from None
+    catalog, pool = call.server.catalog, call.server.replay_pool
+    shown, steps, text = await run_replay(catalog, pool, found, draw_step, wanted)
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""
     data = {"step": shown, "steps": steps, "text": text}
     return Reply(f"{text}\nStep {shown} of {steps}{hint}", data)

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from gamesrv.engine.rules import describe_game, name_of
+from gamesrv.engine.rules import name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
@@ -15,16 +15,17 @@ from gamesrv.server.worlds.spec import parse_spec
 from gamesrv.server.worlds.verbs import Join, Kill, Leave, Unlock
 
 
-@command("games")
-async def games(call: Call) -> Reply:
-    """List the games."""
-    queued = Counter(
-        ticket.game for ticket in chain(*await call.server.peers.within_reach(Tickets()))
-    )
-    games = [
-        describe_game(rules) | {"queued": queued[name]}
-        for name, rules in call.server.catalog.games.items()
-    ]
+@command("games [game] [version...]")
+async def games(call: Call, name: str = "", version: str = "") -> Reply:
+    """List the games, or give one as it is now or was in that version."""
+    catalog = call.server.catalog
+    wanted = [catalog.current(name)] if name and not version else list(catalog.games.values())
+    if version:
+        call.spend("lookups")
+        wanted = [await catalog.get(name.casefold(), version)]
+    tickets = chain(*await call.server.peers.within_reach(Tickets()))
+    queued = Counter(ticket.game for ticket in tickets)
+    games = [one.about | {"queued": queued[one.game]} for one in wanted]
     lines = (f"game {game['name']};{game['summary']}" for game in games)
     return Reply("\n".join(lines), {"games": games})
 
@@ -32,7 +33,7 @@ async def games(call: Call) -> Reply:
 @command("run <game> [key=value*]", Needs.LOGIN, spends="seatings")
 async def run(call: Call, game: str, *settings: str) -> Reply:
     """Make a world. Every game takes players=, level=, password= and seed=."""
-    rules = call.server.catalog.current(game)
+    rules = call.server.catalog.current(game).rules
     spec = parse_spec(rules, settings, call.session.who, call.session.holder)
     if spec.password:
         call.require_secrecy()
@@ -89,7 +90,7 @@ async def watch(call: Call, id: str, password: str = "") -> None:
 async def match(call: Call, game: str) -> None:
     """Queue for an opponent of your strength. A match between accounts is rated."""
     server, session = call.server, call.session
-    name = name_of(rules := server.catalog.current(game))
+    name = name_of(rules := server.catalog.current(game).rules)
     if not match_size(rules):
         raise CommandError("no_opponents", f"That game is for one; use: run {name}")
     server.worlds.require_capacity()

@@ -152,9 +152,9 @@ class Matchmaker:
             is_outdated = newest.setdefault(ticket.person, ticket) is not ticket
             if is_outdated and ticket.token in self._by_token:
                 self._supersede(self._by_token[ticket.token], None)
-        for game, rules in self._catalog.games.items():
+        for game, version in self._catalog.games.items():
             queue = [ticket for ticket in reversed(newest.values()) if ticket.game == game]
-            for group in groups(queue, match_size(rules) or 2):
+            for group in groups(queue, match_size(version.rules) or 2):
                 if self._among([ticket.token for ticket in group]):
                     yield group
 
@@ -164,10 +164,10 @@ class Matchmaker:
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
             if sum(await ask(Claim(claim))) == len(group):
-                options = parse_options(self._catalog.current(game), {"players": len(group)})
+                options = parse_options(self._catalog.current(game).rules, {"players": len(group)})
                 people = [ticket.person for ticket in group]
                 is_rated = await self._may_rate(people)
-                spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated)
+                spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
                 world = await self._worlds.open(spec, people)
                 if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
                     world.call_off()

@@ -9,7 +9,6 @@ from twisted.internet.task import LoopingCall
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
-from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.alarm import Alarm
@@ -30,7 +29,6 @@ class Logins:
         sessions.on_open.append(self._expect)
         sessions.on_close.append(self._forget)
         self.online: dict[Identity, list[Session]] = {}
-        self._mail: dict[Identity, list[Message]] = {}
         self._deadlines: dict[Session, Alarm] = {}
         self._revisions: dict[Identity, int] = {}
         self._latest_revision = 0
@@ -45,10 +43,6 @@ class Logins:
             seconds, self._hang_up, session, f"No login within {seconds:g} s; connect again"
         )
 
-    def post(self, person: Identity, message: Message) -> None:
-        """For their next login."""
-        self._mail.setdefault(person, []).append(message)
-
     def log_in(self, session: Session, identity: Identity) -> None:
         if not session.is_open:
             raise CommandError("closed", "The connection has closed")
@@ -58,9 +52,6 @@ class Logins:
         session.identity = identity
         self.online.setdefault(identity, []).append(session)
         self._count(identity, 1)
-        for message in self._mail.pop(identity, ()):
-            # After the reply.
-            self._clock.callLater(0, session.notify, message)
 
     def _forget(self, session: Session) -> None:
         if not (identity := session.identity):

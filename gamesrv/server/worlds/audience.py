@@ -7,24 +7,26 @@ from msgspec import Raw
 from msgspec.json import decode
 
 from gamesrv.engine.match import Match
-from gamesrv.game.state import News
-from gamesrv.protocol.events import State
+from gamesrv.game.state import News, sendable
+from gamesrv.protocol.events import State, notice
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.frames import Frames, with_drawing
+from gamesrv.server.worlds.guard import Guard
 
 _encode_lines = msgspec.json.Encoder().encode_lines
+_FAILED = notice("Sorry, the game has failed to show you this")
 
 
 class Audience:
-    __slots__ = ("_committer", "_needs", "_world", "frames", "viewers")
+    __slots__ = ("_committer", "_guard", "_needs", "_world", "frames", "viewers")
 
-    def __init__(self, world: int, committer: Committer) -> None:
-        self._world, self._committer = world, committer
+    def __init__(self, world: int, committer: Committer, guard: Guard) -> None:
+        self._world, self._committer, self._guard = world, committer, guard
         #: Each with what it was last shown, so that it is not shown the same again.
         self.viewers: dict[Session, object] = {}
-        self.frames = Frames(self.viewers, committer)
+        self.frames = Frames(self.viewers, committer, guard)
         self._needs = 0
 
     def add(self, session: Session, seat: int | None) -> None:
@@ -79,9 +81,18 @@ class Audience:
         self.viewers.update(dict.fromkeys(self.viewers))
 
     def _state(self, match: Match, seat: int | None, like: Session) -> tuple[object, Message]:
+        """A match can go on without its watchers, and a result stands without its last view."""
+        if seat is not None and not match.state.result:
+            return self._encode_state(match, seat, like)
+        return self._guard.tolerate(self._encode_state, match, seat, like) or (_FAILED, _FAILED)
+
+    def _encode_state(
+        self, match: Match, seat: int | None, like: Session
+    ) -> tuple[object, Message]:
         game, view = match.game, match.view(seat)
         if not like.is_json:
             drawing = game.draw(decode(view)).rstrip("\n")
+            sendable(drawing.encode(), "A drawing")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
         state = _encode_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])

@@ -8,9 +8,10 @@ from twisted.internet.defer import Deferred, execute
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.python.failure import Failure
 
-from gamesrv.engine.bots import BotSchedule, think
+from gamesrv.engine.bots import BotSchedule, think_under
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
+from gamesrv.engine.version import Version
 from gamesrv.game.state import Level
 
 T = TypeVar("T")
@@ -19,12 +20,13 @@ _MOST_REFUSALS = 20
 
 
 class Workers(Protocol):
-    def run(self, function: Callable[..., T], /, *args: Any) -> Deferred[T]:
+    def run(self, function: Callable[..., T], version: Version, /, *args: Any) -> Deferred[T]:
         """Call it in another process. Cancelling drops it if it has not begun."""
 
 
 @attrs.define(eq=False)
 class Bot:
+    _version: Version
     _match: Match
     _seat: int
     _level: Level
@@ -45,7 +47,7 @@ class Bot:
         if question := self._schedule.question(self._match, self._seat, self._level):
             rules, due = type(self._match.game), self._clock.seconds() + question.delay
             run = self._pool.run if overrides(rules, "bot") else execute
-            self._pending = thought = run(think, rules, question.view, self._level)
+            self._pending = thought = run(think_under, self._version, question.view, self._level)
             thought.addBoth(self._decided, due, question.turn)
 
     def stop(self) -> None:

@@ -8,10 +8,12 @@ import msgspec
 from msgspec.json import decode
 
 from gamesrv.engine.match import Match
+from gamesrv.game.state import sendable
 from gamesrv.protocol.events import Frame
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink
 from gamesrv.server.timing.committer import Committer
+from gamesrv.server.worlds.guard import Guard
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({5, 12, 24})
@@ -30,10 +32,20 @@ class _Feed:
 
 
 class Frames:
-    __slots__ = ("_committer", "_feeds", "_needs", "_only_sink", "_picture", "_quiet", "_viewers")
+    __slots__ = (
+        "_committer",
+        "_feeds",
+        "_guard",
+        "_needs",
+        "_only_sink",
+        "_picture",
+        "_quiet",
+        "_viewers",
+    )
 
-    def __init__(self, viewers: Collection[Session], committer: Committer) -> None:
-        self._viewers, self._committer, self._needs = viewers, committer, 0
+    def __init__(self, viewers: Collection[Session], committer: Committer, guard: Guard) -> None:
+        self._viewers, self._committer, self._guard = viewers, committer, guard
+        self._needs = 0
         self._feeds: list[_Feed] | None = None
         #: Set while all get the game's one picture by one route, and nothing waits at the gate.
         self._only_sink: Sink | None = None
@@ -59,7 +71,8 @@ class Frames:
                     return
         feeds = self._group(match)
         for feed in feeds:
-            line = self._line(match, feed)
+            if not (line := self._line(match, feed)):
+                continue
             sinks = feed.sinks if len(line) <= MOST_BYTES else _reliable(feed.sessions)
             for sink in sinks:
                 self._committer.after(self._needs, sink, line)
@@ -75,14 +88,22 @@ class Frames:
             return
         for feed in self._group(match):
             lossy = [session for session in feed.sessions if session.via_udp]
-            if lossy and len(line := self._line(match, feed)) <= MOST_BYTES:
+            if lossy and 0 < len(line := self._line(match, feed)) <= MOST_BYTES:
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
                     self._committer.after(self._needs, sink, line)
 
     def _line(self, match: Match, feed: _Feed) -> bytes:
+        """Empty if a watcher's view fails, which must not end the match."""
+        if feed.seat is None and (feed.is_drawn or not match.shares_frames):
+            return self._guard.tolerate(self._encode, match, feed) or b""
+        return self._encode(match, feed)
+
+    def _encode(self, match: Match, feed: _Feed) -> bytes:
         view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
         line = _encode_lines([Frame(match.state.ticks - self._quiet, data)])
+        if match.shares_frames:
+            sendable(line, "A frame")
         return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
 
     def _group(self, match: Match) -> list[_Feed]:
@@ -118,4 +139,5 @@ def _reliable(sessions: Sequence[Session]) -> list[Sink]:
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
     game, decoded = match.game, decode(view)
     moves = [] if seat is None else list(game.moves(decoded))
-    return b'%b,"text":%b,"moves":%b}\n' % (line[:-2], _encode(game.draw(decoded)), _encode(moves))
+    drawn = b'"text":%b,"moves":%b' % (_encode(game.draw(decoded)), _encode(moves))
+    return b"%b,%b}\n" % (line[:-2], sendable(drawn, "A drawing"))

@@ -4,10 +4,12 @@ from typing import Protocol
 
 import attrs
 import msgspec
+from twisted.logger import Logger
 
+from gamesrv.engine.crashes import no_result
 from gamesrv.engine.match import Match
-from gamesrv.engine.record import Record
-from gamesrv.engine.rules import version_of
+from gamesrv.engine.record import Crash, Record
+from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
@@ -21,9 +23,12 @@ from gamesrv.server.worlds.services import Services
 
 # How often a timer looks again while match time stands still.
 _PAUSED_POLL = 0.1
+_log = Logger(namespace="gamesrv")
 
 
 class Host(Protocol):
+    id: int
+    version: Version
     services: Services
     guard: Guard
     audience: Audience
@@ -67,7 +72,9 @@ class Live:
         self.people[seat : seat + 1] = [person]
         if level := self.match.state.players[seat].bot:
             clock, pool = self._host.services.clock, self._host.services.bot_pool
-            self._bots[seat] = Bot(self.match, seat, level, clock, pool, self._guard.run, self.play)
+            self._bots[seat] = Bot(
+                self._host.version, self.match, seat, level, clock, pool, self._guard.run, self.play
+            )
             self._frames.regroup()
 
     # Time.
@@ -76,7 +83,7 @@ class Live:
         """Let match time pass."""
         services, self.is_running = self._host.services, True
         if self._rate:
-            services.ticker.add(self._rate, self._tick)
+            services.ticker.add(self._rate, self._tick, self._slowed)
             services.committer.keep_saving(self._host.saver, True)
         else:
             services.match_clock.acquire()
@@ -121,8 +128,12 @@ class Live:
             if not match.state.result:
                 self._frames.send(match)
             self.publish(has_frames=True)
-        except Exception:
+        except BaseException:
             self._guard.caught()
+
+    def _slowed(self, seconds: float) -> None:
+        format = "The game {game} in world {world} takes {ms:.0f} ms a tick, and is slowed"
+        _log.warn(format, game=self._host.version.game, world=self._host.id, ms=seconds * 1000)
 
     def _set_alarm(self) -> None:
         due = self.match.next_due
@@ -146,23 +157,21 @@ class Live:
         try:
             if (reason := self.play(session.seat, text, turn)) is not None:
                 self._host.refuse(session, reason)
-        except Exception:
+        except BaseException:
             self._guard.caught()
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
-        match, guard, has_frames = self.match, self._guard, self.is_running and self._rate > 0
+        match, has_frames = self.match, self.is_running and self._rate > 0
         if not has_frames:
             self.catch_up()
             if not match.state.players[seat].present:
                 return "You have no seat in this match"
-        guard.seat = seat
         try:
             has_news = match.play(seat, text, turn)
         except Refused as refused:
-            guard.seat = None
+            self.publish(has_frames=has_frames)
             return str(refused)
-        guard.seat = None
         if not self.is_running:
             match.game.show()
         if has_news or not self.is_running:
@@ -206,22 +215,38 @@ class Live:
                 if seat in news.shown:
                     bot.look()
 
-    def saved(self, *, is_under_way: bool) -> SavedMatch:
+    def saved(self, journal_size: int, *, is_under_way: bool) -> SavedMatch:
         return SavedMatch(
-            version=version_of(type(self.match.game)),
+            version=self._host.version.name,
             snapshot=msgspec.Raw(self.match.snapshot()),
             players=self.players,
             people=self.people,
             is_under_way=is_under_way,
             is_over=self._has_ended,
-            journal_size=self._host.saver.journal_size,
+            journal_size=journal_size,
         )
 
     def record(self) -> Record:
-        return Record.of(self.match, self.players)
+        return self._guard.tolerate(Record.of, self.match, self.players) or self._bare_record()
 
-    def forfeit(self, seat: int) -> Record:
-        """The record of a match whose game this seat's input has broken."""
-        self.match.state.result = None
-        self.match.end(seat, "an input broke the game")
-        return Record.of(self.match, self.players, is_broken=True)
+    def wreck(self, crash: Crash, *, is_under_way: bool, is_rated: bool) -> Record:
+        """The record of a match whose game has failed. A result from before the failure stands."""
+        game, state = self.match.game, self.match.state
+        if crash.entry or not (state.result and self._guard.tolerate(self._bare_record)):
+            state.result = no_result(len(state.players))
+        # Only what someone did can cost them the match.
+        _, kind, seat, _ = crash.entry or (0, "", 0, "")
+        has_quit = kind == "leave" and not game.drop_in
+        if is_under_way and (has_quit or (kind == "play" and is_rated)):
+            state.result, others = None, [other for other in game.present if other != seat]
+            game.finish(
+                others, f"{self.names[seat]} gave up" if has_quit else "an input broke the game"
+            )
+        return attrs.evolve(self._bare_record(), crash=crash)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.match.state.players]
+
+    def _bare_record(self) -> Record:
+        return Record.of(self.match, self.players, has_summary=False)

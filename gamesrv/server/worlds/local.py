@@ -86,8 +86,9 @@ class LocalWorld:
                 seat.number = live.join(seat.player, seat.person)
             except Refused as refused:
                 world.audience.tell(refusal(str(refused)), [session])
+                live.publish()
                 return False
-            except Exception:
+            except BaseException:
                 # The world is about to close, and its newcomer must hear that too.
                 self.enter(session, None)
                 raise
@@ -141,7 +142,7 @@ class LocalWorld:
         elif session.is_json:
             count = world.options.players + world.fillers(world.options.players)
             players = [seat.player for seat in world.seats] + [Player("")] * count
-            coming = Match.begin(world.rules, world.options, world.next_seed, players[:count])
+            coming = world.set_up(players[:count])
             world.audience.preview(session, coming)
 
     def show(self, session: Session, match: Match) -> None:

@@ -1,41 +1,87 @@
 """Brings a stored world back: its last checkpoint, and then the tails that followed."""
 
+from collections.abc import Callable
+
+import attrs
+from twisted.logger import Logger
+
 from gamesrv.engine.match import Match
-from gamesrv.engine.rules import version_of
+from gamesrv.engine.rules import parse_options
+from gamesrv.engine.version import Version
 from gamesrv.model.storage import StoredWorld
 from gamesrv.server.worlds import announcements, phases
-from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.saver import SavedMatch, SavedWorld
 from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.world import World
+
+_log = Logger(namespace="gamesrv")
 
 
 class Unrecoverable(Exception):
     """Says why, in words for the world's players."""
 
 
-def restore_match(world: World, stored: StoredWorld, saved: SavedMatch) -> None:
-    """This may raise, and so leaves no trace outside the world."""
-    if saved.version != version_of(world.rules):
-        raise Unrecoverable(f"the game {world.spec.game} has changed")
-    match = Match.restore(world.rules, bytes(saved.snapshot))
+def restore(
+    services: Services, stored: StoredWorld, saved: SavedWorld, on_close: Callable[[int], None]
+) -> World:
+    """This may raise anything, and so leaves no trace outside the world."""
+    spec, newest = saved.charter, services.catalog.games.get(saved.charter.game)
+    if newest and not saved.match and (renewed := spec.under(newest.rules, len(saved.seats))):
+        return World(services, stored.id, renewed, newest, on_close)
+    if stored.version:
+        version = services.catalog.revive(spec.game, *stored.version)
+    elif newest and saved.match and saved.match.version == newest.contents.alias:
+        # One of gamesrv's own games, or a world of format 0001.
+        version = newest
+    else:
+        change = "has changed" if newest else "is no longer here"
+        raise Unrecoverable(f"the game {spec.game} {change}")
+    if not saved.match:
+        return World(services, stored.id, spec, version, on_close)
+    match = _play_on(version, stored, saved.match)
+    if newest and not match.state.result and (moved := _move(stored.id, match, version, newest)):
+        match, version = moved, newest
+    world = World(services, stored.id, spec, version, on_close)
+    live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
+    world.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING
+    if match.state.result:
+        assert stored.receipt
+        world.outcome = announcements.result(
+            world.id, live.names, match.state.result, stored.receipt
+        )
+        live.end()
+        world.saver.follow(None)
+        world.phase = Phase.OVER
+    return world
+
+
+def _play_on(version: Version, stored: StoredWorld, saved: SavedMatch) -> Match:
+    match = Match.restore(version.rules, bytes(saved.snapshot))
     for entry in stored.entries:
         match.apply(entry)
     match.advance(stored.now)
     match.news()
     if saved.is_over != bool(match.state.result):
-        raise Unrecoverable(f"the game {world.spec.game} does not play the same way again")
-    world.live = Live(world, match, saved.players, saved.people)
-    if match.state.result:
-        assert stored.receipt
-        names = [player.name for player in match.state.players]
-        world.outcome = announcements.result(world.id, names, match.state.result, stored.receipt)
-        world.live.end()
-        world.phase = Phase.OVER
-    else:
-        world.saver.follow(match, saved.journal_size)
-        world.phase = Phase.PAUSED if saved.is_under_way else Phase.STARTING
+        raise Unrecoverable(f"the game {version.game} does not play the same way again")
+    return match
+
+
+def _move(world: int, match: Match, old: Version, new: Version) -> Match | None:
+    """To newer code with the same pinned version, if the match fits it."""
+    if new == old or not (new.contents.is_pinned and new.contents.alias == old.contents.alias):
+        return None
+    try:
+        moved = match.upgraded(new.rules)
+        parse_options(new.rules, attrs.asdict(moved.game.options))
+        for seat in moved.game.present:
+            moved.view(seat)
+    except BaseException as error:
+        format = "World {world} stays with version {old} of {game}: {error!r}"
+        _log.warn(format, world=world, old=old.name, game=old.game, error=error)
+        return None
+    return moved
 
 
 def await_players(world: World, saved: SavedWorld) -> None:

@@ -1,21 +1,24 @@
 """The worlds of this process: opens, finds and recovers them, and leads inputs to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import msgspec
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.loading import describe_error
+from gamesrv.engine.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Tally
 from gamesrv.model.storage import Journals, StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
-from gamesrv.protocol.events import notice
-from gamesrv.protocol.messages import Message
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
+from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
-from gamesrv.server.worlds.recovery import Unrecoverable, await_players, restore_match
+from gamesrv.server.worlds.recovery import Unrecoverable, await_players, restore
+from gamesrv.server.worlds.reloading import reload
 from gamesrv.server.worlds.saver import SavedWorld
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -25,23 +28,17 @@ from gamesrv.server.worlds.world import World
 class WorldRegistry:
     _log = Logger()
 
-    def __init__(
-        self,
-        services: Services,
-        catalog: Catalog,
-        journals: Journals,
-        peers: Peers,
-        post: Callable[[Identity, Message], None],
-    ) -> None:
+    def __init__(self, services: Services, journals: Journals, peers: Peers) -> None:
         self.services, self._committer, limits = services, services.committer, services.limits
-        self._catalog, self._journals, self._peers, self._post = catalog, journals, peers, post
+        self._catalog, self._journals, self._peers = services.catalog, journals, peers
         self.by_id: dict[int, World] = {}
+        self.kept: dict[int, KeptWorld] = {}
         self._tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
 
-    def local(self, id: int) -> LocalWorld | None:
-        return LocalWorld(self.by_id[id]) if id in self.by_id else None
+    def local(self, id: int) -> WorldHandle | None:
+        return LocalWorld(self.by_id[id]) if id in self.by_id else self.kept.get(id)
 
     async def find(self, id: int) -> WorldHandle:
         cluster = self._peers.cluster
@@ -81,6 +78,7 @@ class WorldRegistry:
             raise CommandError("overloaded", "The server is too busy for a new world; try later")
 
     async def open(self, spec: WorldSpec, people: Sequence[Identity] = ()) -> World:
+        version = self._catalog.current(spec.game)
         self.require_capacity()
         self._tally.require(spec.holder)
         self._tally.add(spec.holder, 1)
@@ -89,7 +87,8 @@ class WorldRegistry:
         finally:
             self._tally.add(spec.holder, -1)
         self._committer.require_writable()
-        world = World(self.services, id, spec, self._catalog.current(spec.game), self._forget)
+        world = World(self.services, id, spec, version, self._forget)
+        world.take_newest()
         self._remember(world)
         if people:
             world.reserve(people)
@@ -104,34 +103,42 @@ class WorldRegistry:
         return world
 
     def recover(self, stored: StoredWorld) -> None:
-        """A world that cannot come back is closed, and its players hear why when they log in."""
         saved = None
         try:
             saved = msgspec.json.decode(stored.state, type=SavedWorld)
-            if not (rules := self._catalog.games.get(saved.charter.game)):
-                raise Unrecoverable(f"the game {saved.charter.game} is no longer here")
-            world = World(self.services, stored.id, saved.charter, rules, self._forget)
-            if saved.match:
-                restore_match(world, stored, saved.match)
-        except Exception as error:
-            self._log.warn("World {id} cannot be recovered: {error}", id=stored.id, error=error)
-            cause = error if isinstance(error, Unrecoverable) else "it could not be recovered"
-            is_cut_short = saved and saved.match and not saved.match.is_over
-            end = "ended unrated" if is_cut_short else "closed"
-            message = notice(f"World {stored.id} {end} when the server restarted: {cause}")
-            for seat in saved.seats if saved else ():
-                if seat.person:
-                    self._post(seat.person, message)
-            self._committer.discard(stored.id)
+            world = restore(self.services, stored, saved, self._forget)
+        except BaseException as error:
+            self._log.warn(
+                "World {id} cannot be recovered, and is kept. Its game is {game}: {cause}",
+                id=stored.id,
+                game=saved.charter.game if saved else "unknown",
+                cause=describe_error(error),
+            )
+            people = [seat.person for seat in (saved.seats if saved else ()) if seat.person]
+            cause = str(error) if isinstance(error, Unrecoverable) else "its game has failed"
+            self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept)
         else:
             self._remember(world)
-            await_players(world, saved)
+            world.guard.run(await_players, world, saved)
+
+    def _delete_kept(self, id: int) -> None:
+        self.kept.pop(id, None)
+        self._committer.discard(id)
+
+    def offer(self, games: Mapping[str, Version]) -> None:
+        """Bring every world under these, as `--reload` does."""
+        self._catalog.offer(games)
+        for world in list(self.by_id.values()):
+            if games.get(world.spec.game, world.version) != world.version:
+                reloading = Deferred.fromCoroutine(reload(world, self._journals))
+                reloading.addErrback(partial(self.services.log_failure, "A reload failed"))
 
     def become(self, node: int) -> None:
         """Write to the store as this node from now on. Any worlds so far are another's."""
         self._committer.abandon()
         for world in list(self.by_id.values()):
             world.dissolve()
+        self.kept.clear()
         self._committer.begin_as(node)
 
     def _remember(self, world: World) -> None:

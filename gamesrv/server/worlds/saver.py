@@ -6,11 +6,11 @@ import attrs
 import msgspec
 
 from gamesrv.engine.match import Match
-from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
-from gamesrv.model.storage import Batch, Checkpoint
+from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -55,11 +55,11 @@ class WorldSaver:
         services: Services,
         guard: Guard,
         hold_output: Callable[[int], None],
-        describe: Callable[[], SavedWorld],
+        describe: Callable[[int], tuple[SavedWorld, Version]],
     ) -> None:
         self._world, self._committer, self._guard = world, services.committer, guard
         self._hold_output, self._describe = hold_output, describe
-        self._most_bytes = services.limits.journal_bytes
+        self._services, self._most_bytes = services, services.limits.journal_bytes
         #: While it is in play.
         self._match: Match | None = None
         self._is_stale = self._is_deleted = False
@@ -83,13 +83,30 @@ class WorldSaver:
         self._is_deleted = True
         self.played()
 
-    def finish(self, record: Record) -> tuple[Record, float]:
-        """The record as it is kept, and about how many kilobytes that takes."""
-        assert self._match
-        journal = None if self._take() is None else record.journal
-        seed, self._match = None if self._match.game.secret else record.seed, None
-        kept = attrs.evolve(record, journal=journal, seed=seed)
-        return kept, 1 + min(self.journal_size, self._most_bytes) / 1024
+    def finish(
+        self, finished: Finished, starter: Holder, then: Callable[[Receipt], None] | None
+    ) -> None:
+        """Store a match's record, which counts against the address of whoever started it."""
+        record = finished.record
+        size = self.journal_size + len(_encoder.encode_lines(record.journal or ()))
+        if record.access == "none" and not record.crash:
+            record = attrs.evolve(record, seed=None, journal=None)
+        elif size > self._most_bytes:
+            record = attrs.evolve(record, journal=None)
+        kilobytes = 1 + min(size, self._most_bytes) / 1024
+        self._services.quotas.charge(starter[1], "record_kilobytes", kilobytes)
+
+        def stored(receipt: Receipt) -> None:
+            if then:
+                then(receipt)
+            if record.crash:
+                format = "World {world} had the seed {seed!r}. To see it fail: gamesrv replay {id}"
+                fields = {"world": self._world, "seed": record.seed, "id": receipt.record}
+                self._services.log_failure.note(format, **fields)
+
+        kept = attrs.evolve(finished, record=record, continues=self.journal_size > 0)
+        self._committer.record(kept, stored)
+        self.follow(None)
 
     def save(self, batch: Batch, /, *, whole: bool) -> bool:
         if self._is_deleted:
@@ -103,16 +120,21 @@ class WorldSaver:
         return False
 
     def _checkpoint(self, batch: Batch) -> None:
-        lines, saved = self._take(), self._describe()
-        state = _encoder.encode(saved)
-        batch.checkpoints.append(Checkpoint(self._world, saved.matches, state, lines))
-        self._is_stale = False
-
-    def _take(self) -> bytes | None:
-        """Move the entries out of memory, to be kept for the record."""
-        if not (match := self._match):
-            return None
-        lines = _encoder.encode_lines(match.journal)
-        match.journal, self._logged = [], 0
-        self.journal_size += len(lines)
-        return lines if self.journal_size <= self._most_bytes and not match.game.secret else None
+        """It moves the entries out of memory, to be kept for the record."""
+        lines = _encoder.encode_lines(self._match.journal) if self._match else b""
+        size = self.journal_size + len(lines)
+        saved, version = self._describe(size)
+        is_kept = size <= self._most_bytes
+        batch.checkpoints.append(
+            Checkpoint(
+                world=self._world,
+                match=saved.matches,
+                state=_encoder.encode(saved),
+                journal=lines if is_kept else None,
+                continues=is_kept and self.journal_size > 0,
+                version=version,
+            )
+        )
+        if self._match:
+            self._match.journal = []
+        self._logged, self.journal_size, self._is_stale = 0, size, False

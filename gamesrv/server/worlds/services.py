@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterable
 import attrs
 from twisted.internet.interfaces import IReactorTime
 
+from gamesrv.engine.catalog import Catalog
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas, Tally
@@ -20,6 +21,7 @@ class Services:
     """All that a world has of the server around it."""
 
     clock: IReactorTime
+    catalog: Catalog
     limits: Limits
     quotas: Quotas
     committer: Committer

@@ -10,7 +10,15 @@ from typing import Any
 import attrs
 import msgspec
 
-from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_for
+from gamesrv.engine.rules import (
+    Rules,
+    default_options,
+    has_bot,
+    name_of,
+    parse_options,
+    seats_for,
+    seats_of,
+)
 from gamesrv.game import Refused
 from gamesrv.game.chance import fresh_seed
 from gamesrv.model.identity import Identity
@@ -29,6 +37,8 @@ class WorldSpec:
     password: tuple[bytes, bytes] | None = None
     seed: str | None = attrs.field(default=None, repr=False)
     is_rated: bool = False
+    #: The options that were asked for. The rest follow their defaults. None is all of them.
+    chosen: list[str] | None = None
 
     @property
     def is_from_queue(self) -> bool:
@@ -37,6 +47,22 @@ class WorldSpec:
     @property
     def is_private(self) -> bool:
         return self.password is not None
+
+    def under(self, rules: Rules, seated: int) -> "WorldSpec | None":
+        """For another version of its game, unless the options or so many seats do not fit that."""
+        chosen = {"players", *(self.options if self.chosen is None else self.chosen)}
+        given = {
+            key: self.options[key]
+            for key in default_options(rules)
+            if key in chosen and key in self.options
+        }
+        try:
+            options = parse_options(rules, given)
+        except Refused:
+            return None
+        if seated > seats_of(rules)[-1] or _lacks_bot(rules, options.players):
+            return None
+        return attrs.evolve(self, options=msgspec.to_builtins(options))
 
     def admits(self, password: str) -> bool:
         if not self.password:
@@ -71,10 +97,15 @@ def parse_spec(
         options = parse_options(rules, given)
     except Refused as refused:
         raise CommandError("invalid_option", str(refused)) from None
-    if seats_for(rules, options.players) > options.players and not has_bot(rules):
+    if _lacks_bot(rules, options.players):
         raise CommandError("invalid_option", f"{name_of(rules)} has no bot; ask for more players")
     lock = (salt, _digest(password, salt)) if password else None
-    return WorldSpec(name_of(rules), msgspec.to_builtins(options), creator, holder, lock, seed)
+    values = msgspec.to_builtins(options)
+    return WorldSpec(name_of(rules), values, creator, holder, lock, seed, chosen=list(given))
+
+
+def _lacks_bot(rules: Rules, people: int) -> bool:
+    return seats_for(rules, people) > people and not has_bot(rules)
 
 
 def _digest(password: str, salt: bytes) -> bytes:

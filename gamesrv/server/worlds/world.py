@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from twisted.python.failure import Failure
 
-from gamesrv.engine.match import Match
-from gamesrv.engine.record import Record
-from gamesrv.engine.rules import Rules, parse_options, seats_for, seats_of
+from gamesrv.engine.crashes import crash_of, no_result, unbegun
+from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.record import Crash, Record
+from gamesrv.engine.rules import parse_options, seats_for, seats_of
+from gamesrv.engine.version import Version
+from gamesrv.game import Player
 from gamesrv.model.identity import Identity
-from gamesrv.model.quotas import NOBODY, Holder
+from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Finished, Receipt
 from gamesrv.protocol.events import Closed, Roster, refusal
 from gamesrv.protocol.messages import Message
@@ -36,14 +39,14 @@ class World:
         services: Services,
         id: int,
         spec: WorldSpec,
-        rules: Rules,
+        version: Version,
         on_close: Callable[[int], None],
     ) -> None:
-        self.services, self.id, self.spec, self.rules = services, id, spec, rules
-        self.options, self._on_close = parse_options(rules, spec.options), on_close
+        self.services, self.id, self._on_close = services, id, on_close
+        self._use(spec, version)
         self.phase = Phase.WAITING
-        self.guard, self.seats = Guard(self._crash), Seating(services, id)
-        self.audience = Audience(id, services.committer)
+        self.guard, self.seats = Guard(self._crash, self._log_fault), Seating(services, id)
+        self.audience = Audience(id, services.committer, self.guard)
         self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
         self.matches = 0
         #: In every phase but WAITING and CLOSED.
@@ -51,10 +54,22 @@ class World:
         #: In the phase OVER. It is filled in when the record is committed.
         self.outcome: Message | None = None
         #: Whose address the present match's record counts against.
-        self._starter = NOBODY
+        self._starter = spec.holder
         self._listing: WorldListing | None = None
         self._next_seed: str | None = None
         self._countdown: Countdown | None = None
+        #: While a match is being set up for them.
+        self._newcomers: list[Player] | None = None
+
+    def _use(self, spec: WorldSpec, version: Version) -> None:
+        self.spec, self.version, self.rules = spec, version, version.rules
+        self.options = parse_options(self.rules, spec.options)
+
+    def take_newest(self) -> None:
+        """Of its game's versions, for the next match."""
+        newest = self.services.catalog.games.get(self.spec.game, self.version)
+        if newest != self.version and (spec := self.spec.under(newest.rules, len(self.seats))):
+            self._use(spec, newest)
 
     # Phases.
 
@@ -130,7 +145,8 @@ class World:
         )
 
     def details(self) -> dict[str, Any]:
-        return announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
+        details = announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
+        return details | {"version": self.version.name}
 
     def roster(self, text: str) -> Message:
         return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
@@ -152,12 +168,12 @@ class World:
         self._listing = None
         self.saver.changed()
 
-    def _saved(self) -> SavedWorld:
+    def _saved(self, journal_size: int) -> tuple[SavedWorld, Version]:
         # Made now, one at a time, rather than for every world when they are next listed.
         self._listing = self.listing
-        match = self.live.saved(is_under_way=self.is_under_way) if self.live else None
+        match = self.live.saved(journal_size, is_under_way=self.is_under_way) if self.live else None
         seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in self.seats]
-        return SavedWorld(self.spec, seats, self.matches, match)
+        return SavedWorld(self.spec, seats, self.matches, match), self.version
 
     # Sessions and seats.
 
@@ -245,22 +261,36 @@ class World:
         if self.live:
             self.live.catch_up()
 
+    def set_up(self, players: list[Player]) -> Match:
+        self._newcomers = players
+        match = Match.begin(self.rules, self.options, self.next_seed, players)
+        self._newcomers = None
+        return match
+
+    def host(
+        self, match: Match, players: list[Player], people: list[Identity | None], kept: int = 0
+    ) -> Live:
+        """`kept` is the size of the entries that have left the match's memory."""
+        self.live, self.guard.match = Live(self, match, players, people), match
+        self.saver.follow(match, kept)
+        return self.live
+
     def begin(self, holder: Holder) -> None:
+        self.take_newest()
+        self._starter = holder
         for _ in range(self.fillers(len(self.seats))):
             self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
         self.seats.close_ranks()
         players = [seat.player for seat in self.seats]
-        match = Match.begin(self.rules, self.options, self.next_seed, players)
+        match = self.set_up(players)
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
-        self.live = Live(self, match, players, [seat.person for seat in self.seats])
-        self._starter = holder
-        self.saver.follow(match)
+        live = self.host(match, players, [seat.person for seat in self.seats])
         self._step(Trigger.BEGIN)
         self.audience.forget()
         self.announce()
         people = len(self.seats.people)
         self.audience.tell(announcements.start(self.id, match, people, self.is_rated))
-        self.live.publish()
+        live.publish()
         self.run_if_ready()
 
     def run_if_ready(self) -> bool:
@@ -304,29 +334,31 @@ class World:
     def _record(self, live: Live, record: Record) -> None:
         self._halt()
         self._step(Trigger.RESULT)
-        record, kilobytes = self.saver.finish(record)
-        self.services.quotas.charge(self._starter[1], "record_kilobytes", kilobytes)
         self.outcome = outcome = Message(b"", "")
         for seat in self.seats.people:
             if not (seat.session or seat.expiry):
                 self.keep_seat(seat)
-        names = [player.name for player in live.match.state.players]
+        names = live.names
 
         def fill_in(receipt: Receipt) -> None:
             message = announcements.result(self.id, names, record.result, receipt)
             outcome.json, outcome.text = message.json, message.text
 
-        finished = Finished(
-            self.id,
-            self.matches,
-            record,
-            live.people[:],
-            names,
-            self.is_rated,
-            self.spec.is_private,
-        )
-        self.services.committer.record(finished, fill_in)
+        self._store(record, live.people[:], names, fill_in)
         self.audience.tell(outcome)
+
+    def _store(
+        self,
+        record: Record,
+        people: list[Identity | None],
+        names: list[str],
+        then: Callable[[Receipt], None] | None = None,
+    ) -> None:
+        is_rated, is_private = self.is_rated and self.phase is Phase.OVER, self.spec.is_private
+        finished = Finished(
+            self.id, self.matches, record, people, names, is_rated, is_private, self.version
+        )
+        self.saver.finish(finished, self._starter, then)
 
     def _halt(self) -> None:
         if live := self.in_play:
@@ -336,21 +368,43 @@ class World:
     def clear_table(self) -> None:
         """Go back to waiting for players."""
         self._halt()
-        self.live = self.outcome = None
+        self.live = self.outcome = self.guard.match = None
         self.saver.follow(None)
         for seat in self.seats:
             if seat.is_filler:
                 self.seats.remove(seat)
         self.seats.close_ranks()
+        self.take_newest()
         self._step(Trigger.CLEAR)
 
     # The end.
 
-    def _crash(self, failure: Failure, culprit: int | None) -> None:
-        self.services.log_failure("The game in world {world} failed", failure, world=self.id)
-        if self.live and culprit is not None and self.is_rated and self.is_under_way:
-            self._record(self.live, self.live.forfeit(culprit))
+    def _log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
+        format = "The game {game} (version {version}) failed in world {world}"
+        cause = " at {entry[1]} {entry[3]!r} by seat {entry[2]}" if entry else ""
+        where = {"game": self.spec.game, "version": self.version.name, "world": self.id}
+        self.services.log_failure(format + cause, failure, entry=entry, **where)
+
+    def _crash(self, failure: Failure, entry: Entry | None) -> None:
+        self._log_fault(failure, entry)
+        try:
+            self._record_crash(crash_of(cast(BaseException, failure.value), entry))
+        except BaseException:
+            self._log_fault(Failure())
         self.close("Sorry, the game has failed, and its world is closed")
+
+    def _record_crash(self, crash: Crash) -> None:
+        if players := self._newcomers:
+            self.matches += 1
+            record = unbegun(self.rules, self.options, self.next_seed, players, crash)
+            people = [seat.person for seat in self.seats]
+            self._store(record, people, [player.name for player in players])
+        elif live := self.in_play:
+            record = live.wreck(crash, is_under_way=self.is_under_way, is_rated=self.is_rated)
+            if record.result == no_result(len(record.result.places)):
+                self._store(record, live.people[:], live.names)
+            else:
+                self._record(live, record)
 
     def call_off(self) -> None:
         self.close(f"The match is called off. To find another, use: match {self.spec.game}")
@@ -365,7 +419,7 @@ class World:
         """Let go of everything, without a word."""
         self._halt()
         self._step(Trigger.CLOSE)
-        self.live = self.outcome = None
+        self.live = self.outcome = self.guard.match = None
         for session in list(self.audience.viewers):
             self.exit(session)
         for seat in self.seats:

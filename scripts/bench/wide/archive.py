@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from gamesrv.engine.loading import plain_version
 from gamesrv.engine.simulation import Simulation
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.load.failure import LoadFailed
@@ -126,7 +127,8 @@ def replay(run: Run) -> None:
             for world, match in enumerate(matches, _FAR_WORLD):
                 match.leave(0)
                 names = [player.name for player in match.players]
-                finished = Finished(world, 1, match.record(), [None, None], names, False, False)
+                record, version = match.record(), plain_version(match.rules)
+                finished = Finished(world, 1, record, [None, None], names, False, False, version)
                 add_record(db, finished, b"", 0)
         restart(server)
         with staged(run, server) as stage:
