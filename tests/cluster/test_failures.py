@@ -11,6 +11,7 @@ from gamesrv.store.nodes import LEASE_SECONDS
 from scripts.bench.processes import Processes
 from scripts.launch import HOST, LineClient, RunningServer
 from scripts.services import PostgreSQL, Redis
+from tests.authors.case import counter
 from tests.cluster.harness import PASSWORD, ClusterTestCase
 from tests.cluster.services import new_database, postgresql
 from tests.process.case import write_certificate
@@ -50,6 +51,21 @@ class NodeFailureTests(FailureTestCase):
         runner.event("notice")
         self.assertGreaterEqual(runner.event("state")["tick"], seen - 15)
         runner.event("frame")
+
+    def test_nodes_that_lack_the_game_adopt_its_worlds(self):
+        self.nodes[0].stop()
+        (self.nodes[0].folder / "demo.py").write_text(counter(1))
+        self.nodes[0].command += "--game", "demo.py"
+        self.nodes[0].start()
+        self.await_cluster()
+        anna = self.register(1, "anna")
+        anna.do("join", self.connect(0, "guest", "cora").do("run", "demo")["world"])
+        anna.do("play", "x")
+        self.nodes[0].stop()
+        anna.event("notice")
+        anna.insist("ready")
+        anna.insist("play", "end")
+        self.assertEqual(anna.do("replay", anna.event("result")["record"], 9)["text"], "2")
 
     def test_the_owner_is_paused_past_its_lease(self):
         anna, bert = self.register(0, "anna"), self.register(1, "bert")

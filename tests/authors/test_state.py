@@ -1,0 +1,196 @@
+"""Whatever an author keeps comes back exactly, and belongs to one match."""
+
+from tests.authors.case import AuthorCase, counter, game
+
+TOP = """
+    import collections, dataclasses, datetime, enum, fractions, random, typing
+    @attrs.define
+    class Card:
+        _worth: int = 2
+    @attrs.define
+    class Ace(Card):
+        high: bool = True
+    class Suit(enum.Enum):
+        CLUBS = enum.auto()
+    class Cell(typing.NamedTuple):
+        row: int
+    class Plain:
+        def __init__(self, game): self.game = game
+        def __repr__(self): return f"Plain({self.game.turn})"
+    @dataclasses.dataclass(frozen=True)
+    class Kind:
+        name: str
+    KING, NOTHING = Kind("king"), object()
+"""
+#: What is kept, and what is then asked of it.
+VALUES = [
+    ("{(1, 2): 'x', 3: {4}}", "value"),
+    ("[float('inf'), float('nan'), 7 / 2, 2**80, b'x', '\\ud800']", "value"),
+    ("collections.defaultdict(lambda: [seat])", "value['new'], dict(value)"),
+    ("collections.Counter('aab'), collections.deque([1], 3)", "value"),
+    ("[Ace(11), Card(), Suit.CLUBS, Cell(1)]", "value"),
+    ("fractions.Fraction(1, 3), datetime.timedelta(2)", "value"),
+    ("random.Random(4)", "value.getstate()[1][:2]"),
+    ("[[]] * 2", "value[0] is value[1]"),
+    ("Plain(self)", "value.game is self"),
+    ("[KING, NOTHING]", "value[0] is KING, value[1] is NOTHING"),
+    ("self.players[0], self.random", "value[0] is self.players[0], value[1] is self.random"),
+    ("self.turn_for", "value.__self__ is self"),
+]
+
+
+class StateTests(AuthorCase):
+    def restart_twice(self, source):
+        """The first only plays the journal again. The second has to read the state."""
+        self.serve(source)
+        self.serve(source)
+        self.ann.do("join", self.rows("worlds")[-1].id)
+
+    def test_ordinary_values(self):
+        for kept, asked in VALUES:
+            body = f"""
+                kept: typing.Any = None
+                def play(self, seat, text):
+                    self.kept = {kept}
+                def view(self, seat):
+                    value = self.kept
+                    return None if value is None else ascii(({asked}))
+            """
+            self.serve(source := self.put("a.py", game(body, TOP)))
+            self.begin("demo", self.ann)
+            before = self.play("x")
+            self.restart_twice(source)
+            self.assertEqual(self.play(), before)
+            self.assertNotIn("False", before)
+
+    def test_timers_that_never_ring_or_take_any_value(self):
+        body = """
+            rung: list = attrs.Factory(list)
+            def play(self, seat, text):
+                self.after(float("inf"), self.ring, 1, shown=True)
+                self.after(5, self.ring, (1, 2))
+            def ring(self, cell):
+                self.rung.append(repr(cell))
+            def view(self, seat):
+                return self.rung
+        """
+        self.serve(source := self.put("a.py", game(body)))
+        self.begin("demo", self.ann)
+        self.play("x")
+        self.restart_twice(source)
+        self.ann.do("ready")
+        self.wait(20)
+        self.assertEqual(self.play(), ["(1, 2)"])
+
+    def test_no_match_shares_what_python_would(self):
+        top = """
+            DECK = []
+            @attrs.define
+            class Pile:
+                cards: list = []
+        """
+        body = """
+            hand = []
+            pile: Pile = Pile()
+            made: Pile = attrs.Factory(Pile)
+            seen: list = []
+            deck: list = attrs.Factory(lambda: DECK)
+            def play(self, seat, text):
+                self.made = Pile() if text == "new" else self.made
+                for cards in self.view(seat):
+                    cards.append(text)
+            def view(self, seat):
+                return self.hand, self.pile.cards, self.made.cards, self.seen, self.deck
+        """
+        self.serve(source := self.put("a.py", game(body, top)))
+        for player in self.bob, self.ann:
+            self.begin("demo", player)
+            self.assertEqual(self.play("new", player=player), [["new"]] * 5)
+        self.restart_twice(source)
+        self.assertEqual(self.play(), [["new"]] * 5)
+
+    def assert_named(self, statement, problem, top=""):
+        body = f"kept: object = None\ndef play(self, seat, text):\n    {statement}"
+        self.serve(self.put("a.py", game(body, top)))
+        self.begin("demo", self.ann)
+        self.play("x")
+        self.wait(1)
+        self.bob.do("run", "demo")
+        self.wait(21)
+        self.ann.ask("play", "x")
+        self.wait(1)
+        [failure] = self.flushLoggedErrors()
+        self.assertRegex(str(failure.value), f"^kept cannot be stored: .*{problem}")
+
+    def test_what_cannot_be_written_is_named_before_any_restart(self):
+        self.assert_named("self.kept = (n for n in text)", "generator")
+
+    def test_what_could_not_be_read_is_named_before_any_restart(self):
+        top = "class Odd(Exception):\n    def __init__(self, a, b): super().__init__(a)"
+        self.assert_named("self.kept = Odd(1, 2)", "argument", top)
+
+    def test_a_changed_object_of_the_module_is_named(self):
+        top = "class Spot:\n    def __init__(self): self.x = 0\nSTART = Spot()"
+        self.assert_named("self.kept = START; START.x += 1", "all matches share START", top)
+
+
+class RefusalTests(AuthorCase):
+    def test_a_change_before_a_refusal_is_shown_recovered_and_replayed(self):
+        body = """
+            tries: int = 0
+            def play(self, seat, text):
+                self.tries += text == "wrong"
+                if text != "right":
+                    raise Refused("No")
+                self.finish([0])
+            def view(self, seat):
+                return self.tries
+        """
+        self.serve(source := self.put("a.py", game(body)))
+        self.begin("demo", self.ann)
+        for text in "wrong", "junk", "junk", "wrong":
+            self.ann.do("play", text)
+        self.assertEqual(self.ann.last("state")["data"], 2)
+        self.assertEqual(len(self.server.worlds.by_id[1].live.match.journal), 2)
+        self.serve(source)
+        self.ann.do("join", 1)
+        self.assertEqual((self.play("wrong", "right"), self.last_scene(1)), (3, "3"))
+
+    def test_so_is_one_before_a_latecomer_is_refused(self):
+        more = """\
+drop_in = True
+def joined(self, seat):
+    self.total += 10
+    if seat:
+        raise Refused("No")
+"""
+        self.serve(source := self.put("a.py", counter(1, more=more, seats="range(1, 3)")))
+        self.begin("demo", self.ann)
+        self.bob.do("join", 1)
+        self.serve(source)
+        self.ann.do("join", 1)
+        self.assertEqual((self.play("end"), self.last_scene(1)), (21, "21"))
+
+
+class JournalTests(AuthorCase):
+    def record(self, source):
+        self.serve(self.put("a.py", source))
+        self.begin("demo seed=7", self.ann)
+        self.play("a whisper", "end")
+        self.assertEqual(self.last_scene(1), "2")
+        return self.bob.do("record", 1)["record"]
+
+    def test_the_seed_and_inputs_are_withheld_but_it_replays(self):
+        record = self.record(counter(1))
+        self.assertEqual(
+            (record["seed"], record["journal"], record["replayable"]), (None, None, True)
+        )
+        self.assertEqual(self.connect().send("record 1")[2], "seed secret")
+
+    def test_unless_the_game_declares_them_public(self):
+        record = self.record(counter(1, more="public_journal = True"))
+        self.assertEqual((record["seed"], record["journal"][0][3]), ("7", "a whisper"))
+
+    def test_which_a_subclass_does_not_inherit(self):
+        base = counter(1, more="public_journal = True", name="_Base")
+        self.assertIsNone(self.record(base + "@attrs.define\nclass Demo(_Base): pass")["seed"])
