@@ -50,7 +50,6 @@ _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help"
 _HELP = {name: field.metadata["help"] for name, field in _FIELDS.items()}
 BOT_SECONDS = 20
 REPLAY_SECONDS = 60
-_SPARE_FOR_SLOW_BOTS = 4
 # For the database, the workers, the listeners and the log.
 _OWN_DESCRIPTORS = 128
 _FLUSH_SECONDS = 0.05
@@ -163,9 +162,7 @@ class GameService(Service):
             reactor,
             self._games,
             store,
-            bot_pool=self._pool(
-                max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS, _SPARE_FOR_SLOW_BOTS
-            ),
+            bot_pool=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
             replay_pool=self._pool(1, REPLAY_SECONDS),
             limits=limits,
             node=node,
@@ -257,8 +254,8 @@ class GameService(Service):
         self._listeners.pause()
         cluster.start().addCallback(lambda _: self._listeners.resume())
 
-    def _pool(self, size: int, seconds: float, spare: int = 0) -> ProcessPool:
-        pool = ProcessPool(self._reactor, size, seconds, spare)
+    def _pool(self, size: int, seconds: float) -> ProcessPool:
+        pool = ProcessPool(self._reactor, size, seconds)
         self._parts.callback(pool.stop)
         return pool
 

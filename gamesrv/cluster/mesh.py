@@ -13,7 +13,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
 from gamesrv.cluster.messages import Message
-from gamesrv.server.timing.alarm import Alarm
+from gamesrv.model.alarm import Alarm
 
 _BEAT_SECONDS = 0.25
 _SILENT_BEATS = 6

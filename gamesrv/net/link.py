@@ -7,6 +7,7 @@ from typing import Any
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import parse
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import Outlet, outlet_for, write_all
@@ -15,7 +16,6 @@ from gamesrv.protocol.messages import error_line
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Fan, Session, Sink
-from gamesrv.server.timing.alarm import Alarm
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10

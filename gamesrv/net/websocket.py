@@ -10,13 +10,13 @@ from websockets.exceptions import PayloadTooBig
 from websockets.frames import DATA_OPCODES, Frame
 from websockets.protocol import Protocol, Side, State
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import too_long
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Sink
-from gamesrv.server.timing.alarm import Alarm
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2

@@ -14,12 +14,12 @@ from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from twisted.web import http
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.quotas import Origin, Quotas
 from gamesrv.model.settings import Settings
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.timing.alarm import Alarm
 from gamesrv.web.doorkeeper import Doorkeeper, HttpPeer, header
 from gamesrv.web.responses import Response, refusal
 

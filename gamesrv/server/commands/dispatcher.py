@@ -5,13 +5,13 @@ from collections import deque
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.quotas import too_fast
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply, Request, error_line, json_line
 from gamesrv.server.commands.registry import execute
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.alarm import Alarm
 
 # Beyond this many waiting requests, the connection is not read.
 _BACKLOG = 32

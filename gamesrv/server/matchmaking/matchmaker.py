@@ -16,6 +16,7 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.rules import parse_options
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
@@ -23,7 +24,6 @@ from gamesrv.protocol.events import Closed, Matched, notice
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.verbs import Join

@@ -6,12 +6,12 @@ from contextlib import suppress
 from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.alarm import Alarm
 
 # Accounts also change behind the server's back, through the `gamesrv user` command.
 _POLL_SECONDS = 2

@@ -11,9 +11,9 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.storage import Batch, Finished, Journals, Receipt
 from gamesrv.protocol.errors import CommandError, unavailable
-from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.timing.match_clock import MatchClock
 
 # Ticks never run further ahead of the disk than this: beyond it, match time waits.

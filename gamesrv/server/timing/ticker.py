@@ -1,8 +1,8 @@
 """Ticks every live world from a few shared LoopingCalls.
 
 One timer for many worlds costs far less than one each. As load grows, further loops start
-at other points of the tick, which keeps each burst short. Only after a long burst is each
-world timed, and one that is slow by itself then has ticks left out.
+at other points of the tick, which keeps each burst short. Worlds whose own ticks are slow
+skip some, and take turns in a small share of the time.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ import attrs
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-from gamesrv.server.timing.alarm import Alarm
+from gamesrv.model.alarm import Alarm
 from gamesrv.server.timing.match_clock import MatchClock
 
 #: Must not raise: an exception would end the loop that it shares.
@@ -21,17 +21,11 @@ Tick = Callable[[], None]
 _ONLY_PHASE_SIZE, _PHASE_SIZE = 512, 256
 _GOLDEN_RATIO = 0.618034
 _OVERLOADED = 1.25
-# A tick is slow beyond this, or beyond its period. One garbage collection must not count.
-_SLOW_SECONDS, _SLOW_TICKS = 0.025, 3
-# Slow worlds rest this many times as long as they run, between them.
-_REST = 4
-
-
-@attrs.define
-class _Ticking:
-    on_slow: Callable[[float], None] | None
-    slow_ticks: int = 0
-    rests_until: float = 0
+# A tick is slow if it takes longer than this, or than its period.
+_SLOW_SECONDS = 0.025
+# So many ticks in a row slow a world or restore it. One may be just a garbage collection.
+_STREAK = 3
+_SLOW_SHARE = 0.2
 
 
 class Ticker:
@@ -42,46 +36,95 @@ class Ticker:
         self.after_burst: list[Callable[[float], None]] = []
         #: A moving mean of the time between ticks, in ticks.
         self.pace = 1.0
-        self.slowed: set[Tick] = set()
+        #: All the time that slow ticks have taken, which is no sign of overload.
+        self.slow_seconds = 0.0
+        self.slow_lane = _SlowLane(clock, match_clock)
 
     @property
     def is_overloaded(self) -> bool:
         return self.pace > _OVERLOADED
 
     def add(self, rate: int, tick: Tick, on_slow: Callable[[float], None]) -> None:
-        """`on_slow` is given the seconds of a tick, the first time that the world is slowed."""
+        """`on_slow` gets the cost of a tick when the world is first slowed. It must not raise."""
         phases = self._phases.setdefault(rate, [])
         size = _PHASE_SIZE if len(phases) > 1 else _ONLY_PHASE_SIZE
-        if not (roomy := [phase for phase in phases if len(phase.ticks) < size]):
+        if not (roomy := [phase for phase in phases if len(phase.worlds) < size]):
             # Multiples of the golden ratio stay evenly spread however many there are.
             offset = (len(phases) * _GOLDEN_RATIO % 1) / rate
             roomy = [_Phase(self, 1 / rate, offset)]
             phases += roomy
-        roomy[0].ticks[tick] = _Ticking(on_slow)
+        roomy[0].add(tick, on_slow)
 
     def remove(self, rate: int, tick: Tick) -> None:
         phases = self._phases[rate]
-        [phase] = [phase for phase in phases if tick in phase.ticks]
-        del phase.ticks[tick]
-        self.slowed.discard(tick)
-        if not phase.ticks:
+        [phase] = [phase for phase in phases if tick in phase.worlds]
+        phase.remove(tick)
+        if not phase.worlds:
             phase.stop()
             phases.remove(phase)
         if not any(self._phases.values()):
             self.pace = 1.0
 
 
+@attrs.define
+class _World:
+    #: None once it has been called.
+    on_slow: Callable[[float], None] | None
+    #: Slow ticks in a row or, while it is slowed, cheap ones.
+    streak: int = 0
+
+
+class _SlowLane:
+    """The slowed worlds of every phase that are owed a tick, longest waiting first."""
+
+    def __init__(self, clock: IReactorTime, match_clock: MatchClock) -> None:
+        self._match_clock, self._alarm = match_clock, Alarm(clock)
+        self._waiting: dict[Tick, _Phase] = {}
+        self._rests_until = float("-inf")
+
+    def follow_burst(self, slowed: dict[Tick, "_Phase"], now: float, period: float) -> None:
+        self._waiting.update(slowed)
+        # Time that went unused is not saved up for longer than a period.
+        self._rests_until = max(self._rests_until, now - period)
+        if self._rests_until <= now and not self._alarm.is_set:
+            # Once the loop has booked its next burst, a slow tick delays that but cannot skip it.
+            self._alarm.set(0, self._run, now)
+
+    def remove(self, tick: Tick) -> None:
+        self._waiting.pop(tick, None)
+        if not self._waiting:
+            self._alarm.cancel()
+
+    def _run(self, now: float) -> None:
+        while self._waiting and self._rests_until <= now and not self._match_clock.is_paused:
+            tick = next(iter(self._waiting))
+            self._rests_until += self._waiting.pop(tick).run_timed(tick) / _SLOW_SHARE
+
+
 class _Phase:
     def __init__(self, ticker: Ticker, period: float, offset: float) -> None:
         self._ticker, self._period = ticker, period
-        self.ticks: dict[Tick, _Ticking] = {}
-        self._slow, self._is_timed = min(period, _SLOW_SECONDS), False
+        self.worlds: dict[Tick, _World] = {}
+        # Each world is in one of these two.
+        self._ticks: dict[Tick, _Phase] = {}
+        self._slowed: dict[Tick, _Phase] = {}
+        self._limit = min(period, _SLOW_SECONDS)
+        self._ran_long = False
+        self._slow_seconds = ticker.slow_seconds
         self._loop = LoopingCall(self._burst)
         self._loop.clock = clock = ticker.clock
         delay = period - (clock.seconds() - offset) % period
         self._start = Alarm(clock)
         self._start.set(delay, self._loop.start, period)
         self._last = clock.seconds() + delay - period
+
+    def add(self, tick: Tick, on_slow: Callable[[float], None]) -> None:
+        self.worlds[tick], self._ticks[tick] = _World(on_slow), self
+
+    def remove(self, tick: Tick) -> None:
+        del self.worlds[tick]
+        del (self._slowed if tick in self._slowed else self._ticks)[tick]
+        self._ticker.slow_lane.remove(tick)
 
     def stop(self) -> None:
         self._start.cancel()
@@ -91,31 +134,41 @@ class _Phase:
     def _burst(self) -> None:
         ticker, now = self._ticker, self._ticker.clock.seconds()
         gap, self._last = now - self._last, now
+        excused, self._slow_seconds = ticker.slow_seconds - self._slow_seconds, ticker.slow_seconds
+        fair_gap = max(gap - excused, min(gap, self._period))
         # Capped, so that one stall does not pass for overload.
-        ticker.pace += (min(gap / self._period, 3) - ticker.pace) / 30
-        if self._is_timed and not ticker.match_clock.is_paused:
-            self._is_timed = any([self._time(tick) for tick in tuple(self.ticks)])  # noqa: C419
-        elif not ticker.match_clock.is_paused:
-            for tick in tuple(self.ticks):
-                tick()
-            self._is_timed = ticker.clock.seconds() - now > self._slow
+        ticker.pace += (min(fair_gap / self._period, 3) - ticker.pace) / 30
+        if not ticker.match_clock.is_paused:
+            if self._slowed:
+                ticker.slow_lane.follow_burst(self._slowed, now, self._period)
+            if self._ran_long:
+                for tick in tuple(self._ticks):
+                    self.run_timed(tick)
+            else:
+                for tick in tuple(self._ticks):
+                    tick()
+            self._ran_long = ticker.clock.seconds() - now > self._limit
         for observer in ticker.after_burst:
             observer(max(0, gap - self._period))
 
-    def _time(self, tick: Tick) -> bool:
-        """Whether the world is still suspect."""
-        ticker, began = self._ticker, self._ticker.clock.seconds()
-        if not (world := self.ticks.get(tick)) or began < world.rests_until:
-            return bool(world)
+    def run_timed(self, tick: Tick) -> float:
+        """Slows or restores its world if that is due, and gives the cost."""
+        clock = self._ticker.clock
+        began = clock.seconds()
         tick()
-        cost = ticker.clock.seconds() - began
-        world.slow_ticks = world.slow_ticks + 1 if cost > self._slow else 0
-        if world.slow_ticks < _SLOW_TICKS or tick not in self.ticks:
-            ticker.slowed.discard(tick)
-            return bool(world.slow_ticks)
-        ticker.slowed.add(tick)
-        world.rests_until = began + cost * (1 + _REST) * len(ticker.slowed)
-        if world.on_slow and world.rests_until > began + self._period:
-            on_slow, world.on_slow = world.on_slow, None
-            on_slow(cost)
-        return True
+        cost = clock.seconds() - began
+        if is_slow := cost > self._limit:
+            self._ticker.slow_seconds += cost
+        # The tick may have ended its world.
+        if world := self.worlds.get(tick):
+            world.streak = 0 if is_slow == (tick in self._slowed) else world.streak + 1
+            if world.streak == _STREAK:
+                world.streak = 0
+                if is_slow:
+                    self._slowed[tick] = self._ticks.pop(tick)
+                else:
+                    self._ticks[tick] = self._slowed.pop(tick)
+                if on_slow := world.on_slow:
+                    world.on_slow = None
+                    on_slow(cost)
+        return cost

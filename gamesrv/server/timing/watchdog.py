@@ -1,129 +1,170 @@
-"""Ends a call into game code that does not return.
+"""Ends a call into a game that does not return, at no cost to the calls that do.
 
-While the reactor turns, a heartbeat keeps the watchdog quiet, so a tick pays nothing for it. Once
-the beats stop, pulses run a signal handler in the midst of whatever holds the main thread.
+A heartbeat on the clock holds off a signal. When the beats stop, the signal pulses, and its
+handler looks at the stack. Pulses are counted and not timed, so a suspended process blames nobody.
 """
 
 import _thread
+import atexit
 import math
 import signal
 import sys
 import threading
-import time
+import traceback
+import weakref
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from types import FrameType
-from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-_PULSE_SECONDS = 0.25
-_QUIET_SECONDS = 2 * _PULSE_SECONDS
-# Libraries can be slow to import.
+_PULSE = 0.25
+# Libraries import slowly.
 _LOADING_SECONDS = 30
 
 
 class Hung(BaseException):
-    pass
+    """Not an Exception, so that a game's `except Exception` lets it pass."""
 
 
-class ThreadPulses:
-    """For every system. These wait for the main thread to run Python again."""
+class Watchdog:
+    """Raises Hung in a call that has run for `seconds`. For the main thread only.
 
-    # Windows takes handlers for few signals, and Twisted has no use for this one.
-    number = signal.SIGABRT
+    `is_game` takes the name of a module.
+    """
+
+    def __init__(self, clock: IReactorTime, seconds: float, is_game: Callable[[str], bool]) -> None:
+        self._seconds, self._is_game = seconds, is_game
+        self._pulses = _TimerPulses() if hasattr(signal, "setitimer") else _ThreadPulses()
+        self._heartbeat = LoopingCall(self._beat)
+        self._heartbeat.clock = clock
+        self._undo = ExitStack()
+        #: The outermost game frame at the last pulse, and how many pulses it has lasted.
+        self._call: FrameType | None = None
+        self._age = 0
+        self._unwinder = _Unwinder()
+
+    def start(self) -> None:
+        number, undo = self._pulses.number, self._undo
+        previous = signal.signal(number, self._pulse)
+        undo.callback(signal.signal, number, previous or signal.SIG_DFL)
+        self._pulses.start()
+        undo.callback(self._pulses.stop)
+        self._heartbeat.start(_PULSE)
+        undo.callback(self._heartbeat.stop)
+        # Python drops its handlers as it exits, and a pulse would then kill it.
+        atexit.register(self.stop)
+        undo.callback(atexit.unregister, self.stop)
+
+    def stop(self) -> None:
+        self._undo.close()
+
+    def _beat(self) -> None:
+        self._call = None
+        self._pulses.put_off()
+
+    def _pulse(self, number: int, top: FrameType | None) -> None:
+        stack = [frame for frame, _ in traceback.walk_stack(top)] if top else []
+        frames = [frame for frame in stack if self._is_game(str(frame.f_globals.get("__name__")))]
+        if not frames or _is_debugging():
+            self._call = None
+            return
+        call = frames[-1]
+        self._call, self._age = call, self._age + 1 if call is self._call else 0
+        seconds = _LOADING_SECONDS if call.f_code.co_name == "<module>" else self._seconds
+        if self._age >= math.ceil(seconds / _PULSE):
+            place = f"{frames[0].f_code.co_filename}, line {frames[0].f_lineno}"
+            hung = Hung(f"{call.f_code.co_qualname} ran for more than {seconds:g} s, at {place}")
+            self._unwinder.begin(frames, hung)
+            raise hung
+
+
+def _is_debugging() -> bool:
+    # From Python 3.14, pdb does without a trace function.
+    monitoring = getattr(sys, "monitoring", None)
+    if monitoring and monitoring.get_tool(monitoring.DEBUGGER_ID):
+        return True
+    return sys.gettrace() not in (None, _trace_no_new_frames)
+
+
+def _trace_no_new_frames(frame: FrameType, event: str, arg: object) -> None:
+    """A frame's own trace function runs only while the thread has one."""
+
+
+class _Unwinder:
+    """Raises again at any line that these frames run, so that no `except` can keep them going."""
 
     def __init__(self) -> None:
-        self._due, self._stopped = math.inf, threading.Event()
+        #: The outermost is last.
+        self._frames: list[FrameType] = []
+
+    def begin(self, frames: list[FrameType], hung: Hung) -> None:
+        self._end()
+        for frame in frames:
+            # A debugger may have left one.
+            frame.f_trace = None
+        self._frames = frames
+        self._trace(hung)
+
+    def _end(self) -> None:
+        sys.settrace(None)
+        frames, self._frames = self._frames, []
+        for frame in frames:
+            frame.f_trace = None
+
+    def _trace(self, hung: Hung) -> None:
+        for frame in self._frames:
+            if not frame.f_trace:
+                frame.f_trace = tracer = partial(self._step, hung)
+                # Python drops a trace function that raises, but another `except` may lie ahead.
+                weakref.finalize(tracer, self._trace, hung).atexit = False
+        if self._frames:
+            sys.settrace(_trace_no_new_frames)
+
+    def _step(self, hung: Hung, frame: FrameType, event: str, arg: object) -> None:
+        if event == "line":
+            raise hung
+        if event == "return" and frame is self._frames[-1]:
+            self._end()
+
+
+class _TimerPulses:
+    """A real signal, which also gets into a sleep, a blocking read and a regular expression."""
+
+    def __init__(self) -> None:
+        self.number = signal.SIGALRM
+
+    def put_off(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 2 * _PULSE, _PULSE)
+
+    start = put_off
+
+    def stop(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+class _ThreadPulses:
+    """The twin for Windows. Its pulses arrive only while Python code runs."""
+
+    # Of the few signals that Windows has, this one is harmless to handle and not Twisted's.
+    number = signal.SIGABRT
+
+    def start(self) -> None:
+        self._is_put_off, self._stopped = True, threading.Event()
         self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
         self._thread.start()
 
-    def postpone(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
+    def put_off(self) -> None:
+        self._is_put_off = True
 
     def stop(self) -> None:
         self._stopped.set()
         self._thread.join()
 
     def _run(self) -> None:
-        while not self._stopped.wait(_PULSE_SECONDS):
-            if time.monotonic() >= self._due:
+        while not self._stopped.wait(_PULSE):
+            if not self._is_put_off:
                 _thread.interrupt_main(self.number)
-
-
-class TimerPulses:
-    """Real signals, which also end a sleep, a blocking read or a regular expression."""
-
-    def __init__(self) -> None:
-        self.number = signal.SIGALRM
-
-    def postpone(self) -> None:
-        signal.setitimer(signal.ITIMER_REAL, _QUIET_SECONDS, _PULSE_SECONDS)
-
-    def stop(self) -> None:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-class Watchdog:
-    def __init__(self, clock: IReactorTime, seconds: float, is_game: Callable[[str], bool]) -> None:
-        self._seconds, self._is_game = seconds, is_game
-        self._heartbeat = LoopingCall(self._beat)
-        self._heartbeat.clock = clock
-        #: The call that the last pulses found running, and how many did.
-        self._suspect: FrameType | None = None
-        self._sightings = 0
-
-    def start(self) -> None:
-        self._pulses = TimerPulses() if hasattr(signal, "setitimer") else ThreadPulses()
-        self._previous = signal.signal(self._pulses.number, self._pulse)
-        self._heartbeat.start(_PULSE_SECONDS)
-
-    def stop(self) -> None:
-        self._heartbeat.stop()
-        self._pulses.stop()
-        signal.signal(self._pulses.number, self._previous)
-        self._acquit()
-
-    def _beat(self) -> None:
-        self._pulses.postpone()
-        self._acquit()
-
-    def _acquit(self) -> None:
-        self._suspect = None
-        if sys.gettrace() is _trace_nothing_new:
-            sys.settrace(None)
-
-    def _pulse(self, number: int, frame: FrameType | None) -> None:
-        frames = []
-        while frame:
-            if self._is_game(frame.f_globals.get("__name__", "")):
-                frames.append(frame)
-            frame = frame.f_back
-        if not frames or frames[-1] is not self._suspect:
-            self._suspect, self._sightings = frames[-1] if frames else None, 0
-            return
-        # Counted rather than timed, so that a process which was suspended blames nobody.
-        self._sightings += 1
-        is_loading = frames[-1].f_code.co_name == "<module>"
-        seconds = max(self._seconds, _LOADING_SECONDS * is_loading)
-        is_debugged = sys.gettrace() not in (None, _trace_nothing_new)
-        if self._sightings * _PULSE_SECONDS >= seconds and not is_debugged:
-            _raise_in(frames, f"The game did not return within {seconds:g} s")
-
-
-def _raise_in(frames: list[FrameType], problem: str) -> None:
-    """And once more at their next line, since a bare `except` would swallow the first."""
-
-    def raise_again(frame: FrameType, event: str, arg: object) -> Any:
-        if event == "line":
-            raise Hung(problem)
-        return raise_again
-
-    for frame in frames:
-        frame.f_trace = raise_again
-    sys.settrace(_trace_nothing_new)
-    raise Hung(problem)
-
-
-def _trace_nothing_new(frame: FrameType, event: str, arg: object) -> None:
-    pass
+            self._is_put_off = False

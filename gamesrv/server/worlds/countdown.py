@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from gamesrv.server.timing.alarm import Alarm
+from gamesrv.model.alarm import Alarm
 from gamesrv.server.worlds.phases import Deadline
 from gamesrv.server.worlds.services import Services
 

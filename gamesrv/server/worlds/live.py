@@ -11,9 +11,9 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.record import Crash, Record
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.alarm import Alarm
 from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.server.worlds.frames import Frames
