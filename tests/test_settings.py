@@ -5,6 +5,8 @@ from pathlib import Path
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine import loading, snapshot
+from gamesrv.game import state
 from gamesrv.model import identity, storage
 from gamesrv.model.limits import Limits, Rate
 from gamesrv.model.settings import BadSetting, Settings, load_settings
@@ -48,7 +50,7 @@ class OptionTests(SettingsCase):
             "--port 1 --web-port 2 --interface ::1 --lan --database sqlite:///x --game a --game b "
             "--trust 10.0.0.0/8 --redis redis://r --registration closed --certificate c --key k "
             "--tls-port 3 --proxy 10.0.0.1 --proxy-port 4 --public-url https://x.example "
-            "--host y.example --metrics-port 5 --metrics-interface ::1"
+            "--host y.example --metrics-port 5 --metrics-interface ::1 --reload"
         )
         default = attrs.asdict(Settings())
         unset = [name for name, value in attrs.asdict(settings).items() if value == default[name]]
@@ -134,6 +136,9 @@ class ManualTests(SettingsCase):
             "datagram": shown(signed.MOST_BYTES),
             "page": shown(storage.PAGE_SIZE),
             "last page": shown(storage.LAST_PAGE),
+            "game's version": shown(loading.MOST_MEGABYTES),
+            "match's state": shown(snapshot.MOST_MEGABYTES),
+            "view": shown(state.MOST_BYTES // 2**20),
             "bot's move": shown(BOT_SECONDS),
             "replay": shown(REPLAY_SECONDS),
             "HTTP request": shown(guards.IDLE_SECONDS),

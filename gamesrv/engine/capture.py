@@ -40,6 +40,8 @@ class Capture(Importer):
         super().__init__(new_package(), files, folder, folder)
         #: The working folder, if a data file was named by a path that counts from it.
         self.cwd: str | None = None
+        #: What else it has read or put on `sys.path`, libraries aside.
+        self.outside: list[str] = []
         self._python_path: list[str] | None = None
 
     @classmethod
@@ -77,9 +79,9 @@ class Capture(Importer):
         try:
             yield
             self._add_late_imports()
+            self.outside += [one for one in sys.path if one not in self._python_path]
         finally:
             opened = _opened.pop(threading.get_ident())
-            self._take_python_path()
             self._python_path = None
             self._add_data(opened)
 
@@ -100,7 +102,7 @@ class Capture(Importer):
 
     def _is_beside(self, name: str) -> bool:
         """A neighbour never hides a library, such as `random`."""
-        self._take_python_path()
+        self.take_python_path(self._python_path or sys.path)
         if name == "gamesrv" or name in sys.stdlib_module_names or _is_installed(self.origin):
             return False
         PathFinder.invalidate_caches()
@@ -112,13 +114,6 @@ class Capture(Importer):
             spec.origin and Path(spec.origin).resolve() for spec in (beside, elsewhere or beside)
         }
         return len(places) == 1 and bool(self.locate(name))
-
-    def _take_python_path(self) -> None:
-        """Folders of its own that a game puts on `sys.path` are for it alone."""
-        for added in [one for one in sys.path if one not in (self._python_path or sys.path)]:
-            if (folder := Path(added).resolve()).is_relative_to(self.origin):
-                sys.path.remove(added)
-                self.files.search.append(folder.relative_to(self.origin).as_posix())
 
     def _add_late_imports(self) -> None:
         """Those inside functions, which have not run yet."""
@@ -147,3 +142,5 @@ class Capture(Importer):
             if is_own and not is_code and path.is_file():
                 self.files.data[path.relative_to(self.origin).as_posix()] = path.read_bytes()
                 self.cwd = self.cwd if Path(given).is_absolute() else str(Path.cwd())
+            elif not (path.is_relative_to(self.origin) or _is_installed(path) or is_code):
+                self.outside.append(str(path))

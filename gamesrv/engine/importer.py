@@ -76,7 +76,19 @@ class Importer:
             sys.meta_path.insert(0, _Finder)
         spec = ModuleSpec(self.package, None, loader_state=self, is_package=True)
         sys.modules[self.package] = module_from_spec(spec)
-        return importlib.import_module(f"{self.package}.{self.files.module}")
+        before = sys.path[:]
+        try:
+            return importlib.import_module(f"{self.package}.{self.files.module}")
+        finally:
+            self.take_python_path(before)
+
+    def take_python_path(self, before: list[str]) -> None:
+        """Folders of its own that a game puts on `sys.path` are for it alone."""
+        for added in [one for one in sys.path if one not in before]:
+            if (folder := Path(added).resolve()).is_relative_to(home := self.home.resolve()):
+                sys.path.remove(added)
+                if (name := folder.relative_to(home).as_posix()) not in self.files.search:
+                    self.files.search.append(name)
 
     def is_own(self, name: str) -> bool:
         return name in self.files.own_names

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import msgspec
 
@@ -92,8 +93,8 @@ def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
     versions = []
     for rules in found:
         alias = pin_of(rules) or source_hash(rules.__module__, is_loose_file=is_file)
-        place = str(capture.origin), capture.cwd
-        versions.append(_version(rules, names[id(rules)], capture.files, alias, *place))
+        place = {"folder": str(capture.origin), "cwd": capture.cwd, "outside": capture.outside}
+        versions.append(_version(rules, names[id(rules)], capture.files, alias, **place))
         if len(versions[-1].encode()) > MOST_MEGABYTES * 2**20:
             raise BrokenGame(
                 f"{source_of(rules)}: its modules, data and drawing pass {MOST_MEGABYTES} MB, the "
@@ -110,12 +111,10 @@ def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
     return versions
 
 
-def _version(
-    rules: Rules, attribute: str, files: Files, alias: str, folder: str = "", cwd: str | None = None
-) -> Version:
+def _version(rules: Rules, attribute: str, files: Files, alias: str, **place: Any) -> Version:
     about = msgspec.json.decode(msgspec.json.encode(describe_game(rules)))
     drawing, is_pinned = dict(_drawing(rules)), bool(pin_of(rules))
-    contents = Contents(attribute, files, drawing, about, alias, is_pinned, folder, cwd)
+    contents = Contents(attribute, files, drawing, about, alias, is_pinned, **place)
     return Version(name_of(rules), contents.name, contents)
 
 

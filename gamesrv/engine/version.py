@@ -32,6 +32,8 @@ class Contents:
     #: Where it was first loaded, and from where, if it opens data files by relative paths.
     folder: str = ""
     cwd: str | None = None
+    #: What it uses beyond its folder, perhaps by a path that counts from `__file__`.
+    outside: list[str] = attrs.Factory(list)
 
     @property
     def name(self) -> str:
@@ -108,6 +110,10 @@ class Version:
                 with tempfile.NamedTemporaryFile(dir=_private_folder(), delete=False) as whole:
                     whole.write(data)
                 Path(whole.name).replace(path)
+        for target in map(Path, map(os.path.abspath, self.contents.outside)):
+            with contextlib.suppress(OSError):
+                (link := self._copy_of(target)).parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(target)
         return home
 
     def _copy_of(self, path: Path) -> Path:

@@ -163,6 +163,15 @@ class StoredTests(AuthorCase):
         here, there = (loading.load_versions(self.put(f"{at}/a.py", counter(1))) for at in "ab")
         self.assertEqual(here, there)
 
+    def test_a_game_with_data_still_finds_what_lies_outside_its_folder(self):
+        self.put("common/step.txt", "40")
+        self.put("game/step.txt", "2")
+        top = "from pathlib import Path\nHERE = Path(__file__).parent\n"
+        top += "STEP = sum(int((at / 'step.txt').read_text()) for at in (HERE, HERE / '../common'))"
+        self.serve(self.put("game/a.py", counter("STEP", top)))
+        self.begin("demo", self.ann)
+        self.assertEqual(self.play("x"), 42)
+
     def test_too_much_is_refused(self):
         self.patch(loading, "MOST_MEGABYTES", 1)
         self.put("big.txt", "x" * 2**20)
