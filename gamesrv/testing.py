@@ -132,6 +132,8 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
         sim.leave(seat)
     elif roll < 1 / steps:
         sim.advance(61)
+    elif roll < 0.03 and sim.match.hears_connections:
+        (sim.come_back if seat in sim.match.state.away else sim.drop)(seat)
     elif roll < 0.05:
         sim.join()
     elif roll < 0.2:

@@ -217,7 +217,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(Game),
             """name version seats default_players drop_in tick_rate show_every secret controls
-            public_journal
+            public_journal seat_time rotate_seats connection_lost connection_back
             full_text closing_text options turn start joined play tick left view frame turn_for
             summary draw moves bot bot_delay players present random now result after cancel emit
             show eject finish""",
@@ -227,7 +227,8 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(testing.__all__, "Player Refused Simulation check_game")
         self.assert_names(
             dir(Simulation),
-            "game result play join leave advance view drawing events record autoplay",
+            "game result play join leave advance view drawing events record autoplay "
+            "drop come_back",
         )
 
     def test_client(self):

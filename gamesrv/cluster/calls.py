@@ -33,8 +33,11 @@ class Calls:
         answer = self._call(peer, Ask(next(self._numbers), question))
         return answer.addCallback(msgspec.msgpack.decode, type=answer_type(question.__class__))
 
-    def do(self, peer: Peer | None, world: int, session: Session, verb: Verb) -> Deferred[object]:
-        return self._call(peer, Do(next(self._numbers), world, SessionInfo.of(session), verb))
+    def do(
+        self, peer: Peer | None, world: int, session: Session, verb: Verb
+    ) -> Deferred[bool | None]:
+        answer = self._call(peer, Do(next(self._numbers), world, SessionInfo.of(session), verb))
+        return answer.addCallback(msgspec.msgpack.decode, type=bool | None)
 
     def _call(self, peer: Peer | None, message: Ask | Do) -> Deferred[Any]:
         if not (peer and peer.is_live):

@@ -12,14 +12,14 @@ from twisted.internet.task import LoopingCall, deferLater
 from gamesrv.cluster import messages
 from gamesrv.cluster.bus import Bus, RedisAddress
 from gamesrv.cluster.calls import Calls
-from gamesrv.cluster.edge import Edge
+from gamesrv.cluster.edge import OUT_OF_REACH, Edge
 from gamesrv.cluster.host import Host, RemoteSession
 from gamesrv.cluster.lease import Lease
 from gamesrv.cluster.mesh import Mesh, Peer
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.server.node import Node
 from gamesrv.server.peers import Question
-from gamesrv.server.sessions.session import WorldHandle
+from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds.services import Services
 from gamesrv.store.nodes import SqlLeases
 
@@ -112,6 +112,10 @@ class RedisCluster:
 
     async def find(self, world: int, /) -> WorldHandle | None:
         return await self._edge.find(world)
+
+    def follow(self, session: Session, world: int, /) -> None:
+        self._edge.follow(session, world, watching=False)
+        self._clock.callLater(0, session.notify, OUT_OF_REACH)
 
     async def elsewhere(self, question: Question[T], /) -> list[T]:
         if self.was_cut_off_within(0):

@@ -16,6 +16,8 @@ from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle
 from gamesrv.server.worlds.verbs import Join, Rejoin
 from gamesrv.store.nodes import SqlLeases
 
+OUT_OF_REACH = notice("Your world is out of reach for a moment, and waits for you")
+
 
 @attrs.define(eq=False)
 class RemoteWorld:
@@ -29,10 +31,11 @@ class RemoteWorld:
     async def describe(self) -> dict[str, Any]:
         return await self._edge.calls.ask(self.peer, Describe(self.id))
 
-    async def do(self, session: Session, verb: Verb, /) -> None:
-        await self._edge.calls.do(self.peer, self.id, session, verb)
+    async def do(self, session: Session, verb: Verb, /) -> bool | None:
+        answer = await self._edge.calls.do(self.peer, self.id, session, verb)
         if isinstance(verb, Join):
             self._edge.set_watching(session, verb.watching)
+        return answer
 
     async def saved(self, session: Session, /) -> None:
         await self.do(session, Flush())
@@ -106,7 +109,7 @@ class Edge:
         for session, world in self._abroad.items():
             if world.peer is peer:
                 world.peer = None
-                session.notify(notice("Your world is out of reach for a moment, and waits for you"))
+                session.notify(OUT_OF_REACH)
 
     def follow(self, session: Session, world: int, watching: bool) -> None:
         """The session's world is no longer on this node."""

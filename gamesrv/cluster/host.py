@@ -85,7 +85,7 @@ class Host:
         one.is_json, one.drawings, one.via_udp = info.is_json, info.drawings, info.by_udp
         return one
 
-    async def do(self, peer: Peer, call: Do) -> None:
+    async def do(self, peer: Peer, call: Do) -> bool | None:
         committer = self._services.committer
         if not (world := self._worlds.local(call.world)) or committer.is_stopping:
             # It has just closed, or is still being recovered.
@@ -98,8 +98,9 @@ class Host:
             # The queue has led it in since it asked.
             raise CommandError("not_allowed", f"You have just entered world {now_in}")
         committer.require_writable()
-        await world.do(session, call.verb)
+        answer = await world.do(session, call.verb)
         await committer.saved()
+        return answer
 
     def play(self, peer: Peer, play: Play) -> None:
         if session := self._present(peer, play.session):

@@ -5,7 +5,7 @@ follow from match time, so the journal holds only what came from outside, and wh
 """
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, Self
 
@@ -20,7 +20,9 @@ from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import MatchState, News, Player, sendable
 
-Kind = Literal["play", "join", "leave", "end", "refused", "refused join", "upgrade"]
+Kind = Literal[
+    "play", "join", "leave", "end", "refused", "refused join", "upgrade", "drop", "return"
+]
 #: Match time, kind, seat and text. A refusal is entered if it may have changed something. An
 #: upgrade's text is the version that the match has left for the next.
 Entry = tuple[float, Kind, int, str]
@@ -140,9 +142,25 @@ class Match:
             raise
         return seat
 
-    def leave(self, seat: int) -> None:
-        self.state.players[seat].present = False
-        self._enter((self.state.now, "leave", seat, ""), self.game.left)
+    def leave(self, seat: int, along: Sequence[int] = ()) -> None:
+        """Those who leave `along` with it are gone by the time that the game hears of it."""
+        for one in (seat, *along):
+            self.state.remove(one)
+        self._enter((self.state.now, "leave", seat, " ".join(map(str, along))), self.game.left)
+
+    @property
+    def hears_connections(self) -> bool:
+        rules = type(self.game)
+        return overrides(rules, "connection_lost") or overrides(rules, "connection_back")
+
+    def set_connected(self, seat: int, is_connected: bool) -> None:
+        state, game = self.state, self.game
+        if is_connected:
+            state.away = tuple(other for other in state.away if other != seat)
+            self._enter((state.now, "return", seat, ""), game.connection_back)
+        else:
+            state.away += (seat,)
+            self._enter((state.now, "drop", seat, ""), game.connection_lost)
 
     def end(self, loser: int, reason: str) -> None:
         """End the match without asking its game. The others who are present win."""
@@ -158,7 +176,9 @@ class Match:
             case "join":
                 self.join(decode(text, type=Player))
             case "leave":
-                self.leave(seat)
+                self.leave(seat, [int(other) for other in text.split()])
+            case "drop" | "return":
+                self.set_connected(seat, kind == "return")
             case "end":
                 self.end(seat, text)
             case "refused" | "refused join":

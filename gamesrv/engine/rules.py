@@ -91,7 +91,10 @@ def seats_for(rules: Rules, people: int) -> int:
 
 
 def overrides(rules: Rules, method: str) -> bool:
-    return inspect.getattr_static(rules, method) is not vars(Game)[method]
+    return (
+        next(vars(cls)[method] for cls in rules.__mro__ if method in vars(cls))
+        is not vars(Game)[method]
+    )
 
 
 def has_bot(rules: Rules) -> bool:

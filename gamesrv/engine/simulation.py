@@ -53,6 +53,15 @@ class Simulation:
         if not self.result:
             self.match.leave(seat)
 
+    def drop(self, seat: int) -> None:
+        """The seat's connection is lost."""
+        if not self.result and seat not in self.match.state.away:
+            self.match.set_connected(seat, False)
+
+    def come_back(self, seat: int) -> None:
+        if not self.result and seat in self.match.state.away:
+            self.match.set_connected(seat, True)
+
     def advance(self, seconds: float) -> None:
         """Run the ticks and timers of so much match time."""
         if rate := self.rules.tick_rate:

@@ -69,6 +69,9 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         yield "seats", "seats is a number from 1 up, or a range such as range(2, 7)"
     if not isinstance(rules.tick_rate, int) or not 0 <= rules.tick_rate <= 120:
         yield "tick_rate", "tick_rate is a whole number from 0 to 120"
+    seconds = 1 if rules.seat_time is None else rules.seat_time
+    if not (isinstance(seconds, int | float) and 0 < seconds <= 24 * 3600):
+        yield "seat_time", "seat_time is a number of seconds above 0, up to a day"
     for text in "full_text", "closing_text":
         if not (isinstance(value := getattr(rules, text), str) and not _SURROGATES.search(value)):
             yield text, f"{text} is text"

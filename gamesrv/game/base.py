@@ -90,6 +90,10 @@ class Game(_InMatch):
     default_players: ClassVar[int | None] = None
     #: Whether people may join a running match, up to the most seats.
     drop_in: ClassVar[bool] = False
+    #: The seconds that a dropped connection keeps its seat. By default, the server's setting.
+    seat_time: ClassVar[float | None] = None
+    #: Whether everyone moves down a seat for a rematch, so that another player begins.
+    rotate_seats: ClassVar[bool] = False
     #: Ticks a second. With 0, only inputs and timers move the game.
     tick_rate: ClassVar[int] = 0
     #: With ticks: how often, in seconds, bots and text players are shown their view.
@@ -127,6 +131,12 @@ class Game(_InMatch):
         """Someone has given up. By default the others win, unless this is a drop-in game."""
         if not self.drop_in:
             self.finish(self.present, f"{self.players[seat].name} gave up")
+
+    def connection_lost(self, seat: int) -> None:
+        """Someone is disconnected, but still has their seat."""
+
+    def connection_back(self, seat: int) -> None:
+        """They have returned. If they do not, `left` follows."""
 
     def view(self, seat: int | None) -> Any:
         """What a seat, or with None a watcher, may see, as data that JSON can hold."""
@@ -231,7 +241,7 @@ class Game(_InMatch):
 
     def eject(self, seat: int, text: str) -> None:
         """Take a seat from its player, with a reason. `left` is not called."""
-        self.players[seat].present = False
+        self._match_state.remove(seat)
         self.emit("ejected", text, to=seat)
         self._untold().ejected.append(seat)
 

@@ -60,6 +60,12 @@ class MatchState:
     #: Soonest first.
     timers: tuple[Timer, ...] = ()
     result: Result | None = None
+    #: The seats that the game has been told are disconnected.
+    away: tuple[int, ...] = ()
+
+    def remove(self, seat: int) -> None:
+        self.players[seat].present = False
+        self.away = tuple(other for other in self.away if other != seat)
 
 
 @attrs.define

@@ -57,6 +57,7 @@ class Limits:
     seat_time: Amount = 30
     waiting_seat_time: Amount = 600
     recovery_time: Amount = 60
+    resume_time: Amount = 10
     queued_match_time: Amount = 60
     empty_world_time: Amount = 600
     token_time: Amount = 30 * 24 * 3600

@@ -19,6 +19,17 @@ LAST_PAGE = 5000
 Tail = tuple[int, float, list[Entry]]
 
 
+#: By two people's keys in order: their rated matches of the last day, running ones included.
+Meetings = dict[tuple[str, ...], int]
+
+
+@attrs.frozen
+class Seated:
+    #: Their keys.
+    people: list[str]
+    is_rated: bool
+
+
 @attrs.frozen
 class Checkpoint:
     world: int
@@ -30,6 +41,8 @@ class Checkpoint:
     #: Whether they follow on from entries that were kept before, rather than replace any.
     continues: bool
     version: Version
+    #: None if that is as it was.
+    seated: Seated | None = None
 
 
 @attrs.frozen
@@ -38,12 +51,14 @@ class Finished:
     match: int
     #: If it `continues`, its journal is what follows the checkpoints' entries.
     record: Record
-    #: By seat; None for a bot.
+    #: By seat, with None for a bot; and then any whose seats others took.
     people: list[Identity | None]
     names: list[str]
     is_rated: bool
     is_private: bool
     version: Version
+    #: Who was not there to be told.
+    away: list[Identity] = attrs.Factory(list)
     continues: bool = False
 
 
@@ -66,6 +81,14 @@ class Receipt:
     record: int
     #: Each seat's rating before and after; empty for an unrated match.
     ratings: list[tuple[int, int]]
+
+
+@attrs.frozen
+class MissedResult:
+    world: int
+    names: list[str]
+    result: Result
+    receipt: Receipt
 
 
 @attrs.frozen
@@ -113,6 +136,8 @@ class Journals(Protocol):
 
     def version(self, game: str, name: str, /) -> Deferred[tuple[str, bytes] | None]: ...
 
+    def seats_of(self, person: Identity, /) -> Deferred[list[int]]: ...
+
     def probe(self) -> Deferred[None]:
         """Write something, to find out whether that works."""
 
@@ -153,8 +178,10 @@ class Records(Protocol):
 
     def rating(self, identity: Identity, game: str, /) -> Deferred[int]: ...
 
-    def most_rated_meetings(self, people: Sequence[Identity], /) -> Deferred[int]:
-        """How many rated matches any two of these have shared in the last day, at most."""
+    def meetings(self, people: Sequence[Identity], /) -> Deferred[Meetings]: ...
+
+    async def take_missed(self, person: Identity, /) -> list[MissedResult]:
+        """The latest results that came while they were away. Each is given once."""
 
     def ranking(self, game: str, page: int, /) -> Deferred[list[Standing]]: ...
 

@@ -45,12 +45,12 @@ class Describe(Question[dict[str, Any]], tag="describe"):
         return world.details()
 
 
-class SeatsOf(Question[tuple[list[int], list[str]]], tag="seats"):
+class SeatsOf(Question[tuple[list[int], dict[int, str]]], tag="seats"):
     person: Identity
 
-    def answer(self, node: Node) -> tuple[list[int], list[str]]:
+    def answer(self, node: Node) -> tuple[list[int], dict[int, str]]:
         """The worlds, and a word on each that could not be recovered."""
-        kept = [world.text for world in node.worlds.kept.values() if self.person in world.people]
+        kept = {id: one.text for id, one in node.worlds.kept.items() if self.person in one.people}
         return node.worlds.seats_of(self.person), kept
 
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import msgspec
 
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.sessions.session import WorldHandle
+from gamesrv.server.sessions.session import Session, WorldHandle
 
 T = TypeVar("T")
 
@@ -25,6 +25,9 @@ class Cluster(Protocol):
 
     async def find(self, world: int, /) -> WorldHandle | None:
         """A world that is not in this process."""
+
+    def follow(self, session: Session, world: int, /) -> None:
+        """Put a session back in its seat as soon as that world can be reached."""
 
     async def elsewhere(self, question: Question[T], /) -> list[T]: ...
 

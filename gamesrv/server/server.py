@@ -66,16 +66,17 @@ class Server:
             broadcast=sessions.broadcast,
             log_failure=self.log_failure,
             was_out_within=self._was_out_within,
+            on_call_off=lambda people: self.matchmaker.called_off(people),
         )
         self.worlds = WorldRegistry(services, store.journals, self.peers)
         self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
-        self.matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
+        self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
-        for world in self.worlds.by_id.values():
+        for world in list(self.worlds.by_id.values()):
             world.suspend()
         saved: Deferred[None] = Deferred()
         self.committer.stop().chainDeferred(saved)
@@ -94,6 +95,8 @@ class Server:
 
     def _tell_worlds(self, text: str) -> None:
         self.sessions.broadcast((s for s in self.sessions.by_id.values() if s.world), notice(text))
+        if not self.committer.write_error:
+            self.worlds.ask_again()
 
     def _was_out_within(self, seconds: float) -> bool:
         was_cut_off = self.peers.cluster and self.peers.cluster.was_cut_off_within(seconds)

@@ -4,11 +4,11 @@ import sqlalchemy as sa
 from msgspec.json import encode
 from twisted.internet.defer import Deferred
 
-from gamesrv.model.limits import Limits
+from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Batch, Finished, Receipt
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
 from gamesrv.store.records import add_record, receipt_of
-from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, worlds
+from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, seats, worlds
 from gamesrv.store.versions import find_version, keep_versions
 
 _parts = journal_parts.c
@@ -24,6 +24,7 @@ _FENCE = (
     .where(nodes.c.id == sa.bindparam("writer"), nodes.c.last_batch < sa.bindparam("number"))
     .values(last_batch=sa.bindparam("number"))
 )
+_DROP_SEATS = seats.delete().where(seats.c.world == sa.bindparam("id"))
 _ADD_BATCH = batches.insert()
 _PRUNE_EVERY = 16
 
@@ -33,9 +34,8 @@ class Fenced(Exception):
 
 
 class SqlJournals(Tables):
-    def __init__(self, database: Database, limits: Limits) -> None:
+    def __init__(self, database: Database) -> None:
         super().__init__(database)
-        self._limits = limits
         self._want_numbers: list[Deferred[int]] = []
 
     @writes_first
@@ -78,6 +78,10 @@ class SqlJournals(Tables):
     def version(self, db: sa.Connection, game: str, name: str) -> tuple[str, bytes] | None:
         return find_version(db, game, name)
 
+    @reads
+    def seats_of(self, db: sa.Connection, person: Identity) -> list[int]:
+        return list(db.scalars(sa.select(seats.c.world).where(seats.c.person == person.key)))
+
     @writes
     def probe(self, db: sa.Connection) -> None:
         count(db, "probe")
@@ -99,11 +103,12 @@ class SqlJournals(Tables):
         for finished in batch.finished:
             self._finish(db, finished)
         _checkpoint(db, batch)
+        _seat(db, batch)
         _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
 
     def _finish(self, db: sa.Connection, finished: Finished) -> None:
         earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
-        add_record(db, finished, earlier, self._limits.rated_matches_per_pair)
+        add_record(db, finished, earlier)
 
 
 def _so_far(db: sa.Connection, world: int, match: int) -> bytes:
@@ -129,6 +134,20 @@ def _checkpoint(db: sa.Connection, batch: Batch) -> None:
     parts = [{"world": c.world, "match": c.match, "lines": c.journal} for c in points if c.journal]
     if parts:
         db.execute(journal_parts.insert(), parts)
+
+
+def _seat(db: sa.Connection, batch: Batch) -> None:
+    changed, closed = {c.world: c.seated for c in batch.checkpoints if c.seated}, {*batch.closed}
+    if stale := [{"id": world} for world in (*changed, *closed)]:
+        db.execute(_DROP_SEATS, stale)
+    rows = [
+        {"world": world, "person": person, "is_rated": seated.is_rated}
+        for world, seated in changed.items()
+        if world not in closed
+        for person in seated.people
+    ]
+    if rows:
+        db.execute(seats.insert(), rows)
 
 
 def _drop(db: sa.Connection, which: list[dict[str, int]]) -> None:

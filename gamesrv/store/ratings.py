@@ -1,12 +1,14 @@
 """Ratings, one for each account and game."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from gamesrv.model.identity import Identity
-from gamesrv.store.schema import participants, ratings
+from gamesrv.model.storage import Meetings
+from gamesrv.store.schema import participants, ratings, seats
 
 _MODEL = PlackettLuce()
 _DAY = 24 * 3600
@@ -19,17 +21,21 @@ def _shown(rating: PlackettLuceRating) -> int:
 FIRST_RATING = _shown(_MODEL.rating())
 
 
-def most_rated_meetings(db: sa.Connection, people: Sequence[Identity], now: float) -> int:
-    one, other, keys = participants.alias(), participants.alias(), [p.key for p in people]
-    meetings = (
-        sa.select(sa.func.count())
-        .select_from(one.join(other, one.c.record == other.c.record))
-        .where(one.c.person.in_(keys), one.c.rated > now - _DAY)
-        # The concatenation keeps the planner from walking the other's whole history.
-        .where((other.c.person + "").in_(keys), one.c.person < other.c.person)
-        .group_by(one.c.person, other.c.person)
-    )
-    return max(db.scalars(meetings), default=0)
+def meetings(db: sa.Connection, people: Sequence[Identity], now: float) -> Meetings:
+    keys, found = [person.key for person in people], Counter[tuple[str, ...]]()
+    for table, match in (participants, "record"), (seats, "world"):
+        one, other = table.alias(), table.alias()
+        query = (
+            sa.select(one.c.person, other.c.person, sa.func.count())
+            .select_from(one.join(other, one.c[match] == other.c[match]))
+            .where(one.c.is_rated if table is seats else one.c.rated > now - _DAY)
+            # The concatenation keeps the planner from walking the other's whole history.
+            .where(one.c.person.in_(keys), (other.c.person + "").in_(keys))
+            .group_by(one.c.person, other.c.person)
+        )
+        # Python's order of text, which need not be the database's.
+        found.update({(a, b): count for a, b, count in db.execute(query) if a < b})
+    return found
 
 
 def rate(

@@ -16,23 +16,32 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import LAST_PAGE, PAGE_SIZE, Finished, Listing, Receipt, Standing
+from gamesrv.model.storage import (
+    LAST_PAGE,
+    PAGE_SIZE,
+    Finished,
+    Listing,
+    Meetings,
+    MissedResult,
+    Receipt,
+    Standing,
+)
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import identity_of, require_account
-from gamesrv.store.database import Tables, reads
-from gamesrv.store.ratings import FIRST_RATING, most_rated_meetings, rate
-from gamesrv.store.schema import accounts, participants, ratings, records
+from gamesrv.store.database import Tables, reads, writes
+from gamesrv.store.ratings import FIRST_RATING, meetings, rate
+from gamesrv.store.schema import accounts, missed_results, participants, ratings, records
 
 _LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
 
-def add_record(db: sa.Connection, finished: Finished, earlier: bytes, most_rated: int) -> None:
+def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> None:
     """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
     record, now = finished.record, time.time()
     # In a drop-in game, one person may have been the last to hold several seats.
     seats = {person: seat for seat, person in enumerate(finished.people) if person}
-    is_rated = finished.is_rated and most_rated_meetings(db, [*seats], now) < most_rated
+    is_rated = finished.is_rated
     journal = None
     if record.journal is not None:
         journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
@@ -56,6 +65,8 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes, most_rated
             one.update(rated=now, rating_before=before, rating_after=after)
     if rows:
         db.execute(participants.insert(), rows)
+    if away := [{"record": id, "person": person.key} for person in set(finished.away)]:
+        db.execute(missed_results.insert(), away)
 
 
 def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
@@ -99,8 +110,33 @@ class SqlRecords(Tables):
         return self._rating(identity, game) if identity.account else succeed(FIRST_RATING)
 
     @reads
-    def most_rated_meetings(self, db: sa.Connection, people: Sequence[Identity]) -> int:
-        return most_rated_meetings(db, people, time.time())
+    def meetings(self, db: sa.Connection, people: Sequence[Identity]) -> Meetings:
+        return meetings(db, people, time.time())
+
+    async def take_missed(self, person: Identity) -> list[MissedResult]:
+        if found := await self._missed(person):
+            await self._forget_missed(person, found[-1].receipt.record)
+        return found
+
+    @reads
+    def _missed(self, db: sa.Connection, person: Identity) -> list[MissedResult]:
+        query = sa.select(*records.c["world", "match", "names", "result"]).join(missed_results)
+        query = query.where(missed_results.c.person == person.key)
+        rows = db.execute(query.order_by(missed_results.c.record.desc()).limit(PAGE_SIZE)).all()
+        return [
+            MissedResult(
+                row.world,
+                decode(row.names),
+                decode(row.result, type=Result),
+                receipt_of(db, row.world, row.match),
+            )
+            for row in reversed(rows)
+        ]
+
+    @writes
+    def _forget_missed(self, db: sa.Connection, person: Identity, last: int) -> None:
+        told = missed_results.c.person == person.key, missed_results.c.record <= last
+        db.execute(missed_results.delete().where(*told))
 
     @reads
     def _rating(self, db: sa.Connection, identity: Identity, game: str) -> int:

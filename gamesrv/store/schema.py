@@ -68,6 +68,15 @@ worlds = sa.Table(
     sa.Column("version", sa.Text),
 )
 
+# Who sits in each live world, which holds also while it is between nodes.
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("world", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("person", sa.Text, primary_key=True, index=True),
+    sa.Column("is_rated", sa.Boolean, nullable=False),
+)
+
 # Authors' games, each as `Version.encode` gives it.
 versions = sa.Table(
     "versions",
@@ -118,6 +127,13 @@ participants = sa.Table(
     sa.Column("rating_after", sa.Integer),
     sa.Index("participants_history", "person", "record"),
     sa.Index("participants_rated", "person", "rated"),
+)
+
+missed_results = sa.Table(
+    "missed_results",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("record", sa.ForeignKey("records.id"), primary_key=True),
 )
 
 ratings = sa.Table(

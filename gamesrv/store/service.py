@@ -40,7 +40,7 @@ _STRANGERS = sa.text("""
 
 def make_store(database: Database, passwords: Passwords, limits: Limits) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
-    return Store(accounts, SqlRecords(database), SqlJournals(database, limits))
+    return Store(accounts, SqlRecords(database), SqlJournals(database))
 
 
 def open_database(

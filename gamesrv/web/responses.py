@@ -16,6 +16,7 @@ _STATUSES: dict[Code, int] = {
     "not_found": 404,
     "method_not_allowed": 405,
     "cannot_replay": 409,
+    "world_kept": 409,
     "body_not_allowed": 413,
     "upgrade_required": 426,
     "rate_limited": 429,

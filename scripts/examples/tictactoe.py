@@ -13,6 +13,7 @@ class TicTacToe(Game):
     """Three in a row. The cells are 1 to 9, and X begins."""
 
     controls = tuple(Control(key=cell, label=cell, input=cell) for cell in CELLS)
+    rotate_seats = True
     board: str = CELLS
 
     def start(self) -> None:

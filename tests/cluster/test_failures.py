@@ -52,6 +52,16 @@ class NodeFailureTests(FailureTestCase):
         self.assertGreaterEqual(runner.event("state")["tick"], seen - 15)
         runner.event("frame")
 
+    def test_a_player_who_resumes_while_the_world_is_between_nodes_gets_back(self):
+        anna, bert = self.register(0, "anna"), self.register(1, "bert")
+        world, token = self.duel(anna, anna, bert), anna.do("token")["token"]
+        self.nodes[0].stop(signal.SIGKILL)
+        anna = self.connect(2, "id")
+        reply = anna.do("resume", token)
+        self.assertEqual((reply["seats"], reply["world"]), ([world], world))
+        self.assertEqual(anna.event("state")["turn"], 2)
+        self.assert_finishes_once(anna, bert, 2)
+
     def test_nodes_that_lack_the_game_adopt_its_worlds(self):
         self.nodes[0].stop()
         (self.nodes[0].folder / "demo.py").write_text(counter(1))

@@ -9,7 +9,7 @@ from twisted.trial.unittest import SkipTest
 from gamesrv.cluster.messages import Answer, Ask, Do, Message, Refusal, SessionInfo
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.node import Worlds, list_worlds
-from gamesrv.server.worlds.verbs import Join
+from gamesrv.server.worlds.verbs import Admit, Join
 from tests.server.harness import ServerCase
 
 
@@ -99,6 +99,10 @@ class OneNodeTests(ServerCase):
         guest = self.guest("a")
         worlds = [guest.do("run", "board")["world"] for _ in range(2)]
         info = SessionInfo.of(guest.session)
-        answers = self.hear(*(Do(id, id, info, Join()) for id in worlds))
+        answers = self.hear(
+            *(Do(-id, id, info, Admit()) for id in worlds),
+            *(Do(id, id, info, Join()) for id in worlds),
+        )
         self.assertEqual([answers[id] for id in worlds], ["answer", "failure"])
+        self.wait(61)
         self.assertEqual([self.seated(id) for id in worlds], [["a"], []])

@@ -42,7 +42,7 @@ def _check_world(world):
     assert {session: seat.number for session, seat in attended.items()} == seated
     direct = [one for one in world.audience.viewers if one.play]
     assert all(one in seated and one.play == world.live.play_for for one in direct)
-    assert not direct or world.phase is phases.PLAYING
+    assert not direct or world.phase in (phases.PLAYING, phases.STARTING)
     for session, seat in attended.items():
         assert session.identity == seat.person and not seat.expiry
     numbers = sorted(seat.number for seat in world.seats)

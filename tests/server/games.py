@@ -95,6 +95,8 @@ class Plaza(Game):
     def play(self, seat, text):
         if text == "win":
             self.finish([seat], "said so")
+        elif text == "out":
+            self.eject(seat, "As you wish")
         self.total += 1
         self.padding = "x" * 2000 if text == "grow" else ""
         self.is_frozen = text == "freeze"
@@ -107,6 +109,53 @@ class Plaza(Game):
 
     def frame(self):
         return None if self.is_frozen else self.view(None)
+
+
+@attrs.define
+class Race(Plaza):
+    """It ticks, and nobody drops in."""
+
+    seats = range(2, 7)
+    drop_in = False
+    rotate_seats = True
+
+
+@attrs.define
+class Talk(Duel):
+    """It has no clock."""
+
+    seats = range(2, 7)
+
+    def start(self):
+        pass
+
+
+@attrs.define
+class Lounge(Talk):
+    """People come and go, and it has no ticks."""
+
+    drop_in = True
+
+
+@attrs.define
+class Party(Talk):
+    """For four. It notes who is away, and waits long for them."""
+
+    seats = 4
+    seat_time = 120
+
+    heard: list[str] = attrs.Factory(list)
+
+    def connection_lost(self, seat):
+        self.heard.append(f"-{seat}")
+
+    def connection_back(self, seat):
+        self.heard.append(f"+{seat}")
+
+    def view(self, seat):
+        return self.heard
+
+    draw = vars(Game)["draw"]
 
 
 @attrs.frozen(kw_only=True)

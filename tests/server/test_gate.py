@@ -125,6 +125,7 @@ class OutageTests(ServerCase):
         self.wait(100)
         self.mend()
         self.again("b").do("join", self.world)
+        self.wait(10.1)
         self.assertEqual(self.phase(self.world), "playing")
 
     def test_a_world_whose_number_nobody_learnt_is_closed(self):

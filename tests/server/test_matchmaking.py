@@ -1,5 +1,7 @@
 """The queue, and the ratings that its matches earn."""
 
+from collections import Counter
+
 from tests.server.harness import ServerCase
 
 
@@ -73,6 +75,59 @@ class QueueTests(ServerCase):
         self.release()
         self.assertIn("called off", b.last("closed")["text"])
         self.assertEqual(self.server.worlds.by_id, {})
+
+    def test_each_call_off_lengthens_that_persons_next_wait(self):
+        picky, patient = self.guests("picky patient")
+        for seconds in 0, 5, 10, 20:
+            for player in picky, patient:
+                player.do("match", "duel")
+            self.wait(max(0, seconds - 0.1))
+            self.assertEqual(len(picky.events("matched")), not seconds)
+            self.wait(0.8)
+            picky.events("matched")
+            picky.do("leave")
+        self.assertIn("begins in 20 s", picky.last("notice")["text"])
+        self.assertEqual((len(patient.events("closed")), patient.events("notice")), (4, []))
+
+    def test_of_those_who_let_it_lapse_only_whoever_could_move_waits(self):
+        players = self.guests("a b")
+        for _ in range(2):
+            for player in players:
+                player.do("match", "board")
+            self.wait(60.1)
+        self.assertEqual([len(player.events("notice")) for player in players], [1, 0])
+
+    def test_a_ladder_meets_evenly_and_prefers_who_can_still_be_rated(self):
+        bots, met = [self.rated(f"bot{n}", 1500 + 40 * n) for n in range(5)], Counter()
+        for _ in range(400):
+            for bot in bots:
+                if bot.events("start") and bot.session.world:
+                    bot.do("ready")
+                elif bot.session.world and self.phase(bot.session.world.id) == "playing":
+                    bot.do("play", "win")
+                    result = bot.last("result")
+                    met[frozenset(result["players"])] += bool(result["ratings"])
+                elif not bot.session.world or self.phase(bot.session.world.id) == "over":
+                    self.requeue(bot)
+            self.wait(1)
+            if met.total() >= 60:
+                break
+        self.assertEqual((len(met), met.total() >= 60), (10, True))
+        self.assertLessEqual(max(met.values()) - min(met.values()), 3)
+
+    def requeue(self, bot):
+        if bot.session.who not in {ticket.person for ticket in self.server.matchmaker.offer()}:
+            bot.do("match", "duel")
+
+    def test_matches_that_are_still_running_count_towards_a_pairs_day(self):
+        self.restart(rated_matches_per_pair=1)
+        first, second = (self.account("a"), self.account("b")), (self.again("a"), self.again("b"))
+        for players in first, second:
+            self.begin_queued("talk", *players)
+        for (a, _), is_rated in (second, False), (first, True):
+            a.do("play", "win")
+            told = a.last("start")["rated"], bool(a.last("result")["ratings"])
+            self.assertEqual(told, (is_rated, is_rated))
 
     def test_its_world_closes_when_the_last_player_leaves(self):
         a, b, watcher = self.guests("a b w")

@@ -27,7 +27,7 @@ RUNS = (
 PLAIN = "ready", "ready", "leave", "look", "bot", "start", "rematch", "rematch", "unmatch", "who"
 INPUTS = "add", "add", "win", "r", "p", "eject 0", "eject 1", "freeze", "nonsense"
 LIMITS = {"seat_time": 2, "waiting_seat_time": 4, "recovery_time": 3, "empty_world_time": 8}
-LIMITS |= {"queued_match_time": 5, "bots_per_user": 3}
+LIMITS |= {"queued_match_time": 5, "resume_time": 1, "bots_per_user": 3}
 
 
 class RandomUseTests(ServerCase):

@@ -18,7 +18,7 @@ class ReturnTests(ServerCase):
         self.assertEqual(b.last("state")["data"], ["0:add 1", "1:add 2"])
         self.wait(59)
         self.again("a").do("join", 1)
-        self.wait(2.1)
+        self.wait(12.1)
         self.assertEqual(b.last("state")["data"][2:], ["2:add"])
         self.assertEqual(b.events("start"), [])
 

@@ -13,13 +13,13 @@ class StartTests(ServerCase):
         self.assertEqual(b.last("start")["players"], ["b (guest)", "c (guest)", "d (guest)"])
         self.assertEqual([player.last("state")["seat"] for player in (b, c, d)], [0, 1, 2])
 
-    def test_a_refusal_leaves_the_player_in_no_world(self):
+    def test_a_refusal_leaves_the_player_where_they_were(self):
         a, b, c = self.guests("a b c")
         full, other = self.seat("duel", a, b), self.seat("duel", c)
         c.do("join", full)
         self.assertIn("no free seat", c.last("refused")["message"])
-        self.assertEqual(c.error("look"), "not_in_world")
-        self.assertEqual(self.seated(other), [])
+        self.assertEqual(c.session.world.id, other)
+        self.assertEqual(self.seated(other), ["c"])
 
     def test_a_join_that_fails_keeps_the_previous_world(self):
         a = self.guest("a")

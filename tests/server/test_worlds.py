@@ -9,10 +9,8 @@ class BotTests(ServerCase):
         world = self.seat("duel players=1 level=hard", a)
         self.assertEqual(self.seated(world), ["a", "hard bot 2"])
         self.wait(5)
-        self.assertEqual(self.game(world).moves_made, [])
-        a.do("ready")
-        self.wait(5)
         self.assertEqual(a.last("state")["data"], ["1:add", "1:add"])
+        self.assertEqual((self.phase(world), self.game(world).now), ("starting", 0))
 
     def test_a_bot_can_be_added_to_a_waiting_world(self):
         a = self.guest("a")

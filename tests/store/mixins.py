@@ -1,6 +1,7 @@
 """What the store must do on any database. A subclass gives `database_url`, of an empty one."""
 
 import time
+from pathlib import Path
 
 import attrs
 import sqlalchemy as sa
@@ -8,13 +9,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from twisted.internet.defer import execute
 
-from gamesrv.engine.loading import plain_version
+from gamesrv.engine.loading import load_versions, plain_version
 from gamesrv.engine.record import Record
 from gamesrv.game.state import Player, Result
 from gamesrv.games.rps import Rps
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
-from gamesrv.model.storage import Batch, Checkpoint, Finished
+from gamesrv.model.storage import Batch, Checkpoint, Finished, Seated
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store import schema
 from gamesrv.store.database import Database
@@ -172,13 +173,35 @@ class RecordsMixin(StoreMixin):
         )
         self.assertEqual((self.rows(schema.records), self.ranking()), ([], []))
 
-    def test_a_pair_is_rated_only_so_often_a_day(self):
+    def test_meetings_count_a_days_rated_matches_and_running_ones(self):
         a, b, c = map(self.register, "abc")
-        pairs = (a, b), (b, a), (a, b), (a, c), (c, b, a)
-        rated = [bool(self.finish(*pair).ratings) for pair in pairs]
-        self.assertEqual(rated, [True, True, False, True, False])
+        for people in (a, b), (b, a), (c, b, a):
+            self.finish(*people)
+        self.finish(a, c, is_rated=False)
+        running = attrs.evolve(checkpoint(9, 1, b"", b""), seated=Seated([c.key, a.key], True))
+        self.write(checkpoints=[running])
+        self.assertEqual(self.get(self.journals.seats_of(a)), [9])
+        met = self.get(self.records.meetings([a, b, c]))
+        self.assertEqual(met, {(a.key, b.key): 3, (a.key, c.key): 2, (b.key, c.key): 1})
         self.pass_time(DAY + 1)
-        self.assertTrue(self.finish(a, b).ratings)
+        self.write(closed=[9])
+        self.assertEqual(self.get(self.records.meetings([a, b, c])), {})
+
+    def test_a_missed_result_is_given_once(self):
+        a, b = map(self.register, "ab")
+        [receipt] = self.write(finished=[attrs.evolve(self.finished(a, b), away=[a])])
+        taken = [self.get(self.records.take_missed(person)) for person in (b, a, a)]
+        self.assertEqual([[one.receipt for one in some] for some in taken], [[], [receipt], []])
+
+    def test_a_world_comes_back_with_its_stored_version(self):
+        [version] = load_versions(str(Path(__file__).parents[2] / "scripts/examples/tictactoe.py"))
+        for _ in range(2):
+            self.write(checkpoints=[attrs.evolve(checkpoint(1, 1, b"", b""), version=version)])
+        stored = version.name, version.encode()
+        self.assertEqual([world.version for world in self.restart()], [stored])
+        self.assertEqual(
+            self.get(self.journals.version("tictactoe", version.contents.alias)), stored
+        )
 
     def test_ratings_follow_places_and_the_ranking_is_paged(self):
         people = [self.register(f"p{n}") for n in range(22)]

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from gamesrv.model.identity import Identity, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import notice
+from gamesrv.protocol.events import Result, notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import Revoke, SeatsOf
+from gamesrv.server.worlds.announcements import missed
 from gamesrv.server.worlds.verbs import Join
 
 
@@ -16,12 +17,26 @@ async def _log_in(
 ) -> Reply:
     call.server.logins.log_in(call.session, identity)
     call.session.knows_password = knows_password
-    held = [] if is_new else await call.server.peers.within_reach(SeatsOf(identity))
-    seats = sorted(id for ids, _ in held for id in ids)
-    for text in (text for _, kept in held for text in kept):
+    seats, results = ([], []) if is_new else await _catch_up(call, identity)
+    data = {"name": identity.name, "guest": not identity.account}
+    return Reply("ok", data | {"seats": seats, "results": results})
+
+
+async def _catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result]]:
+    """The worlds in which they hold a seat, and the results that came while they were away."""
+    server = call.server
+    held = await server.peers.within_reach(SeatsOf(person))
+    kept = {id: text for _, own in held for id, text in own.items()}
+    seats, results = {id for ids, _ in held for id in ids}, []
+    # The login stands without these, and they are there for the next.
+    with suppress(CommandError):
+        # Only the database knows of a world that is between nodes.
+        seats.update(await server.store.journals.seats_of(person) if server.peers.cluster else ())
+        results = [missed(one) for one in await server.store.records.take_missed(person)]
+    for text in (*kept.values(), *(result.text for result in results)):
         # After the reply.
-        call.server.clock.callLater(0, call.session.notify, notice(text))
-    return Reply("ok", {"name": identity.name, "guest": not identity.account, "seats": seats})
+        server.clock.callLater(0, call.session.notify, notice(text))
+    return sorted(seats - kept.keys()), results
 
 
 @command("register <name> <password...>", Needs.NO_LOGIN)
@@ -67,11 +82,15 @@ async def resume(call: Call, token: str) -> Reply:
     seats = reply.data["seats"]
     if len(seats) == 1 and session.has_channel and not server.committer.write_error:
         # The login stands, whatever has become of the seat.
-        with suppress(CommandError):
+        try:
             found = await server.worlds.find(seats[0])
             if session.is_open:
                 await found.do(session, Join())
                 await server.committer.saved()
+        except CommandError as error:
+            is_lost = error.code == "unavailable" and session.is_open and not session.world
+            if is_lost and server.peers.cluster:
+                server.peers.cluster.follow(session, seats[0])
     return Reply("ok", reply.data | {"world": session.world and session.world.id})
 
 

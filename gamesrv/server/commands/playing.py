@@ -79,7 +79,7 @@ async def leave(call: Call) -> None:
     """Leave your world or the queue, giving up a running match."""
     call.server.matchmaker.remove(call.session)
     if call.session.world:
-        await call.do(Leave(even_if_rated=True))
+        await call.do(Leave())
 
 
 @command("quit")
@@ -88,7 +88,7 @@ async def quit(call: Call) -> Reply:
     # If the world cannot take that now, the seat runs out as a dropped one does.
     if call.session.world and not call.server.committer.write_error:
         with suppress(CommandError):
-            await call.do(Leave(even_if_rated=True))
+            await call.do(Leave())
     await call.server.committer.drained()
     return Reply(is_last=True)
 

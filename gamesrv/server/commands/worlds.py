@@ -12,7 +12,7 @@ from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import list_worlds
 from gamesrv.server.sessions.session import WorldHandle
 from gamesrv.server.worlds.spec import parse_spec
-from gamesrv.server.worlds.verbs import Join, Kill, Leave, Unlock
+from gamesrv.server.worlds.verbs import Admit, Join, Kill, Leave, MayMove
 
 
 @command("games [game] [version...]")
@@ -73,17 +73,13 @@ async def kill(call: Call, id: str) -> None:
 @command("join <world> [password...]", Needs.CHANNEL, saves=True, spends=STARTING)
 async def join(call: Call, id: str, password: str = "") -> None:
     """Take a seat in a world, or return to yours."""
-    world = await _unlock(call, id, password, watching=False)
-    await _step_out(call, unless_in=world)
-    await world.do(call.session, Join())
+    await _enter(call, id, password, watching=False)
 
 
 @command("watch <world> [password...]", Needs.CHANNEL, saves=True, spends="seatings")
 async def watch(call: Call, id: str, password: str = "") -> None:
     """Watch a world, seeing only what is public."""
-    world = await _unlock(call, id, password, watching=True)
-    await _step_out(call)
-    await world.do(call.session, Join(watching=True))
+    await _enter(call, id, password, watching=True)
 
 
 @command("match <game>", Needs.CHANNEL, saves=True, spends=STARTING)
@@ -105,19 +101,27 @@ def unmatch(call: Call) -> None:
     call.server.matchmaker.remove(call.session)
 
 
-async def _unlock(call: Call, id: str, password: str, *, watching: bool) -> WorldHandle:
-    world = await call.world(id)
+async def _enter(call: Call, id: str, password: str, *, watching: bool) -> None:
+    """The session leaves where it is only once the new world has taken it."""
+    session, world = call.session, await call.world(id)
     if password:
         call.require_secrecy()
         call.spend("logins")
-    await world.do(call.session, Unlock(password, watching))
-    return world
+    stays = not watching and session.world and session.world.id == world.id
+    if session.world and not stays:
+        await call.do(MayMove())
+    if await world.do(session, Admit(password, watching)):
+        await _step_out(call, unless_in=None if watching else world)
+        await world.do(session, Join(watching))
 
 
 async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:
     session = call.session
     call.server.matchmaker.remove(session)
     if session.is_open and session.world and session.world.id != (unless_in and unless_in.id):
-        await call.do(Leave(even_if_rated=False))
+        await call.do(MayMove())
+        # Its world may have closed meanwhile.
+        if session.world:
+            await call.do(Leave())
     if not session.is_open:
         raise CommandError("closed", "The connection has closed")

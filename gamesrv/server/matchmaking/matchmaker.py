@@ -4,10 +4,12 @@ A ticket stays on its session's node. Any node may propose a group that includes
 and must claim every ticket in it first, so that nobody is matched twice.
 """
 
+import math
 import random
 import secrets
-from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
+from operator import itemgetter
 from typing import Protocol
 
 import attrs
@@ -21,12 +23,14 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Closed, Matched, notice
+from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.attendance import call_off
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
-from gamesrv.server.worlds.verbs import Join
+from gamesrv.server.worlds.verbs import Admit, Join
 
 # Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
@@ -41,7 +45,7 @@ class _Search:
     rating: int
     since: float
     token: str = attrs.field(factory=lambda: secrets.token_hex(8))
-    #: The tokens of the group that it is promised to, and until when.
+    #: The tokens of the group that it is promised to, and until when it is not on offer.
     claim: list[str] | None = None
     claimed_until: float = 0
 
@@ -55,6 +59,7 @@ class Matchmaker:
         #: Oldest first, and one each, so that nobody meets themselves.
         self._searches: dict[Identity, _Search] = {}
         self._by_token: dict[str, _Search] = {}
+        self._penalties = Penalties()
         self._alarm = Alarm(self._clock)
         self._is_sweeping = self._must_sweep_again = False
 
@@ -62,6 +67,11 @@ class Matchmaker:
         if earlier := self._searches.get(session.who):
             self._supersede(earlier, session)
         search = _Search(session, game, rating, self._clock.seconds())
+        search.claimed_until = self._penalties.end(session.who)
+        if (wait := search.claimed_until - search.since) > 0:
+            text = f"You called a match off, so your search begins in {math.ceil(wait)} s"
+            # After the reply.
+            self._clock.callLater(0, session.notify, notice(text))
         self._searches[session.who] = self._by_token[search.token] = search
         self._must_sweep_again = True
         self._schedule()
@@ -72,6 +82,15 @@ class Matchmaker:
             del self._searches[session.who], self._by_token[search.token]
             if not self._searches:
                 self._schedule()
+
+    def called_off(self, at_fault: list[Identity]) -> None:
+        if at_fault:
+            Deferred.fromCoroutine(self._peers.within_reach(Penalise(at_fault)))
+
+    def penalise(self, person: Identity) -> None:
+        self._penalties.add(person, self._clock.seconds())
+        if search := self._searches.get(person):
+            search.claimed_until = max(search.claimed_until, self._penalties.end(person))
 
     def _supersede(self, search: _Search, by: Session | None) -> None:
         self.remove(search.session)
@@ -106,18 +125,23 @@ class Matchmaker:
     def seat(self, claim: list[str], world: int) -> int:
         ours = [search for search in self._among(claim) if search.claim == claim]
         for search in ours:
-            self.remove(search.session)
-            text = f"A match is found: world {world}"
-            search.session.notify(Matched(text, world, search.game).encoded())
-            Deferred.fromCoroutine(self._lead_in(search.session, world))
+            self._lead_in(search, world)
         return len(ours)
 
     def _among(self, tokens: list[str]) -> list[_Search]:
         return [self._by_token[token] for token in tokens if token in self._by_token]
 
-    async def _lead_in(self, session: Session, world: int) -> None:
+    def _lead_in(self, search: _Search, world: int) -> None:
+        self.remove(search.session)
+        text = f"A match is found: world {world}"
+        search.session.notify(Matched(text, world, search.game).encoded())
+        Deferred.fromCoroutine(self._join(search.session, world))
+
+    async def _join(self, session: Session, world: int) -> None:
         try:
             found = await self._worlds.find(world)
+            if session.is_open and not session.world and not await found.do(session, Admit()):
+                raise CommandError("world_full", "it has no seat for you after all")
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
@@ -137,54 +161,80 @@ class Matchmaker:
 
     async def _sweep(self) -> None:
         try:
-            tickets = await self._peers.within_reach(Tickets())
-            proposed = self._groups([ticket for offered in tickets for ticket in offered])
-            hosted = [Deferred.fromCoroutine(self._host(group)) for group in proposed]
+            await self._fill_arenas()
+            offers = await self._peers.within_reach(Tickets())
+            hosted = []
+            for game, tickets in self._by_game(list(chain(*offers))).items():
+                for group, is_rated in await self._groups(game, tickets):
+                    hosted.append(Deferred.fromCoroutine(self._host(group, is_rated=is_rated)))
             made: list[bool] = await gatherResults(hosted)
             self._must_sweep_again |= any(made)
         finally:
             self._is_sweeping = False
             self._schedule()
 
-    def _groups(self, tickets: list[Ticket]) -> Iterator[list[Ticket]]:
+    async def _fill_arenas(self) -> None:
+        """In a drop-in game, a free seat in a running match beats waiting for a new one."""
+        for game, version in self._catalog.games.items():
+            if not (version.rules.drop_in and self._free(game)):
+                continue
+            arenas = chain(*await self._peers.within_reach(Arenas(game)))
+            seats = (id for id, free in sorted(arenas, key=itemgetter(1)) for _ in range(free))
+            for search, world in zip(self._free(game), seats, strict=False):
+                self._lead_in(search, world)
+
+    def _free(self, game: str) -> list[_Search]:
+        now = self._clock.seconds()
+        return [s for s in self._searches.values() if s.game == game and s.claimed_until <= now]
+
+    def _by_game(self, tickets: list[Ticket]) -> dict[str, list[Ticket]]:
         newest: dict[Identity, Ticket] = {}
         for ticket in sorted(tickets, key=lambda ticket: ticket.waited):
             is_outdated = newest.setdefault(ticket.person, ticket) is not ticket
             if is_outdated and ticket.token in self._by_token:
                 self._supersede(self._by_token[ticket.token], None)
-        for game, version in self._catalog.games.items():
-            queue = [ticket for ticket in reversed(newest.values()) if ticket.game == game]
-            for group in groups(queue, match_size(version.rules) or 2):
-                if self._among([ticket.token for ticket in group]):
-                    yield group
+        queues: dict[str, list[Ticket]] = {}
+        for ticket in reversed(newest.values()):
+            queues.setdefault(ticket.game, []).append(ticket)
+        return queues
 
-    async def _host(self, group: list[Ticket]) -> bool:
+    async def _groups(self, game: str, tickets: list[Ticket]) -> list[tuple[list[Ticket], bool]]:
+        """Those that include one of this node's own."""
+        version = self._catalog.games.get(game)
+        if not version or len(tickets) < (size := match_size(version.rules) or 2):
+            return []
+        # Whoever drops in later would upset any rating.
+        most = 0 if version.rules.drop_in else self._worlds.services.limits.rated_matches_per_pair
+        accounts = [ticket.person for ticket in tickets if ticket.person.account]
+        try:
+            meetings = await self._records.meetings(accounts) if most and accounts[1:] else {}
+        except CommandError:
+            return []
+        found = groups(tickets, size, meetings, most)
+        return [one for one in found if self._among([ticket.token for ticket in one[0]])]
+
+    async def _host(self, group: list[Ticket], *, is_rated: bool) -> bool:
         ask, game = self._peers.within_reach, group[0].game
         # The last token tells this claim from another node's on the same group.
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
             if sum(await ask(Claim(claim))) == len(group):
                 options = parse_options(self._catalog.current(game).rules, {"players": len(group)})
-                people = [ticket.person for ticket in group]
-                is_rated = await self._may_rate(people)
                 spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
-                world = await self._worlds.open(spec, people)
+                world = await self._worlds.open(spec, [ticket.person for ticket in group])
                 if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
-                    world.call_off()
+                    call_off(world)
                 return True
         await ask(Release(claim))
         return False
-
-    async def _may_rate(self, people: list[Identity]) -> bool:
-        """The store checks again at the result, since one pair may play several at once."""
-        most = self._worlds.services.limits.rated_matches_per_pair
-        are_accounts = all(person.account for person in people)
-        return are_accounts and await self._records.most_rated_meetings(people) < most
 
 
 class _Node(Protocol):
     @property
     def matchmaker(self) -> Matchmaker: ...
+
+    @property
+    def worlds(self) -> WorldRegistry: ...
 
 
 class Tickets(Question[list[Ticket]], tag="tickets"):
@@ -212,3 +262,18 @@ class SeatClaimed(Question[int], tag="seat"):
 
     def answer(self, node: _Node) -> int:
         return node.matchmaker.seat(self.claim, self.world)
+
+
+class Arenas(Question[list[tuple[int, int]]], tag="arenas"):
+    game: str
+
+    def answer(self, node: _Node) -> list[tuple[int, int]]:
+        return node.worlds.arenas(self.game)
+
+
+class Penalise(Question[None], tag="penalise"):
+    people: list[Identity]
+
+    def answer(self, node: _Node) -> None:
+        for person in self.people:
+            node.matchmaker.penalise(person)

@@ -1,16 +1,25 @@
-"""Who may meet whom: close ratings at once, and the allowed gap widens with waiting."""
+"""Who meets whom.
 
+Close ratings may meet at once, and the allowed gap widens with waiting. Among those who may, a
+match that can be rated comes first, and then people who have met least today.
+"""
+
+import heapq
 import math
 from collections.abc import Iterator
+from itertools import combinations
 
 import attrs
 
 from gamesrv.engine.rules import Rules, seats_of
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import Meetings
 
 _CLOSE = 100
 _DOUBLING_SECONDS = 2
 _ANYONE_AFTER = 8
+# People who have just played queue again at the same moment. They wait for someone else to come.
+_SECONDS_A_MEETING = 1
 
 
 @attrs.frozen
@@ -26,20 +35,49 @@ def match_size(rules: Rules) -> int | None:
     return next((count for count in seats_of(rules) if count > 1), None)
 
 
-def groups(tickets: list[Ticket], size: int) -> Iterator[list[Ticket]]:
-    """The closest first, each in order of queueing."""
-    queue, taken = sorted(tickets, key=lambda ticket: ticket.rating), set[Ticket]()
-    neighbours = (queue[start : start + size] for start in range(len(queue) - size + 1))
-    for group in sorted(neighbours, key=_spread):
-        if _spread(group) <= _allowed(group) and taken.isdisjoint(group):
-            taken.update(group)
-            yield sorted(group, key=lambda ticket: -ticket.waited)
+def groups(
+    tickets: list[Ticket], size: int, meetings: Meetings, most_rated: int
+) -> Iterator[tuple[list[Ticket], bool]]:
+    """The best first, each in order of queueing, and with whether it can be rated."""
+    taken = set[str]()
+    candidates = [(_met(group, meetings), group) for group in _candidates(tickets, size, meetings)]
+    ranked = [
+        (not (met < most_rated and all(t.person.account for t in group)), met, _spread(group), n)
+        for n, (met, group) in enumerate(candidates)
+    ]
+    for is_unrated, met, spread, n in sorted(ranked):
+        group = candidates[n][1]
+        waits = [ticket.waited for ticket in group]
+        is_due = min(waits) >= min(met * _SECONDS_A_MEETING, _ANYONE_AFTER)
+        if is_due and spread <= _allowed(max(waits)) and taken.isdisjoint(t.token for t in group):
+            taken.update(ticket.token for ticket in group)
+            yield sorted(group, key=lambda ticket: -ticket.waited), not is_unrated
+
+
+def _candidates(tickets: list[Ticket], size: int, meetings: Meetings) -> Iterator[list[Ticket]]:
+    everyone = sorted(tickets, key=lambda ticket: ticket.rating)
+    accounts = [ticket for ticket in everyone if ticket.person.account]
+    for queue in everyone, accounts if len(accounts) < len(everyone) else []:
+        yield from (queue[start : start + size] for start in range(len(queue) - size + 1))
+    # Neighbours by rating may all have met already.
+    for one in accounts if meetings and len(accounts) >= size else ():
+
+        def distance(other: Ticket, one: Ticket = one) -> tuple[int, int]:
+            return _met([one, other], meetings), abs(one.rating - other.rating)
+
+        others = (other for other in accounts if other is not one)
+        yield [one, *heapq.nsmallest(size - 1, others, key=distance)]
+
+
+def _met(group: list[Ticket], meetings: Meetings) -> int:
+    pairs = combinations(sorted(ticket.person.key for ticket in group), 2) if meetings else ()
+    return max((meetings.get(pair, 0) for pair in pairs), default=0)
 
 
 def _spread(group: list[Ticket]) -> int:
-    return group[-1].rating - group[0].rating
+    ratings = [ticket.rating for ticket in group]
+    return max(ratings) - min(ratings)
 
 
-def _allowed(group: list[Ticket]) -> float:
-    waited = max(ticket.waited for ticket in group)
+def _allowed(waited: float) -> float:
     return math.inf if waited >= _ANYONE_AFTER else _CLOSE * 2 ** (waited / _DOUBLING_SECONDS)

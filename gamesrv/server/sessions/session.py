@@ -53,8 +53,8 @@ class Verb(msgspec.Struct):
     #: Whether the session need not be in that world already.
     from_outside: ClassVar[bool] = False
 
-    def run(self, here: Any, session: "Session") -> None:
-        pass
+    def run(self, here: Any, session: "Session") -> bool | None:
+        return None
 
 
 class WorldHandle(Protocol):
@@ -64,7 +64,7 @@ class WorldHandle(Protocol):
 
     async def describe(self) -> dict[str, Any]: ...
 
-    async def do(self, session: "Session", verb: Verb, /) -> None: ...
+    async def do(self, session: "Session", verb: Verb, /) -> bool | None: ...
 
     async def saved(self, session: "Session", /) -> None:
         """Return once the session's inputs are as safe as they will be."""

@@ -9,7 +9,7 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.record import verdict
 from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game.state import Result
-from gamesrv.model.storage import Receipt
+from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import Message
 from gamesrv.server.worlds.seating import Seat
@@ -66,18 +66,28 @@ def controls(rules: Rules) -> str:
     return f"Inputs: {', '.join(labels)}" if rules.controls else ""
 
 
-def start(world: int, match: Match, people: int, is_rated: bool) -> Message:
-    names, lines = [player.name for player in match.state.players], []
+def start(world: int, match: Match, people: int, is_rated: bool | None) -> Message:
+    """`is_rated` is None where that goes without saying."""
+    rules, names, lines = type(match.game), [player.name for player in match.state.players], []
     if len(names) > 1 or match.next_due is not None:
-        who = "everyone has" if people > 1 else "you have"
+        who = "you have" if people == 1 else "someone has" if rules.drop_in else "everyone has"
+        or_two = ", or two of you have moved" if people > 2 and not rules.tick_rate else ""
         lines = [
             f"The match begins: {', '.join(names)}",
-            f"Time stands still until {who} sent an input, or the command: ready",
+            {True: "It is rated, once its time runs", False: "It is not rated", None: ""}[is_rated],
+            f"Time stands still until {who} sent an input, or the command: ready{or_two}",
             "Send an input as a datagram, or with the command: play INPUT",
-            controls(type(match.game)) if len(match.game.controls) <= _LISTED_CONTROLS else "",
+            controls(rules) if len(rules.controls) <= _LISTED_CONTROLS else "",
         ]
-    text = "\n".join(filter(None, lines))
-    return events.Start(text, world, names, is_rated).encoded()
+    return events.Start("\n".join(filter(None, lines)), world, names, bool(is_rated)).encoded()
+
+
+def missed(one: MissedResult) -> events.Result:
+    names = one.names[: len(one.result.places)]
+    text = f"While you were away, world {one.world} had a result. {verdict(names, one.result)}"
+    return _result(
+        f"{text}. That is record {one.receipt.record}", one.world, names, one.result, one.receipt
+    )
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
@@ -87,8 +97,14 @@ def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> M
     lines.append(
         f"That is record {receipt.record}. Those still seated may use the command: rematch"
     )
+    return _result("\n".join(lines), world, names, outcome, receipt).encoded()
+
+
+def _result(
+    text: str, world: int, names: list[str], outcome: Result, receipt: Receipt
+) -> events.Result:
     return events.Result(
-        text="\n".join(lines),
+        text=text,
         world=world,
         winners=outcome.winners,
         places=outcome.places,
@@ -96,4 +112,4 @@ def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> M
         players=names,
         record=receipt.record,
         ratings=receipt.ratings,
-    ).encoded()
+    )

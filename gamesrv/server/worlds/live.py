@@ -9,6 +9,7 @@ from twisted.logger import Logger
 from gamesrv.engine.crashes import no_result
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Crash, Record
+from gamesrv.engine.rules import has_bot
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.alarm import Alarm
@@ -23,6 +24,8 @@ from gamesrv.server.worlds.services import Services
 
 # How often a timer looks again while match time stands still.
 _PAUSED_POLL = 0.1
+_EARLY_SECONDS = 0.1
+MOST_FORMER = 500
 _log = Logger(namespace="gamesrv")
 
 
@@ -35,6 +38,8 @@ class Host(Protocol):
     saver: WorldSaver
 
     def refuse(self, session: Session, reason: str, /) -> None: ...
+
+    def moved(self, seat: int, /) -> None: ...
 
     def settle(self, ejected: list[int], /) -> None:
         """The match has ejected these seats, or has a result."""
@@ -50,7 +55,13 @@ class Live:
     players: list[Player]
     people: list[Identity | None]
 
+    #: Who held a seat that someone else has taken since, oldest first.
+    former: list[Identity] = attrs.Factory(list)
+
     is_running: bool = False
+    _are_bots_awake: bool = False
+    #: The seats that have played before a match with ticks runs, and have not been shown it.
+    _early: set[int] = attrs.Factory(set)
     _has_ended: bool = False
     _bots: dict[int, Bot] = attrs.Factory(dict)
     _alarm_due: float | None = None
@@ -69,7 +80,9 @@ class Live:
             self._seat(seat, self.people[seat])
 
     def _seat(self, seat: int, person: Identity | None) -> None:
-        self.people[seat : seat + 1] = [person]
+        before, self.people[seat : seat + 1] = self.people[seat : seat + 1], [person]
+        gone = (one for one in (*self.former, *before) if one and one not in self.people)
+        self.former = list(gone)[-MOST_FORMER:] if before != [person] else self.former
         if level := self.match.state.players[seat].bot:
             clock, pool = self._host.services.clock, self._host.services.bot_pool
             self._bots[seat] = Bot(
@@ -82,6 +95,7 @@ class Live:
     def run(self) -> None:
         """Let match time pass."""
         services, self.is_running = self._host.services, True
+        self._alarm.cancel()
         if self._rate:
             services.ticker.add(self._rate, self._tick, self._slowed)
             services.committer.keep_saving(self._host.saver, True)
@@ -89,23 +103,28 @@ class Live:
             services.match_clock.acquire()
             self._zero = services.match_clock.seconds() - self.match.state.now
             self._set_alarm()
-        for bot in self._bots.values():
+        self.wake_bots()
+
+    def wake_bots(self) -> None:
+        """Without ticks they move before time runs too, or whoever is next could never move."""
+        self._are_bots_awake = self.is_running or not self._rate
+        for bot in self._bots.values() if self._are_bots_awake else ():
             bot.look()
 
     def stop(self) -> None:
-        if not self.is_running:
-            return
-        self.is_running, self._alarm_due = False, None
+        services, was_running = self._host.services, self.is_running
+        self.is_running = self._are_bots_awake = False
+        self._alarm_due = None
         self._alarm.cancel()
         for bot in self._bots.values():
             bot.stop()
         for session in self._host.audience.viewers:
             session.play = None
-        if self._rate:
-            self._host.services.ticker.remove(self._rate, self._tick)
-            self._host.services.committer.keep_saving(self._host.saver, False)
-        else:
-            self._host.services.match_clock.release()
+        if was_running and self._rate:
+            services.ticker.remove(self._rate, self._tick)
+            services.committer.keep_saving(self._host.saver, False)
+        elif was_running:
+            services.match_clock.release()
 
     def end(self) -> None:
         """Stop for good, and tell nothing more."""
@@ -162,7 +181,7 @@ class Live:
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
         """Gives the reason if the input is refused."""
-        match, has_frames = self.match, self.is_running and self._rate > 0
+        match, has_frames = self.match, self._rate > 0
         if not has_frames:
             self.catch_up()
             if not match.state.players[seat].present:
@@ -170,25 +189,56 @@ class Live:
         try:
             has_news = match.play(seat, text, turn)
         except Refused as refused:
-            self.publish(has_frames=has_frames)
+            self.publish(has_frames=has_frames and self.is_running)
             return str(refused)
         if not self.is_running:
-            match.game.show()
-        if has_news or not self.is_running:
+            self._played_early(seat)
+        if has_news:
             self.publish(has_frames=has_frames)
         return None
+
+    def _played_early(self, seat: int) -> None:
+        if not self._rate:
+            self._host.moved(seat)
+            return
+        # No frames show it yet. Only its sender is shown it, and not for each input.
+        self._early.add(seat)
+        if not self._alarm.is_set:
+            self._alarm.set(_EARLY_SECONDS, self._guard.run, self._show_early)
+
+    def _show_early(self) -> None:
+        self.match.game.show(*self._early)
+        self._early.clear()
+        self.publish()
 
     def join(self, player: Player, person: Identity | None) -> int:
         """Raises Refused when the game does."""
         self._seat(seat := self.match.join(player), person)
         return seat
 
-    def leave(self, seat: int, *, leaves_people: bool) -> None:
-        match = self.match
-        match.leave(seat)
-        if match.game.present and not (leaves_people or match.game.drop_in or match.state.result):
-            match.end(seat, "everyone else has left")
+    def leave(self, seats: list[int]) -> None:
+        for count, seat in enumerate(seats, 1):
+            if not self.match.state.result:
+                self.match.leave(seat, along=seats[count:])
         self.publish()
+
+    def abandon(self) -> None:
+        """No person is left in it."""
+        self.match.end(-1, f"everyone {'else ' * bool(self.match.game.present)}has left")
+        self.publish()
+
+    def tell_who_is_away(self, seats: list[int]) -> None:
+        state = self.match.state
+        while self.match.hears_connections and self.is_running and set(seats) != set(state.away):
+            self.catch_up()
+            seats = [seat for seat in seats if state.players[seat].present]
+            if self.is_running and (changed := set(seats) ^ set(state.away)):
+                self.match.set_connected(min(changed), min(changed) not in seats)
+                self.publish()
+
+    def may_move(self, seat: int) -> bool:
+        rules = type(self.match.game)
+        return not has_bot(rules) or bool(rules.moves(msgspec.json.decode(self.match.view(seat))))
 
     # To the outside.
 
@@ -208,9 +258,9 @@ class Live:
                 bot.stop()
         if news.ejected or match.state.result:
             self._host.settle(news.ejected)
-        if self.is_running:
-            if match.state.timers and not self._rate:
-                self._set_alarm()
+        if self.is_running and match.state.timers and not self._rate:
+            self._set_alarm()
+        if self._are_bots_awake:
             for seat, bot in self._bots.items():
                 if seat in news.shown:
                     bot.look()
@@ -224,6 +274,7 @@ class Live:
             is_under_way=is_under_way,
             is_over=self._has_ended,
             journal_size=journal_size,
+            former=self.former,
         )
 
     def record(self) -> Record:
@@ -247,6 +298,11 @@ class Live:
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.match.state.players]
+
+    @property
+    def everyone(self) -> tuple[list[Identity | None], list[str]]:
+        """People and names: by seat, and then those whose seats others took."""
+        return [*self.people, *self.former], [*self.names, *(one.name for one in self.former)]
 
     def _bare_record(self) -> Record:
         return Record.of(self.match, self.players, has_summary=False)

@@ -7,9 +7,13 @@ from gamesrv.game import Player, Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import Closed, notice, refusal
 from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.worlds.attendance import pause, review
+from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seating import Seat
-from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.world import FAILED, World
+
+MOST_WAITING_INPUTS = 32
 
 
 class LocalWorld:
@@ -23,44 +27,66 @@ class LocalWorld:
     async def describe(self) -> dict[str, Any]:
         return self.world.details()
 
-    async def do(self, session: Session, verb: Verb, /) -> None:
+    async def do(self, session: Session, verb: Verb, /) -> bool | None:
         world = self.world
         world.guard.run(world.catch_up)
         if world.phase is Phase.CLOSED:
             raise unknown_world(self.id)
-        world.guard.run(verb.run, self, session)
+        return world.guard.run(verb.run, self, session)
 
     async def saved(self, session: Session, /) -> None:
         await self.world.services.committer.saved()
 
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
         world, seat = self.world, self.seat_of(session)
-        if not (live := world.in_play):
+        if live := world.in_play:
+            world.guard.run(self._play, live, seat, session, text, turn)
+        else:
             over = "The match is over; use the command: rematch"
             world.refuse(session, over if world.live else world.waiting_text)
+
+    def _play(self, live: Live, seat: Seat, session: Session, text: str, turn: int | None) -> None:
+        world = self.world
+        if world.phase is Phase.PAUSED:
+            if sum(one[0] is seat for one in world.waiting_inputs) < MOST_WAITING_INPUTS:
+                world.waiting_inputs.append((seat, text, turn))
+            else:
+                world.refuse(session, "The match is paused, and enough of your inputs are waiting")
+            self.get_ready(seat)
             return
-        world.guard.run(self.get_ready, seat)
-        if world.phase is Phase.PLAYING:
+        self.get_ready(seat)
+        if world.in_play is not live or not seat.session:
+            return
+        if world.phase is Phase.PLAYING or world.rules.tick_rate:
             session.play = live.play_for
-        if world.in_play:
             live.play_for(session, text, turn)
+            return
+        reason = live.play(seat.number, text, turn)
+        if reason is not None:
+            world.refuse(session, reason)
+        review(world)
 
     def rerouted(self, session: Session, /) -> None:
         self.world.audience.frames.regroup()
+        self.world.announce()
 
     def drop(self, session: Session, /) -> None:
-        if seat := self.world.exit(session):
-            seconds = self.world.keep_seat(seat)
-            text = f"{seat.name} lost their connection, and has {seconds:g} s to return"
-            self.world.announce(text)
+        seat = self.world.guard.run(self.world.exit, session)
+        if seat and seat in self.world.seats:
+            time = f", and has {seat.expiry.seconds:g} s to return" if seat.expiry else ""
+            self.world.announce(f"{seat.name} lost their connection{time}")
 
     def strand(self, session: Session) -> None:
         """The way to the session's node is lost, which must not cost it the match."""
         world = self.world
-        if not world.is_under_way:
+        world.guard.run(world.catch_up)
+        seat = world.seats.attended_by(session)
+        has_others = any(one.session for one in world.seats if one is not seat)
+        if not (seat and world.is_under_way) or (world.rules.drop_in and has_others):
             self.drop(session)
-        elif seat := world.exit(session):
-            world.pause()
+        else:
+            pause(world)
+            world.guard.run(world.exit, session)
             world.announce(f"The match waits for {seat.name}, whom the server cannot reach")
 
     # For the verbs.
@@ -73,11 +99,11 @@ class LocalWorld:
     def get_ready(self, seat: Seat) -> None:
         if not seat.is_ready:
             seat.is_ready = True
-            if not self.world.run_if_ready():
-                self.world.announce()
+            self.world.announce()
+            review(self.world)
 
     def admit(self, seat: Seat, session: Session) -> bool:
-        """Seat the session's person, or a bot that it asked for, unless the game refuses."""
+        """Add a seat for the session's person or its bot, unless the game refuses."""
         world, live = self.world, self.world.in_play
         fillers = world.fillers(world.options.players) if not live and world.missing == 1 else 0
         world.services.bots.require(session.holder, fillers + bool(seat.bot))
@@ -90,41 +116,47 @@ class LocalWorld:
                 return False
             except BaseException:
                 # The world is about to close, and its newcomer must hear that too.
-                self.enter(session, None)
+                if session not in world.audience.viewers:
+                    world.audience.tell(Closed(FAILED, self.id).encoded(), [session])
                 raise
             seat.is_ready = world.is_under_way
-        world.changed()
-        here = ", ".join(other.name for other in world.seats if not other.is_filler)
         world.seats.add(seat)
+        world.changed()
         if not live:
             world.clear_table()
-        world.announce(f"{seat.name} has joined")
-        if seat.person:
-            self.enter(session, seat)
-        if not live and world.missing <= 0:
-            world.begin(session.holder)
-        elif seat.person:
-            hint = "" if live else world.waiting_text
-            self.welcome(session, f"Already here: {here}. {hint}".strip() if here else hint)
-        if live:
-            live.publish()
         return True
 
-    def take_over(self, seat: Seat, session: Session) -> None:
-        world, previous = self.world, seat.session
+    def begin_if_full(self, session: Session) -> bool:
+        """Everyone whom the queue or `join` is bringing must have arrived."""
+        world = self.world
+        is_awaited = (not s.session and (s.is_reserved or world.is_queued) for s in world.seats)
+        if world.live or world.missing > 0 or any(is_awaited):
+            return False
+        world.begin(session.holder)
+        return True
+
+    def sit_down(self, seat: Seat, session: Session) -> None:
+        world, previous, is_new = self.world, seat.session, seat.is_reserved
+        self.enter(session, seat)
         if previous and previous is not session:
             world.exit(previous)
             text = "Your seat has moved to another of your connections"
             world.audience.tell(Closed(text, self.id).encoded(), [previous])
-        seat.stop_expiry()
-        self.enter(session, seat)
-        if world.is_queued and not world.live:
-            if all(other.session for other in world.seats):
-                world.begin(session.holder)
+        if is_new or not (previous or (world.is_queued and not world.live)):
+            world.announce(f"{seat.name} {'has joined' if is_new else 'is back'}", but=session)
+        if self.begin_if_full(session):
             return
-        world.announce("" if previous else f"{seat.name} is back", but=session)
-        self.welcome(session, f"You are in your seat in world {self.id}")
-        world.run_if_ready()
+        if not is_new:
+            text = f"You are in your seat in world {self.id}"
+        else:
+            here = ", ".join(s.name for s in world.seats if not s.is_filler and s is not seat)
+            text = f"Already here: {here}. " if here else ""
+            text = (text + ("" if world.live else world.waiting_text)).strip()
+        if world.live or not world.is_queued:
+            self.welcome(session, text)
+        if world.live:
+            world.live.publish()
+        review(world)
 
     def enter(self, session: Session, seat: Seat | None) -> None:
         world, is_new = self.world, session not in self.world.audience.viewers
@@ -136,14 +168,13 @@ class LocalWorld:
 
     def welcome(self, session: Session, text: str) -> None:
         world = self.world
-        world.audience.tell(world.roster(text), [session])
+        world.greet(text, only=session)
         if world.live:
             self.show(session, world.live.match)
         elif session.is_json:
             count = world.options.players + world.fillers(world.options.players)
             players = [seat.player for seat in world.seats] + [Player("")] * count
-            coming = world.set_up(players[:count])
-            world.audience.preview(session, coming)
+            world.audience.preview(session, world.set_up(players[:count]))
 
     def show(self, session: Session, match: Match) -> None:
         self.world.audience.look(session, match)

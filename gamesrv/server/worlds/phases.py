@@ -16,7 +16,9 @@ class Phase(StrEnum):
 
 class Trigger(Enum):
     BEGIN = auto()  # The seats are filled, or everyone wants a rematch.
-    READY = auto()  # Every person is connected, and has sent an input or `ready`.
+    # Every person is there and ready, or in a drop-in game, one is. Without ticks, it is also
+    # enough that two have moved.
+    READY = auto()
     CUT_OFF = auto()  # A player's node is out of reach.
     RESULT = auto()
     CLEAR = auto()  # The seats have changed, so any match is dropped without a result.
@@ -37,7 +39,7 @@ TRANSITIONS: dict[Trigger, tuple[set[Phase], Phase]] = {
 }
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Deadline:
     #: Its length, named as in Limits.
     limit: str
@@ -49,8 +51,11 @@ class Deadline:
 
 EMPTY = Deadline("empty_world_time", (WAITING,))  # The world closes.
 NO_SHOW = Deadline("queued_match_time", (WAITING, STARTING))  # The queue's match is called off.
-NO_SHOW_AFTER_RESTART = Deadline("recovery_time", (WAITING, STARTING))  # The same.
-RETURN = Deadline("recovery_time", (PAUSED,), spares_outages=True)  # The absent give up.
+NO_SHOW_AFTER_RESTART = Deadline("recovery_time", (WAITING, STARTING))  # At nobody's fault.
+IDLE = Deadline("waiting_seat_time", (STARTING,))  # Whoever is still not ready loses their seat.
+RETURN = Deadline("recovery_time", (PAUSED,), True)  # The match waits no more for the absent.
+RESUME = Deadline("resume_time", (PAUSED,), True)  # Nor for those who are back but not ready.
+LAPSE = Deadline("recovery_time", (PAUSED, PLAYING), True)  # The absent give up together.
 SEAT = Deadline("seat_time", spares_outages=True)  # Its person gives up.
 SEAT_BEFORE_PLAY = Deadline("waiting_seat_time", spares_outages=True)  # The same.
 

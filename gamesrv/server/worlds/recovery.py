@@ -9,7 +9,8 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.rules import parse_options
 from gamesrv.engine.version import Version
 from gamesrv.model.storage import StoredWorld
-from gamesrv.server.worlds import announcements, phases
+from gamesrv.server.worlds import announcements
+from gamesrv.server.worlds.attendance import await_players, review
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.saver import SavedMatch, SavedWorld
 from gamesrv.server.worlds.seating import Seat
@@ -29,7 +30,7 @@ def restore(
     """This may raise anything, and so leaves no trace outside the world."""
     spec, newest = saved.charter, services.catalog.games.get(saved.charter.game)
     if newest and not saved.match and (renewed := spec.under(newest.rules, len(saved.seats))):
-        return World(services, stored.id, renewed, newest, on_close)
+        return World(services, stored.id, renewed, newest, on_close, review)
     if stored.version:
         version = services.catalog.revive(spec.game, *stored.version)
     elif newest and saved.match and saved.match.version == newest.contents.alias:
@@ -39,12 +40,13 @@ def restore(
         change = "has changed" if newest else "is no longer here"
         raise Unrecoverable(f"the game {spec.game} {change}")
     if not saved.match:
-        return World(services, stored.id, spec, version, on_close)
+        return World(services, stored.id, spec, version, on_close, review)
     match = _play_on(version, stored, saved.match)
     if newest and not match.state.result and (moved := _move(stored.id, match, version, newest)):
         match, version = moved, newest
-    world = World(services, stored.id, spec, version, on_close)
+    world = World(services, stored.id, spec, version, on_close, review)
     live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
+    live.former = saved.match.former
     world.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING
     if match.state.result:
         assert stored.receipt
@@ -84,17 +86,8 @@ def _move(world: int, match: Match, old: Version, new: Version) -> Match | None:
     return moved
 
 
-def await_players(world: World, saved: SavedWorld) -> None:
-    world.matches = saved.matches
+def seat_players(world: World, saved: SavedWorld) -> None:
+    world.matches, world.was_used = saved.matches, bool(saved.matches or saved.seats)
     for one in saved.seats:
-        world.seats.add(Seat(one.person, one.bot, one.is_filler, one.number, one.holder))
-    if world.is_under_way:
-        world.pause()
-        world.seats.set_ready(True)
-    elif world.is_queued and world.phase is not Phase.OVER:
-        world.wait(phases.NO_SHOW_AFTER_RESTART, world.call_off)
-    else:
-        for seat in world.seats.people:
-            world.keep_seat(seat)
-    world.changed()
-    world.tidy()
+        world.seats.add(Seat(*attrs.astuple(one, recurse=False)))
+    await_players(world)

@@ -6,22 +6,27 @@ from functools import partial
 import msgspec
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
 from gamesrv.engine.loading import describe_error
+from gamesrv.engine.rules import seats_of
 from gamesrv.engine.version import Version
 from gamesrv.model.identity import Identity
-from gamesrv.model.quotas import Tally
+from gamesrv.model.quotas import Holder, Tally
 from gamesrv.model.storage import Journals, StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
+from gamesrv.server.worlds import phases
+from gamesrv.server.worlds.attendance import give_up, reserve, review
 from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
-from gamesrv.server.worlds.recovery import Unrecoverable, await_players, restore
+from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
 from gamesrv.server.worlds.reloading import reload
 from gamesrv.server.worlds.saver import SavedWorld
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.verbs import Look
 from gamesrv.server.worlds.world import World
 
 
@@ -33,6 +38,8 @@ class WorldRegistry:
         self._catalog, self._journals, self._peers = services.catalog, journals, peers
         self.by_id: dict[int, World] = {}
         self.kept: dict[int, KeptWorld] = {}
+        #: Whose inputs an outage has refused.
+        self._turned_away: set[Session] = set()
         self._tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
@@ -52,11 +59,12 @@ class WorldRegistry:
     def give_up_seats(self, person: Identity) -> None:
         for world in [self.by_id[id] for id in self.seats_of(person)]:
             if seat := world.seats.of(person):
-                world.give_up(seat)
+                give_up(world, seat)
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
         """An input, by any transport. Numbered ones apply once each, in order."""
         if self._committer.write_error:
+            self._turned_away.add(session)
             raise self._committer.write_error
         if number is not None:
             if number <= session.last_input:
@@ -80,20 +88,20 @@ class WorldRegistry:
     async def open(self, spec: WorldSpec, people: Sequence[Identity] = ()) -> World:
         version = self._catalog.current(spec.game)
         self.require_capacity()
-        self._tally.require(spec.holder)
+        self._make_room(spec.holder)
         self._tally.add(spec.holder, 1)
         try:
             id = await self._journals.next_world()
         finally:
             self._tally.add(spec.holder, -1)
         self._committer.require_writable()
-        world = World(self.services, id, spec, version, self._forget)
+        world = World(self.services, id, spec, version, self._forget, review)
         world.take_newest()
         self._remember(world)
         if people:
-            world.reserve(people)
+            reserve(world, people)
         world.changed()
-        world.tidy()
+        world.guard.run(review, world)
         try:
             await self._committer.saved()
         except CommandError:
@@ -101,6 +109,36 @@ class WorldRegistry:
             world.close()
             raise unavailable() from None
         return world
+
+    def _make_room(self, holder: Holder) -> None:
+        """A world that its players have left does not keep its maker from having another."""
+        try:
+            self._tally.require(holder)
+        except CommandError:
+            left = [w for w in self.by_id.values() if w.was_used and phases.EMPTY in w.deadlines]
+            for part, key in enumerate(holder):
+                if theirs := [world for world in left if key and world.spec.holder[part] == key]:
+                    theirs[0].close()
+                    break
+            self._tally.require(holder)
+
+    def arenas(self, game: str) -> list[tuple[int, int]]:
+        """The public matches that anyone may drop into, and how many seats each has free."""
+        return [
+            (world.id, seats_of(world.rules)[-1] - len(world.seats))
+            for world in self.by_id.values()
+            if world.spec.game == game and world.in_play and world.has_room
+            if not world.spec.is_private and world.spec.seed is None
+        ]
+
+    def ask_again(self) -> None:
+        """After an outage, those whose inputs it refused get a fresh state to answer."""
+        sessions, self._turned_away = self._turned_away, set()
+        for session in sessions:
+            if session.world:
+                Deferred.fromCoroutine(session.world.do(session, Look())).addErrback(
+                    Failure.trap, CommandError
+                )
 
     def recover(self, stored: StoredWorld) -> None:
         saved = None
@@ -119,7 +157,7 @@ class WorldRegistry:
             self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept)
         else:
             self._remember(world)
-            world.guard.run(await_players, world, saved)
+            world.guard.run(seat_players, world, saved)
 
     def _delete_kept(self, id: int) -> None:
         self.kept.pop(id, None)

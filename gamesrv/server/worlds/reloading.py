@@ -45,12 +45,15 @@ def _reload(world: World, newest: Version, earlier: list[Entry] | None) -> None:
     elif earlier is not None and (match := _play_again(world, live, newest, earlier)):
         live.end()
         world.take_newest()
-        live = world.host(match, live.players, live.people)
+        former, live = live.former, world.host(match, live.players, live.people)
+        live.former = former
         world.changed()
         world.audience.forget()
         world.announce("The game has changed, and the match so far was played again under it")
         if was_playing:
             live.run()
+        elif world.phase is Phase.STARTING:
+            live.wake_bots()
         live.publish()
         return
     else:
@@ -68,7 +71,7 @@ def _play_again(world: World, live: Live, newest: Version, earlier: list[Entry])
         options = parse_options(newest.rules, spec.options)
         match = Match.begin(newest.rules, options, old.state.random.seed, live.players)
         for entry in [*earlier, *old.journal]:
-            if entry[1] in ("play", "join", "leave"):
+            if entry[1] in ("play", "join", "leave", "drop", "return"):
                 match.apply(entry)
         match.advance(old.state.now)
     except BaseException:

@@ -10,7 +10,7 @@ from gamesrv.engine.version import Version
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
-from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt
+from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -25,6 +25,7 @@ class SavedSeat:
     is_filler: bool
     number: int
     holder: Holder = NOBODY
+    has_moved: bool = False
 
 
 @attrs.frozen
@@ -36,6 +37,8 @@ class SavedMatch:
     is_under_way: bool
     is_over: bool
     journal_size: int
+    #: Who held a seat that someone else has taken since.
+    former: list[Identity] = attrs.Factory(list)
 
 
 @attrs.frozen
@@ -55,7 +58,7 @@ class WorldSaver:
         services: Services,
         guard: Guard,
         hold_output: Callable[[int], None],
-        describe: Callable[[int], tuple[SavedWorld, Version]],
+        describe: Callable[[int], tuple[SavedWorld, Version, bool]],
     ) -> None:
         self._world, self._committer, self._guard = world, services.committer, guard
         self._hold_output, self._describe = hold_output, describe
@@ -63,6 +66,7 @@ class WorldSaver:
         #: While it is in play.
         self._match: Match | None = None
         self._is_stale = self._is_deleted = False
+        self._seated: Seated | None = None
         #: How many of the match's entries are in tails already.
         self._logged = 0
         self.journal_size = 0
@@ -123,7 +127,8 @@ class WorldSaver:
         """It moves the entries out of memory, to be kept for the record."""
         lines = _encoder.encode_lines(self._match.journal) if self._match else b""
         size = self.journal_size + len(lines)
-        saved, version = self._describe(size)
+        saved, version, is_rated = self._describe(size)
+        seated = Seated([seat.person.key for seat in saved.seats if seat.person], is_rated)
         is_kept = size <= self._most_bytes
         batch.checkpoints.append(
             Checkpoint(
@@ -133,8 +138,9 @@ class WorldSaver:
                 journal=lines if is_kept else None,
                 continues=is_kept and self.journal_size > 0,
                 version=version,
+                seated=None if seated == self._seated else seated,
             )
         )
         if self._match:
             self._match.journal = []
-        self._logged, self.journal_size, self._is_stale = 0, size, False
+        self._logged, self.journal_size, self._is_stale, self._seated = 0, size, False, seated

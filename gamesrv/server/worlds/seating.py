@@ -8,7 +8,7 @@ from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.countdown import Countdown
+from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.services import Services
 
 
@@ -23,7 +23,13 @@ class Seat:
     number: int = 0
     #: Whose limits a bot counts against.
     holder: Holder = NOBODY
+    #: Whether an input of theirs has been accepted while the match was starting.
+    has_moved: bool = False
     session: Session | None = None
+    #: Whether its person is on the way here from another world.
+    is_reserved: bool = False
+    #: Whether its person has yet to play on after the server's own trouble.
+    is_cut_off: bool = False
     is_ready: bool = False
     wants_rematch: bool = False
     #: Gives the seat up, unless its person returns first.
@@ -43,7 +49,7 @@ class Seat:
 
     def stop_expiry(self) -> None:
         if self.expiry:
-            self.expiry.cancel()
+            self.expiry.alarm.cancel()
         self.expiry = None
 
 
@@ -63,6 +69,10 @@ class Seating:
     @property
     def people(self) -> list[Seat]:
         return [seat for seat in self._seats if seat.person]
+
+    @property
+    def have_two_moved(self) -> bool:
+        return sum(seat.has_moved for seat in self._seats) >= 2
 
     def of(self, person: Identity) -> Seat | None:
         return next((seat for seat in self._seats if seat.person == person), None)
@@ -95,9 +105,12 @@ class Seating:
             if seat.session:
                 seat.session.seat = number
 
-    def set_ready(self, is_ready: bool) -> None:
+    def rotate(self) -> None:
+        self._seats.append(self._seats.pop(0))
+
+    def forget_match(self) -> None:
         for seat in self._seats:
-            seat.is_ready = is_ready
+            seat.is_ready = seat.has_moved = seat.is_cut_off = False
 
     @property
     def lowest_free(self) -> int:

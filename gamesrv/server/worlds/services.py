@@ -33,5 +33,7 @@ class Services:
     log_failure: FailureLog
     #: Whether the server could not save, or reach its other nodes, within so many seconds.
     was_out_within: Callable[[float], bool]
+    #: Takes those at whose fault one of the queue's matches is called off.
+    on_call_off: Callable[[list[Identity]], None]
     #: The worlds in which each person holds a seat.
     seats: dict[Identity, list[int]] = attrs.Factory(dict)

@@ -5,26 +5,38 @@ from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Said, refusal
 from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.worlds.attendance import review, vacate
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seating import Seat
 
 
-class Unlock(Verb, tag="unlock"):
-    """Checks that the session may enter, before it leaves anywhere else."""
+class Admit(Verb, tag="admit"):
+    """Makes sure of the session's place, before it gives up any other. Gives whether it has one."""
 
     from_outside = True
-    password: str
-    watching: bool
+    password: str = ""
+    watching: bool = False
 
-    def run(self, here: LocalWorld, session: Session) -> None:
+    def run(self, here: LocalWorld, session: Session) -> bool:
         world = here.world
-        is_returning = not self.watching and world.seats.of(session.who)
-        if not (is_returning or world.spec.admits(self.password)):
+        if not self.watching and world.seats.of(session.who):
+            return True
+        if not world.spec.admits(self.password):
             problem = "That is not its password" if self.password else "Give its password after it"
             raise CommandError("wrong_password", f"World {here.id} is private. {problem}")
-        if self.watching and world.listing.watchers >= world.services.limits.watchers:
-            raise CommandError("world_full", f"World {here.id} has no room for another watcher")
+        if self.watching:
+            if world.listing.watchers >= world.services.limits.watchers:
+                raise CommandError("world_full", f"World {here.id} has no room for another watcher")
+            return True
+        # So that a refusal follows the reply.
+        world.saver.played()
+        if not world.has_room:
+            world.audience.tell(refusal(world.rules.full_text), [session])
+            return False
+        is_admitted = here.admit(Seat(session.who, is_reserved=True), session)
+        review(world)
+        return is_admitted
 
 
 class Join(Verb, tag="join"):
@@ -39,12 +51,15 @@ class Join(Verb, tag="join"):
             here.enter(session, None)
             names = ", ".join(seat.name for seat in world.seats) or "nobody yet"
             here.welcome(session, f"Watching world {here.id}: {names}")
+            review(world)
         elif seat := world.seats.of(session.who):
-            here.take_over(seat, session)
-        elif not (world.has_room and here.admit(Seat(session.who), session)):
-            world.exit(session)
-            if not world.has_room:
-                world.audience.tell(refusal(world.rules.full_text), [session])
+            here.sit_down(seat, session)
+        else:
+            raise _no_seat(here)
+
+
+def _no_seat(here: LocalWorld) -> CommandError:
+    return CommandError("not_seated", f"You no longer have a seat in world {here.id}")
 
 
 class Rejoin(Join, tag="rejoin"):
@@ -53,7 +68,7 @@ class Rejoin(Join, tag="rejoin"):
     def run(self, here: LocalWorld, session: Session) -> None:
         seat = here.world.seats.of(session.who)
         if not (self.watching or (seat and seat.session in (None, session))):
-            raise CommandError("not_seated", f"You no longer have a seat in world {here.id}")
+            raise _no_seat(here)
         super().run(here, session)
 
 
@@ -68,21 +83,25 @@ class Kill(Verb, tag="kill"):
             problem = f"Only its creator or an admin may kill world {here.id}"
             raise CommandError("not_allowed", problem)
         if seat and world.is_under_way:
-            world.vacate(seat)
+            vacate(world, [seat])
         world.close()
 
 
-class Leave(Verb, tag="leave"):
-    even_if_rated: bool
+class MayMove(Verb, tag="may move"):
+    """Refuses if going to another world would give up a rated match."""
 
     def run(self, here: LocalWorld, session: Session) -> None:
         world = here.world
-        if seat := world.seats.attended_by(session):
-            if world.is_rated and not (world.phase is Phase.OVER or self.even_if_rated):
-                problem = "You are in a rated match; to give it up, use: leave"
-                raise CommandError("in_rated_match", problem)
-            world.vacate(seat)
-        world.exit(session)
+        if session.seat is not None and world.is_rated and world.phase is not Phase.OVER:
+            problem = "You are in a rated match; to give it up, use: leave"
+            raise CommandError("in_rated_match", problem)
+
+
+class Leave(Verb, tag="leave"):
+    def run(self, here: LocalWorld, session: Session) -> None:
+        if seat := here.world.seats.attended_by(session):
+            vacate(here.world, [seat])
+        here.world.exit(session)
 
 
 class Ready(Verb, tag="ready"):
@@ -109,7 +128,10 @@ class AddBot(Verb, tag="bot"):
         if not world.has_room:
             raise CommandError("world_full", "There is no free seat for a bot")
         level, number = self.level or world.options.level, world.seats.lowest_free
-        here.admit(Seat(None, level, number=number, holder=session.holder), session)
+        if here.admit(bot := Seat(None, level, number=number, holder=session.holder), session):
+            world.announce(f"{bot.name} has joined")
+            if not here.begin_if_full(session) and world.live:
+                world.live.publish()
 
 
 class StartEarly(Verb, tag="start"):
@@ -133,13 +155,19 @@ class StartEarly(Verb, tag="start"):
 class Rematch(Verb, tag="rematch"):
     def run(self, here: LocalWorld, session: Session) -> None:
         world, seat = here.world, here.seat_of(session)
+        if world.rules.drop_in and world.in_play and world.matches > 1:
+            # Someone else has asked first.
+            return
         if not (world.live and world.phase is Phase.OVER):
             raise CommandError("no_result", "A rematch can only follow a result")
-        if world.missing > 0 and len(world.seats) < len(world.live.players):
+        is_short = world.missing > 0 and len(world.seats) < len(world.live.players)
+        if is_short and not world.rules.drop_in:
             raise CommandError("opponent_left", "A player has left; wait for another, or use: bot")
         world.services.bots.require(session.holder, world.fillers(len(world.seats)))
         seat.wants_rematch = True
-        if all(other.wants_rematch for other in world.seats.people):
+        if world.rules.drop_in or all(other.wants_rematch for other in world.seats.people):
+            if world.rules.rotate_seats:
+                world.seats.rotate()
             world.begin(session.holder)
         else:
             world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
@@ -149,5 +177,9 @@ class Say(Verb, tag="say"):
     text: str
 
     def run(self, here: LocalWorld, session: Session) -> None:
-        others = (one for one in here.world.audience.viewers if one is not session)
-        here.world.services.broadcast(others, Said(self.text, session.who.name).encoded())
+        world = here.world
+        others = (one for one in world.audience.viewers if one is not session)
+        if session.seat is None and world.is_rated and world.in_play:
+            # Or a watcher could help a player.
+            others = (one for one in others if one.seat is None)
+        world.services.broadcast(others, Said(self.text, session.who.name).encoded())

@@ -1,9 +1,9 @@
 """A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from typing import Any, cast
 
+import attrs
 from twisted.python.failure import Failure
 
 from gamesrv.engine.crashes import crash_of, no_result, unbegun
@@ -21,18 +21,21 @@ from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import announcements, phases
 from gamesrv.server.worlds.announcements import WorldListing
 from gamesrv.server.worlds.audience import Audience
-from gamesrv.server.worlds.countdown import Countdown
+from gamesrv.server.worlds.deadlines import Deadlines
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.live import Live
-from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
+from gamesrv.server.worlds.phases import Phase, Trigger
+from gamesrv.server.worlds.rosters import Rosters
 from gamesrv.server.worlds.saver import SavedSeat, SavedWorld, WorldSaver
 from gamesrv.server.worlds.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
 
+FAILED = "Sorry, the game has failed, and its world is closed"
+
 
 class World:
-    """Whoever may change its match does so inside its guard."""
+    """Whoever may change its match does so inside its guard. `review` follows each change."""
 
     def __init__(
         self,
@@ -41,14 +44,20 @@ class World:
         spec: WorldSpec,
         version: Version,
         on_close: Callable[[int], None],
+        review: Callable[["World"], None],
     ) -> None:
-        self.services, self.id, self._on_close = services, id, on_close
-        self._use(spec, version)
+        self.services, self.id, self._on_close, self._review = services, id, on_close, review
         self.phase = Phase.WAITING
         self.guard, self.seats = Guard(self._crash, self._log_fault), Seating(services, id)
         self.audience = Audience(id, services.committer, self.guard)
         self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
-        self.matches = 0
+        self.deadlines = Deadlines(services)
+        self._rosters = Rosters(services.clock, self.audience, self._roster)
+        self._ungreeted: set[Session] = set()
+        self._use(spec, version)
+        self.matches, self.was_used = 0, False
+        #: What was sent while the match was paused.
+        self.waiting_inputs: list[tuple[Seat, str, int | None]] = []
         #: In every phase but WAITING and CLOSED.
         self.live: Live | None = None
         #: In the phase OVER. It is filled in when the record is committed.
@@ -57,13 +66,13 @@ class World:
         self._starter = spec.holder
         self._listing: WorldListing | None = None
         self._next_seed: str | None = None
-        self._countdown: Countdown | None = None
         #: While a match is being set up for them.
         self._newcomers: list[Player] | None = None
 
     def _use(self, spec: WorldSpec, version: Version) -> None:
         self.spec, self.version, self.rules = spec, version, version.rules
         self.options = parse_options(self.rules, spec.options)
+        self._rosters.tick_rate = self.rules.tick_rate
 
     def take_newest(self) -> None:
         """Of its game's versions, for the next match."""
@@ -73,21 +82,10 @@ class World:
 
     # Phases.
 
-    def _step(self, trigger: Trigger) -> None:
+    def step(self, trigger: Trigger) -> None:
         self.phase = phases.after(self.phase, trigger)
-        if self._countdown and self.phase not in self._countdown.deadline.phases:
-            self._stop_waiting()
+        self.deadlines.keep_only(self.phase)
         self.changed()
-
-    def wait(self, deadline: Deadline, then: Callable[[], None]) -> None:
-        """In place of any other deadline."""
-        self._stop_waiting()
-        self._countdown = Countdown(self.services, deadline, partial(self.guard.run, then))
-
-    def _stop_waiting(self) -> None:
-        if self._countdown:
-            self._countdown.cancel()
-        self._countdown = None
 
     @property
     def in_play(self) -> Live | None:
@@ -112,7 +110,7 @@ class World:
 
     @property
     def has_room(self) -> bool:
-        if self.rules.drop_in and (self.phase is Phase.OVER or not self.is_queued):
+        if self.rules.drop_in and not (self.is_rated and self.in_play):
             return len(self.seats) < seats_of(self.rules)[-1]
         return not self.in_play and self.missing > 0
 
@@ -148,16 +146,22 @@ class World:
         details = announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
         return details | {"version": self.version.name}
 
-    def roster(self, text: str) -> Message:
+    def _roster(self, text: str) -> Message:
         return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
 
     @property
     def waiting_text(self) -> str:
         return announcements.waiting(self.id, self.rules, self.missing)
 
-    def announce(self, text: str = "", but: Session | None = None) -> None:
-        if others := [session for session in self.audience.viewers if session is not but]:
-            self.audience.tell(self.roster(text), others)
+    def announce(self, line: str = "", but: Session | None = None) -> None:
+        """The roster has changed."""
+        self._listing = None
+        self._rosters.changed(line, but)
+
+    def greet(self, line: str = "", only: Session | None = None) -> None:
+        """Give this session its roster now, or else all who have not had one yet."""
+        self._rosters.greet([only] if only else list(self._ungreeted), line)
+        self._ungreeted -= {only} if only else self._ungreeted
 
     def refuse(self, session: Session, reason: str) -> None:
         if session.may_refuse(self.services.clock.seconds()):
@@ -165,25 +169,30 @@ class World:
 
     def changed(self) -> None:
         """Something that the match's journal does not cover has changed."""
-        self._listing = None
         self.saver.changed()
+        self.announce()
 
-    def _saved(self, journal_size: int) -> tuple[SavedWorld, Version]:
+    def _saved(self, journal_size: int) -> tuple[SavedWorld, Version, bool]:
         # Made now, one at a time, rather than for every world when they are next listed.
         self._listing = self.listing
         match = self.live.saved(journal_size, is_under_way=self.is_under_way) if self.live else None
-        seats = [SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder) for s in self.seats]
-        return SavedWorld(self.spec, seats, self.matches, match), self.version
+        seats = [
+            SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder, s.has_moved)
+            for s in self.seats
+        ]
+        is_rated = self.is_rated and self.phase is not Phase.OVER
+        return SavedWorld(self.spec, seats, self.matches, match), self.version, is_rated
 
     # Sessions and seats.
 
     def enter(self, session: Session, seat: Seat | None) -> None:
         if seat:
-            seat.session = session
+            seat.session, seat.is_reserved = session, False
+            seat.is_cut_off &= self.phase is Phase.PAUSED
+            self.was_used = True
         self.audience.add(session, seat.number if seat else None)
-        self._listing = None
-        if self._countdown and self._countdown.deadline is phases.EMPTY:
-            self._stop_waiting()
+        self._ungreeted.add(session)
+        self.announce()
 
     def exit(self, session: Session) -> Seat | None:
         """Take a session out. Gives the seat that it leaves unattended."""
@@ -191,69 +200,19 @@ class World:
             return None
         session.move(None)
         self.audience.remove(session)
+        self._ungreeted.discard(session)
         if seat := self.seats.attended_by(session):
             seat.session = None
-        self._listing = None
-        self.tidy()
+        self.announce()
+        self._review(self)
         return seat
 
-    def reserve(self, people: Sequence[Identity]) -> None:
-        """Hold the seats for those whom the queue has brought together."""
-        for person in people:
-            self.seats.add(Seat(person))
-        self.seats.close_ranks()
-        self.wait(phases.NO_SHOW, self.call_off)
-
-    def keep_seat(self, seat: Seat) -> float:
-        """For a person who has no connection. Gives for how many seconds."""
-        is_early = self.phase in (Phase.WAITING, Phase.STARTING)
-        deadline = phases.SEAT_BEFORE_PLAY if is_early else phases.SEAT
-        seat.expiry = Countdown(self.services, deadline, partial(self.give_up, seat))
-        return seat.expiry.seconds
-
-    def give_up(self, seat: Seat) -> None:
-        self.guard.run(self.vacate, seat)
-        self.tidy()
-
-    def vacate(self, seat: Seat, how: str = "has left") -> None:
-        self.catch_up()
-        if seat not in self.seats:
-            return
-        session, live, text = seat.session, self.in_play, f"{seat.name} {how}"
-        self._unseat(seat)
-        if self.phase is Phase.OVER:
-            self.announce(text, but=session)
-        elif self.is_queued and not self.is_under_way:
-            self.call_off()
-        elif live and (self.is_under_way or self.rules.drop_in):
-            self.announce(text, but=session)
-            live.leave(seat.number, leaves_people=bool(self.seats.people))
-            self.run_if_ready()
-        else:
-            self.clear_table()
-            self.announce(f"{text}. {self.waiting_text}", but=session)
-
-    def _unseat(self, seat: Seat) -> None:
+    def unseat(self, seat: Seat) -> None:
         """Its session stays to watch."""
         if seat.session:
             self.audience.add(seat.session, None)
         self.seats.remove(seat)
         self.changed()
-
-    def tidy(self) -> None:
-        """Bots do not play on alone, and an empty world does not last."""
-        if self.phase is Phase.CLOSED or self.seats.people:
-            return
-        if self.spec.is_from_queue:
-            self.close("Everyone has left")
-            return
-        if self.seats or self.live:
-            for seat in self.seats:
-                self._unseat(seat)
-            self.clear_table()
-            self.announce()
-        if not self.audience.viewers:
-            self.wait(phases.EMPTY, self.close)
 
     # Matches.
 
@@ -285,39 +244,21 @@ class World:
         match = self.set_up(players)
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
         live = self.host(match, players, [seat.person for seat in self.seats])
-        self._step(Trigger.BEGIN)
+        self.step(Trigger.BEGIN)
         self.audience.forget()
-        self.announce()
-        people = len(self.seats.people)
-        self.audience.tell(announcements.start(self.id, match, people, self.is_rated))
+        self.greet()
+        rated = self.is_rated if self.spec.is_from_queue else None
+        self.audience.tell(announcements.start(self.id, match, len(self.seats.people), rated))
+        live.wake_bots()
         live.publish()
-        self.run_if_ready()
+        self._review(self)
 
-    def run_if_ready(self) -> bool:
-        if self.phase not in (Phase.STARTING, Phase.PAUSED) or not self.live:
-            return False
-        if any(seat.is_awaited for seat in self.seats):
-            return False
-        self._step(Trigger.READY)
-        self.live.run()
-        self.announce()
-        return True
-
-    def pause(self) -> None:
-        """Match time waits for players whom the server's own trouble has cut off."""
-        assert self.live
-        self.live.stop()
-        self._step(Trigger.CUT_OFF)
-        self.wait(phases.RETURN, self._go_on_without_absent)
-
-    def _go_on_without_absent(self) -> None:
-        absent = [seat for seat in self.seats.people if not seat.session]
-        if absent == self.seats.people:
-            # Nobody has done worse than anybody else, so there is no result.
-            self.clear_table()
-        for seat in absent:
-            self.vacate(seat, "has not come back")
-        self.tidy()
+    def moved(self, number: int) -> None:
+        """An input has been accepted while the match was starting."""
+        for seat in self.seats.people:
+            if seat.number == number and not seat.has_moved:
+                seat.has_moved = True
+                self.changed()
 
     def settle(self, ejected: list[int]) -> None:
         assert self.live
@@ -325,26 +266,22 @@ class World:
             self._record(self.live, self.live.record())
         for seat in self.seats:
             if seat.number in ejected:
-                self._unseat(seat)
-        self.announce()
-        if ejected:
-            self.run_if_ready()
-            self.tidy()
+                self.unseat(seat)
+        self._review(self)
 
     def _record(self, live: Live, record: Record) -> None:
+        if self.phase is Phase.STARTING and not self.seats.have_two_moved:
+            self.spec = attrs.evolve(self.spec, is_rated=False)
         self._halt()
-        self._step(Trigger.RESULT)
+        self.step(Trigger.RESULT)
         self.outcome = outcome = Message(b"", "")
-        for seat in self.seats.people:
-            if not (seat.session or seat.expiry):
-                self.keep_seat(seat)
         names = live.names
 
         def fill_in(receipt: Receipt) -> None:
             message = announcements.result(self.id, names, record.result, receipt)
             outcome.json, outcome.text = message.json, message.text
 
-        self._store(record, live.people[:], names, fill_in)
+        self._store(record, *live.everyone, fill_in)
         self.audience.tell(outcome)
 
     def _store(
@@ -355,15 +292,18 @@ class World:
         then: Callable[[Receipt], None] | None = None,
     ) -> None:
         is_rated, is_private = self.is_rated and self.phase is Phase.OVER, self.spec.is_private
+        here = {session.identity for session in self.audience.viewers}
+        away = [person for person in people if person and person not in here]
         finished = Finished(
-            self.id, self.matches, record, people, names, is_rated, is_private, self.version
+            self.id, self.matches, record, people, names, is_rated, is_private, self.version, away
         )
         self.saver.finish(finished, self._starter, then)
 
     def _halt(self) -> None:
         if live := self.in_play:
             live.end()
-            self.seats.set_ready(False)
+            self.seats.forget_match()
+            self.waiting_inputs = []
 
     def clear_table(self) -> None:
         """Go back to waiting for players."""
@@ -375,7 +315,7 @@ class World:
                 self.seats.remove(seat)
         self.seats.close_ranks()
         self.take_newest()
-        self._step(Trigger.CLEAR)
+        self.step(Trigger.CLEAR)
 
     # The end.
 
@@ -391,7 +331,7 @@ class World:
             self._record_crash(crash_of(cast(BaseException, failure.value), entry))
         except BaseException:
             self._log_fault(Failure())
-        self.close("Sorry, the game has failed, and its world is closed")
+        self.close(FAILED)
 
     def _record_crash(self, crash: Crash) -> None:
         if players := self._newcomers:
@@ -402,12 +342,9 @@ class World:
         elif live := self.in_play:
             record = live.wreck(crash, is_under_way=self.is_under_way, is_rated=self.is_rated)
             if record.result == no_result(len(record.result.places)):
-                self._store(record, live.people[:], live.names)
+                self._store(record, *live.everyone)
             else:
                 self._record(live, record)
-
-    def call_off(self) -> None:
-        self.close(f"The match is called off. To find another, use: match {self.spec.game}")
 
     def close(self, text: str = "") -> None:
         if self.phase is not Phase.CLOSED:
@@ -418,18 +355,22 @@ class World:
     def dissolve(self) -> None:
         """Let go of everything, without a word."""
         self._halt()
-        self._step(Trigger.CLOSE)
+        self.step(Trigger.CLOSE)
         self.live = self.outcome = self.guard.match = None
         for session in list(self.audience.viewers):
             self.exit(session)
         for seat in self.seats:
             self.seats.remove(seat)
+        self._rosters.stop()
         self._on_close(self.id)
 
     def suspend(self) -> None:
-        """Stop every timer, since the server is stopping."""
+        """Stop every timer, since the server is stopping. A turn clock keeps what it has left."""
+        self.guard.run(self.catch_up)
         if self.live:
+            self.saver.played()
             self.live.stop()
-        self._stop_waiting()
+        self.deadlines.keep_only(Phase.CLOSED)
+        self._rosters.stop()
         for seat in self.seats:
             seat.stop_expiry()

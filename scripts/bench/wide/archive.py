@@ -129,7 +129,7 @@ def replay(run: Run) -> None:
                 names = [player.name for player in match.players]
                 record, version = match.record(), plain_version(match.rules)
                 finished = Finished(world, 1, record, [None, None], names, False, False, version)
-                add_record(db, finished, b"", 0)
+                add_record(db, finished, b"")
         restart(server)
         with staged(run, server) as stage:
             stage.ask_all(stage.connect("JSON", 1), "replay 2")  # Starts the worker.

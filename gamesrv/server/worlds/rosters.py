@@ -1,0 +1,65 @@
+"""The one place from which a world's rosters are sent."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IReactorTime
+
+from gamesrv.model.alarm import Alarm
+from gamesrv.protocol.messages import Message
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.audience import Audience
+
+_MOST_LINES = 20
+# Every arrival changes the roster of all who are there, so a crowd is told less often.
+_CROWD, _SECONDS_A_VIEWER = 32, 0.00005
+
+
+class Rosters:
+    """Programs get one after the change is whole, at most once a tick. People get lines at once."""
+
+    def __init__(
+        self, clock: IReactorTime, audience: Audience, describe: Callable[[str], Message]
+    ) -> None:
+        self._clock, self._audience, self._describe = clock, audience, describe
+        self._alarm, self._sent_at = Alarm(clock), -math.inf
+        self.tick_rate = 0
+        #: What the next roster says, each line with whoever need not be told it.
+        self._lines: deque[tuple[str, Session | None]] | None = None
+        self._up_to_date: set[Session] = set()
+
+    def changed(self, line: str = "", but: Session | None = None) -> None:
+        viewers = self._audience.viewers
+        if line:
+            readers = [one for one in viewers if not one.is_json and one is not but]
+            self._audience.tell(Message(b"", line), readers)
+            self._lines = self._lines or deque(maxlen=_MOST_LINES)
+            self._lines.append((line, but))
+        self._up_to_date.clear()
+        if viewers and not self._alarm.is_set:
+            tick = 1 / self.tick_rate if self.tick_rate else 0
+            pause = max(tick, (len(viewers) - _CROWD) * _SECONDS_A_VIEWER)
+            self._alarm.set(self._sent_at + pause - self._clock.seconds(), self._send)
+
+    def greet(self, sessions: list[Session], line: str = "") -> None:
+        """A newcomer needs one before any other of the world's events."""
+        if sessions:
+            self._audience.tell(self._describe(line), sessions)
+            self._up_to_date.update(sessions)
+
+    def stop(self) -> None:
+        self._alarm.cancel()
+
+    def _send(self) -> None:
+        lines, self._lines, self._sent_at = self._lines or (), None, self._clock.seconds()
+        due = {one: None for one in self._audience.viewers if one.is_json}
+        for session in self._up_to_date:
+            due.pop(session, None)
+        self._up_to_date.clear()
+        for session in [but for _, but in lines if but]:
+            if due.pop(session, session) is None:
+                own = "\n".join(line for line, but in lines if but is not session)
+                self._audience.tell(self._describe(own), [session])
+        if due:
+            self._audience.tell(self._describe("\n".join(line for line, _ in lines)), due)
