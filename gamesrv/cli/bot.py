@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gamesrv.cli._arguments import add_game_options, fail, positive
 from gamesrv.cli._login import add_login, log_in, world_password
-from gamesrv.client import Client, ClientError, Message, RequestFailed, lobby
+from gamesrv.client import Client, ClientError, RequestFailed, lobby
 from gamesrv.client.bot_file import Bot, BrokenBot, load_bot
 from gamesrv.client.bot_player import let_play
 from gamesrv.client.plain import plain
@@ -47,30 +47,31 @@ def run(args: argparse.Namespace) -> int:
         return fail(error)
 
 
-def _enter(client: Client, args: argparse.Namespace) -> Message:
-    """Gives the game."""
+def _enter(client: Client, args: argparse.Namespace) -> str:
+    """Gives the game's name."""
     if args.target.isdecimal():
         lobby.join(client, world := int(args.target), world_password())
-        game = lobby.find_game(client, client.request("world", world)["world"]["game"])
+        name: str = client.request("world", world)["world"]["game"]
     else:
         game = lobby.find_game(client, args.target)
+        name = game["name"]
         if args.queue:
-            client.request("match", game["name"])
-            _say(f"{client.name} is in the queue for {game['name']}")
-            return game
+            client.request("match", name)
+            _say(f"{client.name} is in the queue for {name}")
+            return name
         level = None if args.wait else args.level or "normal"
         world = lobby.host(client, game, args.options, bots=level)
     invitation = f"To play it: gamesrv play {world}"
     hint = invitation if args.wait else f"To watch: gamesrv play --watch {world}"
-    _say(f"{client.name} plays {game['name']} in world {world}. {hint}")
-    return game
+    _say(f"{client.name} plays {name} in world {world}. {hint}")
+    return name
 
 
-def _play(client: Client, bot: Bot, game: Message, args: argparse.Namespace) -> int:
+def _play(client: Client, bot: Bot, game: str, args: argparse.Namespace) -> int:
     usual = ("start", "result", "roster", "said", "notice", "disconnected", "reconnected")
     records: set[int] = set()
     drawing = ""
-    for event in let_play(client, bot, is_real_time=game["tick_rate"] > 0):
+    for event in let_play(client, bot):
         kind = event["event"]
         if kind == "result" and event["record"] in records:
             continue
@@ -87,7 +88,7 @@ def _play(client: Client, bot: Bot, game: Message, args: argparse.Namespace) -> 
             if len(records) == args.matches:
                 break
         if args.queue and kind in ("result", "closed"):
-            client.request("match", game["name"])
+            client.request("match", game)
         elif kind == "result":
             try:
                 client.request("rematch")

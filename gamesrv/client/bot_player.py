@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from gamesrv.client import lobby
 from gamesrv.client.bot_file import Bot
 from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
@@ -11,10 +12,11 @@ from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule
 from gamesrv.protocol.requests import Message
 
 
-def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Message]:
+def let_play(client: Client, bot: Bot) -> Iterator[Message]:
     """Yields every event, without end. The client needs `drawings`, which bring the moves."""
     state: Message | None = None
     schedule, is_ready, look_at = BotSchedule(), False, 0.0
+    version, is_real_time = None, False
     while True:
         wait = max(0, look_at - time.monotonic()) if is_real_time else None
         # All that has arrived, so that the bot thinks only about the newest view.
@@ -33,6 +35,9 @@ def let_play(client: Client, bot: Bot, *, is_real_time: bool) -> Iterator[Messag
             look_at = time.monotonic() + LOOK_SECONDS
         if not client.is_connected or phase not in ("starting", "playing", "paused"):
             continue
+        if (world := client.world) and version != (wanted := (world["game"], world["version"])):
+            with suppress(RequestFailed):
+                version, is_real_time = wanted, lobby.game_of(client, world)["tick_rate"] > 0
         # A request fails when the seat or the connection has just gone. An event will say so.
         with suppress(RequestFailed):
             if not is_ready:

@@ -14,6 +14,12 @@ def find_game(client: Client, name: str) -> Message:
     return games[name.casefold()]
 
 
+def game_of(client: Client, world: Message) -> Message:
+    """In the world's own version, which may be an old one, of a game that is no longer served."""
+    game: Message = client.request("games", world["game"], world["version"])["games"][0]
+    return game
+
+
 def join(client: Client, world: int, password: str = "") -> None:
     """Raises where the server would only send a refusal as an event."""
     client.request("join", world, password)

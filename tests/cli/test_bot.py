@@ -53,7 +53,7 @@ class BotTests(ServerTestCase):
             return moves[len(turns)]
 
         lobby.host(client, lobby.find_game(client, "puyo"), [], bots="easy")
-        for event in let_play(client, bot, is_real_time=True):
+        for event in let_play(client, bot):
             if len(turns) == 3 or event["event"] == "result":
                 break
         # On a loaded machine, a pair may fall unseen.
@@ -77,7 +77,7 @@ class BotTests(ServerTestCase):
             return "D"
 
         lobby.host(client, lobby.find_game(client, "puyo"), [], bots="easy")
-        for event in let_play(client, bot, is_real_time=True):
+        for event in let_play(client, bot):
             if len(turns) == 2 or event["event"] == "result":
                 break
         self.assertLess(*turns)

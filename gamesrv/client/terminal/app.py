@@ -6,8 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from gamesrv.client import lobby
 from gamesrv.client.client import Client
-from gamesrv.client.errors import ClientError, Disconnected
+from gamesrv.client.errors import ClientError, Disconnected, RequestFailed
 from gamesrv.client.terminal import wording
 from gamesrv.client.terminal.menus import games_menu
 from gamesrv.client.terminal.screen import Line, Screen
@@ -21,7 +22,7 @@ class App:
     def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
         self._client = client
         games = client.request("games")["games"]
-        self._controls = {game["name"]: game["controls"] for game in games}
+        self._controls = {(game["name"], game["version"]): game["controls"] for game in games}
         #: The last is shown when the client is in no world.
         self.menus = [games_menu(client, games, options)]
         self._log: deque[str] = deque(maxlen=100)
@@ -66,6 +67,19 @@ class App:
         elif event["event"] == "start":
             self._log.clear()
         self._log.extend(wording.event_text(event).splitlines())
+        if event["event"] == "roster" and self._client.is_connected:
+            self._learn_controls(event["world"])
+
+    def _learn_controls(self, world: Message) -> None:
+        """If it fails, the next roster tries again, and inputs can be typed meanwhile."""
+        if (version := (world["game"], world["version"])) not in self._controls:
+            try:
+                self._controls[version] = lobby.game_of(self._client, world)["controls"]
+            except RequestFailed as error:
+                self._log.append(str(error))
+
+    def _controls_in(self, world: Message) -> Sequence[Message]:
+        return list(self._controls.get((world["game"], world["version"]), ()))
 
     # Keys.
 
@@ -90,7 +104,7 @@ class App:
 
     def _press_in_seat(self, world: Message, key: str) -> bool:
         """Whether the key has a meaning here."""
-        phase, controls = world["phase"], self._controls.get(world["game"], ())
+        phase, controls = world["phase"], self._controls_in(world)
         inputs = {control["key"]: control["input"] for control in controls}
         commands = {
             ("waiting", "b"): "bot",
@@ -210,5 +224,5 @@ class App:
         if phase == "waiting":
             keys = [*keys, f"A friend joins with: gamesrv play {world['id']}"]
         elif phase != "over":
-            keys = [*keys, *wording.control_keys(self._controls.get(world["game"], ()))]
+            keys = [*keys, *wording.control_keys(self._controls_in(world))]
         return [*keys, *wording.SEATED_KEYS]
