@@ -17,10 +17,16 @@ export async function get(path, query = {}, token = me?.token) {
 let known = null;
 
 /** `games`, and the `invite_url`. */
-export async function catalog() {
-  known ??= await get("games", {}, null);
+export const catalog = async () => known ?? freshCatalog();
+
+export async function freshCatalog() {
+  known = await get("games", {}, null);
   return known;
 }
+
+/** As a world or a record has it, which may be an old version of a game that is not served. */
+export const gameOf = ({ game, version }) =>
+  get(`games/${encodeURIComponent(game)}/${encodeURIComponent(version)}`, {}, null);
 
 export async function gameNamed(name) {
   const game = (await catalog()).games.find((one) => one.name === name);

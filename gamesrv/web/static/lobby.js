@@ -1,18 +1,38 @@
 // The first page: the games, the live worlds and the lobby's chat.
 
-import { catalog } from "./api.js";
+import { freshCatalog } from "./api.js";
 import { chat } from "./chat.js";
 import { el, fill } from "./dom.js";
 import { gameCard } from "./game_card.js";
 import { connect } from "./session.js";
-import { worldList } from "./world_list.js";
+import { keepFresh, worldList } from "./world_list.js";
 
 export async function lobbyScreen({ root, signal }) {
   connect();
-  const { games } = await catalog();
+  const { games } = await freshCatalog();
   if (signal.aborted) return;
-  const cards = games.map((game) => gameCard(game, signal));
-  const showCounts = (counts) => cards.forEach((card) => card.showCounts(counts));
+  const shelf = el("div.games");
+  let [cards, counts, shown] = [[], {}, ""];
+
+  function showCounts(latest) {
+    counts = latest;
+    cards.forEach((card) => card.showCounts(counts));
+  }
+
+  function showGames(latest) {
+    if (signal.aborted || shown === (shown = JSON.stringify(latest))) return;
+    cards = latest.map((game) => gameCard(game, signal));
+    shelf.replaceChildren(...cards.map((card) => card.element));
+    showCounts(counts);
+  }
+
+  async function refresh() {
+    const answer = await freshCatalog().catch(() => null);
+    if (answer) showGames(answer.games);
+  }
+
+  showGames(games);
+  keepFresh(refresh, signal);
   fill(
     root,
     el("h1", null, "Pick a game"),
@@ -21,11 +41,7 @@ export async function lobbyScreen({ root, signal }) {
       null,
       "No account needed. Take on a bot, meet a stranger or send a friend a link.",
     ),
-    el(
-      "div.games",
-      null,
-      cards.map((card) => card.element),
-    ),
+    shelf,
     el("div.split", null, worldList(games, showCounts, signal), chat("Lobby chat", signal).element),
   );
 }

@@ -1,5 +1,6 @@
 // What is laid over the board when there is something to decide.
 
+import { get } from "./api.js";
 import { keyName } from "./controls.js";
 import { button, counted, el, form, labelled, link, titled } from "./dom.js";
 import { botLevel } from "./game_card.js";
@@ -83,6 +84,18 @@ function nextStep({ game, world, result, isSeated, mySeat, sit }) {
   ];
 }
 
+function replayLink(record, seat) {
+  const replay = link("Replay", address("replay", record));
+  // Only players ask, since a crowd of watchers would all fetch the journal at once.
+  if (seat !== null) {
+    get(`records/${record}`).then(
+      ({ replayable }) => replayable || replay.remove(),
+      () => {},
+    );
+  }
+  return replay;
+}
+
 export function resultPanel(table) {
   const { result, seat } = table;
   const outcome = outcomeFor(result, seat);
@@ -96,7 +109,7 @@ export function resultPanel(table) {
     result.reason && el("p.dim", null, isName ? result.reason : titled(result.reason)),
     standings(result, seat),
     nextStep(table),
-    row(link("Replay", address("replay", result.record)), link("Lobby", "#/")),
+    row(replayLink(result.record, seat), link("Lobby", "#/")),
   );
 }
 

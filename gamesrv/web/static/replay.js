@@ -1,6 +1,6 @@
 // The replay viewer.
 
-import { gameNamed, get } from "./api.js";
+import { gameOf, get } from "./api.js";
 import { isElsewhere } from "./controls.js";
 import { button, complain, el, fill, select, titled } from "./dom.js";
 import { address } from "./router.js";
@@ -19,7 +19,10 @@ export async function replayScreen({ root, signal }, id, step) {
   fill(root, el("p.empty", null, "Loading the replay…"));
   const path = `records/${encodeURIComponent(id)}`;
   const record = await get(path);
-  const game = await gameNamed(record.game);
+  if (!record.replayable) {
+    throw new Error("This match has no replay: its inputs are secret, or were too many to keep.");
+  }
+  const game = await gameOf(record);
   const module = await loadDrawing(game);
   const part = (from) => get(`${path}/replay`, { from, text: stage.isText });
   const stage = new Stage(

@@ -1,10 +1,10 @@
 // The screen of a world, for its players and its watchers.
 
-import { gameNamed } from "./api.js";
+import { gameOf } from "./api.js";
 import { chat } from "./chat.js";
 import { turnClock } from "./clock.js";
 import { controls } from "./controls.js";
-import { button, el, fill, link, titled, toast } from "./dom.js";
+import { button, complain, el, fill, link, titled, toast } from "./dom.js";
 import * as panels from "./panels.js";
 import { address, go } from "./router.js";
 import { claimResumedWorld, request, send } from "./session.js";
@@ -27,7 +27,7 @@ export async function tableScreen(screen, mode, id, password = "") {
       ? new Error(`World ${id} has closed, or never was.`)
       : error;
   });
-  const game = await gameNamed(world.game);
+  const game = await gameOf(world);
   const module = await loadDrawing(game);
   const kept = await matchToKeep(mode === "play" && world.id);
   if (screen.signal.aborted) return;
@@ -50,19 +50,19 @@ class Table {
   #hint = el("p.hint", { role: "status" });
   #invitation = el("div");
   #watchers = el("p.dim");
+  #help = el("details");
   #shown = new Map();
+  #signal;
+  /** Ends the present version's drawing and keys. */
+  #ending = null;
+  #versionAsked = null;
 
   constructor(screen, game, module, world, mode, password) {
     const { root, signal } = screen;
-    this.game = game;
+    this.#signal = signal;
     this.visit = new Visit(world, mode, password, this);
-    this.stage = new Stage(
-      game,
-      module,
-      { play: this.#play, needText: () => this.visit.enter() },
-      signal,
-    );
-    this.pad = controls(game, this.stage, () => this.visit.isSeated, signal);
+    this.#use(game, module);
+    signal.addEventListener("abort", () => this.#ending.abort());
     this.clock = turnClock(signal);
     this.chat = chat("Chat", signal);
     const about = el(
@@ -75,12 +75,7 @@ class Table {
         link("Leave", "#/"),
       ),
       this.#watchers,
-      el(
-        "details",
-        null,
-        el("summary", null, "How to play"),
-        game.help.split("\n\n").map((text) => el("p.dim", null, text)),
-      ),
+      this.#help,
     );
     this.element = el(
       "div.table",
@@ -104,13 +99,47 @@ class Table {
     this.visit.begin(signal);
   }
 
+  #use(game, module) {
+    this.#ending?.abort();
+    const { signal } = (this.#ending = new AbortController());
+    const host = { play: this.#play, needText: () => this.visit.enter() };
+    const stage = new Stage(game, module, host, signal);
+    const pad = controls(game, stage, () => this.visit.isSeated, signal);
+    this.stage?.element.replaceWith(stage.element);
+    this.pad?.element.replaceWith(pad.element);
+    [this.game, this.stage, this.pad] = [game, stage, pad];
+    const paragraphs = game.help.split("\n\n").map((text) => el("p.dim", null, text));
+    fill(this.#help, el("summary", null, "How to play"), paragraphs);
+  }
+
+  /** Until the world's version has loaded, what it sends would make no sense to the drawing. */
+  get #isOutdated() {
+    return this.game.version !== this.visit.world.version;
+  }
+
+  async #followVersion() {
+    const { world } = this.visit;
+    if (world.version === (this.#versionAsked ?? this.game.version)) return;
+    this.#versionAsked = world.version;
+    const game = await gameOf(world).catch(complain);
+    const module = game && (await loadDrawing(game));
+    if (this.#signal.aborted || this.#versionAsked !== world.version) return;
+    // After a failure, the next roster tries again.
+    this.#versionAsked = null;
+    if (!game) return;
+    this.#use(game, module);
+    this.changed();
+    // Entering again keeps the seat, and brings the view, with text if this version needs it.
+    if (!this.visit.obstacle) this.visit.enter();
+  }
+
   get #isPlaying() {
     return this.visit.isSeated && this.visit.world.phase === "playing";
   }
 
   #play = (input) => {
     const { isSeated, mustGetReady, world } = this.visit;
-    if (!isSeated || ["waiting", "over"].includes(world.phase)) return;
+    if (!isSeated || this.#isOutdated || ["waiting", "over"].includes(world.phase)) return;
     if (!this.game.tick_rate || world.phase === "playing") send("play", input);
     else if (mustGetReady) send("ready");
   };
@@ -128,11 +157,13 @@ class Table {
     switch (event.event) {
       case "state":
       case "frame":
+        if (this.#isOutdated) return;
         stage.show(event.data, event.text);
         this.pad.offer(event.moves);
         if (event.event === "frame") return this.#showHint();
         break;
       case "roster":
+        this.#followVersion();
         // What follows the first clause tells telnet players what to type.
         if (event.text && !/^(Waiting for|You are in) /.test(event.text))
           this.chat.note(event.text.split(/\. |; /)[0]);
@@ -153,7 +184,7 @@ class Table {
         toast(event.message ?? event.text);
         break;
       default:
-        if (!TOLD_ELSEWHERE.includes(event.event)) stage.hear(event);
+        if (!this.#isOutdated && !TOLD_ELSEWHERE.includes(event.event)) stage.hear(event);
         return;
     }
     this.changed();
@@ -175,7 +206,8 @@ class Table {
     this.#update(this.#seats, [world.seats, seat, isSeated], () =>
       world.seats.map((one) => this.#chip(one)),
     );
-    const facts = [world.phase, world.seats, world.open, seat, isSeated, result, obstacle];
+    const { version } = this.game;
+    const facts = [version, world.phase, world.seats, world.open, seat, isSeated, result, obstacle];
     if (
       this.#update(this.#overlay, facts, () => this.#panel()) &&
       !document.activeElement.matches("input")

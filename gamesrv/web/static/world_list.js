@@ -7,6 +7,11 @@ import { address } from "./router.js";
 const REFRESH_MS = 4000;
 const EVERY_GAME = "all games";
 
+export function keepFresh(refresh, signal) {
+  const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
 function row(world) {
   const watchers = world.watchers ? `, ${world.watchers} watching` : "";
   return el(
@@ -67,8 +72,7 @@ export function worldList(games, showCounts, signal) {
     );
   }
 
-  const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  keepFresh(refresh, signal);
   refresh();
   const heading = el("div.heading", null, title, labelled("Free seats", open), game);
   return el("section.card", null, heading, list, pager);
