@@ -1,4 +1,4 @@
-"""Plays mixed matches on loopback while killing the server, then checks that nothing was lost."""
+"""Plays mixed matches on loopback while killing the server and editing a game. None may be lost."""
 
 import argparse
 import json
@@ -11,17 +11,17 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import cycle, islice
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
-from gamesrv.engine.rules import Rules
+from gamesrv.engine.rules import Rules, version_of
+from gamesrv.engine.scenes import steps
+from scripts.edited_game import EditedGame
 from scripts.launch import LineClient, RunningServer
 
-TICTACTOE = str(Path(__file__).resolve().parent / "examples/tictactoe.py")
 #: How each player finds its matches. Those who queue come in pairs.
 HABITS = (
     *["match tictactoe"] * 4,
@@ -32,6 +32,8 @@ HABITS = (
     "run snake players=1 pace=0 level=easy",
     "run tictactoe players=1",
 )
+#: What becomes of the edited game at each kill, in turn. Its ranking needs it served at the end.
+EDITS = ("rules", "not served", "comment", "rules")
 _THINKING_SECONDS = 0.05
 _QUIET_SECONDS = 1
 
@@ -45,7 +47,11 @@ class Player:
         #: By world.
         self.results: dict[int, dict[str, Any]] = {}
         self.views: dict[int, list[tuple[int, Any]]] = {}
+        self.versions: dict[int, str] = {}
+        #: The worlds whose match it was in while another version was served, or none.
+        self.outdated: set[int] = set()
         self.contradictions: list[str] = []
+        self._served: str | None = None
         self._is_seated = False
         with closing(LineClient(port)) as client:
             client.do("register", name, "soak test")
@@ -65,8 +71,12 @@ class Player:
     def _play_connected(self, client: LineClient, deadline: float) -> None:
         client.do("via", "tcp")
         client.do("drawings", "on")
+        self._served = served_version(client, self.game)
         self._is_seated = bool(client.do("resume", self._token)["world"])
         while self._is_seated or not self._finishing.is_set():
+            if not (self._is_seated or self._served):
+                self._await_kill(client, deadline)
+                return
             if not self._is_seated and (world := client.do(*self._habit.split()).get("world")):
                 client.do("join", world)
             self._play_match(client, deadline)
@@ -74,6 +84,11 @@ class Player:
             while client.events:
                 self._note(client.events.pop(0))
             self._is_seated = False
+
+    def _await_kill(self, client: LineClient, deadline: float) -> None:
+        while time.monotonic() < deadline and not self._finishing.is_set():
+            if client.has_input(_QUIET_SECONDS):
+                self._note(json.loads(client.line()))
 
     def _play_match(self, client: LineClient, deadline: float) -> None:
         while time.monotonic() < deadline:
@@ -102,6 +117,14 @@ class Player:
         match event:
             case {"event": "state", "seat": int(seat), "world": world, "data": view}:
                 self.views.setdefault(world, []).append((seat, view))
+            case {"event": "roster", "world": details} if details["phase"] != "waiting":
+                world, version = details["id"], details["version"]
+                if self.versions.setdefault(world, version) != version:
+                    self.contradictions.append(f"{self.name} saw two versions in world {world}")
+                if version != self._served and details["phase"] != "over":
+                    self.outdated.add(world)
+            case {"event": "start", "world": world} if self._served and world in self.outdated:
+                self.contradictions.append(f"World {world} did not begin under the newest version")
             case {"event": "result", "world": world}:
                 if self.results.setdefault(world, event) != event:
                     self.contradictions.append(f"{self.name} saw two results in world {world}")
@@ -110,7 +133,11 @@ class Player:
                 self.views.pop(world, None)
 
 
-def losses(player: Player, client: LineClient, rules: Rules) -> Iterator[str]:
+def served_version(client: LineClient, name: str) -> str | None:
+    return {game["name"]: game["version"] for game in client.do("games")["games"]}.get(name)
+
+
+def losses(player: Player, client: LineClient, versions: dict[str, Rules]) -> Iterator[str]:
     """Whatever the player saw that the records do not bear out."""
     yield from player.contradictions
     for world in player.views.keys() - player.results.keys():
@@ -122,14 +149,21 @@ def losses(player: Player, client: LineClient, rules: Rules) -> Iterator[str]:
         outcome = [stored["result"]["places"], stored["result"]["reason"], stored["names"]]
         if outcome != [seen["places"], seen["reason"], seen["players"]]:
             yield f"The record of world {world} has another result than {player.name} saw"
-        elif not rules.tick_rate:
+        elif stored["version"] != player.versions[world]:
+            yield f"The record of world {world} has another version than its match began under"
+        elif not (rules := versions[stored["version"]]).tick_rate:
+            record = msgspec.convert(stored, Record)
             recorded = [
                 (seat, json.loads(match.view(seat)))
-                for match in replay(rules, msgspec.convert(stored, Record))
+                for match in replay(rules, record)
                 for seat in range(len(stored["players"]))
             ]
             if any(view not in recorded for view in player.views.get(world, ())):
                 yield f"The record of world {world} lacks a move that {player.name} saw"
+            drawings = [drawing for _, _, drawing in steps(rules, record)]
+            shown = client.request("replay", seen["record"], len(drawings))
+            if not shown.get("text", "").endswith(drawings[-1]):
+                yield f"The server does not replay world {world} under its own version: {shown}"
 
 
 def rating_faults(player: Player, client: LineClient) -> Iterator[str]:
@@ -147,9 +181,27 @@ def rating_faults(player: Player, client: LineClient) -> Iterator[str]:
         yield f"{player.name} is ranked {ranked} after the changes {changes}"
 
 
+def edit_and_kill(server: RunningServer, game: EditedGame, edit: str) -> Iterator[str]:
+    """The files change while the server still runs, as they do in a deployment."""
+    if edit == "rules":
+        game.change_rules()
+    elif edit == "comment":
+        game.add_comment()
+    time.sleep(random.uniform(0, 0.4))
+    server.stop(signal.SIGKILL)
+    is_served, option = edit != "not served", f"--game={game.path}"
+    server.command = [word for word in server.command if word != option] + [option] * is_served
+    with closing(LineClient(server.start().port)) as client:
+        if served_version(client, game.name) != (game.newest.name if is_served else None):
+            yield f"The server offers the wrong version after the edit: {edit}"
+
+
 def soak(matches: int, kills: int, crowd: int, seconds: float) -> list[str]:
     began, finishing = time.monotonic(), threading.Event()
-    with RunningServer("--game", TICTACTOE) as server, ThreadPoolExecutor(crowd) as threads:
+    server, faults = RunningServer(), list[str]()
+    game = EditedGame(server.folder)
+    server.command.append(f"--game={game.path}")
+    with server, ThreadPoolExecutor(crowd) as threads:
         habits = enumerate(islice(cycle(HABITS), crowd))
         players = [Player(server.port, f"p{n}", habit, finishing) for n, habit in habits]
         playing = [threads.submit(player.play, began + seconds) for player in players]
@@ -162,27 +214,29 @@ def soak(matches: int, kills: int, crowd: int, seconds: float) -> list[str]:
                 time.sleep(0.02)
 
         try:
-            for count in sorted(random.sample(range(matches), kills)):
+            for count, edit in zip(sorted(random.sample(range(matches), kills)), cycle(EDITS)):
                 wait_for(count)
-                time.sleep(random.uniform(0, 0.4))
-                server.stop(signal.SIGKILL)
-                server.start()
+                faults += edit_and_kill(server, game, edit)
             wait_for(matches)
         finally:
             finishing.set()
-        faults = [repr(error) for one in playing if (error := one.exception())]
-        games = load_catalog([TICTACTOE])
+        faults += [repr(error) for one in playing if (error := one.exception())]
+        known = {name: {version_of(rules): rules} for name, rules in load_catalog().items()}
+        known[game.name] = {name: version.rules for name, version in game.versions.items()}
         with closing(LineClient(server.port)) as client:
             for player in players:
-                faults += losses(player, client, games[player.game])
+                faults += losses(player, client, known[player.game])
                 faults += rating_faults(player, client)
             [newest, *_] = client.do("history", "*")["records"]
         if newest["id"] != len(results()):
             faults.append(f"There are {newest['id']} records of {len(results())} matches")
+    if not (outdated := results().keys() & {one for player in players for one in player.outdated}):
+        faults.append("No match was under way at any edit, so the edits have shown nothing")
     rated = sum(bool(result["ratings"]) for result in results().values())
     views = sum(len(seen) for player in players for seen in player.views.values())
     print(
         f"{len(results())} matches ({rated} rated), {views} views shown, {kills} kills, "
+        f"{len(game.versions)} versions, {len(outdated)} matches that outlived theirs, "
         f"{len(faults)} faults, in {time.monotonic() - began:.0f} s"
     )
     return faults
