@@ -10,7 +10,7 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import archive, crowds, lifecycle
+from scripts.bench.wide import archive, crowds, lifecycle, versions
 from scripts.bench.wide.caller import INTERFACES
 from scripts.bench.wide.stage import Run, Timing
 
@@ -27,6 +27,7 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "opponents": (lifecycle.opponents, [10, 100]),
     "recovery": (lifecycle.recovery, [10, 1000]),
     "start": (lifecycle.start_up, [1]),
+    "versions": (versions.stored_versions, [50]),
 }
 _LINE = "{:<38}{:<10}{:>10}{:>11}{:>10}{:>10}  {}"
 
