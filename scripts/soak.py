@@ -84,6 +84,9 @@ class Player:
             while client.events:
                 self._note(client.events.pop(0))
             self._is_seated = False
+            if self._habit.startswith("run") and self.results:
+                # Empty worlds linger, and would use up the player's allowance.
+                client.request("kill", max(self.results))
 
     def _await_kill(self, client: LineClient, deadline: float) -> None:
         while time.monotonic() < deadline and not self._finishing.is_set():
