@@ -1,12 +1,10 @@
 """The game author's test kit: `Simulation` plays one match, and `check_game` plays many."""
 
-import copyreg
 import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from types import BuiltinFunctionType, FunctionType
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import attrs
@@ -17,6 +15,7 @@ from gamesrv.engine.bots import BotSchedule, think
 from gamesrv.engine.importer import split_name
 from gamesrv.engine.loading import load_games
 from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.outline import outline
 from gamesrv.engine.rules import Rules, parse_options, source_of
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.validation import check_declarations
@@ -96,7 +95,7 @@ def _play_at_random(
         try:
             _step(sim, chance, steps)
         except Refused:
-            _require(_is_unchanged(sim, before), "The game changed its state, then refused")
+            _require_unchanged(sim, before, "The game changed its state, then refused")
         # This raises at once for what cannot be stored.
         sim.match.snapshot()
         for entry in sim.match.journal[done:]:
@@ -120,7 +119,7 @@ def _restore(sim: Simulation, snapshot: bytes) -> Match:
     for name in attrs.fields_dict(sim.rules):
         was, now = getattr(sim.game, name, None), getattr(twin.game, name, None)
         problem = f"A snapshot does not round-trip: {name} was {was!r}, and is {now!r}"
-        _require(was == now or _outline(was) == _outline(now), problem)
+        _require(was == now or outline(was) == outline(now), problem)
     return twin
 
 
@@ -159,42 +158,26 @@ def _look(sim: Simulation) -> None:
     for seat in (*sim.game.present, None):
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
     encode(sim.game.frame())
-    _require(_is_unchanged(sim, before), "view() or frame() changed the game's state")
-
-
-def _outline(value: Any, within: tuple[int, ...] = ()) -> object:
-    """Equal for values that hold the same, in any process, with or without an `__eq__`."""
-    if type(value) in (type(None), bool, int, float, str, bytes):
-        return repr(value)
-    if id(value) in within:
-        return within.index(id(value))
-    if isinstance(value, type | FunctionType | BuiltinFunctionType):
-        return value.__qualname__
-    within = (*within, id(value))
-    if isinstance(value, set | frozenset):
-        return sorted(repr(_outline(one, within)) for one in value)
-    if isinstance(value, dict):
-        return sorted(repr(_outline(item, within)) for item in value.items())
-    if type(value) not in (list, tuple):
-        reduce = copyreg.dispatch_table.get(type(value))
-        parts = reduce(value) if reduce else value.__reduce_ex__(4)
-        value = [list(one) if isinstance(one, Iterator) else one for one in parts]
-    return [_outline(one, within) for one in value]
+    _require_unchanged(sim, before, "view() or frame() changed the game's state")
 
 
 def _state_of(match: Match) -> object:
-    return _outline((match.game, match.game._own_values(), match.state))
+    return outline((match.game, match.game._own_values(), match.state))
 
 
 def _fingerprint(match: Match) -> str:
-    views = _outline([match.game.view(seat) for seat in (*match.game.present, None)])
+    views = outline([match.game.view(seat) for seat in (*match.game.present, None)])
     return hashlib.blake2b(repr((_state_of(match), views)).encode(), digest_size=8).hexdigest()
 
 
-def _is_unchanged(sim: Simulation, snapshot: bytes) -> bool:
+def _require_unchanged(sim: Simulation, snapshot: bytes, problem: str) -> None:
     if sim.match.snapshot() == snapshot:
-        return True
-    return _state_of(sim.match) == _state_of(Match.restore(sim.rules, snapshot))
+        return
+    before = Match.restore(sim.rules, snapshot)
+    for name in attrs.fields_dict(sim.rules):
+        was, now = (outline(getattr(game, name, None)) for game in (before.game, sim.game))
+        _require(was == now, f"{problem}: {name}")
+    _require(_state_of(sim.match) == _state_of(before), problem)
 
 
 def _replay(rules: Rules, played: _Played) -> str:

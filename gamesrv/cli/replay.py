@@ -23,13 +23,14 @@ from gamesrv.engine.rules import Rules
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.engine.version import Version
 from gamesrv.game import Refused
+from gamesrv.model.limits import Limits
 from gamesrv.model.settings import BadSetting
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.engine import UnusableDatabase, existing
 from gamesrv.store.records import read_record
 from gamesrv.store.versions import find_version
 
-_HUNG_SECONDS = 5
+_HUNG_SECONDS = Limits().game_call_time
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +70,8 @@ def _stored(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
     with existing(database_of(args)) as engine, engine.begin() as db:
         record = read_record(db, min(int(args.record), 2**62))[1]
         found = [find_version(db, record.game, name) for name in record.versions]
+    if not (args.sources or all(found) or record.game in load_catalog()):
+        raise CannotReplay(f"Its version of {record.game} is not stored; try files with --game")
     if args.sources or not all(found):
         rules = _named(record, args)
         return (record.under(rules) if args.sources else record), [rules]
@@ -88,11 +91,14 @@ def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:
         print(plain(f"{time:9.3f} s  seat {seat}  {kind}  {text}"))
     print(plain(f"At {record.duration:.3f} s, on the server: {record.crash.error}"), flush=True)
     try:
+        _allow_one_step()
         for match in replay(rules, record, earlier):  # noqa: B007
             _allow_one_step()
         run_into_crash(match, record)
     except CannotReplay:
         raise
+    except Refused as refused:
+        print(plain(f"An input is refused here: {refused}"))
     except (Exception, SystemExit):
         print(plain(traceback.format_exc()), end="", file=sys.stderr)
         return 1
@@ -103,4 +109,5 @@ def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:
 
 
 def _allow_one_step() -> None:
+    """Beyond that, it prints where it is and exits."""
     faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True, file=sys.__stderr__ or 2)

@@ -45,5 +45,6 @@ def _verdict(record: Record) -> str:
     names = [player.name for player in record.players]
     names += [f"seat {seat}" for seat in range(len(names), len(result.places))]
     # When a contest stops a match with nobody at fault, or both, all come first.
-    winners = result.winners if len(set(result.places)) > 1 else []
+    was_stopped = record.journal and record.journal[-1][1] == "end"
+    winners = [] if was_stopped and len(set(result.places)) == 1 else result.winners
     return plain(verdict(names, attrs.evolve(result, winners=winners)))

@@ -13,7 +13,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from gamesrv.engine.importer import Files, Importer, new_package
+from gamesrv.engine.importer import Files, Importer, modules_of, new_package, split_name
 from gamesrv.engine.source_hash import imports_in
 
 _GAMESRV = Path(__file__).resolve().parent.parent
@@ -53,7 +53,7 @@ class Capture(Importer):
             parts.insert(0, folder.name)
             folder = folder.parent
         entry = path.relative_to(folder)
-        search = list(dict.fromkeys([".", entry.parent.as_posix()]))
+        search = list(dict.fromkeys([entry.parent.as_posix(), "."]))
         own = parts[:1] if folder != path.parent else []
         return cls(folder, Files(".".join(parts), entry.as_posix(), search, own))
 
@@ -80,6 +80,8 @@ class Capture(Importer):
             yield
             self._add_late_imports()
             self.outside += [one for one in sys.path if one not in self._python_path]
+            files = (getattr(one, "__file__", None) for one in modules_of(self.package).values())
+            self.outside += [file for file in files if file and not file.endswith(".py")]
         finally:
             opened = _opened.pop(threading.get_ident())
             self._python_path = None
@@ -103,6 +105,8 @@ class Capture(Importer):
     def _is_beside(self, name: str) -> bool:
         """A neighbour never hides a library, such as `random`."""
         self.take_python_path(self._python_path or sys.path)
+        if not name.isidentifier() or split_name(name)[0]:
+            return False
         if name == "gamesrv" or name in sys.stdlib_module_names or _is_installed(self.origin):
             return False
         PathFinder.invalidate_caches()
@@ -118,19 +122,21 @@ class Capture(Importer):
     def _add_late_imports(self) -> None:
         """Those inside functions, which have not run yet."""
         done: set[str] = set()
+        named = set(self._add_module(f"{self.package}.{self.files.module}"))
         while waiting := sorted(self.files.sources.keys() - done):
             for path in waiting:
                 done.add(path)
                 with suppress(SyntaxError, ImportError):
                     package = ".".join((self.package, *Path(path).parent.parts))
                     for name in imports_in(ast.parse(self.files.sources[path]), package):
-                        self._add_module(name)
+                        named.update(self._add_module(name))
+        # A module that no statement names may have been found by listing its folder.
+        self.files.needs_folder = bool(done - named)
 
-    def _add_module(self, name: str) -> None:
+    def _add_module(self, name: str) -> list[str | None]:
         top, *rest = parts = name.split(".")
         inside = rest if top == self.package else parts if self.is_own(top) else []
-        for count in range(len(inside)):
-            self.locate(".".join(inside[: count + 1]))
+        return [self.locate(".".join(inside[: count + 1])) for count in range(len(inside))]
 
     def _add_data(self, opened: list[str]) -> None:
         is_installed = _is_installed(self.origin)
@@ -141,6 +147,7 @@ class Capture(Importer):
             is_code = path.suffix in (".py", ".pyc") or path.parent.suffix.endswith("-info")
             if is_own and not is_code and path.is_file():
                 self.files.data[path.relative_to(self.origin).as_posix()] = path.read_bytes()
+                self.files.needs_folder = True
                 self.cwd = self.cwd if Path(given).is_absolute() else str(Path.cwd())
             elif not (path.is_relative_to(self.origin) or _is_installed(path) or is_code):
                 self.outside.append(str(path))

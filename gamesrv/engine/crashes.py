@@ -6,7 +6,7 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import think
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.record import Crash, Record, access_of
+from gamesrv.engine.record import GAME_FAILED, Crash, Record, access_of
 from gamesrv.engine.rules import Rules, name_of, version_of
 from gamesrv.game import Options
 from gamesrv.game.state import Player, Result, sendable
@@ -20,7 +20,7 @@ def crash_of(error: BaseException, entry: Entry | None) -> Crash:
 
 
 def no_result(seats: int) -> Result:
-    return Result([], [1] * seats, "the game failed")
+    return Result([], [1] * seats, GAME_FAILED)
 
 
 def unbegun(

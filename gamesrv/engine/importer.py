@@ -9,6 +9,7 @@ import importlib
 import itertools
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -63,6 +64,8 @@ class Files:
     own_names: list[str] = attrs.Factory(list)
     sources: dict[str, bytes] = attrs.Factory(dict)
     data: dict[str, bytes] = attrs.Factory(dict)
+    #: Whether it opens or lists files, which must then be on disk as they were.
+    needs_folder: bool = False
 
 
 class Importer:
@@ -70,6 +73,10 @@ class Importer:
         """Tracebacks name files in `origin`, and `__file__` those in `home`."""
         self.package, self.files, self.origin, self.home = package, files, origin, home
         self.builtins = {**vars(builtins), "__import__": self._import}
+        self._importlib = ModuleType("importlib")
+        vars(self._importlib).update(
+            import_module=self._import_module, __getattr__=partial(getattr, importlib)
+        )
 
     def load(self) -> ModuleType:
         if _Finder not in sys.meta_path:
@@ -104,7 +111,9 @@ class Importer:
         """A module's file or, for a package without `__init__.py`, its folder."""
         if name == self.files.module and self.files.entry:
             return self.files.entry
-        stems = [Path(folder, *name.split(".")).as_posix() for folder in self.files.search]
+        is_in_package = name.partition(".")[0] == self.files.module.partition(".")[0]
+        folders = ["."] if is_in_package else self.files.search
+        stems = [Path(folder, *name.split(".")).as_posix() for folder in folders]
         paths = (stem + ending for stem in stems for ending in ("/__init__.py", ".py"))
         found = next((path for path in paths if self.source(path) is not None), None)
         return found or next(filter(self.is_folder, stems), None)
@@ -124,9 +133,16 @@ class Importer:
     ) -> ModuleType:
         top = name.partition(".")[0]
         if level or not self.is_own(top):
-            return __import__(name, globals, locals, fromlist, level)
+            module = __import__(name, globals, locals, fromlist, level)
+            return self._importlib if module is importlib else module
         module = __import__(f"{self.package}.{name}", globals, locals, fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{top}"]
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        def own(name: str) -> str:
+            return f"{self.package}.{name}" if self.is_own(name.partition(".")[0]) else name
+
+        return importlib.import_module(own(name), package and own(package))
 
 
 class _Finder:

@@ -100,7 +100,7 @@ def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
                 f"{source_of(rules)}: its modules, data and drawing pass {MOST_MEGABYTES} MB, the "
                 "most that is stored; read large data from outside the game's folder"
             )
-    if capture.files.data or len(found) > 1:
+    if capture.files.needs_folder or len(found) > 1:
         # Each gets modules of its own, which read the data as it was stored.
         unload(capture.package)
         for version in versions:
@@ -120,7 +120,7 @@ def _version(rules: Rules, attribute: str, files: Files, alias: str, **place: An
 
 def _games(module: ModuleType, wanted: str) -> list[Rules]:
     found: dict[str, Rules] = {}
-    for name, value in vars(module).items():
+    for name, value in list(vars(module).items()):
         if not (isinstance(value, type) and issubclass(value, Game)) or name.startswith("_"):
             continue
         is_own = f"{value.__module__}.".startswith(f"{module.__name__}.")

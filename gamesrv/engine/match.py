@@ -74,9 +74,8 @@ class Match:
             match.game.joined(seat)
         match.game.show()
         if not is_ours:
-            # A copy shares nothing with its module, as `self.deck = DECK` would.
-            news, match = match.news(), cls(*snapshot.round_trip(match.game, state)[1:])
-            match.game._sit(match.state, news)
+            news, match = match.news(), cls(snapshot.unshared(match.game, state), state)
+            match.game._sit(state, news)
         return match
 
     @classmethod
@@ -88,19 +87,20 @@ class Match:
         """One that is known to come back."""
         if is_bundled(type(self.game).__module__):
             return snapshot.dump(self.game, self.state)
-        return snapshot.round_trip(self.game, self.state)[0]
+        return snapshot.verified(self.game, self.state)
 
     def upgraded(self, rules: Rules) -> Self:
         """The same match under another version. Raises unless its state fits that exactly."""
         old = type(self.game)
-        is_alike = (old.tick_rate, seats_of(old), unshare(old)) == (
-            rules.tick_rate,
-            seats_of(rules),
-            unshare(rules),
-        )
-        has_timers = all(hasattr(rules, timer.method) for timer in self.state.timers)
-        if not (is_alike and has_timers and snapshot.fits(self.game, self.state, rules)):
-            raise ValueError("its state does not fit")
+        if (old.tick_rate, seats_of(old)) != (rules.tick_rate, seats_of(rules)):
+            raise ValueError("its seats or its tick_rate have changed")
+        changed = [
+            *set(unshare(old)).symmetric_difference(unshare(rules)),
+            *(timer.method for timer in self.state.timers if not hasattr(rules, timer.method)),
+            *snapshot.misfits(self.game, self.state, rules),
+        ]
+        if changed:
+            raise ValueError(f"{changed[0]} has changed")
         new = self.restore(rules, self.snapshot())
         new.journal = [*self.journal, (self.state.now, "upgrade", -1, version_of(old))]
         return new

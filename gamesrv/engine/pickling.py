@@ -4,20 +4,17 @@ Pickle is fit for this only because a match stays with its version, whose code t
 anyway. Nothing from a client or from another node is ever unpickled.
 """
 
-import dataclasses
 import enum
 import io
 import pickle
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-import attrs
-
+from gamesrv.engine.constants import Constant, constants_of
 from gamesrv.engine.importer import split_name
-from gamesrv.engine.rules import Rules, once_per_game, own_modules
+from gamesrv.engine.rules import Rules
 from gamesrv.game.state import MatchState
 
 #: The parts of the standard library that hold plain values.
@@ -41,31 +38,36 @@ def _reference(*key: Any) -> Any:
 
 
 class Pickler(pickle.Pickler):
-    def __init__(self, rules: Rules, state: MatchState) -> None:
+    def __init__(self, rules: Rules, state: MatchState | None = None) -> None:
         self._file = io.BytesIO()
         super().__init__(self._file, 5)
         self._constants = constants_of(rules)
-        self._shared = {id(one): ("shared", n) for n, one in enumerate(_shared(state))}
-        #: The classes that it has met.
+        self._shared = {id(one): n for n, one in enumerate(shared_with(state) if state else ())}
+        #: What it has met of the game's code, and of what all its matches share.
         self.classes: list[type] = []
+        self.functions: list[FunctionType] = []
+        self.constants: list[Constant] = []
 
     def dumps(self, value: object) -> bytes:
         self.dump(value)
+        # The memo has every object that was written.
+        self.constants = [self._constants[id] for id in self.memo.copy().keys() & self._constants]
+        for constant in self.constants:
+            if constant.has_changed:
+                name = constant.path[1]
+                raise ValueError(f"all matches share {name}, and it has been changed; use a copy")
         return self._file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
-        if key := self._shared.get(id(value)):
-            return _reference, key
-        if constant := self._constants.get(id(value)):
-            if constant.contents != _contents(value, constant.fields):
-                name = constant.key[2]
-                raise ValueError(f"all matches share {name}, and it has been changed; use a copy")
-            self.classes.append(type(value))
-            return _reference, constant.key
+        if id(value) in self._shared:
+            return _reference, ("shared", self._shared[id(value)])
+        if (constant := self._constants.get(id(value))) and constant.is_unique:
+            return _reference, ("constant", constant.path, constant.mark)
         if isinstance(value, MethodType):
             return _reference, ("method", value.__self__, value.__name__)
         if isinstance(value, FunctionType) and "<" in value.__qualname__:
-            return _reference, _local_function(value)
+            self.functions.append(value)
+            return _reference, local_function(value)
         if isinstance(value, enum.Enum) and not isinstance(value, enum.Flag):
             return _reference, ("member", type(value), value.name)
         if isinstance(value, type | FunctionType | BuiltinFunctionType):
@@ -79,7 +81,9 @@ class Pickler(pickle.Pickler):
 class Unpickler(pickle.Unpickler):
     def __init__(self, rules: Rules, state: MatchState, data: bytes) -> None:
         super().__init__(io.BytesIO(data))
-        self._package, self._shared = split_name(rules.__module__)[0], _shared(state)
+        self._constants = constants_of(rules).values()
+        self._places: dict[tuple[Any, ...], Constant] = {}
+        self._package, self._shared = split_name(rules.__module__)[0], shared_with(state)
 
     def find_class(self, module: str, name: str) -> Any:
         if name == _reference.__name__:
@@ -92,9 +96,8 @@ class Unpickler(pickle.Unpickler):
         match kind, key:
             case "shared", (number,):
                 return self._shared[number]
-            case "constant", (module, name, *index):
-                value = vars(self._module(module))[name]
-                return _members(value)[index[0]] if index else value
+            case "constant", (path, mark):
+                return self.constant(path, mark).value
             case "member", (owner, name):
                 return owner[name]
             case "method", (owner, name):
@@ -104,6 +107,17 @@ class Unpickler(pickle.Unpickler):
                 function = FunctionType(code, vars(found), None, defaults, (*map(CellType, cells),))
                 function.__kwdefaults__ = keywords
                 return function
+
+    def constant(self, path: tuple[Any, ...], mark: bytes) -> Constant:
+        """The one that is alike, in the same place if there are several; or else what is there."""
+        if not self._places:
+            self._places = {one.path: one for one in self._constants}
+        there = self._places.get((self._own(path[0]), *path[1:]))
+        if there and there.mark == mark:
+            return there
+        if not (found := next((one for one in self._constants if one.mark == mark), there)):
+            raise pickle.UnpicklingError(f"the game no longer has {path[1]}")
+        return found
 
     def _own(self, module: str) -> str:
         """A version's package is named afresh each time that it is loaded."""
@@ -115,12 +129,12 @@ class Unpickler(pickle.Unpickler):
         return sys.modules[self._own(name)]
 
 
-def _shared(state: MatchState) -> list[object]:
+def shared_with(state: MatchState) -> list[object]:
     """What a game may refer to, but does not own."""
     return [state.random, *state.players]
 
 
-def _local_function(function: FunctionType) -> tuple[Any, ...]:
+def local_function(function: FunctionType) -> tuple[Any, ...]:
     """Such as the lambda of a defaultdict. It is found again by its place in its module."""
     code, module = function.__code__, function.__globals__["__name__"]
     number = _codes(sys.modules[module], code.co_qualname).index(code)
@@ -139,48 +153,3 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from (inner, *_nested(inner))
-
-
-@attrs.frozen
-class _Constant:
-    key: tuple[Any, ...]
-    fields: list[str]
-    contents: bytes
-
-
-@once_per_game
-def constants_of(rules: Rules) -> dict[int, _Constant]:
-    """Objects at the top of a module that a game may compare by `is`, so no copy would do."""
-    found: dict[int, _Constant] = {}
-    for module in own_modules(rules):
-        for name, value in list(vars(module).items()):
-            keyed = [((), value), *(((at,), one) for at, one in _members(value).items())]
-            for index, one in keyed:
-                if not name.startswith("__") and _is_constant(one) and id(one) not in found:
-                    key = "constant", module.__name__, name, *index
-                    fields = list(getattr(one, "__dict__", getattr(one, "__slots__", ())))
-                    found[id(one)] = _Constant(key, fields, _contents(one, fields))
-    return found
-
-
-def _contents(value: object, fields: list[str]) -> bytes:
-    (pickler := pickle.Pickler(file := io.BytesIO())).fast = True
-    with suppress(Exception):
-        pickler.dump([getattr(value, name, None) for name in fields])
-    return file.getvalue()
-
-
-def _members(value: object) -> dict[Any, Any]:
-    if isinstance(value, list | tuple):
-        return dict(enumerate(value))
-    members = vars(value) if isinstance(value, type) else value if type(value) is dict else {}
-    return {key: one for key, one in members.items() if type(key) in (int, str)}
-
-
-def _is_constant(value: Any) -> bool:
-    """Whether it is hashable, and is either a bare marker or of a class that a game would write."""
-    kind = type(value)
-    is_written = attrs.has(kind) or dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")
-    is_plain = kind.__module__.partition(".")[0] not in sys.stdlib_module_names
-    is_value = kind is object or is_written or is_plain
-    return is_value and kind.__hash__ is not None and not isinstance(value, enum.Enum | type)

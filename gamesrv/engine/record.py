@@ -12,6 +12,7 @@ from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
 from gamesrv.game.state import Player, Result, sendable
 
+GAME_FAILED = "the game failed"
 Access = Literal["all", "replay", "none"]
 
 
@@ -55,6 +56,9 @@ class Record:
             sendable(encode((state.result, state.players)), "A result"),
             type=tuple[Result, list[Player]],
         )
+        seats = range(len(state.players))
+        if len(result.places) != len(seats) or not all(seat in seats for seat in result.winners):
+            raise ValueError("The result was changed after finish()")
         return cls(
             game=name_of(rules),
             version=version_of(rules),
@@ -84,6 +88,8 @@ def access_of(rules: Rules) -> Access:
 
 
 def verdict(names: list[str], result: Result) -> str:
+    if result.reason == GAME_FAILED:
+        return f"No result: {GAME_FAILED}"
     winners = " and ".join(names[seat] for seat in result.winners)
     text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
     return f"{text}: {result.reason}" if result.reason else text

@@ -13,8 +13,9 @@ import msgspec
 from msgspec.json import decode, encode
 
 from gamesrv.engine.importer import is_bundled, split_name
-from gamesrv.engine.pickling import Pickler, Unpickler
+from gamesrv.engine.pickling import Pickler, Unpickler, local_function, shared_with
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.unsharing import own_copy
 from gamesrv.game import Game
 from gamesrv.game.state import MatchState
 
@@ -32,12 +33,7 @@ class CannotKeep(Exception):
 def dump(game: Game, state: MatchState) -> bytes:
     if is_bundled(type(game).__module__):
         return encode((game, state))
-    try:
-        data = Pickler(type(game), state).dumps(_parts(game, state))
-    except Exception as error:
-        raise CannotKeep(_culprit(game, state), error) from error
-    if len(data) > MOST_MEGABYTES * 2**20:
-        raise CannotKeep("", f"it is over {MOST_MEGABYTES} MB")
+    data, _ = _pickle(game, state)
     timers = tuple(attrs.evolve(timer, args=()) for timer in state.timers)
     return encode((data, attrs.evolve(state, timers=timers)))
 
@@ -53,25 +49,54 @@ def load(rules: Rules, snapshot: bytes) -> tuple[Game, MatchState]:
     return game, state
 
 
-def round_trip(game: Game, state: MatchState) -> tuple[bytes, Game, MatchState]:
+def verified(game: Game, state: MatchState) -> bytes:
     """Some values can be written but not read, which must never be found out at a restart."""
     snapshot = dump(game, state)
     try:
-        return snapshot, *load(type(game), snapshot)
+        load(type(game), snapshot)
     except Exception as error:
         raise CannotKeep(_culprit(game, state), error) from error
+    return snapshot
 
 
-def fits(game: Game, state: MatchState, rules: Rules) -> bool:
-    """Whether another version declares every class in this state just as this one does."""
-    (pickler := Pickler(type(game), state)).dumps(_parts(game, state))
-    find = Unpickler(rules, state, b"").find_class
-    own = (cls for cls in pickler.classes if split_name(cls.__module__)[0])
-    return all(_shape(cls) == _shape(find(cls.__module__, cls.__qualname__)) for cls in own)
+def unshared(game: Game, state: MatchState) -> Game:
+    """The game, or a copy if it holds a list or the like of its module's, as `self.deck = DECK`."""
+    _, pickler = _pickle(game, state)
+    if all(constant.is_unique for constant in pickler.constants):
+        return game
+    copy, values = own_copy(type(game), (game, game._own_values()), *shared_with(state))
+    copy._own_values().update(values)
+    return copy
 
 
-def _parts(game: Game, state: MatchState) -> tuple[object, ...]:
-    return game, game._own_values(), [timer.args for timer in state.timers]
+def misfits(game: Game, state: MatchState, rules: Rules) -> Iterator[str]:
+    """The classes, constants and lambdas in this state that another version has otherwise."""
+    _, pickler = _pickle(game, state)
+    new = Unpickler(rules, state, b"")
+    for cls in pickler.classes:
+        is_own = split_name(cls.__module__)[0]
+        if is_own and (
+            lines := _shape(cls) ^ _shape(new.find_class(cls.__module__, cls.__qualname__))
+        ):
+            yield f"{cls.__qualname__} ({min(lines)})"
+    for old in pickler.constants:
+        if old.is_unique and new.constant(old.path, old.mark).mark != old.mark:
+            yield str(old.path[1])
+    for function in pickler.functions:
+        codes = function.__code__, new.resolve(*local_function(function)).__code__
+        if len({(code.co_code, code.co_consts, code.co_names) for code in codes}) > 1:
+            yield function.__qualname__
+
+
+def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
+    pickler = Pickler(type(game), state)
+    try:
+        data = pickler.dumps((game, game._own_values(), [timer.args for timer in state.timers]))
+    except Exception as error:
+        raise CannotKeep(_culprit(game, state), error) from error
+    if len(data) > MOST_MEGABYTES * 2**20:
+        raise CannotKeep("", f"it is over {MOST_MEGABYTES} MB")
+    return data, pickler
 
 
 def _load_typed(rules: Rules, raw: msgspec.Raw) -> Game:
@@ -94,8 +119,8 @@ def _culprit(game: Game, state: MatchState) -> str:
     return ""
 
 
-def _shape(cls: type) -> list[str]:
-    return sorted(re.sub(r"\b_gamesrv_\d+\.", "", line) for line in _declarations(cls))
+def _shape(cls: type) -> set[str]:
+    return {re.sub(r"\b_gamesrv_\d+\.", "", line) for line in _declarations(cls)}
 
 
 def _declarations(cls: type) -> Iterator[str]:

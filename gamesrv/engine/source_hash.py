@@ -13,7 +13,7 @@ from gamesrv.engine.importer import modules_of, split_name
 def source_hash(module: str, *, is_loose_file: bool = False) -> str:
     """Covers the module, and what it imports from its own folder or package."""
     package, first = split_name(module)
-    modules = modules_of(package) if package else sys.modules
+    modules = sys.modules | modules_of(package)
     digest = hashlib.blake2b(digest_size=8)
     home = Path(modules[first].__file__ or "").parent
     names = [first]
@@ -23,7 +23,8 @@ def source_hash(module: str, *, is_loose_file: bool = False) -> str:
         if path.suffix == ".py" and (path.parent == home or is_in_package):
             source = importlib.util.decode_source(path.read_bytes())
             digest.update(source.encode())
-            inside = "" if is_loose_file else split_name(modules[name].__package__ or "")[1]
+            inside = split_name(modules[name].__package__ or "")[1]
+            inside = "" if is_loose_file and name == first else inside
             names += sorted(set(imports_in(ast.parse(source), inside)) - set(names))
     return digest.hexdigest()
 

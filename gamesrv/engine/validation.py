@@ -27,7 +27,7 @@ from gamesrv.engine.rules import (
 )
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.snapshot import CannotKeep
-from gamesrv.engine.unsharing import unshare
+from gamesrv.engine.unsharing import empty_containers, own_classes, unshare
 from gamesrv.game import Control, Game, Options
 
 _VIEW_METHODS = ("draw", "moves", "bot", "bot_delay")
@@ -59,6 +59,10 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     yield from _signature_mistakes(rules)
     unshare(rules)
     yield from _assignment_mistakes(rules)
+    for cls in own_classes(rules):
+        for name in empty_containers(cls) if not cls.__dictoffset__ else ():
+            advice = f"give it a type, as in `{name}: list = []`"
+            yield "", f"every {cls.__name__} would share {name}; {advice}"
     if not isinstance(rules.controls, Sequence) or not all(map(_is_control, rules.controls)):
         yield "controls", "controls is a tuple of Control(key, label, input), all three text"
     if not re.fullmatch(r"[^\x00-\x1f\ud800-\udfff]{0,200}", pin_of(rules)):
@@ -144,7 +148,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     """Begins a match, stores it and looks at it, as a server would."""
     member = "start"
     try:
-        match = Simulation(rules).match
+        (match := Simulation(rules).match).snapshot()
         for seat in (*match.game.present, None):
             member = "view"
             view = decode(match.view(seat))

@@ -89,7 +89,7 @@ class Version:
         contents, origin = self.contents, Path(self.contents.folder)
         if not self.is_stored:
             return importlib.import_module(contents.files.module)
-        home = self._unpack(origin) if contents.files.data else origin
+        home = self._unpack(origin) if contents.files.needs_folder else origin
         try:
             with contextlib.ExitStack() as stack:
                 if contents.cwd:

@@ -183,12 +183,12 @@ class Game(_InMatch):
     @property
     def players(self) -> Sequence[Player]:
         """By seat, with those who have left."""
-        return self._match_state.players
+        return self._match_state.players[:]
 
     @property
     def present(self) -> list[int]:
         """The seats whose players have not left."""
-        return [seat for seat, player in enumerate(self.players) if player.present]
+        return [seat for seat, player in enumerate(self._match_state.players) if player.present]
 
     @property
     def random(self) -> Random:

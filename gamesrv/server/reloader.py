@@ -31,7 +31,7 @@ class Reloader:
         self._loaded, self._offer = dict(loaded), offer
         self._watched = {source: _files(versions) for source, versions in loaded.items()}
         self._tried = {source: _stamps(files) for source, files in self._watched.items()}
-        self._seen = dict(self._tried)
+        self._seen, self._broken = dict(self._tried), set[str]()
         self.loop = LoopingCall(self._look)
         self.loop.clock = clock
         self.loop.start(_LOOK_SECONDS, now=False)
@@ -50,14 +50,17 @@ class Reloader:
             games = by_name(loaded.items())
         except BrokenGame as error:
             self._watched[source] |= set(error.files)
+            self._broken.add(source)
             self._log.error("The last good version stays, because of {error}", error=error)
             return
         self._watched[source] |= _files(loaded[source])
-        for version in set(loaded[source]) - set(self._loaded[source]):
+        known = () if source in self._broken else self._loaded[source]
+        for version in set(loaded[source]).difference(known):
             self._log.info(
                 "Reloaded {game} as version {name}", game=version.game, name=version.name
             )
         self._loaded = loaded
+        self._broken.discard(source)
         self._offer(games)
 
 

@@ -49,7 +49,10 @@ def drop_version(db: sa.Connection, game: str, name: str) -> None:
     using = sa.select(worlds.c.id).where(worlds.c.game == game, worlds.c.version == name)
     if ids := db.scalars(using.order_by(worlds.c.id).limit(10)).all():
         listed = ", ".join(map(str, ids))
-        raise CommandError("not_allowed", f"Worlds still use it, such as {listed}; kill them first")
+        raise CommandError(
+            "not_allowed",
+            f"Worlds still use it, such as {listed}; let them end, or have an admin kill them",
+        )
 
 
 def _is(game: str, name: str) -> tuple[sa.ColumnElement[bool], ...]:

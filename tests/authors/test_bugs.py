@@ -141,6 +141,29 @@ class BugTests(AuthorCase):
         self.assert_fails_again("UnicodeEncodeError")
         self.begin("demo", self.ann, self.bob)
 
+    def test_meddling_with_the_players_or_the_result_stops_nobody_else(self):
+        for line, records in ("del self.players[1]", 1), ("self.result.winners.append(9)", 2):
+            body = f"def play(self, seat, text):\n    self.finish([0])\n    {line}"
+            self.serve(self.put("a.py", game(body, seats=2)))
+            self.rated("x")
+            self.assertEqual(len(self.bob.do("history")["records"]), records)
+            self.flushLoggedErrors(ValueError)
+
+    def test_timers_that_would_take_all_the_time_are_slowed(self):
+        body = "def start(self):\n    self.after(0, self.step)\ndef step(self): pass"
+        self.serve(self.put("a.py", game(body)))
+
+        def step(game):
+            self.clock.rightNow += 0.02
+            game.turn += 1
+            game.after(0, game.step)
+
+        self.patch(self.server.catalog.current("demo").rules, "step", step)
+        self.begin("demo", self.ann)
+        self.wait(10)
+        self.assertApproximates(self.game(1).turn * 0.02, 2, 0.2)
+        self.assertEqual(str(self.logged).count("demo in world 1 takes"), 1)
+
     def test_start_raises(self):
         body = "def start(self):\n    1 / (self.players[0].name != 'ann')"
         self.serve(self.put("a.py", game(body)))

@@ -3,6 +3,13 @@
 from gamesrv.server.reloader import Reloader
 from tests.authors.case import AuthorCase, counter, game
 
+DIGITS = """
+    def digits(text):
+        if not text.isdigit():
+            raise Refused("Send a number")
+        return int(text)
+"""
+
 
 class ReloadTests(AuthorCase):
     def develop(self, text):
@@ -47,8 +54,17 @@ class ReloadTests(AuthorCase):
         self.begin("demo", self.ann)
         self.play("x")
         self.ann.events()
-        self.save(counter("int(text)"))
+        self.save(counter("digits(text)", DIGITS))
         self.assertEqual((len(self.ann.events("start")), self.play("50")), (1, 50))
+
+    def test_a_slip_is_logged_and_costs_no_match(self):
+        self.develop(counter(1))
+        self.begin("demo", self.ann)
+        self.play("x")
+        self.save(counter("misspelt"))
+        self.assertEqual((self.play("x"), len(self.flushLoggedErrors(NameError))), (2, 1))
+        self.save(counter(100))
+        self.assertEqual(self.play(), 200)
 
     def test_it_ends_if_it_would_have(self):
         self.develop(counter(1))

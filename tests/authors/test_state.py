@@ -1,5 +1,8 @@
 """Whatever an author keeps comes back exactly, and belongs to one match."""
 
+import os
+
+from gamesrv.engine.validation import BrokenGame
 from tests.authors.case import AuthorCase, counter, game
 
 TOP = """
@@ -108,6 +111,65 @@ class StateTests(AuthorCase):
             self.assertEqual(self.play("new", player=player), [["new"]] * 5)
         self.restart_twice(source)
         self.assertEqual(self.play(), [["new"]] * 5)
+
+    def test_what_plays_well_as_plain_python_plays_the_same(self):
+        top = """
+            import collections, enum, logging
+            class Kind: pass
+            class Hand:
+                cards = []
+            KING, UP, GRID = Kind(), (0, 1), [[Kind()]]
+            Suit = enum.Enum("Suits", "clubs")
+        """
+        body = """
+            log = logging.getLogger("demo")
+            verbs = {"shout": str.upper}
+            worth = {KING: 10}
+            board: list = [KING, GRID[0][0], Suit.clubs]
+            way: tuple = UP
+            hand: Hand = attrs.Factory(Hand)
+            counts: dict = attrs.Factory(lambda: collections.defaultdict(lambda: 7))
+            def play(self, seat, text):
+                self.hand.cards.append(self.counts[text] + self.worth[self.board[0]])
+            def view(self, seat):
+                same = self.board[1] in GRID[0] and self.board[2] is Suit.clubs
+                return self.hand.cards, same, self.way is UP
+        """
+        self.serve(source := self.put("a.py", game(body, top)))
+        for player in self.bob, self.ann:
+            self.begin("demo", player)
+            self.assertEqual(self.play("x", player=player), [[17], True, True])
+        self.restart_twice(source)
+        self.assertEqual(self.play("y")[:2], [[17, 17], True])
+
+    def test_a_constant_is_found_again_though_its_list_is_in_another_order(self):
+        top = """
+            import os
+            class Card:
+                def __init__(self, name): self.name = name
+            CARDS = [Card(name) for name in os.environ["ORDER"]]
+        """
+        body = """
+            held: object = None
+            def play(self, seat, text): self.held = next(c for c in CARDS if c.name == text)
+            def view(self, seat): return self.held and (self.held.name, self.held in CARDS)
+        """
+        self.patch(os, "environ", {"ORDER": "abc"})
+        self.serve(source := self.put("a.py", game(body, top)))
+        self.begin("demo", self.ann)
+        self.play("a")
+        self.serve(source)
+        os.environ["ORDER"] = "cba"
+        self.restart_twice(source)
+        self.assertEqual(self.play(), ["a", True])
+
+    def test_a_list_that_a_class_with_slots_would_share_is_named_at_load(self):
+        source = self.put("a.py", game("pass", "@attrs.define\nclass Hand:\n    cards = []"))
+        error = self.assertRaises(BrokenGame, self.serve, source)
+        self.assertIn("every Hand would share cards", str(error))
+
+    def test_a_changed_list_of_the_module_is_named(self):
+        self.assert_named("self.kept = DECK; DECK.pop()", "all matches share DECK", "DECK = [1, 2]")
 
     def assert_named(self, statement, problem, top=""):
         body = f"kept: object = None\ndef play(self, seat, text):\n    {statement}"

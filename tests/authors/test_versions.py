@@ -62,6 +62,19 @@ class EditTests(AuthorCase):
         self.put("lib/a.py", counter("sizes.STEP", "from . import sizes"))
         self.assert_outlasts("lib.a", lambda: self.put("lib/sizes.py", "STEP = 100"))
 
+    def test_modules_that_it_lists(self):
+        top = "import importlib, pkgutil, lib\nFOUND = pkgutil.iter_modules(lib.__path__, 'lib.')\n"
+        top += "STEP = sum(importlib.import_module(one.name).STEP for one in FOUND)"
+        self.put("lib/__init__.py", "")
+        self.put("lib/one.py", "STEP = 1")
+        source = self.put("a.py", counter("STEP", top))
+        self.assert_outlasts(source, lambda: self.put("lib/two.py", "STEP = 99"))
+
+    def test_a_neighbour_comes_before_a_file_above_its_package(self):
+        self.put("lib/__init__.py", "")
+        self.put("sizes.py", "STEP = 7")
+        self.assert_outlasts_helper("lib/lib.py", "STEP", "from sizes import STEP")
+
     def test_data_files_that_it_lists(self):
         top = "from pathlib import Path\n"
         top += "STEP = sum(int(p.read_text()) for p in Path(__file__).parent.glob('*/*.txt'))"
@@ -144,6 +157,13 @@ class PinTests(AuthorCase):
         top, more = "@attrs.define\nclass Hand:\n    size: int = 0", PIN + "hand: Hand = Hand()"
         edited = counter(100, top.replace("size", "count"), more)
         self.assertEqual(self.after_edit(edited, counter(1, top, more)), 2)
+
+    def test_a_constant_that_it_holds_has_changed(self):
+        top = "@attrs.frozen\nclass Card:\n    name: str\nACE = Card('ace')"
+        more = PIN + "held: Card = ACE"
+        edited = counter(100, top.replace("'ace'", "'king'"), more)
+        self.assertEqual(self.after_edit(edited, counter(1, top, more)), 2)
+        self.assertIn("ACE has changed", str(self.logged))
 
     def test_another_pin(self):
         self.assertEqual(self.after_edit(counter(100, more="version = 'two'")), 2)

@@ -275,7 +275,10 @@ class Committer:
                 self._log.info("The database takes writes again")
                 self._announce("The server can save again. Play on!")
         for on_receipt, receipt in zip(group.receipts, receipts, strict=True):
-            on_receipt(receipt)
+            try:
+                on_receipt(receipt)
+            except Exception:
+                self._log.failure("A result could not be announced")
         for reply in group.replies:
             reply.callback(None)
         # Output that the replies' next commands add joins the end of this list.

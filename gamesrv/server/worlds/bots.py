@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 import attrs
 from twisted.internet.defer import Deferred, execute
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.engine.bots import BotSchedule, think_under
@@ -17,6 +18,7 @@ from gamesrv.game.state import Level
 T = TypeVar("T")
 
 _MOST_REFUSALS = 20
+_log = Logger(namespace="gamesrv")
 
 
 class Workers(Protocol):
@@ -67,11 +69,17 @@ class Bot:
         again, schedule.is_answering = schedule.is_shown, False
         if isinstance(outcome, Failure):
             outcome.raiseException()
-        if outcome is None or self._play(self._seat, outcome, turn) is None:
+        if outcome is None or (reason := self._play(self._seat, outcome, turn)) is None:
             self._refusals = 0
         elif self._refusals < _MOST_REFUSALS:
             self._refusals += 1
             schedule.seen, again = None, True
+        elif self._refusals == _MOST_REFUSALS:
+            self._refusals += 1
+            format = "The {skill} bot of {game} is stuck: its move {move!r} is refused: {reason!r}"
+            _log.warn(
+                format, skill=self._level, game=self._version.game, move=outcome, reason=reason
+            )
         # Its move may have stopped it.
         if again and self._schedule:
             self.look()

@@ -25,6 +25,8 @@ from gamesrv.server.worlds.services import Services
 # How often a timer looks again while match time stands still.
 _PAUSED_POLL = 0.1
 _EARLY_SECONDS = 0.1
+# As for slow ticks, but these are timers that keep setting themselves again.
+_SLOW_SECONDS, _SLOW_RUNS, _SLOW_SHARE = 0.025, 3, 0.2
 MOST_FORMER = 500
 _log = Logger(namespace="gamesrv")
 
@@ -66,6 +68,7 @@ class Live:
     _bots: dict[int, Bot] = attrs.Factory(dict)
     _alarm_due: float | None = None
     _zero: float = 0.0
+    _slow_runs: int = 0
     _alarm: Alarm = attrs.field(init=False)
     # Copied here, since each tick and input needs them.
     _rate: int = attrs.field(init=False)
@@ -134,8 +137,25 @@ class Live:
     def catch_up(self) -> None:
         """Bring a match without ticks to the present, which may fire timers and end it."""
         if self.is_running and not self._rate:
-            self.match.advance(round(self._host.services.match_clock.seconds() - self._zero, 3))
+            now = round(self._host.services.match_clock.seconds() - self._zero, 3)
+            timers = self.match.state.timers
+            if not (timers and timers[0].due <= now and self._fire_timers(now)):
+                self.match.advance(now)
             self.publish()
+
+    def _fire_timers(self, now: float) -> bool:
+        """Whether they were so slow that this match's time now stands still for a while."""
+        match, clock = self.match, self._host.services.clock
+        began, cost = clock.seconds(), 0.0
+        while (due := match.next_due) is not None and due <= now and cost < _SLOW_SECONDS:
+            match.advance(due)
+            cost = clock.seconds() - began
+        self._slow_runs = self._slow_runs + 1 if cost >= _SLOW_SECONDS else 0
+        if self._slow_runs == _SLOW_RUNS:
+            self._slowed(cost)
+        if self._slow_runs:
+            self._zero += now - match.state.now + cost / _SLOW_SHARE
+        return bool(self._slow_runs)
 
     def _tick(self) -> None:
         match = self.match
@@ -151,7 +171,7 @@ class Live:
             self._guard.caught()
 
     def _slowed(self, seconds: float) -> None:
-        format = "The game {game} in world {world} takes {ms:.0f} ms a tick, and is slowed"
+        format = "The game {game} in world {world} takes {ms:.0f} ms at a time, and is slowed"
         _log.warn(format, game=self._host.version.game, world=self._host.id, ms=seconds * 1000)
 
     def _set_alarm(self) -> None:
@@ -287,7 +307,7 @@ class Live:
             state.result = no_result(len(state.players))
         # Only what someone did can cost them the match.
         _, kind, seat, _ = crash.entry or (0, "", 0, "")
-        has_quit = kind == "leave" and not game.drop_in
+        has_quit = kind == "leave" and (is_rated or not game.drop_in)
         if is_under_way and (has_quit or (kind == "play" and is_rated)):
             state.result, others = None, [other for other in game.present if other != seat]
             game.finish(

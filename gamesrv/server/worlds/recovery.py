@@ -65,6 +65,8 @@ def _play_on(version: Version, stored: StoredWorld, saved: SavedMatch) -> Match:
         match.apply(entry)
     match.advance(stored.now)
     match.news()
+    # Or its first checkpoint would close it for good.
+    match.snapshot()
     if saved.is_over != bool(match.state.result):
         raise Unrecoverable(f"the game {version.game} does not play the same way again")
     return match
@@ -80,9 +82,12 @@ def _move(world: int, match: Match, old: Version, new: Version) -> Match | None:
         for seat in moved.game.present:
             moved.view(seat)
     except BaseException as error:
-        format = "World {world} stays with version {old} of {game}: {error!r}"
+        format = "World {world} stays with version {old} of {game}: {error}"
         _log.warn(format, world=world, old=old.name, game=old.game, error=error)
         return None
+    _log.info(
+        "World {world} moves to version {new} of {game}", world=world, new=new.name, game=new.game
+    )
     return moved
 
 

@@ -1,18 +1,21 @@
 """Brings a world under a game's new rules while its author works on them."""
 
-import attrs
 import msgspec
+from twisted.logger import Logger
 
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.rules import parse_options
+from gamesrv.engine.rules import Rules, parse_options
 from gamesrv.engine.version import Version
+from gamesrv.game import Refused
 from gamesrv.model.storage import Journals
 from gamesrv.protocol.events import notice
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.world import World
 
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+_log = Logger(namespace="gamesrv")
 
 
 async def reload(world: World, journals: Journals) -> None:
@@ -36,48 +39,60 @@ async def _earlier_entries(world: World, journals: Journals) -> list[Entry] | No
 
 
 def _reload(world: World, newest: Version, earlier: list[Entry] | None) -> None:
-    live, was_playing = world.in_play, world.phase is Phase.PLAYING
-    if not world.spec.under(newest.rules, len(world.seats)):
-        text = "The game has changed, but this world's seats or options no longer fit it"
+    live, spec = world.in_play, world.spec.under(newest.rules, len(world.seats))
+    if not spec:
+        world.announce("The game has changed, but this world's seats or options no longer fit it")
     elif not live:
         world.clear_table()
-        text = "The game has changed"
-    elif earlier is not None and (match := _play_again(world, live, newest, earlier)):
-        live.end()
-        world.take_newest()
-        former, live = live.former, world.host(match, live.players, live.people)
-        live.former = former
-        world.changed()
-        world.audience.forget()
-        world.announce("The game has changed, and the match so far was played again under it")
-        if was_playing:
-            live.run()
-        elif world.phase is Phase.STARTING:
-            live.wake_bots()
-        live.publish()
-        return
+        world.announce("The game has changed")
     else:
-        world.clear_table()
-        world.audience.tell(notice("The game has changed, and the match begins afresh"))
-        world.begin(world.spec.holder)
-        return
-    world.announce(text)
+        try:
+            match = _play_again(live, newest.rules, spec, earlier)
+        except Refused as refused:
+            _log.info("World {id} begins afresh: {why!r}", id=world.id, why=str(refused))
+            world.clear_table()
+            world.audience.tell(notice("The game has changed, and the match begins afresh"))
+            world.begin(world.spec.holder)
+        except BaseException:
+            # Most likely a slip, which the next save mends.
+            world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
+            world.announce("The game has changed, but fails on this match, which stays as it was")
+        else:
+            _replace(world, live, match)
 
 
-def _play_again(world: World, live: Live, newest: Version, earlier: list[Entry]) -> Match | None:
-    old, spec = live.match, world.spec.under(newest.rules, len(world.seats))
-    assert spec
-    try:
-        options = parse_options(newest.rules, spec.options)
-        match = Match.begin(newest.rules, options, old.state.random.seed, live.players)
-        for entry in [*earlier, *old.journal]:
-            if entry[1] in ("play", "join", "leave", "drop", "return"):
-                match.apply(entry)
-        match.advance(old.state.now)
-    except BaseException:
-        return None
+def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] | None) -> Match:
+    """Raises Refused if it no longer fits."""
+    if earlier is None:
+        raise Refused("its inputs were too many to keep")
+    old = live.match
+    match = Match.begin(
+        rules, parse_options(rules, spec.options), old.state.random.seed, live.players
+    )
+    for entry in [*earlier, *old.journal]:
+        if entry[1] in ("play", "join", "leave", "drop", "return"):
+            match.apply(entry)
+    match.advance(old.state.now)
+    if match.state.players != old.state.players:
+        raise Refused("other players would be left in it")
+    for seat in match.game.present:
+        match.view(seat)
     # All of it has been told once already.
     match.news()
     match.game.show()
-    players = [attrs.astuple(player) for player in match.state.players]
-    return match if players == [attrs.astuple(player) for player in old.state.players] else None
+    return match
+
+
+def _replace(world: World, old: Live, match: Match) -> None:
+    old.end()
+    world.take_newest()
+    live = world.host(match, old.players, old.people)
+    live.former = old.former
+    world.changed()
+    world.audience.forget()
+    world.announce("The game has changed, and the match so far was played again under it")
+    if world.phase is Phase.PLAYING:
+        live.run()
+    elif world.phase is Phase.STARTING:
+        live.wake_bots()
+    live.publish()

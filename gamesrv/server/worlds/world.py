@@ -321,7 +321,9 @@ class World:
 
     def _log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
         format = "The game {game} (version {version}) failed in world {world}"
-        cause = " at {entry[1]} {entry[3]!r} by seat {entry[2]}" if entry else ""
+        when, match = "at" if entry else "after", self.guard.match
+        entry = entry or (match.journal[-1] if match and match.journal else None)
+        cause = f" {when} {{entry[1]}} {{entry[3]!r}} by seat {{entry[2]}}" if entry else ""
         where = {"game": self.spec.game, "version": self.version.name, "world": self.id}
         self.services.log_failure(format + cause, failure, entry=entry, **where)
 

@@ -1,0 +1,93 @@
+"""The objects at the top of a game's modules, which all its matches share."""
+
+import enum
+import functools
+import hashlib
+import io
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import attrs
+
+from gamesrv.engine.outline import outline
+from gamesrv.engine.rules import Rules, once_per_game, own_modules
+
+_DEPTH, _MOST_MEMBERS = 3, 10_000
+
+
+class Constant:
+    def __init__(self, value: Any, path: tuple[str | int, ...]) -> None:
+        #: Its module, its name, and the keys that lead on from there.
+        self.value, self.path = value, path
+        #: A game may compare such a one by `is`, so no copy would do. Any other is copied.
+        self.is_unique = type(value).__hash__ is not None
+        slots = getattr(value, "__slots__", ())
+        fields = () if isinstance(value, type) else getattr(value, "__dict__", slots)
+        # An attribute that appears later is a cache.
+        self._fields = [name for name in fields if not name.startswith("__")]
+        self._first = self._checksum()
+
+    @property
+    def has_changed(self) -> bool:
+        return self._checksum() != self._first
+
+    @functools.cached_property
+    def mark(self) -> bytes:
+        """Tells it from its neighbours, whose order may differ in another process or version."""
+        with suppress(Exception):
+            kind = self.value if isinstance(self.value, type) else type(self.value)
+            described = repr((kind.__qualname__, outline(self._contents())))
+            return hashlib.blake2b(described.encode(), digest_size=8).digest()
+        return b""
+
+    def _contents(self) -> object:
+        if isinstance(self.value, list | tuple | dict | set):
+            return self.value
+        return [getattr(self.value, name, None) for name in self._fields]
+
+    def _checksum(self) -> int:
+        (pickler := pickle.Pickler(file := io.BytesIO())).fast = True
+        with suppress(Exception):
+            pickler.dump(self._contents())
+        return hash(file.getvalue())
+
+
+@once_per_game
+def constants_of(rules: Rules) -> dict[int, Constant]:
+    """By `id`."""
+    found: dict[int, Constant] = {}
+    for module in own_modules(rules):
+        for name, top in list(vars(module).items()):
+            for path, value in _within(top, (module.__name__, name)) if name[:2] != "__" else ():
+                if id(value) not in found and _is_shared(value):
+                    found[id(value)] = Constant(value, path)
+    return found
+
+
+def _within(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    yield path, value
+    if isinstance(value, type):
+        members = {key: one for key, one in vars(value).items() if key[:1] != "_"}
+    elif isinstance(value, list | tuple | dict) and len(value) <= _MOST_MEMBERS:
+        members = dict(enumerate(value.values() if isinstance(value, dict) else value))  # type: ignore[arg-type]
+    else:
+        return
+    for key, one in members.items() if len(path) < 2 + _DEPTH else ():
+        yield from _within(one, (*path, key))
+
+
+def _is_shared(value: Any) -> bool:
+    """Leaves out what pickle finds by its name, and the standard library's unchanging values."""
+    if isinstance(value, type):
+        module = sys.modules.get(value.__module__)
+        names = value.__qualname__.split(".")
+        return (
+            functools.reduce(lambda at, name: getattr(at, name, None), names, module) is not value
+        )
+    kind = type(value)
+    is_theirs = attrs.has(kind) or kind.__module__.partition(".")[0] not in sys.stdlib_module_names
+    is_container = isinstance(value, list | dict | set)
+    return (kind is object or is_container or is_theirs) and not isinstance(value, enum.Enum)
