@@ -149,7 +149,8 @@ def losses(player: Player, client: LineClient, versions: dict[str, Rules]) -> It
         if not (stored := client.request("record", seen["record"]).get("record")):
             yield f"The result in world {world} has no record"
             continue
-        outcome = [stored["result"]["places"], stored["result"]["reason"], stored["names"]]
+        places = stored["result"]["places"]
+        outcome = [places, stored["result"]["reason"], stored["names"][: len(places)]]
         if outcome != [seen["places"], seen["reason"], seen["players"]]:
             yield f"The record of world {world} has another result than {player.name} saw"
         elif stored["version"] != player.versions[world]:

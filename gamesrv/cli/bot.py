@@ -15,6 +15,10 @@ from gamesrv.client.bot_player import let_play
 from gamesrv.client.plain import plain
 from gamesrv.client.terminal.wording import event_text
 
+_ALWAYS_SAID = (
+    "start", "result", "roster", "said", "notice", "closed", "disconnected", "reconnected",
+)  # fmt: skip
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -56,7 +60,7 @@ def _enter(client: Client, args: argparse.Namespace) -> str:
         game = lobby.find_game(client, args.target)
         name = game["name"]
         if args.queue:
-            client.request("match", name)
+            lobby.insist(client, "match", name)
             _say(f"{client.name} is in the queue for {name}")
             return name
         level = None if args.wait else args.level or "normal"
@@ -68,33 +72,45 @@ def _enter(client: Client, args: argparse.Namespace) -> str:
 
 
 def _play(client: Client, bot: Bot, game: str, args: argparse.Namespace) -> int:
-    usual = ("start", "result", "roster", "said", "notice", "disconnected", "reconnected")
-    records: set[int] = set()
-    drawing = ""
+    results, drawing = 0, ""
+    # The world of the last result, until another match begins.
+    finished: int | None = None
     for event in let_play(client, bot):
         kind = event["event"]
-        if kind == "result" and event["record"] in records:
+        is_left_behind = kind == "closed" and event["world"] == finished
+        if is_left_behind and args.queue:
             continue
-        if kind in ("closed", "ejected") and not (args.queue and kind == "closed"):
+        if is_left_behind and not args.target.isdecimal():
+            # As when the match ended while the bot was away, and its seat went with it.
+            _enter(client, args)
+        elif kind == "ejected" or (kind == "closed" and not args.queue):
             return fail(event["text"])
-        if kind == "refused":
+        elif kind == "refused":
             _say(f"Refused: {event['message']}")
         elif kind == "state" and args.show and event["text"] != drawing:
             _say(drawing := event["text"])
-        elif kind in (*usual, "closed") or args.show:
+        elif kind in _ALWAYS_SAID or args.show:
             _say(event_text(event))
-        if kind == "result":
-            records.add(event["record"])
-            if len(records) == args.matches:
+        if kind == "start":
+            finished = None
+        elif kind == "result":
+            results, finished = results + 1, event["world"]
+            if results == args.matches:
                 break
         if args.queue and kind in ("result", "closed"):
-            client.request("match", game)
-        elif kind == "result":
-            try:
-                client.request("rematch")
-            except RequestFailed as error:
-                _say(str(error))
+            lobby.insist(client, "match", game)
+        # A restart forgets who has asked.
+        elif not args.queue and finished and kind in ("result", "reconnected"):
+            _ask_for_rematch(client)
     return 0
+
+
+def _ask_for_rematch(client: Client) -> None:
+    try:
+        lobby.insist(client, "rematch")
+    except RequestFailed as error:
+        if client.world and error.code != "no_result":
+            _say(str(error))
 
 
 def _say(text: str) -> None:

@@ -19,7 +19,6 @@ from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
 PORT, TLS_PORT = 9999, 9997
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _LOGINS = ("guest", "auth", "register", "resume")
-_PASSING_ERRORS = ("busy", "internal", "overloaded", "rate_limited", "stopping", "unavailable")
 # Its own, so that a bot's seeded `random` is left alone.
 _jitter = random.SystemRandom()
 
@@ -99,7 +98,8 @@ class Client:
     def play(self, text: str, turn: int | None = None, *, wait: bool = False) -> None:
         """Send an input. While the client reconnects, it is dropped, since it would be stale.
 
-        With `wait`, return only once `picture` shows what came of it.
+        One that an outage refuses is sent again when play goes on. With `wait`, return only once
+        `picture` shows what came of it.
         """
         text = check_input(text)
         self._check_open()
@@ -154,12 +154,16 @@ class Client:
             self._situation.requested(command, args)
 
     def _deliver(self, event: Message) -> None:
-        kind = event["event"]
+        kind, before = event["event"], self.picture
         if kind == "goodbye":
             self._farewell = event.get("text") or "The server has closed the connection"
         if not self._situation.update(event):
             if self._session and self._situation.drop_stray_picture():
                 self._session.tell("look")
+            return
+        is_repeated = kind == "state" and self.picture == before
+        if is_repeated and self._session and self._session.owes_answer:
+            # It has been answered, and a second answer would apply too.
             return
         if kind == "frame" and self._events and self._events[-1]["event"] == "frame":
             self._events.pop()
@@ -182,11 +186,15 @@ class Client:
         stream = Stream(self._host, self._port, self._tls, self._timeout)
         self._session = session = Session(stream, self._deliver, self._timeout)
         # Before there is a game channel, so that it takes no seat from another connection.
-        seats = session.request("resume", self._token)["seats"] if self._token else []
+        login = session.request("resume", self._token) if self._token else {}
+        # At once, since the server gives each only once, and this attempt may yet fail.
+        for result in login.get("results", ()):
+            if result["world"] == self._situation.world_id:
+                self._deliver(result)
         session.request("via", "tcp")
         if self._drawings:
             session.request("drawings", "on")
-        return session, seats
+        return session, login.get("seats", [])
 
     def _lost(self, error: OSError) -> None:
         self._drop()
@@ -203,7 +211,7 @@ class Client:
             self._return(session, seats)
         except (OSError, RequestFailed) as error:
             self._drop()
-            is_final = isinstance(error, RequestFailed) and error.code not in _PASSING_ERRORS
+            is_final = isinstance(error, RequestFailed) and not error.is_passing
             if is_final or time.monotonic() >= self._give_up_at:
                 self._farewell = f"Cannot reconnect: {error}"
             self._retry_at = time.monotonic() + self._pause * _jitter.uniform(0.5, 1)
@@ -212,13 +220,13 @@ class Client:
             self._events.append({"event": "reconnected", "text": "Reconnected"})
 
     def _return(self, session: Session, seats: list[int]) -> None:
-        world = self.world and self.world["id"]
+        world = self._situation.world_id
         try:
             if request := self._situation.way_back(seats):
                 session.request(*request)
                 return
         except RequestFailed as error:
-            if error.code in _PASSING_ERRORS:
+            if error.is_passing:
                 raise
         if world:
             text = f"Your place in world {world} is gone"

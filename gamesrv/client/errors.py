@@ -1,5 +1,9 @@
 """What the client raises."""
 
+_PASSING = (
+    "busy", "internal", "interrupted", "overloaded", "rate_limited", "stopping", "unavailable",
+)  # fmt: skip
+
 
 class ClientError(Exception):
     """Its text is fit to show to a person."""
@@ -14,3 +18,5 @@ class RequestFailed(ClientError):
         super().__init__(message)
         #: The server's `error`, or "interrupted" if the connection broke before its reply.
         self.code = code
+        #: Whether the same request may well succeed in a moment.
+        self.is_passing = code in _PASSING

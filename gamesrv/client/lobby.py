@@ -1,10 +1,26 @@
 """Ways into a match that take more than one request."""
 
+import time
 from collections.abc import Sequence
 
 from gamesrv.client.client import Client
-from gamesrv.client.errors import ClientError
+from gamesrv.client.errors import ClientError, RequestFailed
 from gamesrv.protocol.requests import Message
+from gamesrv.protocol.situation import has_joined
+
+_TRIES, _PAUSE_SECONDS = 120, 1
+
+
+def insist(client: Client, command: str, *args: object) -> Message:
+    """A request that is made again through an outage, so it must do no harm twice."""
+    for _ in range(_TRIES):
+        try:
+            return client.request(command, *args)
+        except RequestFailed as error:
+            if not error.is_passing:
+                raise
+        time.sleep(_PAUSE_SECONDS)
+    return client.request(command, *args)
 
 
 def find_game(client: Client, name: str) -> Message:
@@ -22,8 +38,8 @@ def game_of(client: Client, world: Message) -> Message:
 
 def join(client: Client, world: int, password: str = "") -> None:
     """Raises where the server would only send a refusal as an event."""
-    client.request("join", world, password)
-    if not (client.world and client.world["id"] == world):
+    insist(client, "join", world, password)
+    if not has_joined(str(world), client.world, client.picture):
         raise ClientError(f"World {world} has no free seat")
 
 

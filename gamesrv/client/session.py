@@ -15,6 +15,7 @@ from gamesrv.protocol.signed import MOST_BYTES
 #: After so long a silence, the server is asked whether it is still there.
 QUIET_SECONDS = 10.0
 REPEAT_SECONDS = 0.05
+_RETRY_SECONDS = 0.5
 _MOST_READ_AT_ONCE = 1000
 
 
@@ -30,6 +31,18 @@ class Session:
         self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS, most_listed=64)
         self._heard_at = time.monotonic()
         self._asked_at: float | None = None
+        #: Whether an outage has refused an input since the last state.
+        self._is_held_up = False
+        #: Sent behind a refused input, these may be out of order without being lost.
+        self._stragglers = 0
+        #: Whether an input was counted and then refused since the last state, as by another node.
+        self._is_turned_down = False
+        self._last_refusal: object = None
+
+    @property
+    def owes_answer(self) -> bool:
+        """Whether the answer to the last state is going to be sent again."""
+        return (self._is_held_up or bool(self._inputs.pending)) and not self._is_turned_down
 
     def try_udp(self, port: int) -> None:
         """Play goes on by TCP until a datagram is answered."""
@@ -50,6 +63,9 @@ class Session:
             if (left := deadline - time.monotonic()) < 0:
                 raise TimeoutError("the server does not answer")
             self.poll(left)
+        if not self._inputs.pending:
+            self._inputs.confirm_requests()
+            self._stragglers = 0
         if not reply["ok"]:
             raise RequestFailed(reply["error"], reply["message"])
         return {key: value for key, value in reply.items() if key not in ("ref", "ok")}
@@ -59,14 +75,26 @@ class Session:
 
     def play(self, text: str, turn: int | None, wait: bool) -> None:
         number = self._inputs.add(text, turn)
-        if self.uses_udp:
+        if wait:
+            while not self._is_saved(text, turn, number):
+                retry_at = time.monotonic() + _RETRY_SECONDS
+                while (left := retry_at - time.monotonic()) > 0:
+                    self.poll(left)
+            self.catch_up()
+        elif self.uses_udp:
             self._send_datagram(self._inputs.seal(time.monotonic()))
         else:
             self._send_inputs_by_tcp()
-        if wait:
-            # Its number makes this a repeat.
+
+    def _is_saved(self, text: str, turn: int | None, number: int) -> bool:
+        try:
+            # It goes first as any pending input does. Its number makes this a repeat.
             self.request("play", text, turn=turn, number=number)
-            self.catch_up()
+        except RequestFailed as error:
+            if error.code not in ("unavailable", "out_of_order"):
+                raise
+            return False
+        return True
 
     def catch_up(self) -> None:
         """Wait for the events that the last request caused, which may follow its reply."""
@@ -74,7 +102,9 @@ class Session:
 
     def poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""
-        due = self._inputs.due - time.monotonic() if self._udp else QUIET_SECONDS
+        # During an outage, each repeat would only be refused.
+        repeats = self._udp and not self._is_held_up
+        due = self._inputs.due - time.monotonic() if repeats else QUIET_SECONDS
         self._selector.select(max(0, min(timeout, due)))
         for message in self._stream.read():
             self._heard_at, self._asked_at = time.monotonic(), None
@@ -91,15 +121,36 @@ class Session:
             self._udp.close()
 
     def _received(self, message: Message) -> None:
+        error = message.get("error")
         if "event" in message:
-            self._deliver(message)
-        elif message.get("error") == "out_of_order":
+            self._received_event(message)
+        elif error == "out_of_order" and not self._stragglers:
             # The server turned an input away uncounted. Only a new session counts afresh.
             raise ConnectionError("an input was lost")
         elif message.get("ref") is not None:
             self._requests.receive(message)
+        elif error == "out_of_order":
+            self._stragglers -= 1
+        elif error == "unavailable":
+            self._is_held_up = True
+            self._stragglers = max(self._stragglers, self._inputs.take_back())
         elif text := message.get("message"):
             self._deliver({"event": "refused", "message": text, "text": text})
+
+    def _received_event(self, event: Message) -> None:
+        if event["event"] == "refused" and self._inputs.pending and self.uses_udp:
+            # An outage refuses each repeat of a datagram.
+            last, self._last_refusal = self._last_refusal, (event, self._inputs.first)
+            if last == self._last_refusal:
+                return
+        elif event["event"] == "refused":
+            self._is_turned_down = True
+        self._deliver(event)
+        if event["event"] == "state":
+            # The server sends one when play goes on.
+            if self._is_held_up:
+                self._send_inputs_by_tcp()
+            self._is_held_up = self._is_turned_down = False
 
     def _read_datagrams(self, udp: socket.socket) -> None:
         for _ in range(_MOST_READ_AT_ONCE):
@@ -118,7 +169,7 @@ class Session:
                         self._deliver(dict(frame))
 
     def _tend_udp(self) -> None:
-        if (now := time.monotonic()) >= self._inputs.due:
+        if (now := time.monotonic()) >= self._inputs.due and not self._is_held_up:
             self._send_datagram(self._inputs.repeat(now))
         if self._inputs.udp_works != self.uses_udp:
             self.uses_udp = self._inputs.udp_works

@@ -1,6 +1,7 @@
 """A client's inputs, numbered so that each applies once and in order, by TCP or by UDP."""
 
 import re
+from collections import deque
 
 import msgspec
 
@@ -13,6 +14,7 @@ MOST_INPUT_BYTES = 900
 PROBE_SECONDS = 2.0
 #: Repeats are counted rather than timed, since a busy caller makes none.
 MOST_REPEATS = 25
+_MOST_KEPT = 64
 
 #: A server that sees a new host sends such a datagram, and waits to get it back as it is.
 is_challenge = re.compile(rb"[^{\s]{16}\s*").fullmatch
@@ -32,7 +34,11 @@ class Inputs:
         self._repeat_seconds, self._most_listed = repeat_seconds, most_listed
         #: Those that may not have arrived.
         self.pending: list[signed.Input] = []
-        self._first, self._serial = 1, 0
+        #: Those just before them, which went by TCP, where an outage may yet refuse them.
+        self._sent: deque[signed.Input] = deque(maxlen=_MOST_KEPT)
+        #: The number of the first that is pending.
+        self.first = 1
+        self._serial = 0
         self.sign_with(b"")
 
     def sign_with(self, key: bytes) -> None:
@@ -46,14 +52,26 @@ class Inputs:
     def add(self, text: str, turn: int | None) -> int:
         """Gives its number. Send it with `seal` or `take_requests`."""
         self.pending.append((text, turn))
-        return self._first + len(self.pending) - 1
+        return self.first + len(self.pending) - 1
 
     def take_requests(self) -> list[Message]:
         """All that are pending, for the command connection, which loses none."""
-        numbered = enumerate(self.pending, self._first)
+        numbered = enumerate(self.pending, self.first)
         requests = [request("play", text, turn=turn, number=n) for n, (text, turn) in numbered]
-        self._first, self.pending = self._first + len(requests), []
+        self._sent += self.pending
+        self.first, self.pending = self.first + len(requests), []
         return requests
+
+    def take_back(self) -> int:
+        """Gives how many. A refusal names none, so all go again, under the same numbers."""
+        count = len(self._sent)
+        self.pending[:0], self.first = self._sent, self.first - count
+        self._sent.clear()
+        return count
+
+    def confirm_requests(self) -> None:
+        """The server has counted all that were taken as requests."""
+        self._sent.clear()
 
     def seal(self, now: float) -> bytes:
         """A datagram with as many as fit. The others follow as these are acknowledged."""
@@ -62,7 +80,7 @@ class Inputs:
             self.due = due
         listed = self.pending[: self._most_listed]
         while True:
-            datagram = signed.seal(self._key, self._serial, self._first, listed)
+            datagram = signed.seal(self._key, self._serial, self.first, listed)
             if len(datagram) <= signed.MOST_BYTES:
                 return datagram
             listed.pop()
@@ -78,8 +96,9 @@ class Inputs:
     def acknowledge(self, number: int, now: float) -> None:
         """The server has applied all up to this one."""
         self.udp_works, self._repeats = True, 0
-        while self.pending and self._first <= number:
+        while self.pending and self.first <= number:
             del self.pending[0]
-            self._first += 1
+            self.first += 1
+            self._sent.clear()
         if not self.pending:
             self.due = now + PROBE_SECONDS

@@ -28,6 +28,14 @@ class Picture:
     moves: Sequence[str]
 
 
+def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
+    """After a `join`. One that is refused leaves the client where it was, perhaps watching."""
+    if not world or str(world["id"]) != id:
+        return False
+    # While a world waits, everyone's picture is a watcher's.
+    return not picture or picture.seat is not None or world["phase"] == "waiting"
+
+
 @attrs.define
 class Situation:
     world: Message | None = None
@@ -38,12 +46,21 @@ class Situation:
     _standing: tuple[str, ...] = ()
     #: Frames in a row that were older than the picture.
     _stale_frames: int = 0
+    #: Where the queue has seated the client. No roster comes until the others have arrived.
+    _matched_in: int | None = None
+    #: Of the newest result in this world, which the server repeats to someone who returns.
+    _record: int = 0
+
+    @property
+    def world_id(self) -> int | None:
+        return self._matched_in or (self.world["id"] if self.world else None)
 
     def requested(self, command: str, args: Sequence[str]) -> None:
         """The server has accepted a command that moves the client, and has told what came of it."""
         is_queued = command == "match" and not self.was_matched
-        is_turned_away = command == "join" and self.world and str(self.world["id"]) != args[0]
-        if command == "leave" or is_queued or is_turned_away:
+        if command == "join" and not has_joined(args[0], self.world, self.picture):
+            return
+        if command == "leave" or is_queued:
             self._clear()
         if command == "watch" or is_queued:
             self._standing = (command, *args)
@@ -54,30 +71,39 @@ class Situation:
         """The request that returns here, given the worlds in which a seat is waiting."""
         # After a restart, the match may stand at an earlier tick.
         self.picture = None
-        if self.world and self.world["id"] in seats:
-            return "join", str(self.world["id"])
+        if self.world_id in seats:
+            return "join", str(self.world_id)
         return self._standing
 
     def update(self, event: Message) -> bool:
-        """Whether the event is news, which an overtaken frame is not."""
+        """Whether the event is news, which an overtaken frame or a repeated result is not."""
         match event["event"]:
             case "frame":
                 return self._frame(event)
             case "state":
-                if not self.picture or event["tick"] >= self.picture.tick:
+                # After a change of node, the match may stand at an earlier tick.
+                is_paused = self.world and self.world["phase"] == "paused"
+                if not self.picture or is_paused or event["tick"] >= self.picture.tick:
                     self._see(event, event["seat"], event["turn"])
             case "roster":
                 old, new = self.world, event["world"]
-                if not old or old["id"] != new["id"] or new["phase"] == "waiting" != old["phase"]:
+                if not old or old["id"] != new["id"]:
+                    self.picture, self._record = None, 0
+                elif new["phase"] == "waiting" != old["phase"]:
                     self.picture = None
-                self.world = new
+                self.world, self._matched_in = new, None
+            case "result":
+                if event["record"] <= self._record:
+                    return False
+                self._record = event["record"]
             case "matched":
                 self.was_matched, self._standing = True, ()
+                self._matched_in = event["world"]
             case "start":
                 self.picture = None
             case "ejected" if self.picture:
                 self.picture = attrs.evolve(self.picture, seat=None, moves=())
-            case "closed" if self.world and self.world["id"] == event["world"]:
+            case "closed" if self.world_id == event["world"]:
                 self._clear()
         return True
 
@@ -88,8 +114,8 @@ class Situation:
         return is_stray
 
     def _clear(self) -> None:
-        self.world = self.picture = None
-        self._standing = ()
+        self.world = self.picture = self._matched_in = None
+        self._standing, self._record = (), 0
 
     def _frame(self, frame: Message) -> bool:
         # A frame does not name its match, and a late one may be from the one before.

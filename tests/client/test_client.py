@@ -41,11 +41,16 @@ class RequestTests(ServerTestCase):
         client.play("r", 0)
         self.assertIn("turn 0", self.event(client, "refused")["message"])
 
-    def test_a_full_world_leaves_one_in_none(self):
+    def test_a_full_world_leaves_one_where_one_was(self):
         world, late = sit(self.guest(), "rps"), self.guest("bob")
-        sit(late, "rps")
+        own = sit(late, "rps")
         self.assertRaises(ClientError, lobby.join, late, world)
-        self.assertIsNone(late.world)
+        self.assertEqual((late.world["id"], late.picture.seat), (own, 0))
+        late.request("watch", world)
+        self.assertRaises(ClientError, lobby.join, late, world)
+        cut(late)
+        self.event(late, "reconnected")
+        self.assertEqual(late.world["id"], world)
 
     def test_leaving_a_running_match_leaves_no_picture(self):
         client = self.guest()

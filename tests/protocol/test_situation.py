@@ -46,9 +46,10 @@ class ReturnTests(SynchronousTestCase):
     def test_a_queuer_queues_again_unless_matched_even_before_the_reply(self):
         self.situation.requested("match", ["rps"])
         self.assertEqual(self.situation.way_back([]), ("match", "rps"))
-        self.situation.update({"event": "matched"})
+        self.situation.update({"event": "matched", "world": 7})
         self.situation.requested("match", ["rps"])
         self.assertEqual(self.situation.way_back([]), ())
+        self.assertEqual(self.situation.way_back([7]), ("join", "7"))
 
     def test_a_picture_that_many_frames_are_older_than_is_dropped(self):
         self.enter("join")

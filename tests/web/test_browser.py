@@ -14,6 +14,7 @@ from tests.web.clients import WebCase
 
 CHROMIUM = shutil.which("chromium")
 TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
+LEDGER = Path(__file__).resolve().parents[1] / "client/ledger.py"
 
 
 class SoundTests(SynchronousTestCase):
@@ -47,7 +48,7 @@ class BrowserCase(WebCase):
 
 class BrowserTests(BrowserCase):
     def setUp(self):
-        self.open_page("--game", str(TICTACTOE))
+        self.open_page("--game", str(TICTACTOE), "--game", str(LEDGER))
 
     def register(self, name):
         self.page.get_by_role("button", name="Account:").click()
@@ -88,6 +89,9 @@ class BrowserTests(BrowserCase):
         self.page.keyboard.press("ArrowLeft")
         self.server.start()
         expect(self.page.get_by_text("Reconnecting")).to_be_hidden()
+        expect(self.page.get_by_text("The match is paused")).to_be_visible()
+        self.button("Carry on").click()
+        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
         self.press_until_result("ArrowLeft")
         expect(self.page.get_by_role("heading", name="You lose")).to_be_visible()
         self.assertIn("crashed", self.json("/api/records/1")["result"]["reason"])
@@ -165,6 +169,19 @@ class BrowserTests(BrowserCase):
         expect(latecomer.get_by_text("You are watching")).to_be_visible()
         latecomer.reload()
         expect(latecomer.get_by_label("The board")).to_contain_text("4 O 6")
+
+    def test_a_result_that_came_while_the_player_was_away_is_shown(self):
+        bob = self.telnet("guest bob", "run ledger players=2", "join 1")
+        self.page.get_by_role("link", name="Join").click()
+        self.button("Start clock").click()
+        bob.send("ready")
+        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
+        address = self.page.url
+        self.page.goto("about:blank")
+        self.read(bob, "won")
+        self.page.goto(address)
+        expect(self.page.get_by_role("heading", name="bob (guest) won")).to_be_visible()
+        self.assertEqual(self.json("/api/worlds/1")["players"], 1)
 
 
 class VersionTests(BrowserCase):

@@ -110,6 +110,7 @@ class App:
             ("waiting", "b"): "bot",
             ("waiting", "s"): "start",
             ("starting", "Enter"): "ready",
+            ("paused", "Enter"): "ready",
             ("over", "Enter"): "rematch",
         }
         if command := commands.get((phase, key)):
@@ -139,7 +140,7 @@ class App:
             self._is_done = len(self.menus) == 1
             self._client.request("unmatch")
             del self.menus[1:]
-        elif self._is_seated and world["phase"] == "playing" and not self._is_warned:
+        elif self._is_seated and world["phase"] in ("playing", "paused") and not self._is_warned:
             self._is_warned = True
             self._log.append("Press Esc again to give up.")
         else:
@@ -219,8 +220,8 @@ class App:
             return wording.MENU_KEYS
         if not self._is_seated:
             return wording.WATCHING_KEYS
-        phase = world["phase"]
-        keys = wording.PHASE_KEYS.get(phase, [])
+        phase, picture = world["phase"], self._client.picture
+        keys = wording.phase_keys(world, picture.seat if picture else None)
         if phase == "waiting":
             keys = [*keys, f"A friend joins with: gamesrv play {world['id']}"]
         elif phase != "over":

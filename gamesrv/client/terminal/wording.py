@@ -13,10 +13,17 @@ WATCHING_KEYS = ["/: command", "Esc: leave"]
 PHASE_KEYS = {
     "waiting": ["Waiting for players.", "b: add a bot", "s: start now"],
     "starting": ["Press Enter when you are ready, or make a move."],
-    "paused": ["Waiting for everyone to return."],
+    "paused": ["Paused. Press Enter, or make a move, to resume."],
     "over": ["Enter: rematch"],
 }
 SEATED_KEYS = ["Tab: type", "/say: chat", "Esc: leave"]
+
+
+def phase_keys(world: Message, seat: int | None) -> list[str]:
+    late = [one for one in world["seats"] if not one["ready"]]
+    if world["phase"] == "paused" and late and all(one["seat"] != seat for one in late):
+        return [f"Paused. Waiting for {', '.join(one['name'] for one in late)}."]
+    return PHASE_KEYS.get(world["phase"], [])
 
 
 def control_keys(controls: Sequence[Message]) -> list[str]:
@@ -44,7 +51,8 @@ def event_text(event: Message) -> str:
         case "start":
             return text.partition("\n")[0]
         case "result":
-            return text.rpartition("\n")[0] or text
+            # One that was missed has a single line, which a notice gives too.
+            return text.rpartition("\n")[0]
         case "roster" if event["world"]["phase"] == "waiting":
             return text.partition("Waiting for")[0].strip()
     return text

@@ -58,8 +58,9 @@ export async function rankingsScreen({ root }, chosen, page = "1") {
 
 function recordRow({ id, game, date, names, result, rated }) {
   const when = new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const seated = names.slice(0, result.places.length);
   const who =
-    names.length > 2
+    names.length > Math.min(2, seated.length)
       ? `${counted(names.length, "player")}: ${names.join(", ")}`
       : names.join(" v ");
   return el(
@@ -77,7 +78,7 @@ function recordRow({ id, game, date, names, result, rated }) {
         " ",
         rated && el("span.tag", null, "rated"),
       ),
-      el("small.dim", null, `${verdict(names, result.winners)} · ${when}`),
+      el("small.dim", null, `${verdict(seated, result.winners)} · ${when}`),
     ),
     link("Replay", address("replay", id)),
   );

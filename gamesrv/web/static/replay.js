@@ -120,7 +120,9 @@ export async function replayScreen({ root, signal }, id, step) {
   addEventListener("keydown", onKey, { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
   const steps = [button("Back", () => jump(at - 1)), toggle, button("Step", () => jump(at + 1))];
-  const seats = record.names.map((name, seat) =>
+  // Any further names are of people whose seats others took.
+  const names = record.names.slice(0, record.result.places.length);
+  const seats = names.map((name, seat) =>
     el("li", { "data-seat": seat % 6 }, el("bdi", null, name)),
   );
   const { winners, reason } = record.result;
@@ -128,7 +130,7 @@ export async function replayScreen({ root, signal }, id, step) {
     "section.card.stack",
     null,
     el("h1", null, `${titled(game.name)} replay`, el("small.dim", null, ` #${record.id}`)),
-    el("p", null, verdict(record.names, winners), reason && `: ${reason}`),
+    el("p", null, verdict(names, winners), reason && `: ${reason}`),
     el("small.dim", null, new Date(record.date).toLocaleString()),
     share,
   );

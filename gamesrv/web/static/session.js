@@ -23,6 +23,7 @@ let socket = null;
 let isWanted = false;
 let failures = 0;
 let resumedIn = null;
+let missed = [];
 
 /** `{name, guest, token}`, or null before the first connection. */
 export let me = savedLogin();
@@ -57,14 +58,17 @@ export const send = (cmd, ...args) => socket?.send(cmd, ...args);
 /** By `guest`, `auth`, `register` or `resume`. If it fails, the present login stays. */
 export async function logIn(cmd, ...args) {
   const [fresh, before] = [new Socket(), me];
+  // A login's notices, such as of a missed result, may come before it is adopted.
+  fresh.onevent = (event) => event.event === "notice" && tell("event", event);
   try {
-    const { name, guest, seats, world } = await fresh.request(cmd, ...args);
+    const { name, guest, seats, results, world } = await fresh.request(cmd, ...args);
     const { token } = cmd === "resume" ? { token: args[0] } : await fresh.request("token");
     // Someone has logged in by hand meanwhile.
     if (me !== before && cmd === "resume") return fresh.close();
     saveLogin((me = { name, guest, token }));
     adopt(fresh);
     resumedIn = world;
+    missed = results.filter((result) => !seats.includes(result.world));
     tell("login", seats);
   } catch (error) {
     fresh.close();
@@ -77,6 +81,13 @@ export function claimResumedWorld() {
   const world = resumedIn;
   resumedIn = null;
   return world;
+}
+
+/** The result that came in this world while we were away, if our seat went with it. */
+export function claimMissedResult(world) {
+  const result = missed.findLast((one) => one.world === world);
+  missed = [];
+  return result;
 }
 
 export async function logOut() {

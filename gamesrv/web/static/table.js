@@ -243,7 +243,8 @@ class Table {
   get #awaited() {
     const { phase, seats } = this.visit.world;
     const late = ["starting", "paused"].includes(phase) ? seats.filter(({ ready }) => !ready) : [];
-    return late.map(({ name }) => name).join(" and ");
+    const lack = ({ name, connected }) => `${name} to ${connected ? "be ready" : "return"}`;
+    return late.map(lack).join(" and ");
   }
 
   #panel() {
@@ -275,15 +276,17 @@ class Table {
     const { visit, game, stage } = this;
     const { isSeated, isInside, world } = visit;
     const isOn = isInside && !["waiting", "over"].includes(world.phase);
+    const isPaused = world.phase === "paused";
     const needsReady = visit.mustGetReady && !game.tick_rate;
     const awaited = !game.tick_rate && !needsReady && this.#awaited;
     const text =
-      (awaited && `Waiting for ${awaited} to be ready.`) ||
+      (isPaused && needsReady && "The match is paused. Move, or carry on when you are ready.") ||
+      (awaited && `${isPaused ? "The match is paused. " : ""}Waiting for ${awaited}.`) ||
       (isSeated ? stage.hint : "You are watching.");
     const maySit = !isSeated && world.open;
     this.#update(this.#hint, [isOn, text, needsReady, maySit], () => [
       isOn && el("span", null, text),
-      isOn && needsReady && button("Start clock", () => request("ready")),
+      isOn && needsReady && button(isPaused ? "Carry on" : "Start clock", () => request("ready")),
       isOn && maySit && button("Take a seat", () => visit.enter("play")),
     ]);
   }

@@ -1,7 +1,15 @@
 // A stay in one world: getting in, getting back in, and what the server has said of it.
 
 import { address, rename } from "./router.js";
-import { claimResumedWorld, listen, me, request, send, whenOnline } from "./session.js";
+import {
+  claimMissedResult,
+  claimResumedWorld,
+  listen,
+  me,
+  request,
+  send,
+  whenOnline,
+} from "./session.js";
 
 export class Visit {
   /** As the latest roster gave it. */
@@ -23,7 +31,7 @@ export class Visit {
 
   begin(signal) {
     listen("event", (event) => this.#hear(event), signal);
-    whenOnline(() => this.enter(), signal);
+    whenOnline(() => this.#arrive(), signal);
     signal.addEventListener("abort", () => this.#leave());
   }
 
@@ -38,6 +46,15 @@ export class Visit {
 
   get mustGetReady() {
     return ["starting", "paused"].includes(this.world.phase) && this.mySeat?.ready === false;
+  }
+
+  // Joining again would begin a new match, with no word of the last.
+  #arrive() {
+    const result = claimMissedResult(this.world.id);
+    if (!result || this.#mode !== "play") return this.enter();
+    this.world = { ...this.world, phase: "over", open: true };
+    [this.isInside, this.obstacle, this.result] = [false, null, result];
+    this.#observer.hear(result);
   }
 
   async enter(mode = this.#mode, password = this.#password) {
@@ -83,7 +100,8 @@ export class Visit {
         this.#become("watch");
         break;
       case "refused":
-        if (!this.isInside && !this.obstacle && this.#mode === "play") this.enter("watch");
+        // A watcher who is refused a seat is still inside, and gets rosters meanwhile.
+        if (!this.obstacle && this.#mode === "play" && !this.mySeat) this.enter("watch");
         break;
       case "closed":
         request("world", id).then(
