@@ -1,0 +1,66 @@
+"""What the tests that drive the page in Chromium have in common."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from scripts.launch import PATIENCE, LineClient
+from tests.waiting import until
+from tests.web.clients import WebCase
+
+CHROMIUM = shutil.which("chromium")
+TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
+LEDGER = Path(__file__).resolve().parents[1] / "client/ledger.py"
+
+
+class BrowserCase(WebCase):
+    if not CHROMIUM:
+        skip = "The browser tests need chromium on the PATH"
+
+    def open_page(self, *options):
+        self.serve(*options)
+        playwright = sync_playwright().start()
+        self.addCleanup(playwright.stop)
+        expect.set_options(timeout=PATIENCE * 1000)
+        self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_context().new_page()
+        errors = []
+        self.page.on("pageerror", lambda error: errors.append(error.stack))
+        self.addCleanup(self.assertEqual, errors, [])
+        self.page.goto(f"http://localhost:{self.server.web_port}/")
+
+    def button(self, name, game=None):
+        within = self.page.get_by_role("region", name=game, exact=True) if game else self.page
+        return within.get_by_role("button", name=name, exact=True)
+
+    def another_page(self, path):
+        page = self.page.context.new_page()
+        page.goto(f"http://localhost:{self.server.web_port}/#/{path}")
+        return page
+
+    def register(self, name):
+        self.page.get_by_role("button", name="Account:").click()
+        self.page.get_by_label("Name", exact=True).fill(name)
+        self.page.get_by_label("Password").fill("long-enough")
+        self.button("Register").click()
+        expect(self.button(f"Account: {name}")).to_be_visible()
+
+    def telnet(self, *lines):
+        client = LineClient(self.server.port)
+        self.addCleanup(client.close)
+        for line in "via tcp", *lines:
+            client.send(line)
+        return client
+
+    def read(self, client, text):
+        while text not in client.line():
+            pass
+
+    def press_until_result(self, *keys):
+        def is_over():
+            for key in keys:
+                self.page.keyboard.press(key)
+            return self.button("Play again").count()
+
+        until(is_over, 3 * PATIENCE)
+        expect(self.button("Play again")).to_be_visible()
