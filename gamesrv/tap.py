@@ -114,6 +114,11 @@ class GameService(Service):
         named = [os.path.abspath(one) if is_file(one) else one for one in settings.game]  # noqa: PTH100
         self._loaded = {source: load_versions(source) for source in all_sources(named)}
         self._games = by_name(self._loaded.items())
+        if unknown := sorted(settings.only_games - self._games.keys()):
+            known = ", ".join(self._games)
+            raise BadSetting(
+                f"--only {unknown[0]} is not loaded; choose from {known}, or add its --game"
+            )
         certificate = settings.certificate
         self._tls = load_certificate(certificate, settings.key) if certificate else None
         self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
@@ -166,6 +171,7 @@ class GameService(Service):
             replay_pool=self._pool(1, REPLAY_SECONDS),
             limits=limits,
             node=node,
+            only=settings.only_games,
             trusted=settings.trusted,
             takes_registrations=settings.registration == "open",
         )
@@ -183,7 +189,7 @@ class GameService(Service):
             "Database {database}; worlds recovered: {worlds}; games: {games}",
             database=sqlite_file(self._url) or str(self._url),
             worlds=len(server.worlds.by_id),
-            games=", ".join(self._games),
+            games=", ".join(server.catalog.games),
         )
         self._log.info(
             "Listening on {interfaces}: TCP and UDP port {port}, web port {web_port}",
@@ -229,9 +235,9 @@ class GameService(Service):
         listen.tcp("Commands", on, settings.port, plain)
         hub = UdpHub(sessions, server.worlds.play)
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
-        files = Files(server.catalog, server.quotas)
+        files = Files(server.catalog, server.quotas, settings.site_title)
         sources = server.catalog, server.worlds, server.peers, server.store, server.replay_pool
-        api = Api(*sources, invite_url)
+        api = Api(*sources, invite_url, settings.site)
         health = Health(server.clock, server.committer, server.store.journals)
         page = web_site(sessions, dispatch, settings, files, api, health)
         listen.tcp("Web", on, settings.web_port, page, self._tls)

@@ -50,7 +50,9 @@ class OptionTests(SettingsCase):
             "--port 1 --web-port 2 --interface ::1 --lan --database sqlite:///x --game a --game b "
             "--trust 10.0.0.0/8 --redis redis://r --registration closed --certificate c --key k "
             "--tls-port 3 --proxy 10.0.0.1 --proxy-port 4 --public-url https://x.example "
-            "--host y.example --metrics-port 5 --metrics-interface ::1 --reload"
+            "--host y.example --metrics-port 5 --metrics-interface ::1 --reload --only a "
+            "--origin https://z.example --site-title Z --rules-url https://z.example/rules "
+            "--contact-url mailto:z@z.example"
         )
         default = attrs.asdict(Settings())
         unset = [name for name, value in attrs.asdict(settings).items() if value == default[name]]
@@ -63,8 +65,44 @@ class OptionTests(SettingsCase):
             *("--interface eth0", "--trust 10.0.0.0/33", "--proxy nginx", "--key k"),
             *("--public-url x.example", "--public-url https://x.example/games"),
             *("--host https://x.example", "--proxy-port 4", "--tls-port 4"),
+            *("--rules-url javascript:alert(1)", "--rules-url /rules", "--rules-url https://"),
+            *(
+                "--contact-url z@z.example",
+                "--contact-url data:text/html,",
+                "--contact-url mailto:",
+            ),
+            f"--site-title {'x' * 101}",
         ):
             self.assertRefused(f"^{arguments.split()[0]}", arguments)
+
+    def test_an_origin_is_spelt_as_browsers_send_it(self):
+        for typed, origin in {
+            "http://localhost:5173/": "http://localhost:5173",
+            "HTTPS://My.Example": "https://my.example",
+            "https://my.example:443": "https://my.example",
+            "http://my.example:80/": "http://my.example",
+            "http://my.example:443": "http://my.example:443",
+            "http://[0:0::1]:8000": "http://[::1]:8000",
+        }.items():
+            self.assertEqual(self.load(f"--origin {typed}").origins, [origin])
+        self.assertEqual(self.load(toml='origin = [" http://a/ "]').origins, ["http://a"])
+
+    def test_an_origin_that_could_not_work_is_refused_with_its_cause(self):
+        for typed, cause in {
+            "my.example": "must begin with http",
+            "localhost:5173": "must begin with http",
+            "ws://my.example": "must begin with http",
+            "https://my.example/game/": "no path.*write https://my.example$",
+            "*": "wildcard",
+            "https://*.example": "wildcard",
+            "null": "any site can pose",
+            "file:///home/me/index.html": "any site can pose",
+            "https://bücher.example": "xn--",
+            "https://a.example,b.example": "not of the form",
+            "https://me@my.example": "not of the form",
+            "https://my.example:99999": "out of range",
+        }.items():
+            self.assertRefused(f"^--origin: .*{cause}", f"--origin {typed}")
 
     def test_a_stray_word_ends_start_up(self):
         with self.assertRaises(SystemExit) as ended:

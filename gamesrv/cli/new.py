@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gamesrv.cli._arguments import fail
 from gamesrv.engine.loading import load_catalog
+from gamesrv.engine.rules import as_title
 from gamesrv.template import checks, game
 
 
@@ -58,5 +59,6 @@ def _filled(template: str, name: str) -> str:
     if keyword.iskeyword(title) or title in (*vars(game), *vars(checks)):
         title += "Game"
     words = {"gamesrv.template.game": name, '"template"': f'"{name}"', "Template": title}
+    words["The title"] = as_title(name)
     text = resources.files("gamesrv.template").joinpath(template).read_text("utf-8")
     return re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], text)

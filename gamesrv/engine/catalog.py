@@ -1,7 +1,7 @@
 """The games that a server offers, and the older versions that its matches and records need."""
 
 import weakref
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 
 from gamesrv.engine.importer import unload
 from gamesrv.engine.version import Version
@@ -12,15 +12,21 @@ Fetch = Callable[[str, str], Awaitable[tuple[str, bytes] | None]]
 
 
 class Catalog:
-    def __init__(self, games: Mapping[str, Version], fetch: Fetch) -> None:
-        self._fetch = fetch
+    def __init__(
+        self, games: Mapping[str, Version], fetch: Fetch, only: Collection[str] = ()
+    ) -> None:
+        self._fetch, self._only = fetch, only
         #: A version's modules stay loaded for as long as anything holds it.
         self._held = weakref.WeakValueDictionary[tuple[str, str], Version]()
+        #: The newest version of each game, which its matches need even if it is not on offer.
+        self.loaded: dict[str, Version] = {}
+        #: Those on offer.
         self.games: dict[str, Version] = {}
         self.offer(games)
 
     def offer(self, games: Mapping[str, Version]) -> None:
-        self.games = {name: self._hold(version) for name, version in games.items()}
+        self.loaded = {name: self._hold(version) for name, version in games.items()}
+        self.games = {name: self.loaded[name] for name in games if name in (self._only or games)}
 
     def current(self, name: str) -> Version:
         if not (version := self.games.get(name.casefold())):

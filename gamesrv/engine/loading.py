@@ -14,7 +14,7 @@ import msgspec
 import gamesrv.games
 from gamesrv.engine.capture import Capture
 from gamesrv.engine.importer import Files, unload
-from gamesrv.engine.rules import Rules, describe_game, name_of, pin_of, source_of
+from gamesrv.engine.rules import Rules, describe_game, name_of, pin_of, source_of, sources_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.engine.validation import BrokenGame, check_declarations
 from gamesrv.engine.version import Contents, Version
@@ -134,8 +134,7 @@ def _games(module: ModuleType, wanted: str) -> list[Rules]:
 
 
 def _drawing(rules: Rules) -> Iterator[tuple[str, bytes]]:
-    lineage = (cls for cls in rules.__mro__ if issubclass(cls, Game))
-    modules = (source_of(cls).with_suffix(".js") for cls in lineage)
+    modules = (source.with_suffix(".js") for source in sources_of(rules))
     if first := next((module for module in modules if module.is_file()), None):
         # A loose file's neighbours may be anything, so they are not published.
         is_package = first.with_name("__init__.py").is_file()

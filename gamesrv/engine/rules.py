@@ -77,8 +77,27 @@ def source_of(cls: type) -> Path:
     return Path(getattr(module.__loader__, "origin", None) or inspect.getfile(module))
 
 
+def sources_of(rules: Rules) -> list[Path]:
+    """Of the game, and then of each game that it is a subclass of."""
+    return [source_of(cls) for cls in rules.__mro__ if issubclass(cls, Game) and cls is not Game]
+
+
+def as_title(name: str) -> str:
+    return " ".join(re.split(r"[_-]+|(?<=[a-z])(?=[A-Z0-9])", name)).strip().capitalize() or name
+
+
+def title_of(rules: Rules) -> str:
+    own = vars(rules)
+    return str(own.get("display_name") or as_title(str(own.get("name") or rules.__name__)))
+
+
 def help_of(rules: Rules) -> str:
     return inspect.cleandoc(rules.__doc__ or name_of(rules))
+
+
+def page_help_of(rules: Rules) -> str:
+    # Like the docstring, it is not inherited.
+    return inspect.cleandoc(vars(rules).get("page_help", "")).strip() or help_of(rules)
 
 
 def seats_of(rules: Rules) -> range:
@@ -113,8 +132,10 @@ def default_options(rules: Rules) -> dict[str, Any]:
 def describe_game(rules: Rules) -> dict[str, Any]:
     return {
         "name": name_of(rules),
+        "title": title_of(rules),
         "summary": help_of(rules).partition("\n")[0],
         "help": help_of(rules),
+        "page_help": page_help_of(rules),
         "seats": list(seats_of(rules)),
         "options": default_options(rules),
         "controls": rules.controls,

@@ -76,7 +76,7 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     seconds = 1 if rules.seat_time is None else rules.seat_time
     if not (isinstance(seconds, int | float) and 0 < seconds <= 24 * 3600):
         yield "seat_time", "seat_time is a number of seconds above 0, up to a day"
-    for text in "full_text", "closing_text":
+    for text in "display_name", "page_help", "full_text", "closing_text":
         if not (isinstance(value := getattr(rules, text), str) and not _SURROGATES.search(value)):
             yield text, f"{text} is text"
     if not issubclass(options_type(rules), Options):

@@ -13,7 +13,7 @@ import attrs
 import msgspec
 
 from gamesrv.engine.importer import Files, Importer, new_package, unload
-from gamesrv.engine.rules import Rules, set_version
+from gamesrv.engine.rules import Rules, as_title, set_version
 
 
 @attrs.frozen
@@ -73,7 +73,10 @@ class Version:
 
     @property
     def about(self) -> dict[str, Any]:
-        return self.contents.about | {"version": self.name}
+        about = self.contents.about
+        # Versions that an earlier release stored have neither.
+        defaults = {"title": as_title(self.game), "page_help": about["help"]}
+        return defaults | about | {"version": self.name}
 
     @property
     def rules(self) -> Rules:

@@ -82,6 +82,10 @@ class Game(_InMatch):
 
     #: What `run` calls it. By default, the class's name in lower case.
     name: ClassVar[str] = ""
+    #: Its title, for people. By default, its name as words: "Tic tac toe" for TicTacToe.
+    display_name: ClassVar[str] = ""
+    #: Help for the web page, where nobody types moves. By default, the docstring.
+    page_help: ClassVar[str] = ""
     #: A match stays with the code that it began under. Pin a version, and live matches move
     #: to newer code of that version, if their state fits it exactly.
     version: ClassVar[str] = ""

@@ -24,6 +24,14 @@ class Rps(Game):
     With players=2, the first to win 3 rounds wins, and each round lasts 15 seconds.
     """
 
+    display_name = "Rock paper scissors"
+    page_help = """
+    Rock beats scissors, scissors beat paper, and paper beats rock. Choose a hand, or press
+    R, P or S.
+
+    Against a rival, the first to win 3 rounds wins, and each round lasts 15 seconds.
+    Alone, you play the server for as long as you like.
+    """
     version = "1"
     public_journal = True
     seats = range(1, 3)

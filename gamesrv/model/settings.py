@@ -4,18 +4,19 @@
 
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 import attrs
 import msgspec
 
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network
+from gamesrv.model.urls import check_link, check_public_url, parse_origin
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 _SQLITE = "sqlite:///"
@@ -44,6 +45,7 @@ class Settings:
     lan: bool = _setting(False, "Listen on all interfaces, and accept passwords without TLS.")
     database: str = _setting("sqlite:///gamesrv.db", "An SQLAlchemy URL.")
     game: list[str] = _repeatable("A .py file or a module with more games.")
+    only: list[str] = _repeatable("The name of a game to offer; by default, all are.")
     reload: bool = _setting(False, "Load a game again when its files change, for developing.")
     trust: list[str] = _repeatable("A network whose rates and per-address limits are lifted.")
     redis: str | None = _setting(None, "A Redis URL; makes this process one node of a cluster.")
@@ -55,6 +57,10 @@ class Settings:
     proxy_port: Port | None = _setting(None, "Commands from a proxy that ends TLS and sends PROXY.")
     public_url: str | None = _setting(None, "The page's address as others see it, for invitations.")
     host: list[str] = _repeatable("Another host name under which the page may be asked for.")
+    origin: list[str] = _repeatable("Another site whose pages may use this server, or frame it.")
+    site_title: str | None = _setting(None, "What the page calls itself.")
+    rules_url: str | None = _setting(None, "The page's link to your rules.")
+    contact_url: str | None = _setting(None, "The page's link to you: https:// or mailto:.")
     metrics_port: Port | None = _setting(None, "Serve Prometheus metrics on this port.")
     metrics_interface: str = _setting("127.0.0.1", "The address for the metrics.")
     limits: Limits = attrs.Factory(Limits)
@@ -71,6 +77,22 @@ class Settings:
     @property
     def proxies(self) -> list[Network]:
         return [ip_network(network, strict=False) for network in self.proxy]
+
+    @property
+    def origins(self) -> list[str]:
+        return list(dict.fromkeys(map(parse_origin, self.origin)))
+
+    @property
+    def only_games(self) -> set[str]:
+        return {name.casefold() for name in self.only}
+
+    @property
+    def site(self) -> dict[str, str | None]:
+        return {
+            "title": self.site_title or None,
+            "rules_url": self.rules_url or None,
+            "contact_url": self.contact_url or None,
+        }
 
 
 def is_file(game: str) -> bool:
@@ -163,7 +185,11 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
         ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
         ("registration", [settings.registration], _check_registration),
         ("host", settings.host, _check_host),
-        ("public_url", filter(None, [settings.public_url]), _check_url),
+        ("public_url", filter(None, [settings.public_url]), check_public_url),
+        ("origin", settings.origin, parse_origin),
+        ("site_title", filter(None, [settings.site_title]), _check_title),
+        ("rules_url", filter(None, [settings.rules_url]), check_link),
+        ("contact_url", filter(None, [settings.contact_url]), check_link),
     ):
         for value in values:
             try:
@@ -188,8 +214,6 @@ def _check_host(text: str) -> None:
         raise ValueError(f"{text} is not a bare name, such as games.example.org")
 
 
-def _check_url(text: str) -> None:
-    url = urlsplit(text)
-    has_more = url.path.strip("/") or url.query or url.fragment
-    if url.scheme not in ("http", "https") or not url.hostname or has_more or url.port == 0:
-        raise ValueError(f"{text} is not of the form https://games.example.org")
+def _check_title(text: str) -> None:
+    if text.isspace() or not re.fullmatch(r"[^\x00-\x1f\ud800-\udfff]{1,100}", text):
+        raise ValueError("a title is one line of 100 characters at most")

@@ -45,5 +45,5 @@ async def run_replay(
 def _access(catalog: Catalog, record: Record) -> Access:
     if record.access:
         return record.access
-    is_public = (game := catalog.games.get(record.game)) and access_of(game.rules) == "all"
+    is_public = (game := catalog.loaded.get(record.game)) and access_of(game.rules) == "all"
     return "all" if is_public else "replay"

@@ -1,6 +1,6 @@
 """Wires a server's parts together, and stops them. Only commands are given the whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -41,11 +41,12 @@ class Server:
         replay_pool: Workers,
         limits: Limits,
         node: int,
+        only: Collection[str] = (),
         trusted: Sequence[Network] = (),
         takes_registrations: bool = True,
     ) -> None:
         self.clock, self.store, self.limits = clock, store, limits
-        self.catalog = catalog = Catalog(games, store.journals.version)
+        self.catalog = catalog = Catalog(games, store.journals.version, only)
         # Apart from the bots', so that a long replay never keeps one waiting.
         self.replay_pool, self.takes_registrations = replay_pool, takes_registrations
         self.log_failure, self.quotas = FailureLog(clock), Quotas(clock, limits, trusted)

@@ -13,6 +13,9 @@ class Template(Game):
     """Take 1, 2 or 3 sticks in turn. Whoever takes the last one wins."""
 
     name = "template"
+    display_name = "The title"
+    # The web page shows this, and telnet the docstring.
+    page_help = "Take turns to press a button for 1, 2 or 3 sticks. Whoever takes the last wins."
     seats = 2
     # Each control becomes a button in the browser and a key in the terminal.
     controls = tuple(Control(key=take, label=f"Take {take}", input=take) for take in TAKES)

@@ -55,6 +55,7 @@ class Api:
     _replay_pool: Workers
     #: Invitations begin with this, or without one, with the page's own origin.
     _invite_url: str | None
+    _site: dict[str, str | None]
 
     def __attrs_post_init__(self) -> None:
         self._census = Recent(self._registry.services.clock, self._take_census)
@@ -78,7 +79,7 @@ class Api:
 
     async def _games(self, request: Request) -> Response:
         games = [_about(version) for version in self._catalog.games.values()]
-        return json_response({"games": games, "invite_url": self._invite_url})
+        return json_response({"games": games, "invite_url": self._invite_url, "site": self._site})
 
     async def _version(self, request: Request, game: str, version: str) -> Response:
         return json_response(

@@ -43,7 +43,7 @@ class Doorkeeper:
     def __init__(self, settings: Settings) -> None:
         public = urlsplit((settings.public_url or "").lower())
         self._names = {"localhost", public.hostname, *(name.lower() for name in settings.host)}
-        self._public_origin = f"{public.scheme}://{public.netloc}" if public.netloc else None
+        self._origins = {f"{public.scheme}://{public.netloc}", *settings.origins}
         self._proxies, self._is_lan = settings.proxies, settings.lan
 
     def is_proxy(self, host: str) -> bool:
@@ -63,8 +63,8 @@ class Doorkeeper:
     def require_our_page(self, headers: Headers) -> None:
         """A browser names the page that opens a WebSocket. A program need not."""
         origin, host = header(headers, "Origin").lower(), header(headers, "Host").lower()
-        if origin and origin not in (f"http://{host}", f"https://{host}", self._public_origin):
-            raise CommandError("forbidden_origin", "Only this server's own page may connect")
+        if origin and origin not in (f"http://{host}", f"https://{host}", *self._origins):
+            raise CommandError("forbidden_origin", "That site may not connect; see --origin")
 
     def _our_name(self, headers: Headers) -> str:
         # Browsers always send one; load balancers' checks may not.

@@ -1,8 +1,9 @@
-"""The page's files and the games' drawing modules."""
+"""The page's files, the JavaScript client, and the games' drawings and assets."""
 
 import functools
 import gzip
 import hashlib
+import html
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -11,6 +12,7 @@ from gamesrv.engine.version import Version
 from gamesrv.model.quotas import Quotas
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
+from gamesrv.web.assets import answer_asset
 from gamesrv.web.guards import Request
 from gamesrv.web.responses import Response
 
@@ -27,6 +29,12 @@ _TYPES = {
 def drawing_address(version: Version) -> str | None:
     parts = (version.game, version.name, *version.contents.drawing)[:3]
     return "/games/" + "/".join(quote(part, "") for part in parts) if len(parts) == 3 else None
+
+
+def _page(title: str | None) -> bytes:
+    page = (_STATIC / "index.html").read_text("utf-8")
+    titled = f"<title>{html.escape(title or 'gamesrv')}</title>"
+    return page.replace("<title>gamesrv</title>", titled).encode()
 
 
 class _File:
@@ -46,14 +54,19 @@ class _File:
 
 
 class Files:
-    def __init__(self, catalog: Catalog, quotas: Quotas) -> None:
+    def __init__(self, catalog: Catalog, quotas: Quotas, title: str | None) -> None:
         self._catalog, self._quotas = catalog, quotas
         own = (path for path in _STATIC.iterdir() if path.suffix in _TYPES)
         self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
-        self._files["/"] = self._files.pop("/static/index.html")
+        del self._files["/static/index.html"]
+        self._files["/"] = _File("index.html", _page(title))
+        if client := self._files.get("/static/client.js"):
+            self._files["/client.js"] = client
         self._drawn = functools.lru_cache(_KEPT_MODULES)(_File)
 
     async def answer(self, request: Request) -> Response:
+        if request.route.startswith("/assets/"):
+            return await answer_asset(self._catalog, request)
         if not (file := self._files.get(request.route) or await self._module(request)):
             raise CommandError("not_found", "There is nothing at this address")
         return file.answer(request)
@@ -61,7 +74,7 @@ class Files:
     async def _module(self, request: Request) -> _File | None:
         match [clean(unquote(part)) for part in request.route.split("/")]:
             case "", "games", game, version, name:
-                if getattr(self._catalog.games.get(game), "name", None) != version:
+                if getattr(self._catalog.loaded.get(game), "name", None) != version:
                     self._quotas.spend(self._quotas.origin(request.peer.host), "lookups")
                 drawing = (await self._catalog.get(game, version)).contents.drawing
                 return self._drawn(name, drawing[name]) if name in drawing else None

@@ -2,7 +2,7 @@
 
 # mypy: allow-untyped-calls
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
@@ -21,6 +21,8 @@ from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.web.doorkeeper import Doorkeeper, HttpPeer, header
+from gamesrv.web.origins import Origins
+from gamesrv.web.pacing import Pacer
 from gamesrv.web.responses import Response, refusal
 
 #: To read one response and send the whole of the next request, however slowly it trickles.
@@ -30,15 +32,8 @@ _REFUSAL_SECONDS = 1
 REQUESTS_PER_CONNECTION = 100
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
 }
 
 #: Gives None once it has handed the connection over.
@@ -74,9 +69,7 @@ class Request(http.Request):
         try:
             peer, is_tls = self.channel.getPeer().host, self.channel.isSecure()
             self.peer = site.doorkeeper.admit(peer, self.requestHeaders, is_tls=is_tls)
-            if self.method not in (b"GET", b"HEAD"):
-                raise CommandError("method_not_allowed", "Only GET and HEAD are served here")
-            response = await site.handler(self)
+            response = await self._respond(site)
         except CommandError as error:
             site.sessions.quotas.refusals[error.code] += 1
             response = refusal(error)
@@ -86,16 +79,40 @@ class Request(http.Request):
             site.sessions.log_failure("The request for {path!r} failed", path=self.route)
             response = refusal(CommandError("internal", "The server's log has the cause"))
         if response and self.channel:
-            self._send(response)
+            with suppress(CancelledError):
+                await self._send(site, response)
 
-    def _send(self, response: Response) -> None:
+    async def _respond(self, site: "GuardedSite") -> Response | None:
+        if self.method == b"OPTIONS" and self.header("Access-Control-Request-Method"):
+            return site.origins.preflight(self.route, self.header("Origin"))
+        if self.method not in (b"GET", b"HEAD"):
+            raise CommandError("method_not_allowed", "Only GET and HEAD are served here")
+        return await site.handler(self)
+
+    async def _send(self, site: "GuardedSite", response: Response) -> None:
         self.setResponseCode(response.status)
         described = {"Content-Type": response.content_type, "Content-Length": len(response.body)}
-        for name, value in {**_HEADERS, **described, **response.headers}.items():
+        own = site.origins.headers(self.route, self.header("Origin"), response)
+        for name, value in {**_HEADERS, **described, **own}.items():
             self.setHeader(name, str(value))
         self.channel.start_deadline(IDLE_SECONDS)
         self.write(response.body)
-        self.finish()
+        try:
+            if response.pieces and self.method == b"GET":
+                await self._stream(response.pieces)
+        except OSError:
+            # The length has been promised, so only a cut can tell the client.
+            self.channel.transport.abortConnection()
+        else:
+            self.finish()
+
+    async def _stream(self, pieces: AsyncIterator[bytes]) -> None:
+        self.registerProducer(pacer := Pacer(), True)
+        async for piece in pieces:
+            self.channel.start_deadline(IDLE_SECONDS)
+            self.write(piece)
+            await pacer.room
+        self.unregisterProducer()
 
 
 class _Channel(http.HTTPChannel):
@@ -193,8 +210,14 @@ class _Channel(http.HTTPChannel):
 
 
 class GuardedSite(ServerFactory):
-    def __init__(self, sessions: SessionRegistry, settings: Settings, handler: Handler) -> None:
-        self.sessions, self.handler = sessions, handler
+    def __init__(
+        self,
+        sessions: SessionRegistry,
+        settings: Settings,
+        handler: Handler,
+        origins: Sequence[str] = (),
+    ) -> None:
+        self.sessions, self.handler, self.origins = sessions, handler, Origins(origins)
         self.doorkeeper = Doorkeeper(settings)
         # Apart from the sessions' count, so that a full server still shows its page and health.
         self.connections = Quotas(sessions.clock, sessions.limits, ())

@@ -1,6 +1,6 @@
 """What a handler answers, and the HTTP status of each refusal."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 
 import attrs
 import msgspec
@@ -39,6 +39,8 @@ class Response:
     content_type: str = JSON
     status: int = 200
     headers: Mapping[str, str] = attrs.Factory(dict)
+    #: In place of a body too long to hold. The headers then give its Content-Length.
+    pieces: AsyncIterator[bytes] | None = None
 
 
 def json_response(value: object) -> Response:

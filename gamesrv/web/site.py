@@ -34,5 +34,5 @@ def web_site(
             return await api.answer(request)
         return await files.answer(request)
 
-    site = GuardedSite(sessions, settings, answer)
+    site = GuardedSite(sessions, settings, answer, settings.origins)
     return site

@@ -30,6 +30,11 @@ class Coins(Game):
     Send up, right, down or left, and you run that way until you turn or meet something.
     """
 
+    display_name = "Coin race"
+    page_help = """
+    Steer with the arrow keys or the pad. You keep running until you turn or meet something.
+    Whoever has the most coins after a minute wins, and anyone may join meanwhile.
+    """
     seats = range(1, len(MARKS) + 1)
     drop_in = True
     tick_rate = 20

@@ -12,6 +12,8 @@ LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
 class TicTacToe(Game):
     """Three in a row. The cells are 1 to 9, and X begins."""
 
+    display_name = "Tic-tac-toe"
+    page_help = "Take turns to choose a free cell. Three in a row wins, and X begins."
     controls = tuple(Control(key=cell, label=cell, input=cell) for cell in CELLS)
     rotate_seats = True
     board: str = CELLS

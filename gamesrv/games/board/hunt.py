@@ -36,6 +36,13 @@ class Board(Game):
     instead. A turn lasts 30 seconds. After 12 rounds or the last gem, the highest score wins.
     """
 
+    display_name = "Gem hunt"
+    page_help = """
+    On your turn, choose a lit cell. Your pawn goes there, exactly as far as one of your hidden
+    cards says, and takes the gem on it. Or choose a card, to swap it for a new one.
+
+    A turn lasts 30 seconds. After 12 rounds or the last gem, the highest score wins.
+    """
     version = "1"
     public_journal = True
     seats = range(2, len(STARTS) + 1)

@@ -39,6 +39,14 @@ class Puyo(Game):
     Alone, you meet a faster and stronger CPU in each stage. With players=2, it is one duel.
     """
 
+    display_name = "Puyo"
+    page_help = """
+    Four or more of a colour that touch will pop. If what falls then pops too, that is a chain,
+    which buries your opponent. You lose when the top of your third column is filled.
+
+    Move the pair with ← and →, turn it with Z and X, and drop it with ↓, or use the pad.
+    Alone, you meet a faster and stronger CPU in each stage.
+    """
     version = "1"
     public_journal = True
     default_players = 1

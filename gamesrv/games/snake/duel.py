@@ -53,6 +53,14 @@ class Snake(Game):
     and pace= the least seconds between turns.
     """
 
+    display_name = "Snake"
+    page_help = """
+    Both snakes move at once, and the first to crash loses. Keep clear of the walls and of both
+    snakes, which grow as they go.
+
+    Steer with the arrow keys, the pad or a swipe, and hold a key to keep going. You have
+    5 seconds for each step, or 60 against a bot.
+    """
     version = "1"
     public_journal = True
     controls = tuple(Control(f"Arrow{way.title()}", way.title(), way) for way in DIRECTIONS)

@@ -28,7 +28,7 @@ def restore(
     services: Services, stored: StoredWorld, saved: SavedWorld, on_close: Callable[[int], None]
 ) -> World:
     """This may raise anything, and so leaves no trace outside the world."""
-    spec, newest = saved.charter, services.catalog.games.get(saved.charter.game)
+    spec, newest = saved.charter, services.catalog.loaded.get(saved.charter.game)
     if newest and not saved.match and (renewed := spec.under(newest.rules, len(saved.seats))):
         return World(services, stored.id, renewed, newest, on_close, review)
     if stored.version:

@@ -20,7 +20,7 @@ _log = Logger(namespace="gamesrv")
 
 async def reload(world: World, journals: Journals) -> None:
     earlier = await _earlier_entries(world, journals)
-    newest = world.services.catalog.games.get(world.spec.game)
+    newest = world.services.catalog.loaded.get(world.spec.game)
     if newest and newest != world.version and world.phase not in (Phase.OVER, Phase.CLOSED):
         world.guard.run(_reload, world, newest, earlier)
 

@@ -76,7 +76,7 @@ class World:
 
     def take_newest(self) -> None:
         """Of its game's versions, for the next match."""
-        newest = self.services.catalog.games.get(self.spec.game, self.version)
+        newest = self.services.catalog.loaded.get(self.spec.game, self.version)
         if newest != self.version and (spec := self.spec.under(newest.rules, len(self.seats))):
             self._use(spec, newest)
 
