@@ -236,7 +236,7 @@ class GameService(Service):
         hub = UdpHub(sessions, server.worlds.play)
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
         files = Files(server.catalog, server.quotas, settings.site_title)
-        sources = server.catalog, server.worlds, server.peers, server.store, server.replay_pool
+        sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
         api = Api(*sources, invite_url, settings.site)
         health = Health(server.clock, server.committer, server.store.journals)
         page = web_site(sessions, dispatch, settings, files, api, health)

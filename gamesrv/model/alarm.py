@@ -16,6 +16,12 @@ class Alarm:
     def is_set(self) -> bool:
         return self._call is not None and self._call.active()
 
+    @property
+    def seconds_left(self) -> float | None:
+        if not (self._call and self._call.active()):
+            return None
+        return round(max(0, self._call.getTime() - self._clock.seconds()), 1)
+
     def set(self, seconds: float, function: Callable[..., object], *args: object) -> None:
         self.cancel()
         self._call = self._clock.callLater(max(0, seconds), function, *args)

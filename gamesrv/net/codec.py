@@ -22,6 +22,7 @@ class _Json(_Referenced, kw_only=True):
     args: list[str] = []
     turn: Turn | None = None
     number: int | None = None
+    world: int | None = None
 
 
 _decode = msgspec.json.Decoder(_Json).decode
@@ -61,7 +62,8 @@ def _parse_json(line: str) -> Request:
     args = [clean(arg) for arg in parsed.args]
     while args and not args[-1]:
         args.pop()
-    return Request(clean(parsed.cmd).lower(), args, True, parsed.ref, parsed.turn, parsed.number)
+    verb = clean(parsed.cmd).lower()
+    return Request(verb, args, True, parsed.ref, parsed.turn, parsed.number, parsed.world)
 
 
 def _salvage_ref(line: str) -> int | str | None:

@@ -1,5 +1,6 @@
 """The server's own events. A game adds others with `emit`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -52,6 +53,8 @@ class Refused(Spoken):
 
 class Said(Spoken):
     sender: str = msgspec.field(name="from")
+    #: 0 is the lobby.
+    world: int
 
     def encoded(self) -> Message:
         return Message(json_line(self), f"<{self.sender}> {self.text}")
@@ -60,6 +63,17 @@ class Said(Spoken):
 class Matched(Spoken):
     world: int
     game: str
+
+
+class Unmatched(Spoken):
+    pass
+
+
+class Lobby(Spoken):
+    worlds: Sequence[Any]
+    total: int
+    counts: dict[str, dict[str, int]]
+    versions: dict[str, str]
 
 
 class Roster(Spoken):

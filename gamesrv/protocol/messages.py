@@ -24,6 +24,8 @@ class Request:
     turn: int | None = None
     #: An input's number, where a client counts them so that none applies twice.
     number: int | None = None
+    #: Where chat is meant to be heard, with 0 for the lobby.
+    world: int | None = None
     #: Why it could not be understood. It still waits its turn for the answer.
     error: CommandError | None = None
 

@@ -96,7 +96,7 @@ class SayInLobby(Question[None], tag="say"):
     def answer(self, node: Node) -> None:
         everyone = node.sessions.by_id.values()
         lobby = (s for s in everyone if s.identity and not s.world and s.id != self.speaker)
-        node.sessions.broadcast(lobby, Said(self.text, self.name).encoded())
+        node.sessions.broadcast(lobby, Said(self.text, self.name, 0).encoded())
 
 
 class Announce(Question[None], tag="announce"):

@@ -13,6 +13,7 @@ from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
 from gamesrv.protocol.events import notice
 from gamesrv.server.failures import FailureLog
+from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import Node
 from gamesrv.server.peers import Peers
@@ -73,6 +74,7 @@ class Server:
         self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
         self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
+        self.lobby = Lobby(sessions, catalog, self.peers)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker)
 
     async def stop(self) -> None:
@@ -85,7 +87,7 @@ class Server:
             await saved.addTimeout(_STOP_SECONDS, self.clock)
         except Exception:
             self._log.error("Stopping without the last batch, which nobody has been shown")
-        farewell = notice("The server is stopping. Your seat will be there when it is back")
+        farewell = notice("The server is stopping. Seats are kept until it is back")
         for session in list(self.sessions.by_id.values()):
             session.world = None
             session.notify(farewell)

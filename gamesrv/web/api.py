@@ -15,21 +15,17 @@ from gamesrv.model.storage import PAGE_SIZE, Listing, Store
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.commands.registry import number
-from gamesrv.server.node import list_worlds
-from gamesrv.server.peers import Peers
+from gamesrv.server.lobby import Lobby
 from gamesrv.server.records import public_record, run_replay
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.web.files import drawing_address
 from gamesrv.web.guards import Request
-from gamesrv.web.recent import Recent
 from gamesrv.web.replays import encode_scenes
 from gamesrv.web.responses import Response, json_response
 
 _PHASES = ("waiting", "starting", "playing", "paused", "over")
 _SWITCH = ("true", "false")
-# The longer the list of worlds, the longer one copy of it serves.
-_SECONDS_PER_WORLD = 0.0002
 
 
 def _choice(request: Request, name: str, choices: Sequence[str]) -> str:
@@ -50,7 +46,7 @@ def _page(request: Request) -> int:
 class Api:
     _catalog: Catalog
     _registry: WorldRegistry
-    _peers: Peers
+    _lobby: Lobby
     _store: Store
     _replay_pool: Workers
     #: Invitations begin with this, or without one, with the page's own origin.
@@ -58,7 +54,6 @@ class Api:
     _site: dict[str, str | None]
 
     def __attrs_post_init__(self) -> None:
-        self._census = Recent(self._registry.services.clock, self._take_census)
         self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
             "/api/games": self._games,
             "/api/games/([^/]+)/([^/]+)": self._version,
@@ -86,20 +81,11 @@ class Api:
             _about(await self._catalog.get(clean(game).casefold(), clean(version)))
         )
 
-    async def _take_census(self) -> tuple[tuple[Sequence[Any], object], float]:
-        worlds = (await list_worlds(self._peers))[::-1]
-        counts = {game: {"worlds": 0, "players": 0} for game in self._catalog.games}
-        for world in worlds:
-            if count := counts.get(world.game):
-                count["worlds"] += 1
-                count["players"] += world.players
-        return (worlds, counts), len(worlds) * _SECONDS_PER_WORLD
-
     async def _worlds(self, request: Request) -> Response:
         game = request.parameter("game") and self._game(request.parameter("game"))
         phase, is_open = _choice(request, "phase", _PHASES), _choice(request, "open", _SWITCH)
         end = _page(request) * PAGE_SIZE
-        worlds, counts = await self._census.get()
+        worlds, counts = await self._lobby.census.get()
         if game:
             worlds = [world for world in worlds if world.game == game]
         if phase:

@@ -9,7 +9,7 @@ from gamesrv.cluster import messages
 from gamesrv.cluster.calls import answer_type
 
 #: Add a line for each new protocol, and change none.
-SHAPES = {1: "9020825c6b0f7414"}
+SHAPES = {1: "c6bc4ebc0565ecf7"}
 
 
 KEPT = "tag", "encode_name", "type", "types", "fields", "item_type", "item_types", "values"

@@ -138,6 +138,15 @@ class Lounge(Talk):
 
 
 @attrs.define
+class Quorum(Talk):
+    """It plays on while two are left."""
+
+    def left(self, seat):
+        if len(self.present) < 2:
+            self.finish(self.present, "too few are left")
+
+
+@attrs.define
 class Party(Talk):
     """For four. It notes who is away, and waits long for them."""
 

@@ -11,10 +11,17 @@ from tests.server.harness import ServerCase
 
 NAMES = "abcdef"
 LIMITS = {"seat_time": 3, "waiting_seat_time": 8, "recovery_time": 6, "resume_time": 1}
+LIMITS |= {"queued_match_time": 8, "rated_matches_per_pair": 1000}
 #: Who is there and ready never waits longer than this after the last drop, restart or failover.
 LONGEST_WAIT = max(LIMITS["waiting_seat_time"], LIMITS["recovery_time"] + LIMITS["resume_time"])
 #: Each game with its most people. None of them ends by a clock of its own.
-GAMES = {"talk": 6, "race": 6, "plaza": 3, "lounge": 6}
+GAMES = {"talk": 6, "race": 6, "plaza": 3, "lounge": 6, "quorum": 6}
+
+
+def timeless(world):
+    """Whether each countdown runs, and not how far it has got."""
+    seats = [seat | {"expires": seat["expires"] is None} for seat in world["seats"]]
+    return world | {"deadline": world["deadline"] is None, "seats": seats}
 
 
 class ComingsAndGoingsTests(ServerCase):
@@ -22,50 +29,60 @@ class ComingsAndGoingsTests(ServerCase):
         for name in NAMES:
             self.account(name)
         self.seen = set()
-        for seed, game in zip(range(48), itertools.cycle(GAMES)):
+        for seed, game in zip(range(60), itertools.cycle(GAMES)):
             try:
                 self.run_world(random.Random(seed), game)
             except Exception as error:
                 error.add_note(f"Seed {seed}")
                 raise
         # Or the properties would hold of nothing.
-        self.assertEqual(self.seen, {"held", "lapsed", "recorded", "all gone", "paused"})
+        self.assertEqual(self.seen, {"held", "lapsed", "recorded", "all gone", "paused", "rated"})
 
     def run_world(self, chance, game):
         self.sql("DELETE FROM worlds")
         self.restart(**LIMITS)
-        self.chance, self.game_name, self.clients, self.rosters = chance, game, {}, {}
+        self.chance, self.clients, self.rosters = chance, {}, {}
         self.names = NAMES[: chance.randint(2, GAMES[game])]
-        self.number = self.again("a").do("run", game, f"players={len(self.names)}")["world"]
+        if len(self.names) == 2:
+            self.clients = {name: self.again(name) for name in self.names}
+            for client in self.clients.values():
+                client.do("match", game)
+            self.wait(0.1)
+            while not self.server.worlds.by_id:
+                self.wait(0.5)
+        else:
+            self.again("a").do("run", game, f"players={len(self.names)}")
+        [self.number] = self.server.worlds.by_id
         self.held_for, self.movers = 0, set()
         for _ in range(90):
             match, records, was_there = self.match(), len(self.rows("records")), self.present()
             seconds = self.act()
             check_consistency(self.server)
             self.check_results(match, records, was_there if seconds else None)
+            if not self.world:
+                break
             self.check_waiting(seconds)
-        self.wait(0.2)
-        for name, client in self.clients.items():
-            if client.session.world:
-                rosters = [*self.rosters.get(name, ()), *client.events("roster")]
-                self.assertEqual(rosters[-1]["world"], self.details(self.number))
+            if seconds:
+                self.check_rosters()
 
     @property
     def world(self):
-        return self.server.worlds.by_id[self.number]
+        return self.server.worlds.by_id.get(self.number)
 
     def match(self):
-        return self.world.matches if self.world.in_play else None
+        return self.world.matches if self.world and self.world.in_play else None
 
     def present(self):
-        return {seat.name for seat in self.world.seats.people if seat.session}
+        return (
+            {seat.name for seat in self.world.seats.people if seat.session} if self.world else set()
+        )
 
     def act(self):
         """Gives the seconds that have passed."""
         chance, roll = self.chance, self.chance.random()
         name = chance.choice(self.names)
         if roll < 0.2:
-            self.wait(seconds := chance.choice([0.2, 0.2, 1, 1, 2.5, 7]))
+            self.wait(seconds := chance.choice([0.25, 0.25, 1, 1, 2.5, 7]))
             return seconds
         if roll < 0.25:
             self.held_for = 0
@@ -73,6 +90,8 @@ class ComingsAndGoingsTests(ServerCase):
         elif name not in self.clients:
             self.clients[name] = self.again(name)
             self.clients[name].do("join", self.number)
+        elif roll < 0.255:
+            self.clients[name].ask("kill", self.number)
         elif roll < 0.34:
             self.held_for = 0
             self.clients.pop(name).drop()
@@ -121,12 +140,22 @@ class ComingsAndGoingsTests(ServerCase):
             self.seen.add("recorded") if new else None
         if match != self.match():
             self.movers = set()
+        self.seen |= {"rated" for row in new if row.is_rated}
         for row in new if was_there else ():
             record = self.connect().do("record", row.id)["record"]
             places = dict(zip(record["names"], record["result"]["places"], strict=False))
             away = [places[name] for name in self.names if name in places and name not in was_there]
-            self.assertLessEqual(max(map(places.get, was_there)), min(away))
+            self.assertLess(max(map(places.get, was_there)), min(away))
             self.seen.add("lapsed")
+
+    def check_rosters(self):
+        # One may be waiting for its tick.
+        self.wait(0.11) if self.world.rules.tick_rate else None
+        for client in self.clients.values():
+            self.rosters[client] = [self.rosters.get(client), *client.events("roster")][-1]
+            if client.session.world:
+                told = self.rosters[client]["world"]
+                self.assertEqual(timeless(told), timeless(self.details(self.number)))
 
     def check_waiting(self, seconds):
         phase = self.phase(self.number)

@@ -43,7 +43,8 @@ class ReturnTests(ServerCase):
         self.begin("plaza", self.account("a"))
         self.restart()
         self.guest("b").do("join", 1)
-        self.again("a").do("join", 1)
+        (a := self.again("a")).do("join", 1)
+        a.do("ready")
         self.assertEqual(self.phase(1), "playing")
 
     def test_worlds_in_every_phase_come_back_and_go_in_their_time(self):

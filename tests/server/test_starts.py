@@ -1,5 +1,6 @@
 """When a match is under way, and what absences and returns do to it."""
 
+from gamesrv.server.worlds.local import LocalWorld
 from tests.server.harness import PASSWORD, ServerCase
 
 
@@ -64,6 +65,23 @@ class UnderWayTests(ServerCase):
         self.wait(601)
         self.assertEqual((self.phase(world), self.seated(world)), ("waiting", ["a"]))
 
+    def test_someone_who_only_waits_their_turn_keeps_theirs(self):
+        a, b = self.guests("a b")
+        world = self.seat("board players=2", a, b)
+        a.do("play", "junk")
+        self.wait(100)
+        self.assertEqual(self.details(world)["deadline"], 500)
+        self.wait(501)
+        self.assertEqual((self.seated(world), len(a.events("ejected"))), (["b"], 1))
+
+    def test_a_rated_match_with_ticks_gives_no_head_start(self):
+        a, b = self.queue("race", "ab")
+        for _ in range(3):
+            a.do("play", "add")
+        b.do("ready")
+        a.do("play", "add")
+        self.assertEqual((self.game(1).total, len(a.events("refused"))), (2, 2))
+
     def test_early_inputs_are_shown_to_their_sender_alone_and_not_each(self):
         a, b = self.guests("a b")
         self.seat("race", a, b)
@@ -86,6 +104,58 @@ class UnderWayTests(ServerCase):
                 player.do("rematch")
             self.assertEqual(a.last("start")["players"][0], first)
         self.assertEqual([one.last("state")["seat"] for one in (a, b)], [1, 0])
+
+
+class CallOffTests(ServerCase):
+    def setUp(self):
+        super().setUp()
+        self.a, self.b = self.account("a"), self.account("b")
+
+    def queue(self, game):
+        for player in self.a, self.b:
+            player.do("match", game)
+
+    def delayed(self):
+        """Whose next search has to wait."""
+        again = {name: self.again(name) for name in "ab"}
+        for (_, player), game in zip(again.items(), ("duel", "race"), strict=True):
+            player.ask("leave"), player.ask("match", game)
+        return [n for n, one in again.items() if any("search" in e["text"] for e in one.events())]
+
+    def test_saying_ready_and_then_stalling_is_not_free(self):
+        self.queue("board")
+        self.a.do("ready")
+        self.wait(61)
+        self.assertIn("since a kept it waiting", self.b.last("closed")["text"])
+        self.assertEqual(self.delayed(), ["a"])
+
+    def test_nor_is_ending_it_before_it_is_under_way(self):
+        self.queue("duel")
+        self.b.do("play", "win")
+        self.assertEqual(self.delayed(), ["b"])
+
+    def test_nor_can_one_drop_out_and_search_on(self):
+        self.queue("board")
+        self.a.drop()
+        self.assertIn("use: join 1", self.again("a").ask("match", "board")["message"])
+
+    def test_an_outage_calls_nothing_off(self):
+        self.queue("board")
+        self.disk.is_failing = True
+        self.a.ask("play", self.a.last("state")["data"]["legal"][0]["input"])
+        self.wait(65)
+        self.release()
+        self.wait(10)
+        self.assertEqual(self.phase(1), "starting")
+
+    def test_a_lost_node_is_nobodys_fault(self):
+        self.queue("board")
+        self.wait(40)
+        LocalWorld(self.server.worlds.by_id[1]).strand(self.a.session)
+        self.wait(59)
+        self.assertEqual(self.phase(1), "starting")
+        self.wait(2)
+        self.assertEqual((self.phase(1), self.delayed()), ("gone", []))
 
 
 class PauseTests(ServerCase):
@@ -117,6 +187,33 @@ class PauseTests(ServerCase):
         self.assertEqual(
             [one["event"] for one in a.events("result", "refused")], ["refused", "result"]
         )
+
+    def test_who_was_ready_and_dropped_must_be_ready_again(self):
+        self.pause()
+        (a := self.back("a")).do("ready")
+        a.drop()
+        self.back("b").do("ready")
+        self.back("a")
+        self.assertEqual(self.phase(1), "paused")
+
+    def test_it_never_goes_on_with_nobody_there(self):
+        self.pause()
+        self.wait(55)
+        a, b = self.back("a"), self.back("b")
+        self.wait(6)
+        b.drop(), a.drop()
+        self.wait(100)
+        self.assertEqual((self.phase(1), self.rows("records")), ("gone", []))
+
+    def test_people_are_told_of_their_seat_the_pause_and_its_end(self):
+        self.pause()
+        reader = self.connect()
+        self.assertIn("use: join 1", reader.send(f"auth a {PASSWORD}")[-1])
+        self.assertIn("The match is paused", reader.send("via tcp", "join 1")[2])
+        self.assertEqual(reader.send("world 1")[2:4], ["seat 0;a;not ready", "seat 1;b;away"])
+        self.back("b")
+        self.wait(10.1)
+        self.assertEqual(reader.lines()[-1], "Time runs now")
 
     def test_only_so_many_wait(self):
         self.pause()
@@ -239,6 +336,20 @@ class ArenaTests(ServerCase):
         e.do("match", "plaza")
         self.assertEqual(self.seated(3), ["d", "e"])
 
+    def test_a_search_goes_on_past_one_that_refuses(self):
+        self.begin("plaza", self.guest("a"))
+        for player in self.guests("unwelcome b"):
+            player.do("match", "plaza")
+        self.wait(1)
+        self.assertEqual(self.seated(1), ["a", "b"])
+        self.assertEqual(self.connect().do("games", "plaza")["games"][0]["queued"], 1)
+
+    def test_killing_it_leaves_a_record(self):
+        self.begin("plaza", a := self.guest("a"), b := self.guest("b"))
+        a.do("kill", 1)
+        self.assertEqual([one["event"] for one in b.events()][-2:], ["result", "closed"])
+        b.do("replay", 1)
+
     def test_its_record_has_everyone_who_played_even_if_all_leave(self):
         a, b, c = map(self.account, "abc")
         self.begin("plaza", a, b)
@@ -282,6 +393,13 @@ class MovingTests(ServerCase):
             self.seat("duel", a)
             a.do("leave")
         self.assertEqual(list(self.server.worlds.by_id), list(range(6, 26)))
+
+    def test_but_never_for_a_neighbour(self):
+        a, b = self.guest("a", "192.0.2.1"), self.guest("b", "192.0.2.1")
+        self.seat("duel", b)
+        b.do("leave")
+        refusals = [a.error("run", "duel") for _ in range(21)]
+        self.assertEqual((refusals[-1], self.phase(1)), ("limit_reached", "waiting"))
 
     def test_players_of_a_rated_match_do_not_hear_its_watchers(self):
         a, b, one, other = self.account("a"), self.account("b"), *self.guests("one other")

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
-from gamesrv.model.identity import Identity, valid_name, valid_password
+from gamesrv.model.identity import Identity, name_key, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Result, notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import Revoke, SeatsOf
+from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.announcements import missed
 from gamesrv.server.worlds.verbs import Join
 
@@ -36,7 +37,15 @@ async def _catch_up(call: Call, person: Identity) -> tuple[list[int], list[Resul
     for text in (*kept.values(), *(result.text for result in results)):
         # After the reply.
         server.clock.callLater(0, call.session.notify, notice(text))
-    return sorted(seats - kept.keys()), results
+    waiting = sorted(seats - kept.keys())
+    server.clock.callLater(0, _mention_seats, call.session, waiting)
+    return waiting, results
+
+
+def _mention_seats(session: Session, worlds: list[int]) -> None:
+    for id in worlds:
+        if not (session.is_json or (session.world and session.world.id == id)):
+            session.notify(notice(f"You hold a seat in world {id}; to return, use: join {id}"))
 
 
 @command("register <name> <password...>", Needs.NO_LOGIN)
@@ -46,6 +55,10 @@ async def register(call: Call, name: str, password: str) -> Reply:
         raise CommandError("registration_closed", "Ask the operator for an account, or use: guest")
     call.require_secrecy()
     name, password = valid_name(name), valid_password(password)
+    if name_key(name) == "-":
+        raise CommandError(
+            "invalid_name", "That name stands for oneself in history; choose another"
+        )
     call.spend("registrations")
     identity = await call.server.store.accounts.register(name, password)
     return await _log_in(call, identity, knows_password=True, is_new=True)

@@ -8,23 +8,17 @@ from typing import Any
 from gamesrv.game.state import Level
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import STARTING, Call, Needs, command
+from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command
 from gamesrv.server.worlds.verbs import AddBot, Leave, Look, Ready, Rematch, StartEarly
 
 _SILENCE = Reply("")
-
-
-def _choice(text: str, *choices: str) -> str:
-    if text.lower() not in choices:
-        raise CommandError("invalid_choice", f"Unknown {text}; choose from {', '.join(choices)}")
-    return text.lower()
 
 
 @command("via <tcp|udp>")
 def via(call: Call, channel: str) -> None:
     """Choose where game output goes: to this connection, or by UDP."""
     session = call.session
-    session.via_udp = _choice(channel, "tcp", "udp") == "udp" and session.link.takes_udp
+    session.via_udp = choice(channel, "tcp", "udp") == "udp" and session.link.takes_udp
     session.rerouted()
 
 
@@ -58,7 +52,7 @@ async def look(call: Call) -> Reply:
 @command("bot [easy|normal|hard]", Needs.LOGIN, saves=True, spends=STARTING)
 async def bot(call: Call, level: str = "") -> None:
     """Put a bot in a free seat of your world."""
-    chosen = typing.cast(Level, _choice(level, *typing.get_args(Level))) if level else None
+    chosen = typing.cast(Level, choice(level, *typing.get_args(Level))) if level else None
     await call.do(AddBot(chosen))
 
 
@@ -96,7 +90,7 @@ async def quit(call: Call) -> Reply:
 @command("drawings <on|off>")
 def drawings(call: Call, switch: str) -> None:
     """For programs: add the text drawing and the moves to each state and frame."""
-    call.session.drawings = _choice(switch, "on", "off") == "on"
+    call.session.drawings = choice(switch, "on", "off") == "on"
     call.session.rerouted()
 
 

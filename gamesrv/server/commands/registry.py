@@ -66,6 +66,12 @@ def number(text: str, what: str) -> int:
     return int(text)
 
 
+def choice(text: str, *choices: str) -> str:
+    if text.lower() not in choices:
+        raise CommandError("invalid_choice", f"Unknown {text}; choose from {', '.join(choices)}")
+    return text.lower()
+
+
 @attrs.frozen
 class Command:
     """In `usage`, <x> is required, [x] optional, `x...` the rest of the line and `x*` a list."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from gamesrv.model.quotas import too_fast
 from gamesrv.model.storage import PAGE_SIZE
+from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command, number
 from gamesrv.server.node import Online, SayInLobby
@@ -16,6 +17,8 @@ from gamesrv.server.worlds.verbs import Say
 async def say(call: Call, text: str) -> None:
     """Talk to the others in your world, or outside one, in the lobby."""
     server, session, name = call.server, call.session, call.session.who.name
+    if call.request.world not in (None, session.world.id if session.world else 0):
+        raise CommandError("not_in_world", "You are no longer where that was meant to be heard")
     if wait := session.chat.take(server.clock.seconds()):
         raise too_fast("messages", wait)
     if session.world:

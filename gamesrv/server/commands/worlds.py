@@ -2,12 +2,13 @@
 
 from collections import Counter
 from itertools import chain
+from typing import Any
 
 from gamesrv.engine.rules import name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import STARTING, Call, Needs, command, is_admin
-from gamesrv.server.matchmaking.matchmaker import Tickets
+from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command, is_admin
+from gamesrv.server.matchmaking.matchmaker import Owed, Tickets
 from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import list_worlds
 from gamesrv.server.sessions.session import WorldHandle
@@ -49,6 +50,15 @@ async def worlds(call: Call) -> Reply:
     return Reply("\n".join(lines) or "ok", {"worlds": worlds})
 
 
+@command("lobby <on|off>")
+def lobby(call: Call, switch: str) -> None:
+    """For programs: be told whenever the newest worlds, or the games' counts, change."""
+    if choice(switch, "on", "off") == "on":
+        call.server.lobby.add(call.session)
+    else:
+        call.server.lobby.remove(call.session)
+
+
 @command("world <world>")
 async def world(call: Call, id: str) -> Reply:
     """Show a world's options, players and progress."""
@@ -57,10 +67,15 @@ async def world(call: Call, id: str) -> Reply:
     lines = [
         f"world {found['id']};{found['game']};{', '.join([found['phase'], *marks])}",
         "options " + " ".join(f"{k}={v}" for k, v in found["options"].items() if v is not None),
-        *(f"seat {seat['seat']};{seat['name']}" for seat in found["seats"]),
+        *(f"seat {seat['seat']};{seat['name']}{_lack(seat, found)}" for seat in found["seats"]),
         f"watchers {found['watchers']}",
     ]
     return Reply("\n".join(lines), {"world": found})
+
+
+def _lack(seat: dict[str, Any], world: dict[str, Any]) -> str:
+    is_awaited = world["phase"] in ("starting", "paused") and not seat["ready"]
+    return ";away" if not seat["connected"] else ";not ready" if is_awaited else ""
 
 
 @command("kill <world>", Needs.LOGIN, saves=True)
@@ -90,6 +105,10 @@ async def match(call: Call, game: str) -> None:
     if not match_size(rules):
         raise CommandError("no_opponents", f"That game is for one; use: run {name}")
     server.worlds.require_capacity()
+    for id in chain(*await server.peers.within_reach(Owed(session.who))):
+        if not (session.world and session.world.id == id):
+            problem = f"Your last match is waiting for you; use: join {id}"
+            raise CommandError("in_rated_match", problem)
     rating = await server.store.records.rating(session.who, name)
     await _step_out(call)
     server.matchmaker.add(session, name, rating)

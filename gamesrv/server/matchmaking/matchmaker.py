@@ -22,7 +22,7 @@ from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Closed, Matched, notice
+from gamesrv.protocol.events import Closed, Matched, Unmatched, notice
 from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
 from gamesrv.server.peers import Peers, Question
@@ -48,6 +48,8 @@ class _Search:
     #: The tokens of the group that it is promised to, and until when it is not on offer.
     claim: list[str] | None = None
     claimed_until: float = 0
+    #: The drop-in worlds that it has knocked at.
+    tried: set[int] = attrs.Factory(set)
 
 
 class Matchmaker:
@@ -69,7 +71,7 @@ class Matchmaker:
         search = _Search(session, game, rating, self._clock.seconds())
         search.claimed_until = self._penalties.end(session.who)
         if (wait := search.claimed_until - search.since) > 0:
-            text = f"You called a match off, so your search begins in {math.ceil(wait)} s"
+            text = f"You let a match fall through, so your search begins in {math.ceil(wait)} s"
             # After the reply.
             self._clock.callLater(0, session.notify, notice(text))
         self._searches[session.who] = self._by_token[search.token] = search
@@ -95,7 +97,9 @@ class Matchmaker:
     def _supersede(self, search: _Search, by: Session | None) -> None:
         self.remove(search.session)
         if search.session is not by:
-            search.session.notify(notice("Another of your connections took over your search"))
+            search.session.notify(
+                Unmatched("Another of your connections took over your search").encoded()
+            )
 
     # What any node may ask.
 
@@ -140,8 +144,6 @@ class Matchmaker:
     async def _join(self, session: Session, world: int) -> None:
         try:
             found = await self._worlds.find(world)
-            if session.is_open and not session.world and not await found.do(session, Admit()):
-                raise CommandError("world_full", "it has no seat for you after all")
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
@@ -179,9 +181,18 @@ class Matchmaker:
             if not (version.rules.drop_in and self._free(game)):
                 continue
             arenas = chain(*await self._peers.within_reach(Arenas(game)))
-            seats = (id for id, free in sorted(arenas, key=itemgetter(1)) for _ in range(free))
-            for search, world in zip(self._free(game), seats, strict=False):
-                self._lead_in(search, world)
+            for world, free in sorted(arenas, key=itemgetter(1)):
+                for search in [one for one in self._free(game) if world not in one.tried][:free]:
+                    await self._knock(search, world)
+
+    async def _knock(self, search: _Search, world: int) -> None:
+        """The search goes on if the game refuses."""
+        search.tried.add(world)
+        if self.claim(claim := [search.token]):
+            with suppress(CommandError):
+                if await (await self._worlds.find(world)).do(search.session, Admit()):
+                    self.seat(claim, world)
+            self.release(claim)
 
     def _free(self, game: str) -> list[_Search]:
         now = self._clock.seconds()
@@ -223,7 +234,7 @@ class Matchmaker:
                 spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
                 world = await self._worlds.open(spec, [ticket.person for ticket in group])
                 if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
-                    call_off(world)
+                    call_off(world, "a player has stopped searching")
                 return True
         await ask(Release(claim))
         return False
@@ -269,6 +280,13 @@ class Arenas(Question[list[tuple[int, int]]], tag="arenas"):
 
     def answer(self, node: _Node) -> list[tuple[int, int]]:
         return node.worlds.arenas(self.game)
+
+
+class Owed(Question[list[int]], tag="owed"):
+    person: Identity
+
+    def answer(self, node: _Node) -> list[int]:
+        return node.worlds.owed_by(self.person)
 
 
 class Penalise(Question[None], tag="penalise"):

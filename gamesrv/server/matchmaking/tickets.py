@@ -20,6 +20,8 @@ _DOUBLING_SECONDS = 2
 _ANYONE_AFTER = 8
 # People who have just played queue again at the same moment. They wait for someone else to come.
 _SECONDS_A_MEETING = 1
+# How many to look through on either side, by rating, for someone less often met.
+_REACH = 16
 
 
 @attrs.frozen
@@ -60,12 +62,13 @@ def _candidates(tickets: list[Ticket], size: int, meetings: Meetings) -> Iterato
     for queue in everyone, accounts if len(accounts) < len(everyone) else []:
         yield from (queue[start : start + size] for start in range(len(queue) - size + 1))
     # Neighbours by rating may all have met already.
-    for one in accounts if meetings and len(accounts) >= size else ():
+    reach = max(size, _REACH)
+    for at, one in enumerate(accounts if meetings and len(accounts) >= size else ()):
 
         def distance(other: Ticket, one: Ticket = one) -> tuple[int, int]:
             return _met([one, other], meetings), abs(one.rating - other.rating)
 
-        others = (other for other in accounts if other is not one)
+        others = accounts[max(0, at - reach) : at] + accounts[at + 1 : at + 1 + reach]
         yield [one, *heapq.nsmallest(size - 1, others, key=distance)]
 
 

@@ -11,11 +11,23 @@ from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game.state import Result
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import Message, json_line
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.spec import WorldSpec
 
 _LISTED_CONTROLS = 10
+PAUSED = (
+    "The match is paused. An input waits until it goes on, which is when everyone is back and has "
+    "sent one, or the command: ready"
+)
+_RATED = {
+    True: "It is rated, once its time runs",
+    False: "It is not rated, as with a guest, in a drop-in game, or when a pair has met too often",
+    None: "",
+}
+_IDLE = "You have kept the others waiting, and now only watch"
+#: As a game's own `eject` says it.
+IDLE = Message(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
 
 
 class WorldListing(msgspec.Struct, frozen=True, gc=False):
@@ -45,6 +57,7 @@ def details(
                 "connected": bool(seat.session or seat.bot),
                 "ready": not seat.is_awaited,
                 "rematch": seat.wants_rematch,
+                "expires": seat.expiry and seat.expiry.alarm.seconds_left,
             }
             for seat in seats
         ],
@@ -74,7 +87,7 @@ def start(world: int, match: Match, people: int, is_rated: bool | None) -> Messa
         or_two = ", or two of you have moved" if people > 2 and not rules.tick_rate else ""
         lines = [
             f"The match begins: {', '.join(names)}",
-            {True: "It is rated, once its time runs", False: "It is not rated", None: ""}[is_rated],
+            _RATED[is_rated],
             f"Time stands still until {who} sent an input, or the command: ready{or_two}",
             "Send an input as a datagram, or with the command: play INPUT",
             controls(rules) if len(rules.controls) <= _LISTED_CONTROLS else "",
@@ -85,15 +98,17 @@ def start(world: int, match: Match, people: int, is_rated: bool | None) -> Messa
 def missed(one: MissedResult) -> events.Result:
     names = one.names[: len(one.result.places)]
     text = f"While you were away, world {one.world} had a result. {verdict(names, one.result)}"
-    return _result(
-        f"{text}. That is record {one.receipt.record}", one.world, names, one.result, one.receipt
-    )
+    lines = [text, *_ratings(names, one.receipt), f"That is record {one.receipt.record}"]
+    return _result(". ".join(lines), one.world, names, one.result, one.receipt)
+
+
+def _ratings(names: list[str], receipt: Receipt) -> list[str]:
+    changes = zip(names, receipt.ratings, strict=False)
+    return [f"{name}: rating {before} to {after}" for name, (before, after) in changes]
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
-    lines = [verdict(names, outcome)]
-    for name, (before, after) in zip(names, receipt.ratings, strict=False):
-        lines.append(f"{name}: rating {before} to {after}")
+    lines = [verdict(names, outcome), *_ratings(names, receipt)]
     lines.append(
         f"That is record {receipt.record}. Those still seated may use the command: rematch"
     )

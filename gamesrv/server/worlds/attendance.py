@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from gamesrv.model.identity import Identity
-from gamesrv.server.worlds import phases
+from gamesrv.server.worlds import announcements, phases
 from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
 from gamesrv.server.worlds.seating import Seat
@@ -35,7 +35,9 @@ def review(world: World) -> None:
 def _wait(
     world: World, deadline: Deadline, then: Callable[[World], None], seconds: float | None = None
 ) -> None:
-    world.deadlines.start(deadline, partial(world.guard.run, then, world), seconds)
+    if deadline not in world.deadlines:
+        world.deadlines.start(deadline, partial(world.guard.run, then, world), seconds)
+        world.announce()
 
 
 # Getting under way.
@@ -44,16 +46,17 @@ def _wait(
 def _may_run(world: World) -> bool:
     people = world.seats.people
     ready = sum(not seat.is_awaited for seat in people)
-    is_in_play = world.phase is Phase.STARTING and world.seats.have_two_moved
-    return is_in_play or ready >= (1 if world.rules.drop_in else len(people))
+    return world.has_begun_by_moves or ready >= (1 if world.rules.drop_in else len(people))
 
 
 def _run(world: World) -> None:
     live, waiting, world.waiting_inputs = world.live, world.waiting_inputs, []
     assert live
+    if world.phase is Phase.PAUSED or (len(world.seats.people) > 1 and live.match.next_due):
+        world.announce("Time runs now")
     world.step(Trigger.READY)
     for seat in world.seats:
-        seat.is_cut_off = not seat.session and seat.is_cut_off and phases.LAPSE in world.deadlines
+        seat.is_cut_off &= not seat.session and phases.LAPSE in world.deadlines
     live.run()
     for seat, text, turn in waiting:
         if world.in_play is live and seat in world.seats:
@@ -71,24 +74,36 @@ def reserve(world: World, people: Sequence[Identity]) -> None:
     _wait(world, phases.NO_SHOW, _call_off_for_no_show)
 
 
+def _stalling(world: World) -> list[Seat]:
+    """Who holds up the start. Someone who only waits for their turn does not, if another does."""
+    live, people = world.live, world.seats.people
+    able = [s for s in people if not s.session or (live and live.may_move(s.number))]
+    late = [seat for seat in people if seat.is_awaited]
+    if world.rules.tick_rate and live:
+        return late
+    return [seat for seat in able if seat in late] or able or late
+
+
 def _call_off_for_no_show(world: World) -> None:
-    live = world.live
-    # Whoever only waits for their turn is not at fault.
-    stalling = [
-        seat
-        for seat in world.seats.people
-        if not seat.session or (live and seat.is_awaited and live.may_move(seat.number))
-    ]
-    call_off(world, stalling)
+    stalling = _stalling(world)
+    call_off(world, f"{_names(stalling)} kept it waiting", [] if world.rules.drop_in else stalling)
 
 
-def call_off(world: World, at_fault: Sequence[Seat] = ()) -> None:
+def call_off(world: World, reason: str, at_fault: Sequence[Seat] = ()) -> None:
     world.services.on_call_off([seat.person for seat in at_fault if seat.person])
-    world.close(f"The match is called off. To find another, use: match {world.spec.game}")
+    hint = f"To find another, use: match {world.spec.game}"
+    world.close(f"The match is called off, since {reason}. {hint}")
+
+
+def _names(seats: Sequence[Seat]) -> str:
+    return " and ".join(seat.name for seat in seats)
 
 
 def _unseat_idlers(world: World) -> None:
-    vacate(world, [seat for seat in world.seats.people if seat.is_awaited], "has not got ready")
+    idlers = _stalling(world)
+    told = [seat.session for seat in idlers if seat.session]
+    world.audience.tell(announcements.IDLE, told)
+    vacate(world, idlers, "has kept the others waiting")
 
 
 # The server's own trouble.
@@ -107,12 +122,18 @@ def pause(world: World) -> None:
     _wait(world, phases.RETURN, review)
 
 
+def excuse(world: World) -> None:
+    """A match of the queue that this trouble keeps from starting is nobody's fault."""
+    if world.is_queued and world.phase in phases.NO_SHOW.phases:
+        world.deadlines.cancel(phases.NO_SHOW)
+        _wait(world, phases.NO_RETURN, partial(call_off, reason="the server was interrupted"))
+
+
 def await_players(world: World) -> None:
     """Of a world that has just been recovered."""
     if world.is_under_way:
         pause(world)
-    elif world.is_queued and world.phase is not Phase.OVER:
-        _wait(world, phases.NO_SHOW_AFTER_RESTART, call_off)
+    excuse(world)
     if world.phase is Phase.STARTING and world.live:
         world.live.wake_bots()
     world.changed()
@@ -120,14 +141,14 @@ def await_players(world: World) -> None:
 
 
 def _await_readiness(world: World) -> None:
-    are_back = (any if world.rules.drop_in else all)(seat.session for seat in world.seats.people)
-    has_waited = phases.RETURN not in world.deadlines
-    # With nobody back, there is nobody to play on for.
-    is_needed = phases.LAPSE not in world.deadlines or any(s.session for s in world.seats.people)
-    if are_back or (has_waited and is_needed):
+    back = [bool(seat.session) for seat in world.seats.people]
+    waits_for_all = phases.RETURN in world.deadlines and not world.rules.drop_in
+    if all(back) or (any(back) and not waits_for_all):
         _wait(world, phases.RESUME, _run)
     else:
+        # It never goes on with nobody there, or chance would pick a winner among the absent.
         world.deadlines.cancel(phases.RESUME)
+        _wait(world, phases.LAPSE, _lapse)
 
 
 def _lapse(world: World) -> None:
@@ -149,11 +170,8 @@ def _keep_seat(world: World, seat: Seat) -> None:
     elif not seat.expiry or (seat.expiry.deadline is not deadline and world.is_under_way):
         seat.stop_expiry()
         seconds = world.rules.seat_time if world.is_under_way and not seat.is_reserved else None
-        seat.expiry = Countdown(world.services, deadline, partial(give_up, world, seat), seconds)
-
-
-def give_up(world: World, seat: Seat) -> None:
-    world.guard.run(vacate, world, [seat])
+        lapse = partial(world.guard.run, vacate, world, [seat], "has not come back")
+        seat.expiry = Countdown(world.services, deadline, lapse, seconds)
 
 
 def vacate(world: World, seats: Sequence[Seat], how: str = "has left") -> None:
@@ -166,7 +184,7 @@ def vacate(world: World, seats: Sequence[Seat], how: str = "has left") -> None:
         world.unseat(seat)
     if seats and not plays_on and world.phase is not Phase.OVER:
         if world.is_queued:
-            call_off(world, seats)
+            call_off(world, f"{_names(seats)} {how}", seats)
             return
         world.clear_table()
         leavers = [(f"{line}. {world.waiting_text}", session) for line, session in leavers]
@@ -180,9 +198,9 @@ def vacate(world: World, seats: Sequence[Seat], how: str = "has left") -> None:
 def _when_empty(world: World) -> None:
     """Bots do not play on alone, and an empty world does not last."""
     live = world.live
-    if live and world.is_under_way and (world.rules.drop_in or len(live.players) > 1):
+    if live and world.is_under_way and not live.is_solitary:
         # That comes back here, once there is a result.
-        live.abandon()
+        live.cut_short(f"everyone {'else ' * bool(world.seats)}has left")
     elif world.spec.is_from_queue:
         world.close("Everyone has left")
     else:

@@ -42,9 +42,13 @@ class Deadlines:
     def start(
         self, deadline: Deadline, then: Callable[[], object], seconds: float | None = None
     ) -> None:
-        """Unless it is running already."""
-        if deadline not in self:
-            self._running[deadline] = Countdown(self._services, deadline, then, seconds)
+        self._running[deadline] = Countdown(self._services, deadline, then, seconds)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Until the first of them."""
+        left = (one.alarm.seconds_left for one in self._running.values())
+        return min((seconds for seconds in left if seconds is not None), default=None)
 
     def cancel(self, *deadlines: Deadline) -> None:
         for deadline in self._running.keys() & deadlines:

@@ -218,8 +218,8 @@ class Live:
         return None
 
     def _played_early(self, seat: int) -> None:
+        self._host.moved(seat)
         if not self._rate:
-            self._host.moved(seat)
             return
         # No frames show it yet. Only its sender is shown it, and not for each input.
         self._early.add(seat)
@@ -242,9 +242,9 @@ class Live:
                 self.match.leave(seat, along=seats[count:])
         self.publish()
 
-    def abandon(self) -> None:
-        """No person is left in it."""
-        self.match.end(-1, f"everyone {'else ' * bool(self.match.game.present)}has left")
+    def cut_short(self, reason: str) -> None:
+        """Whoever still has a seat shares first place."""
+        self.match.end(-1, reason)
         self.publish()
 
     def tell_who_is_away(self, seats: list[int]) -> None:
@@ -314,6 +314,10 @@ class Live:
                 others, f"{self.names[seat]} gave up" if has_quit else "an input broke the game"
             )
         return attrs.evolve(self._bare_record(), crash=crash)
+
+    @property
+    def is_solitary(self) -> bool:
+        return len(self.players) == 1 and not self.match.game.drop_in
 
     @property
     def names(self) -> list[str]:

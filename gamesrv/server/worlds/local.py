@@ -7,7 +7,8 @@ from gamesrv.game import Player, Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import Closed, notice, refusal
 from gamesrv.server.sessions.session import Session, Verb
-from gamesrv.server.worlds.attendance import pause, review
+from gamesrv.server.worlds import announcements
+from gamesrv.server.worlds.attendance import excuse, pause, review
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seating import Seat
@@ -57,14 +58,15 @@ class LocalWorld:
         self.get_ready(seat)
         if world.in_play is not live or not seat.session:
             return
-        if world.phase is Phase.PLAYING or world.rules.tick_rate:
+        if world.phase is Phase.PLAYING or (world.rules.tick_rate and not world.is_rated):
             session.play = live.play_for
             live.play_for(session, text, turn)
-            return
-        reason = live.play(seat.number, text, turn)
-        if reason is not None:
-            world.refuse(session, reason)
-        review(world)
+        elif world.rules.tick_rate and seat.has_moved:
+            # Or the quicker to arrive would have a head start.
+            world.refuse(session, "A rated match takes more input once everyone is ready")
+        else:
+            live.play_for(session, text, turn)
+            review(world)
 
     def rerouted(self, session: Session, /) -> None:
         self.world.audience.frames.regroup()
@@ -84,6 +86,8 @@ class LocalWorld:
         has_others = any(one.session for one in world.seats if one is not seat)
         if not (seat and world.is_under_way) or (world.rules.drop_in and has_others):
             self.drop(session)
+            if seat:
+                excuse(world)
         else:
             pause(world)
             world.guard.run(world.exit, session)
@@ -119,7 +123,7 @@ class LocalWorld:
                 if session not in world.audience.viewers:
                     world.audience.tell(Closed(FAILED, self.id).encoded(), [session])
                 raise
-            seat.is_ready = world.is_under_way
+            seat.is_ready = world.phase is Phase.PLAYING
         world.seats.add(seat)
         world.changed()
         if not live:
@@ -148,6 +152,8 @@ class LocalWorld:
             return
         if not is_new:
             text = f"You are in your seat in world {self.id}"
+            if world.phase is Phase.PAUSED:
+                text += f". {announcements.PAUSED}"
         else:
             here = ", ".join(s.name for s in world.seats if not s.is_filler and s is not seat)
             text = f"Already here: {here}. " if here else ""

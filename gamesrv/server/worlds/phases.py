@@ -50,9 +50,9 @@ class Deadline:
 
 
 EMPTY = Deadline("empty_world_time", (WAITING,))  # The world closes.
-NO_SHOW = Deadline("queued_match_time", (WAITING, STARTING))  # The queue's match is called off.
-NO_SHOW_AFTER_RESTART = Deadline("recovery_time", (WAITING, STARTING))  # At nobody's fault.
-IDLE = Deadline("waiting_seat_time", (STARTING,))  # Whoever is still not ready loses their seat.
+NO_SHOW = Deadline("queued_match_time", (WAITING, STARTING), True)  # The match is called off.
+NO_RETURN = Deadline("recovery_time", (WAITING, STARTING), True)  # The same, at nobody's fault.
+IDLE = Deadline("waiting_seat_time", (STARTING,), True)  # Whoever holds it up loses their seat.
 RETURN = Deadline("recovery_time", (PAUSED,), True)  # The match waits no more for the absent.
 RESUME = Deadline("resume_time", (PAUSED,), True)  # Nor for those who are back but not ready.
 LAPSE = Deadline("recovery_time", (PAUSED, PLAYING), True)  # The absent give up together.

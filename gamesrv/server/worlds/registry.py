@@ -18,7 +18,7 @@ from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds import phases
-from gamesrv.server.worlds.attendance import give_up, reserve, review
+from gamesrv.server.worlds.attendance import reserve, review, vacate
 from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
@@ -56,10 +56,19 @@ class WorldRegistry:
     def seats_of(self, person: Identity) -> list[int]:
         return self.services.seats.get(person, [])[:]
 
+    def owed_by(self, person: Identity) -> list[int]:
+        """The queue's matches that wait for them. Searching on meanwhile would pick a deal."""
+        return [
+            world.id
+            for world in map(self.by_id.__getitem__, self.seats_of(person))
+            if world.is_queued and world.phase is not phases.OVER and not world.rules.drop_in
+            if (seat := world.seats.of(person)) and not (seat.session and world.is_under_way)
+        ]
+
     def give_up_seats(self, person: Identity) -> None:
         for world in [self.by_id[id] for id in self.seats_of(person)]:
             if seat := world.seats.of(person):
-                give_up(world, seat)
+                world.guard.run(vacate, world, [seat])
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
         """An input, by any transport. Numbered ones apply once each, in order."""
@@ -115,10 +124,10 @@ class WorldRegistry:
         try:
             self._tally.require(holder)
         except CommandError:
-            left = [w for w in self.by_id.values() if w.was_used and phases.EMPTY in w.deadlines]
-            for part, key in enumerate(holder):
-                if theirs := [world for world in left if key and world.spec.holder[part] == key]:
-                    theirs[0].close()
+            for world in self.by_id.values():
+                is_left = world.was_used and phases.EMPTY in world.deadlines
+                if is_left and world.spec.holder[0] == holder[0]:
+                    world.close()
                     break
             self._tally.require(holder)
 
@@ -127,8 +136,8 @@ class WorldRegistry:
         return [
             (world.id, seats_of(world.rules)[-1] - len(world.seats))
             for world in self.by_id.values()
-            if world.spec.game == game and world.in_play and world.has_room
-            if not world.spec.is_private and world.spec.seed is None
+            if world.spec.game == game and world.phase in (phases.STARTING, phases.PLAYING)
+            if world.has_room and not world.spec.is_private and world.spec.seed is None
         ]
 
     def ask_again(self) -> None:

@@ -70,10 +70,6 @@ class Seating:
     def people(self) -> list[Seat]:
         return [seat for seat in self._seats if seat.person]
 
-    @property
-    def have_two_moved(self) -> bool:
-        return sum(seat.has_moved for seat in self._seats) >= 2
-
     def of(self, person: Identity) -> Seat | None:
         return next((seat for seat in self._seats if seat.person == person), None)
 

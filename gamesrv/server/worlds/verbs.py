@@ -50,7 +50,8 @@ class Join(Verb, tag="join"):
         if self.watching:
             here.enter(session, None)
             names = ", ".join(seat.name for seat in world.seats) or "nobody yet"
-            here.welcome(session, f"Watching world {here.id}: {names}")
+            hint = ". Its players do not hear watchers" * bool(world.is_rated and world.in_play)
+            here.welcome(session, f"Watching world {here.id}: {names}{hint}")
             review(world)
         elif seat := world.seats.of(session.who):
             here.sit_down(seat, session)
@@ -84,6 +85,9 @@ class Kill(Verb, tag="kill"):
             raise CommandError("not_allowed", problem)
         if seat and world.is_under_way:
             vacate(world, [seat])
+        if (live := world.in_play) and world.is_under_way and not live.is_solitary:
+            world.unrate()
+            live.cut_short("its world was closed")
         world.close()
 
 
@@ -182,4 +186,4 @@ class Say(Verb, tag="say"):
         if session.seat is None and world.is_rated and world.in_play:
             # Or a watcher could help a player.
             others = (one for one in others if one.seat is None)
-        world.services.broadcast(others, Said(self.text, session.who.name).encoded())
+        world.services.broadcast(others, Said(self.text, session.who.name, here.id).encoded())

@@ -96,6 +96,11 @@ class World:
         return self.phase in (Phase.PLAYING, Phase.PAUSED)
 
     @property
+    def has_begun_by_moves(self) -> bool:
+        moved = sum(seat.has_moved for seat in self.seats)
+        return self.phase is Phase.STARTING and moved >= 2 and not self.rules.tick_rate
+
+    @property
     def is_queued(self) -> bool:
         """Whether the present or coming match is the one that the queue made."""
         return self.spec.is_from_queue and self.matches == bool(self.live)
@@ -144,7 +149,8 @@ class World:
 
     def details(self) -> dict[str, Any]:
         details = announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
-        return details | {"version": self.version.name}
+        deadline = None if self.phase is Phase.PLAYING else self.deadlines.seconds_left
+        return details | {"version": self.version.name, "deadline": deadline}
 
     def _roster(self, text: str) -> Message:
         return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
@@ -189,6 +195,7 @@ class World:
         if seat:
             seat.session, seat.is_reserved = session, False
             seat.is_cut_off &= self.phase is Phase.PAUSED
+            seat.stop_expiry()
             self.was_used = True
         self.audience.add(session, seat.number if seat else None)
         self._ungreeted.add(session)
@@ -203,6 +210,7 @@ class World:
         self._ungreeted.discard(session)
         if seat := self.seats.attended_by(session):
             seat.session = None
+            seat.is_ready &= self.phase is not Phase.PAUSED
         self.announce()
         self._review(self)
         return seat
@@ -269,9 +277,16 @@ class World:
                 self.unseat(seat)
         self._review(self)
 
+    def unrate(self) -> None:
+        self.spec = attrs.evolve(self.spec, is_rated=False)
+
     def _record(self, live: Live, record: Record) -> None:
-        if self.phase is Phase.STARTING and not self.seats.have_two_moved:
-            self.spec = attrs.evolve(self.spec, is_rated=False)
+        if self.phase is Phase.STARTING and not self.has_begun_by_moves:
+            self.unrate()
+            if self.is_queued:
+                self.services.on_call_off(
+                    [s.person for s in self.seats if s.person and s.has_moved]
+                )
         self._halt()
         self.step(Trigger.RESULT)
         self.outcome = outcome = Message(b"", "")
