@@ -1,7 +1,7 @@
 """The server's own events. A game adds others with `emit`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -97,8 +97,12 @@ class Result(Spoken):
     ratings: list[tuple[int, int]]
 
 
+Closing = Literal["closed", "moved", "called_off"]
+
+
 class Closed(Spoken):
     world: int
+    reason: Closing = "closed"
 
 
 NAMES = {

@@ -87,13 +87,15 @@ async def token(call: Call) -> Reply:
     return Reply(f"token {secret}", {"token": secret})
 
 
-@command("resume <token>", Needs.NO_LOGIN, spends="lookups")
-async def resume(call: Call, token: str) -> Reply:
-    """Log in by token. With one seat waiting and a game channel ready, return to that seat."""
+@command("resume <token> [stay]", Needs.NO_LOGIN, spends="lookups")
+async def resume(call: Call, token: str, stay: str = "") -> Reply:
+    """Log in by token. With one seat and a game channel, return to it, unless told to stay."""
+    if stay.lower() not in ("", "stay"):
+        raise CommandError("invalid_choice", f"Unknown {stay}; only stay may follow the token")
     server, session = call.server, call.session
     reply = await _log_in(call, await server.store.accounts.redeem_token(token))
     seats = reply.data["seats"]
-    if len(seats) == 1 and session.has_channel and not server.committer.write_error:
+    if len(seats) == 1 and not stay and session.has_channel and not server.committer.write_error:
         # The login stands, whatever has become of the seat.
         try:
             found = await server.worlds.find(seats[0])

@@ -147,7 +147,8 @@ class Matchmaker:
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
-            session.notify(Closed(f"The match is called off: {error}", world).encoded())
+            text = f"The match is called off: {error}"
+            session.notify(Closed(text, world, "called_off").encoded())
 
     # Proposing groups.
 

@@ -92,7 +92,7 @@ def _call_off_for_no_show(world: World) -> None:
 def call_off(world: World, reason: str, at_fault: Sequence[Seat] = ()) -> None:
     world.services.on_call_off([seat.person for seat in at_fault if seat.person])
     hint = f"To find another, use: match {world.spec.game}"
-    world.close(f"The match is called off, since {reason}. {hint}")
+    world.close(f"The match is called off, since {reason}. {hint}", "called_off")
 
 
 def _names(seats: Sequence[Seat]) -> str:

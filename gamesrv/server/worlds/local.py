@@ -145,7 +145,7 @@ class LocalWorld:
         if previous and previous is not session:
             world.exit(previous)
             text = "Your seat has moved to another of your connections"
-            world.audience.tell(Closed(text, self.id).encoded(), [previous])
+            world.audience.tell(Closed(text, self.id, "moved").encoded(), [previous])
         if is_new or not (previous or (world.is_queued and not world.live)):
             world.announce(f"{seat.name} {'has joined' if is_new else 'is back'}", but=session)
         if self.begin_if_full(session):

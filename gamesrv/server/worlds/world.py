@@ -15,7 +15,7 @@ from gamesrv.game import Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Finished, Receipt
-from gamesrv.protocol.events import Closed, Roster, refusal
+from gamesrv.protocol.events import Closed, Closing, Roster, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import announcements, phases
@@ -363,10 +363,10 @@ class World:
             else:
                 self._record(live, record)
 
-    def close(self, text: str = "") -> None:
+    def close(self, text: str = "", reason: Closing = "closed") -> None:
         if self.phase is not Phase.CLOSED:
             self.saver.delete()
-            self.audience.tell(Closed(text or self.rules.closing_text, self.id).encoded())
+            self.audience.tell(Closed(text or self.rules.closing_text, self.id, reason).encoded())
             self.dissolve()
 
     def dissolve(self) -> None:
