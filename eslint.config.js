@@ -20,5 +20,7 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["scripts/bench/**"], languageOptions: { globals: globals.node } },
+  // It is served and packed as a single file.
+  { files: ["gamesrv/web/static/client.js"], rules: { "max-lines": "off" } },
+  { files: ["scripts/bench/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

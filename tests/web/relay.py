@@ -1,0 +1,79 @@
+"""A bad network for TCP, on loopback."""
+
+import select
+import socket
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+
+from scripts.launch import HOST
+
+
+class Relay:
+    """Delays both directions. While it is cut, nothing passes and nobody is told."""
+
+    def __init__(self, server_port, delay=0.0):
+        self._server_port, self.delay = server_port, delay
+        self._listener = socket.create_server((HOST, 0))
+        self.port = self._listener.getsockname()[1]
+        self.is_cut = False
+        #: How many connections it has passed on.
+        self.connections = 0
+        self._peers, self._in_flight = {}, deque()
+        self._stopping, self._resetting = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def reset(self):
+        """Close every connection, losing whatever is on its way."""
+        self._resetting.set()
+        while self._resetting.is_set():
+            time.sleep(0.005)
+
+    def stop(self):
+        self.reset()
+        self._stopping.set()
+        self._thread.join()
+        for one in self._listener, *self._peers:
+            one.close()
+
+    def _run(self):
+        while not self._stopping.is_set():
+            if self._resetting.is_set():
+                for one in list(self._peers):
+                    self._close(one)
+                self._resetting.clear()
+            heard = [] if self.is_cut else [self._listener, *self._peers]
+            for one in select.select(heard, [], [], 0.005)[0]:
+                self._accept() if one is self._listener else self._read(one)
+            while not self.is_cut and self._in_flight and self._in_flight[0][0] <= time.monotonic():
+                self._deliver(*self._in_flight.popleft()[1:])
+
+    def _accept(self):
+        front = self._listener.accept()[0]
+        try:
+            back = socket.create_connection((HOST, self._server_port))
+        except OSError:
+            front.close()
+            return
+        for one in front, back:
+            one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._peers |= {front: back, back: front}
+        self.connections += 1
+
+    def _read(self, source):
+        data = b""
+        with suppress(OSError):
+            data = source.recv(65536)
+        self._in_flight.append((time.monotonic() + self.delay, self._peers[source], data))
+        if not data:
+            self._close(source)
+
+    def _deliver(self, target, data):
+        with suppress(OSError):
+            target.sendall(data) if data else self._close(target)
+
+    def _close(self, one):
+        self._peers.pop(one, None)
+        one.close()
