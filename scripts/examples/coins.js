@@ -5,8 +5,6 @@ const SCORES_HEIGHT = 68;
 // As long as a step takes on the server, so that a runner glides without a pause.
 const GLIDE_MILLISECONDS = 150;
 
-const colourOf = (seat) => `hsl(${(200 + seat * 135) % 360} 80% 62%)`;
-
 function disc(pen, [x, y], radius, colour) {
   pen.fillStyle = colour;
   pen.beginPath();
@@ -16,6 +14,7 @@ function disc(pen, [x, y], radius, colour) {
 
 export default function (stage) {
   let view, before, shownAt;
+  const coin = Object.assign(new Image(), { src: stage.asset("coin.svg") });
 
   function placeOf({ seat, cell: [x, y] }, now) {
     const [fromX, fromY] = before.runners.find((runner) => runner.seat === seat)?.cell ?? [x, y];
@@ -28,12 +27,16 @@ export default function (stage) {
     const [width, height] = view.size.map((cells) => cells * CELL);
     pen.fillStyle = "#1b2333";
     pen.fillRect(0, 0, width, height);
-    for (const coin of view.coins) disc(pen, coin, 0.25, "gold");
+    for (const [x, y] of view.coins) {
+      // A picture has no size until it has loaded.
+      if (coin.naturalWidth) pen.drawImage(coin, x * CELL + 5, y * CELL + 5, CELL - 10, CELL - 10);
+      else disc(pen, [x, y], 0.25, "gold");
+    }
     pen.font = "24px sans-serif";
     view.runners.forEach((runner, index) => {
       const place = placeOf(runner, now);
       if (runner.seat === stage.seat) disc(pen, place, 0.5, "white");
-      disc(pen, place, 0.4, colourOf(runner.seat));
+      disc(pen, place, 0.4, stage.colour(runner.seat));
       const x = ((index % 4) + 0.5) * (width / 4);
       const y = height + 20 + Math.floor(index / 4) * 30;
       pen.fillText(`${runner.name}: ${runner.score}`, x, y, width / 4 - 8);

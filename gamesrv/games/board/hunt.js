@@ -47,7 +47,9 @@ export default function (stage) {
   function paintScores(pen) {
     const width = Math.min(130, WIDTH / view.scores.length);
     view.scores.forEach((score, seat) => {
-      const x = (WIDTH - width * view.scores.length) / 2 + seat * width;
+      // In a duel the player is on the left, as on the page.
+      const slot = view.scores.length === 2 && view.seat === 1 ? 1 - seat : seat;
+      const x = (WIDTH - width * view.scores.length) / 2 + slot * width;
       const colour = seat === view.current ? `${COLOURS[seat]}55` : "#1e1c42";
       pen.globalAlpha = view.pawns[seat] ? 1 : 0.35;
       slab(pen, { x: x + 3, y: 0, width: width - 6, height: 48 }, colour, 24);

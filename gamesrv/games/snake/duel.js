@@ -17,6 +17,8 @@ const CRASH_DEPTH = 0.35;
 const SWIPE_PIXELS = 24;
 // A move that no view has shown by then was lost with the connection.
 const LOST_MS = 1000;
+// While a rival thinks for longer, a press changes this step rather than adding another.
+const RIVAL_MS = 500;
 
 const between = (from, to, part) => from.map((value, axis) => value + (to[axis] - value) * part);
 const stepped = (cell, direction) => cell.map((value, axis) => value + STEPS[direction][axis]);
@@ -80,8 +82,8 @@ export default function (stage) {
   let view = null;
   let earlier = null;
   let movedAt = -Infinity;
-  // A press that came while both moves were in, kept for the next turn.
-  let queued = null;
+  // Presses that came after this turn's move, one for each turn to come.
+  let queued = [];
   let sent = null;
   let latest = null;
 
@@ -103,6 +105,7 @@ export default function (stage) {
 
   stage.canvas(14 * CELL, 13 * CELL, (pen, now) => {
     if (!view) return;
+    changeMind();
     paintGarden(pen, view.grid);
     const head = view.snakes[view.seat]?.[0];
     for (const direction of now - movedAt > GLIDE_MS ? view.safe : []) {
@@ -123,16 +126,26 @@ export default function (stage) {
     const [head, neck] = view.snakes[view.seat];
     // Doubling back is a slip of the finger, unless nothing better is left.
     if (view.safe.length && String(stepped(head, direction)) === String(neck)) return;
-    sent = { turn: view.turn, at: performance.now() };
+    if (!hasMoved()) sent = { turn: view.turn, at: performance.now() };
     stage.play(direction);
   }
 
   function press(direction) {
     if (!view || view.seat === null) return;
     latest = direction;
-    const isSettled = hasMoved() && view.moved[1 - view.seat];
-    if (isSettled) queued = direction;
-    else send(direction);
+    if (hasMoved()) {
+      queued.push(direction);
+    } else {
+      queued = [];
+      send(direction);
+    }
+  }
+
+  function changeMind() {
+    const isWaiting = view.move && !view.moved[1 - view.seat];
+    if (!queued.length || !isWaiting || performance.now() - sent?.at < RIVAL_MS) return;
+    send(queued.at(-1));
+    queued = [];
   }
 
   onSwipe(stage.root, press);
@@ -159,8 +172,7 @@ export default function (stage) {
       if (view.crashed.includes(true))
         stage.tone({ pitch: 200, to: 40, seconds: 0.4, wave: "sawtooth" });
       else stage.tone({ pitch: view.turn % 2 ? 300 : 340, seconds: 0.05, volume: 0.5 });
-      if (queued && !view.over) send(queued);
-      queued = null;
+      while (queued.length && !view.over && !hasMoved()) send(queued.shift());
     },
   };
 }

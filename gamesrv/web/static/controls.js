@@ -1,23 +1,11 @@
 // A game's declared controls, as keys and as buttons.
 
-import { el, fill, form } from "./dom.js";
+import { el } from "./dom.js";
+import { ARROWS, blurIfClicked, isElsewhere, keyName, keyOf, latinKeyOf } from "./keys.js";
+import { moveBox } from "./move_box.js";
 
-const ARROWS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→" };
 const FIRST_REPEAT_MS = 170;
 const REPEAT_MS = 50;
-const MOST_MOVES = 24;
-
-const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
-export const keyName = (key) => ARROWS[key] ?? (key === " " ? "Space" : key.toUpperCase());
-
-/** Whether a key press is meant for something else than the game. */
-export function isElsewhere(event) {
-  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-  const activates =
-    [" ", "Enter"].includes(event.key) && event.target.closest("button, a, summary");
-  const isTyped = event.target.closest("input:not([type=range]), select, dialog");
-  return Boolean(hasModifier || activates || isTyped);
-}
 
 export function controls(game, stage, isSeated, signal) {
   const held = new Map();
@@ -37,12 +25,19 @@ export function controls(game, stage, isSeated, signal) {
     stage.press(input);
   }
 
+  const inputOf = (key) =>
+    game.controls.find((control) => keyOf(control) === key)?.input ?? stage.keys[key];
+  // By its place, since Shift may change what a key types while it is held.
+  const sourceOf = (event) => event.code || keyOf(event);
+
   function onKey(event) {
-    const key = keyOf(event);
-    const input = game.controls.find((control) => keyOf(control) === key)?.input ?? stage.keys[key];
-    if (input === undefined || !isSeated() || isElsewhere(event)) return;
+    // While Cmd is down, macOS does not say when other keys come up.
+    if (event.metaKey) releaseAll();
+    if (isElsewhere(event)) return;
+    const input = inputOf(keyOf(event)) ?? inputOf(latinKeyOf(event));
+    if (input === undefined || !isSeated()) return;
     event.preventDefault();
-    if (!event.repeat) press(key, input);
+    if (!event.repeat) press(sourceOf(event), input);
     else if (stage.isText && game.tick_rate) stage.press(input);
   }
 
@@ -61,7 +56,7 @@ export function controls(game, stage, isSeated, signal) {
 
   const releaseAll = () => [...held.keys()].forEach(release);
   addEventListener("keydown", onKey, { signal });
-  addEventListener("keyup", (event) => release(keyOf(event)), { signal });
+  addEventListener("keyup", (event) => release(sourceOf(event)), { signal });
   // By pointer, since two thumbs hold two buttons, and a button may go while it is held.
   for (const type of ["pointerup", "pointercancel"]) {
     addEventListener(type, ({ pointerId }) => release(pointerId), { signal });
@@ -75,38 +70,32 @@ export function controls(game, stage, isSeated, signal) {
     null,
     game.controls.filter(({ key }) => !(key in ARROWS)).map(padButton),
   );
-  const typed = el("input", {
-    "aria-label": "Your move",
-    placeholder: "Your move",
-    autocomplete: "off",
-  });
-  function submit() {
-    stage.press(typed.value);
-    typed.value = "";
-  }
+  const box = moveBox((input) => stage.press(input));
   const element = el(
     "div.pad",
-    { role: "group", "aria-label": "Controls", hidden: true },
+    { role: "group", "aria-label": "Controls", hidden: true, onclick: blurIfClicked },
     arrows.length > 0 && el("div.arrows", null, arrows),
     others,
-    !game.controls.length && form("inline", submit, typed, el("button", null, "Play")),
+    box.element,
   );
   others.classList.toggle("nine", others.childElementCount === 9);
-  let offered = "";
+  const declared = new Set(game.controls.map(({ input }) => input));
+  let [offered, hasOtherMoves] = ["", false];
 
-  /** A text drawing comes with the inputs that make sense now. */
+  /** Takes the inputs that make sense now, which come with a text drawing. */
   function offer(moves) {
-    if (!moves || offered === (offered = JSON.stringify(moves))) return;
-    if (!game.controls.length) {
-      fill(
-        others,
-        moves.slice(0, MOST_MOVES).map((input) => padButton({ label: input, input })),
-      );
-    }
+    box.element.hidden = declared.size > 0 && !stage.isText;
+    if (!moves || offered === (offered = JSON.stringify([moves, stage.isText]))) return;
+    const undeclared = box.element.hidden ? [] : moves.filter((input) => !declared.has(input));
+    box.offer(undeclared);
+    // Beside other moves, a control such as Resign may be good although it is never listed.
+    hasOtherMoves ||= undeclared.length > 0;
     for (const button of element.querySelectorAll("button[value]")) {
-      button.classList.toggle("idle", !game.tick_rate && !moves.includes(button.value));
+      const isIdle = !game.tick_rate && !hasOtherMoves && !moves.includes(button.value);
+      button.classList.toggle("idle", isIdle);
     }
   }
 
+  offer();
   return { element, offer };
 }

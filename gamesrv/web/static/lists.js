@@ -8,6 +8,7 @@ import { verdict } from "./verdict.js";
 
 const EVERYONE = "*";
 const MINE = "-";
+const NO_MORE = "The list ends before this page.";
 
 function tabs(screen, choices, chosen) {
   const tab = ([key, label]) =>
@@ -19,7 +20,7 @@ function pagedCard(rows, empty, page, ...path) {
   return el(
     "section.card",
     null,
-    el("ul.rows", null, rows.length ? rows : el("li.empty", null, empty)),
+    el("ul.rows", null, rows.length ? rows : el("li.empty", null, page > 1 ? NO_MORE : empty)),
     el(
       "div.pager",
       null,
@@ -29,9 +30,15 @@ function pagedCard(rows, empty, page, ...path) {
   );
 }
 
+function whyUnranked({ title, drop_in, seats }) {
+  return drop_in || seats.at(-1) < 2
+    ? `${title} has no ranking, because its matches are never rated.`
+    : `Nobody is ranked in ${title} yet. Quick matches between accounts count.`;
+}
+
 export async function rankingsScreen({ root }, chosen, page = "1") {
-  const names = (await catalog()).games.map(({ name }) => name);
-  const game = chosen || names[0];
+  const { games } = await catalog();
+  const game = chosen?.toLowerCase() || games[0].name;
   const { ranking } = await get(`rankings/${encodeURIComponent(game)}`, { page });
   const rows = ranking.map(({ rank, name, rating, matches }) =>
     el(
@@ -43,20 +50,20 @@ export async function rankingsScreen({ root }, chosen, page = "1") {
       el("b", null, rating),
     ),
   );
-  const empty = "Nobody is ranked yet. Quick matches between accounts count.";
+  const empty = whyUnranked(games.find(({ name }) => name === game));
   fill(
     root,
     el("h1", null, "Rankings"),
     tabs(
       "rankings",
-      names.map((name) => [name, titled(name)]),
+      games.map(({ name, title }) => [name, title]),
       game,
     ),
     pagedCard(rows, empty, Number(page), "rankings", game),
   );
 }
 
-function recordRow({ id, game, date, names, result, rated }) {
+function recordRow({ id, game, date, names, result, rated }, games) {
   const when = new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const seated = names.slice(0, result.places.length);
   const who =
@@ -72,7 +79,7 @@ function recordRow({ id, game, date, names, result, rated }) {
       el(
         "p",
         null,
-        el("b", null, titled(game)),
+        el("b", null, games.find(({ name }) => name === game)?.title ?? titled(game)),
         " ",
         who,
         " ",
@@ -86,6 +93,11 @@ function recordRow({ id, game, date, names, result, rated }) {
 
 export async function historyScreen({ root }, player = EVERYONE, page = "1") {
   const { records } = await get("records", { player: player === EVERYONE ? "" : player, page });
+  const { games } = await catalog();
+  const empty =
+    player === EVERYONE
+      ? "No public match has been finished yet."
+      : `${player === MINE ? "You have" : `${player} has`} no finished match to show.`;
   const choices = [[EVERYONE, "Everyone"]];
   if (me) choices.push([MINE, "Mine"]);
   if (player !== EVERYONE && player !== MINE) choices.push([player, player]);
@@ -94,8 +106,8 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
     el("h1", null, "History"),
     tabs("history", choices, player),
     pagedCard(
-      records.map(recordRow),
-      "No match has been finished yet.",
+      records.map((record) => recordRow(record, games)),
+      empty,
       Number(page),
       "history",
       player,

@@ -1,9 +1,10 @@
 // The replay viewer.
 
 import { gameOf, get } from "./api.js";
-import { isElsewhere } from "./controls.js";
-import { button, complain, el, fill, select, titled } from "./dom.js";
+import { button, complain, el, fill, select } from "./dom.js";
+import { blurIfClicked, isElsewhere } from "./keys.js";
 import { address } from "./router.js";
+import { seatColour } from "./seat_colour.js";
 import { shareBox } from "./share.js";
 import { Stage, loadDrawing } from "./stage.js";
 import { verdict } from "./verdict.js";
@@ -28,10 +29,11 @@ export async function replayScreen({ root, signal }, id, step) {
   const stage = new Stage(
     game,
     module,
-    { play() {}, needText: () => load().catch(complain) },
+    { play() {}, needText: () => loadAsText().catch(complain) },
     signal,
   );
-  let [scenes, next, at, timer, isPlaying] = [[], null, 0, null, false];
+  let [scenes, next, at, timer, isPlaying] = [[], 1, 0, null, false];
+  let loading = Promise.resolve();
 
   const seek = el("input.grow", { type: "range", min: 0, value: 0, "aria-label": "Position" });
   const time = el("span.dim.time");
@@ -39,11 +41,23 @@ export async function replayScreen({ root, signal }, id, step) {
   const toggle = button("Play", () => (isPlaying ? pause() : play()), "primary");
   const share = el("div");
 
-  async function load(from = 1) {
-    const loaded = await part(from);
-    [scenes, next] = [from === 1 ? loaded.scenes : scenes.concat(loaded.scenes), loaded.next];
-    seek.max = scenes.length - 1;
-    show(at);
+  /** Loads the parts up to a scene, and the one after it. Callers take turns. */
+  function reach(index) {
+    async function load() {
+      while (next && scenes.length <= index + 1 && !signal.aborted) {
+        const loaded = await part(next);
+        [scenes, next] = [scenes.concat(loaded.scenes), loaded.next];
+        seek.max = scenes.length - 1;
+      }
+    }
+    return (loading = loading.then(load, load));
+  }
+
+  async function loadAsText() {
+    pause();
+    await loading;
+    [scenes, next] = [[], 1];
+    await jump(at);
   }
 
   function show(index) {
@@ -54,50 +68,48 @@ export async function replayScreen({ root, signal }, id, step) {
     seek.value = at = index;
     stage.show(scene.view, scene.text);
     time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
-    if (next && at === scenes.length - 1) {
-      const from = next;
-      next = null;
-      load(from).then(isPlaying ? play : null, complain);
-    }
   }
 
   function schedule(due) {
-    if (at === scenes.length - 1) return pause();
+    if (at === scenes.length - 1) return pause({ hasEnded: true });
     const gap = Math.max(scenes[at + 1].time - scenes[at].time, game.tick_rate ? 0 : SHORTEST_TURN);
     // A tab that was hidden does not rush to catch up.
     due =
       Math.max(due, performance.now() - 100) +
       (1000 * Math.min(gap, LONGEST_GAP)) / parseFloat(speed.value);
-    timer = setTimeout(() => {
+    const own = (timer = setTimeout(async () => {
+      await reach(at + 1).catch(complain);
+      if (timer !== own || signal.aborted) return;
       show(at + 1);
       schedule(due);
-    }, due - performance.now());
+    }, due - performance.now()));
   }
 
   function play() {
     if (signal.aborted || isPlaying) return;
     if (at === scenes.length - 1) show(0);
     [isPlaying, toggle.textContent] = [true, "Pause"];
-    offerLink();
+    offerLink(null);
     schedule(performance.now());
   }
 
-  function pause() {
+  /** The link then leads to this very step, unless the replay has just run out. */
+  function pause({ hasEnded = false } = {}) {
     clearTimeout(timer);
-    [isPlaying, toggle.textContent] = [false, "Play"];
-    offerLink();
+    [timer, isPlaying, toggle.textContent] = [null, false, "Play"];
+    offerLink(hasEnded ? null : at + 1);
   }
 
-  /** While paused part-way, the link leads to this very step. */
-  async function offerLink() {
-    const isPartWay = !isPlaying && at > 0 && at < scenes.length - 1;
+  async function offerLink(toStep) {
     const label = record.private
       ? "Link to this replay, for its players only"
       : "Link to this replay";
-    fill(share, await shareBox(label, address("replay", id, isPartWay && at + 1)));
+    fill(share, await shareBox(label, address("replay", id, toStep)));
   }
 
-  function jump(index) {
+  async function jump(index) {
+    await reach(index).catch(complain);
+    if (signal.aborted) return;
     show(index);
     pause();
   }
@@ -113,7 +125,8 @@ export async function replayScreen({ root, signal }, id, step) {
     action();
   }
 
-  await load();
+  const first = Math.max(0, Number.parseInt(step) - 1 || 0);
+  await reach(first);
   if (signal.aborted) return;
   seek.oninput = () => jump(Number(seek.value));
   speed.setAttribute("aria-label", "Speed");
@@ -122,14 +135,13 @@ export async function replayScreen({ root, signal }, id, step) {
   const steps = [button("Back", () => jump(at - 1)), toggle, button("Step", () => jump(at + 1))];
   // Any further names are of people whose seats others took.
   const names = record.names.slice(0, record.result.places.length);
-  const seats = names.map((name, seat) =>
-    el("li", { "data-seat": seat % 6 }, el("bdi", null, name)),
-  );
+  const seats = names.map((name) => el("li", null, el("bdi", null, name)));
+  seats.forEach((chip, seat) => chip.style.setProperty("--seat", seatColour(seat)));
   const { winners, reason } = record.result;
   const about = el(
     "section.card.stack",
     null,
-    el("h1", null, `${titled(game.name)} replay`, el("small.dim", null, ` #${record.id}`)),
+    el("h1", null, `${game.title} replay`, el("small.dim", null, ` #${record.id}`)),
     el("p", null, verdict(names, winners), reason && `: ${reason}`),
     el("small.dim", null, new Date(record.date).toLocaleString()),
     share,
@@ -140,9 +152,10 @@ export async function replayScreen({ root, signal }, id, step) {
     el("div.heading", null, el("ul.seats", { "aria-label": "Players" }, seats)),
     stage.element,
     seek,
-    el("div.transport", null, steps, speed, time),
+    el("div.transport", { onclick: blurIfClicked }, steps, speed, time),
   );
   fill(root, el("div.table", null, viewer, el("aside", null, about)));
-  if (step) jump(Number(step) - 1 || 0);
+  show(first);
+  if (step) pause();
   else play();
 }

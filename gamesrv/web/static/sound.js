@@ -1,7 +1,8 @@
-// Synthesised notes, and the mute button.
+// Synthesised notes, recorded sounds, and the mute button.
 
 import { lasting } from "./saved.js";
 
+const recordings = new Map();
 let audio = null;
 let isMuted = Boolean(lasting.get("muted"));
 
@@ -21,6 +22,24 @@ export function tone({
   source.connect(gain).connect(audio.destination);
   source.start(start);
   source.stop(end);
+}
+
+async function decode(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return audio.decodeAudioData(await response.arrayBuffer());
+}
+
+export async function playRecording(url) {
+  if (isMuted || audio?.state !== "running") return;
+  if (!recordings.has(url)) recordings.set(url, decode(url));
+  const buffer = await recordings.get(url).catch((error) => {
+    recordings.delete(url);
+    throw error;
+  });
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(audio.destination);
+  source.start();
 }
 
 export function tune(...pitches) {

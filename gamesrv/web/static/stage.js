@@ -1,8 +1,10 @@
 // Hosts a game's drawing module, or its text drawing when it has none or that one fails.
 
 import { animatedCanvas } from "./canvas.js";
-import { el, fill, titled } from "./dom.js";
-import { tone } from "./sound.js";
+import { el, fill } from "./dom.js";
+import { blurIfClicked, keyName } from "./keys.js";
+import { seatColour } from "./seat_colour.js";
+import { playRecording, tone } from "./sound.js";
 import { textDrawing } from "./text_drawing.js";
 
 export const loadDrawing = async (game) => game.drawing && import(game.drawing).catch(reportError);
@@ -81,11 +83,16 @@ export class Stage {
   }
 
   #offer(root) {
-    const [self, layer] = [this, el("div.targets")];
+    const [self, layer] = [this, el("div.targets", { onclick: blurIfClicked })];
     let [size, laid] = [null, ""];
+    const asset = (path) =>
+      `/assets/${[this.#game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
     return {
       root,
       tone,
+      asset,
+      sound: (path) => void playRecording(asset(path)).catch(reportError),
+      colour: seatColour,
       get seat() {
         return self.seat;
       },
@@ -95,7 +102,7 @@ export class Stage {
         const guarded = (pen, now) => this.#guarded(() => paint(pen, now));
         const canvas = animatedCanvas(width, height, guarded, this.#ending.signal);
         canvas.setAttribute("role", "img");
-        canvas.setAttribute("aria-label", `The ${titled(this.#game.name)} board`);
+        canvas.setAttribute("aria-label", `The board of ${this.#game.title}`);
         root.style.setProperty("--ratio", width / height);
         root.append(canvas, layer);
       },
@@ -113,6 +120,9 @@ export class Stage {
 
   #target({ input, label = input, x, y, width, height }, size) {
     const target = el("button", { "aria-label": label, onclick: () => this.press(input) });
+    // The page's own buttons, which would name the key, are hidden.
+    const key = this.#game.controls.find((control) => control.input === input)?.key;
+    if (key) target.append(el("kbd", null, keyName(key)));
     target.style.left = `${(100 * x) / size.width}%`;
     target.style.top = `${(100 * y) / size.height}%`;
     target.style.width = `${(100 * width) / size.width}%`;

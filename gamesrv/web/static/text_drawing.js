@@ -3,17 +3,23 @@
 import { el } from "./dom.js";
 
 const MOST_LINES = 6;
+// Room for a hint that the first view lacks.
+const FEWEST_COLUMNS = 32;
 
 export function textDrawing(root) {
   const [picture, told] = [el("pre", { "aria-label": "The board" }), el("div.told.dim")];
   root.classList.add("text");
   root.append(picture, told);
+  // The picture's room only grows, so that a line that comes and goes does not move the board.
+  let [rows, columns] = [1, FEWEST_COLUMNS];
   return {
     show(text = "") {
-      const lines = text.trimEnd().split("\n");
-      picture.textContent = lines.join("\n");
-      picture.style.setProperty("--rows", lines.length);
-      picture.style.setProperty("--columns", Math.max(1, ...lines.map((line) => line.length)));
+      const lines = text.split("\n");
+      rows = Math.max(rows, lines.length);
+      columns = Math.max(columns, ...lines.map((line) => line.length));
+      picture.textContent = text;
+      picture.style.setProperty("--rows", rows);
+      picture.style.setProperty("--columns", columns);
     },
     hear({ text }) {
       if (text) told.append(el("p", null, text));

@@ -1,0 +1,24 @@
+// Which key was pressed, what it is called, and whom it is meant for.
+
+export const ARROWS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→" };
+
+export const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
+export const keyName = (key) => ARROWS[key] ?? (key === " " ? "Space" : key.toUpperCase());
+
+/** On a layout such as the Cyrillic one, the Latin letter that the same key bears. */
+export const latinKeyOf = ({ key, code }) =>
+  /\P{ASCII}/u.test(key) ? /^Key([A-Z])$/.exec(code)?.[1].toLowerCase() : undefined;
+
+/** Whether a key press is meant for something else than the game. */
+export function isElsewhere(event) {
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  const activates =
+    [" ", "Enter"].includes(event.key) && event.target.closest("button, a, summary");
+  const isTyped = event.target.closest("input:not([type=range]), textarea, select, dialog");
+  return Boolean(hasModifier || activates || isTyped);
+}
+
+/** A listener for clicks. A button that kept the focus unseen would take the next Space. */
+export function blurIfClicked(event) {
+  if (event.detail) event.target.closest("button")?.blur();
+}
