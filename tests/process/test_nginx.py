@@ -23,7 +23,7 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.+?)```", manual, re.DOTALL)
 
 
-class NginxTests(ProcessCase):
+class NginxCase(ProcessCase):
     def setUp(self):
         if not (shutil.which("nginx") and STREAM_MODULE.exists()):
             raise SkipTest("It needs Debian's nginx and libnginx-mod-stream")
@@ -62,6 +62,8 @@ class NginxTests(ProcessCase):
         self.addCleanup(self.enterContext(subprocess.Popen(nginx)).kill)
         until((folder / "pid").exists)
 
+
+class NginxTests(NginxCase):
     def browser(self, source):
         sock = socket.create_connection((HOST, self.https_port), PATIENCE, (source, 0))
         page = "games.example.org"
