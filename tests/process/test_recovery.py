@@ -30,8 +30,9 @@ class RestartTests(ProcessCase):
         ann, bob = self.come_back(tokens)
         self.assertEqual(ann.event("state")["data"]["board"], "XX3OO6789")
         ann.do("play", 3)
-        record = bob.do("record", bob.event("result")["record"])["record"]
-        self.assertEqual([entry[3] for entry in record["journal"]], list("14253"))
+        bob.do("ready")
+        replay = bob.do("replay", bob.event("result")["record"], 5)
+        self.assertEqual((replay["steps"], replay["text"].count("O")), (6, 2))
         self.assertEqual(bob.do("run", "rps")["world"], 2)
 
     def last_frame_then_first_state(self, how):

@@ -43,6 +43,8 @@ def play_out(game, players):
             player.move(game)
         return players[0].latest("result")
 
+    for player in players:
+        player.request("ready")
     outcome = until(result)
     return {key: value for key, value in outcome.items() if key != "text"}
 

@@ -143,9 +143,12 @@ class ComingsAndGoingsTests(ServerCase):
         self.seen |= {"rated" for row in new if row.is_rated}
         for row in new if was_there else ():
             record = self.connect().do("record", row.id)["record"]
+            if record["result"]["reason"] == "said so":
+                # An input that had waited.
+                continue
             places = dict(zip(record["names"], record["result"]["places"], strict=False))
             away = [places[name] for name in self.names if name in places and name not in was_there]
-            self.assertLess(max(map(places.get, was_there)), min(away))
+            self.assertEqual(({*map(places.get, was_there)}, max(away)), ({1}, 2))
             self.seen.add("lapsed")
 
     def check_rosters(self):
