@@ -1,7 +1,7 @@
 // What is laid over the board when there is something to decide.
 
 import { get } from "./api.js";
-import { keyName } from "./controls.js";
+import { keyName } from "./keys.js";
 import { button, counted, el, form, labelled, link, titled } from "./dom.js";
 import { botLevel } from "./game_card.js";
 import { address } from "./router.js";
