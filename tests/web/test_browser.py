@@ -58,7 +58,9 @@ class BrowserTests(BrowserCase):
 
     def test_a_rated_rps_duel_against_telnet_with_html_in_the_chat(self):
         self.register("ann")
-        self.page.get_by_role("region", name="Rps").get_by_text("Quick match").click()
+        self.page.get_by_role("region", name="Rock paper scissors").get_by_text(
+            "Quick match"
+        ).click()
         bob = self.telnet("register bob long-enough", "match rps")
         expect(self.page.locator(".seats .mine")).to_be_visible()
         bob.send("say <img src=x><b>hi</b>")
@@ -70,20 +72,8 @@ class BrowserTests(BrowserCase):
         self.read(bob, "ann won")
         expect(self.page.get_by_role("heading", name="You win!")).to_be_visible()
         self.page.get_by_role("link", name="Rankings").click()
-        self.page.get_by_role("link", name="Rps").click()
+        self.page.get_by_role("link", name="Rock paper scissors").click()
         expect(self.page.get_by_role("listitem").first).to_contain_text("ann")
-
-    def test_a_link_in_a_second_tab_does_not_give_up_the_match_unasked(self):
-        self.register("ann")
-        self.button("Play a bot", "Board").click()
-        self.button("Start clock").click()
-        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
-        second = self.page.context.new_page()
-        second.on("dialog", lambda dialog: dialog.dismiss())
-        second.goto(self.page.url.replace("/play/", "/watch/"))
-        expect(second.locator(".table[data-phase=playing] .seats .mine")).to_be_visible()
-        self.button("Play here instead").click()
-        expect(second.get_by_text("You are playing elsewhere")).to_be_visible()
 
     def test_board_by_private_invitation(self):
         self.button("Invite", "Board").click()

@@ -1,28 +1,52 @@
 // The server's read-only JSON API.
 
-import { me } from "./session.js";
-import { Refusal } from "./socket.js";
+import { Refusal } from "./client.js";
+import { titled } from "./dom.js";
+import { client } from "./player.js";
+import { recent } from "./saved.js";
 
 export const PAGE_SIZE = 20;
 
-export async function get(path, query = {}, token = me?.token) {
+// Each tab is another guest, and only its players may read a private match.
+const guestTokens = recent("guest records");
+client.listen(({ event, record }) => {
+  const { me, world, place } = client.state;
+  const mayBePrivate = place === "playing" && world?.private !== false;
+  if (event === "result" && me.guest && mayBePrivate) guestTokens.set(record, client.token);
+});
+
+const tokenFor = (path) => guestTokens.get(/^records\/(\d+)/.exec(path)?.[1]) ?? client.token;
+
+export async function get(path, query = {}, token = tokenFor(path)) {
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, { headers });
+  let response, body;
+  try {
+    response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, { headers });
+    body = await response.json();
+  } catch (error) {
+    throw new Refusal("lost", error.message);
+  }
   if (response.status === 401 && token) return get(path, query, null);
-  const body = await response.json();
-  if (!response.ok) throw new Refusal(body);
+  if (!response.ok) throw new Refusal(body.error, body.message);
   return body;
 }
 
 let known = null;
+let asked = null;
 
-/** `games`, and the `invite_url`. */
+/** `games`, the `site` and the `invite_url`. */
 export const catalog = async () => known ?? freshCatalog();
 
-export async function freshCatalog() {
-  known = await get("games", {}, null);
-  return known;
+export function freshCatalog() {
+  asked ??= get("games", {}, null)
+    .then((answer) => (known = answer))
+    .finally(() => (asked = null));
+  return asked;
 }
+
+/** As far as the catalog has told, since the game may no longer be served. */
+export const titleOf = (name) =>
+  known?.games.find((one) => one.name === name)?.title ?? titled(name);
 
 /** As a world or a record has it, which may be an old version of a game that is not served. */
 export const gameOf = ({ game, version }) =>
@@ -30,6 +54,6 @@ export const gameOf = ({ game, version }) =>
 
 export async function gameNamed(name) {
   const game = (await catalog()).games.find((one) => one.name === name);
-  if (!game) throw new Error(`This server has no game called ${name}`);
+  if (!game) throw new Refusal("unknown_game", name);
   return game;
 }

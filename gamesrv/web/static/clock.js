@@ -1,33 +1,51 @@
-// The turn clock, counted down between the server's words on it.
+// The turn clock and other times, counted on between the server's words on them.
 
 import { el } from "./dom.js";
+import { client } from "./player.js";
 
 const URGENT_SECONDS = 3;
 
-export function turnClock(signal) {
+const secondsSince = (since) => (performance.now() - since) / 1000;
+
+/** It stands still while the server is silent, since nobody knows then what it has left. */
+export function turnClock(worldId, signal) {
   const element = el("div.clock", { role: "timer", "aria-label": "Seconds left", hidden: true });
-  let [left, since, longest, isRunning] = [null, 0, 0, false];
+  let [told, left, longest] = [null, 0, 0];
 
   function show() {
-    element.hidden = left === null;
-    const seconds = Math.max(0, left - (isRunning ? (performance.now() - since) / 1000 : 0));
-    element.textContent = Math.ceil(seconds);
-    element.style.setProperty("--left", `${(100 * seconds) / longest}%`);
-    element.classList.toggle("urgent", isRunning && seconds <= URGENT_SECONDS);
+    const { clock, world, link, result } = client.state;
+    element.hidden = !clock || world?.id !== worldId || world.phase === "waiting";
+    if (element.hidden) return;
+    const isRunning = world.phase === "playing" && link === "online" && !result;
+    if (isRunning) left = Math.max(0, clock.seconds - secondsSince(clock.since));
+    else if (clock !== told) left = clock.seconds;
+    [told, longest] = [clock, Math.max(longest, clock.seconds)];
+    element.textContent = Math.ceil(left);
+    element.style.setProperty("--left", `${(100 * left) / longest}%`);
+    element.classList.toggle("urgent", isRunning && left <= URGENT_SECONDS);
   }
 
   const timer = setInterval(show, 100);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return {
-    element,
-    set(seconds, phase) {
-      [left, since, isRunning] = [
-        phase === "waiting" ? null : seconds,
-        performance.now(),
-        phase === "playing",
-      ];
-      longest = Math.max(longest, seconds);
-      show();
-    },
-  };
+  return element;
 }
+
+/** With some slack, since the server's next word may be quicker than its last. */
+export const hasRunOut = ({ clock, world }) =>
+  clock && world?.phase === "playing" && clock.seconds - secondsSince(clock.since) < 0.3;
+
+function ticking(seconds) {
+  const element = el("span.ticking", { role: "timer" });
+  function show() {
+    const whole = Math.max(0, Math.round(seconds()));
+    element.textContent = whole < 100 ? `${whole} s` : `${Math.round(whole / 60)} min`;
+  }
+  const timer = setInterval(() => (element.isConnected ? show() : clearInterval(timer)), 250);
+  show();
+  return element;
+}
+
+export const stopwatch = (since) => ticking(() => secondsSince(since));
+
+/** `due` is in seconds, by `performance.now()`. */
+export const countdown = (due) => ticking(() => due - performance.now() / 1000);

@@ -1,5 +1,7 @@
 // Builds elements. Strings become text nodes, never markup.
 
+import { explain } from "./errors.js";
+
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** `tag` may carry classes, as in "p.hint". Keys with a dash, and `role`, are attributes. */
@@ -24,7 +26,13 @@ export function toast(text, kind = "plain") {
   fill(toasts, el(`p.${kind}`, { onanimationend: (event) => event.target.remove() }, text));
 }
 
-export const complain = (error) => toast(error.message);
+export function complain(error) {
+  const { text, step } = explain(error);
+  if (!step || step[1] === (location.hash || "#/")) return toast(text);
+  const next = link(...step, "primary");
+  next.onclick = () => box.close();
+  const box = dialog("Sorry", el("p", null, text), next);
+}
 
 /** It ignores presses while its action is under way, and shows what goes wrong. */
 export function button(label, action, kind = "plain") {
@@ -44,16 +52,20 @@ export function button(label, action, kind = "plain") {
 
 export const link = (label, href, kind = "plain") => el(`a.button.${kind}`, { href }, label);
 
+/** Like a button, it is not submitted again while its action is under way. */
 export function form(kind, submit, ...children) {
   const problem = el("p.problem", { role: "alert" });
+  let isBusy = false;
   async function onsubmit(event) {
     event.preventDefault();
-    problem.textContent = "";
+    if (isBusy) return;
+    [isBusy, problem.textContent] = [true, ""];
     try {
       await submit(event);
     } catch (error) {
-      problem.textContent = error.message;
+      problem.textContent = explain(error).text;
     }
+    isBusy = false;
   }
   return el(`form.${kind}`, { onsubmit }, children, problem);
 }
@@ -65,14 +77,43 @@ export function select(choices, value, onchange = null) {
   return el("select", { onchange }, options);
 }
 
+export const dismiss = (label, onclick) =>
+  el("button.quiet.dismiss", { type: "button", "aria-label": label, onclick }, "×");
+
 export function dialog(title, ...children) {
-  const close = button("×", () => box.close(), "quiet");
-  close.setAttribute("aria-label", "Close");
+  const close = dismiss("Close", () => box.close());
   const properties = { "aria-label": title, onclose: () => box.remove() };
   const box = el("dialog", properties, el("h2", null, title), children, close);
   document.body.append(box);
   box.showModal();
   return box;
+}
+
+/** Whether the answer is yes. The focus is on no, so that a stray key does no harm. */
+export function ask(title, text, yes) {
+  const no = button("Stay", () => box.close(), "primary");
+  const answers = el(
+    "div.row",
+    null,
+    no,
+    button(yes, () => box.close("yes")),
+  );
+  const box = dialog(title, el("p", null, text), answers);
+  box.classList.add("question");
+  return new Promise((resolve) =>
+    box.addEventListener("close", () => resolve(box.returnValue === "yes")),
+  );
+}
+
+const drawn = new WeakMap();
+
+/** Builds anew only if the facts differ, which spares the focus and a press that is under way. */
+export function update(element, facts, build) {
+  const key = JSON.stringify(facts);
+  if (drawn.get(element) === key) return false;
+  drawn.set(element, key);
+  fill(element, build());
+  return true;
 }
 
 export const titled = (name) => name[0].toUpperCase() + name.slice(1);

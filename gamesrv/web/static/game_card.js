@@ -2,27 +2,40 @@
 
 import { animatedCanvas } from "./canvas.js";
 import { button, counted, dialog, el, form, labelled, link, select, titled } from "./dom.js";
-import { address, go } from "./router.js";
+import { leave, mayLeave } from "./moving.js";
+import { client } from "./player.js";
+import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
-import { request } from "./session.js";
 import { loadDrawing } from "./stage.js";
 
 export const LEVELS = ["easy", "normal", "hard"];
 export const botLevel = () => lasting.get("level") ?? "normal";
 export const isForSeveral = (game) => game.seats.at(-1) > 1;
 
-export async function playAlone(game) {
+/** Null if the player would rather stay where they are. */
+async function makeWorld(game, options, asking) {
+  if (!(await mayLeave(asking))) return null;
+  const { world } = await client.request("run", game.name, ...options);
+  await leave();
+  return world;
+}
+
+export async function playAlone(game, asking) {
   // A game that can be played alone would seat no bot by itself.
   const addsBot = game.bot && game.seats[0] === 1 && game.seats[1] === 2;
   const options = [`players=${addsBot ? 2 : 1}`, `level=${botLevel()}`];
-  const { world } = await request("run", game.name, ...options);
-  if (addsBot) await Promise.all([request("join", world), request("bot")]);
-  go(address("play", world));
+  const world = await makeWorld(game, options, asking);
+  if (!world) return;
+  if (addsBot) {
+    await client.join(world);
+    await client.request("bot");
+  }
+  go(address("play", world), { replace: screenName() === "queue" });
 }
 
 export function gameCard(game, signal) {
   const counts = el("small.counts");
-  const cover = el("div.cover", { "aria-hidden": true }, titled(game.name)[0]);
+  const cover = el("div.cover", { "aria-hidden": true }, game.title[0]);
   loadDrawing(game).then((module) => {
     if (module?.cover)
       cover.replaceChildren(animatedCanvas(320, 150, module.cover, signal, { isStill: true }));
@@ -36,9 +49,9 @@ export function gameCard(game, signal) {
   const play = button(hasBot ? "Play a bot" : "Play", () => playAlone(game), "primary");
   const element = el(
     "section.card.game",
-    { "aria-label": titled(game.name) },
+    { "aria-label": game.title },
     cover,
-    el("div.heading", null, el("h2", null, titled(game.name)), counts),
+    el("div.heading", null, el("h2", null, game.title), counts),
     el("p.dim", null, game.summary),
     (hasBot || game.seats[0] === 1) && el("div.row", null, play, hasBot && level),
     isForSeveral(game) &&
@@ -50,8 +63,12 @@ export function gameCard(game, signal) {
       ),
   );
   function showCounts(all) {
-    const { worlds, players } = all[game.name] ?? {};
-    counts.textContent = worlds ? `${counted(worlds, "world")}, ${players} seated` : "";
+    const { worlds, players, queued } = all[game.name] ?? {};
+    const parts = [
+      worlds && `${counted(worlds, "world")}, ${players} seated`,
+      queued && `${queued} queued`,
+    ];
+    counts.textContent = parts.filter(Boolean).join(", ");
   }
   return { element, showCounts };
 }
@@ -73,14 +90,14 @@ function openInvitation(game) {
       ...fields.map((f) => [f.name, f.value]),
     ];
     const options = given.filter(([, value]) => value).map((pair) => pair.join("="));
-    const { world } = await request("run", game.name, ...options);
+    const world = await makeWorld(game, options);
     box.close();
-    go(address("play", world, secret));
+    if (world) go(address("play", world, secret));
   }
 
   const more = fields.map((field) => labelled(titled(field.name), field));
   const box = dialog(
-    `${titled(game.name)} with friends`,
+    `${game.title} with friends`,
     form(
       "stack",
       submit,

@@ -2,8 +2,8 @@
 
 import { PAGE_SIZE, catalog, get } from "./api.js";
 import { counted, el, fill, link, titled } from "./dom.js";
+import { client } from "./player.js";
 import { address } from "./router.js";
-import { me } from "./session.js";
 import { verdict } from "./verdict.js";
 
 const EVERYONE = "*";
@@ -42,7 +42,7 @@ export async function rankingsScreen({ root }, chosen, page = "1") {
   const { ranking } = await get(`rankings/${encodeURIComponent(game)}`, { page });
   const rows = ranking.map(({ rank, name, rating, matches }) =>
     el(
-      name === me?.name ? "li.mine" : "li",
+      name === client.state.me?.name ? "li.mine" : "li",
       null,
       el("span.rank", { "data-rank": rank }, rank),
       el("a.grow", { href: address("history", name) }, name),
@@ -99,7 +99,7 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
       ? "No public match has been finished yet."
       : `${player === MINE ? "You have" : `${player} has`} no finished match to show.`;
   const choices = [[EVERYONE, "Everyone"]];
-  if (me) choices.push([MINE, "Mine"]);
+  if (client.state.me) choices.push([MINE, "Mine"]);
   if (player !== EVERYONE && player !== MINE) choices.push([player, player]);
   fill(
     root,

@@ -1,46 +1,54 @@
 // Wires the header and the screens together.
 
-import { openAccount } from "./account.js";
-import { button, fill, toast } from "./dom.js";
+import { offerAccount } from "./account.js";
 import { historyScreen, rankingsScreen } from "./lists.js";
 import { lobbyScreen } from "./lobby.js";
+import { addressOfPlace, isPlaceShown } from "./moving.js";
+import { showNotices } from "./notices.js";
+import { client } from "./player.js";
 import { queueScreen } from "./queue.js";
 import { replayScreen } from "./replay.js";
-import { address, go, screenName, startRouter } from "./router.js";
-import { connect, listen, me } from "./session.js";
+import { go, refresh, refreshIfFailed, screenName, startRouter } from "./router.js";
+import { showSite } from "./site.js";
 import { offerMute } from "./sound.js";
 import { tableScreen } from "./table.js";
+import { showWhereabouts } from "./whereabouts.js";
 
-const account = document.getElementById("account");
-const connection = document.getElementById("connection");
+let isFirstLogin = true;
 
-function showName() {
-  account.textContent = me?.name ?? "Log in";
-  account.setAttribute("aria-label", me ? `Account: ${me.name}` : "Log in");
+function follow(state, before) {
+  if (!before) return;
+  if (state.link === "online" && before.link === "connecting") {
+    showSite().catch(() => {});
+    refreshIfFailed();
+    // Whoever opens the site again, with a seat waiting, has come for that.
+    if (isFirstLogin && !location.hash && state.place === "playing") go(addressOfPlace(state));
+    isFirstLogin = false;
+  }
+  // These show what only the present person may read.
+  const personal = before.me ? ["rankings", "history", "replay"] : ["history"];
+  if (state.me !== before.me && personal.includes(screenName())) refresh();
+  // The queue may find a match before it has said that the search is on.
+  const isFound = state.place === "playing" && (before.queue || screenName() === "queue");
+  if (isFound && state.worldId !== before.worldId && !isPlaceShown(state)) {
+    go(addressOfPlace(state), { replace: screenName() === "queue" });
+  }
 }
 
-listen("login", (seats) => {
-  connection.hidden = true;
-  showName();
-  if (seats.length && !["play", "watch"].includes(screenName())) {
-    go(address("play", seats.at(-1)), { replace: true });
-  }
-});
-listen("trouble", ({ text, isFinal }) => {
-  fill(connection, text, isFinal && button("Reconnect", connect));
-  connection.hidden = false;
-});
-listen("event", ({ event, text }) => event === "notice" && toast(text));
-
-account.onclick = openAccount;
-showName();
+offerAccount(document.getElementById("account"));
 offerMute(document.getElementById("mute"));
-startRouter({
-  "": lobbyScreen,
-  queue: queueScreen,
-  play: (screen, ...parts) => tableScreen(screen, "play", ...parts),
-  watch: (screen, ...parts) => tableScreen(screen, "watch", ...parts),
-  rankings: rankingsScreen,
-  history: historyScreen,
-  replay: replayScreen,
-});
+showNotices();
+startRouter(
+  {
+    "": lobbyScreen,
+    queue: queueScreen,
+    play: (screen, ...parts) => tableScreen(screen, "play", ...parts),
+    watch: (screen, ...parts) => tableScreen(screen, "watch", ...parts),
+    rankings: rankingsScreen,
+    history: historyScreen,
+    replay: replayScreen,
+  },
+  showWhereabouts,
+);
+client.subscribe(follow);
+client.subscribe(showWhereabouts);

@@ -1,47 +1,63 @@
 // Waiting for a quick match.
 
 import { gameNamed } from "./api.js";
-import { button, el, fill, link, titled } from "./dom.js";
+import { stopwatch } from "./clock.js";
+import { button, el, fill, link, update } from "./dom.js";
 import { playAlone } from "./game_card.js";
-import { address, go } from "./router.js";
-import { listen, me, request, send, whenOnline } from "./session.js";
+import { addressOfPlace, leaveFor, mayLeave, move } from "./moving.js";
+import { client, whenOnline } from "./player.js";
+import { go } from "./router.js";
+import { markSeen } from "./whereabouts.js";
 
-export async function queueScreen({ root, signal }, name) {
-  const game = await gameNamed(name);
-  if (signal.aborted) return;
-  const status = el("p.dim", { role: "status" }, "Joining the queue…");
+let searchBegan = performance.now();
+client.subscribe(({ queue }, before) => {
+  if (queue !== before?.queue) searchBegan = performance.now();
+});
 
-  async function enter() {
-    try {
-      await request("match", name);
-      const rating = me.guest ? "Log in to play for a rating." : "Against an account, it is rated.";
-      status.textContent = `You are in the queue. ${rating}`;
-    } catch (error) {
-      status.textContent = error.message;
-    }
-  }
-
-  function hear({ event, world }) {
-    if (event === "matched") go(address("play", world), { replace: true });
-  }
-
-  listen("event", hear, signal);
-  whenOnline(enter, signal);
-  signal.addEventListener("abort", () => send("unmatch"));
-  fill(
-    root,
+function searching(game, me) {
+  const rating = me?.guest ? "Log in to play for a rating." : "Against an account, it is rated.";
+  return [
+    el("div.dots", null, el("i"), el("i"), el("i")),
+    el("h1", null, `Finding a rival at ${game.title}`),
+    el("p.dim", { role: "status" }, `You are in the queue. ${rating}`),
+    el("p.dim", null, "You have waited ", stopwatch(searchBegan), "."),
     el(
-      "section.card.notice",
+      "div.row",
       null,
-      el("div.dots", null, el("i"), el("i"), el("i")),
-      el("h1", null, `Finding a rival at ${titled(name)}`),
-      status,
-      el(
-        "div.row",
-        null,
-        link("Cancel", "#/"),
-        game.bot && button("Play a bot instead", () => playAlone(game)),
-      ),
+      button("Cancel", () => leaveFor("#/")),
+      game.bot && button("Play a bot instead", () => playAlone(game, { isWanted: true })),
     ),
+  ];
+}
+
+function stopped(ended, search) {
+  return [
+    el("h1", null, "You are not in the queue"),
+    ended?.reason === "unmatched" &&
+      el("p.dim", null, "Another tab or window has taken your search over."),
+    el("div.row", null, button("Search again", search, "primary"), link("Lobby", "#/")),
+  ];
+}
+
+export async function queueScreen({ root, signal, isRevisit }, name) {
+  const game = await gameNamed(name);
+  await whenOnline(signal);
+
+  async function search() {
+    if (await mayLeave()) await move(() => client.queue(name));
+    else if (!signal.aborted) go(addressOfPlace(client.state), { replace: true });
+  }
+
+  if (!isRevisit && client.state.queue !== name) await search();
+  const card = el("section.card.notice");
+  fill(root, card);
+  client.subscribe(
+    ({ queue, me, ended }) => {
+      if (ended?.reason === "unmatched") markSeen(ended);
+      update(card, [queue, me, ended], () =>
+        queue === name ? searching(game, me) : stopped(ended, search),
+      );
+    },
+    { signal },
   );
 }

@@ -1,18 +1,22 @@
 // Shows the screen that the address's fragment names, as in #/play/7.
 
-import { el, fill, link } from "./dom.js";
+import { button, el, fill, link } from "./dom.js";
+import { explain } from "./errors.js";
+import { setTitle } from "./site.js";
+
+const PASSING = ["lost", "unavailable", "rate_limited", "busy", "internal"];
 
 const main = document.querySelector("main");
 let screens = {};
 let current = null;
+let onShow = null;
 
 export const address = (...parts) => `#/${parts.filter(Boolean).map(encodeURIComponent).join("/")}`;
 export const screenName = () => location.hash.split("/")[1] ?? "";
 
 /** Changes the address, but not the screen. */
 export function rename(hash) {
-  history.replaceState(null, "", hash);
-  current.hash = hash;
+  if (hash !== location.hash) history.replaceState(history.state, "", hash);
 }
 
 export function go(hash, { replace = false } = {}) {
@@ -20,34 +24,42 @@ export function go(hash, { replace = false } = {}) {
   show();
 }
 
-/** A screen is an async function of `{root, signal, mayLeave}` and the rest of the address. */
-export function startRouter(all) {
-  screens = all;
-  addEventListener("hashchange", () => {
-    if (current.mayLeave()) show();
-    else history.pushState(null, "", current.hash);
-  });
+export const refresh = () => show(current.isRevisit);
+export const refreshIfFailed = () => current.mayPass && refresh();
+
+/**
+ * A screen is an async function of `{root, signal, isRevisit}` and the rest of the address. A
+ * revisit comes by Back, Forward or a reload, which ask to see a screen and not to act again.
+ */
+export function startRouter(all, afterChange) {
+  [screens, onShow] = [all, afterChange];
+  addEventListener("hashchange", () => show());
   show();
 }
 
-async function show() {
+async function show(isRevisit = history.state === "seen") {
   current?.ending.abort();
+  document.querySelector("dialog.question")?.close();
+  history.replaceState("seen", "");
   const [root, ending, name] = [el("div.screen"), new AbortController(), screenName()];
-  current = { root, ending, signal: ending.signal, hash: location.hash, mayLeave: () => true };
+  const screen = (current = { root, ending, signal: ending.signal, isRevisit });
   fill(main, root);
   scrollTo(0, 0);
+  setTitle("");
   document.body.dataset.screen = name;
   for (const tab of document.querySelectorAll("header nav a")) {
     tab.setAttribute("aria-current", tab.hash === address(name));
   }
+  onShow();
   try {
     if (!Object.hasOwn(screens, name)) throw new Error("There is no such page");
-    await screens[name](current, ...location.hash.split("/").slice(2).map(decodeURIComponent));
+    await screens[name](screen, ...location.hash.split("/").slice(2).map(decodeURIComponent));
   } catch (error) {
-    const lobby = link("Back to the lobby", "#/", "primary");
-    fill(
-      root,
-      el("section.card.notice", null, el("h1", null, "Sorry"), el("p", null, error.message), lobby),
-    );
+    screen.mayPass = PASSING.includes(error.code);
+    const { text, step = ["Back to the lobby", "#/"] } = explain(error);
+    const next = screen.mayPass
+      ? button("Try again", refresh, "primary")
+      : link(...step, "primary");
+    fill(root, el("section.card.notice", null, el("h1", null, "Sorry"), el("p", null, text), next));
   }
 }

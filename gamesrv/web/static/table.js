@@ -1,17 +1,23 @@
 // The screen of a world, for its players and its watchers.
 
 import { gameOf } from "./api.js";
+import { Board } from "./board.js";
 import { chat } from "./chat.js";
-import { turnClock } from "./clock.js";
-import { controls } from "./controls.js";
-import { button, complain, el, fill, link, titled, toast } from "./dom.js";
-import * as panels from "./panels.js";
-import { address, go } from "./router.js";
-import { claimResumedWorld, request, send } from "./session.js";
+import { hasRunOut, turnClock } from "./clock.js";
+import { button, el, fill, toast, update } from "./dom.js";
+import { Entrance } from "./entrance.js";
+import { withoutCommands } from "./errors.js";
+import { leaveFor } from "./moving.js";
+import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js";
+import { client, ownSeat, whenOnline } from "./player.js";
+import { outcomeFor, resultPanel } from "./result_panel.js";
+import { address, go, rename } from "./router.js";
 import { shareBox } from "./share.js";
+import { setTitle } from "./site.js";
 import { tune } from "./sound.js";
-import { Stage, loadDrawing } from "./stage.js";
-import { Visit } from "./visit.js";
+import { loadDrawing } from "./stage.js";
+import { inWords, mustGetReady, waitOf } from "./waits.js";
+import { markSeen } from "./whereabouts.js";
 
 const TUNES = {
   win: [523, 659, 784, 1047],
@@ -19,275 +25,253 @@ const TUNES = {
   draw: [440, 440],
   over: [523, 392],
 };
-const TOLD_ELSEWHERE = ["notice", "goodbye", "closed", "matched"];
+const OF_THE_SERVER = "state frame said notice goodbye closed matched unmatched lobby".split(" ");
 
 export async function tableScreen(screen, mode, id, password = "") {
-  const { world } = await request("world", id).catch((error) => {
-    throw error.code === "unknown_world"
-      ? new Error(`World ${id} has closed, or never was.`)
-      : error;
-  });
+  const known = () => String(client.state.worldId) === id && client.state.world;
+  if (!known()) await whenOnline(screen.signal);
+  let world;
+  try {
+    world = known() || (await client.request("world", id)).world;
+  } catch (error) {
+    if (String(client.state.ended?.worldId) !== id || !client.state.result) throw error;
+    markSeen(client.state.ended);
+    return fill(screen.root, resultPanel(client.state));
+  }
   const game = await gameOf(world);
   const module = await loadDrawing(game);
-  const kept = await matchToKeep(mode === "play" && world.id);
-  if (screen.signal.aborted) return;
-  if (kept) go(address("play", kept), { replace: true });
-  else new Table(screen, game, module, world, mode, password);
-}
-
-// A link that opens in a new tab brings the seat along, and following it would give that up.
-async function matchToKeep(wanted) {
-  const id = claimResumedWorld();
-  if (!id || id === wanted) return null;
-  const { phase } = (await request("world", id)).world;
-  const isUnderWay = ["playing", "paused"].includes(phase);
-  return isUnderWay && !confirm(`Give up your match in world ${id}, to follow this link?`) && id;
+  if (!screen.signal.aborted) new Table(screen, game, module, world, mode, password);
 }
 
 class Table {
   #seats = el("ul.seats", { "aria-label": "Players" });
   #overlay = el("div.overlay", { "aria-live": "polite" });
   #hint = el("p.hint", { role: "status" });
-  #invitation = el("div");
-  #watchers = el("p.dim");
+  #heading = el("h1.grow");
+  #notes = el("p.dim");
   #help = el("details");
-  #shown = new Map();
+  #invitation = el("div");
+  #openSeats = el("div");
+  #element;
+  #id;
   #signal;
-  /** Ends the present version's drawing and keys. */
-  #ending = null;
-  #versionAsked = null;
+  #entrance;
+  #board;
+  #chat;
+  /** The record whose panel the player has closed. */
+  #dismissed = null;
 
-  constructor(screen, game, module, world, mode, password) {
-    const { root, signal } = screen;
-    this.#signal = signal;
-    this.visit = new Visit(world, mode, password, this);
-    this.#use(game, module);
-    signal.addEventListener("abort", () => this.#ending.abort());
-    this.clock = turnClock(signal);
-    this.chat = chat("Chat", signal);
+  constructor({ root, signal, isRevisit }, game, module, world, mode, password) {
+    [this.#id, this.#signal] = [world.id, signal];
+    const draw = () => this.#draw();
+    this.#entrance = new Entrance(world, mode, password, signal, draw);
+    this.#board = new Board(world.id, game, module, signal, draw);
+    this.#chat = chat("Chat", world.id, signal);
+    const leave = () => (this.#entrance.isInside ? leaveFor("#/") : go("#/"));
     const about = el(
       "section.card.stack",
       null,
-      el(
-        "div.heading",
-        null,
-        el("h1.grow", null, titled(game.name), el("small.dim", null, ` #${world.id}`)),
-        link("Leave", "#/"),
-      ),
-      this.#watchers,
+      el("div.heading", null, this.#heading, button("Leave", leave)),
+      this.#notes,
+      this.#openSeats,
       this.#help,
     );
-    this.element = el(
+    this.#element = el(
       "div.table",
       null,
       el(
         "div.play",
         null,
-        el("div.heading", null, this.#seats, this.clock.element),
-        el("div.layers", null, this.stage.element, this.#overlay),
+        el("div.heading", null, this.#seats, turnClock(world.id, signal)),
+        el("div.layers", null, this.#board.stage.element, this.#overlay),
         this.#hint,
-        this.pad.element,
+        this.#board.pad.element,
       ),
-      el("aside", null, about, this.chat.element),
+      el("aside", null, about, this.#chat.element),
     );
-    fill(root, this.element);
-    shareBox("Invite link", address("play", world.id, password)).then((box) =>
-      fill(this.#invitation, box),
-    );
-    screen.mayLeave = () => !this.#isPlaying || confirm("Leave, and give up this match?");
-    signal.addEventListener("abort", () => (document.title = "gamesrv"));
-    this.visit.begin(signal);
+    fill(root, this.#element);
+    // Until it can be seen, a result's buttons take no focus.
+    this.#overlay.onanimationend = () => this.#focusPanel();
+    this.#chat.input.onfocus = this.#chat.input.onblur = () => queueMicrotask(draw);
+    client.listen((event) => this.#entrance.isInside && this.#hear(event), { signal });
+    client.subscribe((state, before) => this.#follow(state, before), { signal });
+    this.#entrance.begin(isRevisit);
   }
 
-  #use(game, module) {
-    this.#ending?.abort();
-    const { signal } = (this.#ending = new AbortController());
-    const host = { play: this.#play, needText: () => this.visit.enter() };
-    const stage = new Stage(game, module, host, signal);
-    const pad = controls(game, stage, () => this.visit.isSeated, signal);
-    this.stage?.element.replaceWith(stage.element);
-    this.pad?.element.replaceWith(pad.element);
-    [this.game, this.stage, this.pad] = [game, stage, pad];
-    const paragraphs = game.help.split("\n\n").map((text) => el("p.dim", null, text));
-    fill(this.#help, el("summary", null, "How to play"), paragraphs);
+  /** The client's state, if it is about this world. */
+  get #state() {
+    return client.state.world?.id === this.#id ? client.state : null;
   }
 
-  /** Until the world's version has loaded, what it sends would make no sense to the drawing. */
-  get #isOutdated() {
-    return this.game.version !== this.visit.world.version;
+  #follow(state, before) {
+    const { game } = this.#board;
+    const hasBegun = state.world?.phase === "playing" && before?.world?.phase !== "playing";
+    // A game that runs in real time cannot wait for the end of a sentence.
+    if (hasBegun && game.tick_rate && state.place === "playing") this.#chat.input.blur();
+    const parts = ["link", "place", "world", "seat", "result"];
+    if (parts.some((key) => state[key] !== before?.[key])) this.#draw();
+    else this.#drawHint();
   }
 
-  async #followVersion() {
-    const { world } = this.visit;
-    if (world.version === (this.#versionAsked ?? this.game.version)) return;
-    this.#versionAsked = world.version;
-    const game = await gameOf(world).catch(complain);
-    const module = game && (await loadDrawing(game));
-    if (this.#signal.aborted || this.#versionAsked !== world.version) return;
-    // After a failure, the next roster tries again.
-    this.#versionAsked = null;
-    if (!game) return;
-    this.#use(game, module);
-    this.changed();
-    // Entering again keeps the seat, and brings the view, with text if this version needs it.
-    if (!this.visit.obstacle) this.visit.enter();
-  }
-
-  get #isPlaying() {
-    return this.visit.isSeated && this.visit.world.phase === "playing";
-  }
-
-  #play = (input) => {
-    const { isSeated, mustGetReady, world } = this.visit;
-    if (!isSeated || this.#isOutdated || ["waiting", "over"].includes(world.phase)) return;
-    if (!this.game.tick_rate || world.phase === "playing") send("play", input);
-    else if (mustGetReady) send("ready");
-  };
-
-  wantsText() {
-    return this.stage.isText;
-  }
-
-  hear(event) {
-    const { visit, stage } = this;
-    stage.seat = visit.seat;
-    if ("clock" in event && ["state", "roster"].includes(event.event)) {
-      this.clock.set(event.clock, visit.world.phase);
-    }
+  #hear(event) {
+    const { state } = client;
     switch (event.event) {
-      case "state":
-      case "frame":
-        if (this.#isOutdated) return;
-        stage.show(event.data, event.text);
-        this.pad.offer(event.moves);
-        if (event.event === "frame") return this.#showHint();
-        break;
       case "roster":
-        this.#followVersion();
-        // What follows the first clause tells telnet players what to type.
-        if (event.text && !/^(Waiting for|You are in) /.test(event.text))
-          this.chat.note(event.text.split(/\. |; /)[0]);
+        for (const line of event.text.split("\n")) {
+          // What follows the first clause tells telnet players what to type.
+          if (line && !/^(Waiting for|You are in) /.test(line))
+            this.#chat.note(line.split(/\. |; /)[0]);
+        }
         break;
       case "start":
-        stage.reset();
+        if (!this.#chat.input.value) this.#chat.input.blur();
         tune(523, 784);
         break;
       case "result":
-        tune(...TUNES[panels.outcomeFor(event, visit.seat)]);
+        tune(...TUNES[outcomeFor(event, state.seat)]);
         break;
       case "said":
         // On a phone, the chat is below the board.
-        if (!this.chat.isInView()) toast(`${event.from}: ${event.text}`, "said");
-        return;
+        if (!this.#chat.isInView()) toast(`${event.from}: ${event.text}`, "said");
+        break;
       case "refused":
+        // An input that was merely late needs no word.
+        if (state.result || /^That input is for turn/.test(event.message)) break;
+        toast(withoutCommands(event.message));
+        break;
       case "ejected":
-        toast(event.message ?? event.text);
+        toast(withoutCommands(event.text));
         break;
       default:
-        if (!this.#isOutdated && !TOLD_ELSEWHERE.includes(event.event)) stage.hear(event);
-        return;
+        if (OF_THE_SERVER.includes(event.event)) break;
+        this.#board.hear(event);
+        // What a game says as its clock runs out is what came of that.
+        if (event.text && hasRunOut(state)) toast(event.text);
     }
-    this.changed();
   }
 
-  changed() {
-    const { world, seat, isSeated, mustGetReady, result, obstacle } = this.visit;
-    this.element.dataset.phase = world.phase;
-    if (obstacle) this.clock.set(null, world.phase);
-    this.#overlay.classList.toggle("decided", Boolean(result));
-    this.pad.element.hidden = !isSeated || seat === null || this.stage.hasTargets;
-    const notes = [
-      world.rated && "Rated",
+  #draw() {
+    if (this.#signal.aborted) return;
+    const [state, { game }, { password }] = [this.#state, this.#board, this.#entrance];
+    const world = state?.world;
+    this.#element.dataset.phase = world?.phase ?? "";
+    if (state) rename(address(state.place === "playing" ? "play" : "watch", this.#id, password));
+    setTitle(`${state && mustGetReady(state) ? "Ready? " : ""}${game.title}`);
+    update(this.#heading, [game.title], () => [game.title, el("small.dim", null, ` #${this.#id}`)]);
+    update(this.#help, [game.page_help], () => [
+      el("summary", null, "How to play"),
+      game.page_help.split("\n\n").map((text) => el("p.dim", null, text)),
+    ]);
+    const notes = world && [
+      world.rated && world.phase !== "over" && "Rated",
       world.private && "Private",
       world.watchers && `${world.watchers} watching`,
     ];
-    this.#watchers.textContent = notes.filter(Boolean).join(" · ");
-    document.title = `${mustGetReady ? "Ready? " : ""}${titled(this.game.name)} · gamesrv`;
-    this.#update(this.#seats, [world.seats, seat, isSeated], () =>
-      world.seats.map((one) => this.#chip(one)),
-    );
-    const { version } = this.game;
-    const facts = [version, world.phase, world.seats, world.open, seat, isSeated, result, obstacle];
-    if (
-      this.#update(this.#overlay, facts, () => this.#panel()) &&
-      !document.activeElement.matches("input")
-    ) {
-      this.#overlay
-        .querySelector("input[type=password], button.primary")
-        ?.focus({ preventScroll: true });
-    }
-    this.#showHint();
+    this.#notes.textContent = notes?.filter(Boolean).join(" · ") ?? "";
+    const chips = world?.seats.map((seat) => [
+      seat.seat,
+      seat.name,
+      seat.connected,
+      seat === ownSeat(state),
+    ]);
+    update(this.#seats, [chips], () => chips?.map((facts) => chip(...facts)));
+    this.#drawInvitation(world);
+    this.#drawPanel(state);
+    this.#drawHint();
   }
 
-  // Building anew only on a change spares the focus, and a press that is under way.
-  #update(element, facts, build) {
-    const key = JSON.stringify(facts);
-    if (this.#shown.get(element) === key) return false;
-    this.#shown.set(element, key);
-    fill(element, build());
-    return true;
+  #drawInvitation(world) {
+    const { password } = this.#entrance;
+    const hasRoom = Boolean(world?.open) && world.phase !== "waiting";
+    update(this.#openSeats, [hasRoom], () => hasRoom && this.#invitation);
+    this.#openSeats.hidden = !hasRoom;
+    const lacksPassword = world?.private && !password;
+    update(this.#invitation, [password, lacksPassword], () => {
+      const holder = el("div");
+      shareBox("Invite link", address("play", this.#id, password)).then(
+        (box) => fill(holder, box),
+        () => {},
+      );
+      return [holder, lacksPassword && el("small.dim", null, "They will also need the password.")];
+    });
   }
 
-  #chip(seat) {
-    const isMine = seat === this.visit.mySeat;
-    const note = seat.connected ? isMine && "you" : "away";
-    const name = el("bdi", null, seat.name);
-    return el(
-      isMine ? "li.mine" : "li",
-      { "data-seat": seat.seat % 6 },
-      name,
-      note && el("small", null, note),
-    );
-  }
-
-  get #awaited() {
-    const { phase, seats } = this.visit.world;
-    const late = ["starting", "paused"].includes(phase) ? seats.filter(({ ready }) => !ready) : [];
-    const lack = ({ name, connected }) => `${name} to ${connected ? "be ready" : "return"}`;
-    return late.map(lack).join(" and ");
-  }
-
-  #panel() {
-    const { visit, game } = this;
-    const { world, seat, result, isSeated, mySeat, obstacle } = visit;
-    const sit = () => visit.enter("play");
-    const facts = {
-      game,
-      world,
-      seat,
-      result,
-      isSeated,
-      mySeat,
-      sit,
-      invitation: this.#invitation,
+  #drawPanel(state) {
+    const [{ game }, { obstacle }] = [this.#board, this.#entrance];
+    const isMissed = obstacle?.code === "gone" && client.state.result?.world === this.#id;
+    const result = isMissed ? client.state.result : state?.result;
+    const isDecided = Boolean(result) && result.record !== this.#dismissed;
+    const wait = state && game.tick_rate && state.world.phase !== "playing" && waitOf(state, game);
+    const sit = () => this.#entrance.enter("play");
+    const close = () => this.#dismiss(result.record);
+    const build = () => {
+      if (isDecided) {
+        return resultPanel(client.state, { game, scores: this.#board.scores, sit, close });
+      }
+      if (obstacle) return outsidePanel(this.#entrance, game);
+      if (state?.world.phase === "waiting") return waitingPanel(state, game, this.#invitation, sit);
+      if (result || !wait) return null;
+      return mustGetReady(state) ? readyPanel(state, game, wait) : othersPanel(wait);
     };
-    if (obstacle?.code === "wrong_password") {
-      const message = obstacle.message.includes("not its") && "That is not its password.";
-      return panels.passwordPanel(message, (password) => visit.enter(undefined, password));
-    }
-    if (obstacle) return panels.endPanel(obstacle, () => visit.enter());
-    if (result) return panels.resultPanel(facts);
-    if (world.phase === "waiting") return panels.waitingPanel(facts);
-    if (!game.tick_rate || !this.#awaited) return null;
-    return visit.mustGetReady ? panels.readyPanel(facts) : panels.othersPanel(this.#awaited);
+    const { phase, open, seats } = state?.world ?? {};
+    const people = seats?.map(({ name, ready, rematch }) => [name, ready, rematch]);
+    const facts = [
+      game.version,
+      obstacle,
+      isDecided && result,
+      wait,
+      phase,
+      open,
+      people,
+      state?.place,
+    ];
+    this.#overlay.classList.toggle("decided", isDecided);
+    if (update(this.#overlay, facts, build)) this.#focusPanel();
   }
 
-  #showHint() {
-    const { visit, game, stage } = this;
-    const { isSeated, isInside, world } = visit;
-    const isOn = isInside && !["waiting", "over"].includes(world.phase);
-    const isPaused = world.phase === "paused";
-    const needsReady = visit.mustGetReady && !game.tick_rate;
-    const awaited = !game.tick_rate && !needsReady && this.#awaited;
-    const text =
-      (isPaused && needsReady && "The match is paused. Move, or carry on when you are ready.") ||
-      (awaited && `${isPaused ? "The match is paused. " : ""}Waiting for ${awaited}.`) ||
-      (isSeated ? stage.hint : "You are watching.");
-    const maySit = !isSeated && world.open;
-    this.#update(this.#hint, [isOn, text, needsReady, maySit], () => [
-      isOn && el("span", null, text),
-      isOn && needsReady && button(isPaused ? "Carry on" : "Start clock", () => request("ready")),
-      isOn && maySit && button("Take a seat", () => visit.enter("play")),
+  #dismiss(record) {
+    this.#dismissed = record;
+    this.#draw();
+  }
+
+  #focusPanel() {
+    if (document.activeElement.matches("input") || document.querySelector("dialog")) return;
+    const first = this.#overlay.querySelector("input[type=password], button.primary");
+    first?.focus({ preventScroll: true });
+  }
+
+  #drawHint() {
+    const [state, { game, stage }] = [this.#state, this.#board];
+    if (!state || state.link !== "online") return update(this.#hint, [], () => null);
+    const { world, place, result, me } = state;
+    if (result || ["waiting", "over"].includes(world.phase)) {
+      const isClosed = Boolean(result) && result.record === this.#dismissed;
+      const reopen = () => isClosed && button("Show the result", () => this.#dismiss(null));
+      return update(this.#hint, [isClosed], reopen);
+    }
+    const [isSeated, isPaused] = [place === "playing", world.phase === "paused"];
+    const wait = (!game.tick_rate || world.phase === "playing") && waitOf(state, game);
+    const needsReady = !game.tick_rate && mustGetReady(state);
+    const isTyping = document.activeElement === this.#chat.input;
+    const advice = isTyping ? "Your keys go to the chat. Press Escape to play." : stage.hint;
+    const text = isSeated ? advice : "You are watching.";
+    const isElsewhere = !isSeated && !me.guest && world.seats.some(({ name }) => name === me.name);
+    const sitting = isElsewhere ? "Play here instead" : !isSeated && world.open && "Take a seat";
+    const why = { starting: "No clock runs yet. ", paused: "The match is paused. " }[world.phase];
+    update(this.#hint, [text, wait, why, needsReady, sitting], () => [
+      el("span", null, text, wait && el("small.wait", null, why, inWords(wait))),
+      needsReady && button(isPaused ? "Carry on" : "Start clock", () => client.request("ready")),
+      sitting && button(sitting, () => this.#entrance.enter("play")),
     ]);
   }
+}
+
+function chip(number, name, isConnected, isMine) {
+  const note = isConnected ? isMine && "you" : "away";
+  return el(
+    isMine ? "li.mine" : "li",
+    { "data-seat": number % 6 },
+    el("bdi", null, name),
+    note && el("small", null, note),
+  );
 }

@@ -1,16 +1,8 @@
-// The live worlds, a page at a time, kept fresh while the lobby is in view.
+// The live worlds, a page at a time, as the server tells of them.
 
-import { PAGE_SIZE, get } from "./api.js";
-import { button, el, fill, labelled, link, select, titled } from "./dom.js";
+import { PAGE_SIZE, get, titleOf } from "./api.js";
+import { button, el, fill, labelled, link, update } from "./dom.js";
 import { address } from "./router.js";
-
-const REFRESH_MS = 4000;
-const EVERY_GAME = "all games";
-
-export function keepFresh(refresh, signal) {
-  const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-}
 
 function row(world) {
   const watchers = world.watchers ? `, ${world.watchers} watching` : "";
@@ -20,7 +12,7 @@ function row(world) {
     el(
       "b",
       null,
-      titled(world.game),
+      titleOf(world.game),
       el("small.dim", null, ` #${world.id}`, world.private && ", private"),
     ),
     el(`span.tag.${world.phase}`, null, world.phase),
@@ -34,12 +26,11 @@ function row(world) {
   );
 }
 
-export function worldList(games, showCounts, signal) {
+export function worldList() {
   const [title, list, pager] = [el("h2.grow", null, "Live worlds"), el("ul.rows"), el("div.pager")];
-  const game = select([EVERY_GAME, ...games.map(({ name }) => name)], EVERY_GAME, () => turnTo(1));
-  game.setAttribute("aria-label", "Game");
+  const game = el("select", { "aria-label": "Game", onchange: () => turnTo(1) });
   const open = el("input", { type: "checkbox", onchange: () => turnTo(1) });
-  let [page, shown, asked] = [1, "", 0];
+  let [page, asked, newest] = [1, 0, null];
 
   function turnTo(wanted) {
     page = wanted;
@@ -47,33 +38,43 @@ export function worldList(games, showCounts, signal) {
   }
 
   async function refresh() {
-    const query = {
-      page,
-      game: game.value === EVERY_GAME ? "" : game.value,
-      open: open.checked || "",
-    };
+    const isFiltered = Boolean(game.value || open.checked);
+    const query = { page, game: game.value, open: open.checked || "" };
     const serial = ++asked;
-    // The next refresh tries again, and the header tells of a lost connection.
-    const answer = await get("worlds", query, null).catch(() => null);
-    if (!answer || serial !== asked || shown === (shown = JSON.stringify(answer))) return;
-    if (page > 1 && !answer.worlds.length) return turnTo(1);
-    showCounts(answer.counts);
-    fill(title, "Live worlds ", el("span.tag", null, answer.total));
-    fill(
-      list,
-      answer.total
-        ? answer.worlds.map(row)
-        : el("li.empty", null, "All quiet. Start a game above."),
-    );
-    fill(
-      pager,
+    // The next news tries again, and the header tells of a lost connection.
+    const answer =
+      isFiltered || page > 1 ? await get("worlds", query, null).catch(() => null) : newest;
+    if (!answer || serial !== asked) return;
+    const { worlds, total } = answer;
+    if (page > 1 && !worlds.length) return turnTo(1);
+    const empty = isFiltered ? "No world fits this filter." : "All quiet. Start a game above.";
+    fill(title, "Live worlds ", el("span.tag", null, total));
+    update(list, [worlds, empty], () => (total ? worlds.map(row) : el("li.empty", null, empty)));
+    const hasOlder = page * PAGE_SIZE < total;
+    update(pager, [page > 1, hasOlder], () => [
       page > 1 && button("Newer", () => turnTo(page - 1)),
-      page * PAGE_SIZE < answer.total && button("Older", () => turnTo(page + 1)),
-    );
+      hasOlder && button("Older", () => turnTo(page + 1)),
+    ]);
   }
 
-  keepFresh(refresh, signal);
-  refresh();
   const heading = el("div.heading", null, title, labelled("Free seats", open), game);
-  return el("section.card", null, heading, list, pager);
+  return {
+    element: el("section.card", null, heading, list, pager),
+    /** The games to filter by. */
+    offer(games) {
+      const chosen = game.value;
+      const option = (value, label) => el("option", { value, selected: value === chosen }, label);
+      fill(
+        game,
+        option("", "all games"),
+        games.map(({ name, title }) => option(name, title)),
+      );
+      game.hidden = games.length < 2;
+    },
+    /** With each `lobby` event, which has the first page. */
+    show(news) {
+      newest = news;
+      refresh();
+    },
+  };
 }

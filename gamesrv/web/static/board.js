@@ -1,0 +1,128 @@
+// A table's drawing and controls: shows them the client's views, and sends their inputs.
+
+import { gameOf } from "./api.js";
+import { controls } from "./controls.js";
+import { complain } from "./dom.js";
+import { client, switchSetting } from "./player.js";
+import { Stage, loadDrawing } from "./stage.js";
+import { mustGetReady } from "./waits.js";
+
+export class Board {
+  game;
+  stage;
+  pad;
+  #module;
+  #worldId;
+  #signal;
+  #changed;
+  /** Ends the present version's drawing and keys. */
+  #ending = null;
+  #versionAsked = null;
+  #turnClicked = null;
+
+  /** `changed` is called when the world has moved to another version of its game. */
+  constructor(worldId, game, module, signal, changed) {
+    [this.#worldId, this.#signal, this.#changed] = [worldId, signal, changed];
+    this.#use(game, module);
+    signal.addEventListener("abort", () => this.#ending.abort());
+    client.subscribe((state, before) => this.#follow(state, before), { signal });
+    client.listen(({ event }) => event === "start" && this.#isCurrent && this.stage.reset(), {
+      signal,
+    });
+  }
+
+  /** By seat, if the game has any. */
+  get scores() {
+    const { view } = client.state;
+    try {
+      return this.#isCurrent && view ? (this.#module?.scores?.(view) ?? view.scores) : null;
+    } catch (error) {
+      reportError(error);
+      return null;
+    }
+  }
+
+  hear(event) {
+    if (this.#isCurrent) this.stage.hear(event);
+  }
+
+  /** Until the world's version has loaded, what it sends would make no sense to the drawing. */
+  get #isCurrent() {
+    const { world } = client.state;
+    return world?.id === this.#worldId && world.version === this.game.version;
+  }
+
+  get #isSeated() {
+    return this.#isCurrent && client.state.place === "playing";
+  }
+
+  #use(game, module) {
+    this.#ending?.abort();
+    const { signal } = (this.#ending = new AbortController());
+    const host = { play: (input) => this.#play(input), needText: () => this.#askForView() };
+    const stage = new Stage(game, module, host, signal);
+    const pad = controls(game, stage, () => this.#isSeated, signal);
+    stage.element.addEventListener("click", (event) => this.#screenClick(event), { capture: true });
+    this.stage?.element.replaceWith(stage.element);
+    this.pad?.element.replaceWith(pad.element);
+    [this.game, this.#module, this.stage, this.pad] = [game, module, stage, pad];
+    this.#askForView();
+  }
+
+  /** The one that the client has may lack the text drawing. */
+  async #askForView() {
+    await switchSetting("drawings", this.stage.isText);
+    if (this.stage.isText && this.#isCurrent) client.request("look").catch(() => {});
+  }
+
+  #follow(state, before) {
+    if (state.world?.id === this.#worldId) this.#followVersion(state.world);
+    if (this.#isCurrent) {
+      this.stage.seat = state.seat;
+      if (
+        state.view !== null &&
+        ["view", "text", "turn", "tick"].some((key) => state[key] !== before?.[key])
+      ) {
+        this.stage.show(state.view, state.text);
+        if (this.stage.isText) this.pad.offer(state.moves);
+      }
+    }
+    this.pad.element.hidden = !this.#isSeated || state.seat === null || this.stage.hasTargets;
+  }
+
+  async #followVersion(world) {
+    if (world.version === (this.#versionAsked ?? this.game.version)) return;
+    this.#versionAsked = world.version;
+    const game = await gameOf(world).catch(complain);
+    const module = game && (await loadDrawing(game));
+    if (this.#signal.aborted || this.#versionAsked !== world.version) return;
+    // After a failure, the next change tries again.
+    this.#versionAsked = null;
+    if (!game) return;
+    this.#use(game, module);
+    this.#follow(client.state, null);
+    this.#changed();
+  }
+
+  #play(input) {
+    const { state } = client;
+    if (!this.#isSeated || state.result || ["waiting", "over"].includes(state.world.phase)) return;
+    if (this.game.tick_rate && state.world.phase !== "playing") {
+      if (mustGetReady(state)) client.request("ready").catch(complain);
+    } else if (String(input).trim()) {
+      try {
+        client.play(input, { turn: this.game.tick_rate ? null : state.turn });
+      } catch (error) {
+        complain(error);
+      }
+    }
+  }
+
+  // The next turn can come between the two clicks of a double click, which were both for the last.
+  #screenClick(event) {
+    const { turn } = client.state;
+    if (event.detail === 2 && turn !== this.#turnClicked && !this.game.tick_rate)
+      event.stopPropagation();
+    this.#turnClicked = turn;
+  }
+}

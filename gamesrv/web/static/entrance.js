@@ -1,0 +1,86 @@
+// Getting into the world of a table, and why the player is outside it.
+
+import { toast } from "./dom.js";
+import { explain } from "./errors.js";
+import { addressOfPlace, mayLeave, move, passwords } from "./moving.js";
+import { client } from "./player.js";
+import { go } from "./router.js";
+import { isNews, markSeen } from "./whereabouts.js";
+
+export class Entrance {
+  /** `{code, message}`, or null while the player is inside or on the way in. */
+  #obstacle = null;
+  #world;
+  #mode;
+  #signal;
+  #changed;
+
+  constructor(world, mode, password, signal, changed) {
+    [this.#world, this.#mode, this.#signal, this.#changed] = [world, mode, signal, changed];
+    this.password = password || (world.private && passwords.get(world.id)) || "";
+  }
+
+  get isInside() {
+    return client.state.worldId === this.#world.id;
+  }
+
+  get obstacle() {
+    return this.isInside ? null : this.#obstacle;
+  }
+
+  begin(isRevisit) {
+    const { ended, place } = client.state;
+    client.subscribe((state, before) => this.#follow(state, before), { signal: this.#signal });
+    if (this.isInside) {
+      if (this.#mode === "play" && place === "watching" && !isRevisit) this.enter();
+    } else if (ended?.worldId === this.#world.id && isNews(ended)) {
+      this.#showEnding(ended);
+    } else if (isRevisit) {
+      this.#shutOut("left");
+    } else {
+      this.enter();
+    }
+  }
+
+  async enter(mode = this.#mode, password = this.password) {
+    const { id, seats, private: isPrivate } = this.#world;
+    const isOwner = mode === "play" && seats.some(({ name }) => name === client.state.me?.name);
+    this.#mode = mode;
+    // Before anything is given up for it.
+    if (isPrivate && !password && !isOwner) return this.#shutOut("password_needed");
+    if (!this.isInside && !(await mayLeave())) {
+      return this.#signal.aborted || go(addressOfPlace(client.state), { replace: true });
+    }
+    try {
+      await move(() => (mode === "play" ? client.join(id, password) : client.watch(id, password)));
+      if (isPrivate && password) passwords.set(id, (this.password = password));
+      this.#changed();
+    } catch (error) {
+      if (this.#signal.aborted) return;
+      if (this.isInside || error.code === "refused") toast(explain(error).text);
+      if (this.isInside) return;
+      if (error.code === "refused") return this.enter("watch", password);
+      const isUntried = error.code === "wrong_password" && !password;
+      this.#shutOut(isUntried ? "password_needed" : error.code, error.message);
+    }
+  }
+
+  #follow({ worldId, place, ended }, before) {
+    if (worldId === this.#world.id) {
+      [this.#mode, this.#obstacle] = [place === "playing" ? "play" : "watch", null];
+    } else if (before?.worldId === this.#world.id) {
+      if (ended) this.#showEnding(ended);
+      else this.#shutOut("left");
+    }
+  }
+
+  #showEnding(ended) {
+    markSeen(ended);
+    this.#shutOut(ended.reason, ended.text);
+  }
+
+  #shutOut(code, message = "") {
+    this.#obstacle = { code, message };
+    this.#changed();
+  }
+}

@@ -1,0 +1,99 @@
+// How a match ended, and what can follow it.
+
+import { get } from "./api.js";
+import { button, dismiss, el, link, titled } from "./dom.js";
+import { leaveFor } from "./moving.js";
+import { addBot, panel, row } from "./panels.js";
+import { client, ownSeat } from "./player.js";
+import { address } from "./router.js";
+import { verdict } from "./verdict.js";
+
+/** The last roster before the result, which tells who stayed to the end. */
+let lastInPlay = null;
+client.subscribe(({ world, result }) => {
+  if (!result && world?.phase !== "over") lastInPlay = world;
+});
+
+export function outcomeFor(result, seat) {
+  if (seat === null || (result.players.length === 1 && !result.winners.length)) return "over";
+  if (!result.winners.length) return "draw";
+  return result.winners.includes(seat) ? "win" : "lose";
+}
+
+function standings({ world, players, places, winners, ratings }, mine, scores) {
+  const hasStayed = (seat) =>
+    lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
+  const entries = players.map((name, seat) => {
+    const level = places.filter((place, other) => place === places[seat] && hasStayed(other));
+    const behind = hasStayed(seat) || winners.includes(seat) ? 0 : level.length;
+    return { name, seat, place: places[seat] + behind, hasLeft: behind > 0 };
+  });
+  const line = ({ name, seat, place, hasLeft }) =>
+    el(
+      seat === mine ? "li.mine" : "li",
+      null,
+      el("span.rank", { "data-rank": place }, place),
+      el("span.grow", null, el("bdi", null, name), hasLeft && el("small.dim", null, " left")),
+      ratings[seat] && el("span.dim", null, ratings[seat].join(" → ")),
+      Number.isFinite(scores?.[seat]) && el("b", { title: "Score" }, scores[seat]),
+    );
+  return el("ol.rows", null, entries.sort((a, b) => a.place - b.place).map(line));
+}
+
+function nextStep(state, game, sit) {
+  const { world, result, place } = state;
+  if (place !== "playing")
+    return (!world || world.open) && sit && button("Take a seat", sit, "primary");
+  if (!world) return null;
+  if (!game.drop_in && world.open && world.seats.length < result.players.length) {
+    const another = button("Find a rival", () => leaveFor(address("queue", game.name)), "primary");
+    return [el("p.dim", null, "A player has left."), row(another, game.bot && addBot())];
+  }
+  const people = world.seats.filter(({ bot }) => !bot);
+  const names = (isKeen) =>
+    people
+      .filter(({ rematch }) => rematch === isKeen)
+      .map(({ name }) => name)
+      .join(" and ");
+  if (ownSeat(state)?.rematch)
+    return el("p", { role: "status" }, `Waiting for ${names(false)} to agree…`);
+  return [
+    names(true) && el("p", { role: "status" }, `${names(true)} would like a rematch!`),
+    button("Play again", () => client.request("rematch"), "primary"),
+    world.rated && el("small.dim", null, "A rematch is not rated."),
+  ];
+}
+
+function replayLink(record, seat) {
+  const replay = link("Replay", address("replay", record));
+  // Only players ask, since a crowd of watchers would all fetch the journal at once.
+  if (seat !== null) {
+    get(`records/${record}`).then(
+      ({ replayable }) => replayable || replay.remove(),
+      () => {},
+    );
+  }
+  return replay;
+}
+
+/** Without a table, as when the world has closed meanwhile, it needs only the state. */
+export function resultPanel(state, { game, scores, sit, close } = {}) {
+  const { result, seat } = state;
+  const outcome = outcomeFor(result, seat);
+  const title =
+    { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result.winners);
+  // Names keep their case.
+  const isName = result.players.some((name) => result.reason.startsWith(name));
+  return panel(
+    outcome,
+    title,
+    result.reason && el("p.dim", null, isName ? result.reason : titled(result.reason)),
+    standings(result, seat, scores),
+    nextStep(state, game, sit),
+    row(
+      replayLink(result.record, seat),
+      button("Leave table", () => leaveFor("#/")),
+    ),
+    close && dismiss("See the board", close),
+  );
+}
