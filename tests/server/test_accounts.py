@@ -92,6 +92,15 @@ class TokenTests(ServerCase):
         self.assertEqual((back.login["name"], back.login["world"]), ("a (guest)", world))
         self.assertEqual(back.last("state")["seat"], 0)
 
+    def test_resume_leaves_the_seat_alone_if_told_to_stay(self):
+        world = self.seat("duel", a := self.guest("a"))
+        token = a.do("token")["token"]
+        second = self.program("resume", token, "stay")
+        self.assertEqual((second.login["seats"], second.login["world"]), ([world], None))
+        self.assertEqual(self.connect().error("resume", token, "go"), "invalid_choice")
+        second.do("join", world)
+        self.assertEqual(a.last("closed")["reason"], "moved")
+
     def test_without_a_game_channel_resume_only_logs_in(self):
         world = self.seat("duel", a := self.guest("a"))
         reply = self.connect().do("resume", a.do("token")["token"])

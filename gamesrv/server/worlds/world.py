@@ -79,6 +79,8 @@ class World:
         newest = self.services.catalog.loaded.get(self.spec.game, self.version)
         if newest != self.version and (spec := self.spec.under(newest.rules, len(self.seats))):
             self._use(spec, newest)
+            # A page must learn of the version before it is given a view to draw.
+            self._ungreeted.update(self.audience.viewers)
 
     # Phases.
 
