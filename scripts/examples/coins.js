@@ -12,6 +12,9 @@ function disc(pen, [x, y], radius, colour) {
   pen.fill();
 }
 
+export const scores = (view) =>
+  Object.fromEntries(view.runners.map((one) => [one.seat, one.score]));
+
 export default function (stage) {
   let view, before, shownAt;
   const coin = Object.assign(new Image(), { src: stage.asset("coin.svg") });

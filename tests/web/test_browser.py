@@ -76,7 +76,7 @@ class BrowserTests(BrowserCase):
         expect(self.page.get_by_role("listitem").first).to_contain_text("ann")
 
     def test_board_by_private_invitation(self):
-        self.button("Invite", "Board").click()
+        self.button("Invite", "Gem hunt").click()
         self.page.get_by_label("Password").fill("sesame")
         self.button("Get a link").click()
         expect(self.page.get_by_label("Invite link")).to_have_value(re.compile("play/1/sesame$"))

@@ -33,6 +33,8 @@ function paintComing(pen, pairs, x) {
   });
 }
 
+export const scores = (view) => view.sides.map((side) => side.score);
+
 export default function (stage) {
   const wells = [new Well(), new Well()];
   let view = null;

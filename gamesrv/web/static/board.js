@@ -69,10 +69,11 @@ export class Board {
     this.#askForView();
   }
 
-  /** The one that the client has may lack the text drawing. */
+  /** The one that the client has may lack the text drawing, or have gone with its version. */
   async #askForView() {
     await switchSetting("drawings", this.stage.isText);
-    if (this.stage.isText && this.#isCurrent) client.request("look").catch(() => {});
+    const isLacking = this.stage.isText || client.state.view === null;
+    if (isLacking && this.#isCurrent) client.request("look").catch(() => {});
   }
 
   #follow(state, before) {

@@ -934,7 +934,8 @@ export class Client {
     if (world.id === before.worldId) {
       const isCleared = world.phase === "waiting" && before.world?.phase !== "waiting";
       const result = world.phase === "over" ? before.result : null;
-      this.#set({ ...(isCleared ? NO_MATCH : { result }), ...told });
+      const isOutdated = before.world && before.world.version !== world.version;
+      this.#set({ result, ...(isOutdated && NO_VIEW), ...(isCleared && NO_MATCH), ...told });
     } else if (entering && world.id === entering.worldId) {
       this.#set({ ...LOBBY, place: entering.place, worldId: world.id, ...told });
     }
