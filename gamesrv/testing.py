@@ -157,6 +157,13 @@ def _look(sim: Simulation) -> None:
     before = sim.match.snapshot()
     for seat in (*sim.game.present, None):
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
+    parts: dict[object, msgspec.Raw] = {}
+    for seat in (*sim.game.present, None):
+        view = sim.match.view(seat, parts)
+        _require(
+            not parts or view == encode(sim.game.view(seat)),
+            "A shared part depends on more than its argument, or view() looks into one",
+        )
     encode(sim.game.frame())
     _require_unchanged(sim, before, "view() or frame() changed the game's state")
 

@@ -9,7 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv import client, game, testing
 from gamesrv.engine.loading import load_games
 from gamesrv.engine.snapshot import CannotKeep
-from gamesrv.game import Control, Game, Refused
+from gamesrv.game import Control, Game, Refused, shared_part
 from gamesrv.testing import Simulation, check_game
 
 SCRIPTS = Path(__file__).resolve().parent.parent / "scripts"
@@ -213,14 +213,16 @@ class PublicNameTests(SynchronousTestCase):
         self.assertEqual(sorted(n for n in names if n[0] != "_"), sorted(expected.split()))
 
     def test_game(self):
-        self.assert_names(game.__all__, "Control Game Level Options Player Random Refused")
+        self.assert_names(
+            game.__all__, "Control Game Level Options Player Random Refused shared_part"
+        )
         self.assert_names(
             dir(Game),
             """name version seats default_players drop_in tick_rate show_every secret controls
             public_journal seat_time rotate_seats connection_lost connection_back
             full_text closing_text options turn start joined play tick left view frame turn_for
             summary draw moves bot bot_delay players present random now result after cancel emit
-            show eject finish""",
+            show eject finish display_name page_help""",
         )
 
     def test_testing(self):
@@ -236,5 +238,45 @@ class PublicNameTests(SynchronousTestCase):
             client.__all__, "Client ClientError Disconnected Message Picture RequestFailed"
         )
         self.assert_names(
-            dir(client.Client), "world picture is_connected uses_udp request play receive close"
+            dir(client.Client),
+            "world picture is_connected uses_udp request play receive close "
+            "round_trip server_tick unshown",
         )
+
+
+@attrs.define
+class Teams(Sound):
+    seats = 4
+
+    @shared_part
+    def chart(self, team):
+        return [team, self.value]
+
+    def view(self, seat):
+        return {"seat": seat, "chart": None if seat is None else self.chart(seat % 2)}
+
+
+@attrs.define
+class LooksIntoItsPart(Teams):
+    def view(self, seat):
+        return [isinstance(self.chart(0), list)]
+
+
+@attrs.define
+class ConfusesItsKeys(Teams):
+    def view(self, seat):
+        return self.chart(True if seat else 1)
+
+
+class SharedPartTests(SynchronousTestCase):
+    def test_it_runs_once_for_each_argument_and_only_within_one_moment(self):
+        sim, parts = Simulation(Teams), {}
+        views = [sim.match.view(seat, parts) for seat in range(4)]
+        self.assertEqual((len(parts), views[3]), (2, b'{"seat":3,"chart":[1,0]}'))
+        sim.play(0, "go")
+        self.assertEqual(sim.view(3)["chart"], sim.game.chart(1))
+        check_game(Teams, matches=1, steps=20)
+
+    def test_check_game_finds_one_that_would_show_the_wrong_thing(self):
+        for rules in LooksIntoItsPart, ConfusesItsKeys:
+            self.assertIn("shared part", str(self.assertRaises(AssertionError, check_game, rules)))

@@ -15,6 +15,7 @@ from gamesrv.client.stream import Stream
 from gamesrv.protocol.inputs import check_input
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
+from gamesrv.protocol.timing import SentInput
 
 PORT, TLS_PORT = 9999, 9997
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
@@ -80,6 +81,28 @@ class Client:
     def uses_udp(self) -> bool:
         return bool(self._session and self._session.uses_udp)
 
+    @property
+    def round_trip(self) -> float | None:
+        """Seconds, as measured on connecting and by inputs to a game with ticks."""
+        return self._session.timing.round_trip if self._session else None
+
+    @property
+    def server_tick(self) -> float | None:
+        """An estimate of how far a running match with ticks has got on the server."""
+        if not (self._session and self._tick_rate):
+            return None
+        return self._session.timing.server_tick(self._tick_rate, time.monotonic())
+
+    @property
+    def unshown(self) -> list[SentInput]:
+        """Your inputs to a running match with ticks that `picture` does not show yet."""
+        return list(self._session.timing.unshown) if self._session else []
+
+    @property
+    def _tick_rate(self) -> int:
+        is_running = self.world and self.world["phase"] == "playing"
+        return self.world["tick_rate"] if self.world and is_running else 0
+
     def request(self, command: str, *args: object) -> Message:
         """Run any of the server's commands, and give the keys of its reply."""
         command, words = command.lower(), [str(arg) for arg in args]
@@ -107,7 +130,7 @@ class Client:
             raise RequestFailed("not_authenticated", "Log in first")
         try:
             if self._session:
-                self._session.play(text, turn, wait)
+                self._session.play(text, turn, wait=wait, is_timed=bool(self._tick_rate))
         except OSError as error:
             self._lost(error)
 
@@ -161,6 +184,10 @@ class Client:
             if self._session and self._situation.drop_stray_picture():
                 self._session.tell("look")
             return
+        if self._session and self.picture and self.picture is not before:
+            self._session.timing.shown(self.picture.tick, time.monotonic())
+        if self._session and not self._tick_rate:
+            self._session.timing.unshown.clear()
         is_repeated = kind == "state" and self.picture == before
         if is_repeated and self._session and self._session.owes_answer:
             # It has been answered, and a second answer would apply too.
@@ -191,7 +218,10 @@ class Client:
         for result in login.get("results", ()):
             if result["world"] == self._situation.world_id:
                 self._deliver(result)
+        session.tell("frames", "compact")
+        began = time.monotonic()
         session.request("via", "tcp")
+        session.timing.measured(time.monotonic() - began)
         if self._drawings:
             session.request("drawings", "on")
         return session, login.get("seats", [])

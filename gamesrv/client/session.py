@@ -8,21 +8,28 @@ from contextlib import suppress
 
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Stream
+from gamesrv.protocol import compact
 from gamesrv.protocol.inputs import Inputs, is_challenge
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 from gamesrv.protocol.signed import MOST_BYTES
+from gamesrv.protocol.timing import Timing
 
 #: After so long a silence, the server is asked whether it is still there.
 QUIET_SECONDS = 10.0
 REPEAT_SECONDS = 0.05
 _RETRY_SECONDS = 0.5
 _MOST_READ_AT_ONCE = 1000
+# After so many in a row whose base is missing, the server is asked to begin afresh.
+_MOST_UNREADABLE = 30
 
 
 class Session:
     """Raises OSError when its connection breaks, and is then of no more use."""
 
     def __init__(self, stream: Stream, deliver: Callable[[Message], None], timeout: float) -> None:
+        self.timing = Timing()
+        #: Compact datagrams in a row that could not be read.
+        self._unreadable = 0
         self._stream, self._deliver, self._timeout = stream, deliver, timeout
         self._udp: socket.socket | None = None
         self._selector = selectors.DefaultSelector()
@@ -73,8 +80,10 @@ class Session:
     def tell(self, command: str, *args: str) -> None:
         self._stream.send(request(command, *args, ref=UNHEEDED))
 
-    def play(self, text: str, turn: int | None, wait: bool) -> None:
+    def play(self, text: str, turn: int | None, *, wait: bool, is_timed: bool) -> None:
         number = self._inputs.add(text, turn)
+        if is_timed:
+            self.timing.sent(number, text, time.monotonic())
         if wait:
             while not self._is_saved(text, turn, number):
                 retry_at = time.monotonic() + _RETRY_SECONDS
@@ -122,7 +131,9 @@ class Session:
 
     def _received(self, message: Message) -> None:
         error = message.get("error")
-        if "event" in message:
+        if message.get("event") == "ack":
+            self.timing.acknowledged(message["input"], message["tick"], time.monotonic())
+        elif "event" in message:
             self._received_event(message)
         elif error == "out_of_order" and not self._stragglers:
             # The server turned an input away uncounted. Only a new session counts afresh.
@@ -157,16 +168,31 @@ class Session:
             try:
                 data = udp.recv(2 * MOST_BYTES)
             except OSError:
-                return
-            if is_challenge(data):
-                self._send_datagram(data)
-                continue
+                break
             with suppress(ValueError):
-                match decode_message(data):
-                    case {"event": "ack", "input": int(number)}:
-                        self._inputs.acknowledge(number, time.monotonic())
-                    case {"event": "frame", "tick": int(), "data": _} as frame:
-                        self._deliver(dict(frame))
+                self._received_datagram(data)
+        if (frames := self._stream.frames).receipt:
+            self._send_datagram(self._inputs.receipt(frames.receipt))
+            frames.receipt = 0
+        if self._unreadable > _MOST_UNREADABLE:
+            self._unreadable = 0
+            self.tell("frames", "compact")
+
+    def _received_datagram(self, data: bytes) -> None:
+        if data[:1] == compact.MARK:
+            self._unreadable += 1
+            data = self._stream.frames.unpack(data[1:-1], is_datagram=True)
+            self._unreadable = 0
+        elif is_challenge(data):
+            self._send_datagram(data)
+            return
+        match decode_message(data):
+            case {"event": "ack", "input": int(number)} as ack:
+                self._inputs.acknowledge(number, time.monotonic())
+                if isinstance(tick := ack.get("tick"), int):
+                    self.timing.acknowledged(number, tick, time.monotonic())
+            case {"event": "frame", "tick": int(), "data": _} as frame:
+                self._deliver(dict(frame))
 
     def _tend_udp(self) -> None:
         if (now := time.monotonic()) >= self._inputs.due and not self._is_held_up:

@@ -1,4 +1,4 @@
-"""JSON lines on the command connection. Every failure is an OSError."""
+"""JSON lines and compact frames on the command connection. Every failure is an OSError."""
 
 import socket
 import ssl
@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
+from gamesrv.protocol import compact
 from gamesrv.protocol.requests import Message, decode_message
 
 
@@ -14,6 +15,7 @@ class Stream:
         self.socket = socket.create_connection((host, port), timeout)
         self._timeout = timeout
         self._buffer = b""
+        self.frames = compact.Unpacker()
         try:
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if tls:
@@ -43,8 +45,11 @@ class Stream:
             # This is more than a TLS record, so none stays behind unseen by `select`.
             if not (data := self.socket.recv(1 << 18)):
                 raise ConnectionError("the server closed the connection")
-        *lines, self._buffer = (self._buffer + data).split(b"\n")
+        messages, self._buffer = compact.split(self._buffer + data)
         try:
-            return [decode_message(line) for line in lines]
-        except ValueError:
-            raise ConnectionError("the server sent something other than JSON") from None
+            return [decode_message(self._line(message)) for message in messages]
+        except ValueError as error:
+            raise ConnectionError(f"the server cannot be understood: {error}") from None
+
+    def _line(self, message: bytes) -> bytes:
+        return self.frames.unpack(message[1:]) if message[:1] == compact.MARK else message

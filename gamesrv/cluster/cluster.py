@@ -157,13 +157,10 @@ class RedisCluster:
         self._calls.lost(peer)
 
     def _handle(self, peer: Peer, batch: list[messages.Message]) -> None:
-        sinks = self._edge.frame_sinks
         for message in batch:
             try:
                 if isinstance(message, messages.Frame):
-                    for id in message.sessions:
-                        if sink := sinks.get(id):
-                            sink(message.line)
+                    self._edge.pass_on(message)
                 elif isinstance(message, messages.Play):
                     self._host.play(peer, message)
                 else:

@@ -8,11 +8,11 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
-from gamesrv.cluster.messages import Drop, Flush, Moved, Play, Reroute, SessionInfo
+from gamesrv.cluster.messages import Drop, Flush, Frame, Moved, Play, Reroute, SessionInfo
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Closed, notice
 from gamesrv.server.node import Describe, Node
-from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle
+from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle, sinks_for
 from gamesrv.server.worlds.verbs import Join, Rejoin
 from gamesrv.store.nodes import SqlLeases
 
@@ -27,6 +27,7 @@ class RemoteWorld:
     id: int
     #: None while it is not known where the world is.
     peer: Peer | None
+    next_tick = None
 
     async def describe(self) -> dict[str, Any]:
         return await self._edge.calls.ask(self.peer, Describe(self.id))
@@ -43,10 +44,10 @@ class RemoteWorld:
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
         if not self.peer:
             raise out_of_reach()
-        self.peer.send(Play(session.id, text, turn))
+        self.peer.send(Play(session.id, text, turn, session.last_input or None))
 
     def rerouted(self, session: Session, /) -> None:
-        self._edge.reroute(session)
+        self._edge.reroute()
         if self.peer:
             self.peer.send(Reroute(SessionInfo.of(session)))
 
@@ -61,8 +62,8 @@ class Edge:
         self._node, self._leases, self._mesh, self.calls = node, leases, mesh, calls
         self._abroad: dict[Session, RemoteWorld] = {}
         self._watchers: set[Session] = set()
-        #: By session id, for those in `_abroad`.
-        self.frame_sinks: dict[int, Sink] = {}
+        #: For each set of session ids that has had a frame since any route changed.
+        self._sinks: dict[tuple[int, ...], list[Sink]] = {}
 
     async def find(self, world: int) -> WorldHandle | None:
         return self._locate(world, (await self._leases.owners([world])).get(world))
@@ -89,16 +90,27 @@ class Edge:
     def _attach(self, session: Session, world: RemoteWorld) -> None:
         session.move(world)
         self._abroad[session] = world
-        self.reroute(session)
+        self.reroute()
 
     def detach(self, session: Session) -> None:
         session.move(None)
-        del self._abroad[session], self.frame_sinks[session.id]
+        del self._abroad[session]
+        self.reroute()
         self._watchers.discard(session)
 
-    def reroute(self, session: Session) -> None:
-        fan, target = session.frame_route
-        self.frame_sinks[session.id] = fan(target)
+    def reroute(self) -> None:
+        self._sinks.clear()
+
+    def pass_on(self, frame: Frame) -> None:
+        """Frames cross whole. This node knows its own clients' bases, and makes them compact."""
+        if (sinks := self._sinks.get(frame.sessions)) is None:
+            if len(self._sinks) > 2 * len(self._abroad):
+                self.reroute()
+            sessions = map(self._node.sessions.by_id.get, frame.sessions)
+            routes = [one.frame_route for one in sessions if one and one in self._abroad]
+            sinks = self._sinks[frame.sessions] = sinks_for(routes)
+        for sink in sinks:
+            sink(frame.line)
 
     def set_watching(self, session: Session, watching: bool) -> None:
         self._watchers.discard(session)

@@ -6,7 +6,7 @@ from gamesrv.cluster.mesh import Peer
 from gamesrv.cluster.messages import Do, Drop, Frame, Json, Message, Moved, Play, SessionInfo, Text
 from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError, out_of_reach
-from gamesrv.server.sessions.session import Fan, Session, Sink, WorldHandle
+from gamesrv.server.sessions.session import Route, Session, Sink, WorldHandle
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.verbs import Join
@@ -44,8 +44,7 @@ class _Relay:
     def send_text(self, text: str) -> None:
         self.route.send(Text(self.id, text, self.by_udp))
 
-    @property
-    def frame_route(self) -> tuple[Fan, object]:
+    def frame_route(self, session: Session) -> Route:
         return self.route, self.id
 
     def pause(self) -> None:
@@ -106,6 +105,8 @@ class Host:
         if session := self._present(peer, play.session):
             try:
                 self._worlds.play(session, play.text, play.turn, None)
+                if play.number:
+                    session.acknowledge(play.number)
             except CommandError as error:
                 session.refuse(error.message, self._services.clock.seconds())
 

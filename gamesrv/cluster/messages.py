@@ -85,6 +85,8 @@ class Play(_Message, tag=10):
     session: int
     text: str
     turn: int | None
+    #: Set if its sender is to be told from which tick it shows.
+    number: int | None
 
 
 class Reroute(_Message, tag=11):

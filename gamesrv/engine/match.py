@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Literal, Self
 
 import attrs
+from msgspec import Raw
 from msgspec.json import decode, encode
 
 from gamesrv.engine import snapshot
@@ -265,8 +266,9 @@ class Match:
 
     # To the outside. Nothing else of a game's state can reach a player.
 
-    def view(self, seat: int | None) -> bytes:
-        return sendable(encode(self.game.view(seat)), "A view")
+    def view(self, seat: int | None, parts: dict[object, Raw] | None = None) -> bytes:
+        """Views of one moment may be given the same `parts`, in which they share their work."""
+        return sendable(self.game._encoded_view(seat, {} if parts is None else parts), "A view")
 
     @property
     def clock(self) -> float | None:

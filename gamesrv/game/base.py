@@ -19,6 +19,7 @@ from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
 _SHORTEST_TIMER = 0.001
+_encode = msgspec.json.Encoder().encode
 
 
 class Refused(Exception):
@@ -46,12 +47,21 @@ class Options:
 
 class _InMatch:
     # Plain slots rather than fields, which keeps them out of the game's stored state.
-    __slots__ = ("_match_state", "_news", "_per_match")
+    __slots__ = ("_encoded_parts", "_match_state", "_news", "_per_match")
+    #: Set only while views are being encoded.
+    _encoded_parts: dict[object, msgspec.Raw] | None
     _news: News | None
     _match_state: MatchState
 
     def _sit(self, state: MatchState, news: News | None = None) -> None:
-        self._match_state, self._news = state, news
+        self._match_state, self._news, self._encoded_parts = state, news, None
+
+    def _encoded_view(self, seat: int | None, parts: dict[object, msgspec.Raw]) -> bytes:
+        self._encoded_parts = parts
+        try:
+            return _encode(self.view(seat))  # type: ignore[attr-defined]
+        finally:
+            self._encoded_parts = None
 
     def _own_values(self) -> dict[str, Any]:
         """This match's copies of what its class holds, such as `hand = []`."""

@@ -1,6 +1,5 @@
 """What every kind of command connection shares."""
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -9,13 +8,15 @@ from twisted.python.failure import Failure
 
 from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import parse
+from gamesrv.net.fans import StreamFans
 from gamesrv.net.inlet import inlet_for
-from gamesrv.net.outlet import Outlet, outlet_for, write_all
+from gamesrv.net.outlet import outlet_for
+from gamesrv.protocol import compact
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import error_line
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Fan, Session, Sink
+from gamesrv.server.sessions.session import Route, Session
 
 # How long a closing connection may take to read its last output.
 _LINGER = 10
@@ -32,6 +33,7 @@ class LinkProtocol(Protocol):
 
     transport: Any
     takes_udp = False
+    fans = StreamFans(bytes, compact.for_stream)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch) -> None:
         self.sessions, self._dispatch = sessions, dispatch
@@ -73,13 +75,10 @@ class LinkProtocol(Protocol):
     def send_json(self, lines: bytes) -> None:
         self.write(lines)
 
-    @property
-    def frame_route(self) -> tuple[Fan, object]:
-        return self._to_all, self._outlet
-
-    @staticmethod
-    def _to_all(*outlets: Outlet) -> Sink:
-        return functools.partial(write_all, outlets)
+    def frame_route(self, session: Session) -> Route:
+        if session.bases:
+            return self.fans.compact, (self._outlet, session.bases)
+        return self.fans.whole, self._outlet
 
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")

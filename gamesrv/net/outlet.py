@@ -1,29 +1,37 @@
-"""Writes to a connection, and aborts one whose peer does not read."""
+"""Writes to a connection. A peer that reads slowly skips frames, and one that stops is cut off."""
 
+import functools
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable
 from os import write
 from typing import Any
 
 from twisted.internet.interfaces import IPullProducer, IPushProducer
 from zope.interface import implementer
 
+from gamesrv.net import ring
+
+# Beyond this, the kernel's copying outweighs the system call.
+_MOST_BATCHED = 8192
+
 
 @implementer(IPushProducer)
 class Outlet:
     """The plain way, through the transport's buffer. It serves TLS."""
 
-    __slots__ = ("_backlog", "_is_paused", "_limit", "_transport", "overflowed")
+    __slots__ = ("_backlog", "_frame", "_limit", "_transport", "is_paused", "overflowed")
     _IS_PUSH = True
 
     def __init__(self, transport: Any, limit: int) -> None:
         self._transport, self._limit = transport, limit
-        self._is_paused = self.overflowed = False
+        self.is_paused = self.overflowed = False
         self._backlog = bytearray()
+        #: The newest frame that is waiting: its place in the backlog, and what gives its bytes.
+        self._frame: tuple[int, Callable[[], bytes]] | None = None
         transport.registerProducer(self, self._IS_PUSH)
 
     def write(self, data: bytes) -> None:
-        if not self._is_paused:
+        if not self.is_paused:
             self._transport.write(data)
         elif len(self._backlog) < self._limit:
             self._backlog += data
@@ -31,21 +39,32 @@ class Outlet:
             self.overflowed = True
             self._transport.abortConnection()
 
+    def hold_frame(self, encode: Callable[[], bytes]) -> None:
+        """While it is paused. The frame goes in its turn, unless a newer one comes first."""
+        self._frame = len(self._backlog), encode
+
+    def _take_backlog(self) -> bytes:
+        backlog, frame, self._backlog, self._frame = self._backlog, self._frame, bytearray(), None
+        if frame:
+            backlog[frame[0] : frame[0]] = frame[1]()
+        return bytes(backlog)
+
     def close(self) -> None:
         self._transport.unregisterProducer()
-        self._transport.write(bytes(self._backlog))
+        self._transport.write(self._take_backlog())
         self._transport.loseConnection()
 
     def pauseProducing(self) -> None:
-        self._is_paused = True
+        self.is_paused = True
 
     def resumeProducing(self) -> None:
-        backlog, self._backlog, self._is_paused = self._backlog, bytearray(), False
-        if backlog:
-            self.write(bytes(backlog))
+        self.is_paused = False
+        if backlog := self._take_backlog():
+            self.write(backlog)
 
     def stopProducing(self) -> None:
         self._backlog.clear()
+        self._frame = None
 
 
 @implementer(IPullProducer)
@@ -56,26 +75,29 @@ class DirectOutlet(Outlet):
     later writes wait behind it.
     """
 
-    __slots__ = ("_number",)
+    __slots__ = ("number",)
     # A pull producer is resumed whenever the transport's buffer has emptied.
     _IS_PUSH = False
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
         super().__init__(transport, limit)
-        self._number = handle.fileno()
+        self.number = handle.fileno()
 
     def write(self, data: bytes) -> None:
-        if self._is_paused:
+        if self.is_paused:
             super().write(data)
             return
         try:
-            sent = write(self._number, data)
+            sent = write(self.number, data)
         except OSError:
             # The transport will find out whether the socket is full or gone.
             sent = 0
         if sent < len(data):
-            self._is_paused = True
-            self._transport.write(data[sent:])
+            self.left_over(data[sent:])
+
+    def left_over(self, data: bytes) -> None:
+        self.is_paused = True
+        self._transport.write(data)
 
     def close(self) -> None:
         super().close()
@@ -83,13 +105,73 @@ class DirectOutlet(Outlet):
 
     def stopProducing(self) -> None:
         # The number may soon be another connection's.
-        self._number = -1
+        self.number = -1
         super().stopProducing()
 
 
-def write_all(outlets: Iterable[Outlet], data: bytes) -> None:
-    for outlet in outlets:
-        outlet.write(data)
+class BatchedOutlet(DirectOutlet):
+    """Sends at the end of the reactor's turn, together with all the others."""
+
+    __slots__ = ("_batch", "_unsent")
+
+    def __init__(self, transport: Any, limit: int, handle: socket.socket, batch: "_Batch") -> None:
+        self._batch, self._unsent = batch, batch.unsent
+        super().__init__(transport, limit, handle)
+
+    def write(self, data: bytes) -> None:
+        unsent = self._unsent
+        if self in unsent:
+            data = unsent.pop(self) + data
+        if self.is_paused or len(data) > _MOST_BATCHED:
+            super().write(data)
+            return
+        unsent[self] = data
+        if not 1 < len(unsent) < ring.SIZE:
+            self._batch.has_grown()
+
+    def close(self) -> None:
+        if self in self._unsent:
+            super().write(self._unsent.pop(self))
+        super().close()
+
+    def stopProducing(self) -> None:
+        self._unsent.pop(self, None)
+        super().stopProducing()
+
+
+class _Batch:
+    def __init__(self, reactor: Any) -> None:
+        self._reactor, self._ring, self._is_due = reactor, ring.Ring(), False
+        self.unsent: dict[BatchedOutlet, bytes] = {}
+
+    def has_grown(self) -> None:
+        if len(self.unsent) == ring.SIZE:
+            self._send()
+        elif not self._is_due:
+            self._is_due = True
+            self._reactor.callLater(0, self._end_turn)
+
+    def _end_turn(self) -> None:
+        self._is_due = False
+        if self.unsent:
+            self._send()
+
+    def _send(self) -> None:
+        outlets, messages = list(self.unsent), list(self.unsent.values())
+        self.unsent.clear()
+        sent = self._ring.send([outlet.number for outlet in outlets], messages)
+        if sum(sent) < sum(map(len, messages)):
+            for outlet, data, size in zip(outlets, messages, sent, strict=True):
+                if size < len(data):
+                    outlet.left_over(data[max(size, 0) :])
+
+
+@functools.cache
+def _batch_of(reactor: Any) -> _Batch | None:
+    try:
+        return _Batch(reactor)
+    except OSError:
+        return None
 
 
 def socket_of(transport: Any) -> socket.socket | None:
@@ -100,4 +182,8 @@ def socket_of(transport: Any) -> socket.socket | None:
 
 def outlet_for(transport: Any, limit: int) -> Outlet:
     handle = socket_of(transport)
-    return DirectOutlet(transport, limit, handle) if handle else Outlet(transport, limit)
+    if not handle:
+        return Outlet(transport, limit)
+    if batch := _batch_of(transport.reactor):
+        return BatchedOutlet(transport, limit, handle, batch)
+    return DirectOutlet(transport, limit, handle)

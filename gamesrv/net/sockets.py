@@ -11,6 +11,8 @@ _UDP_BUFFER = 4 * 2**20
 # Accepted sockets inherit these. A peer that vanishes is found within two minutes.
 _TCP_OPTIONS = {
     "TCP_NODELAY": 1,
+    # Or megabytes of stale frames would queue for a slow reader before any was skipped.
+    "TCP_NOTSENT_LOWAT": 16384,
     "TCP_KEEPIDLE": 60,
     "TCP_KEEPINTVL": 10,
     "TCP_KEEPCNT": 3,

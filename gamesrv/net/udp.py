@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Callable, Iterator
 
 from gamesrv.net.codec import clean
+from gamesrv.net.fans import DatagramFan
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack
 from gamesrv.protocol.messages import json_line
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Fan, Session
+from gamesrv.server.sessions.session import Fan, Route, Session
 
 Address = tuple[str, int]
 #: Takes an input, its turn and its number.
@@ -31,9 +32,9 @@ class UdpChannel:
         self._sender, self.send = sender, sender(address)
         self.challenge = b""
 
-    @property
-    def frame_route(self) -> tuple[Fan, object]:
-        return self._sender, self.address
+    def frame_route(self, session: Session) -> Route:
+        fan = DatagramFan(self._sender, self._hub.clock, bool(session.bases))
+        return fan, (session, self.address)
 
     def send_text(self, text: str) -> None:
         for datagram in _split(text.encode(errors="replace") + b"\n"):
@@ -47,7 +48,7 @@ class UdpHub:
     """Knows every session's address, whichever socket it was heard on."""
 
     def __init__(self, sessions: SessionRegistry, play: Play) -> None:
-        self._sessions, self._clock, self._apply = sessions, sessions.clock, play
+        self._sessions, self.clock, self._apply = sessions, sessions.clock, play
         self._channels: dict[Address, UdpChannel] = {}
         self._candidates: dict[Address, UdpChannel] = {}
 
@@ -87,7 +88,7 @@ class UdpHub:
         session = self._sessions.signers.get(signed.label_of(data))
         if not (session and session.key and (content := signed.unseal(session.key, data))):
             return
-        serial, first, inputs = content
+        serial, inputs = content.serial, content.inputs
         # A copy of an old datagram must not move the channel.
         if is_newest := serial > session.last_serial:
             session.last_serial = serial
@@ -96,18 +97,21 @@ class UdpHub:
             if not (is_newest and self._move(session, address, sender)):
                 return
             channel = self._channels[address]
-        for number, (text, turn) in enumerate(inputs, first):
+        for number, (text, turn) in enumerate(inputs, content.first):
             if number == session.last_input + 1 and not self._play(session, text, turn, number):
                 break
-        if is_newest:
-            channel.send(json_line(Ack(session.last_input)))
+        if content.receipt and session.bases:
+            session.bases.confirm(content.receipt)
+        if is_newest and (inputs or not content.receipt):
+            tick = session.world.next_tick if session.world else None
+            channel.send(json_line(Ack(session.last_input, tick)))
 
     def _move(self, session: Session, address: Address, sender: Fan) -> bool:
         """Whether the channel is now at this address. Another host must first prove itself."""
         known = session.udp.address if isinstance(session.udp, UdpChannel) else None
         if known == address:
             return True
-        if session.inputs.take(self._clock.seconds()):
+        if session.inputs.take(self.clock.seconds()):
             return False
         channel = UdpChannel(self, session, address, sender)
         origin = self._sessions.quotas.origin(address[0])
@@ -148,13 +152,13 @@ class UdpHub:
         try:
             text = line.decode()
         except UnicodeDecodeError:
-            session.refuse("That input is not UTF-8", self._clock.seconds())
+            session.refuse("That input is not UTF-8", self.clock.seconds())
             return False
         return self._play(session, text, None, None)
 
     def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
         """Whether more of the same datagram should be tried."""
-        now = self._clock.seconds()
+        now = self.clock.seconds()
         try:
             if session.inputs.take(now):
                 # A numbered input is not acknowledged, so it comes again: it is only slowed.

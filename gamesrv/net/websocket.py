@@ -1,6 +1,5 @@
 """Commands as messages over a WebSocket whose handshake is done."""
 
-import functools
 import struct
 
 from twisted.internet.interfaces import IReactorTime
@@ -12,11 +11,10 @@ from websockets.protocol import Protocol, Side, State
 
 from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import too_long
+from gamesrv.net.fans import StreamFans
 from gamesrv.net.link import Dispatch, LinkProtocol
-from gamesrv.net.outlet import Outlet, write_all
 from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Sink
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
@@ -25,22 +23,23 @@ _SLICES = 100
 _TOLERATED_EXCESS = 64 * 1024
 _PING = b"\x89\x00"
 _NORMAL_CLOSE = b"\x88\x02\x03\xe8"
-_SHORT_HEADERS = [bytes([0x81, size]) for size in range(126)]
+_TEXT, _BINARY = 0x81, 0x82
+_short, _medium, _long = (struct.Struct(layout).pack for layout in ("BB", "!BBH", "!BBQ"))
 
 
-def _text_frame(payload: bytes) -> bytes:
+def _message(payload: bytes, kind: int = _BINARY) -> bytes:
     if (size := len(payload)) < 126:
-        return _SHORT_HEADERS[size] + payload
-    if size < 2**16:
-        return struct.pack("!BBH", 0x81, 126, size) + payload
-    return struct.pack("!BBQ", 0x81, 127, size) + payload
+        return _short(kind, size) + payload
+    return (_medium(kind, 126, size) if size < 2**16 else _long(kind, 127, size)) + payload
 
 
-def _frame_for_all(outlets: tuple[Outlet, ...], line: bytes) -> None:
-    write_all(outlets, _text_frame(line[:-1]))
+def _line_message(line: bytes) -> bytes:
+    return _message(line[:-1], _TEXT)
 
 
 class WebSocketProtocol(LinkProtocol):
+    fans = StreamFans(_line_message, _message)
+
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
         super().__init__(sessions, dispatch)
         most = sessions.limits.line_bytes + _TOLERATED_EXCESS
@@ -103,14 +102,10 @@ class WebSocketProtocol(LinkProtocol):
             self.dispatcher.receive(too_long(self.sessions.limits.line_bytes))
 
     def send_json(self, lines: bytes) -> None:
-        self.write(b"".join([_text_frame(line) for line in lines.split(b"\n")[:-1]]))
-
-    @staticmethod
-    def _to_all(*outlets: Outlet) -> Sink:
-        return functools.partial(_frame_for_all, outlets)
+        self.write(b"".join([_message(line, _TEXT) for line in lines.split(b"\n")[:-1]]))
 
     def send_text(self, text: str) -> None:
-        self.write(_text_frame(text.encode(errors="replace")))
+        self.write(_message(text.encode(errors="replace"), _TEXT))
 
     def close(self) -> None:
         self.write(_NORMAL_CLOSE)

@@ -12,8 +12,9 @@ class Event(msgspec.Struct, tag_field="event", tag=str.lower, gc=False):
     """For programs only."""
 
 
-class Ack(Event):
+class Ack(Event, omit_defaults=True):
     input: int
+    tick: int | None = None
 
 
 class Frame(Event):

@@ -85,6 +85,10 @@ class Inputs:
                 return datagram
             listed.pop()
 
+    def receipt(self, frame: int) -> bytes:
+        """A datagram that says that a compact frame has arrived. It gets no answer."""
+        return signed.seal(self._key, self._serial, self.first, [], frame)
+
     def repeat(self, now: float) -> bytes:
         datagram = self.seal(now)
         self._repeats += 1

@@ -1,7 +1,7 @@
 """The signed datagram, as a client writes it and the server reads it.
 
 0xFF, the first 8 bytes of the key, a 16-byte keyed BLAKE2b of the rest, and then
-the JSON array [serial, number of the first input, [[input, turn or null], ...]]
+its `Content` as a JSON array.
 """
 
 import hashlib
@@ -19,7 +19,16 @@ _LABEL_END, _MAC_END = 9, 25
 
 Turn = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 Input = tuple[str, Turn | None]
-Content = tuple[int, int, list[Input]]
+
+
+class Content(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    serial: int
+    #: The number of the first input.
+    first: int
+    inputs: list[Input]
+    #: The id of a compact frame that has arrived.
+    receipt: int = 0
+
 
 _decode = msgspec.json.Decoder(Content).decode
 
@@ -33,8 +42,8 @@ def label_of(datagram: bytes) -> bytes:
     return datagram[:_LABEL_END]
 
 
-def seal(key: bytes, serial: int, first: int, inputs: list[Input]) -> bytes:
-    body = msgspec.json.encode((serial, first, inputs))
+def seal(key: bytes, serial: int, first: int, inputs: list[Input], receipt: int = 0) -> bytes:
+    body = msgspec.json.encode(Content(serial, first, inputs, receipt))
     return label(key) + _mac(key, body) + body
 
 

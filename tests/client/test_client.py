@@ -82,7 +82,7 @@ class ReconnectionTests(ServerTestCase):
     def test_it_recovers_from_an_input_that_the_server_did_not_count(self):
         client = self.guest(udp=False)
         sit(client, "notebook")
-        client._session.play("x" * 2000, None, False)
+        client._session.play("x" * 2000, None, wait=False, is_timed=False)
         client.play("lost")
         self.event(client, "reconnected")
         client.play("after")

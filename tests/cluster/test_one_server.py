@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 
+from gamesrv.client import Client
 from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, fetch
 from tests.cluster.harness import PASSWORD, ClusterTestCase
 from tests.waiting import until
@@ -66,6 +67,31 @@ class OneServerTests(ClusterTestCase):
         self.assertEqual(frames[-1]["data"][0] - frames[-2]["data"][0], 3)
         telnet.do("via", "tcp")
         self.assertGreater(telnet.event("frame")["tick"], frames[-1]["tick"])
+
+    def test_compact_frames_and_the_ticks_of_inputs_cross_nodes(self):
+        owner = self.connect(0, "guest", "cora")
+        world = owner.do("run", "arena", "players=40")["world"]
+        owner.do("join", world)
+        clients = [self.enterContext(Client(HOST, self.nodes[1].port, udp=udp)) for udp in (0, 1)]
+        for client in clients:
+            client.request("guest", "gus")
+            client.request("join", world)
+        for _ in range(37):
+            other = self.connect(0, "guest", "gus")
+            other.do("join", world), other.do("ready")
+        for one in owner, *clients:
+            one.request("ready")
+        for client in clients:
+            until(lambda client=client: client.receive(0.1) and client.picture.tick > 30)
+            client.play("3")
+            [sent] = client.unshown
+            until(lambda client=client: client.receive(0.1) and not client.unshown)
+            self.assertTrue(30 < sent.tick <= client.picture.tick < client.server_tick)
+            while (frame := owner.event("frame"))["tick"] < client.picture.tick:
+                pass
+            self.assertEqual(client.picture.data, frame["data"])
+            self.assertTrue(client._session._stream.frames._lines)
+        self.assertEqual([client.uses_udp for client in clients], [False, True])
 
     def test_the_browser_and_the_api_reach_another_nodes_world(self):
         anna, port = self.connect(0, "guest", "anna"), self.nodes[1].web_port

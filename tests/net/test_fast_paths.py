@@ -1,5 +1,6 @@
 """Each fast path does what its plain twin does, on real sockets."""
 
+import contextlib
 import random
 import socket
 from collections import Counter
@@ -13,9 +14,10 @@ from twisted.internet.testing import MemoryReactorClock
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 from zope.interface import implementer
 
+from gamesrv.net import ring
 from gamesrv.net.batch_read import BatchReader
 from gamesrv.net.inlet import inlet_for
-from gamesrv.net.outlet import Outlet, outlet_for
+from gamesrv.net.outlet import DirectOutlet, Outlet, outlet_for
 from gamesrv.net.udp_socket import PlainSocket, wrap
 
 
@@ -113,13 +115,11 @@ class RestTests(SynchronousTestCase):
 class Echo(Protocol):
     """Answers each piece twenty times over, and closes when its peer has finished."""
 
-    is_fast = False
-
     def connectionMade(self):
         transport, self.lost = self.transport, Deferred()
         transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16384)
-        self.outlet = (outlet_for if self.is_fast else Outlet)(transport, self.limit)
-        self.inlet = inlet_for(transport, self) if self.is_fast else None
+        self.outlet = self.make_outlet(transport, self.limit)
+        self.inlet = inlet_for(transport, self) if self.make_outlet is not Outlet else None
         self.reader, self.received = self.inlet or transport, b""
 
     def dataReceived(self, data):
@@ -136,12 +136,12 @@ class Echo(Protocol):
 
 
 class PlainStreamTests(TestCase):
-    is_fast = False
+    make_outlet = Outlet
     timeout = 60
 
     async def connect(self, limit=10**8):
         self.echo = Echo()
-        self.echo.is_fast, self.echo.limit = self.is_fast, limit
+        self.echo.make_outlet, self.echo.limit = type(self).make_outlet, limit
         port = reactor.listenTCP(0, Factory.forProtocol(lambda: self.echo), interface="127.0.0.1")
         self.addCleanup(port.stopListening)
         self.client = socket.create_connection(("127.0.0.1", port.getHost().port))
@@ -201,5 +201,44 @@ class PlainStreamTests(TestCase):
         return Deferred.fromCoroutine(run())
 
 
-class FastStreamTests(PlainStreamTests):
-    is_fast = True
+class DirectStreamTests(PlainStreamTests):
+    def make_outlet(transport, limit):
+        return DirectOutlet(transport, limit, transport.getHandle())
+
+
+class BatchedStreamTests(PlainStreamTests):
+    """Where the system forbids io_uring, this is the direct way again."""
+
+    make_outlet = outlet_for
+
+    def test_small_writes_to_many_stay_in_order_though_their_sockets_fill(self):
+        async def run():
+            chance, pairs = random.Random(4), []
+            for _ in range(ring.SIZE + 20):
+                await self.connect()
+                self.client.setblocking(False)
+                pairs.append((self.echo, self.client, bytearray(), bytearray()))
+            for turn in range(200):
+                # All at first, which takes two batches, and then a few, until they are full.
+                for echo, _, sent, _ in pairs[: 8 if turn > 2 else None] * 2:
+                    echo.outlet.write(data := chance.randbytes(chance.choice([1, 300, 4000])))
+                    sent += data
+                await deferLater(reactor, 0)
+            self.assertTrue(pairs[0][0].outlet.is_paused)
+            for echo, _, sent, _ in pairs:
+                echo.outlet.write(b"bye")
+                sent += b"bye"
+                echo.outlet.close()
+
+            def have_all():
+                for _, client, _, got in pairs:
+                    with contextlib.suppress(BlockingIOError):
+                        got += client.recv(10**6)
+                return all(len(got) >= len(sent) for *_, sent, got in pairs)
+
+            await self.until(have_all)
+            for echo, _, sent, got in pairs:
+                self.assertTrue(got == sent)
+                await echo.lost
+
+        return Deferred.fromCoroutine(run())

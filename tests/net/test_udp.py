@@ -235,4 +235,4 @@ class UdpFaultTests(UdpCase):
         new = a.shake_hands()
         for nc, text in (new, "add 1"), (neighbour, "add 2"), (old, "add 3"):
             nc.send(text)
-        self.assertEqual((new.lines(), old.lines()), (["moves 0:add 1 1:add 2"], []))
+        self.assertEqual((new.lines()[-1], old.lines()), ("moves 0:add 1 1:add 2", []))

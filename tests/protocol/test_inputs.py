@@ -1,5 +1,6 @@
 import random
 
+from msgspec.structs import astuple
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.protocol import signed
@@ -23,7 +24,7 @@ class InputTests(SynchronousTestCase):
             inputs.take_requests(), [{"cmd": "play", "args": ["b"], "turn": 4, "number": 2}]
         )
         inputs.add("c", None)
-        self.assertEqual(signed.unseal(KEY, inputs.seal(0)), (1, 3, [("c", None)]))
+        self.assertEqual(signed.unseal(KEY, inputs.seal(0)), signed.Content(1, 3, [("c", None)]))
 
     def test_an_acknowledgement_of_what_was_never_sent_skips_no_number(self):
         inputs = signing()
@@ -98,7 +99,7 @@ class BadNetworkTests(SynchronousTestCase):
                     applied += one["args"]
             for datagram in up.arrived(now):
                 self.assertLessEqual(len(datagram), signed.MOST_BYTES)
-                serial, first, listed = signed.unseal(KEY, datagram)
+                serial, first, listed, _ = astuple(signed.unseal(KEY, datagram))
                 for number, (text, _) in enumerate(listed, first):
                     if number == len(applied) + 1:
                         applied.append(text)

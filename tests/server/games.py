@@ -2,7 +2,7 @@
 
 import attrs
 
-from gamesrv.game import Control, Game, Options, Refused
+from gamesrv.game import Control, Game, Options, Refused, shared_part
 
 
 @attrs.define
@@ -118,6 +118,32 @@ class Race(Plaza):
     seats = range(2, 7)
     drop_in = False
     rotate_seats = True
+
+
+@attrs.define
+class Meadow(Plaza):
+    """Large views that change a little, with a secret for each team. `storm` changes them much."""
+
+    tick_rate = 30
+    frame = Game.frame
+
+    grass: list[int] = attrs.Factory(lambda: list(range(1000, 2000)))
+
+    def play(self, seat, text):
+        self.total += 1
+        if text == "storm":
+            self.grass = [self.random.below(10**6) for _ in self.grass]
+
+    def tick(self):
+        self.ticks += 1
+        self.grass[self.random.below(1000)] = self.ticks
+
+    @shared_part
+    def field(self, team):
+        return {"secret": f"of team {team}" * 9, "grass": self.grass}
+
+    def view(self, seat):
+        return {"ticks": self.ticks, "total": self.total, "field": self.field(seat and seat % 2)}
 
 
 @attrs.define

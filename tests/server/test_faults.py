@@ -224,5 +224,12 @@ class TimeFaultTests(ServerCase):
         self.assertFalse(watcher.is_closed)
         self.assert_on_time()
         self.wait(50)
+        watcher.events()
+        watcher.wire.producer.resumeProducing()
+        self.assertEqual(watcher.events("frame"), self.viewer.events("frame")[-1:])
+        watcher.wire.producer.pauseProducing()
+        for _ in range(600):
+            watcher.write("look")
+            self.wait(0.05)
         self.assertTrue(watcher.wire.is_aborted)
         self.assertEqual(self.server.sessions.drops["slow_reader"], 1)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from gamesrv.game.state import Level
+from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command
@@ -27,6 +28,8 @@ def play(call: Call, text: str) -> Reply | Coroutine[Any, Any, Reply]:
     """Send an input to your game, as a datagram would."""
     request = call.request
     call.server.worlds.play(call.session, text, request.turn, request.number)
+    if request.number is not None:
+        call.session.acknowledge(request.number)
     return _SILENCE if request.ref is None else _once_saved(call)
 
 
@@ -91,6 +94,13 @@ async def quit(call: Call) -> Reply:
 def drawings(call: Call, switch: str) -> None:
     """For programs: add the text drawing and the moves to each state and frame."""
     call.session.drawings = choice(switch, "on", "off") == "on"
+    call.session.rerouted()
+
+
+@command("frames <compact|whole>")
+def frames(call: Call, form: str) -> None:
+    """For programs: take each large frame as its difference from an earlier one."""
+    call.session.bases = Bases() if choice(form, "compact", "whole") == "compact" else None
     call.session.rerouted()
 
 

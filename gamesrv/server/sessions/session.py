@@ -1,6 +1,6 @@
 """One client: who it is, where it sits, and where its output goes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -9,19 +9,27 @@ import msgspec
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Holder, Origin, TokenBucket
+from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import refusal
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.events import Ack, refusal
+from gamesrv.protocol.messages import Message, json_line
 
 Sink = Callable[[bytes], None]
 #: Makes one sink for any number of targets, so that a frame is prepared once for them all.
 Fan = Callable[..., Sink]
+#: A fan, and one channel's target for it.
+Route = tuple[Fan, object]
+
+
+def sinks_for(routes: Iterable[Route]) -> list[Sink]:
+    targets: dict[Fan, list[object]] = {}
+    for fan, target in routes:
+        targets.setdefault(fan, []).append(target)
+    return [fan(*own) for fan, own in targets.items()]
 
 
 class Channel(Protocol):
-    @property
-    def frame_route(self) -> tuple[Fan, object]:
-        """A fan, and this channel's target for it. It takes frames that fit a datagram."""
+    def frame_route(self, session: "Session", /) -> Route: ...
 
     def send_text(self, text: str, /) -> None: ...
 
@@ -71,6 +79,10 @@ class WorldHandle(Protocol):
 
     def play(self, session: "Session", text: str, turn: int | None, /) -> None: ...
 
+    @property
+    def next_tick(self) -> int | None:
+        """The first that can show an input made now, if this process runs its ticks."""
+
     def rerouted(self, session: "Session", /) -> None: ...
 
     def drop(self, session: "Session", /) -> None:
@@ -98,6 +110,8 @@ class Session:
     is_json: bool = False
     #: Whether JSON states and frames carry the text drawing too.
     drawings: bool = False
+    #: Set if it takes compact frames.
+    bases: Bases | None = None
     udp: Datagrams | None = None
     #: An address that has yet to echo its challenge.
     udp_candidate: Datagrams | None = None
@@ -136,8 +150,8 @@ class Session:
         return not self.via_udp or self.udp is not None
 
     @property
-    def frame_route(self) -> tuple[Fan, object]:
-        return self._game_channel.frame_route
+    def frame_route(self) -> Route:
+        return self._game_channel.frame_route(self)
 
     @property
     def _game_channel(self) -> Channel:
@@ -145,10 +159,14 @@ class Session:
 
     def rerouted(self) -> None:
         """Call after a change of format or channel."""
+        if self.bases:
+            self.bases.reset(self.bases.known)
         if self.world:
             self.world.rerouted(self)
 
     def move(self, world: WorldHandle | None) -> None:
+        if self.bases and not world:
+            self.bases.reset()
         self.world = world
 
     def notify(self, message: Message) -> None:
@@ -165,6 +183,11 @@ class Session:
             self.link.send_json(lines)
         elif texts := [message.text for message in messages if message.text]:
             self._game_channel.send_text("\n".join(texts))
+
+    def acknowledge(self, number: int) -> None:
+        """Say from which tick a numbered input shows."""
+        if self.world and (tick := self.world.next_tick):
+            self.link.send_json(json_line(Ack(number, tick)))
 
     def may_refuse(self, now: float) -> bool:
         """Refusals by UDP are rationed, since a forged datagram can provoke one."""

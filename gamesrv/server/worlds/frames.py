@@ -10,8 +10,7 @@ from msgspec.json import decode
 from gamesrv.engine.match import Match
 from gamesrv.game.state import sendable
 from gamesrv.protocol.events import Frame
-from gamesrv.protocol.signed import MOST_BYTES
-from gamesrv.server.sessions.session import Fan, Session, Sink
+from gamesrv.server.sessions.session import Session, Sink, sinks_for
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.guard import Guard
 
@@ -65,19 +64,17 @@ class Frames:
                 return
             self._picture, self._quiet = picture, 0
             if sink := self._only_sink:
-                line = _encode_lines([Frame(match.state.ticks, picture)])
-                if len(line) <= MOST_BYTES:
-                    sink(line)
-                    return
-        feeds = self._group(match)
-        for feed in feeds:
-            if not (line := self._line(match, feed)):
-                continue
-            sinks = feed.sinks if len(line) <= MOST_BYTES else _reliable(feed.sessions)
-            for sink in sinks:
-                self._committer.after(self._needs, sink, line)
-        is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
+                sink(sendable(_encode_lines([Frame(match.state.ticks, picture)]), "A frame"))
+                return
+        feeds, parts = self._group(match), dict[object, msgspec.Raw]()
         is_held = self._needs > self._committer.committed
+        for feed in feeds:
+            for sink in feed.sinks if (line := self._line(match, feed, parts)) else ():
+                if is_held:
+                    self._committer.after(self._needs, sink, line)
+                else:
+                    sink(line)
+        is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
         self._only_sink = feeds[0].sinks[0] if is_simple and not is_held else None
 
     def _repeat(self, match: Match) -> None:
@@ -88,18 +85,18 @@ class Frames:
             return
         for feed in self._group(match):
             lossy = [session for session in feed.sessions if session.via_udp]
-            if lossy and 0 < len(line := self._line(match, feed)) <= MOST_BYTES:
+            if lossy and (line := self._line(match, feed, {})):
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
                     self._committer.after(self._needs, sink, line)
 
-    def _line(self, match: Match, feed: _Feed) -> bytes:
+    def _line(self, match: Match, feed: _Feed, parts: dict[object, msgspec.Raw]) -> bytes:
         """Empty if a watcher's view fails, which must not end the match."""
         if feed.seat is None and (feed.is_drawn or not match.shares_frames):
-            return self._guard.tolerate(self._encode, match, feed) or b""
-        return self._encode(match, feed)
+            return self._guard.tolerate(self._encode, match, feed, parts) or b""
+        return self._encode(match, feed, parts)
 
-    def _encode(self, match: Match, feed: _Feed) -> bytes:
-        view = match.view(feed.seat) if feed.is_drawn or not match.shares_frames else b""
+    def _encode(self, match: Match, feed: _Feed, parts: dict[object, msgspec.Raw]) -> bytes:
+        view = match.view(feed.seat, parts) if feed.is_drawn or not match.shares_frames else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
         line = _encode_lines([Frame(match.state.ticks - self._quiet, data)])
         if match.shares_frames:
@@ -126,14 +123,7 @@ class Frames:
 
 
 def _sinks(sessions: Sequence[Session]) -> list[Sink]:
-    targets: dict[Fan, list[Any]] = {}
-    for fan, target in (session.frame_route for session in sessions):
-        targets.setdefault(fan, []).append(target)
-    return [fan(*own) for fan, own in targets.items()]
-
-
-def _reliable(sessions: Sequence[Session]) -> list[Sink]:
-    return [session.link.send_json for session in sessions]
+    return sinks_for(session.frame_route for session in sessions)
 
 
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:

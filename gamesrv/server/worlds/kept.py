@@ -30,6 +30,8 @@ class KeptWorld:
             self._refuse()
         self._delete(self.id)
 
+    next_tick = None
+
     async def describe(self) -> dict[str, Any]:
         self._refuse()
 

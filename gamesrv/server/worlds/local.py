@@ -68,6 +68,12 @@ class LocalWorld:
             live.play_for(session, text, turn)
             review(world)
 
+    @property
+    def next_tick(self) -> int | None:
+        live = self.world.live
+        is_ticking = live and live.is_running and live.match.game.tick_rate
+        return live.match.state.ticks + 1 if live and is_ticking else None
+
     def rerouted(self, session: Session, /) -> None:
         self.world.audience.frames.regroup()
         self.world.announce()

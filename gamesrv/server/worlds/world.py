@@ -152,7 +152,8 @@ class World:
     def details(self) -> dict[str, Any]:
         details = announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
         deadline = None if self.phase is Phase.PLAYING else self.deadlines.seconds_left
-        return details | {"version": self.version.name, "deadline": deadline}
+        game = {"version": self.version.name, "tick_rate": self.rules.tick_rate}
+        return details | game | {"deadline": deadline}
 
     def _roster(self, text: str) -> Message:
         return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()

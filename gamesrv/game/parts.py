@@ -1,0 +1,32 @@
+"""What many seats see, encoded once for them all."""
+
+import functools
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import msgspec
+
+from gamesrv.game.base import Game
+
+G = TypeVar("G", bound=Game)
+K = TypeVar("K", bound=Hashable)
+
+_encode = msgspec.json.Encoder().encode
+
+
+def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
+    """Marks a method that gives a part of many seats' views, such as an area or a team's map.
+
+    It takes one argument, and runs once a tick for each value of that. `view` gets its result
+    already encoded, to place in what it returns but not to look into.
+    """
+
+    @functools.wraps(method)
+    def part(game: G, key: K, /) -> Any:
+        if (parts := game._encoded_parts) is None:
+            return method(game, key)
+        if (encoded := parts.get((method, key))) is None:
+            encoded = parts[method, key] = msgspec.Raw(_encode(method(game, key)))
+        return encoded
+
+    return part

@@ -1,0 +1,126 @@
+"""Prepares a frame once for all who get it by one kind of route, whole or compact."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+from twisted.internet.interfaces import IReactorTime
+
+from gamesrv.net.outlet import Outlet
+from gamesrv.protocol.compact import LEAST_BYTES, MARK, Base, Bases, numbered, pack
+from gamesrv.protocol.signed import MOST_BYTES
+from gamesrv.server.sessions.session import Fan, Session, Sink, sinks_for
+
+Wrap = Callable[[bytes], bytes]
+
+# A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
+_RECEIPT_SECONDS = 0.09
+
+
+@attrs.frozen(eq=False)
+class StreamFans:
+    """For one kind of connection, given how it frames a JSON line and a compact frame."""
+
+    _wrap_line: Wrap
+    _wrap_packed: Wrap
+
+    def whole(self, *outlets: Outlet) -> Sink:
+        return functools.partial(self._send_whole, outlets)
+
+    def _send_whole(self, outlets: Sequence[Outlet], line: bytes) -> None:
+        data = self._wrap_line(line)
+        for outlet in outlets:
+            if outlet.is_paused:
+                outlet.hold_frame(functools.partial(bytes, data))
+            else:
+                outlet.write(data)
+
+    def compact(self, *targets: tuple[Outlet, Bases]) -> Sink:
+        return functools.partial(self._send_compact, targets, [outlet for outlet, _ in targets])
+
+    def _send_compact(
+        self, targets: Sequence[tuple[Outlet, Bases]], outlets: list[Outlet], line: bytes
+    ) -> None:
+        if len(line) < LEAST_BYTES:
+            self._send_whole(outlets, line)
+            return
+        frame, by_base = numbered(line), dict[Base, bytes]()
+        for outlet, bases in targets:
+            if outlet.is_paused:
+                outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
+                continue
+            if (data := by_base.get(base := bases.known)) is None:
+                data = by_base[base] = self._wrap_packed(pack(frame, base))
+            bases.known = frame
+            outlet.write(data)
+
+    def _pack_late(self, bases: Bases, frame: Base) -> bytes:
+        packed = pack(frame, bases.known)
+        bases.reset(frame)
+        return self._wrap_packed(packed)
+
+
+#: A session, and its address.
+Addressee = tuple[Session, Any]
+
+
+@attrs.frozen
+class DatagramFan:
+    """For one UDP socket. What does not fit a datagram goes by the command connections."""
+
+    _sender: Fan
+    _clock: IReactorTime
+    _is_compact: bool
+
+    def __call__(self, *addressees: Addressee) -> Sink:
+        to_all = self._sender(*(address for _, address in addressees))
+        sessions = [session for session, _ in addressees]
+        if not self._is_compact:
+            return functools.partial(_send_datagram, to_all, sessions)
+        each = [(session, self._sender(address)) for session, address in addressees]
+        return _CompactDatagrams(to_all, each, self._clock).send
+
+
+def _send_datagram(to_all: Sink, sessions: list[Session], line: bytes) -> None:
+    if len(line) <= MOST_BYTES:
+        to_all(line)
+    else:
+        _send_by_link(sessions, line)
+
+
+@attrs.define
+class _CompactDatagrams:
+    _to_all: Sink
+    _each: list[tuple[Session, Sink]]
+    _clock: IReactorTime
+    _receipt_due: float = 0
+
+    def send(self, line: bytes) -> None:
+        if len(line) < LEAST_BYTES:
+            self._to_all(line)
+            return
+        now = self._clock.seconds()
+        if wants_receipt := now >= self._receipt_due:
+            self._receipt_due = now + _RECEIPT_SECONDS
+        frame, by_base = numbered(line, wants_receipt), dict[Base, bytes]()
+        too_large = []
+        for session, send in self._each:
+            bases = session.bases or Bases()
+            if (datagram := by_base.get(base := bases.known)) is None:
+                datagram = by_base[base] = b"%b%b\n" % (MARK, pack(frame, base))
+            if len(datagram) > MOST_BYTES:
+                too_large.append(session)
+                bases.offered = None
+                continue
+            send(datagram)
+            if wants_receipt:
+                bases.offer(frame)
+        if too_large:
+            # Being sure to arrive, it then serves as their base without a receipt.
+            _send_by_link(too_large, line)
+
+
+def _send_by_link(sessions: list[Session], line: bytes) -> None:
+    for sink in sinks_for([session.link.frame_route(session) for session in sessions]):
+        sink(line)

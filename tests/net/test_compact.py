@@ -1,0 +1,185 @@
+"""Compact frames give the very views that whole ones do, whatever the network does to them."""
+
+import heapq
+import json
+import random
+import tracemalloc
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.protocol import compact, signed
+from gamesrv.protocol.inputs import Inputs
+from tests.server.clients import Netcat
+from tests.server.harness import ServerCase
+
+TICK = 1 / 30
+
+
+class Reader:
+    """A program that has asked for compact frames, and reads its wires as a client does."""
+
+    def __init__(self, client, *, by_udp=False):
+        self.client, self.unpacker, self.nc = client, compact.Unpacker(), None
+        self.frames, self.sizes = [], {"tcp": [], "udp": []}
+        if by_udp:
+            self.inputs, self.nc = Inputs(1, 1), Netcat(client._rig)
+            self.inputs.sign_with(bytes.fromhex(client.do("key")["key"]))
+            self.nc.write(self.inputs.seal(0))
+            client.do("via", "udp")
+        client.do("frames", "compact")
+        client.wire.clear()
+
+    def read(self):
+        messages, rest = compact.split(self.client.wire.value())
+        assert not rest
+        self.client.wire.clear()
+        events = []
+        for message in messages:
+            if message[:1] == compact.MARK:
+                self.sizes["tcp"].append(len(message))
+                self.frames.append(json.loads(self.unpacker.unpack(message[1:])))
+            events.append(self.frames[-1] if message[:1] == compact.MARK else json.loads(message))
+        return events
+
+    def take(self, datagram):
+        """Gives a receipt, if one is due."""
+        try:
+            line = self.unpacker.unpack(datagram[1:-1], is_datagram=True)
+        except ValueError:
+            return None
+        self.frames.append(json.loads(line))
+        receipt, self.unpacker.receipt = self.unpacker.receipt, 0
+        return receipt and self.inputs.receipt(receipt)
+
+
+class CompactTests(ServerCase):
+    def test_by_tcp_they_are_small_and_true_and_hold_no_other_teams_secret(self):
+        a, b, c = self.guests("a b c")
+        self.begin("meadow", a, b, c)
+        readers = [Reader(a), Reader(b)]
+        c.events()
+        self.wait(1)
+        for reader in readers:
+            reader.read()
+        self.assertEqual(readers[0].frames, c.events("frame"))
+        self.assertLess(max(readers[0].sizes["tcp"][1:]), 80)
+        self.assertNotIn(b"team 0", b"".join(readers[1].unpacker._lines.values()))
+
+    def test_someone_who_changes_seat_or_world_gets_that_ones_frames(self):
+        a, b = self.guests("a b")
+        self.begin("meadow", a, b)
+        reader = Reader(b)
+        for line, secret in ("look", "team 1"), ("watch 1", "team None"):
+            b.write(line)
+            self.wait(0.2)
+            reader.read()
+            self.assertIn(secret, reader.frames[-1]["data"]["field"]["secret"])
+
+    def test_a_slow_reader_gets_the_newest_frame_in_its_place_among_the_events(self):
+        a, b, c = self.guests("a b c")
+        self.begin("meadow", a, b, c)
+        reader = Reader(a)
+        self.wait(0.2)
+        reader.read()
+        a.wire.producer.pauseProducing()
+        b.do("say", "before")
+        self.wait(20)
+        b.do("say", "after")
+        a.wire.producer.resumeProducing()
+        before, frame, after = reader.read()
+        self.assertEqual(
+            (before["text"], frame, after["text"]), ("before", c.last("frame"), "after")
+        )
+        self.wait(0.2)
+        self.assertEqual(reader.read(), c.events("frame"))
+
+    def test_an_input_is_acknowledged_with_the_first_tick_that_shows_it(self):
+        self.begin("meadow", a := self.guest("a"))
+        self.wait(0.5)
+        a.do("play", "add", number=1)
+        self.wait(0.2)
+        first = min(frame["tick"] for frame in a.events("frame") if frame["data"]["total"])
+        self.assertEqual(a.events("ack"), [{"event": "ack", "input": 1, "tick": first}])
+
+    def test_by_udp_through_loss_doubling_reordering_and_late_joins(self):
+        for seed, loss, delay in (1, 0, 0), (2, 0.05, 0.05), (3, 0.3, 0.2), (4, 0.1, 1.5):
+            readers, truth = self.cross(random.Random(seed), loss, delay)
+            for reader in readers:
+                for frame in reader.frames:
+                    self.assertEqual(frame, truth[frame["tick"]], f"With seed {seed}")
+                sent = sum(map(len, reader.sizes.values()))
+                self.assertGreater(len({f["tick"] for f in reader.frames}), sent * (0.8 - loss))
+                # Its first, the storm, and with no receipts in time, one now and then.
+                self.assertLessEqual(len(reader.sizes["tcp"]), 2 if delay < 1 else 4)
+                if delay < 0.1:
+                    self.assertLess(sum(reader.sizes["udp"]) / len(reader.sizes["udp"]), 130)
+
+    def cross(self, chance, loss, delay):
+        player, witness = self.guests("player witness")
+        world = self.begin("meadow", player)
+        witness.do("watch", world)
+        readers, in_flight = [], []
+
+        def send(deliver, datagram):
+            for _ in range((chance.random() > loss) + (chance.random() < loss / 2)):
+                due = self.clock.seconds() + delay * chance.uniform(0.5, 1.5)
+                heapq.heappush(in_flight, (due, chance.random(), deliver, datagram))
+
+        def arrive(reader):
+            return lambda datagram: (up := reader.take(datagram)) and send(reader.nc.write, up)
+
+        for tick in range(300):
+            if tick in (0, 1, 70):
+                (watcher := self.guest("watcher")).do("watch", world)
+                readers.append(Reader(watcher, by_udp=True))
+            if tick == 150:
+                player.do("play", "storm")
+            self.wait(TICK)
+            for reader in readers:
+                reader.read()
+                for datagram in reader.nc.datagrams:
+                    self.assertTrue(len(datagram) <= signed.MOST_BYTES and datagram[-1:] == b"\n")
+                    if datagram[:1] == compact.MARK:
+                        reader.sizes["udp"].append(len(datagram))
+                        send(arrive(reader), datagram)
+                reader.nc.datagrams.clear()
+            while in_flight and in_flight[0][0] <= self.clock.seconds():
+                *_, deliver, datagram = heapq.heappop(in_flight)
+                deliver(datagram)
+        player.do("kill", world)
+        return readers, {frame["tick"]: frame for frame in witness.events("frame")}
+
+
+class DamageTests(SynchronousTestCase):
+    def test_a_damaged_frame_is_refused_or_at_least_stays_within_the_limit(self):
+        chance, refused = random.Random(1), 0
+        base, frame = (compact.numbered(json.dumps([*range(n, 900)]).encode()) for n in (9, 0))
+        packed = compact.pack(frame, base)
+        for _ in range(2000):
+            unpacker, damaged = compact.Unpacker(), bytearray(packed)
+            unpacker.unpack(compact.pack(base, compact.NO_BASE))
+            damaged[chance.randrange(len(damaged))] ^= 1 << chance.randrange(8)
+            cut = chance.choice([len(damaged), chance.randrange(len(damaged))])
+            try:
+                line = unpacker.unpack(bytes(damaged[:cut]))
+            except ValueError:
+                refused += 1
+            else:
+                self.assertEqual((cut, len(line) <= compact.MOST_BYTES), (len(damaged), True))
+        self.assertGreater(refused, 1000)
+
+    def test_an_oversized_frame_is_refused_before_it_is_unpacked(self):
+        bomb = compact.pack(compact.numbered(bytes(100 * 2**20)), compact.NO_BASE)
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        self.assertRaises(ValueError, compact.Unpacker().unpack, bomb)
+        self.assertLess(tracemalloc.get_traced_memory()[1], 8 * 2**20)
+
+    def test_a_stream_splits_alike_wherever_it_is_cut(self):
+        packed = b"\n\xfe{\n" * 100
+        stream = b"{}\n" + compact.for_stream(packed) * 2 + b"[]\n"
+        for cut in range(len(stream)):
+            first, rest = compact.split(stream[:cut])
+            second, rest = compact.split(rest + stream[cut:])
+            framed = compact.MARK + packed
+            self.assertEqual((first + second, rest), ([b"{}", framed, framed, b"[]"], b""))
