@@ -25,12 +25,14 @@ class BrowserCase(WebCase):
         expect.set_options(timeout=PATIENCE * 1000)
         self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_context().new_page()
         errors = []
-        self.page.on("pageerror", lambda error: errors.append(error.stack))
+        self.page.context.on("weberror", lambda one: errors.append(one.error.stack or one.error))
+        self.page.context.set_default_timeout(PATIENCE * 1000)
         self.addCleanup(self.assertEqual, errors, [])
         self.page.goto(f"http://localhost:{self.server.web_port}/")
 
-    def button(self, name, game=None):
-        within = self.page.get_by_role("region", name=game, exact=True) if game else self.page
+    def button(self, name, game=None, page=None):
+        page = page or self.page
+        within = page.get_by_role("region", name=game, exact=True) if game else page
         return within.get_by_role("button", name=name, exact=True)
 
     def another_page(self, path):
@@ -38,12 +40,42 @@ class BrowserCase(WebCase):
         page.goto(f"http://localhost:{self.server.web_port}/#/{path}")
         return page
 
-    def register(self, name):
+    def submit_login(self, name, action, password="long-enough"):
         self.page.get_by_role("button", name="Account:").click()
         self.page.get_by_label("Name", exact=True).fill(name)
-        self.page.get_by_label("Password").fill("long-enough")
-        self.button("Register").click()
+        self.page.get_by_label("Password").fill(password)
+        self.button(action).click()
+
+    def register(self, name):
+        self.submit_login(name, "Register")
         expect(self.button(f"Account: {name}")).to_be_visible()
+
+    def sees(self, text, page=None):
+        expect((page or self.page).get_by_text(text).first).to_be_visible()
+
+    def is_seated(self, phase, page=None):
+        seat = (page or self.page).locator(f".table[data-phase={phase}] .seats .mine")
+        expect(seat).to_be_visible()
+
+    def follow(self, name, page=None):
+        (page or self.page).get_by_role("link", name=name, exact=True).click()
+
+    def go(self, path, page=None):
+        """As a link to this page's own address would."""
+        (page or self.page).evaluate("hash => location.hash = hash", f"#/{path}")
+
+    def meet(self, game, *, rival="guest bob"):
+        """Has the queue seat the page first, and gets the match under way. Gives the rival."""
+        self.go(f"queue/{game}")
+        self.sees("You are in the queue")
+        other = self.websocket()
+        other.do(*rival.split())
+        other.do("match", game)
+        other.event("start")
+        other.do("ready")
+        self.button("Start clock").click()
+        self.is_seated("playing")
+        return other
 
     def telnet(self, *lines):
         client = LineClient(self.server.port)

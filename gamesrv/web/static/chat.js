@@ -39,7 +39,7 @@ export function chat(title, room, signal) {
   requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
   const input = el("input", { maxLength: 240, dir: "auto", "aria-label": "Message" });
   const send = el("button", null, "Send");
-  input.onkeydown = ({ key }) => key === "Escape" && input.blur();
+  input.addEventListener("keydown", ({ key }) => key === "Escape" && input.blur());
 
   async function say(text) {
     try {

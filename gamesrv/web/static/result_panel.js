@@ -94,6 +94,6 @@ export function resultPanel(state, { game, scores, sit, close } = {}) {
       replayLink(result.record, seat),
       button("Leave table", () => leaveFor("#/")),
     ),
-    close && dismiss("See the board", close),
+    close && dismiss("Close the result", close),
   );
 }
