@@ -1,0 +1,53 @@
+"""Games without a drawing, for the page's tests."""
+
+import attrs
+
+from gamesrv.game import Control, Game, Refused
+
+SQUARES = [f"{file}{rank}" for file in "abcdefgh" for rank in range(1, 9)]
+
+
+@attrs.define
+class Squares(Game):
+    """Like chess, it has many moves and one control."""
+
+    controls = (Control("!", "Resign", "resign"),)
+    taken: list[str] = attrs.Factory(list)
+
+    def play(self, seat, text):
+        if text == "resign":
+            return self.finish([1 - seat], "resigned")
+        if text not in self.moves(self.view(seat)):
+            raise Refused("That is no move")
+        self.taken.append(text)
+        self.turn += 1
+
+    def view(self, seat):
+        return {"taken": self.taken, "yours": seat == self.turn % 2}
+
+    @classmethod
+    def moves(cls, view):
+        return [one for one in SQUARES if view["yours"] and one not in view["taken"]]
+
+    @classmethod
+    def draw(cls, view):
+        return f"taken: {' '.join(view['taken'])}" + "\nIt is your move: pick a square" * view["yours"]
+
+
+@attrs.define
+class Bulky(Game):
+    """Its replay comes in several parts."""
+
+    seats = 1
+
+    def play(self, seat, text):
+        self.turn += 1
+        if self.turn == 24:
+            self.finish([0], "done")
+
+    def view(self, seat):
+        return {"turn": self.turn, "padding": "x" * 900_000 * (seat is None)}
+
+    @classmethod
+    def draw(cls, view):
+        return f"turn {view['turn']}."
