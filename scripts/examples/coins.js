@@ -2,6 +2,7 @@
 
 const CELL = 30;
 const SCORES_HEIGHT = 68;
+const NAME_LETTERS = 12;
 // As long as a step takes on the server, so that a runner glides without a pause.
 const GLIDE_MILLISECONDS = 150;
 
@@ -42,7 +43,8 @@ export default function (stage) {
       disc(pen, place, 0.4, stage.colour(runner.seat));
       const x = ((index % 4) + 0.5) * (width / 4);
       const y = height + 20 + Math.floor(index / 4) * 30;
-      pen.fillText(`${runner.name}: ${runner.score}`, x, y, width / 4 - 8);
+      const name = [...runner.name].slice(0, NAME_LETTERS).join("");
+      pen.fillText(`${name}: ${runner.score}`, x, y, width / 4 - 8);
     });
   }
 

@@ -89,7 +89,6 @@ class DrawingTests(TableCase):
         with self.page.expect_response("**/assets/coins/coin.svg") as coin:
             self.sit("coins", "players=8", rivals=[f"rival{seat}" for seat in range(7)])
         self.assertTrue(coin.value.ok)
-        self.start()
         chips = self.page.locator(".seats li")
         colours = chips.evaluate_all(
             "chips => chips.map((chip) => getComputedStyle(chip, '::before').backgroundColor)"

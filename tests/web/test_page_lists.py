@@ -41,3 +41,21 @@ class ListTests(TableCase):
         record = self.finish_alone(self.guest("ann"), "bulky", "x" * 24)
         self.assertShows(f"replay/{record}", "step 25 of 25")
         expect(self.page.get_by_label("Link to this")).to_have_value(re.compile(f"replay/{record}$"))
+
+    def play_in_private(self):
+        world = self.guest("host").do("run", "snake", "players=1", "password=sesame")["world"]
+        self.visit(f"play/{world}/sesame")
+        expect(self.page.locator(".seats .mine")).to_be_visible()
+        self.press_until_result("ArrowLeft")
+
+    def test_mine_never_shows_the_previous_users_matches(self):
+        self.register("ann")
+        self.play_in_private()
+        self.assertShows("history/-", "ann v")
+        self.button("Account: ann").click()
+        self.button("Log out").click()
+        expect(self.page.get_by_text("You have no finished match")).to_be_visible()
+
+    def test_a_guests_link_to_a_private_replay_opens_in_a_new_tab(self):
+        self.play_in_private()
+        expect(self.another_page("replay/1/2").get_by_text("step 2 of")).to_be_visible()

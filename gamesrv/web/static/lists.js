@@ -1,6 +1,6 @@
 // Rankings and history.
 
-import { PAGE_SIZE, catalog, get } from "./api.js";
+import { PAGE_SIZE, catalog, get, titleOf } from "./api.js";
 import { counted, el, fill, link, titled } from "./dom.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
@@ -63,7 +63,7 @@ export async function rankingsScreen({ root }, chosen, page = "1") {
   );
 }
 
-function recordRow({ id, game, date, names, result, rated }, games) {
+function recordRow({ id, game, date, names, result, rated }) {
   const when = new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const seated = names.slice(0, result.places.length);
   const who =
@@ -79,7 +79,7 @@ function recordRow({ id, game, date, names, result, rated }, games) {
       el(
         "p",
         null,
-        el("b", null, games.find(({ name }) => name === game)?.title ?? titled(game)),
+        el("b", null, titleOf(game)),
         " ",
         who,
         " ",
@@ -93,7 +93,7 @@ function recordRow({ id, game, date, names, result, rated }, games) {
 
 export async function historyScreen({ root }, player = EVERYONE, page = "1") {
   const { records } = await get("records", { player: player === EVERYONE ? "" : player, page });
-  const { games } = await catalog();
+  await catalog();
   const empty =
     player === EVERYONE
       ? "No public match has been finished yet."
@@ -106,7 +106,7 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
     el("h1", null, "History"),
     tabs("history", choices, player),
     pagedCard(
-      records.map((record) => recordRow(record, games)),
+      records.map(recordRow),
       empty,
       Number(page),
       "history",

@@ -12,6 +12,7 @@ import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js
 import { client, ownSeat, whenOnline } from "./player.js";
 import { outcomeFor, resultPanel } from "./result_panel.js";
 import { address, go, rename } from "./router.js";
+import { seatColour } from "./seat_colour.js";
 import { shareBox } from "./share.js";
 import { setTitle } from "./site.js";
 import { tune } from "./sound.js";
@@ -268,10 +269,12 @@ class Table {
 
 function chip(number, name, isConnected, isMine) {
   const note = isConnected ? isMine && "you" : "away";
-  return el(
+  const element = el(
     isMine ? "li.mine" : "li",
-    { "data-seat": number % 6 },
-    el("bdi", null, name),
+    null,
+    el("bdi", { title: name }, name),
     note && el("small", null, note),
   );
+  element.style.setProperty("--seat", seatColour(number));
+  return element;
 }
