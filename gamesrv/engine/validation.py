@@ -162,7 +162,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         encode(match.game.frame())
     except CannotKeep as error:
         yield error.field, str(error)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)

@@ -43,7 +43,9 @@ class Doorkeeper:
     def __init__(self, settings: Settings) -> None:
         public = urlsplit((settings.public_url or "").lower())
         self._names = {"localhost", public.hostname, *(name.lower() for name in settings.host)}
-        self._origins = {f"{public.scheme}://{public.netloc}", *settings.origins}
+        self._origins = set(settings.origins)
+        if public.netloc:
+            self._origins.add(f"{public.scheme}://{public.netloc}")
         self._proxies, self._is_lan = settings.proxies, settings.lan
 
     def is_proxy(self, host: str) -> bool:

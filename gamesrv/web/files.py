@@ -60,8 +60,7 @@ class Files:
         self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
         del self._files["/static/index.html"]
         self._files["/"] = _File("index.html", _page(title))
-        if client := self._files.get("/static/client.js"):
-            self._files["/client.js"] = client
+        self._files["/client.js"] = self._files["/static/client.js"]
         self._drawn = functools.lru_cache(_KEPT_MODULES)(_File)
 
     async def answer(self, request: Request) -> Response:

@@ -16,11 +16,12 @@ class Squares(Game):
 
     def play(self, seat, text):
         if text == "resign":
-            return self.finish([1 - seat], "resigned")
-        if text not in self.moves(self.view(seat)):
+            self.finish([1 - seat], "resigned")
+        elif text in self.moves(self.view(seat)):
+            self.taken.append(text)
+            self.turn += 1
+        else:
             raise Refused("That is no move")
-        self.taken.append(text)
-        self.turn += 1
 
     def view(self, seat):
         return {"taken": self.taken, "yours": seat == self.turn % 2}
@@ -31,7 +32,9 @@ class Squares(Game):
 
     @classmethod
     def draw(cls, view):
-        return f"taken: {' '.join(view['taken'])}" + "\nIt is your move: pick a square" * view["yours"]
+        return (
+            f"taken: {' '.join(view['taken'])}" + "\nIt is your move: pick a square" * view["yours"]
+        )
 
 
 @attrs.define

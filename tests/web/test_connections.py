@@ -35,7 +35,8 @@ class ConnectionTests(SynchronousTestCase):
         sessions.open = lambda *_, **__: None
         self.committer = SimpleNamespace(write_error=None)
         health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe))
-        self.site = web_site(sessions, lambda _: None, Settings(), Files(None, None), None, health)
+        files = Files(None, None, None)
+        self.site = web_site(sessions, lambda _: None, Settings(), files, None, health)
 
     def probe(self):
         self.probes.append(Deferred())

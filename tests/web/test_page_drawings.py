@@ -24,7 +24,8 @@ IS_PAINTED = """chip => {
   const canvas = document.querySelector(".stage canvas");
   if (!canvas) return false;
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  return data.some((r, at) => !(at % 4) && colour === `rgb(${r}, ${data[at + 1]}, ${data[at + 2]})`);
+  const colourAt = (at) => `rgb(${data[at]}, ${data[at + 1]}, ${data[at + 2]})`;
+  return data.some((_, at) => at % 4 === 0 && colourAt(at) === colour);
 }"""
 DRAWING = """
 export default function (stage) {

@@ -36,7 +36,9 @@ class EmbeddingTests(TableCase):
         threading.Thread(target=site.serve_forever).start()
         self.addCleanup(site.server_close)
         self.addCleanup(site.shutdown)
-        self.allowed, self.other = (f"http://{one}:{site.server_port}" for one in (HOST, "localhost"))
+        self.allowed, self.other = (
+            f"http://{one}:{site.server_port}" for one in (HOST, "localhost")
+        )
         self.open_page("--origin", self.allowed, "--game", COINS)
         self.address = f"http://localhost:{self.server.web_port}"
 

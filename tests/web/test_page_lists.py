@@ -27,7 +27,7 @@ class ListTests(TableCase):
     def test_a_link_opens_its_step_past_the_first_part_and_at_the_end(self):
         record = self.finish_alone(self.guest("ann"), "bulky", "x" * 24)
         first_part = self.fetch(f"/api/records/{record}/replay", {"Accept-Encoding": "gzip"}).body
-        self.assertNotIn(b"turn\":22", gzip.decompress(first_part))
+        self.assertNotIn(b'turn":22', gzip.decompress(first_part))
         board, link = self.page.get_by_label("The board"), self.page.get_by_label("Link to this")
         self.assertShows(f"replay/{record}/23", "step 23 of")
         for _ in range(2):
@@ -40,7 +40,9 @@ class ListTests(TableCase):
     def test_a_replay_plays_on_from_part_to_part(self):
         record = self.finish_alone(self.guest("ann"), "bulky", "x" * 24)
         self.assertShows(f"replay/{record}", "step 25 of 25")
-        expect(self.page.get_by_label("Link to this")).to_have_value(re.compile(f"replay/{record}$"))
+        expect(self.page.get_by_label("Link to this")).to_have_value(
+            re.compile(f"replay/{record}$")
+        )
 
     def play_in_private(self):
         world = self.guest("host").do("run", "snake", "players=1", "password=sesame")["world"]

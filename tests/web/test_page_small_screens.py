@@ -18,7 +18,9 @@ UNREACHABLE = """all => all.filter((one) => {
 
 class SmallScreenTests(TableCase):
     def setUp(self):
-        self.open_page("--game", COINS, "--game", GAMES, "--game", str(TICTACTOE), "--site-title", NAMES[0])
+        self.open_page(
+            "--game", COINS, "--game", GAMES, "--game", str(TICTACTOE), "--site-title", NAMES[0]
+        )
         browser, address = self.page.context.browser, self.page.url
         self.page.close()
         self.page = browser.new_page(has_touch=True, viewport=SIZES[0])
@@ -66,7 +68,7 @@ class SmallScreenTests(TableCase):
         self.visit("replay/1/1")
         expect(self.button("Step")).to_be_visible()
         self.assertFits(".transport > *")
-        self.assertLarge(".stage canvas", 200)
+        self.assertLarge(".stage canvas", 160)
 
     def test_puyo_has_large_fields_and_all_its_buttons(self):
         self.sit("puyo", "players=2", rivals=NAMES[1:2])

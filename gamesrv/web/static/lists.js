@@ -105,12 +105,6 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
     root,
     el("h1", null, "History"),
     tabs("history", choices, player),
-    pagedCard(
-      records.map(recordRow),
-      empty,
-      Number(page),
-      "history",
-      player,
-    ),
+    pagedCard(records.map(recordRow), empty, Number(page), "history", player),
   );
 }

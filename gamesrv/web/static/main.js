@@ -19,7 +19,8 @@ let isFirstLogin = true;
 function follow(state, before) {
   if (!before) return;
   if (state.link === "online" && before.link === "connecting") {
-    showSite().catch(() => {});
+    // The banner needs the catalog too, for its game's title.
+    showSite().then(showWhereabouts, () => {});
     refreshIfFailed();
     // Whoever opens the site again, with a seat waiting, has come for that.
     if (isFirstLogin && !location.hash && state.place === "playing") go(addressOfPlace(state));
@@ -34,6 +35,12 @@ function follow(state, before) {
     go(addressOfPlace(state), { replace: screenName() === "queue" });
   }
 }
+
+// A table fills the rest of the screen, however many banners are above it.
+const above = new ResizeObserver(() =>
+  document.body.style.setProperty("--above", `${document.querySelector("main").offsetTop}px`),
+);
+document.querySelectorAll("header, #notices, #whereabouts").forEach((one) => above.observe(one));
 
 offerAccount(document.getElementById("account"));
 offerMute(document.getElementById("mute"));
