@@ -17,6 +17,7 @@ from gamesrv.engine.loading import load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.outline import outline
 from gamesrv.engine.rules import Rules, parse_options, source_of
+from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.validation import check_declarations
 from gamesrv.game import Refused
@@ -156,6 +157,10 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
 def _look(sim: Simulation) -> None:
     before = sim.match.snapshot()
     for seat in (*sim.game.present, None):
+        if mistake := screen_mistake(sim.rules, sim.view(seat)):
+            made, problem = mistake
+            where = f"{made.filename}, line {made.lineno}" if made else source_of(sim.rules)
+            raise AssertionError(f"{where}: {problem}")
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
     parts: dict[object, msgspec.Raw] = {}
     for seat in (*sim.game.present, None):

@@ -214,13 +214,16 @@ class PublicNameTests(SynchronousTestCase):
 
     def test_game(self):
         self.assert_names(
-            game.__all__, "Control Game Level Options Player Random Refused shared_part"
+            game.__all__,
+            """Control Game Level Options Player Random Refused shared_part
+            Button Clock Colour Column Element Grid Hand Move Prompt Row Text Tile""",
         )
         self.assert_names(
             dir(Game),
             """name version seats default_players drop_in tick_rate show_every secret controls
             public_journal seat_time rotate_seats connection_lost connection_back
             full_text closing_text options turn start joined play tick left view frame turn_for
+            draw_screen
             summary draw moves bot bot_delay players present random now result after cancel emit
             show eject finish display_name page_help""",
         )

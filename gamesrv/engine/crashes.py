@@ -5,6 +5,7 @@ import traceback
 from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import think
+from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.record import GAME_FAILED, Crash, Record, access_of
 from gamesrv.engine.rules import Rules, name_of, version_of
@@ -54,7 +55,7 @@ def run_into_crash(match: Match, record: Record) -> None:
     for seat in match.game.present:
         view, level = match.view(seat), match.state.players[seat].bot
         match.game.turn_for(seat)
-        sendable(rules.draw(decode(view)).encode(), "A drawing")
+        sendable(encode(drawing_of(rules, decode(view), is_seated=True)), "A drawing")
         if rules.moves(decode(view)) and level:
             rules.bot_delay(decode(view), level)
             think(rules, view, level)

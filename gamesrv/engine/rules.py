@@ -117,7 +117,7 @@ def overrides(rules: Rules, method: str) -> bool:
 
 
 def has_bot(rules: Rules) -> bool:
-    return bool(rules.controls) or overrides(rules, "moves")
+    return bool(rules.controls) or overrides(rules, "moves") or overrides(rules, "draw_screen")
 
 
 def options_type(rules: Rules) -> type[Options]:

@@ -25,12 +25,13 @@ from gamesrv.engine.rules import (
     seats_of,
     source_of,
 )
+from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.snapshot import CannotKeep
 from gamesrv.engine.unsharing import empty_containers, own_classes, unshare
 from gamesrv.game import Control, Game, Options
 
-_VIEW_METHODS = ("draw", "moves", "bot", "bot_delay")
+_VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
 #: A game calls these, so one of its own by such a name is an accident.
 _TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
 _STREAMS = Iterator, Generator, typing.IO, typing.TextIO, typing.BinaryIO, ModuleType
@@ -152,6 +153,11 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         for seat in (*match.game.present, None):
             member = "view"
             view = decode(match.view(seat))
+            member = "draw_screen"
+            if mistake := screen_mistake(rules, view):
+                made, problem = mistake
+                is_here = made and made.filename == str(source_of(rules))
+                yield made.lineno if made and is_here else member, problem
             member = "draw"
             if not isinstance(rules.draw(view), str):
                 yield member, "draw must return text"

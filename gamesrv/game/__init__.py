@@ -3,6 +3,41 @@
 from gamesrv.game.base import Control, Game, Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.parts import shared_part
+from gamesrv.game.screen import (
+    Button,
+    Clock,
+    Colour,
+    Column,
+    Element,
+    Grid,
+    Hand,
+    Move,
+    Prompt,
+    Row,
+    Text,
+    Tile,
+)
 from gamesrv.game.state import Level, Player
 
-__all__ = ["Control", "Game", "Level", "Options", "Player", "Random", "Refused", "shared_part"]
+__all__ = [
+    "Button",
+    "Clock",
+    "Colour",
+    "Column",
+    "Control",
+    "Element",
+    "Game",
+    "Grid",
+    "Hand",
+    "Level",
+    "Move",
+    "Options",
+    "Player",
+    "Prompt",
+    "Random",
+    "Refused",
+    "Row",
+    "Text",
+    "Tile",
+    "shared_part",
+]

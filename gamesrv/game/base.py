@@ -14,6 +14,8 @@ import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
+from gamesrv.game.screen import Element, moves_of
+from gamesrv.game.screen_text import text_of
 from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer, sendable
 from gamesrv.protocol import events
 
@@ -170,17 +172,37 @@ class Game(_InMatch):
         """What the match's record shows to all who may read it. By default, a watcher's view."""
         return self.view(None)
 
-    # These four get only a view, as a client decodes it, so they cannot give a secret away.
+    # These five get only a view, as a client decodes it, so they cannot give a secret away.
+
+    @classmethod
+    def draw_screen(cls, view: Any) -> Sequence[Element] | None:
+        """The view as elements, from the top down. `draw` and `moves` follow from it."""
+        return None
 
     @classmethod
     def draw(cls, view: Any) -> str:
         """The view as text for a person, with a hint of what to type."""
+        if (screen := cls.draw_screen(view)) is not None:
+            return text_of(screen, cls._moves_on(screen))
         return msgspec.json.encode(view).decode()
 
     @classmethod
     def moves(cls, view: Any) -> Sequence[str]:
-        """Inputs that make sense now; none when the seat must wait. By default, the controls."""
+        """Inputs that make sense now; none when the seat must wait.
+
+        By default, those on the screen, or without one, the controls.
+        """
+        if (screen := cls.draw_screen(view)) is not None:
+            return cls._moves_on(screen)
         return [control.input for control in cls.controls]
+
+    @classmethod
+    def _moves_on(cls, screen: Sequence[Element]) -> list[str]:
+        moves = moves_of(screen)
+        if cls.tick_rate:
+            # Only with ticks does the page put the controls' buttons under a screen.
+            moves += [control.input for control in cls.controls if control.input not in moves]
+        return moves
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> str | None:

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Raw
 from msgspec.json import decode, encode
 
+from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.record import Record
 from gamesrv.engine.scenes import scenes
 from gamesrv.engine.version import Version
@@ -36,7 +37,8 @@ def encode_scenes(
         events = [Raw(event.json) for event in scene.events]
         fields = {"time": round(scene.time, 3), "view": Raw(scene.view), "events": events}
         if drawn:
-            fields["text"] = scene.rules.draw(decode(scene.view))
+            fields |= drawing_of(scene.rules, decode(scene.view), is_seated=False)
+            del fields["moves"]
         part.append(Raw(encode(fields)))
         size += len(part[-1])
     body = encode({"scenes": part, "next": following})

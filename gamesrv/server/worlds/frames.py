@@ -7,6 +7,7 @@ import attrs
 import msgspec
 from msgspec.json import decode
 
+from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
 from gamesrv.game.state import sendable
 from gamesrv.protocol.events import Frame
@@ -127,7 +128,5 @@ def _sinks(sessions: Sequence[Session]) -> list[Sink]:
 
 
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
-    game, decoded = match.game, decode(view)
-    moves = [] if seat is None else list(game.moves(decoded))
-    drawn = b'"text":%b,"moves":%b' % (_encode(game.draw(decoded)), _encode(moves))
-    return b"%b,%b}\n" % (line[:-2], sendable(drawn, "A drawing"))
+    drawn = _encode(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
+    return b"%b,%b\n" % (line[:-2], sendable(drawn, "A drawing")[1:])

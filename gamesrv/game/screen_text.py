@@ -1,0 +1,127 @@
+"""A screen as text, for telnet and terminals."""
+
+import functools
+import math
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from gamesrv.game.screen import Button, Clock, Element, Grid, Hand, Prompt, Row, Text, Tile
+
+_WIDTH = 79
+_MOST_LISTED = 48
+_LEAD = "Send one of: "
+# What could move a terminal's cursor, begin a line or turn text around.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+
+
+def text_of(screen: Sequence[Element], moves: Sequence[str]) -> str:
+    lines = _stacked(screen)
+    if moves:
+        lines += _listed(moves)
+    if not "".join(lines).isprintable():
+        lines = [_UNSAFE.sub(" ", line) for line in lines]
+    return "\n".join(lines)
+
+
+def _stacked(elements: Sequence[Element]) -> list[str]:
+    return [line for element in elements for line in _lines(element)]
+
+
+def _lines(element: Element) -> list[str]:
+    if element is None:
+        return []
+    if isinstance(element, Text):
+        return _wrapped(element.text)
+    if isinstance(element, Grid):
+        return _grid(element)
+    if isinstance(element, Hand):
+        return _side_by_side([[_offer(_face(tile, "?"), tile.input)] for tile in element.tiles])
+    if isinstance(element, Button):
+        return [_offer(element.text, element.input)] if element.input else []
+    if isinstance(element, Prompt):
+        return _wrapped(f"{element.label}: send {f'{element.prefix} <your text>'.strip()}")
+    if isinstance(element, Clock):
+        minutes, seconds = divmod(max(0, math.ceil(element.seconds)), 60)
+        state = " (running)" if element.running else ""
+        return [f"{element.label} {minutes}:{seconds:02}{state}".lstrip()]
+    if isinstance(element, Row):
+        return _side_by_side([lines for item in element.items if (lines := _lines(item))])
+    return _stacked(element.items)
+
+
+def _wrapped(text: str) -> list[str]:
+    return [text] if len(text) <= _WIDTH else textwrap.wrap(text, _WIDTH)
+
+
+def _offer(text: str, sends: str) -> str:
+    return f"[{text}]" if sends.casefold() in ("", text.casefold()) else f"[{text}: {sends}]"
+
+
+def _face(tile: Tile, blank: str) -> str:
+    text = tile.text or tile.colour or tile.name or blank
+    return f"{text} ({tile.note})" if tile.note else text
+
+
+def _grid(grid: Grid) -> list[str]:
+    columns, has_names = grid.columns, bool(grid.across)
+    # The plain cases come first, since this runs for every cell of every view.
+    faces = [
+        _face(tile, ".")
+        if tile.note
+        else tile.text or tile.colour or tile.name or (not has_names and tile.input) or "."
+        for tile in grid.tiles
+    ]
+    faces[:0] = grid.across
+    widths = set(map(_width, set(faces)))
+    if len(widths) > 1:
+        for column in range(columns):
+            faces[column::columns] = _padded(faces[column::columns])
+    gap = " " if max(widths, default=0) <= 2 else "  "
+    lines = [gap.join(faces[at : at + columns]).rstrip() for at in range(0, len(faces), columns)]
+    if not grid.down:
+        return lines
+    names = _padded(["", *grid.down] if has_names else grid.down)
+    return [f"{name}  {line}" for name, line in zip(names, lines, strict=False)]
+
+
+def _side_by_side(blocks: Sequence[list[str]]) -> list[str]:
+    """Those that do not fit go underneath."""
+    bands: list[list[list[str]]] = []
+    room = 0
+    for block in blocks:
+        if (width := max(map(_width, block))) > room:
+            bands.append([])
+            room = _WIDTH
+        bands[-1].append(block)
+        room -= width + 2
+    lines = []
+    for band in bands:
+        columns = map(_padded, zip(*zip_longest(*band, fillvalue=""), strict=True))
+        lines += ["  ".join(parts).rstrip() for parts in zip(*columns, strict=True)]
+    return lines
+
+
+def _padded(texts: Sequence[str]) -> list[str]:
+    widths = list(map(_width, texts))
+    most = max(widths, default=0)
+    return [text + " " * (most - width) for text, width in zip(texts, widths, strict=True)]
+
+
+@functools.lru_cache(1024)
+def _width(text: str) -> int:
+    """In a terminal, where an emoji takes two columns and an accent none."""
+    shown = (one for one in text if unicodedata.category(one) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(one) in "WF" else 1 for one in shown)
+
+
+def _listed(moves: Sequence[str]) -> list[str]:
+    shown = moves[:_MOST_LISTED]
+    count = max(1, (_WIDTH - len(_LEAD)) // (max(map(len, shown)) + 2))
+    *lines, last = [", ".join(shown[at : at + count]) for at in range(0, len(shown), count)]
+    lines = [*(f"{line}," for line in lines), last]
+    if len(moves) > len(shown):
+        lines.append(f"or {len(moves) - len(shown)} more like these")
+    return [_LEAD + lines[0], *(" " * len(_LEAD) + line for line in lines[1:])]
