@@ -1,6 +1,5 @@
 """`twistd gamesrv`: its options, and the one place where the parts are wired together."""
 
-import gc
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -33,6 +32,7 @@ from gamesrv.net.udp_port import UdpPort
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
+from gamesrv.server.timing.collector import Collector
 from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
@@ -137,10 +137,8 @@ class GameService(Service):
                 on_failure.pop_all()
         except (UnusableDatabase, CannotListen) as error:
             raise Exit(str(error)) from None
-        # What exists by now lasts, so the collector need not look at it again.
-        gc.freeze()
-        # By default, output that waits for a commit lives long enough to be scanned twice.
-        gc.set_threshold(5000, 5, 10)
+        (collector := Collector(self._reactor)).start()
+        self._parts.callback(collector.stop)
 
     def stopService(self) -> Deferred[None]:
         Service.stopService(self)

@@ -28,7 +28,9 @@ class LobbyTests(BrowserCase):
         self.assertEqual(self.json("/api/worlds")["total"], 1)
 
     def test_with_one_game_it_is_the_front_page_of_that_game(self):
-        self.open_page("--only=snake", "--site-title=Slither", "--rules-url=https://example.com/rules")
+        self.open_page(
+            "--only=snake", "--site-title=Slither", "--rules-url=https://example.com/rules"
+        )
         expect(self.page).to_have_title("Slither")
         expect(self.page.get_by_role("heading")).to_contain_text(
             ["Slither", "Snake", "How to play"]

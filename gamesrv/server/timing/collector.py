@@ -1,0 +1,43 @@
+"""Full garbage collections, which hold the reactor, as seldom as memory allows.
+
+Python would run one whenever many objects have grown old, even if they have been freed since,
+which under ticking games is all the time.
+"""
+
+import gc
+import sys
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import LoopingCall
+
+_LOOK_SECONDS = 2
+# One that took 40 ms is followed by the next in 400 s, unless memory grows by half meanwhile.
+_REST_PER_SECOND, _GROWTH = 10_000, 1.5
+# By default, output that waits for a commit lives long enough to be scanned twice.
+_THRESHOLDS = 5000, 5, 2**30
+
+
+class Collector:
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock, self._due, self._most_blocks = clock, 0.0, 0.0
+        self._loop = LoopingCall(self._look)
+        self._loop.clock = clock
+
+    def start(self) -> None:
+        # What exists by now lasts, so no collection need look at it again.
+        gc.freeze()
+        self._usual = gc.get_threshold()
+        gc.set_threshold(*_THRESHOLDS)
+        self._loop.start(_LOOK_SECONDS)
+
+    def stop(self) -> None:
+        self._loop.stop()
+        gc.set_threshold(*self._usual)
+        gc.unfreeze()
+
+    def _look(self) -> None:
+        began = self._clock.seconds()
+        if began >= self._due or sys.getallocatedblocks() > self._most_blocks:
+            gc.collect()
+            self._due = began + (self._clock.seconds() - began) * _REST_PER_SECOND
+            self._most_blocks = sys.getallocatedblocks() * _GROWTH
