@@ -9,6 +9,7 @@ import argparse
 import sys
 
 from gamesrv.cli._arguments import positive
+from gamesrv.client.plain import plain
 from gamesrv.load.client import TRANSPORTS, Endpoint
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.trial import Trial
@@ -48,6 +49,6 @@ def run(args: argparse.Namespace) -> int:
     try:
         trial.run()
     except (LoadFailed, OSError) as error:
-        print(error, file=sys.stderr)
+        print(plain(str(error)), file=sys.stderr)
         return 1
     return 0

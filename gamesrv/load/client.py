@@ -1,6 +1,7 @@
 """One JSON session with a gamesrv server, on any transport."""
 
 import functools
+import re
 
 import attrs
 from msgspec import DecodeError
@@ -9,12 +10,18 @@ from msgspec.json import encode
 from gamesrv.load.counts import Counts
 from gamesrv.load.datagrams import Datagrams, SignedDatagrams
 from gamesrv.load.failure import LoadFailed, explained
+from gamesrv.load.network import Network
 from gamesrv.load.player import MakePlayer, Player
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Lines, WebSocket
+from gamesrv.protocol import compact
 from gamesrv.protocol.requests import Message, Requests, decode_message, request
 
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
+# After so many in a row whose base is missing, the server is asked to begin afresh.
+_MOST_UNREADABLE = 30
+# Only this much of a frame is read here, so that its player may decode as little as it needs.
+_frame_start = re.compile(rb'\{"event":"frame","tick":(\d+)').match
 
 
 @attrs.frozen
@@ -23,15 +30,18 @@ class Endpoint:
     #: For a WebSocket, the web port.
     port: int
     transport: str
+    network: Network = attrs.Factory(Network)
 
 
 class Client:
     def __init__(
         self, poller: Poller, endpoint: Endpoint, counts: Counts, make_player: MakePlayer = Player
     ) -> None:
-        self._poller, self._transport = poller, endpoint.transport
+        self._poller, self._transport, self._network = poller, endpoint.transport, endpoint.network
         wire = WebSocket if endpoint.transport == "websocket" else Lines
-        self._wire = wire(poller, (endpoint.host, endpoint.port), self._receive)
+        receive = self._network.late(poller, self._receive_streamed)
+        self._wire = wire(poller, (endpoint.host, endpoint.port), receive)
+        self._frames, self._unreadable = compact.Unpacker(), 0
         self.datagrams: Datagrams | None = None
         self.player = make_player(counts, self._play)
         self.requests = Requests()
@@ -50,6 +60,8 @@ class Client:
     def log_in(self, name: str) -> None:
         """Once this is answered, the game channel is open or has had its handshake."""
         self.ask("guest", name)
+        if self._transport != "udp":
+            self.ask("frames", "compact")
         if self._transport == "tcp":
             self.ask("via", "tcp")
         elif self._transport != "websocket":
@@ -65,18 +77,42 @@ class Client:
         else:
             self._wire.send(_play_request(text))
 
+    def _receive_streamed(self, message: bytes, now: float) -> None:
+        if message[:1] == compact.MARK:
+            try:
+                message = self._frames.unpack(message[1:])
+            except ValueError as error:
+                raise LoadFailed(f"On the command connection, {error}") from None
+        self._receive(message, now)
+
+    def _receive_datagram(self, message: bytes, now: float) -> None:
+        if message[:1] == compact.MARK:
+            try:
+                message = self._frames.unpack(message[1:-1], is_datagram=True)
+            except ValueError:
+                self._unreadable += 1
+                if not self._unreadable % _MOST_UNREADABLE:
+                    self._wire.send(encode(request("frames", "compact")))
+                return
+            self._unreadable = 0
+            if self._frames.receipt and self.datagrams:
+                self.datagrams.send_receipt(self._frames.receipt, now)
+                self._frames.receipt = 0
+        self._receive(message, now)
+
     def _receive(self, line: bytes, now: float) -> None:
+        if frame := _frame_start(line):
+            if (tick := int(frame[1])) > self._tick:
+                self._tick = tick
+                self.player.see_frame(line, now)
+            return
         try:
             message = decode_message(line)
         except DecodeError:
             self._receive_text(line.decode(errors="replace").strip())
             return
         event = message.get("event")
-        if event == "frame":
-            if message["tick"] > self._tick:
-                self._tick = message["tick"]
-                self.player.see(message["data"], now)
-        elif event == "state":
+        if event == "state":
             self.player.seat = message["seat"]
             self.player.see(message["data"], now)
         elif event == "ack" and self.datagrams:
@@ -112,9 +148,13 @@ class Client:
         self.requests.receive(reply)
         if not reply["ok"] and reply["error"] != self.tolerated:
             raise LoadFailed(explained(reply["message"], reply["error"]))
+        if "guest" in reply:
+            self.player.name = reply["name"]
         if secret := reply.get("key") or reply.get("id"):
             kind = SignedDatagrams if "key" in reply else Datagrams
-            self.datagrams = kind(self._poller, self._wire.socket, self._receive, secret)
+            self.datagrams = kind(
+                self._poller, self._wire.socket, self._receive_datagram, secret, self._network
+            )
             self.datagrams.shake_hands()
 
 

@@ -11,6 +11,8 @@ class Counts:
     inputs: int = 0
     #: Views that arrived and differed from the one before.
     updates: int = 0
+    #: Views that were made and never shown, where the rules let a player tell.
+    skipped: int = 0
     #: Views that the game's rules could not have produced.
     wrong: int = 0
     #: Seconds from an input to the update that followed from it.

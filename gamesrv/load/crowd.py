@@ -50,6 +50,8 @@ class Stretch:
     counts: Counts
     #: The share of the time in which the generator had work.
     busy: float
+    #: Received, with WebSocket framing but without TCP, UDP and IP headers.
+    bytes: int
 
     @property
     def is_saturated(self) -> bool:
@@ -72,10 +74,11 @@ class Crowd:
 
     def measure(self, seconds: float) -> Stretch:
         self.counts.take()
-        began, spare = time.perf_counter(), self.poller.spare
+        began, spare, received = time.perf_counter(), self.poller.spare, self.poller.received
         self.poller.run(seconds)
         seconds = time.perf_counter() - began
-        return Stretch(seconds, self.counts.take(), 1 - (self.poller.spare - spare) / seconds)
+        busy = 1 - (self.poller.spare - spare) / seconds
+        return Stretch(seconds, self.counts.take(), busy, self.poller.received - received)
 
 
 class Guests(Crowd):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gamesrv.load.counts import Counts
+from gamesrv.protocol.requests import decode_message
 
 #: Takes an input and the time.
 Play = Callable[[str, float], None]
@@ -16,6 +17,8 @@ class Player:
     def __init__(self, counts: Counts, play: Play, inputs: Sequence[str] = ()) -> None:
         self.counts, self._play, self._inputs = counts, play, inputs
         self.seat: int | None = None
+        #: As games show it.
+        self.name = ""
         self._view: Any = None
         self._updated_at = 0.0
         #: When the input that awaits its answer was sent, or 0.
@@ -23,6 +26,9 @@ class Player:
 
     def act(self, now: float) -> None:
         self._send(random.choice(self._inputs), now)
+
+    def see_frame(self, line: bytes, now: float) -> None:
+        self.see(decode_message(line)["data"], now)
 
     def see(self, view: Any, now: float) -> None:
         if view != self._view:

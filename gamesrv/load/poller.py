@@ -1,6 +1,8 @@
 """The generator's event loop. It never waits on a socket, so no server pays for waking it."""
 
 import contextlib
+import heapq
+import itertools
 import math
 import resource
 import selectors
@@ -32,6 +34,10 @@ class Poller:
         self._chores_due = 0.0
         #: Seconds spent with nothing to do.
         self.spare = 0.0
+        #: Bytes read from all the sockets.
+        self.received = 0
+        self._calls: list[tuple[float, int, Action]] = []
+        self._call_order = itertools.count()
         self._actions: Sequence[Action] = ()
         self._next_action = 0
         self._due, self._spacing = math.inf, 0.0
@@ -58,6 +64,9 @@ class Poller:
         if actions and rate:
             self._due, self._spacing = time.perf_counter(), 1 / (rate * len(actions))
 
+    def call_at(self, when: float, action: Action) -> None:
+        heapq.heappush(self._calls, (when, next(self._call_order), action))
+
     def run(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
         while time.perf_counter() < end:
@@ -83,6 +92,8 @@ class Poller:
         elif not ready:
             time.sleep(_NAP)
             self.spare += clock() - now
+        while self._calls and self._calls[0][0] <= now:
+            heapq.heappop(self._calls)[2](now)
         if now >= self._chores_due:
             self._chores_due = now + _CHORE_PERIOD
             for chore in tuple(self.chores):

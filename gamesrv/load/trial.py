@@ -1,12 +1,13 @@
 """An operator's load test of one game, with its progress and report."""
 
-import random
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import attrs
 
+from gamesrv.client.plain import plain
 from gamesrv.load.client import Client, Endpoint
 from gamesrv.load.counts import Counts, percentile
 from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
@@ -17,7 +18,9 @@ from gamesrv.load.poller import Poller
 # Each second keeps this many of its delays and gaps, so that a long run fits in memory.
 _KEPT_TIMES = 2000
 
-_say = partial(print, flush=True)
+
+def _say(text: str) -> None:
+    print(plain(text), flush=True)
 
 
 @attrs.frozen
@@ -92,13 +95,14 @@ def _add(total: Counts, counts: Counts) -> None:
     total.refusals += counts.refusals
     for kept, times in (total.delays, counts.delays), (total.gaps, counts.gaps):
         if times:
-            kept += [max(times), *random.sample(times, min(len(times), _KEPT_TIMES) - 1)]
+            # Evenly from the longest down, which keeps both it and the percentiles.
+            kept += sorted(times, reverse=True)[:: math.ceil(len(times) / _KEPT_TIMES)]
 
 
 def _progress(stretch: Stretch) -> str:
     counts = stretch.counts
     line = (
-        f"{counts.inputs:7,} inputs {counts.updates:8,} updates"
+        f"{counts.inputs:7,} inputs {counts.updates:8,} updates {stretch.bytes / 1000:9,.0f} KB"
         f"   p99 delay {_ms(counts.delays, 99)}   p99 gap {_ms(counts.gaps, 99)}"
     )
     warning = "   THE GENERATOR CANNOT KEEP UP: these times are partly its own"

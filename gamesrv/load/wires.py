@@ -1,19 +1,18 @@
-"""Whole messages over TCP lines or a WebSocket."""
+"""Whole messages over TCP lines or a WebSocket. A compact frame comes behind its mark."""
 
 import base64
 import functools
 import secrets
 import socket
-from collections.abc import Callable
 
 from websockets.frames import Frame, Opcode
 
 from gamesrv.load.failure import LoadFailed, explained
+from gamesrv.load.network import Receiver
 from gamesrv.load.poller import PATIENCE, Poller
+from gamesrv.protocol import compact
 
 Address = tuple[str, int]
-#: Takes a message and the time at which it was read.
-Receiver = Callable[[bytes, float], None]
 
 _TEXT, _BINARY, _PING = int(Opcode.TEXT), int(Opcode.BINARY), int(Opcode.PING)
 
@@ -25,7 +24,7 @@ class Lines:
         except OSError as error:
             raise LoadFailed(f"Cannot connect to {address[0]}:{address[1]}: {error}") from None
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._receive = receive
+        self._poller, self._receive = poller, receive
         self._rest = b""
         poller.add(self.socket, self._read)
 
@@ -34,7 +33,7 @@ class Lines:
 
     def _split(self, data: bytes, now: float) -> bytes:
         """Deliver the whole messages, and give what is left."""
-        *lines, rest = data.split(b"\n")
+        lines, rest = compact.split(data)
         for line in lines:
             self._receive(line, now)
         return rest
@@ -55,6 +54,7 @@ class Lines:
             data = b""
         if not data:
             raise LoadFailed("The server closed a connection")
+        self._poller.received += len(data)
         self._rest = self._split(self._rest + data, now)
 
 
@@ -72,6 +72,7 @@ class WebSocket(Lines):
     ) -> None:
         super().__init__(poller, address, receive)
         self._opcode = Opcode.BINARY if is_binary else Opcode.TEXT
+        self._binary_mark = b"" if is_binary else compact.MARK
         #: What waits for the handshake to end; None once it has.
         self._held: list[bytes] | None = []
         host = f"[{address[0]}]" if ":" in address[0] else address[0]
@@ -104,8 +105,10 @@ class WebSocket(Lines):
             if start + length > end:
                 break
             at = start + length
-            if opcode in (_TEXT, _BINARY):
+            if opcode == _TEXT:
                 self._receive(data[start:at], now)
+            elif opcode == _BINARY:
+                self._receive(self._binary_mark + data[start:at], now)
             elif opcode == _PING:
                 self._write(_framed(Opcode.PONG, data[start:at]))
         return data[at:]

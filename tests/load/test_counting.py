@@ -3,16 +3,18 @@
 import socket
 from functools import partial
 
+from msgspec.structs import astuple
 from twisted.trial.unittest import SynchronousTestCase
 from websockets.frames import Frame, Opcode
 
 from gamesrv.load.counts import Counts, percentile
 from gamesrv.load.datagrams import SignedDatagrams
+from gamesrv.load.network import Network
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import WebSocket
 from gamesrv.protocol import signed
-from scripts.bench.workloads import ArenaPlayer, TurnsPlayer
+from scripts.bench.players import ArenaPlayer, TurnsPlayer
 
 
 class PlayerTests(SynchronousTestCase):
@@ -104,14 +106,14 @@ class WireTests(SynchronousTestCase):
         server.settimeout(20)
         beside = self.opened(socket.socket(type=socket.SOCK_DGRAM))
         beside.connect(server.getsockname())
-        channel = SignedDatagrams(poller, beside, print, key.hex())
+        channel = SignedDatagrams(poller, beside, print, key.hex(), Network())
         channel.play("a", 0)
         channel.play("b", 0)
         channel.acknowledged(1, 0)
         poller.poll()
         channel.acknowledged(2, 0)
         self.assertEqual(
-            [signed.unseal(key, server.recv(2048)) for _ in range(3)],
+            [astuple(signed.unseal(key, server.recv(2048)))[:3] for _ in range(3)],
             [(1, 1, [("a", None)]), (2, 1, [("a", None), ("b", None)]), (3, 2, [("b", None)])],
         )
         self.assertEqual(poller.chores, set())
