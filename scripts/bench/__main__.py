@@ -16,7 +16,8 @@ from gamesrv.load.failure import LoadFailed
 from scripts.bench import peer_servers
 from scripts.bench.figures import Figure, table_of
 from scripts.bench.processes import GENERATOR_CORE, SERVER_CORE
-from scripts.bench.rows import ROWS, Plan
+from scripts.bench.race import Plan
+from scripts.bench.rows import ROWS
 
 
 def parse() -> tuple[list[str], Plan, Path | None]:
@@ -26,6 +27,8 @@ def parse() -> tuple[list[str], Plan, Path | None]:
     add("--alone", action="store_true", dest="is_alone", help="no peers; print the server's pid")
     add("--clients", type=int, default=usual.clients, help="in the arena; Puyo has half")
     add("--turn-worlds", type=int, default=usual.turn_worlds)
+    add("--crowd-worlds", type=int, default=usual.crowd_worlds, help="of 32 clients")
+    add("--near-worlds", type=int, default=usual.near_worlds, help="of 64 clients")
     add("--idle-players", type=int, default=usual.idle_players)
     add("--windows", type=int, default=usual.windows, help="for each server")
     add("--window-seconds", type=float, default=usual.window_seconds)

@@ -8,7 +8,9 @@ from scripts.bench.arena import Arena
 from scripts.bench.contenders import Window
 
 
-def doubts_about(name: str, workload: Workload, windows: Sequence[Window]) -> list[str]:
+def doubts_about(
+    name: str, workload: Workload, windows: Sequence[Window], least_share: float = 0.95
+) -> list[str]:
     """Raises if the server did not do its work at all."""
     counts = [window.stretch.counts for window in windows]
     inputs = sum(one.inputs for one in counts)
@@ -22,11 +24,12 @@ def doubts_about(name: str, workload: Workload, windows: Sequence[Window]) -> li
         raise LoadFailed(f"{name} sent {wrong} views that break the rules")
     if not has_effect or not all(one.updates for one in counts):
         raise LoadFailed(f"On {name}, only {answers} of {inputs} inputs took effect")
-    return [f"{name}: {doubt}" for doubt in _shortfalls(workload, windows, inputs, answers)]
+    shortfalls = _shortfalls(workload, windows, inputs, answers, least_share)
+    return [f"{name}: {doubt}" for doubt in shortfalls]
 
 
 def _shortfalls(
-    workload: Workload, windows: Sequence[Window], inputs: int, answers: int
+    workload: Workload, windows: Sequence[Window], inputs: int, answers: int, least_share: float
 ) -> Iterator[str]:
     if workload.game == "turns":
         # It runs as fast as the slower side allows, so one of the two is always saturated.
@@ -36,9 +39,9 @@ def _shortfalls(
     client_seconds = sum(window.clients * window.stretch.seconds for window in windows)
     updates = sum(window.stretch.counts.updates for window in windows)
     shares = {"of the inputs were sent": inputs / (client_seconds * workload.rate)}
-    if workload.game == "arena":
+    if workload.game != "puyo":
         shares["of the inputs took effect"] = answers / inputs
         shares["of the updates arrived"] = updates / (client_seconds * Arena.tick_rate)
     for what, share in shares.items():
-        if share < 0.95:
+        if share < least_share:
             yield f"only {share:.0%} {what}"

@@ -9,6 +9,7 @@ import attrs
 
 from gamesrv.load.client import Endpoint
 from gamesrv.load.crowd import Crowd, Guests, Stretch, Workload
+from gamesrv.load.network import Network
 from gamesrv.load.poller import Poller
 from scripts.bench.peer_clients import seat_on_boardgame, seat_on_colyseus
 from scripts.bench.peer_servers import running_peer
@@ -17,6 +18,7 @@ from scripts.launch import HOST, RunningServer
 
 # After a thaw, overdue timers fire and caches refill. None of that is counted.
 _SETTLING = 0.25
+_GAMES = "arena.py", "turns.py", "blobs.py"
 _PEERS = {
     "Colyseus": ("colyseus.js", seat_on_colyseus),
     "boardgame.io": ("boardgame.cjs", seat_on_boardgame),
@@ -63,7 +65,7 @@ Entrant = contextlib.AbstractContextManager[Contender]
 
 
 def our_server(*options: str) -> RunningServer:
-    games = (f"--game={Path(__file__).with_name(name)}" for name in ("arena.py", "turns.py"))
+    games = (f"--game={Path(__file__).with_name(name)}" for name in _GAMES)
     return RunningServer(*games, *options)
 
 
@@ -80,10 +82,10 @@ def pinned(server: RunningServer) -> Iterator[RunningServer]:
 
 
 @contextlib.contextmanager
-def ours(workload: Workload, transport: str) -> Iterator[Contender]:
+def ours(workload: Workload, transport: str, network: Network | None = None) -> Iterator[Contender]:
     # The server stops first, or it would work through every client's departure.
     with Poller() as poller, pinned(our_server()) as server:
-        endpoint = endpoint_of(server, transport)
+        endpoint = attrs.evolve(endpoint_of(server, transport), network=network or Network())
         crowd = Guests(poller, workload, lambda *_: endpoint)
         yield Contender("gamesrv", Processes([server.process.pid]), crowd, crowd.seat)
 

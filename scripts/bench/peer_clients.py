@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import re
 import struct
 from typing import Any
 
@@ -12,12 +13,17 @@ from gamesrv.load.crowd import Crowd
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.wires import WebSocket
-from scripts.bench.workloads import ArenaPlayer
+from scripts.bench.blob_players import BlobPlayer
+from scripts.bench.colyseus_state import ROOMS, State
+from scripts.bench.players import ArenaPlayer
 from scripts.launch import HOST, PATIENCE
 
-_JOIN_ROOM, _ERROR, _ROOM_DATA, _STATE_PATCH = 10, 11, 13, 15
+_JOIN_ROOM, _ERROR, _ROOM_DATA, _STATE, _STATE_PATCH = 10, 11, 13, 14, 15
 # One player's part of a patch: 0xFF and its id, then x and y, each after its field's index.
 _MOVE = struct.Struct("<3xHxH")
+_POSITION = struct.Struct("<HH")
+# Patches are of use only to a client that applies them all, which one in so many does.
+_APPLYING_SEATS = 16
 
 
 class PeerClient:
@@ -53,6 +59,35 @@ class ColyseusClient(PeerClient):
             self.has_joined = True
         elif code == _ERROR:
             raise LoadFailed(f"Colyseus answered {message!r}")
+
+
+class ColyseusBlobClient(ColyseusClient):
+    player: BlobPlayer
+
+    def __init__(self, crowd: Crowd, port: int, reservation: dict[str, str]) -> None:
+        super().__init__(crowd, port, reservation)
+        self._room = crowd.workload.game
+        #: None for one that follows only its own blob.
+        self._state: State | None = None
+        self._own_moves: re.Pattern[bytes]
+
+    def _receive(self, message: bytes, now: float) -> None:
+        player = self.player
+        if message[0] == _STATE_PATCH:
+            if self._state:
+                self._state.apply(message)
+            # A patch without it only adds a player.
+            if move := self._own_moves.search(message):
+                player.see_position(_POSITION.unpack(move[1] + move[2]), now)
+                if self._state and player.is_check_due():
+                    player.check(*self._state.contents())
+        elif message[0] == _STATE:
+            state = State(self._room)
+            state.apply(message)
+            self._own_moves = state.moves_of(player.name)
+            self._state = None if (player.seat or 0) % _APPLYING_SEATS else state
+        else:
+            super()._receive(message, now)
 
 
 class _BoardgameState(msgspec.Struct):
@@ -97,13 +132,18 @@ class BoardgameClient(PeerClient):
 
 def seat_on_colyseus(crowd: Crowd, port: int, worlds: int) -> None:
     load = crowd.workload
+    kind = ColyseusBlobClient if load.game in ROOMS else ColyseusClient
     with _lobby(port) as lobby:
-        for _ in range(worlds):
-            ticket = _post(lobby, f"/matchmake/create/{load.game}", players=load.size)
+        for world in range(worlds):
+            path = f"/matchmake/create/{load.game}"
             for seat in range(load.size):
-                if seat:
-                    ticket = _post(lobby, f"/matchmake/joinById/{ticket['roomId']}")
-                _admit(crowd, ColyseusClient(crowd, port, ticket), seat)
+                # As long as a guest's name on gamesrv.
+                name = f"load{world}.{seat} (guest)"
+                ticket = _post(lobby, path, players=load.size, name=name)
+                path = f"/matchmake/joinById/{ticket['roomId']}"
+                client = kind(crowd, port, ticket)
+                client.player.name = name
+                _admit(crowd, client, seat)
 
 
 def seat_on_boardgame(crowd: Crowd, port: int, worlds: int) -> None:

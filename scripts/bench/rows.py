@@ -1,9 +1,6 @@
 """The benchmark's rows. Each starts its own servers, and gives one figure or more."""
 
-import contextlib
 import functools
-import statistics
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -13,24 +10,33 @@ from gamesrv.load.client import TRANSPORTS
 from gamesrv.load.counts import percentile
 from gamesrv.load.crowd import Guests
 from gamesrv.load.failure import LoadFailed
-from scripts.bench import workloads
+from scripts.bench import big_rows, workloads
 from scripts.bench.arena import Arena
-from scripts.bench.checks import doubts_about
 from scripts.bench.cluster import backends, clustered
-from scripts.bench.contenders import Contender, Entrant, Window, alternate, ours, peer
+from scripts.bench.contenders import Contender, Entrant, ours, peer
 from scripts.bench.figures import Figure, Target
 from scripts.bench.processes import Processes
+from scripts.bench.race import (
+    Plan,
+    Series,
+    announce,
+    per_move,
+    per_update,
+    per_world_second,
+    race,
+    versus,
+)
 
 _ARENA_TARGETS = {
-    "udp": Target(2.7, 4),
-    "tcp": Target(1.5, 2),
-    "websocket": Target(1.3, 2),
+    "udp": Target(3, 4),
+    "signed": Target(2.5, 4),
+    "tcp": Target(1.9, 2.6),
+    "websocket": Target(1.9, 2.6),
 }
+_TURNS_TARGETS = {"boardgame.io": Target(3, 5), "Colyseus": Target(0.7, 1)}
 _FLAT = Target(1.25, 1, is_ceiling=True)
 # Colyseus pings every 3 s.
 _IDLE_SECONDS = 3
-# Long enough for the first matches to end, so that rematches are part of the cost.
-_PUYO_WARM_UP = 12
 # Long enough for every world to have been checkpointed.
 _CHECKPOINT_SECONDS = 21
 _BUSY = 0.8
@@ -38,84 +44,11 @@ _MOST_CLIENTS = 9000
 _SAMPLED_WORLDS = 10
 
 
-@attrs.frozen
-class Plan:
-    clients: int = 1000
-    turn_worlds: int = 100
-    idle_players: int = 5000
-    windows: int = 9
-    window_seconds: float = 0.75
-    warm_up: float = 2
-    is_alone: bool = False
-
-
-@attrs.frozen
-class Series:
-    """One contender's cost in each window, in microseconds of CPU."""
-
-    name: str
-    costs: list[float]
-    doubts: list[str]
-
-
-def per_update(window: Window) -> float:
-    return window.cpu / window.stretch.counts.updates
-
-
-def per_move(window: Window) -> float:
-    # Both players are shown each move.
-    return 2 * per_update(window)
-
-
-def per_world_second(window: Window) -> float:
-    return window.utilisation / (window.clients / 2)
-
-
-def race(
-    plan: Plan, cost: Callable[[Window], float], *entrants: tuple[Entrant, int]
-) -> list[Series]:
-    """Seat each entrant's number of worlds, and measure them in turn."""
-    with contextlib.ExitStack() as stack:
-        contenders = []
-        for entrant, worlds in entrants:
-            contenders.append(one := stack.enter_context(entrant))
-            _announce(plan, one)
-            is_puyo = one.crowd.workload is workloads.PUYO
-            one.warm_up(max(1, worlds), _PUYO_WARM_UP if is_puyo else plan.warm_up)
-            stack.callback(one.processes.thaw)
-            one.processes.freeze()
-        found = []
-        measured = alternate(contenders, plan.windows, plan.window_seconds)
-        for one, windows in zip(contenders, measured, strict=True):
-            doubts = doubts_about(one.name, one.crowd.workload, windows)
-            found.append(Series(one.name, [cost(window) * 1e6 for window in windows], doubts))
-        return found
-
-
-def _announce(plan: Plan, contender: Contender) -> None:
-    if plan.is_alone:
-        print("server pid", *contender.processes.pids, file=sys.stderr, flush=True)
-
-
-def versus(
-    name: str, unit: str, own: Series, rival: Series | None = None, target: Target | None = None
-) -> Figure:
-    """The ratio is their cost over ours, or for a ceiling, ours over theirs."""
-    doubts = own.doubts + (rival.doubts if rival else [])
-    figure = Figure(name, unit, statistics.median(own.costs), doubts=doubts)
-    if not rival:
-        return figure
-    above, below = (own, rival) if target and target.is_ceiling else (rival, own)
-    # A cost of nothing is an idle server that never woke.
-    ratios = [a / b for a, b in zip(above.costs, below.costs, strict=True) if b]
-    return figure.compared(rival.name, rival.costs, ratios, target)
-
-
 def arena(transport: str, size: int, plan: Plan) -> Iterator[Figure]:
     load, worlds = workloads.arena(size), plan.clients // size
     rivals = [] if plan.is_alone else [(peer(load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, (ours(load, transport), worlds), *rivals)
-    target = _ARENA_TARGETS.get(transport) if size == 2 else None
+    target = _ARENA_TARGETS[transport] if size == 2 else None
     name = f"arena, {transport}, worlds of {size}"
     yield versus(name, "µs/update", own, rival[0] if rival else None, target)
 
@@ -127,7 +60,7 @@ def turns(transport: str, plan: Plan) -> Iterator[Figure]:
     own, *rivals = race(plan, per_move, *((one, plan.turn_worlds) for one in entrants))
     compared: Sequence[Series | None] = rivals
     for rival in compared or [None]:
-        target = Target(2.5, 5) if rival and rival.name == "boardgame.io" else None
+        target = _TURNS_TARGETS[rival.name] if rival else None
         figure = versus(f"turns, durable, {transport}", "moves/CPU-s", own, rival, target)
         theirs = figure.theirs and 1e6 / figure.theirs
         yield attrs.evolve(figure, ours=1e6 / figure.ours, theirs=theirs)
@@ -144,7 +77,7 @@ def puyo(transport: str, plan: Plan) -> Iterator[Figure]:
 def _resting_costs(plan: Plan, entrant: Entrant) -> tuple[Series, Series]:
     """Kilobytes per player, and microseconds of CPU per player and second."""
     with entrant as one:
-        _announce(plan, one)
+        announce(plan, one)
         # What the first players cost is mostly code that loads once.
         one.warm_up(10, 0.5)
         before = one.processes.resident_bytes()
@@ -211,7 +144,7 @@ def _load_until_busy(one: Contender, worlds: int) -> None:
 def frame_gap(plan: Plan) -> Iterator[Figure]:
     """Only one world in ten is read, or the gaps would be the generator's own."""
     with ours(workloads.arena(2), "udp") as one:
-        _announce(plan, one)
+        announce(plan, one)
         _load_until_busy(one, max(1, plan.clients // 2))
         window = one.window(plan.windows * plan.window_seconds)
     if not window.stretch.counts.gaps:
@@ -258,6 +191,7 @@ def backend_costs(plan: Plan) -> Iterator[Figure]:
 ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     **{f"arena-{one}": partial(arena, one, 2) for one in TRANSPORTS},
     **{f"arena8-{one}": partial(arena, one, 8) for one in TRANSPORTS},
+    **big_rows.ROWS,
     "turns": partial(turns, "tcp"),
     **{f"idle-{one}": partial(idle, one) for one in TRANSPORTS},
     "puyo": partial(puyo, "signed"),

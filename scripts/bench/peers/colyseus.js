@@ -2,6 +2,7 @@
 import { Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Crowd, Near } from "./colyseus-blobs.js";
 
 const SIZE = 1000;
 const Player = schema({ x: t.uint16(), y: t.uint16() }, "Player");
@@ -56,4 +57,6 @@ class Turns extends Room {
 const server = new Server({ transport: new WebSocketTransport(), greet: false });
 server.define("arena", Arena);
 server.define("turns", Turns);
+server.define("crowd", Crowd);
+server.define("near", Near);
 await server.listen(Number(process.argv[2]), "127.0.0.1");
