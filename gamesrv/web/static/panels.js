@@ -6,6 +6,7 @@ import { botLevel } from "./game_card.js";
 import { keyName } from "./keys.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
+import { verdict } from "./verdict.js";
 import { inWords } from "./waits.js";
 
 export const panel = (kind, title, ...children) =>
@@ -81,5 +82,8 @@ export function outsidePanel(entrance, game) {
     left: ["You are not in this world", "", enter("Enter")],
   }[code] ?? ["You are not in this world", explain(entrance.obstacle).text, enter("Try again")];
   const lobby = link("Lobby", "#/", next ? "plain" : "primary");
-  return panel("wait", title, el("p.dim", null, text), row(next, lobby));
+  const { result } = client.state;
+  const outcome =
+    code === "closed" && result && el("p", null, `${verdict(result.players, result.winners)}.`);
+  return panel("wait", title, outcome, el("p.dim", null, text), row(next, lobby));
 }

@@ -136,9 +136,10 @@ class Table {
         if (!this.#chat.isInView()) toast(`${event.from}: ${event.text}`, "said");
         break;
       case "refused":
-        // An input that was merely late needs no word.
-        if (state.result || /^That input is for turn/.test(event.message)) break;
-        toast(withoutCommands(event.message));
+        if (state.result) break;
+        if (!/^That input is for turn/.test(event.message)) toast(withoutCommands(event.message));
+        // A drawing may send as fast as keys repeat, and shows by itself what counted.
+        else if (this.#board.stage.isText) toast("That move came too late for its turn");
         break;
       case "ejected":
         toast(withoutCommands(event.text));
@@ -260,7 +261,12 @@ class Table {
     const sitting = isElsewhere ? "Play here instead" : !isSeated && world.open && "Take a seat";
     const why = { starting: "No clock runs yet. ", paused: "The match is paused. " }[world.phase];
     update(this.#hint, [text, wait, why, needsReady, sitting], () => [
-      el("span", null, text, wait && el("small.wait", null, why, inWords(wait))),
+      el(
+        "span",
+        null,
+        el("span.advice", null, text),
+        wait && el("small.wait", null, why, inWords(wait)),
+      ),
       needsReady && button(isPaused ? "Carry on" : "Start clock", () => client.request("ready")),
       sitting && button(sitting, () => this.#entrance.enter("play")),
     ]);

@@ -8,7 +8,7 @@ import { address } from "./router.js";
 
 const PHASES = {
   waiting: "is waiting for players",
-  starting: "has begun, and waits for you",
+  starting: "has begun",
   playing: "is running",
   paused: "is paused",
   over: "is over",
@@ -37,7 +37,8 @@ function describe({ place, queue, world, worldId, ended }) {
   if (!worldId) return isNews(ended) ? ENDINGS[ended.reason] : "";
   if (!world) return `You are in world ${worldId}.`;
   const name = `${titleOf(world.game)} #${worldId}`;
-  return place === "playing" ? `Your ${name} ${PHASES[world.phase]}.` : `You are watching ${name}.`;
+  if (place === "watching") return `You are watching ${name}.`;
+  return `You have a seat in ${name}, which ${PHASES[world.phase]}.`;
 }
 
 function choices(state) {
