@@ -171,6 +171,9 @@ def _look(sim: Simulation) -> None:
         )
     encode(sim.game.frame())
     _require_unchanged(sim, before, "view() or frame() changed the game's state")
+    for seat in sim.game.present:
+        sim.hearers(seat)
+    _require_unchanged(sim, before, "heard_by() changed the game's state")
 
 
 def _state_of(match: Match) -> object:

@@ -5,6 +5,7 @@ follow from match time, so the journal holds only what came from outside, and wh
 """
 
 import copy
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, Self
@@ -20,6 +21,7 @@ from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import MatchState, News, Player, sendable
+from gamesrv.game.teams import teams_by_seat
 
 Kind = Literal[
     "play", "join", "leave", "end", "refused", "refused join", "upgrade", "drop", "return"
@@ -127,13 +129,20 @@ class Match:
             self._changed()
         return self.game._news is not None
 
+    @property
+    def free_seat(self) -> int | None:
+        """A late joiner's: the lowest, on the smallest team if there are teams."""
+        count = min(len(self.state.players) + 1, seats_of(type(self.game))[-1])
+        teams, taken = teams_by_seat(self.game.seat_teams, count), self.game.present
+        sizes = Counter(teams[seat] for seat in taken) if teams else None
+        free = (seat for seat in range(count) if seat not in taken)
+        return min(free, key=lambda seat: sizes[teams[seat]] if sizes else 0, default=None)
+
     def join(self, player: Player) -> int:
-        """Seat a late joiner in the lowest free seat."""
-        players, taken = self.state.players, self.game.present
-        free = [seat for seat in range(seats_of(type(self.game))[-1]) if seat not in taken]
-        if self.state.result or not self.game.drop_in or not free:
+        players, seat = self.state.players, self.free_seat
+        if self.state.result or not self.game.drop_in or seat is None:
             raise Refused(self.game.full_text)
-        seat, before, text = free[0], players[:], encode(player).decode()
+        before, text = players[:], encode(player).decode()
         players[seat : seat + 1] = [Player(player.name, player.bot)]
         try:
             self._enter((self.state.now, "join", seat, text), self.game.joined)
@@ -147,7 +156,8 @@ class Match:
         """Those who leave `along` with it are gone by the time that the game hears of it."""
         for one in (seat, *along):
             self.state.remove(one)
-        self._enter((self.state.now, "leave", seat, " ".join(map(str, along))), self.game.left)
+        entry: Entry = self.state.now, "leave", seat, " ".join(map(str, along))
+        self._enter(entry, lambda seat: self.game._left_with(seat, along))
 
     @property
     def hears_connections(self) -> bool:
@@ -164,8 +174,8 @@ class Match:
             self._enter((state.now, "drop", seat, ""), game.connection_lost)
 
     def end(self, loser: int, reason: str) -> None:
-        """End the match without asking its game. The others who are present win."""
-        self.game.finish([seat for seat in self.game.present if seat != loser], reason)
+        """End the match without asking its game. The loser's rivals who are present win."""
+        self.game.finish(self.game._rivals_of(loser), reason)
         self.journal.append((self.state.now, "end", loser, reason))
 
     def apply(self, entry: Entry) -> None:
@@ -269,6 +279,15 @@ class Match:
     def view(self, seat: int | None, parts: dict[object, Raw] | None = None) -> bytes:
         """Views of one moment may be given the same `parts`, in which they share their work."""
         return sendable(self.game._encoded_view(seat, {} if parts is None else parts), "A view")
+
+    def hearers(self, seat: int) -> list[int] | None:
+        """The other seats that hear this one's chat, or None for everyone."""
+        if (given := self.game.heard_by(seat)) is None:
+            return None
+        seats = set(given)
+        if not all(type(one) is int and 0 <= one < len(self.state.players) for one in seats):
+            raise ValueError("heard_by() must return seats of this match, or None for everyone")
+        return [one for one in self.game.present if one in seats and one != seat]
 
     @property
     def clock(self) -> float | None:

@@ -1,7 +1,7 @@
 """What is kept of a finished match, and how it is played back."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 import attrs
@@ -87,10 +87,20 @@ def access_of(rules: Rules) -> Access:
     return "none" if rules.secret else "all" if vars(rules).get("public_journal") else "replay"
 
 
+def named_teams(names: Sequence[str], teams: Sequence[str], seats: Iterable[int]) -> list[str]:
+    """These seats by team, as in "Red (ann, cy)"."""
+    members: dict[str, list[str]] = {}
+    for seat in seats:
+        members.setdefault(teams[seat], []).append(names[seat])
+    return [f"{team} ({', '.join(own)})" for team, own in members.items()]
+
+
 def verdict(names: list[str], result: Result) -> str:
     if result.reason == GAME_FAILED:
         return f"No result: {GAME_FAILED}"
     winners = " and ".join(names[seat] for seat in result.winners)
+    if result.teams:
+        winners = " and ".join(named_teams(names, result.teams, result.winners))
     text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
     return f"{text}: {result.reason}" if result.reason else text
 

@@ -76,6 +76,10 @@ class Simulation:
     def drawing(self, seat: int | None) -> str:
         return self.rules.draw(self.view(seat))
 
+    def hearers(self, seat: int) -> list[int] | None:
+        """The other seats that hear this one's chat, or None for everyone."""
+        return None if self.result else self.match.hearers(seat)
+
     def events(self, seat: int | None, *names: str) -> list[dict[str, Any]]:
         """The events that a seat or watcher has got so far: all, or those of these names."""
         self._collect()

@@ -72,6 +72,7 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         yield "name", "a name is 1 to 32 letters, digits, _ or -"
     if not isinstance(rules.seats, int | range) or min(seats_of(rules), default=0) < 1:
         yield "seats", "seats is a number from 1 up, or a range such as range(2, 7)"
+    yield from _team_mistakes(rules)
     if not isinstance(rules.tick_rate, int) or not 0 <= rules.tick_rate <= 120:
         yield "tick_rate", "tick_rate is a whole number from 0 to 120"
     seconds = 1 if rules.seat_time is None else rules.seat_time
@@ -91,6 +92,23 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
 
 def _is_control(control: object) -> bool:
     return isinstance(control, Control) and all(isinstance(x, str) for x in attrs.astuple(control))
+
+
+def _team_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
+    teams = rules.seat_teams
+    if not isinstance(teams, tuple | list) or not all(map(_is_team_name, teams)):
+        example = 'such as ("Red", "Blue"), of up to 24 characters and not beginning with a digit'
+        yield "seat_teams", f"seat_teams is a tuple of names, {example}"
+    if len({team.casefold() for team in teams}) < len(set(teams)):
+        yield "seat_teams", "the names of two teams differ only in case"
+    fewest = next((count for count in seats_of(rules) if count > 1), 1)
+    if teams and len(set(teams[:fewest])) < 2:
+        yield "seat_teams", f"seat_teams must give a table of {fewest} at least two teams"
+
+
+def _is_team_name(name: object) -> bool:
+    is_text = isinstance(name, str) and name.isprintable() and name == " ".join(name.split())
+    return is_text and bool(re.fullmatch(r"\D.{0,23}", str(name)))
 
 
 def _field_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
@@ -164,6 +182,9 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
             member = "moves"
             if seat is not None and not all(isinstance(move, str) for move in rules.moves(view)):
                 yield member, "moves must return a list of text, such as ['1', '2']"
+        member = "heard_by"
+        for seat in match.game.present:
+            match.hearers(seat)
         member = "frame"
         encode(match.game.frame())
     except CannotKeep as error:

@@ -17,6 +17,7 @@ from gamesrv.game.chance import Random
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
 from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer, sendable
+from gamesrv.game.teams import for_teams, teams_by_seat
 from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
@@ -49,14 +50,17 @@ class Options:
 
 class _InMatch:
     # Plain slots rather than fields, which keeps them out of the game's stored state.
-    __slots__ = ("_encoded_parts", "_match_state", "_news", "_per_match")
+    __slots__ = ("_encoded_parts", "_leaving", "_match_state", "_news", "_per_match")
     #: Set only while views are being encoded.
     _encoded_parts: dict[object, msgspec.Raw] | None
+    #: Set only while `left` is called: those who give up along with its seat.
+    _leaving: Sequence[int]
     _news: News | None
     _match_state: MatchState
 
     def _sit(self, state: MatchState, news: News | None = None) -> None:
         self._match_state, self._news, self._encoded_parts = state, news, None
+        self._leaving = ()
 
     def _encoded_view(self, seat: int | None, parts: dict[object, msgspec.Raw]) -> bytes:
         self._encoded_parts = parts
@@ -64,6 +68,11 @@ class _InMatch:
             return _encode(self.view(seat))  # type: ignore[attr-defined]
         finally:
             self._encoded_parts = None
+
+    def _left_with(self, seat: int, along: Sequence[int]) -> None:
+        self._leaving = along
+        self.left(seat)  # type: ignore[attr-defined]
+        self._leaving = ()
 
     def _own_values(self) -> dict[str, Any]:
         """This match's copies of what its class holds, such as `hand = []`."""
@@ -102,6 +111,8 @@ class Game(_InMatch):
     #: to newer code of that version, if their state fits it exactly.
     version: ClassVar[str] = ""
     seats: ClassVar[int | range] = 2
+    #: Each seat's team, repeated as far as needed: ("Red", "Blue") alternates.
+    seat_teams: ClassVar[Sequence[str]] = ()
     #: The default of `players=`. By default, the fewest seats.
     default_players: ClassVar[int | None] = None
     #: Whether people may join a running match, up to the most seats.
@@ -144,9 +155,10 @@ class Game(_InMatch):
         """Move on by one tick."""
 
     def left(self, seat: int) -> None:
-        """Someone has given up. By default the others win, unless this is a drop-in game."""
+        """Someone has given up. By default their rivals win, unless this is a drop-in game."""
         if not self.drop_in:
-            self.finish(self.present, f"{self.players[seat].name} gave up")
+            winners = self._rivals_of(seat, *self._leaving) if self.seat_teams else self.present
+            self.finish(winners, f"{self.players[seat].name} gave up")
 
     def connection_lost(self, seat: int) -> None:
         """Someone is disconnected, but still has their seat."""
@@ -167,6 +179,10 @@ class Game(_InMatch):
     def turn_for(self, seat: int) -> int:
         """The turn that a seat's next input answers, if seats do not share one count."""
         return self.turn
+
+    def heard_by(self, seat: int) -> Iterable[int] | None:
+        """The seats that hear this seat's chat now, or None for everyone, watchers too."""
+        return None
 
     def summary(self) -> Any:
         """What the match's record shows to all who may read it. By default, a watcher's view."""
@@ -226,6 +242,16 @@ class Game(_InMatch):
         """The seats whose players have not left."""
         return [seat for seat, player in enumerate(self._match_state.players) if player.present]
 
+    def team_at(self, seat: int) -> str:
+        """The name of a seat's team."""
+        return self.seat_teams[seat % len(self.seat_teams)]
+
+    def _rivals_of(self, *seats: int) -> list[int]:
+        """Those present who are none of these, nor on a team with one."""
+        sides = teams_by_seat(self.seat_teams, len(self.players)) or range(len(self.players))
+        theirs = [sides[seat] for seat in seats if seat >= 0]
+        return [seat for seat in self.present if sides[seat] not in theirs]
+
     @property
     def random(self) -> Random:
         return self._match_state.random
@@ -282,10 +308,22 @@ class Game(_InMatch):
         self._untold().ejected.append(seat)
 
     def finish(
-        self, winners: Iterable[int] = (), reason: str = "", *, places: Sequence[int] | None = None
+        self,
+        winners: Iterable[int] | str = (),
+        reason: str = "",
+        *,
+        places: Sequence[int] | None = None,
     ) -> None:
-        """End the match. No winners is a draw. Or give each seat's place, counting from 1."""
+        """End the match. No winners is a draw. Or give each seat's place, counting from 1.
+
+        A seat wins for its whole team, which may also be given by its name.
+        """
         seats = range(len(self.players))
+        teams = teams_by_seat(self.seat_teams, len(seats))
+        if isinstance(winners, str):
+            if winners and winners not in self.seat_teams:
+                raise ValueError(f"finish() takes seats, or a team's name, not {winners!r}")
+            winners = [seat for seat, team in enumerate(teams) if team == winners]
         won = sorted(set(winners))
         if places is None:
             places = [2 if won and seat not in won else 1 for seat in seats]
@@ -293,6 +331,8 @@ class Game(_InMatch):
             won = [seat for seat, place in enumerate(places) if place == min(places)]
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
-        self._match_state.result = self.result or Result(won, list(places), reason)
+        result = Result(won, list(places), reason)
+        result = for_teams(result, teams, self.present) if teams else result
+        self._match_state.result = self.result or result
         self._match_state.timers = ()
         self._untold()

@@ -37,6 +37,8 @@ class Result:
     #: By seat, counting from 1. Equal places are a tie.
     places: list[int]
     reason: str
+    #: By seat, in a game with teams.
+    teams: list[str] = attrs.Factory(list)
 
 
 @attrs.frozen

@@ -60,7 +60,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> None:
     id = db.scalar(records.insert().returning(records.c.id), row)
     rows = [{"record": id, "seat": seat, "person": person.key} for person, seat in seats.items()]
     if is_rated:
-        changes = rate(db, record.game, [*seats], record.result.places)
+        changes = rate(db, record.game, [*seats], record.result)
         for one, (before, after) in zip(rows, changes, strict=True):
             one.update(rated=now, rating_before=before, rating_after=after)
     if rows:

@@ -18,13 +18,14 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.rules import parse_options
+from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Closed, Matched, Unmatched, notice
 from gamesrv.server.matchmaking.penalties import Penalties
-from gamesrv.server.matchmaking.tickets import Ticket, groups, match_size
+from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, match_size
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.attendance import call_off
@@ -231,7 +232,9 @@ class Matchmaker:
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
             if sum(await ask(Claim(claim))) == len(group):
-                options = parse_options(self._catalog.current(game).rules, {"players": len(group)})
+                rules = self._catalog.current(game).rules
+                options = parse_options(rules, {"players": len(group)})
+                group = in_fair_seats(group, teams_by_seat(rules.seat_teams, len(group)))
                 spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
                 world = await self._worlds.open(spec, [ticket.person for ticket in group])
                 if sum(await ask(SeatClaimed(claim, world.id))) < len(group):

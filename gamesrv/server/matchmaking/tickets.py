@@ -56,6 +56,20 @@ def groups(
             yield sorted(group, key=lambda ticket: -ticket.waited), not is_unrated
 
 
+def in_fair_seats(group: list[Ticket], teams: list[str]) -> list[Ticket]:
+    """By seat. From the strongest down, each joins the weakest team that has room."""
+    if not teams:
+        return group
+    seated: dict[int, Ticket] = {}
+    strength = dict.fromkeys(teams, 0.0)
+    for ticket in sorted(group, key=lambda ticket: -ticket.rating):
+        free = (seat for seat in range(len(group)) if seat not in seated)
+        seat = min(free, key=lambda seat: strength[teams[seat]])
+        seated[seat] = ticket
+        strength[teams[seat]] += ticket.rating / teams.count(teams[seat])
+    return [seated[seat] for seat in range(len(group))]
+
+
 def _candidates(tickets: list[Ticket], size: int, meetings: Meetings) -> Iterator[list[Ticket]]:
     everyone = sorted(tickets, key=lambda ticket: ticket.rating)
     accounts = [ticket for ticket in everyone if ticket.person.account]

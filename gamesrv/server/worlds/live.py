@@ -309,7 +309,7 @@ class Live:
         _, kind, seat, _ = crash.entry or (0, "", 0, "")
         has_quit = kind == "leave" and (is_rated or not game.drop_in)
         if is_under_way and (has_quit or (kind == "play" and is_rated)):
-            state.result, others = None, [other for other in game.present if other != seat]
+            state.result, others = None, game._rivals_of(seat)
             game.finish(
                 others, f"{self.names[seat]} gave up" if has_quit else "an input broke the game"
             )
