@@ -15,7 +15,28 @@ from gamesrv.server.sessions.session import Fan, Session, Sink, sinks_for
 Wrap = Callable[[bytes], bytes]
 
 # A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
-_RECEIPT_SECONDS = 0.09
+_RECEIPTS_A_SECOND = 10
+_RECENT_BYTES = 2**20
+
+
+class _Recent:
+    """Seats often see the same, as those of a team do, and then share the work of packing it."""
+
+    def __init__(self, *, wants_receipts: bool = False) -> None:
+        self._wants_receipts, self._size = wants_receipts, 0
+        #: By length, which costs less than a hash.
+        self._frames: dict[int, tuple[Base, dict[Base, bytes]]] = {}
+
+    def find(self, line: bytes) -> tuple[Base, dict[Base, bytes]]:
+        """The frame of this line, and what has been sent of it for each base."""
+        found = self._frames.get(size := len(line))
+        if found is None or found[0].line != line:
+            if self._size > _RECENT_BYTES:
+                self._frames.clear()
+                self._size = 0
+            self._size += size
+            found = self._frames[size] = numbered(line, self._wants_receipts), {}
+        return found
 
 
 @attrs.frozen(eq=False)
@@ -24,6 +45,7 @@ class StreamFans:
 
     _wrap_line: Wrap
     _wrap_packed: Wrap
+    _recent: _Recent = attrs.Factory(_Recent)
 
     def whole(self, *outlets: Outlet) -> Sink:
         return functools.partial(self._send_whole, outlets)
@@ -45,7 +67,7 @@ class StreamFans:
         if len(line) < LEAST_BYTES:
             self._send_whole(outlets, line)
             return
-        frame, by_base = numbered(line), dict[Base, bytes]()
+        frame, by_base = self._recent.find(line)
         for outlet, bases in targets:
             if outlet.is_paused:
                 outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
@@ -61,6 +83,7 @@ class StreamFans:
         return self._wrap_packed(packed)
 
 
+_recent_datagrams = _Recent(), _Recent(wants_receipts=True)
 #: A session, and its address.
 Addressee = tuple[Session, Any]
 
@@ -94,16 +117,15 @@ class _CompactDatagrams:
     _to_all: Sink
     _each: list[tuple[Session, Sink]]
     _clock: IReactorTime
-    _receipt_due: float = 0
+    _period: int = 0
 
     def send(self, line: bytes) -> None:
         if len(line) < LEAST_BYTES:
             self._to_all(line)
             return
-        now = self._clock.seconds()
-        if wants_receipt := now >= self._receipt_due:
-            self._receipt_due = now + _RECEIPT_SECONDS
-        frame, by_base = numbered(line, wants_receipt), dict[Base, bytes]()
+        period = int(self._clock.seconds() * _RECEIPTS_A_SECOND)
+        wants_receipt, self._period = period != self._period, period
+        frame, by_base = _recent_datagrams[wants_receipt].find(line)
         too_large = []
         for session, send in self._each:
             bases = session.bases or Bases()

@@ -26,7 +26,7 @@ MOST_BYTES = 2**21 + 1024
 
 _HEADER = struct.Struct("<II")
 _MAGIC = b"\x28\xb5\x2f\xfd"
-_LEVEL = 1
+_LEVEL, _LARGE_BYTES = 1, 2**14
 _END: Final = zstd.ZstdCompressor.FLUSH_FRAME
 _Compressor, _Dictionary = zstd.ZstdCompressor, zstd.ZstdDict
 # A client keeps more than the server may still choose among.
@@ -51,8 +51,19 @@ def numbered(line: bytes, wants_receipt: bool = False) -> Base:
 
 def pack(frame: Base, base: Base) -> bytes:
     prefix = _Dictionary(base.line, is_raw=True).as_prefix if base.id else None
-    packed = _Compressor(_LEVEL, None, prefix).compress(frame.line, _END)
-    return _HEADER.pack(frame.id, base.id) + packed[4:]
+    if len(base.line) < _LARGE_BYTES:
+        compressor = _Compressor(_LEVEL, None, prefix)
+    else:
+        # The level's own tables would not reach back to the start of the base.
+        bits, option = max(len(base.line), len(frame.line)).bit_length(), zstd.CompressionParameter
+        options: dict[int, int] = {
+            option.compression_level: _LEVEL,
+            option.hash_log: bits - 2,
+            option.window_log: bits + 1,
+            option.min_match: 7,
+        }
+        compressor = _Compressor(None, options, prefix)
+    return _HEADER.pack(frame.id, base.id) + compressor.compress(frame.line, _END)[4:]
 
 
 def for_stream(packed: bytes) -> bytes:

@@ -146,6 +146,10 @@ class NearShared(Near):
         blobs = [self.blobs[one] for one in self.occupants[area]]
         return {"blobs": blobs, "pellets": self.pellets[area]}
 
+    @shared_part
+    def surroundings(self, area: int) -> Any:
+        return [self.contents(one) for one in IN_SIGHT[area]]
+
     def view(self, seat: int | None) -> Any:
         own = self.blobs[seat or 0]
-        return [self.contents(area) for area in IN_SIGHT[area_at(own.x, own.y)]]
+        return self.surroundings(area_at(own.x, own.y))

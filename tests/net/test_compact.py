@@ -150,6 +150,19 @@ class CompactTests(ServerCase):
         return readers, {frame["tick"]: frame for frame in witness.events("frame")}
 
 
+class SizeTests(SynchronousTestCase):
+    def test_a_small_change_makes_a_small_frame_at_any_size(self):
+        chance, unpacker = random.Random(1), compact.Unpacker()
+        for count in 100, 2000, 20_000, 140_000:
+            view = [chance.randrange(10**5) for _ in range(count)]
+            base = compact.numbered(json.dumps(view).encode())
+            view[count // 3] = -1
+            frame = compact.numbered(json.dumps(view).encode())
+            unpacker.unpack(compact.pack(base, compact.NO_BASE))
+            self.assertEqual(unpacker.unpack(packed := compact.pack(frame, base)), frame.line)
+            self.assertLess(len(packed), 200)
+
+
 class DamageTests(SynchronousTestCase):
     def test_a_damaged_frame_is_refused_or_at_least_stays_within_the_limit(self):
         chance, refused = random.Random(1), 0

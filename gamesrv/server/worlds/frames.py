@@ -67,8 +67,8 @@ class Frames:
             if sink := self._only_sink:
                 sink(sendable(_encode_lines([Frame(match.state.ticks, picture)]), "A frame"))
                 return
-        feeds, parts = self._group(match), dict[object, msgspec.Raw]()
-        is_held = self._needs > self._committer.committed
+        feeds, is_held = self._group(match), self._needs > self._committer.committed
+        parts: dict[object, msgspec.Raw] = {}
         for feed in feeds:
             for sink in feed.sinks if (line := self._line(match, feed, parts)) else ():
                 if is_held:
