@@ -25,7 +25,7 @@ class EditedGame:
         for old, new in {
             "    controls =": "    public_journal = True\n    controls =",
             '{"board":': f'{{"edition": {self._edition}, "board":',
-            '"\\n".join(rows)': f'"\\n".join(["Edition {self._edition}", *rows])',
+            "[Grid(": f'[Text("Edition {self._edition}"), Grid(',
             "finish([seat]": f"finish([(seat + {self._edition}) % 2]",
         }.items():
             assert old in source, old

@@ -142,6 +142,7 @@ def describe_game(rules: Rules) -> dict[str, Any]:
         "tick_rate": rules.tick_rate,
         "drop_in": rules.drop_in,
         "bot": has_bot(rules),
+        "screen": overrides(rules, "draw_screen"),
     }
 
 

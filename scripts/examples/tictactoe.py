@@ -2,10 +2,11 @@ from typing import Any
 
 import attrs
 
-from gamesrv.game import Control, Game, Refused
+from gamesrv.game import Colour, Control, Element, Game, Grid, Refused, Text, Tile
 
 CELLS = "123456789"
 LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
+COLOURS: dict[str, Colour] = {"X": "green", "O": "red"}
 
 
 @attrs.define
@@ -41,10 +42,9 @@ class TicTacToe(Game):
         return {"board": self.board, "yours": seat == self.turn % 2 and not self.result}
 
     @classmethod
-    def moves(cls, view: Any) -> list[str]:
-        return [cell for cell in view["board"] if cell in CELLS and view["yours"]]
-
-    @classmethod
-    def draw(cls, view: Any) -> str:
-        rows = [" ".join(view["board"][start : start + 3]) for start in (0, 3, 6)]
-        return "\n".join(rows) + ("\nYour move: pick a number" if view["yours"] else "\n")
+    def draw_screen(cls, view: Any) -> list[Element]:
+        tiles = [Tile(name=cell, input=cell if view["yours"] else "") for cell in CELLS]
+        for at, mark in enumerate(view["board"]):
+            if mark in COLOURS:
+                tiles[at] = Tile(mark, name=CELLS[at], colour=COLOURS[mark])
+        return [Grid(tiles, 3), Text("Your move" if view["yours"] else "", size="large")]

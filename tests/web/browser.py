@@ -53,6 +53,10 @@ class BrowserCase(WebCase):
     def sees(self, text, page=None):
         expect((page or self.page).get_by_text(text).first).to_be_visible()
 
+    def sees_mark(self, mark, cell, page=None):
+        """On the board of tic-tac-toe."""
+        expect(self.button(f"{cell}, {mark}", page=page)).to_be_visible()
+
     def is_seated(self, phase, page=None):
         seat = (page or self.page).locator(f".table[data-phase={phase}] .seats .mine")
         expect(seat).to_be_visible()

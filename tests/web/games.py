@@ -54,3 +54,10 @@ class Bulky(Game):
     @classmethod
     def draw(cls, view):
         return f"turn {view['turn']}."
+
+
+@attrs.define
+class Keypad(Game):
+    """It has nine controls, and only text."""
+
+    controls = tuple(Control(digit, digit, digit) for digit in "123456789")

@@ -90,19 +90,19 @@ class BrowserTests(BrowserCase):
             bob.send(f"play {moves[1]}")
         expect(self.page.get_by_text("12 rounds were played")).to_be_visible()
 
-    def test_a_game_without_javascript_is_played_and_watched_as_text(self):
+    def test_a_game_without_javascript_is_played_and_watched(self):
         bob = self.telnet("guest bob", "run tictactoe", "join 1")
         self.page.get_by_role("link", name="Join").click()
         self.read(bob, "Your move")
         bob.send("play 1")
-        expect(self.page.get_by_label("The board")).to_contain_text("X 2 3")
+        self.sees_mark("X", 1)
         self.button("5").click()
-        expect(self.page.get_by_label("The board")).to_contain_text("4 O 6")
+        self.sees_mark("O", 5)
         latecomer = self.page.context.browser.new_page()
         latecomer.goto(self.page.url)
         expect(latecomer.get_by_text("You are watching")).to_be_visible()
         latecomer.reload()
-        expect(latecomer.get_by_label("The board")).to_contain_text("4 O 6")
+        self.sees_mark("O", 5, latecomer)
 
     def test_a_result_that_came_while_the_player_was_away_is_shown(self):
         bob = self.telnet("guest bob", "run ledger players=2", "join 1")

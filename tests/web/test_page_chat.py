@@ -63,7 +63,8 @@ class ChatTests(BrowserCase):
         self.assertEqual([bob.event("said")["text"] for _ in range(2)], ["first", "1 more"])
         self.page.keyboard.press("Escape")
         self.page.keyboard.press("5")
-        expect(self.page.get_by_label("The board")).to_contain_text("1 2 3\n4 X 6")
+        expect(self.page.get_by_label("The board")).to_have_text("X")
+        self.sees_mark("X", 5)
 
     def test_an_empty_box_gives_up_the_keys_when_a_match_starts(self):
         bob = self.guest("bob")
@@ -73,7 +74,7 @@ class ChatTests(BrowserCase):
         bob.do("join", 1)
         self.is_seated("starting")
         self.page.keyboard.press("5")
-        expect(self.page.get_by_label("The board")).to_contain_text("4 X 6")
+        self.sees_mark("X", 5)
 
     def test_space_presses_play_again_only_once_it_can_be_seen(self):
         bob = self.meet("tictactoe")

@@ -22,10 +22,10 @@ class BadLinkTests(BrowserCase):
         relay = Relay(self.server.web_port)
         self.addCleanup(relay.stop)
         self.page.goto(f"http://localhost:{relay.port}/")
-        bob, board = self.meet("tictactoe"), self.page.get_by_label("The board")
+        bob = self.meet("tictactoe")
         relay.delay = 0.25
         self.button("1").click()
-        expect(board).to_contain_text("X 2 3")
+        self.sees_mark("X", 1)
         relay.is_cut, began = True, time.monotonic()
         self.page.wait_for_function("() => !document.getElementById('connection').hidden")
         self.assertLess(time.monotonic() - began, 3)
@@ -37,11 +37,11 @@ class BadLinkTests(BrowserCase):
         relay.reset()
         relay.is_cut = False
         expect(self.page.locator("#connection")).to_be_hidden()
-        expect(board).to_contain_text("O 5 6")
+        self.sees_mark("O", 4)
         self.button("2").click()
-        expect(board).to_contain_text("X X 3")
+        self.sees_mark("X", 2)
         bob.do("play", "5")
-        expect(board).to_contain_text("O O 6")
+        self.sees_mark("O", 5)
         self.button("3").click()
         self.sees("You win!")
 

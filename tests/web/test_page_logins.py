@@ -118,7 +118,7 @@ class LoginTests(BrowserCase):
         self.button("Change password").click()
         self.sees("Your password is changed")
         self.button("5").click()
-        expect(self.page.get_by_label("The board")).to_contain_text("4 X 6")
+        self.sees_mark("X", 5)
         expect(second.locator("#connection")).to_be_hidden()
         self.is_called("ann", second)
         self.assertTrue(self.is_void(token))

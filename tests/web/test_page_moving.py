@@ -49,7 +49,7 @@ class MovingTests(BrowserCase):
             else:
                 self.sees("Your move")
                 self.button(cell).click()
-                expect(self.page.get_by_label("The board")).not_to_contain_text(cell)
+                self.sees_mark("X", cell)
         self.follow("Replay")
         self.sees("Tic-tac-toe #1, which is over")
         bob.do("rematch")

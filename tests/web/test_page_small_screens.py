@@ -102,7 +102,7 @@ class SmallScreenTests(TableCase):
         self.assertLarge(".stage canvas", 280)
 
     def test_nine_controls_and_the_move_box(self):
-        self.sit("tictactoe", rivals=NAMES[1:2])
+        self.sit("keypad", rivals=NAMES[1:2])
         expect(self.button("Start clock")).to_be_visible()
         self.assertFits(".play button, .play input")
 

@@ -1,6 +1,7 @@
 // A table's drawing and controls: shows them the client's views, and sends their inputs.
 
 import { gameOf } from "./api.js";
+import { isRunning } from "./clock.js";
 import { controls } from "./controls.js";
 import { complain } from "./dom.js";
 import { client, switchSetting } from "./player.js";
@@ -29,6 +30,7 @@ export class Board {
     client.listen(({ event }) => event === "start" && this.#isCurrent && this.stage.reset(), {
       signal,
     });
+    client.listen(({ event }) => event === "refused" && this.stage.refused(), { signal });
   }
 
   /** By seat, if the game has any. */
@@ -59,7 +61,11 @@ export class Board {
   #use(game, module) {
     this.#ending?.abort();
     const { signal } = (this.#ending = new AbortController());
-    const host = { play: (input) => this.#play(input), needText: () => this.#askForView() };
+    const host = {
+      play: (input) => this.#play(input),
+      isRunning: () => isRunning(client.state),
+      needText: () => this.#askForView(),
+    };
     const stage = new Stage(game, module, host, signal);
     const pad = controls(game, stage, () => this.#isSeated, signal);
     stage.element.addEventListener("click", (event) => this.#screenClick(event), { capture: true });
@@ -82,9 +88,9 @@ export class Board {
       this.stage.seat = state.seat;
       if (
         state.view !== null &&
-        ["view", "text", "turn", "tick"].some((key) => state[key] !== before?.[key])
+        ["view", "text", "screen", "turn", "tick"].some((key) => state[key] !== before?.[key])
       ) {
-        this.stage.show(state.view, state.text);
+        this.stage.show(state);
         if (this.stage.isText) this.pad.offer(state.moves);
       }
     }

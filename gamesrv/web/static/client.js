@@ -66,6 +66,7 @@
  * @property {number} tick
  * @property {string} text The game's text drawing, after the request `drawings on`.
  * @property {readonly string[]} moves The inputs that make sense now, likewise.
+ * @property {readonly any[] | null} screen The elements of the game's screen, if it has one, likewise.
  * @property {{seconds: number, since: number} | null} clock What the turn clock had left, and when.
  * @property {Readonly<Result> | null} result
  * @property {Ending | null} ended Why you are in the lobby, if you did not ask to be.
@@ -93,7 +94,7 @@ const STANDING = ["drawings", "lobby"];
 /** Commands that would make the state untrue, since it is their methods that keep it. */
 const OWNED = /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|resume|password)$/;
 
-const NO_VIEW = { view: null, turn: null, tick: 0, text: "", moves: [] };
+const NO_VIEW = { view: null, turn: null, tick: 0, text: "", moves: [], screen: null };
 const NO_MATCH = { ...NO_VIEW, seat: null, clock: null, result: null };
 const LOBBY = /** @type {const} */ ({
   ...NO_MATCH,
@@ -944,8 +945,8 @@ export class Client {
 }
 
 /** @param {ServerEvent} event A state or a frame. */
-function viewOf({ data, tick, turn = null, text = "", moves = [] }) {
-  return { view: data, tick, turn, text, moves };
+function viewOf({ data, tick, turn = null, text = "", moves = [], screen = null }) {
+  return { view: data, tick, turn, text, moves, screen };
 }
 
 /** @param {ServerEvent} event A state or a roster. */

@@ -7,22 +7,25 @@ const URGENT_SECONDS = 3;
 
 const secondsSince = (since) => (performance.now() - since) / 1000;
 
-/** It stands still while the server is silent, since nobody knows then what it has left. */
+/** Clocks stand still while the server is silent, since nobody knows then what they have left. */
+export const isRunning = ({ world, link, result }) =>
+  world?.phase === "playing" && link === "online" && !result;
+
 export function turnClock(worldId, signal) {
   const element = el("div.clock", { role: "timer", "aria-label": "Seconds left", hidden: true });
   let [told, left, longest] = [null, 0, 0];
 
   function show() {
-    const { clock, world, link, result } = client.state;
+    const { clock, world } = client.state;
     element.hidden = !clock || world?.id !== worldId || world.phase === "waiting";
     if (element.hidden) return;
-    const isRunning = world.phase === "playing" && link === "online" && !result;
-    if (isRunning) left = Math.max(0, clock.seconds - secondsSince(clock.since));
+    const isCounting = isRunning(client.state);
+    if (isCounting) left = Math.max(0, clock.seconds - secondsSince(clock.since));
     else if (clock !== told) left = clock.seconds;
     [told, longest] = [clock, Math.max(longest, clock.seconds)];
     element.textContent = Math.ceil(left);
     element.style.setProperty("--left", `${(100 * left) / longest}%`);
-    element.classList.toggle("urgent", isRunning && left <= URGENT_SECONDS);
+    element.classList.toggle("urgent", isCounting && left <= URGENT_SECONDS);
   }
 
   const timer = setInterval(show, 100);

@@ -84,7 +84,7 @@ export function controls(game, stage, isSeated, signal) {
 
   /** Takes the inputs that make sense now, which come with a text drawing. */
   function offer(moves) {
-    box.element.hidden = declared.size > 0 && !stage.isText;
+    box.element.hidden = stage.hasScreen || (declared.size > 0 && !stage.isText);
     if (!moves || offered === (offered = JSON.stringify([moves, stage.isText]))) return;
     const undeclared = box.element.hidden ? [] : moves.filter((input) => !declared.has(input));
     box.offer(undeclared);

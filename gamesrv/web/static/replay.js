@@ -29,7 +29,7 @@ export async function replayScreen({ root, signal }, id, step) {
   const stage = new Stage(
     game,
     module,
-    { play() {}, needText: () => loadAsText().catch(complain) },
+    { play() {}, isRunning: () => false, needText: () => loadAsText().catch(complain) },
     signal,
   );
   let [scenes, next, at, timer, isPlaying] = [[], 1, 0, null, false];
@@ -66,7 +66,7 @@ export async function replayScreen({ root, signal }, id, step) {
     if (index === at + 1) scene.events.forEach((event) => stage.hear(event));
     else if (index !== at && stage.isText) stage.reset();
     seek.value = at = index;
-    stage.show(scene.view, scene.text);
+    stage.show(scene);
     time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
   }
 

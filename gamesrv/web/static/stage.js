@@ -1,8 +1,9 @@
-// Hosts a game's drawing module, or its text drawing when it has none or that one fails.
+// Hosts a game's drawing module, or its screen or text when it has none or that one fails.
 
 import { animatedCanvas } from "./canvas.js";
 import { el, fill } from "./dom.js";
 import { blurIfClicked, keyName } from "./keys.js";
+import { screenDrawing } from "./screen_drawing.js";
 import { seatColour } from "./seat_colour.js";
 import { playRecording, tone } from "./sound.js";
 import { textDrawing } from "./text_drawing.js";
@@ -21,7 +22,7 @@ export class Stage {
   #drawing;
   #ending = null;
 
-  /** `host` has `play(input)`, and `needText()` for when the module fails. */
+  /** `host` has `play(input)`, and `isRunning()`, and `needText()` for when the module fails. */
   constructor(game, module, host, signal) {
     [this.#game, this.#module, this.#host] = [game, module, host];
     signal.addEventListener("abort", () => this.#ending.abort());
@@ -30,6 +31,10 @@ export class Stage {
 
   get isText() {
     return !this.#module;
+  }
+
+  get hasScreen() {
+    return this.isText && this.#game.screen;
   }
 
   get hint() {
@@ -44,15 +49,21 @@ export class Stage {
   reset() {
     this.#ending?.abort();
     this.#ending = new AbortController();
-    this.hasTargets = false;
+    this.hasTargets = this.hasScreen && !this.#game.tick_rate;
     const root = el("div.surface");
     fill(this.element, root, this.#narration);
-    if (this.isText) this.#drawing = textDrawing(root);
+    if (this.hasScreen) this.#drawing = screenDrawing(root, this.#screenHost, this.#ending.signal);
+    else if (this.isText) this.#drawing = textDrawing(root);
     else this.#guarded(() => (this.#drawing = this.#module.default(this.#offer(root))));
   }
 
-  show(view, text) {
-    this.#guarded(() => this.#drawing.show(this.isText ? text : view));
+  show({ view, text, screen }) {
+    this.#guarded(() => this.#drawing.show(this.hasScreen ? screen : this.isText ? text : view));
+  }
+
+  /** The game has turned the last input down. */
+  refused() {
+    if (this.hasScreen) this.#drawing.refused();
   }
 
   hear(event) {
@@ -82,11 +93,19 @@ export class Stage {
     }
   }
 
+  #asset = (path) =>
+    `/assets/${[this.#game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
+
+  get #screenHost() {
+    const { play, isRunning } = this.#host;
+    const isSeated = () => this.seat !== null;
+    return { play, isRunning, isSeated, asset: this.#asset, hasTicks: this.#game.tick_rate > 0 };
+  }
+
   #offer(root) {
     const [self, layer] = [this, el("div.targets", { onclick: blurIfClicked })];
     let [size, laid] = [null, ""];
-    const asset = (path) =>
-      `/assets/${[this.#game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
+    const asset = this.#asset;
     return {
       root,
       tone,

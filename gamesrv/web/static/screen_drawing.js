@@ -1,0 +1,69 @@
+// Shows the screen that a game describes in Python, at the largest size that fits.
+
+import { el } from "./dom.js";
+import { stack } from "./screen_parts.js";
+import { Taps } from "./screen_taps.js";
+
+const SMALLEST_CELL = 26;
+const LARGEST_CELL = 240;
+const MOST_LINES = 2;
+
+/** `host` has `play(input)`, `asset(path)`, `isSeated()`, `isRunning()` and `hasTicks`. */
+export function screenDrawing(root, host, signal) {
+  const taps = new Taps(host, () => paint(), signal);
+  const top = stack("column", { host, taps, signal, drafts: new Map() });
+  const told = el("div.sheet-told.dim");
+  const sheet = el("div.sheet", null, top.element, told);
+  root.classList.add("sheet-frame");
+  root.append(sheet);
+  let [screen, cell] = [[], LARGEST_CELL];
+
+  const overflows = () => sheet.offsetHeight > root.clientHeight;
+  const setCell = (size) => sheet.style.setProperty("--cell", `${size}px`);
+
+  // Cells only shrink and the sheet only grows, so that nothing moves to and fro between views.
+  function fit() {
+    if (overflows() && cell > SMALLEST_CELL) {
+      sheet.style.minHeight = "";
+      let fitting = SMALLEST_CELL;
+      while (fitting < cell) {
+        const middle = Math.ceil((fitting + cell) / 2);
+        setCell(middle);
+        if (overflows()) cell = middle - 1;
+        else fitting = middle;
+      }
+      setCell(cell);
+    }
+    sheet.style.minHeight = `${Math.min(sheet.offsetHeight, root.clientHeight)}px`;
+  }
+
+  function paint() {
+    top.show({ items: screen });
+    if (!root.clientHeight) return;
+    fit();
+    for (const part of sheet.querySelectorAll(".sheet-column > :not(:has(.tile), .tiles)")) {
+      if (part.offsetHeight) part.style.minHeight = `${part.offsetHeight}px`;
+    }
+  }
+
+  const resizing = new ResizeObserver(() => {
+    for (const part of root.querySelectorAll("[style]")) part.style.minHeight = "";
+    setCell((cell = LARGEST_CELL));
+    paint();
+  });
+  resizing.observe(root);
+  signal.addEventListener("abort", () => resizing.disconnect());
+
+  return {
+    show(next) {
+      if (!next) return;
+      taps.offer((screen = next));
+      paint();
+    },
+    hear({ text }) {
+      if (text) told.append(el("p", { dir: "auto" }, text));
+      if (told.childElementCount > MOST_LINES) told.firstChild.remove();
+    },
+    refused: () => taps.takeBack(),
+  };
+}
