@@ -2,6 +2,7 @@
 
 import functools
 import re
+import ssl
 
 import attrs
 from msgspec import DecodeError
@@ -31,6 +32,7 @@ class Endpoint:
     port: int
     transport: str
     network: Network = attrs.Factory(Network)
+    tls: ssl.SSLContext | None = None
 
 
 class Client:
@@ -40,7 +42,7 @@ class Client:
         self._poller, self._transport, self._network = poller, endpoint.transport, endpoint.network
         wire = WebSocket if endpoint.transport == "websocket" else Lines
         receive = self._network.late(poller, self._receive_streamed)
-        self._wire = wire(poller, (endpoint.host, endpoint.port), receive)
+        self._wire = wire(poller, (endpoint.host, endpoint.port), receive, tls=endpoint.tls)
         self._frames, self._unreadable = compact.Unpacker(), 0
         self.datagrams: Datagrams | None = None
         self.player = make_player(counts, self._play)

@@ -119,8 +119,11 @@ class Guests(Crowd):
             maker.ask("kill", world)
         answered(self.poller, list(self._makers.values()))
 
+    def _connect(self, endpoint: Endpoint) -> Client:
+        return Client(self.poller, endpoint, self.counts, self.workload.make_player)
+
     def _guest(self, endpoint: Endpoint, name: str) -> Client:
-        client = Client(self.poller, endpoint, self.counts, self.workload.make_player)
+        client = self._connect(endpoint)
         client.log_in(name)
         return client
 

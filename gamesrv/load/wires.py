@@ -4,6 +4,7 @@ import base64
 import functools
 import secrets
 import socket
+import ssl
 
 from websockets.frames import Frame, Opcode
 
@@ -18,9 +19,18 @@ _TEXT, _BINARY, _PING = int(Opcode.TEXT), int(Opcode.BINARY), int(Opcode.PING)
 
 
 class Lines:
-    def __init__(self, poller: Poller, address: Address, receive: Receiver) -> None:
+    def __init__(
+        self,
+        poller: Poller,
+        address: Address,
+        receive: Receiver,
+        *,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
         try:
             self.socket = socket.create_connection(address, PATIENCE)
+            if tls:
+                self.socket = tls.wrap_socket(self.socket, server_hostname=address[0])
         except OSError as error:
             raise LoadFailed(f"Cannot connect to {address[0]}:{address[1]}: {error}") from None
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -41,7 +51,7 @@ class Lines:
     def _write(self, data: bytes) -> None:
         try:
             self.socket.sendall(data)
-        except BlockingIOError:
+        except (BlockingIOError, ssl.SSLWantWriteError):
             raise LoadFailed("The server has stopped reading") from None
         except ConnectionError:
             # The next read reports it, after the server's last words.
@@ -50,6 +60,8 @@ class Lines:
     def _read(self, now: float) -> None:
         try:
             data = self.socket.recv(65536)
+        except ssl.SSLWantReadError:
+            return
         except ConnectionError:
             data = b""
         if not data:
@@ -69,8 +81,9 @@ class WebSocket(Lines):
         path: str = "/ws",
         *,
         is_binary: bool = False,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
-        super().__init__(poller, address, receive)
+        super().__init__(poller, address, receive, tls=tls)
         self._opcode = Opcode.BINARY if is_binary else Opcode.TEXT
         self._binary_mark = b"" if is_binary else compact.MARK
         #: What waits for the handshake to end; None once it has.

@@ -10,8 +10,9 @@ from pathlib import Path
 from twisted.trial.unittest import SkipTest
 from websockets.sync.client import connect
 
+from scripts.certificate import write_certificate
 from scripts.launch import HOST, PATIENCE, free_port
-from tests.process.case import PASSWORD, ROOT, ProcessCase, write_certificate
+from tests.process.case import PASSWORD, ROOT, ProcessCase
 from tests.process.test_access import EVERYONE_IS_REMOTE
 from tests.waiting import until
 

@@ -10,7 +10,7 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import archive, crowds, lifecycle, versions
+from scripts.bench.wide import archive, crowds, lifecycle, sizes, versions
 from scripts.bench.wide.caller import INTERFACES
 from scripts.bench.wide.stage import Run, Timing
 
@@ -21,6 +21,9 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "worlds": (crowds.worlds, [10, 10_000]),
     "queue": (crowds.queue, [2, 5000]),
     "watchers": (crowds.watchers, [10, 2000]),
+    "views": (sizes.views, [200, 5000, 50_000, 500_000]),
+    "audience": (sizes.audience, [10, 2000]),
+    "rush": (sizes.rush, [1, 40]),
     "chat": (crowds.chat, [10, 5000]),
     "records": (archive.records, [1000, 1_000_000]),
     "replay": (archive.replay, [10, 1800]),
@@ -29,7 +32,7 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "start": (lifecycle.start_up, [1]),
     "versions": (versions.stored_versions, [50]),
 }
-_LINE = "{:<38}{:<10}{:>10}{:>11}{:>10}{:>10}  {}"
+_LINE = "{:<40}{:<10}{:>10}{:>11}{:>10}{:>10}  {}"
 
 
 def _ms(seconds: float | None) -> str:
@@ -38,10 +41,10 @@ def _ms(seconds: float | None) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m scripts.bench.wide", description=__doc__)
-    add, interfaces = parser.add_argument, [*INTERFACES, "HTTP"]
+    add, interfaces = parser.add_argument, [*INTERFACES, "HTTP", "signed", "TLS"]
     add("--only", nargs="+", choices=FEATURES, default=FEATURES)
     add("--interfaces", nargs="+", choices=interfaces, default=interfaces)
-    add("--size", type=int, help="instead of each feature's small and large one")
+    add("--size", type=int, help="instead of each feature's own")
     add("--json", type=Path, metavar="FILE")
     args = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -57,8 +60,8 @@ def main() -> int:
 
     print(_LINE.format("what", "interface", "size", "ms", "CPU ms", "held ms", "").rstrip())
     for name in args.only:
-        feature, sizes = FEATURES[name]
-        for size in [args.size] if args.size else sizes:
+        feature, usual_sizes = FEATURES[name]
+        for size in [args.size] if args.size else usual_sizes:
             try:
                 feature(Run(size, report, args.interfaces))
             except LoadFailed as error:

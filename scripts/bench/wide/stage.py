@@ -123,7 +123,7 @@ def staged(run: Run, server: RunningServer) -> Iterator[Stage]:
 
 
 @contextlib.contextmanager
-def fresh_stage(run: Run) -> Iterator[Stage]:
+def fresh_stage(run: Run, *options: str) -> Iterator[Stage]:
     # The server stops first, or it would work through every client's departure.
-    with Poller() as poller, pinned(our_server()) as server, Probe(server.port) as probe:
+    with Poller() as poller, pinned(our_server(*options)) as server, Probe(server.port) as probe:
         yield Stage(run, server, poller, probe)
