@@ -1,5 +1,7 @@
 """The generator counts only what arrived and changed."""
 
+import contextlib
+import io
 import socket
 from functools import partial
 
@@ -12,6 +14,7 @@ from gamesrv.load.datagrams import SignedDatagrams
 from gamesrv.load.network import Network
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
+from gamesrv.load.trial import _add, _say
 from gamesrv.load.wires import WebSocket
 from gamesrv.protocol import signed
 from scripts.bench.players import ArenaPlayer, TurnsPlayer
@@ -75,6 +78,18 @@ class PlayerTests(SynchronousTestCase):
     def test_percentiles(self):
         values = range(199, -1, -1)
         self.assertEqual([percentile(values, p) for p in (0, 50, 99, 100)], [0, 100, 198, 199])
+
+
+class ReportTests(SynchronousTestCase):
+    def test_the_longest_time_is_kept_once(self):
+        for count in 150, 50_000:
+            _add(total := Counts(), Counts(gaps=[*[1] * count, 9]))
+            self.assertEqual((total.gaps.count(9), percentile(total.gaps, 99)), (1, 1))
+
+    def test_a_server_cannot_move_the_cursor(self):
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            _say("No\x1b[2J")
+        self.assertEqual(output.getvalue(), "No[2J\n")
 
 
 class WireTests(SynchronousTestCase):
