@@ -1,6 +1,5 @@
 """Games whose views have any size and shape. One thing in fifty moves on each tick."""
 
-import json
 from typing import Any, Literal
 
 import attrs
@@ -8,6 +7,7 @@ import attrs
 from gamesrv.game import Game, Options
 
 _MOVING_SHARE = 50
+_BYTES_EACH = {"integers": 11, "floats": 35, "dictionaries": 55}
 
 
 @attrs.frozen(kw_only=True)
@@ -26,15 +26,16 @@ class PerSeat(Game):
 
     things: list[Any] = attrs.Factory(list)
     last_moved: int = 0
+    #: Cheaper than `random`, so that what is timed is the server and not the game.
+    noise: int = 1
 
     def start(self) -> None:
-        size = 0
-        while size < self.options.bytes:
-            self.things.append(thing := self.new_thing(len(self.things)))
-            size += len(json.dumps(thing, separators=(",", ":"))) + 1
+        count = 1 + self.options.bytes // _BYTES_EACH[self.options.kind]
+        self.things = [self.new_thing(index) for index in range(count)]
 
     def new_thing(self, index: int) -> Any:
-        x, y = divmod(self.random.below(2000 * 2000), 2000)
+        self.noise = self.noise * 48_271 % (2**31 - 1)
+        x, y = divmod(self.noise % 2000**2, 2000)
         if self.options.kind == "dictionaries":
             return {"id": f"thing{index}", "at": {"x": x, "y": y}, "health": x % 100}
         return (x / 7, y / 7) if self.options.kind == "floats" else (x, y)
@@ -45,7 +46,7 @@ class PerSeat(Game):
     def tick(self) -> None:
         count = len(self.things)
         for _ in range(1 + count // _MOVING_SHARE):
-            # A prime stride scatters the changes, for less than chance would cost.
+            # A prime stride scatters the changes.
             self.last_moved = (self.last_moved + 104_729) % count
             self.things[self.last_moved] = self.new_thing(self.last_moved)
 
