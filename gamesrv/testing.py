@@ -22,7 +22,7 @@ from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.validation import check_declarations
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
-from gamesrv.game.state import Level, Player
+from gamesrv.game.state import Level, Parts, Player
 
 __all__ = ["Player", "Refused", "Simulation", "check_game"]
 
@@ -162,7 +162,7 @@ def _look(sim: Simulation) -> None:
             where = f"{made.filename}, line {made.lineno}" if made else source_of(sim.rules)
             raise AssertionError(f"{where}: {problem}")
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
-    parts: dict[object, msgspec.Raw] = {}
+    parts: Parts = {}
     for seat in (*sim.game.present, None):
         view = sim.match.view(seat, parts)
         _require(

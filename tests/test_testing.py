@@ -275,7 +275,7 @@ class SharedPartTests(SynchronousTestCase):
     def test_it_runs_once_for_each_argument_and_only_within_one_moment(self):
         sim, parts = Simulation(Teams), {}
         views = [sim.match.view(seat, parts) for seat in range(4)]
-        self.assertEqual((len(parts), views[3]), (2, b'{"seat":3,"chart":[1,0]}'))
+        self.assertEqual((len(*parts.values()), views[3]), (2, b'{"seat":3,"chart":[1,0]}'))
         sim.play(0, "go")
         self.assertEqual(sim.view(3)["chart"], sim.game.chart(1))
         check_game(Teams, matches=1, steps=20)

@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import Literal, Self
 
 import attrs
-from msgspec import Raw
 from msgspec.json import decode, encode
 
 from gamesrv.engine import snapshot
@@ -20,7 +19,7 @@ from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
 from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
-from gamesrv.game.state import MatchState, News, Player, sendable
+from gamesrv.game.state import MatchState, News, Parts, Player, sendable
 from gamesrv.game.teams import teams_by_seat
 
 Kind = Literal[
@@ -276,7 +275,7 @@ class Match:
 
     # To the outside. Nothing else of a game's state can reach a player.
 
-    def view(self, seat: int | None, parts: dict[object, Raw] | None = None) -> bytes:
+    def view(self, seat: int | None, parts: Parts | None = None) -> bytes:
         """Views of one moment may be given the same `parts`, in which they share their work."""
         return sendable(self.game._encoded_view(seat, {} if parts is None else parts), "A view")
 

@@ -16,7 +16,17 @@ import msgspec
 from gamesrv.game.chance import Random
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
-from gamesrv.game.state import Event, Level, MatchState, News, Player, Result, Timer, sendable
+from gamesrv.game.state import (
+    Event,
+    Level,
+    MatchState,
+    News,
+    Parts,
+    Player,
+    Result,
+    Timer,
+    sendable,
+)
 from gamesrv.game.teams import for_teams, teams_by_seat
 from gamesrv.protocol import events
 
@@ -52,7 +62,7 @@ class _InMatch:
     # Plain slots rather than fields, which keeps them out of the game's stored state.
     __slots__ = ("_encoded_parts", "_leaving", "_match_state", "_news", "_per_match")
     #: Set only while views are being encoded.
-    _encoded_parts: dict[object, msgspec.Raw] | None
+    _encoded_parts: Parts | None
     #: Set only while `left` is called: those who give up along with its seat.
     _leaving: Sequence[int]
     _news: News | None
@@ -62,7 +72,7 @@ class _InMatch:
         self._match_state, self._news, self._encoded_parts = state, news, None
         self._leaving = ()
 
-    def _encoded_view(self, seat: int | None, parts: dict[object, msgspec.Raw]) -> bytes:
+    def _encoded_view(self, seat: int | None, parts: Parts) -> bytes:
         self._encoded_parts = parts
         try:
             return _encode(self.view(seat))  # type: ignore[attr-defined]

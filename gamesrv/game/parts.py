@@ -25,8 +25,10 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
     def part(game: G, key: K, /) -> Any:
         if (parts := game._encoded_parts) is None:
             return method(game, key)
-        if (encoded := parts.get((method, key))) is None:
-            encoded = parts[method, key] = msgspec.Raw(_encode(method(game, key)))
-        return encoded
+        if method not in parts:
+            parts[method] = {}
+        if key not in (encoded := parts[method]):
+            encoded[key] = msgspec.Raw(_encode(method(game, key)))
+        return encoded[key]
 
     return part

@@ -3,11 +3,14 @@
 from typing import Literal
 
 import attrs
+import msgspec
 
 from gamesrv.game.chance import Random
 
 Level = Literal["easy", "normal", "hard"]
 MOST_BYTES = 2**20
+#: The shared parts of one moment's views, by method and argument.
+Parts = dict[object, dict[object, msgspec.Raw]]
 
 
 def sendable(data: bytes, what: str) -> bytes:

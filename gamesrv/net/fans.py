@@ -16,7 +16,7 @@ Wrap = Callable[[bytes], bytes]
 
 # A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
 _RECEIPTS_A_SECOND = 10
-_RECENT_BYTES = 2**20
+_RECENT_BYTES = 2**18
 
 
 class _Recent:
@@ -25,13 +25,13 @@ class _Recent:
     def __init__(self, *, wants_receipts: bool = False) -> None:
         self._wants_receipts, self._size = wants_receipts, 0
         #: By length, which costs less than a hash.
-        self._frames: dict[int, tuple[Base, dict[Base, bytes]]] = {}
+        self._frames: dict[int, tuple[Base, dict[int, bytes]]] = {}
 
-    def find(self, line: bytes) -> tuple[Base, dict[Base, bytes]]:
-        """The frame of this line, and what has been sent of it for each base."""
+    def find(self, line: bytes) -> tuple[Base, dict[int, bytes]]:
+        """The frame of this line, and what has been sent of it for each base's id."""
         found = self._frames.get(size := len(line))
         if found is None or found[0].line != line:
-            if self._size > _RECENT_BYTES:
+            if self._size > max(_RECENT_BYTES, 8 * size):
                 self._frames.clear()
                 self._size = 0
             self._size += size
@@ -72,8 +72,8 @@ class StreamFans:
             if outlet.is_paused:
                 outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
                 continue
-            if (data := by_base.get(base := bases.known)) is None:
-                data = by_base[base] = self._wrap_packed(pack(frame, base))
+            if (data := by_base.get((base := bases.known).id)) is None:
+                data = by_base[base.id] = self._wrap_packed(pack(frame, base))
             bases.known = frame
             outlet.write(data)
 
@@ -129,8 +129,8 @@ class _CompactDatagrams:
         too_large = []
         for session, send in self._each:
             bases = session.bases or Bases()
-            if (datagram := by_base.get(base := bases.known)) is None:
-                datagram = by_base[base] = b"%b%b\n" % (MARK, pack(frame, base))
+            if (datagram := by_base.get((base := bases.known).id)) is None:
+                datagram = by_base[base.id] = b"%b%b\n" % (MARK, pack(frame, base))
             if len(datagram) > MOST_BYTES:
                 too_large.append(session)
                 bases.offered = None

@@ -4,6 +4,7 @@ Its id and its base's id, each in 4 bytes with the lowest first, and then a Zsta
 its magic number. That holds the frame's JSON line, and has the base's line as its prefix.
 """
 
+import functools
 import itertools
 import struct
 import sys
@@ -26,7 +27,6 @@ MOST_BYTES = 2**21 + 1024
 
 _HEADER = struct.Struct("<II")
 _MAGIC = b"\x28\xb5\x2f\xfd"
-_LEVEL, _LARGE_BYTES = 1, 2**14
 _END: Final = zstd.ZstdCompressor.FLUSH_FRAME
 _Compressor, _Dictionary = zstd.ZstdCompressor, zstd.ZstdDict
 # A client keeps more than the server may still choose among.
@@ -49,21 +49,23 @@ def numbered(line: bytes, wants_receipt: bool = False) -> Base:
     return Base(next(_ids) % (2**31 - 1) * 2 + 2 + wants_receipt, line)
 
 
+@functools.cache
+def _options(bits: int) -> dict[int, int]:
+    """Level 1's own tables are slow to clear for a small line, and miss much of a large one."""
+    option = zstd.CompressionParameter
+    return {
+        option.compression_level: 1,
+        option.hash_log: bits - 1 if bits < 15 else bits - 2,
+        option.window_log: bits + 1,
+        option.min_match: 5 if bits < 15 else 7,
+    }
+
+
 def pack(frame: Base, base: Base) -> bytes:
     prefix = _Dictionary(base.line, is_raw=True).as_prefix if base.id else None
-    if len(base.line) < _LARGE_BYTES:
-        compressor = _Compressor(_LEVEL, None, prefix)
-    else:
-        # The level's own tables would not reach back to the start of the base.
-        bits, option = max(len(base.line), len(frame.line)).bit_length(), zstd.CompressionParameter
-        options: dict[int, int] = {
-            option.compression_level: _LEVEL,
-            option.hash_log: bits - 2,
-            option.window_log: bits + 1,
-            option.min_match: 7,
-        }
-        compressor = _Compressor(None, options, prefix)
-    return _HEADER.pack(frame.id, base.id) + compressor.compress(frame.line, _END)[4:]
+    options = _options(max(len(frame.line), len(base.line), 512).bit_length())
+    packed = _Compressor(None, options, prefix).compress(frame.line, _END)
+    return _HEADER.pack(frame.id, base.id) + packed[4:]
 
 
 def for_stream(packed: bytes) -> bytes:

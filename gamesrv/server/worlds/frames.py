@@ -9,7 +9,7 @@ from msgspec.json import decode
 
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
-from gamesrv.game.state import sendable
+from gamesrv.game.state import Parts, sendable
 from gamesrv.protocol.events import Frame
 from gamesrv.server.sessions.session import Session, Sink, sinks_for
 from gamesrv.server.timing.committer import Committer
@@ -68,9 +68,15 @@ class Frames:
                 sink(sendable(_encode_lines([Frame(match.state.ticks, picture)]), "A frame"))
                 return
         feeds, is_held = self._group(match), self._needs > self._committer.committed
-        parts: dict[object, msgspec.Raw] = {}
+        parts: Parts = {}
+        head = b'{"event":"frame","tick":%d,"data":' % match.state.ticks
         for feed in feeds:
-            for sink in feed.sinks if (line := self._line(match, feed, parts)) else ():
+            if feed.seat is not None and not feed.is_drawn:
+                # What `_line` gives, in fewer calls.
+                line = b"%b%b}\n" % (head, match.view(feed.seat, parts))
+            elif not (line := self._line(match, feed, parts)):
+                continue
+            for sink in feed.sinks:
                 if is_held:
                     self._committer.after(self._needs, sink, line)
                 else:
@@ -90,13 +96,13 @@ class Frames:
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
                     self._committer.after(self._needs, sink, line)
 
-    def _line(self, match: Match, feed: _Feed, parts: dict[object, msgspec.Raw]) -> bytes:
+    def _line(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
         """Empty if a watcher's view fails, which must not end the match."""
         if feed.seat is None and (feed.is_drawn or not match.shares_frames):
             return self._guard.tolerate(self._encode, match, feed, parts) or b""
         return self._encode(match, feed, parts)
 
-    def _encode(self, match: Match, feed: _Feed, parts: dict[object, msgspec.Raw]) -> bytes:
+    def _encode(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
         view = match.view(feed.seat, parts) if feed.is_drawn or not match.shares_frames else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
         line = _encode_lines([Frame(match.state.ticks - self._quiet, data)])
