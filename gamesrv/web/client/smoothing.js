@@ -1,0 +1,31 @@
+// Shows things a moment late, so that they can glide from each frame to the next.
+
+import { between } from "./blend.js";
+/** @import { Timeline } from "./timeline.js" */
+
+/**
+ * @template T
+ * @param {Timeline} timeline
+ * @param {(view: any) => T} pick
+ * @returns {(now?: number) => T | null}
+ */
+export function smoother(timeline, pick) {
+  /** @type {WeakMap<object, T>} */
+  const picked = new WeakMap();
+  const partOf = (/** @type {{view: any}} */ frame) => {
+    if (!picked.has(frame)) picked.set(frame, pick(frame.view));
+    return /** @type {T} */ (picked.get(frame));
+  };
+
+  return (now = performance.now()) => {
+    const { frames } = timeline;
+    if (!frames.length) return null;
+    const tick = timeline.smoothedTick(now);
+    const next = frames.findIndex((frame) => frame.tick > tick);
+    // Where a frame is late, things wait. A guess would have to be taken back.
+    if (next <= 0) return partOf(frames[next ? frames.length - 1 : 0]);
+    const [from, to] = [frames[next - 1], frames[next]];
+    const start = Math.max(from.tick, to.tick - timeline.longestGap);
+    return between(partOf(from), partOf(to), Math.max(0, tick - start) / (to.tick - start));
+  };
+}

@@ -1,0 +1,141 @@
+// Where a running match is in time: its recent views, and the inputs that they do not show yet.
+// All times are by `performance.now()`.
+
+/** One odd sample moves an estimate by this share, as in TCP. */
+const WEIGHT = 1 / 8;
+/** Frames that are further apart had a rest between them. */
+const LONGEST_GAP_SECONDS = 0.25;
+/** A frame that is further from its time is no jitter, so the clock is set anew. */
+const MOST_JITTER_SECONDS = 0.25;
+const MOST_UNSHOWN = 256;
+
+/**
+ * @typedef {object} SentInput
+ * @property {number} number
+ * @property {string} text
+ * @property {number | null} tick The first that shows it, once the server has said.
+ */
+
+export class Timeline {
+  /** Ticks a second, or 0 while they do not run. */
+  rate = 0;
+  /** In seconds. @type {number | null} */
+  roundTrip = null;
+  /** The newest is last. @type {{tick: number, view: any}[]} */
+  frames = [];
+  /** A change replaces it. @type {readonly (SentInput & {sentAt: number, expected: number})[]} */
+  unshown = [];
+  /** The tick whose frame would have come at time 0. @type {number | null} */
+  #origin = null;
+  /** In ticks, how far frames are apart, and how far from their time. */
+  #gap = 1;
+  #jitter = 0;
+
+  /** @param {number} milliseconds */
+  measured(milliseconds) {
+    const before = this.roundTrip ?? milliseconds / 1000;
+    this.roundTrip = before + WEIGHT * (milliseconds / 1000 - before);
+  }
+
+  /** What was under way is void after a pause, a drop or a match's end. @param {number} rate */
+  restart(rate) {
+    [this.rate, this.frames, this.unshown, this.#origin] = [rate, this.frames.slice(-1), [], null];
+  }
+
+  /**
+   * @param {any} view
+   * @param {number} tick
+   * @param {number} now
+   */
+  shown(view, tick, now) {
+    const last = this.frames.at(-1);
+    if (view === null || (last && tick < last.tick)) this.restart(this.rate);
+    if (view === null) return void (this.frames = []);
+    if (this.rate && last && tick > last.tick) this.#time(tick, tick - last.tick, now);
+    // Enough for the longest that `smoothedTick` can be behind, and one before that.
+    const earlier = this.frames.filter((frame) => this.rate && frame.tick < tick);
+    while (earlier.length > 1 && earlier[1].tick < tick - this.rate) earlier.shift();
+    this.frames = [...earlier, { tick, view }];
+    this.#dropShown();
+  }
+
+  /**
+   * @param {number} number
+   * @param {string} text
+   * @param {number} now
+   */
+  sent(number, text, now) {
+    if (!this.rate) return;
+    const expected = Math.floor(this.predictedTick(now)) + 1;
+    const input = { number, text, tick: null, sentAt: now, expected };
+    this.unshown = [...this.unshown, input].slice(-MOST_UNSHOWN);
+  }
+
+  /**
+   * That input, and all before it, show from that tick.
+   * @param {number} number
+   * @param {number} tick
+   * @param {number} now
+   */
+  acknowledged(number, tick, now) {
+    this.unshown = this.unshown.map((input) => {
+      if (input.number > number || input.tick !== null) return input;
+      if (input.number === number) this.measured(now - input.sentAt);
+      return { ...input, tick };
+    });
+    this.#dropShown();
+  }
+
+  /** A refusal names no input. It is of the first that has no `ack` yet, or of an earlier one. */
+  refused() {
+    this.unshown = this.unshown.filter((input) => input.tick === null).slice(1);
+  }
+
+  /** @param {number} now */
+  serverTick(now) {
+    return this.#arrivingTick(now) + (this.rate * (this.roundTrip ?? 0)) / 2;
+  }
+
+  /** Where the server will be when an input that leaves now gets there. @param {number} now */
+  predictedTick(now) {
+    return this.#arrivingTick(now) + this.rate * (this.roundTrip ?? 0);
+  }
+
+  /** Far enough back that the frame after it has nearly always come. @param {number} now */
+  smoothedTick(now) {
+    return this.#arrivingTick(now) - this.#gap - 2 * this.#jitter;
+  }
+
+  /** In ticks. A change that takes longer from frame to frame began only this long ago. */
+  get longestGap() {
+    return Math.max(1, LONGEST_GAP_SECONDS * this.rate);
+  }
+
+  /** @param {number} now */
+  #arrivingTick(now) {
+    if (this.#origin === null) return this.frames.at(-1)?.tick ?? 0;
+    return this.#origin + (this.rate * now) / 1000;
+  }
+
+  /**
+   * @param {number} tick
+   * @param {number} gap
+   * @param {number} now
+   */
+  #time(tick, gap, now) {
+    const early = tick - this.#arrivingTick(now);
+    if (this.#origin === null || Math.abs(early) > MOST_JITTER_SECONDS * this.rate) {
+      if (this.#origin === null) this.#gap = Math.min(gap, this.longestGap);
+      this.#origin = tick - (this.rate * now) / 1000;
+      return;
+    }
+    this.#origin += WEIGHT * early;
+    this.#jitter += WEIGHT * (Math.abs(early) - this.#jitter);
+    if (gap <= this.longestGap) this.#gap += WEIGHT * (gap - this.#gap);
+  }
+
+  #dropShown() {
+    const newest = this.frames.at(-1)?.tick ?? 0;
+    this.unshown = this.unshown.filter(({ tick }) => tick === null || tick > newest);
+  }
+}
