@@ -20,7 +20,5 @@ export default [
       "prefer-const": "error",
     },
   },
-  // It is served and packed as a single file.
-  { files: ["gamesrv/web/static/client.js"], rules: { "max-lines": "off" } },
   { files: ["scripts/bench/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -14,6 +14,7 @@ from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.assets import answer_asset
 from gamesrv.web.guards import Request
+from gamesrv.web.library import joined_library
 from gamesrv.web.responses import Response
 
 _STATIC = Path(__file__).with_name("static")
@@ -60,7 +61,8 @@ class Files:
         self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
         del self._files["/static/index.html"]
         self._files["/"] = _File("index.html", _page(title))
-        self._files["/client.js"] = self._files["/static/client.js"]
+        library = _File("client.js", joined_library())
+        self._files["/client.js"] = self._files["/static/client.js"] = library
         self._drawn = functools.lru_cache(_KEPT_MODULES)(_File)
 
     async def answer(self, request: Request) -> Response:

@@ -2,7 +2,7 @@
 
 import { createInterface } from "node:readline";
 
-import { Client } from "../../gamesrv/web/static/client.js";
+import { Client } from "../../gamesrv/web/client/index.js";
 
 const print = (line) => console.log(JSON.stringify(line));
 const client = new Client(process.argv[2], JSON.parse(process.argv[3]));

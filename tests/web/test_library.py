@@ -3,7 +3,6 @@
 import json
 import queue
 import re
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -18,12 +17,8 @@ from tests.cluster.harness import ClusterTestCase
 from tests.waiting import until
 from tests.web.browser import LEDGER, TICTACTOE
 from tests.web.clients import WebCase
+from tests.web.node import NO_NODE, NODE, ROOT
 from tests.web.relay import Relay
-
-ROOT = Path(__file__).resolve().parents[2]
-# Node 22 has WebSocket, and Node 20 has it with this flag.
-NODE = ["node", "--experimental-websocket", "--no-warnings"]
-NO_NODE = None if shutil.which("node") else "The client's tests need node on the PATH"
 
 
 class Refusal(Exception):
@@ -124,7 +119,8 @@ class PlayTests(LibraryCase):
         source = re.search(r"```js\n(.*?)```", (ROOT / "docs/javascript.md").read_text(), re.S)[1]
         self.assertLessEqual(len(source.splitlines()), 10)
         source = source.replace("9998", str(self.server.web_port))
-        module = (ROOT / "gamesrv/web/static/client.js").as_uri()
+        (served := self.server.folder / "client.mjs").write_bytes(self.fetch("/client.js").body)
+        module = served.as_uri()
         script = ["--input-type=module", "-e", source.replace('"gamesrv"', f'"{module}"')]
         output = subprocess.check_output([*NODE, *script], text=True, timeout=PATIENCE)
         self.assertIn("over: true", output)

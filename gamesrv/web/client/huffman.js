@@ -10,12 +10,16 @@ function readWeights(source) {
   const header = source.read(8);
   if (header >= 128) {
     const pairs = source.take((header - 126) >> 1);
-    return Array.from({ length: header - 127 }, (_, at) => (pairs[at >> 1] >> (at % 2 ? 0 : 4)) & 15);
+    return Array.from(
+      { length: header - 127 },
+      (_, at) => (pairs[at >> 1] >> (at % 2 ? 0 : 4)) & 15,
+    );
   }
   const coded = new ForwardBits(source.take(header));
   const table = readFseTable(coded, 6, LONGEST_CODE + 1);
   const bits = new BackwardBits(coded.take());
   const states = [bits.read(table.accuracy), bits.read(table.accuracy)];
+  /** @type {number[]} */
   const weights = [];
   // Two states take turns until the bits run out.
   while (bits.left >= 0) {

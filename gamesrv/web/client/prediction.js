@@ -70,7 +70,9 @@ export function predictor(timeline, rule, glides) {
     const corrected = (/** @type {T} */ value) => combined(value, error, (a, b) => a + b * kept);
     const isSame = basis.frame === before.frame && basis.unshown === before.unshown;
     // What would have been shown now without the news, so that nothing jumps.
-    const former = isSame ? predicted : predict(before, before.tick + (before.rate * elapsed) / 1000);
+    const former = isSame
+      ? predicted
+      : predict(before, before.tick + (before.rate * elapsed) / 1000);
     const shown = combined(predicted, corrected(former), (a, b) => (kept < 0.01 ? a : b));
     error = combined(shown, predicted, (a, b) => a - b);
     return shown;

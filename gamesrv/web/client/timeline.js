@@ -1,6 +1,8 @@
 // Where a running match is in time: its recent views, and the inputs that they do not show yet.
 // All times are by `performance.now()`.
 
+/** @import { State } from "./state.js" */
+
 /** One odd sample moves an estimate by this share, as in TCP. */
 const WEIGHT = 1 / 8;
 /** Frames that are further apart had a rest between them. */
@@ -33,24 +35,26 @@ export class Timeline {
 
   /** @param {number} milliseconds */
   measured(milliseconds) {
-    const before = this.roundTrip ?? milliseconds / 1000;
-    this.roundTrip = before + WEIGHT * (milliseconds / 1000 - before);
-  }
-
-  /** What was under way is void after a pause, a drop or a match's end. @param {number} rate */
-  restart(rate) {
-    [this.rate, this.frames, this.unshown, this.#origin] = [rate, this.frames.slice(-1), [], null];
+    const seconds = milliseconds / 1000;
+    const before = this.roundTrip ?? seconds;
+    // An answer that was held up by a stall says little about the next.
+    this.roundTrip = before + WEIGHT * Math.min(seconds - before, MOST_JITTER_SECONDS);
   }
 
   /**
-   * @param {any} view
-   * @param {number} tick
+   * @param {State} state
    * @param {number} now
    */
-  shown(view, tick, now) {
-    const last = this.frames.at(-1);
-    if (view === null || (last && tick < last.tick)) this.restart(this.rate);
-    if (view === null) return void (this.frames = []);
+  follow({ link, world, result, view, tick }, now) {
+    const isRunning = ["online", "stalled"].includes(link) && world?.phase === "playing" && !result;
+    const [rate, last] = [isRunning ? world.tick_rate : 0, this.frames.at(-1)];
+    // What was under way is void after a pause or a drop, and in another match.
+    if (rate !== this.rate || view === null || (last && tick < last.tick)) {
+      [this.rate, this.unshown, this.#origin] = [rate, [], null];
+      this.frames = view === null ? [] : [{ tick, view }];
+      return;
+    }
+    if (view === last?.view && tick === last?.tick) return;
     if (this.rate && last && tick > last.tick) this.#time(tick, tick - last.tick, now);
     // Enough for the longest that `smoothedTick` can be behind, and one before that.
     const earlier = this.frames.filter((frame) => this.rate && frame.tick < tick);

@@ -79,21 +79,30 @@ class Decoding {
   #literals(block) {
     const [kind, format] = [block.read(2), block.read(2)];
     if (kind < CODED) {
-      const size = format % 2 ? block.read(format === 1 ? 12 : 20) : (format >> 1) + 2 * block.read(4);
+      const size =
+        format % 2 ? block.read(format === 1 ? 12 : 20) : (format >> 1) + 2 * block.read(4);
       demand(size <= MOST_BLOCK_BYTES);
       return plainBytes(block, kind, size);
     }
     const width = [10, 10, 14, 18][format];
     const size = block.read(width);
     demand(size <= MOST_BLOCK_BYTES);
-    const [literals, coded] = [new Uint8Array(size), new ForwardBits(block.take(block.read(width)))];
+    const [literals, coded] = [
+      new Uint8Array(size),
+      new ForwardBits(block.take(block.read(width))),
+    ];
     if (kind === CODED) this.#huffman = new HuffmanTable(coded);
     demand(this.#huffman);
     // One stream, or four. The last takes the rest.
-    const sizes = format ? [coded.read(16), coded.read(16), coded.read(16), undefined] : [undefined];
+    const sizes = format
+      ? [coded.read(16), coded.read(16), coded.read(16), undefined]
+      : [undefined];
     const share = Math.ceil(size / sizes.length);
     for (const [index, bytes] of sizes.entries()) {
-      this.#huffman.decode(coded.take(bytes), literals.subarray(index * share, (index + 1) * share));
+      this.#huffman.decode(
+        coded.take(bytes),
+        literals.subarray(index * share, (index + 1) * share),
+      );
     }
     return literals;
   }
@@ -149,7 +158,8 @@ class Decoding {
       while (at < end - matchLength) output[at++] = literals[taken++];
       demand(offset > 0 && offset <= at);
       // A match may overlap itself, and a short one is not worth a call.
-      if (matchLength > 32 && offset >= matchLength) output.copyWithin(at, at - offset, end - offset);
+      if (matchLength > 32 && offset >= matchLength)
+        output.copyWithin(at, at - offset, end - offset);
       else for (; at < end; at++) output[at] = output[at - offset];
       at = end;
       if (!count) break;

@@ -1,5 +1,6 @@
 // The page's one client. Its state is the only word on who and where the player is.
 
+// The server joins this module from the sources in ../client.
 import { Client } from "./client.js";
 import { lasting } from "./saved.js";
 

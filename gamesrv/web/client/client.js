@@ -1,0 +1,298 @@
+import { Connection } from "./connection.js";
+import { inputText } from "./link.js";
+import { Logins } from "./logins.js";
+import { Places } from "./places.js";
+import { predictor } from "./prediction.js";
+import { ignore } from "./refusal.js";
+import { Shelf } from "./shelf.js";
+import { smoother } from "./smoothing.js";
+import { LOBBY } from "./state.js";
+import { Store } from "./store.js";
+import { Timeline } from "./timeline.js";
+/** @import { Link } from "./link.js" */
+/** @import { Step } from "./prediction.js" */
+/** @import { Reply, ServerEvent, State } from "./state.js" */
+/** @import { SentInput } from "./timeline.js" */
+
+/** Commands whose setting each new connection gets again. */
+const STANDING = ["drawings", "frames", "lobby"];
+/** Commands that would make the state untrue, since it is their methods that keep it. */
+const OWNED = /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|resume|password)$/;
+
+/**
+ * A player who outlasts their connections. It connects at once, and is a guest until it logs in.
+ * @template [View=any]
+ */
+export class Client {
+  #store = new Store((state, before) => this.#changed(state, before));
+  #timeline = new Timeline();
+  #places;
+  #connection;
+  #logins;
+  /** Moves are made one at a time. @type {Promise<unknown>} */
+  #moves = Promise.resolve();
+
+  /**
+   * @param {string | URL} server The address of the server's page.
+   * @param {object} [options]
+   * @param {string} [options.name] What to be called as a guest.
+   * @param {string} [options.token] A `token` to log in with. Nothing is then stored.
+   * @param {string | null} [options.storage] A prefix for keys in the browser's storage, or null.
+   */
+  constructor(server, { name = "Guest", token, storage = `gamesrv ${server} ` } = {}) {
+    const address = new URL(String(server).replace(/\/?$/, "/"));
+    const prefix = token ? null : storage;
+    const allTabs = new Shelf("localStorage", prefix);
+    const thisTab = new Shelf("sessionStorage", prefix);
+    if (token) allTabs.set("account", { name: "", guest: false, token });
+    this.#places = new Places(this.#store, thisTab);
+    this.#connection = new Connection(address, this.#store, {
+      establish: (link) => this.#establish(link),
+      established: (link) => this.#logins.revokeDiscarded(link).catch(ignore),
+      hear: (link, event) => this.#hear(link, event),
+      measured: (milliseconds) => this.#timeline.measured(milliseconds),
+    });
+    const parts = { store: this.#store, places: this.#places, connection: this.#connection };
+    this.#logins = new Logins(address, name, { allTabs, thisTab }, parts);
+    this.#logins.recall();
+    if (globalThis.document) this.#logins.watchPage();
+    this.reconnect();
+  }
+
+  /** It never changes; a new one takes its place. @returns {Readonly<State<View>>} */
+  get state() {
+    return this.#store.state;
+  }
+
+  /** The secret that logs in as `state.me`, and that the HTTP API takes. */
+  get token() {
+    return this.#logins.token;
+  }
+
+  /**
+   * Calls the listener now, and with each new state. Gives a function that ends that.
+   * @param {(state: Readonly<State<View>>, before: Readonly<State<View>> | null) => void} listener
+   * @param {{signal?: AbortSignal}} [options]
+   * @returns {() => void}
+   */
+  subscribe(listener, { signal } = {}) {
+    return this.#store.subscribe(listener, signal);
+  }
+
+  /**
+   * Calls the listener with each event, once the state shows it. Gives a function that ends that.
+   * @param {(event: ServerEvent) => void} listener
+   * @param {{signal?: AbortSignal}} [options]
+   * @returns {() => void}
+   */
+  listen(listener, { signal } = {}) {
+    return this.#store.listen(listener, signal);
+  }
+
+  /**
+   * Runs any command that has no method here, and gives its reply.
+   * @param {string} command
+   * @param {...(string | number)} args
+   * @returns {Promise<Reply>}
+   */
+  async request(command, ...args) {
+    const cmd = command.toLowerCase();
+    if (OWNED.test(cmd)) throw new TypeError(`Use the client's own method in place of "${cmd}"`);
+    if (STANDING.includes(cmd)) this.#connection.settings.set(cmd, args);
+    return (await this.#connection.online()).request(cmd, args);
+  }
+
+  /**
+   * Sends an input, unless you have no seat or no connection: a late one would do harm.
+   * @param {string} input
+   * @param {{turn?: number | null}} [options] The turn that it answers, or null for any.
+   * @returns {boolean} Whether it is on its way.
+   */
+  play(input, { turn = this.#store.state.turn } = {}) {
+    const text = inputText(input);
+    const [{ link }, { state }] = [this.#connection, this];
+    if (!link || state.link === "connecting" || state.place !== "playing") return false;
+    if (!link.isHeldUp) this.#timeline.sent(link.lastInput + 1, text, performance.now());
+    return link.play(text, turn);
+  }
+
+  /**
+   * It is refused unless you are still where the words are meant for.
+   * @param {string} text
+   * @param {number} [world] A world's id, or 0 for the lobby.
+   */
+  async say(text, world = this.#store.state.worldId ?? 0) {
+    await (await this.#connection.online()).request("say", [text], { world });
+  }
+
+  // Real time.
+
+  /** In seconds, once anything has been answered. */
+  get roundTrip() {
+    return this.#timeline.roundTrip;
+  }
+
+  /** An estimate of how far a running match with ticks has got on the server. */
+  get serverTick() {
+    return this.#timeline.rate ? this.#timeline.serverTick(performance.now()) : null;
+  }
+
+  /** Your inputs to such a match that `state.view` does not show yet. @returns {SentInput[]} */
+  get unshown() {
+    return this.#timeline.unshown.map(({ number, text, tick }) => ({ number, text, tick }));
+  }
+
+  /**
+   * Gives a function for a part of the view, whose numbers glide from frame to frame.
+   * @template T
+   * @param {(view: View) => T} pick
+   * @returns {() => T | null}
+   */
+  smooth(pick) {
+    return smoother(this.#timeline, pick);
+  }
+
+  /**
+   * Gives a function for what the rule makes of the view and the ticks that it does not show yet.
+   * @template T
+   * @param {(view: View, steps: Step[]) => T} rule It must change neither.
+   * @param {{glide?: boolean}} [options] Whether numbers glide between ticks and to corrections.
+   * @returns {() => T | null}
+   */
+  predict(rule, { glide = true } = {}) {
+    return predictor(this.#timeline, rule, glide);
+  }
+
+  // Where you are.
+
+  /**
+   * Takes a seat. If that is refused, you stay where you were.
+   * @param {number} world
+   */
+  join(world, password = "") {
+    return this.#move((link) => this.#places.enter(link, "playing", Number(world), password));
+  }
+
+  /** @param {number} world */
+  watch(world, password = "") {
+    return this.#move((link) => this.#places.enter(link, "watching", Number(world), password));
+  }
+
+  /**
+   * Looks for a rival. When one is found, `state.place` turns to "playing".
+   * @param {string} game
+   */
+  queue(game) {
+    return this.#move((link) => this.#places.enqueue(link, game));
+  }
+
+  /** Leaves the world or the queue, giving up a running match. */
+  leave() {
+    return this.#move(async (link) => {
+      // A match that is found at this very moment is not called off.
+      const { place } = this.#store.state;
+      await link.request(place === "queue" ? "unmatch" : "leave");
+      if (this.#store.state.place === place) this.#store.set(LOBBY);
+    });
+  }
+
+  // Who you are.
+
+  /**
+   * Logs every tab in. A guest who has a seat keeps it, and becomes the account on leaving.
+   * @param {string} name
+   * @param {string} password
+   */
+  logIn(name, password) {
+    return this.#logins.useAccount(["auth", name, password]);
+  }
+
+  /**
+   * Makes an account, and goes on as `logIn` does.
+   * @param {string} name
+   * @param {string} password
+   */
+  register(name, password) {
+    return this.#logins.useAccount(["register", name, password]);
+  }
+
+  /**
+   * Other browsers are logged out. This one's tabs keep their places.
+   * @param {string} present
+   * @param {string} fresh
+   */
+  changePassword(present, fresh) {
+    return this.#logins.useAccount(
+      ["auth", this.#logins.login?.name ?? "", present],
+      ["password", fresh],
+    );
+  }
+
+  /**
+   * Turns a guest into a new one, with no history.
+   * @param {string} name
+   */
+  rename(name) {
+    return this.#logins.rename(name);
+  }
+
+  /** Turns every tab into a guest at once, even with no connection. This tab's seat is given up. */
+  logOut() {
+    this.#logins.logOut();
+  }
+
+  // The connection.
+
+  /** Connects again now, as is needed after the server has closed the link on purpose. */
+  reconnect() {
+    return this.#connection.reconnect();
+  }
+
+  /** Disconnects for good. A seat is kept for a while, as after any drop, unless you `leave`. */
+  close() {
+    this.#connection.close();
+  }
+
+  /** @param {(link: Link) => Promise<void>} step */
+  #move(step) {
+    const moved = this.#moves.then(async () => {
+      const link = await this.#connection.online();
+      // Or they would be played in the next world.
+      link.releaseInputs();
+      await step(link);
+    });
+    this.#moves = moved.catch(ignore);
+    return moved;
+  }
+
+  /** @param {Link} link */
+  async #establish(link) {
+    const { seats, results } = await this.#logins.logInOn(link);
+    // At once, since the server gives each only once, and this attempt may yet fail.
+    for (const result of results) {
+      if (!seats.includes(result.world)) this.#hear(link, { ...result, event: "result" });
+    }
+    await this.#connection.restoreSettings(link);
+    await this.#places.goBack(link, seats);
+    if (!link.isClosed) this.#places.seeksSeat = false;
+  }
+
+  /** @type {(link: Link, event: ServerEvent) => void} */
+  #hear(link, event) {
+    if (event.event === "ack") {
+      this.#timeline.acknowledged(event.input, event.tick, performance.now());
+    } else if (this.#places.hear(link, event)) {
+      if (event.event === "refused") this.#timeline.refused();
+      this.#store.tell(event);
+    }
+  }
+
+  /** @type {(state: State, before: State) => void} */
+  #changed(state, before) {
+    this.#timeline.follow(state, performance.now());
+    const { place, queue, worldId } = state;
+    if (place === before.place && queue === before.queue && worldId === before.worldId) return;
+    this.#places.remember();
+    if (before.place === "playing") queueMicrotask(() => this.#logins.followAccount());
+  }
+}

@@ -1,0 +1,129 @@
+import { Link } from "./link.js";
+import { PASSING, Refusal, VOID_LOGIN, lost } from "./refusal.js";
+/** @import { ServerEvent } from "./state.js" */
+/** @import { Store } from "./store.js" */
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+/**
+ * @typedef {object} LinkUser
+ * @property {(link: Link) => Promise<void>} establish Logs in, and returns to the player's place.
+ * @property {(link: Link) => void} established
+ * @property {(link: Link, event: ServerEvent) => void} hear
+ * @property {(milliseconds: number) => void} measured Takes a round trip.
+ */
+
+/** Keeps a link open, by making one after another. */
+export class Connection {
+  /** What each new link is asked for, by command. @type {Map<string, unknown[]>} */
+  settings = new Map([["frames", ["compact"]]]);
+  #closing = new AbortController();
+  /** It aborts when the client is closed for good. */
+  signal = this.#closing.signal;
+  /** @type {Link | null} */
+  link = null;
+  /** Settles when the present try to connect has come to something. */
+  #attempt = Promise.resolve();
+  #failures = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
+  #server;
+  #store;
+  #user;
+
+  /**
+   * @param {URL} server
+   * @param {Store} store
+   * @param {LinkUser} user
+   */
+  constructor(server, store, user) {
+    this.#server = server;
+    this.#store = store;
+    this.#user = user;
+  }
+
+  reconnect() {
+    if (!this.#closing.signal.aborted) this.#connect();
+    return this.#attempt;
+  }
+
+  close() {
+    this.#closing.abort();
+    this.#disconnect();
+    this.#store.set({ link: "closed", problem: null });
+  }
+
+  async online() {
+    for (let attempt; attempt !== this.#attempt;) await (attempt = this.#attempt);
+    if (!this.link) throw lost();
+    return this.link;
+  }
+
+  #disconnect() {
+    const link = this.link;
+    this.link = null;
+    clearTimeout(this.#retry);
+    link?.close();
+  }
+
+  #connect() {
+    this.#disconnect();
+    const link = (this.link = new Link(this.#server));
+    link.onevent = (event) => {
+      if (event.event === "goodbye") this.#connectLater(link, new Refusal("goodbye", event.text));
+      this.#user.hear(link, event);
+    };
+    link.onroundtrip = this.#user.measured;
+    link.onclose = () => this.#connectLater(link, lost());
+    link.onstall = (isStalled) => {
+      if (this.#store.state.link !== "connecting")
+        this.#store.set({ link: isStalled ? "stalled" : "online" });
+    };
+    this.#attempt = this.#establish(link).catch((error) => this.#connectLater(link, error));
+    this.#store.set({ link: "connecting" });
+  }
+
+  /** @param {Link} link */
+  async #establish(link) {
+    await this.#user.establish(link);
+    if (link.isClosed) return;
+    this.#failures = 0;
+    this.#store.set({ link: "online", problem: null });
+    this.#user.established(link);
+  }
+
+  /** @param {Link} link */
+  restoreSettings(link) {
+    return Promise.all([...this.settings].map(([cmd, args]) => this.#restore(link, cmd, args)));
+  }
+
+  /**
+   * @param {Link} link
+   * @param {string} cmd
+   * @param {unknown[]} args
+   */
+  async #restore(link, cmd, args) {
+    await link.request(cmd, args).catch((error) => {
+      if (PASSING.includes(error.code)) throw error;
+      this.settings.delete(cmd);
+    });
+  }
+
+  /**
+   * @param {Link} link
+   * @param {Refusal} problem
+   */
+  #connectLater(link, problem) {
+    if (link !== this.link) return;
+    if (VOID_LOGIN.includes(problem.code)) return this.#connect();
+    this.#disconnect();
+    if (["goodbye", "invalid_name"].includes(problem.code)) {
+      return this.#store.set({ link: "closed", problem });
+    }
+    // At random, so that a restarted server is not met by everyone at once.
+    const pause = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+    this.#retry = setTimeout(() => this.#connect(), pause * (0.5 + Math.random() / 2));
+    this.#store.set({ link: "connecting", problem });
+  }
+}

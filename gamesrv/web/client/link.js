@@ -1,0 +1,192 @@
+import { Unpacker } from "./compact.js";
+import { Refusal, ignore, lost } from "./refusal.js";
+/** @import { Reply, ServerEvent } from "./state.js" */
+
+const PULSE_MS = 200;
+// Silence is counted in pulses rather than timed, so that a page that was frozen or throttled does
+// not take its own absence for the server's.
+const PULSES = { probe: 5, stalled: 9, dead: 30, deadBehindRequest: 100 };
+const MOST_KEPT_INPUTS = 64;
+const MOST_INPUT_BYTES = 900;
+/** No server's limit on a line is lower. */
+const LEAST_LINE_BYTES = 128;
+
+const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text).length;
+
+/** @param {string} input */
+export function inputText(input) {
+  const text = String(input).trim();
+  if (!text || /[\p{Cc}\p{Cs}]/u.test(text) || bytesOf(JSON.stringify(text)) > MOST_INPUT_BYTES) {
+    throw new RangeError(`An input is one line of text, of ${MOST_INPUT_BYTES} bytes at most`);
+  }
+  return text;
+}
+
+/** One WebSocket: requests with their replies, numbered inputs, events and a pulse. */
+export class Link {
+  /** @type {(event: ServerEvent) => void} */
+  onevent = ignore;
+  /** @type {(isStalled: boolean) => void} */
+  onstall = ignore;
+  /** @type {(milliseconds: number) => void} */
+  onroundtrip = ignore;
+  onclose = ignore;
+  isClosed = false;
+  /** Whether an outage has refused inputs, which wait to be sent again. */
+  isHeldUp = false;
+  /** The newest input's number. */
+  lastInput = 0;
+  #socket;
+  #unpacker = new Unpacker();
+  #isRecovering = false;
+  /** @type {Map<number, {cmd: string, line: string, settle: (reply: Reply) => void}>} */
+  #awaited = new Map();
+  #lastRef = 0;
+  #silence = 0;
+  #pulse;
+  /** @type {Promise<Reply>} */
+  #greeting;
+  /** @type {string[]} */
+  #keptInputs = [];
+  #heldInputs = 0;
+  /** Sent behind a refused input, so many may be out of order without being lost. */
+  #stragglers = 0;
+
+  /** @param {URL} server */
+  constructor(server) {
+    this.#socket = new WebSocket(new URL("ws", server).href.replace("http", "ws"));
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onmessage = ({ data }) => this.#receive(data);
+    this.#socket.onclose = this.#socket.onerror = () => this.close();
+    this.#pulse = setInterval(() => this.#beat(), PULSE_MS);
+    this.#greeting = this.#await(0, "id", "");
+    // The first request switches the session to JSON, unless it is too long to be read.
+    this.request("id").catch(ignore);
+  }
+
+  /**
+   * @param {string} cmd
+   * @param {unknown[]} args
+   */
+  async request(cmd, args = [], keys = {}) {
+    if (this.#awaited.has(0)) await this.#greeting;
+    if (this.isClosed) throw lost();
+    const ref = ++this.#lastRef;
+    const line = JSON.stringify({ ref, cmd, args: args.map(String), ...keys });
+    this.#socket.send(line);
+    return this.#await(ref, cmd, line);
+  }
+
+  /**
+   * Every input leaves from here. It has no `ref`, since that reply would wait for the disk.
+   * @param {string} input
+   * @param {number | null} turn
+   */
+  play(input, turn) {
+    if (this.isHeldUp && ++this.#heldInputs > MOST_KEPT_INPUTS / 2) return false;
+    const line = JSON.stringify({ cmd: "play", args: [input], turn, number: ++this.lastInput });
+    if (this.#keptInputs.push(line) > MOST_KEPT_INPUTS) this.#keptInputs.shift();
+    if (!this.isHeldUp) this.#socket.send(line);
+    return true;
+  }
+
+  /** A refusal names no input, so all go again. The server ignores the numbers that it has had. */
+  releaseInputs() {
+    if (this.isHeldUp) this.#keptInputs.forEach((line) => this.#socket.send(line));
+    this.isHeldUp = false;
+    this.#heldInputs = 0;
+  }
+
+  close() {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    clearInterval(this.#pulse);
+    this.#socket.onmessage = null;
+    this.#socket.close();
+    const { code: error, message } = lost();
+    for (const { settle } of this.#awaited.values()) settle({ error, message });
+    this.onclose();
+  }
+
+  /**
+   * @param {number} ref
+   * @param {string} cmd
+   * @param {string} line
+   * @returns {Promise<Reply>}
+   */
+  #await(ref, cmd, line) {
+    // Any other reply may wait for the disk, or behind one that does.
+    const sentAt = ref && cmd === "id" && !this.#awaited.size ? performance.now() : null;
+    return new Promise((resolve, reject) => {
+      const settle = (/** @type {Reply} */ reply) => {
+        this.#awaited.delete(ref);
+        if (reply.ok && sentAt !== null) this.onroundtrip(performance.now() - sentAt);
+        if (reply.ok) resolve(reply);
+        else reject(new Refusal(reply.error, reply.message));
+      };
+      this.#awaited.set(ref, { cmd, line, settle });
+    });
+  }
+
+  /** Every message arrives here. @param {string | ArrayBuffer} data */
+  #receive(data) {
+    const wasStalled = this.#silence >= PULSES.stalled;
+    this.#silence = 0;
+    if (wasStalled) this.onstall(false);
+    if (typeof data !== "string") return this.#receiveCompact(data);
+    if (!data.startsWith("{")) {
+      const message = data.slice("err ".length).replaceAll("_", " ").trim();
+      return this.#awaited.get(0)?.settle({ ok: data.startsWith("id "), error: "busy", message });
+    }
+    const message = JSON.parse(data);
+    if (message.event) this.onevent(message);
+    else if (message.ref === null) this.#refused(message);
+    else this.#awaited.get(message.ref)?.settle(message);
+  }
+
+  /** @param {ArrayBuffer} data */
+  #receiveCompact(data) {
+    let frame;
+    try {
+      frame = this.#unpacker.unpack(data);
+    } catch {
+      return void this.#recover();
+    }
+    this.onevent(frame);
+  }
+
+  // Later frames rest on the one that is lost. Whole ones are sure not to fail in the same way.
+  async #recover() {
+    if (this.#isRecovering) return;
+    this.#isRecovering = true;
+    await this.request("frames", ["whole"]).catch(() => this.close());
+    this.#isRecovering = false;
+    await this.request("look").catch(ignore);
+  }
+
+  /** Of an input, or of a line that was too long to be read for its `ref`. @param {Reply} reply */
+  #refused(reply) {
+    const [oldest] = this.#awaited.values();
+    if (reply.error === "line_too_long" && oldest && bytesOf(oldest.line) > LEAST_LINE_BYTES) {
+      oldest.settle(reply);
+    } else if (reply.error === "out_of_order") {
+      // The server has turned one away uncounted. Only a new session counts afresh.
+      if (--this.#stragglers < 0) this.close();
+    } else if (reply.error === "unavailable") {
+      this.isHeldUp = true;
+      this.#stragglers = this.#keptInputs.length;
+    } else {
+      this.onevent({ event: "refused", message: reply.message, text: reply.message });
+    }
+  }
+
+  // A page cannot see the server's pings, so it asks for a sign of life itself. Replies come in
+  // order, so behind a slow request the silence proves less.
+  #beat() {
+    const silence = ++this.#silence;
+    const isBehind = [...this.#awaited.values()].some(({ cmd }) => cmd !== "id");
+    if (silence >= (isBehind ? PULSES.deadBehindRequest : PULSES.dead)) this.close();
+    else if (silence === PULSES.stalled) this.onstall(true);
+    else if (silence === PULSES.probe && !this.#awaited.size) this.request("id").catch(ignore);
+  }
+}

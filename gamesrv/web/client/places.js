@@ -1,0 +1,226 @@
+import { PASSING, Refusal } from "./refusal.js";
+import { LOBBY, NO_MATCH, NO_VIEW } from "./state.js";
+/** @import { Link } from "./link.js" */
+/** @import { Shelf } from "./shelf.js" */
+/** @import { Ending, ServerEvent, World } from "./state.js" */
+/** @import { Store } from "./store.js" */
+
+/** Takes the player to a place and back to it, and follows what the server says of it. */
+export class Places {
+  /** Whether to take up a seat that nobody attends. A tab that merely reconnects leaves it be. */
+  seeksSeat = true;
+  /** @type {{worldId: number, place: "playing" | "watching", refusal?: string} | null} */
+  #entering = null;
+  #password = "";
+  #store;
+  #thisTab;
+
+  /**
+   * @param {Store} store
+   * @param {Shelf} thisTab
+   */
+  constructor(store, thisTab) {
+    this.#store = store;
+    this.#thisTab = thisTab;
+  }
+
+  remember() {
+    const { me, place, queue, worldId } = this.#store.state;
+    this.#thisTab.set("place", { name: me?.name, place, queue, worldId, password: this.#password });
+  }
+
+  /** @param {any} stay What `remember` stored. */
+  recall(stay) {
+    this.#password = stay.password;
+    this.#store.set({ place: stay.place, queue: stay.queue, worldId: stay.worldId });
+  }
+
+  /**
+   * @param {Link} link
+   * @param {number[]} seats The worlds in which this person has one.
+   */
+  async goBack(link, seats) {
+    const { place, queue, worldId } = this.#store.state;
+    const reason = queue ? "unmatched" : "gone";
+    try {
+      if (worldId && (place === "watching" || seats.includes(worldId))) {
+        const role = place === "watching" ? place : "playing";
+        return await this.enter(link, role, worldId, this.#password);
+      }
+      if (worldId) return this.end(reason, `Your seat in world ${worldId} is gone`);
+      const found = await this.#seatToTake(link, seats);
+      if (found) await this.enter(link, "playing", found, "");
+      else if (queue) await this.enqueue(link, queue);
+    } catch (error) {
+      // A world that is between nodes is "unavailable", and is tried again.
+      if (!(error instanceof Refusal) || PASSING.includes(error.code)) throw error;
+      if (error.code === "unknown_world" && worldId) this.end("closed", "The world has closed");
+      else if (place !== "lobby") this.end(reason, error.message);
+    }
+  }
+
+  /**
+   * One that the queue found while the link was down, or that a closed tab has left behind.
+   * @param {Link} link
+   * @param {number[]} seats
+   */
+  async #seatToTake(link, seats) {
+    const { me, queue } = this.#store.state;
+    for (const id of queue || this.seeksSeat ? [...seats].reverse() : []) {
+      const world = /** @type {World} */ ((await link.request("world", [id])).world);
+      const isFound = world.game === queue && !world.creator && world.phase !== "over";
+      const isLeft = world.seats.some(({ name, connected }) => name === me?.name && !connected);
+      if (queue ? isFound : isLeft) return id;
+    }
+    return null;
+  }
+
+  /**
+   * @param {Link} link
+   * @param {"playing" | "watching"} place
+   * @param {number} worldId
+   * @param {string} password
+   */
+  async enter(link, place, worldId, password) {
+    const entering = (this.#entering = { worldId, place, refusal: "" });
+    try {
+      const cmd = place === "playing" ? "join" : "watch";
+      await link.request(cmd, password ? [worldId, password] : [worldId]);
+      // What came of it follows the reply.
+      await link.request("id");
+    } finally {
+      if (this.#entering === entering) this.#entering = null;
+    }
+    const isInside = this.#store.state.worldId === worldId;
+    if (entering.refusal && !(isInside && this.#store.state.place === place)) {
+      throw new Refusal("refused", entering.refusal);
+    }
+    if (!isInside) return;
+    this.#password = password;
+    // While a world waits, no state names the seat.
+    if (place === "watching" || this.#store.state.world?.phase === "waiting")
+      this.#store.set({ place });
+    this.remember();
+  }
+
+  /**
+   * @param {Link} link
+   * @param {string} game
+   */
+  async enqueue(link, game) {
+    const before = this.#store.state.worldId;
+    await link.request("match", [game]);
+    // The queue may find a rival before it replies.
+    if ([null, before].includes(this.#store.state.worldId))
+      this.#store.set({ ...LOBBY, place: "queue", queue: game.toLowerCase() });
+  }
+
+  /**
+   * @param {Ending["reason"]} reason
+   * @param {string} text
+   */
+  end(reason, text) {
+    const { worldId, result } = this.#store.state;
+    this.#store.set({ ...LOBBY, result, ended: { reason, text, worldId } });
+  }
+
+  /**
+   * Gives whether listeners should be told.
+   * @param {Link} link
+   * @param {ServerEvent} event
+   */
+  hear(link, event) {
+    const isAnswered = event.event === "state" && link.isHeldUp && this.#isShown(event);
+    // The server sends a state when play goes on after an outage.
+    if (event.event === "state") link.releaseInputs();
+    // A program would answer it a second time.
+    if (isAnswered) this.#store.set({ clock: clockOf(event) });
+    return !isAnswered && this.#apply(event);
+  }
+
+  /** @param {ServerEvent} event */
+  #isShown({ turn, data }) {
+    return (
+      turn === this.#store.state.turn &&
+      JSON.stringify(data) === JSON.stringify(this.#store.state.view)
+    );
+  }
+
+  /**
+   * Gives whether it is news, which a last word from a world that was left is not.
+   * @param {ServerEvent} event
+   */
+  #apply(event) {
+    const { worldId, world, result, place } = this.#store.state;
+    const isOfWorld = ["state", "start", "result", "closed"].includes(event.event);
+    if (isOfWorld && event.world !== worldId) return false;
+    switch (event.event) {
+      case "frame":
+        if (!world) return false;
+        this.#store.set(viewOf(event));
+        break;
+      case "state":
+        this.#store.set({
+          ...viewOf(event),
+          seat: event.seat,
+          clock: clockOf(event),
+          place: event.seat === null ? place : "playing",
+        });
+        break;
+      case "roster":
+        return this.#applyRoster(event);
+      case "start":
+        this.#store.set({ ...NO_VIEW, result: null });
+        break;
+      case "result":
+        // It is repeated to someone who returns.
+        if (event.record === result?.record) return false;
+        this.#store.set({ result: /** @type {any} */ (event) });
+        break;
+      case "matched":
+        this.#password = "";
+        this.#store.set({ ...LOBBY, place: "playing", worldId: event.world });
+        break;
+      case "unmatched":
+        if (place === "queue") this.end("unmatched", event.text);
+        break;
+      case "ejected":
+        if (worldId) this.#store.set({ place: "watching", seat: null, moves: [] });
+        break;
+      case "closed":
+        this.end(event.reason, event.text);
+        break;
+      case "refused":
+        if (!this.#entering) break;
+        this.#entering.refusal = event.message;
+        return false;
+    }
+    return true;
+  }
+
+  /** @param {ServerEvent} event */
+  #applyRoster(event) {
+    const world = { ...event.world, since: performance.now() };
+    const told = { world, clock: clockOf(event) };
+    const [before, entering] = [this.#store.state, this.#entering];
+    if (world.id === before.worldId) {
+      const isCleared = world.phase === "waiting" && before.world?.phase !== "waiting";
+      const result = world.phase === "over" ? before.result : null;
+      const isOutdated = before.world && before.world.version !== world.version;
+      this.#store.set({ result, ...(isOutdated && NO_VIEW), ...(isCleared && NO_MATCH), ...told });
+    } else if (entering && world.id === entering.worldId) {
+      this.#store.set({ ...LOBBY, place: entering.place, worldId: world.id, ...told });
+    }
+    return world.id === this.#store.state.worldId;
+  }
+}
+
+/** @param {ServerEvent} event A state or a frame. */
+function viewOf({ data, tick, turn = null, text = "", moves = [], screen = null }) {
+  return { view: data, tick, turn, text, moves, screen };
+}
+
+/** @param {ServerEvent} event A state or a roster. */
+function clockOf({ clock }) {
+  return clock === null ? null : { seconds: clock, since: performance.now() };
+}

@@ -1,0 +1,89 @@
+// What a client knows of itself and its place.
+
+/** @import { Refusal } from "./refusal.js" */
+
+/**
+ * @typedef {object} Seat
+ * @property {number} seat
+ * @property {string} name
+ * @property {string | null} bot The level, if it is a bot.
+ * @property {boolean} connected
+ * @property {boolean} ready
+ * @property {boolean} rematch Whether it has asked for one.
+ * @property {number | null} expires Seconds until an absent person loses it.
+ */
+
+/**
+ * @typedef {object} World
+ * @property {number} id
+ * @property {string} game
+ * @property {string} version
+ * @property {"waiting" | "starting" | "playing" | "paused" | "over"} phase
+ * @property {readonly Seat[]} seats
+ * @property {number} tick_rate
+ * @property {number} players
+ * @property {number} wanted
+ * @property {number} watchers
+ * @property {boolean} open
+ * @property {boolean} private
+ * @property {boolean} rated
+ * @property {boolean} seeded
+ * @property {string | null} creator
+ * @property {Record<string, unknown>} options
+ * @property {number | null} deadline Seconds until it stops waiting.
+ * @property {number} since When this roster came, by `performance.now()`.
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {number} world
+ * @property {readonly string[]} players
+ * @property {readonly number[]} winners None for a draw.
+ * @property {readonly number[]} places
+ * @property {string} reason
+ * @property {number} record
+ * @property {readonly [number, number][]} ratings Before and after, if the match was rated.
+ */
+
+/**
+ * @typedef {object} Ending
+ * @property {"closed" | "moved" | "called_off" | "gone" | "unmatched"} reason
+ * @property {string} text
+ * @property {number | null} worldId
+ */
+
+/**
+ * @template [View=any]
+ * @typedef {object} State
+ * @property {"connecting" | "online" | "stalled" | "closed"} link
+ * @property {Refusal | null} problem Why the last connection ended or failed.
+ * @property {{name: string, guest: boolean} | null} me
+ * @property {"lobby" | "queue" | "playing" | "watching"} place
+ * @property {string | null} queue The game that you are queued for.
+ * @property {number | null} worldId
+ * @property {Readonly<World> | null} world The roster, which may come a moment after `worldId`.
+ * @property {number | null} seat Null for a watcher, and while the world waits for players.
+ * @property {View | null} view
+ * @property {number | null} turn The turn that the view is for. A frame has none.
+ * @property {number} tick
+ * @property {string} text The game's text drawing, after the request `drawings on`.
+ * @property {readonly string[]} moves The inputs that make sense now, likewise.
+ * @property {readonly any[] | null} screen The elements of the game's screen, if it has one, likewise.
+ * @property {{seconds: number, since: number} | null} clock What the turn clock had left, and when.
+ * @property {Readonly<Result> | null} result
+ * @property {Ending | null} ended Why you are in the lobby, if you did not ask to be.
+ */
+
+/** @typedef {{event: string, [key: string]: any}} ServerEvent */
+/** @typedef {Record<string, any>} Reply */
+
+export const NO_VIEW = { view: null, turn: null, tick: 0, text: "", moves: [], screen: null };
+export const NO_MATCH = { ...NO_VIEW, seat: null, clock: null, result: null };
+export const LOBBY = /** @type {const} */ ({
+  ...NO_MATCH,
+  place: "lobby",
+  queue: null,
+  worldId: null,
+  world: null,
+  ended: null,
+});
