@@ -3,8 +3,28 @@
 const CELL = 30;
 const SCORES_HEIGHT = 68;
 const NAME_LETTERS = 12;
-// As long as a step takes on the server, so that a runner glides without a pause.
-const GLIDE_MILLISECONDS = 150;
+const TICKS_A_STEP = 3;
+const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
+
+/** Where a seat's runner is after these ticks, by the rules of coins.py. */
+export function run({ runners, size }, steps, seat) {
+  const runner = runners.find((one) => one.seat === seat);
+  if (!runner) return null;
+  let { cell, heading } = runner;
+  function ahead() {
+    const next = cell.map((at, axis) => at + (STEPS[heading]?.[axis] ?? 0));
+    const isInside = next.every((at, axis) => at >= 0 && at < size[axis]);
+    const isTaken = runners.some((one) => one !== runner && `${one.cell}` === `${next}`);
+    return isInside && !isTaken ? next : cell;
+  }
+  for (const { tick, inputs } of steps) {
+    heading = inputs.at(-1) ?? heading;
+    if (tick % TICKS_A_STEP === 0) cell = ahead();
+  }
+  // Between two steps, it is drawn on its way to the next cell.
+  const share = ((steps.at(-1)?.tick ?? 0) % TICKS_A_STEP) / TICKS_A_STEP;
+  return ahead().map((to, axis) => cell[axis] + (to - cell[axis]) * share);
+}
 
 function disc(pen, [x, y], radius, colour) {
   pen.fillStyle = colour;
@@ -17,17 +37,14 @@ export const scores = (view) =>
   Object.fromEntries(view.runners.map((one) => [one.seat, one.score]));
 
 export default function (stage) {
-  let view, before, shownAt;
+  let view;
+  const own = stage.predict((next, steps) => run(next, steps, stage.seat));
+  const cells = stage.smooth(({ runners }) =>
+    Object.fromEntries(runners.map(({ seat, cell }) => [seat, cell])),
+  );
   const coin = Object.assign(new Image(), { src: stage.asset("coin.svg") });
 
-  function placeOf({ seat, cell: [x, y] }, now) {
-    const [fromX, fromY] = before.runners.find((runner) => runner.seat === seat)?.cell ?? [x, y];
-    const isStep = Math.abs(x - fromX) + Math.abs(y - fromY) === 1;
-    const left = isStep ? Math.min(1, Math.max(0, 1 - (now - shownAt) / GLIDE_MILLISECONDS)) : 0;
-    return [x + (fromX - x) * left, y + (fromY - y) * left];
-  }
-
-  function paint(pen, now) {
+  function paint(pen) {
     const [width, height] = view.size.map((cells) => cells * CELL);
     pen.fillStyle = "#1b2333";
     pen.fillRect(0, 0, width, height);
@@ -38,7 +55,7 @@ export default function (stage) {
     }
     pen.font = "24px sans-serif";
     view.runners.forEach((runner, index) => {
-      const place = placeOf(runner, now);
+      const place = (runner.seat === stage.seat ? own() : cells()[runner.seat]) ?? runner.cell;
       if (runner.seat === stage.seat) disc(pen, place, 0.5, "white");
       disc(pen, place, 0.4, stage.colour(runner.seat));
       const x = ((index % 4) + 0.5) * (width / 4);
@@ -52,7 +69,7 @@ export default function (stage) {
     hint: "You have the white ring. Steer with the arrow keys.",
     show(next) {
       const isFirst = !view;
-      [before, view, shownAt] = [view ?? next, next, performance.now()];
+      view = next;
       if (isFirst) stage.canvas(next.size[0] * CELL, next.size[1] * CELL + SCORES_HEIGHT, paint);
     },
     hear({ event, seat }) {

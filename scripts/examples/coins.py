@@ -93,8 +93,8 @@ class Coins(Game):
 
     def view(self, seat: int | None) -> Any:
         runners = [
-            {"seat": one, "name": self.players[one].name, "cell": r.cell, "score": r.score}
-            for one, r in sorted(self.runners.items())
+            {"seat": one, "name": self.players[one].name, **attrs.asdict(runner)}
+            for one, runner in sorted(self.runners.items())
         ]
         size = [WIDTH, HEIGHT]
         return {"seat": seat, "size": size, "runners": runners, "coins": self.coins}

@@ -1,5 +1,6 @@
 """A bad network for TCP, on loopback."""
 
+import random
 import select
 import socket
 import threading
@@ -13,8 +14,9 @@ from scripts.launch import HOST
 class Relay:
     """Delays both directions. While it is cut, nothing passes and nobody is told."""
 
-    def __init__(self, server_port, delay=0.0):
+    def __init__(self, server_port, delay=0.0, jitter=0.0):
         self._server_port, self.delay = server_port, delay
+        self._jitter, self._random = jitter, random.Random(0)
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
         self.is_cut = False
@@ -66,7 +68,8 @@ class Relay:
         data = b""
         with suppress(OSError):
             data = source.recv(65536)
-        self._in_flight.append((time.monotonic() + self.delay, self._peers[source], data))
+        delay = self.delay + self._random.uniform(-self._jitter, self._jitter)
+        self._in_flight.append((time.monotonic() + delay, self._peers[source], data))
         if not data:
             self._close(source)
 

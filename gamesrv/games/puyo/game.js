@@ -2,6 +2,7 @@
 
 import { SOUNDS } from "./sounds.js";
 import { CELL, paintPuyo, paintTray, slab, write } from "./sprites.js";
+import { steered } from "./steering.js";
 import { HEIGHT, WIDTH, Well } from "./well.js";
 
 const [MARGIN, GAP, TOP] = [6, 124, 48];
@@ -37,6 +38,10 @@ export const scores = (view) => view.sides.map((side) => side.score);
 
 export default function (stage) {
   const wells = [new Well(), new Well()];
+  // A well eases its pair by itself.
+  const ownPair = stage.predict(({ sides }, steps) => steered(sides[stage.seat], steps), {
+    glide: false,
+  });
   let view = null;
   let paintedAt = 0;
 
@@ -55,7 +60,7 @@ export default function (stage) {
     );
     pen.save();
     pen.translate(x, TOP);
-    wells[seat].paint(pen, seconds, now, SEAT_COLOURS[seat]);
+    wells[seat].paint(pen, seconds, now, SEAT_COLOURS[seat], seat === stage.seat && ownPair());
     pen.restore();
   }
 

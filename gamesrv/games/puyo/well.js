@@ -72,7 +72,8 @@ export class Well {
     }
   }
 
-  paint(pen, seconds, now, colour) {
+  /** A pair that is foreseen is painted in place of the view's. */
+  paint(pen, seconds, now, colour, foreseen) {
     pen.save();
     this.#shake = Math.max(0, this.#shake - seconds);
     pen.translate(0, Math.sin(now / 18) * this.#shake * 14);
@@ -84,7 +85,7 @@ export class Well {
     write(pen, "×", xOf(3), yOf(ROWS), 40, "#ff5d7399");
     if (this.side.all_clear) write(pen, "ALL CLEAR", WIDTH / 2, 110, 26, "#ffd23f88");
     this.#paintStacks(pen, seconds, now);
-    if (this.#pair) this.#paintPair(pen, seconds, now);
+    if (this.#pair) this.#paintPair(pen, seconds, now, foreseen || this.side.pair);
     if (this.side.phase === "lost") slab(pen, 0, 0, WIDTH, HEIGHT, 0, "#0c0b22aa");
     pen.restore();
     this.#paintEffects(pen, seconds);
@@ -119,8 +120,8 @@ export class Well {
     );
   }
 
-  #paintPair(pen, seconds, now) {
-    const [eased, { colours, column, row, direction }] = [this.#pair, this.side.pair];
+  #paintPair(pen, seconds, now, { colours, column, row, direction }) {
+    const eased = this.#pair;
     const part = 1 - Math.exp(-32 * seconds);
     const turn = ((((QUARTERS[direction] - eased.quarters) % 4) + 6) % 4) - 2;
     eased.column += (column - eased.column) * part;

@@ -61,10 +61,13 @@ export class Board {
   #use(game, module) {
     this.#ending?.abort();
     const { signal } = (this.#ending = new AbortController());
+    const ifCurrent = (read) => () => (this.#isCurrent ? read() : null);
     const host = {
       play: (input) => this.#play(input),
       isRunning: () => isRunning(client.state),
       needText: () => this.#askForView(),
+      smooth: (pick) => ifCurrent(client.smooth(pick)),
+      predict: (rule, options) => ifCurrent(client.predict(rule, options)),
     };
     const stage = new Stage(game, module, host, signal);
     const pad = controls(game, stage, () => this.#isSeated, signal);

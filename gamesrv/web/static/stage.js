@@ -20,9 +20,13 @@ export class Stage {
   #module;
   #host;
   #drawing;
+  #view = null;
   #ending = null;
 
-  /** `host` has `play(input)`, and `isRunning()`, and `needText()` for when the module fails. */
+  /**
+   * `host` has `play(input)`, and `isRunning()`, and `needText()` for when the module fails. For a
+   * live match, it has the client's `smooth` and `predict` too.
+   */
   constructor(game, module, host, signal) {
     [this.#game, this.#module, this.#host] = [game, module, host];
     signal.addEventListener("abort", () => this.#ending.abort());
@@ -58,6 +62,7 @@ export class Stage {
   }
 
   show({ view, text, screen }) {
+    this.#view = view;
     this.#guarded(() => this.#drawing.show(this.hasScreen ? screen : this.isText ? text : view));
   }
 
@@ -116,6 +121,9 @@ export class Stage {
         return self.seat;
       },
       play: (input) => this.#host.play(input),
+      smooth: (pick) => this.#orOfView(this.#host.smooth?.(pick), pick),
+      predict: (rule, options) =>
+        this.#orOfView(this.#host.predict?.(rule, options), (view) => rule(view, [])),
       canvas: (width, height, paint) => {
         size = { width, height };
         const guarded = (pen, now) => this.#guarded(() => paint(pen, now));
@@ -135,6 +143,11 @@ export class Stage {
         );
       },
     };
+  }
+
+  /** In a replay, and while the client has no view for this drawing, the last one shown serves. */
+  #orOfView(live, ofView) {
+    return () => live?.() ?? (this.#view === null ? null : ofView(this.#view));
   }
 
   #target({ input, label = input, x, y, width, height }, size) {
