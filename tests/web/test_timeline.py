@@ -1,0 +1,64 @@
+"""Smoothing and prediction, in made-up time. The round trip is two ticks."""
+
+from itertools import pairwise
+from random import Random
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.web.node import NO_NODE, call
+
+PLAYED = (100, "frame", 1, 0), (150, "play", 1, "5")
+
+
+def felt(*lines):
+    return call("tests/web/feeling.js", "felt", [lines])[0]
+
+
+class TimelineTests(SynchronousTestCase):
+    skip = NO_NODE
+
+    def test_the_server_is_half_a_round_trip_ahead_of_its_frames(self):
+        self.assertEqual(felt((100, "frame", 1, 0), (150, "serverTick")), [2.5])
+
+    def test_an_input_is_foreseen_at_its_tick_until_a_frame_shows_it(self):
+        read = felt(
+            *(*PLAYED, (150, "steps"), (300, "frame", 3, 0), (350, "ack", 1, 5), (350, "steps")),
+            *((400, "frame", 4, 0), (400, "exact"), (500, "frame", 5, 5), (500, "exact")),
+        )
+        expected, told = [[2, []], [3, []], [4, ["5"]]], [[4, []], [5, ["5"]], [6, []]]
+        self.assertEqual(read, [expected, told, 5, 5])
+
+    def test_a_refusal_a_pause_a_drop_and_a_new_match_take_it_back(self):
+        for undoing in (
+            [(300, "refused"), (300, "ack", 1, 4)],
+            [(300, "ack", 1, 4), (300, "refused")],
+            [(300, "state", {"world": {"phase": "paused", "tick_rate": 10}})],
+            [(300, "state", {"link": "connecting"}), (310, "state", {"link": "online"})],
+            [(300, "state", {"result": {}})],
+            [(300, "frame", 0, None), (310, "frame", 0, 0)],
+        ):
+            self.assertEqual(felt(*PLAYED, (150, "exact"), *undoing, (350, "exact")), [5, 0])
+
+    def test_a_correction_glides_to_where_the_server_says(self):
+        looks = [(now, "gliding") for now in range(400, 1200, 16)]
+        told = (350, "ack", 1, 4), (400, "gliding"), (400, "frame", 4, 2)
+        before, *path = felt(*PLAYED, *told, *looks)
+        self.assertEqual((before, path[0]), (5, 5))
+        self.assertTrue(all(0 <= a - b < 0.6 for a, b in pairwise(path)))
+        self.assertAlmostEqual(path[-1], 2, places=2)
+
+    def test_without_frames_it_stops_a_second_on_but_still_shows_an_input(self):
+        steps, exact = felt(PLAYED[0], (9000, "steps"), (9000, "play", 1, "5"), (9000, "exact"))
+        self.assertEqual((len(steps), exact), (11, 5))
+
+    def test_steady_motion_stays_steady_under_jitter_and_ends_at_the_last_frame(self):
+        random = Random(1)
+        frames = [
+            (100 * tick + random.uniform(0, 60), "frame", tick, tick) for tick in range(1, 99)
+        ]
+        looks = [(now, "smoothed") for now in range(3000, 9000, 20)]
+        *path, end = felt(*sorted(frames + looks), (20_000, "smoothed"))
+        speeds = [(b - a) / 0.2 for a, b in pairwise(path)]
+        self.assertGreater(min(speeds), 0.5)
+        self.assertLess(max(speeds), 1.5)
+        self.assertEqual(end, 98)
