@@ -52,13 +52,29 @@ class Refused(Spoken):
     message: str
 
 
-class Said(Spoken):
+Hearers = Literal["everyone", "team", "some", "watchers", "nobody"]
+_MARKS = {"team": " (to the team)", "some": " (in private)", "watchers": " (to watchers)"}
+
+
+class Said(Spoken, omit_defaults=True):
     sender: str = msgspec.field(name="from")
     #: 0 is the lobby.
     world: int
+    to: Hearers = "everyone"
 
     def encoded(self) -> Message:
-        return Message(json_line(self), f"<{self.sender}> {self.text}")
+        return Message(json_line(self), said_line(self.sender, self.to, self.text))
+
+
+def said_line(sender: str, to: str, text: str) -> str:
+    """The mark is within the brackets, where no message can imitate it."""
+    return f"<{sender}{_MARKS.get(to, '')}> {text}"
+
+
+class ChatHearers(Spoken, tag="chat_hearers"):
+    world: int
+    to: Hearers
+    seats: list[int]
 
 
 class Matched(Spoken):
@@ -82,13 +98,14 @@ class Roster(Spoken):
     clock: float | None
 
 
-class Start(Spoken):
+class Start(Spoken, omit_defaults=True):
     world: int
     players: list[str]
     rated: bool
+    teams: list[str] = []
 
 
-class Result(Spoken):
+class Result(Spoken, omit_defaults=True):
     world: int
     winners: list[int]
     places: list[int]
@@ -96,6 +113,7 @@ class Result(Spoken):
     players: list[str]
     record: int
     ratings: list[tuple[int, int]]
+    teams: list[str] = []
 
 
 Closing = Literal["closed", "moved", "called_off"]

@@ -13,7 +13,7 @@ from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.worlds.announcements import WorldListing
+from gamesrv.server.worlds.listings import WorldListing
 from gamesrv.server.worlds.registry import WorldRegistry
 
 

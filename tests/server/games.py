@@ -258,3 +258,51 @@ class Fragile(Game):
     @classmethod
     def bot(cls, view, level, random):
         return str(1 / (view != "bot"))
+
+
+@attrs.define
+class Tug(Duel):
+    """Red against Blue. Each team talks among itself, until told otherwise."""
+
+    version = "1"
+    seats = range(2, 7)
+    default_players = 4
+    seat_teams = ("Red", "Blue")
+    rotate_seats = True
+
+    talk: str = "team"
+
+    def play(self, seat, text):
+        if text.startswith("talk "):
+            self.talk = text.removeprefix("talk ")
+        else:
+            super().play(seat, text)
+
+    def heard_by(self, seat):
+        mates = [one for one in self.present if self.team_at(one) == self.team_at(seat)]
+        return {"team": mates, "open": None, "hush": [], "first": [0]}[self.talk]
+
+
+@attrs.define
+class Relay(Game):
+    """Pairs who sit side by side, with no bot."""
+
+    version = "1"
+    seats = range(4, 7)
+    seat_teams = ("Red", "Red", "Blue", "Blue", "Red", "Blue")
+    rotate_seats = True
+
+    def play(self, seat, text):
+        self.finish([seat], "said so")
+
+
+@attrs.define
+class Scrum(Plaza):
+    """An arena with teams, which falls silent after its tenth tick."""
+
+    version = "1"
+    seats = range(1, 7)
+    seat_teams = ("Red", "Blue")
+
+    def heard_by(self, seat):
+        return None if self.ticks < 10 else []

@@ -23,6 +23,11 @@ RUNS = (
     "rps players=2 seed=1",
     "secret",
     "botless",
+    "tug",
+    "tug players=1",
+    "tug players=6",
+    "relay players=5",
+    "scrum",
 )
 PLAIN = "ready", "ready", "leave", "look", "bot", "start", "rematch", "rematch", "unmatch", "who"
 INPUTS = "add", "add", "win", "r", "p", "eject 0", "eject 1", "freeze", "nonsense"
@@ -90,6 +95,7 @@ class RandomUseTests(ServerCase):
             f"match {chance.choice(['duel', 'duel', 'plaza'])}": 1.5,
             f"play {chance.choice(INPUTS)}": 8,
             chance.choice(PLAIN): 6,
+            f"seat {chance.choice(['red', 'blue', 0, 1, 3])}": 3,
             chance.choice([f"kill {world}", "quit", "kick ann", "say hi"]): 1,
         }
         [line] = chance.choices([*lines], [*lines.values()])

@@ -209,7 +209,7 @@ class App:
         if self._clock is not None and world["phase"] != "over":
             passed = time.monotonic() - self._clock_at if world["phase"] == "playing" else 0
             parts.append(f"{max(0, math.ceil(self._clock - passed))} s left")
-        return " | ".join([*parts, link, ", ".join(seat["name"] for seat in world["seats"])])
+        return " | ".join([*parts, link, wording.seated(world)])
 
     def _keys(self, world: Message | None) -> list[str]:
         if not self._client.is_connected:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gamesrv.protocol.events import said_line
 from gamesrv.protocol.requests import Message
 
 _KEY_LABELS = {"ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→", " ": "Space"}
@@ -23,7 +24,17 @@ def phase_keys(world: Message, seat: int | None) -> list[str]:
     late = [one for one in world["seats"] if not one["ready"]]
     if world["phase"] == "paused" and late and all(one["seat"] != seat for one in late):
         return [f"Paused. Waiting for {', '.join(one['name'] for one in late)}."]
-    return PHASE_KEYS.get(world["phase"], [])
+    teams = dict.fromkeys(world["teams"] if world.get("choosing") else ())
+    choice = [f"/seat {'|'.join(teams)}: choose a team"] if teams else []
+    return [*PHASE_KEYS.get(world["phase"], []), *choice]
+
+
+def seated(world: Message) -> str:
+    teams: dict[str, list[str]] = {}
+    for one in world["seats"]:
+        team = f"{world['teams'][one['seat']]}: " if "teams" in world else ""
+        teams.setdefault(team, []).append(one["name"])
+    return " | ".join(team + ", ".join(names) for team, names in teams.items())
 
 
 def control_keys(controls: Sequence[Message]) -> list[str]:
@@ -48,6 +59,8 @@ def event_text(event: Message) -> str:
     match event["event"]:
         case "state" | "frame":
             return ""
+        case "said":
+            return said_line(event["from"], event.get("to", ""), text)
         case "start":
             return text.partition("\n")[0]
         case "result":

@@ -10,7 +10,7 @@ from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command
-from gamesrv.server.worlds.verbs import AddBot, Leave, Look, Ready, Rematch, StartEarly
+from gamesrv.server.worlds.verbs import AddBot, ChooseSeat, Leave, Look, Ready, Rematch, StartEarly
 
 _SILENCE = Reply("")
 
@@ -57,6 +57,12 @@ async def bot(call: Call, level: str = "") -> None:
     """Put a bot in a free seat of your world."""
     chosen = typing.cast(Level, choice(level, *typing.get_args(Level))) if level else None
     await call.do(AddBot(chosen))
+
+
+@command("seat <choice...>", Needs.LOGIN, saves=True, spends=STARTING)
+async def seat(call: Call, wanted: str) -> None:
+    """Choose a team by its name, or a seat by its number, for the coming match."""
+    await call.do(ChooseSeat(wanted))
 
 
 @command("start", Needs.LOGIN, saves=True, spends=STARTING)

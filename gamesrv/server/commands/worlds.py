@@ -67,10 +67,15 @@ async def world(call: Call, id: str) -> Reply:
     lines = [
         f"world {found['id']};{found['game']};{', '.join([found['phase'], *marks])}",
         "options " + " ".join(f"{k}={v}" for k, v in found["options"].items() if v is not None),
-        *(f"seat {seat['seat']};{seat['name']}{_lack(seat, found)}" for seat in found["seats"]),
+        *(_seat_line(seat, found) for seat in found["seats"]),
         f"watchers {found['watchers']}",
     ]
     return Reply("\n".join(lines), {"world": found})
+
+
+def _seat_line(seat: dict[str, Any], world: dict[str, Any]) -> str:
+    team = f";{world['teams'][seat['seat']]}" if "teams" in world else ""
+    return f"seat {seat['seat']};{seat['name']}{team}{_lack(seat, world)}"
 
 
 def _lack(seat: dict[str, Any], world: dict[str, Any]) -> str:

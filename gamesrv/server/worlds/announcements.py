@@ -1,19 +1,17 @@
 """What the server itself says in a world."""
 
 from collections.abc import Iterable
-from typing import Any
-
-import msgspec
 
 from gamesrv.engine.match import Match
-from gamesrv.engine.record import verdict
+from gamesrv.engine.record import named_teams, verdict
 from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game.state import Result
+from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import Message, json_line
+from gamesrv.server.worlds.lineup import team_at
 from gamesrv.server.worlds.seating import Seat
-from gamesrv.server.worlds.spec import WorldSpec
 
 _LISTED_CONTROLS = 10
 PAUSED = (
@@ -30,45 +28,21 @@ _IDLE = "You have kept the others waiting, and now only watch"
 IDLE = Message(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
 
 
-class WorldListing(msgspec.Struct, frozen=True, gc=False):
-    id: int
-    game: str
-    phase: str
-    players: int
-    wanted: int
-    watchers: int
-    open: bool
-    private: bool
-
-
-def details(
-    listing: WorldListing, spec: WorldSpec, is_rated: bool, seats: Iterable[Seat]
-) -> dict[str, Any]:
-    return msgspec.structs.asdict(listing) | {
-        "options": spec.options,
-        "creator": spec.creator and spec.creator.name,
-        "rated": is_rated,
-        "seeded": spec.seed is not None,
-        "seats": [
-            {
-                "seat": seat.number,
-                "name": seat.name,
-                "bot": seat.bot,
-                "connected": bool(seat.session or seat.bot),
-                "ready": not seat.is_awaited,
-                "rematch": seat.wants_rematch,
-                "expires": seat.expiry and seat.expiry.alarm.seconds_left,
-            }
-            for seat in seats
-        ],
-    }
-
-
-def waiting(world: int, rules: Rules, missing: int) -> str:
+def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> str:
     if missing <= 0:
         return "Waiting for the others to arrive"
     bot = ", or type: bot" if has_bot(rules) else ""
-    return f"Waiting for {missing} more. A friend can type: join {world}{bot}"
+    text = f"Waiting for {missing} more. A friend can type: join {world}{bot}"
+    names, teams = [seat.name for seat in seats], [team_at(rules, seat.number) for seat in seats]
+    if not (rules.seat_teams and names):
+        return text
+    sides = ", ".join(named_teams(names, teams, range(len(names))))
+    choices = " or ".join(f"seat {team}" for team in dict.fromkeys(rules.seat_teams))
+    return f"{text}. So far: {sides}. To choose a team, use: {choices}"
+
+
+def joined(rules: Rules, seat: Seat) -> str:
+    return f"{seat.name} has joined {team_at(rules, seat.number)}".rstrip()
 
 
 def controls(rules: Rules) -> str:
@@ -82,17 +56,22 @@ def controls(rules: Rules) -> str:
 def start(world: int, match: Match, people: int, is_rated: bool | None) -> Message:
     """`is_rated` is None where that goes without saying."""
     rules, names, lines = type(match.game), [player.name for player in match.state.players], []
+    teams = teams_by_seat(rules.seat_teams, len(names))
     if len(names) > 1 or match.next_due is not None:
+        sides = " against ".join(named_teams(names, teams, range(len(teams))))
         who = "you have" if people == 1 else "someone has" if rules.drop_in else "everyone has"
         or_two = ", or two of you have moved" if people > 2 and not rules.tick_rate else ""
         lines = [
-            f"The match begins: {', '.join(names)}",
+            f"The match begins: {sides or ', '.join(names)}",
+            "Until someone moves, you may swap sides with: seat TEAM"
+            * (is_rated is None and bool(teams)),
             _RATED[is_rated],
             f"Time stands still until {who} sent an input, or the command: ready{or_two}",
             "Send an input as a datagram, or with the command: play INPUT",
             controls(rules) if len(rules.controls) <= _LISTED_CONTROLS else "",
         ]
-    return events.Start("\n".join(filter(None, lines)), world, names, bool(is_rated)).encoded()
+    text = "\n".join(filter(None, lines))
+    return events.Start(text, world, names, bool(is_rated), teams).encoded()
 
 
 def missed(one: MissedResult) -> events.Result:
@@ -127,4 +106,5 @@ def _result(
         players=names,
         record=receipt.record,
         ratings=receipt.ratings,
+        teams=outcome.teams,
     )

@@ -68,9 +68,8 @@ def _run(world: World) -> None:
 
 def reserve(world: World, people: Sequence[Identity]) -> None:
     """Hold the seats for those whom the queue has brought together."""
-    for person in people:
-        world.seats.add(Seat(person))
-    world.seats.close_ranks()
+    for number, person in enumerate(people):
+        world.seats.add(Seat(person, number=number))
     _wait(world, phases.NO_SHOW, _call_off_for_no_show)
 
 

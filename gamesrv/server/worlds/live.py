@@ -17,6 +17,7 @@ from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
+from gamesrv.server.worlds.chat import Chat
 from gamesrv.server.worlds.frames import Frames
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.saver import SavedMatch, WorldSaver
@@ -37,6 +38,7 @@ class Host(Protocol):
     services: Services
     guard: Guard
     audience: Audience
+    chat: Chat
     saver: WorldSaver
 
     def refuse(self, session: Session, reason: str, /) -> None: ...
@@ -79,6 +81,7 @@ class Live:
         host, self._rate = self._host, self.match.game.tick_rate
         self._guard, self._frames = host.guard, host.audience.frames
         self._alarm = Alarm(host.services.clock)
+        host.chat.follow(self.match)
         for seat in self.match.game.present:
             self._seat(seat, self.people[seat])
 
@@ -273,6 +276,7 @@ class Live:
         if not has_frames:
             self._host.saver.played()
         self._host.audience.publish(match, news, has_frames=has_frames)
+        self._host.chat.changed()
         for seat in news.ejected:
             if bot := self._bots.pop(seat, None):
                 bot.stop()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gamesrv.engine.match import Match
+from gamesrv.engine.rules import seats_for
 from gamesrv.game import Player, Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import Closed, notice, refusal
@@ -115,11 +116,14 @@ class LocalWorld:
     def admit(self, seat: Seat, session: Session) -> bool:
         """Add a seat for the session's person or its bot, unless the game refuses."""
         world, live = self.world, self.world.in_play
-        fillers = world.fillers(world.options.players) if not live and world.missing == 1 else 0
+        wanted = world.options.players
+        fillers = seats_for(world.rules, wanted) - wanted if not live and world.missing == 1 else 0
         world.services.bots.require(session.holder, fillers + bool(seat.bot))
         if live:
+            # A bot is named after its seat.
+            seat.number = live.match.free_seat or 0
             try:
-                seat.number = live.join(seat.player, seat.person)
+                live.join(seat.player, seat.person)
             except Refused as refused:
                 world.audience.tell(refusal(str(refused)), [session])
                 live.publish()
@@ -153,7 +157,8 @@ class LocalWorld:
             text = "Your seat has moved to another of your connections"
             world.audience.tell(Closed(text, self.id, "moved").encoded(), [previous])
         if is_new or not (previous or (world.is_queued and not world.live)):
-            world.announce(f"{seat.name} {'has joined' if is_new else 'is back'}", but=session)
+            line = announcements.joined(world.rules, seat) if is_new else f"{seat.name} is back"
+            world.announce(line, but=session)
         if self.begin_if_full(session):
             return
         if not is_new:
@@ -184,11 +189,12 @@ class LocalWorld:
         if world.live:
             self.show(session, world.live.match)
         elif session.is_json:
-            count = world.options.players + world.fillers(world.options.players)
-            players = [seat.player for seat in world.seats] + [Player("")] * count
-            world.audience.preview(session, world.set_up(players[:count]))
+            at = {seat.number: seat.player for seat in world.seats}
+            players = [at.get(number, Player("")) for number in range(world.table_size)]
+            world.audience.preview(session, world.set_up(players))
 
     def show(self, session: Session, match: Match) -> None:
         self.world.audience.look(session, match)
+        self.world.chat.remind(session)
         if self.world.outcome:
             self.world.audience.tell(self.world.outcome, [session])

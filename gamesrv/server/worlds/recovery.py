@@ -11,6 +11,7 @@ from gamesrv.engine.version import Version
 from gamesrv.model.storage import StoredWorld
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.attendance import await_players, review
+from gamesrv.server.worlds.lineup import arrange
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.saver import SavedMatch, SavedWorld
 from gamesrv.server.worlds.seating import Seat
@@ -95,4 +96,7 @@ def seat_players(world: World, saved: SavedWorld) -> None:
     world.matches, world.was_used = saved.matches, bool(saved.matches or saved.seats)
     for one in saved.seats:
         world.seats.add(Seat(*attrs.astuple(one, recurse=False)))
+    if not world.live:
+        # A newer version of the game may have another table.
+        arrange(world.rules, world.seats, world.table_size)
     await_players(world)

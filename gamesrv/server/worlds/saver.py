@@ -26,6 +26,7 @@ class SavedSeat:
     number: int
     holder: Holder = NOBODY
     has_moved: bool = False
+    chosen: int | None = None
 
 
 @attrs.frozen

@@ -11,6 +11,9 @@ from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.services import Services
 
+#: The number of a newcomer's seat, until the table is arranged.
+UNPLACED = -1
+
 
 @attrs.define(eq=False)
 class Seat:
@@ -20,11 +23,15 @@ class Seat:
     bot: Level | None = None
     #: Whether it is a bot that only fills up the present match.
     is_filler: bool = False
-    number: int = 0
+    number: int = UNPLACED
     #: Whose limits a bot counts against.
     holder: Holder = NOBODY
     #: Whether an input of theirs has been accepted while the match was starting.
     has_moved: bool = False
+    #: Its number in the coming match, if that was chosen.
+    chosen: int | None = None
+    #: Other people's seats, any of which its person would swap it for.
+    wants: tuple[int, ...] = ()
     session: Session | None = None
     #: Whether its person is on the way here from another world.
     is_reserved: bool = False
@@ -38,6 +45,10 @@ class Seat:
     @property
     def name(self) -> str:
         return self.person.name if self.person else f"{self.bot} bot {self.number + 1}"
+
+    @property
+    def coming(self) -> int:
+        return self.number if self.chosen is None else self.chosen
 
     @property
     def player(self) -> Player:
@@ -94,10 +105,11 @@ class Seating:
         else:
             worlds.remove(self._world)
 
-    def close_ranks(self) -> None:
-        """Between matches, seats count from 0 with no gap."""
-        for number, seat in enumerate(self._seats):
+    def renumber(self, at: dict[int, Seat]) -> None:
+        self._seats = [at[number] for number in sorted(at)]
+        for number, seat in at.items():
             seat.number, seat.wants_rematch = number, False
+            seat.chosen = None if seat.chosen is None else number
             if seat.session:
                 seat.session.seat = number
 
@@ -108,6 +120,6 @@ class Seating:
         for seat in self._seats:
             seat.is_ready = seat.has_moved = seat.is_cut_off = False
 
-    @property
-    def lowest_free(self) -> int:
-        return min(set(range(len(self) + 1)) - {seat.number for seat in self._seats})
+    def forget_choices(self) -> None:
+        for seat in self._seats:
+            seat.chosen, seat.wants = None, ()

@@ -1,14 +1,19 @@
 """What a session may do in a world. Each verb runs on the world's node, inside its guard."""
 
+from collections import Counter
+
 from gamesrv.engine.rules import has_bot
 from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Said, refusal
+from gamesrv.protocol.events import refusal
 from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.worlds import announcements, lineup
 from gamesrv.server.worlds.attendance import review, vacate
+from gamesrv.server.worlds.choosing import choose
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.world import World
 
 
 class Admit(Verb, tag="admit"):
@@ -131,11 +136,35 @@ class AddBot(Verb, tag="bot"):
             raise CommandError("no_bot", f"The game {world.spec.game} has no bot")
         if not world.has_room:
             raise CommandError("world_full", "There is no free seat for a bot")
-        level, number = self.level or world.options.level, world.seats.lowest_free
-        if here.admit(bot := Seat(None, level, number=number, holder=session.holder), session):
-            world.announce(f"{bot.name} has joined")
+        bot = Seat(None, self.level or world.options.level, holder=session.holder)
+        if here.admit(bot, session):
+            world.announce(announcements.joined(world.rules, bot))
             if not here.begin_if_full(session) and world.live:
                 world.live.publish()
+
+
+class ChooseSeat(Verb, tag="choose seat"):
+    #: A seat's number, or a team's name.
+    wanted: str
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        world = here.world
+        if choose(world, here.seat_of(session), self.wanted) and world.phase is not Phase.OVER:
+            had_begun = world.phase is Phase.STARTING
+            world.clear_table()
+            if had_begun:
+                # With a new deal, since they have seen each other's seats.
+                world.begin(session.holder)
+
+
+def _require_table(world: World, seats: list[Seat], session: Session) -> None:
+    """Refuses unless these can play as they sit, with bots in any seats between."""
+    rules, fillers = world.rules, lineup.fillers(world.rules, seats)
+    if not has_bot(rules) and rules.seat_teams and not rules.drop_in:
+        needs = Counter(lineup.lacking(rules, seats))
+        if problem := " and ".join(f"{team} needs {n} more" for team, n in needs.items()):
+            raise CommandError("too_few_players", f"{problem}; wait, or use: seat TEAM")
+    world.services.bots.require(session.holder, fillers)
 
 
 class StartEarly(Verb, tag="start"):
@@ -148,10 +177,10 @@ class StartEarly(Verb, tag="start"):
             raise CommandError("world_full", "Every seat is taken; use the command: rematch")
         if creator and creator != session.who and world.seats.of(creator):
             raise CommandError("not_allowed", f"Only {creator.name} may start this world early")
-        fillers = world.fillers(sum(not seat.is_filler for seat in world.seats))
-        if fillers and not has_bot(world.rules):
+        seats = [seat for seat in world.seats if not seat.is_filler]
+        if not has_bot(world.rules) and (fillers := lineup.fillers(world.rules, seats)):
             raise CommandError("too_few_players", f"The game needs {fillers} more players")
-        world.services.bots.require(session.holder, fillers)
+        _require_table(world, seats, session)
         world.clear_table()
         world.begin(session.holder)
 
@@ -167,11 +196,11 @@ class Rematch(Verb, tag="rematch"):
         is_short = world.missing > 0 and len(world.seats) < len(world.live.players)
         if is_short and not world.rules.drop_in:
             raise CommandError("opponent_left", "A player has left; wait for another, or use: bot")
-        world.services.bots.require(session.holder, world.fillers(len(world.seats)))
+        _require_table(world, list(world.seats), session)
         seat.wants_rematch = True
         if world.rules.drop_in or all(other.wants_rematch for other in world.seats.people):
             if world.rules.rotate_seats:
-                world.seats.rotate()
+                lineup.rotate(world.rules, world.seats)
             world.begin(session.holder)
         else:
             world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
@@ -181,9 +210,4 @@ class Say(Verb, tag="say"):
     text: str
 
     def run(self, here: LocalWorld, session: Session) -> None:
-        world = here.world
-        others = (one for one in world.audience.viewers if one is not session)
-        if session.seat is None and world.is_rated and world.in_play:
-            # Or a watcher could help a player.
-            others = (one for one in others if one.seat is None)
-        world.services.broadcast(others, Said(self.text, session.who.name, here.id).encoded())
+        here.world.chat.say(session, self.text, is_rated=here.world.is_rated)

@@ -18,11 +18,12 @@ from gamesrv.model.storage import Finished, Receipt
 from gamesrv.protocol.events import Closed, Closing, Roster, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import announcements, phases
-from gamesrv.server.worlds.announcements import WorldListing
+from gamesrv.server.worlds import announcements, lineup, phases
 from gamesrv.server.worlds.audience import Audience
+from gamesrv.server.worlds.chat import Chat
 from gamesrv.server.worlds.deadlines import Deadlines
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.listings import WorldListing, details_of, listing_of
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase, Trigger
 from gamesrv.server.worlds.rosters import Rosters
@@ -52,6 +53,7 @@ class World:
         self.audience = Audience(id, services.committer, self.guard)
         self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
         self.deadlines = Deadlines(services)
+        self.chat = Chat(id, services, self.audience, self.guard)
         self._rosters = Rosters(services.clock, self.audience, self._roster)
         self._ungreeted: set[Session] = set()
         self._use(spec, version)
@@ -126,46 +128,42 @@ class World:
         self._next_seed = self._next_seed or self.spec.seed_for(self.matches + 1)
         return self._next_seed
 
-    def fillers(self, seated: int) -> int:
-        """How many bots it takes to make up a match with so many others."""
-        return seats_for(self.rules, seated) - seated
+    @property
+    def table_size(self) -> int:
+        """How many seats there are to choose from."""
+        playing = len(self.live.match.state.players) if self.live else 0
+        wanted = seats_for(self.rules, max(self.options.players, len(self.seats)))
+        return playing if self.in_play else max(playing, wanted)
+
+    @property
+    def may_choose(self) -> bool:
+        """Seats, that is. The last to arrive has until somebody moves."""
+        is_fresh = len(self.seats) == self.table_size and not any(s.has_moved for s in self.seats)
+        is_early = self.phase is Phase.WAITING or (self.phase is Phase.STARTING and is_fresh)
+        return self.phase is Phase.OVER or (is_early and not self.is_queued)
 
     # What others are told, and what is saved.
 
     @property
     def listing(self) -> WorldListing:
-        self._listing = self._listing or self.fresh_listing()
+        self._listing = self._listing or listing_of(self)
         return self._listing
 
-    def fresh_listing(self) -> WorldListing:
-        return WorldListing(
-            id=self.id,
-            game=self.spec.game,
-            phase=self.phase,
-            players=len(self.seats),
-            wanted=self.options.players,
-            watchers=len(self.audience.viewers) - sum(bool(seat.session) for seat in self.seats),
-            open=self.has_room,
-            private=self.spec.is_private,
-        )
-
     def details(self) -> dict[str, Any]:
-        details = announcements.details(self.fresh_listing(), self.spec, self.is_rated, self.seats)
-        deadline = None if self.phase is Phase.PLAYING else self.deadlines.seconds_left
-        game = {"version": self.version.name, "tick_rate": self.rules.tick_rate}
-        return details | game | {"deadline": deadline}
+        return details_of(self)
 
     def _roster(self, text: str) -> Message:
         return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
 
     @property
     def waiting_text(self) -> str:
-        return announcements.waiting(self.id, self.rules, self.missing)
+        return announcements.waiting(self.id, self.rules, self.missing, self.seats)
 
     def announce(self, line: str = "", but: Session | None = None) -> None:
         """The roster has changed."""
         self._listing = None
         self._rosters.changed(line, but)
+        self.chat.changed()
 
     def greet(self, line: str = "", only: Session | None = None) -> None:
         """Give this session its roster now, or else all who have not had one yet."""
@@ -186,7 +184,7 @@ class World:
         self._listing = self.listing
         match = self.live.saved(journal_size, is_under_way=self.is_under_way) if self.live else None
         seats = [
-            SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder, s.has_moved)
+            SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder, s.has_moved, s.chosen)
             for s in self.seats
         ]
         is_rated = self.is_rated and self.phase is not Phase.OVER
@@ -248,9 +246,10 @@ class World:
     def begin(self, holder: Holder) -> None:
         self.take_newest()
         self._starter = holder
-        for _ in range(self.fillers(len(self.seats))):
+        for _ in range(lineup.fillers(self.rules, list(self.seats))):
             self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
-        self.seats.close_ranks()
+        lineup.arrange(self.rules, self.seats, len(self.seats))
+        self.seats.forget_choices()
         players = [seat.player for seat in self.seats]
         match = self.set_up(players)
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
@@ -331,8 +330,8 @@ class World:
         for seat in self.seats:
             if seat.is_filler:
                 self.seats.remove(seat)
-        self.seats.close_ranks()
         self.take_newest()
+        lineup.arrange(self.rules, self.seats, self.table_size)
         self.step(Trigger.CLEAR)
 
     # The end.
@@ -382,6 +381,7 @@ class World:
         for seat in self.seats:
             self.seats.remove(seat)
         self._rosters.stop()
+        self.chat.stop()
         self._on_close(self.id)
 
     def suspend(self) -> None:
@@ -392,5 +392,6 @@ class World:
             self.live.stop()
         self.deadlines.keep_only(Phase.CLOSED)
         self._rosters.stop()
+        self.chat.stop()
         for seat in self.seats:
             seat.stop_expiry()
