@@ -88,6 +88,9 @@ function paintFloor(pen, size) {
   pen.strokeRect(0, 0, size, size);
 }
 
+export const scores = (view) =>
+  Object.fromEntries(view.leaders.map(([seat, , mass]) => [seat, mass]));
+
 export function cover(pen) {
   paintFloor(pen, 400);
   for (let n = 1; n < 16; n++) paintPellet(pen, [(n * 83) % 320, (n * 47) % 150], 0);

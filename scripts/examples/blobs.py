@@ -8,7 +8,7 @@ import attrs
 
 from gamesrv.game import Control, Game, Level, Random, Refused, shared_part
 
-AREA, AREAS = 500, 6
+AREA, AREAS = 500, 5
 SIZE = AREA * AREAS
 PELLETS_AN_AREA, FIRST_MASS = 16, 10
 #: A dash counts down from the first, and is fast until the second.
@@ -54,7 +54,7 @@ class Blobs(Game):
     dash. Eat pellets and smaller blobs. The biggest after two minutes wins.
     """
     seats = range(1, 51)
-    default_players = 10
+    default_players = 8
     drop_in = True
     tick_rate = 20
     show_every = 0.25
@@ -106,25 +106,26 @@ class Blobs(Game):
             blob.radius = min(110, math.isqrt(40 * blob.mass))
 
     def end_round(self) -> None:
-        self.finish([seat for seat, _, _ in self.leaders(1)], "the biggest blob")
+        masses = [self.blobs[s].mass if s in self.blobs else 0 for s in range(len(self.players))]
+        places = [1 + sum(other > mass for other in masses) for mass in masses]
+        self.finish(reason=f"a mass of {max(masses)}", places=places)
 
     @shared_part
     def area(self, area: tuple[int, int]) -> Any:
         here = {s: b for s, b in self.blobs.items() if (b.at[0] // AREA, b.at[1] // AREA) == area}
         return {"pellets": self.pellets[area], "blobs": here}
 
+    @shared_part
     def leaders(self, count: int) -> list[tuple[int, str, int]]:
         ranked = sorted(self.blobs.items(), key=lambda item: -item[1].mass)
         return [(seat, blob.name, blob.mass) for seat, blob in ranked[:count]]
-
-    shared_leaders = shared_part(leaders)
 
     def view(self, seat: int | None) -> Any:
         if seat is None or seat not in self.blobs:
             seat = max(self.blobs, key=lambda one: self.blobs[one].mass, default=None)
         centre = (0, 0) if seat is None else self.blobs[seat].at
         areas = [self.area(area) for area in areas_around(centre, AREA)]
-        return {"follows": seat, "size": SIZE, "areas": areas, "leaders": self.shared_leaders(5)}
+        return {"follows": seat, "size": SIZE, "areas": areas, "leaders": self.leaders(5)}
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> str:

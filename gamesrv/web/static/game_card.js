@@ -8,6 +8,9 @@ import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
 import { loadDrawing } from "./stage.js";
 
+/** An arena is filled with bots, but one person may run only a few. */
+const MOST_SEATED = 8;
+
 export const LEVELS = ["easy", "normal", "hard"];
 export const botLevel = () => lasting.get("level") ?? "normal";
 export const isForSeveral = (game) => game.seats.at(-1) > 1;
@@ -23,12 +26,14 @@ async function makeWorld(game, options, asking) {
 export async function playAlone(game, asking) {
   // A game that can be played alone would seat no bot by itself.
   const addsBot = game.bot && game.seats[0] === 1 && game.seats[1] === 2;
-  const options = [`players=${addsBot ? 2 : 1}`, `level=${botLevel()}`];
+  const crowd = game.drop_in ? Math.min(game.options.players, MOST_SEATED) : 0;
+  const players = addsBot ? Math.max(2, crowd) : 1;
+  const options = [`players=${players}`, `level=${botLevel()}`];
   const world = await makeWorld(game, options, asking);
   if (!world) return;
   if (addsBot) {
     await client.join(world);
-    await client.request("bot");
+    await Promise.all(Array.from({ length: players - 1 }, () => client.request("bot")));
   }
   go(address("play", world), { replace: screenName() === "queue" });
 }

@@ -12,7 +12,7 @@ import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js
 import { client, ownSeat, whenOnline } from "./player.js";
 import { outcomeFor, resultPanel } from "./result_panel.js";
 import { address, go, rename } from "./router.js";
-import { seatColour } from "./seat_colour.js";
+import { chipsOf } from "./seat_chips.js";
 import { shareBox } from "./share.js";
 import { setTitle } from "./site.js";
 import { tune } from "./sound.js";
@@ -176,7 +176,7 @@ class Table {
       seat.connected,
       seat === ownSeat(state),
     ]);
-    update(this.#seats, [chips], () => chips?.map((facts) => chip(...facts)));
+    update(this.#seats, [chips], () => chips && chipsOf(chips));
     this.#drawInvitation(world);
     this.#drawPanel(state);
     this.#drawHint();
@@ -271,16 +271,4 @@ class Table {
       sitting && button(sitting, () => this.#entrance.enter("play")),
     ]);
   }
-}
-
-function chip(number, name, isConnected, isMine) {
-  const note = isConnected ? isMine && "you" : "away";
-  const element = el(
-    isMine ? "li.mine" : "li",
-    null,
-    el("bdi", { title: name }, name),
-    note && el("small", null, note),
-  );
-  element.style.setProperty("--seat", seatColour(number));
-  return element;
 }
