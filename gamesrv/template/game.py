@@ -2,7 +2,7 @@ from typing import Any
 
 import attrs
 
-from gamesrv.game import Control, Game, Refused
+from gamesrv.game import Button, Control, Element, Game, Grid, Refused, Row, Text, Tile
 
 TAKES = ["1", "2", "3"]
 TURN_SECONDS = 30
@@ -17,7 +17,7 @@ class Template(Game):
     # The web page shows this, and telnet the docstring.
     page_help = "Take turns to press a button for 1, 2 or 3 sticks. Whoever takes the last wins."
     seats = 2
-    # Each control becomes a button in the browser and a key in the terminal.
+    # Each control is a key, in the browser and in the terminal.
     controls = tuple(Control(key=take, label=f"Take {take}", input=take) for take in TAKES)
 
     # The typed fields are the whole state. The server stores and restores them for you.
@@ -49,11 +49,14 @@ class Template(Game):
         return {"sticks": self.sticks, "yours": seat == self.turn % 2 and not self.result}
 
     @classmethod
-    def moves(cls, view: Any) -> list[str]:
-        """The server's bot picks one of these at random, until you write a `bot` method."""
-        return TAKES[: view["sticks"]] if view["yours"] else []
-
-    @classmethod
-    def draw(cls, view: Any) -> str:
-        hint = "Your turn: take 1, 2 or 3." if view["yours"] else ""
-        return f"{'| ' * view['sticks']}({view['sticks']} left)\n{hint}"
+    def draw_screen(cls, view: Any) -> list[Element]:
+        """For the page and the terminal. Until you write `bot`, a bot picks any of its inputs."""
+        allowed = TAKES[: view["sticks"]] if view["yours"] else []
+        sticks = [Tile("|", colour="orange") if at < view["sticks"] else Tile() for at in range(20)]
+        buttons = [Button(f"Take {n}", n if n in allowed else "", "yellow") for n in TAKES]
+        return [
+            Text(f"{view['sticks']} left", size="large"),
+            Grid(sticks, columns=5),
+            Text("Your turn" if view["yours"] else ""),
+            Row(buttons),
+        ]

@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from gamesrv.model.identity import NAME_LENGTH
-from tests.web.browser import TICTACTOE
 from tests.web.tables import COINS, GAMES, TableCase
 
 SIZES = {"width": 320, "height": 500}, {"width": 568, "height": 320}
@@ -18,9 +17,7 @@ UNREACHABLE = """all => all.filter((one) => {
 
 class SmallScreenTests(TableCase):
     def setUp(self):
-        self.open_page(
-            "--game", COINS, "--game", GAMES, "--game", str(TICTACTOE), "--site-title", NAMES[0]
-        )
+        self.open_page("--game", COINS, "--game", GAMES, "--site-title", NAMES[0])
         browser, address = self.page.context.browser, self.page.url
         self.page.close()
         self.page = browser.new_page(has_touch=True, viewport=SIZES[0])

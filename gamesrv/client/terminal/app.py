@@ -4,7 +4,7 @@ import math
 import textwrap
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from gamesrv.client import lobby
 from gamesrv.client.client import Client
@@ -130,10 +130,13 @@ class App:
             self._typed = key
         return True
 
-    def _begins_a_phrase(self, key: str, inputs: Iterable[str]) -> bool:
-        """Whether it begins an input of several words, such as "raise 5"."""
+    def _begins_a_phrase(self, key: str, inputs: Collection[str]) -> bool:
+        """Whether it begins an input such as "raise 5", or one such as "e2e4" that has no key."""
         moves = self._client.picture.moves if self._client.picture else ()
-        return any(" " in text and text[0].lower() == key.lower() for text in (*inputs, *moves))
+        phrases = [text for text in (*inputs, *moves) if " " in text]
+        if key.lower() not in map(str.lower, inputs):
+            phrases += [text for text in moves if len(text) > 1 and text not in inputs]
+        return any(text[0].lower() == key.lower() for text in phrases)
 
     def _go_back(self, world: Message | None) -> None:
         if not world:

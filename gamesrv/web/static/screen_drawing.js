@@ -51,7 +51,7 @@ export function screenDrawing(root, host, signal) {
     setCell((cell = LARGEST_CELL));
     paint();
   });
-  resizing.observe(root);
+  resizing.observe(root, { box: "border-box" });
   signal.addEventListener("abort", () => resizing.disconnect());
 
   return {
