@@ -70,7 +70,7 @@ class TextTests(SynchronousTestCase):
             "1:02 (running)",
             "[7♥: play 7h]  [2♣]",
             "Your clue: send clue <your text>",
-            "[Pass]  [Give up: quit]",
+            "[Pass]  [Give up: send quit]",
             "Send one of: play 7h, clue sea 2, pass",
         )
 

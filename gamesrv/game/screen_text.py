@@ -40,6 +40,9 @@ def _lines(element: Element) -> list[str]:
     if isinstance(element, Hand):
         return _side_by_side([[_offer(_face(tile, "?"), tile.input)] for tile in element.tiles])
     if isinstance(element, Button):
+        if element.input and element.confirm:
+            # The list of moves leaves it out.
+            return [f"[{element.text}: send {element.input}]"]
         return [_offer(element.text, element.input)] if element.input else []
     if isinstance(element, Prompt):
         return _wrapped(f"{element.label}: send {f'{element.prefix} <your text>'.strip()}")
