@@ -53,7 +53,7 @@ class Refused(Spoken):
 
 
 Hearers = Literal["everyone", "team", "some", "watchers", "nobody"]
-_MARKS = {"team": " (to the team)", "some": " (in private)", "watchers": " (to watchers)"}
+_MARKS = {"team": " (team)", "some": " (private)", "watchers": " (watchers)"}
 
 
 class Said(Spoken, omit_defaults=True):

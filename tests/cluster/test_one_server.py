@@ -45,6 +45,16 @@ class OneServerTests(ClusterTestCase):
         self.assertEqual(bert.event("closed")["world"], world)
         self.assertEqual(bert.request("join", world)["error"], "unknown_world")
 
+    def test_seats_are_chosen_across_nodes(self):
+        anna, bert = self.connect(0, "guest", "anna"), self.connect(1, "guest", "bert")
+        world = self.connect(2, "guest", "cora").do("run", "rps", "players=2")["world"]
+        for player in anna, bert:
+            player.do("join", world)
+        anna.do("seat", "1")
+        bert.do("seat", "0")
+        seats = anna.do("world", world)["world"]["seats"]
+        self.assertEqual([seat["name"] for seat in seats], ["bert (guest)", "anna (guest)"])
+
     def test_telnet_nc_and_frames_need_nothing_new(self):
         creator = self.connect(0, "guest", "cora")
         private = creator.do("run", "rps", "password=sesame")["world"]

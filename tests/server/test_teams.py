@@ -212,7 +212,7 @@ class ChatTests(TeamCase):
         hal.send("join 2", "seat red")
         self.assertIn("Only your team hears what you say: gus (guest)", hal.send("look"))
         hal.send("say psst")
-        self.assertEqual(gus.lines()[-1], "<hal (guest) (to the team)> psst")
+        self.assertEqual(gus.lines()[-1], "<hal (guest) (team)> psst")
 
     def test_a_tick_may_change_who_hears(self):
         self.begin("scrum", self.eve)

@@ -30,13 +30,14 @@ def choose(world: World, seat: Seat, wanted: str) -> bool:
         return False
     moves = [(seat, number := open_seats[0])]
     moves += [(at[number], seat.coming)] if number in at else []
-    for one, number in moves:
-        one.chosen, one.wants = number, ()
+    line = _in_words(world, seat, number, at.get(number))
+    for one, to in moves:
+        one.chosen, one.wants = to, ()
     for one in world.seats:
         # They had agreed to other sides.
         one.wants_rematch = False
     world.changed()
-    world.announce(", and ".join(_move_in_words(world, one) for one, _ in moves if one.person))
+    world.announce(line)
     return True
 
 
@@ -49,12 +50,9 @@ def _numbers(world: World, wanted: str) -> tuple[int, ...]:
     raise CommandError("invalid_choice", f"Unknown seat {wanted}; choose from {choices}")
 
 
-def _move_in_words(world: World, seat: Seat) -> str:
-    team = team_at(world.rules, seat.coming)
-    if team and team != team_at(world.rules, seat.number):
+def _in_words(world: World, seat: Seat, number: int, holder: Seat | None) -> str:
+    if holder and holder.person:
+        return f"{seat.name} and {holder.name} swap seats"
+    if (team := team_at(world.rules, number)) != team_at(world.rules, seat.coming):
         return f"{seat.name} goes over to {team}"
-    return (
-        f"{seat.name} takes another seat on {team}"
-        if team
-        else f"{seat.name} takes seat {seat.coming}"
-    )
+    return f"{seat.name} takes seat {number}"

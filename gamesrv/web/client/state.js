@@ -11,6 +11,8 @@
  * @property {boolean} ready
  * @property {boolean} rematch Whether it has asked for one.
  * @property {number | null} expires Seconds until an absent person loses it.
+ * @property {readonly number[]} [wants] The seats that it has asked to swap with.
+ * @property {number} [next_seat] The seat that it has chosen for a rematch.
  */
 
 /**
@@ -20,6 +22,8 @@
  * @property {string} version
  * @property {"waiting" | "starting" | "playing" | "paused" | "over"} phase
  * @property {readonly Seat[]} seats
+ * @property {readonly string[]} [teams] By seat, free ones too, in a game with teams.
+ * @property {boolean} [choosing] With teams, whether seats may be chosen now.
  * @property {number} tick_rate
  * @property {number} players
  * @property {number} wanted
@@ -40,6 +44,7 @@
  * @property {readonly string[]} players
  * @property {readonly number[]} winners None for a draw.
  * @property {readonly number[]} places
+ * @property {readonly string[]} [teams] By seat, in a game with teams.
  * @property {string} reason
  * @property {number} record
  * @property {readonly [number, number][]} ratings Before and after, if the match was rated.

@@ -85,7 +85,7 @@ function recordRow({ id, game, date, names, result, rated }) {
         " ",
         rated && el("span.tag", null, "rated"),
       ),
-      el("small.dim", null, `${verdict(seated, result.winners)} · ${when}`),
+      el("small.dim", null, `${verdict(seated, result)} · ${when}`),
     ),
     link("Replay", address("replay", id)),
   );

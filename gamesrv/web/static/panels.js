@@ -6,6 +6,7 @@ import { botLevel } from "./game_card.js";
 import { keyName } from "./keys.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
+import { seatPicker, teamsButton } from "./teams.js";
 import { verdict } from "./verdict.js";
 import { inWords } from "./waits.js";
 
@@ -14,14 +15,18 @@ export const panel = (kind, title, ...children) =>
 export const row = (...children) => el("div.row", null, children);
 export const addBot = () => button("Add a bot", () => client.request("bot", botLevel()));
 
-export function waitingPanel({ world, place, me }, game, invitation, sit) {
+export function waitingPanel(state, game, invitation, sit) {
+  const { world, place, me } = state;
+  const sides = world.teams && seatPicker(state);
   if (!world.open) return panel("wait", "Waiting for the others to arrive");
   const title = `Waiting for ${counted(Math.max(1, world.wanted - world.players), "more player")}`;
-  if (place !== "playing") return panel("wait", title, button("Take a seat", sit, "primary"));
+  if (place !== "playing")
+    return panel("wait", title, sides, button("Take a seat", sit, "primary"));
   const mayStart = world.players >= game.seats[0] && world.players > 1 && world.creator === me.name;
   return panel(
     "wait",
     title,
+    sides,
     el("p", null, "Send this link to a friend."),
     invitation,
     el(
@@ -33,7 +38,8 @@ export function waitingPanel({ world, place, me }, game, invitation, sit) {
   );
 }
 
-export function readyPanel({ world }, game, wait) {
+export function readyPanel(state, game, wait) {
+  const { world } = state;
   const keys = game.controls.map(({ key, label }) =>
     el("li", null, el("kbd", null, keyName(key)), label),
   );
@@ -43,6 +49,7 @@ export function readyPanel({ world }, game, wait) {
     el("p", null, game.summary),
     el("ul.keys", null, keys),
     button("Start", () => client.request("ready"), "primary"),
+    teamsButton(state),
     el("small.dim", null, wait.due === null ? "Nothing moves until you do." : inWords(wait)),
   );
 }
@@ -84,6 +91,6 @@ export function outsidePanel(entrance, game) {
   const lobby = link("Lobby", "#/", next ? "plain" : "primary");
   const { result } = client.state;
   const outcome =
-    code === "closed" && result && el("p", null, `${verdict(result.players, result.winners)}.`);
+    code === "closed" && result && el("p", null, `${verdict(result.players, result)}.`);
   return panel("wait", title, outcome, el("p.dim", null, text), row(next, lobby));
 }

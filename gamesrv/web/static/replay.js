@@ -7,6 +7,7 @@ import { address } from "./router.js";
 import { seatColour } from "./seat_colour.js";
 import { shareBox } from "./share.js";
 import { Stage, loadDrawing } from "./stage.js";
+import { teamChips } from "./teams.js";
 import { verdict } from "./verdict.js";
 
 // Thinking time is cut short, and turns that took no time are spread out, so both can be followed.
@@ -137,19 +138,20 @@ export async function replayScreen({ root, signal }, id, step) {
   const names = record.names.slice(0, record.result.places.length);
   const seats = names.map((name) => el("li", null, el("bdi", null, name)));
   seats.forEach((chip, seat) => chip.style.setProperty("--seat", seatColour(seat)));
-  const { winners, reason } = record.result;
+  const { teams, reason } = record.result;
+  const chips = teams?.length ? teamChips(teams, [...names.entries()]) : seats;
   const about = el(
     "section.card.stack",
     null,
     el("h1", null, `${game.title} replay`, el("small.dim", null, ` #${record.id}`)),
-    el("p", null, verdict(names, winners), reason && `: ${reason}`),
+    el("p", null, verdict(names, record.result), reason && `: ${reason}`),
     el("small.dim", null, new Date(record.date).toLocaleString()),
     share,
   );
   const viewer = el(
     "div.play",
     null,
-    el("div.heading", null, el("ul.seats", { "aria-label": "Players" }, seats)),
+    el("div.heading", null, el("ul.seats", { "aria-label": "Players" }, chips)),
     stage.element,
     seek,
     el("div.transport", { onclick: blurIfClicked }, steps, speed, time),

@@ -6,6 +6,7 @@ import { leaveFor } from "./moving.js";
 import { addBot, panel, row } from "./panels.js";
 import { client, ownSeat } from "./player.js";
 import { address } from "./router.js";
+import { teamTag, teamsButton } from "./teams.js";
 import { verdict } from "./verdict.js";
 
 /** The last roster before the result, which tells who stayed to the end. */
@@ -20,12 +21,14 @@ export function outcomeFor(result, seat) {
   return result.winners.includes(seat) ? "win" : "lose";
 }
 
-function standings({ world, players, places, winners, ratings }, mine, scores) {
+function standings({ world, players, places, winners, ratings, teams }, mine, scores) {
   const hasStayed = (seat) =>
     lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
   const entries = players.map((name, seat) => {
     const level = places.filter((place, other) => place === places[seat] && hasStayed(other));
     const behind = hasStayed(seat) || winners.includes(seat) ? 0 : level.length;
+    // With teams, the result itself puts leavers last.
+    if (teams) return { name, seat, place: places[seat], hasLeft: !hasStayed(seat) };
     return { name, seat, place: places[seat] + behind, hasLeft: behind > 0 };
   });
   const line = ({ name, seat, place, hasLeft }) =>
@@ -34,6 +37,7 @@ function standings({ world, players, places, winners, ratings }, mine, scores) {
       null,
       el("span.rank", { "data-rank": place }, place),
       el("span.grow", null, el("bdi", null, name), hasLeft && el("small.dim", null, " left")),
+      teams && teamTag(teams[seat], teams),
       ratings[seat] && el("span.dim", null, ratings[seat].join(" → ")),
       Number.isFinite(scores?.[seat]) && el("b", { title: "Score" }, scores[seat]),
     );
@@ -80,8 +84,7 @@ function replayLink(record, seat) {
 export function resultPanel(state, { game, scores, sit, close } = {}) {
   const { result, seat } = state;
   const outcome = outcomeFor(result, seat);
-  const title =
-    { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result.winners);
+  const title = { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result);
   // Names keep their case.
   const isName = result.players.some((name) => result.reason.startsWith(name));
   return panel(
@@ -91,6 +94,7 @@ export function resultPanel(state, { game, scores, sit, close } = {}) {
     standings(result, seat, scores),
     nextStep(state, game, sit),
     row(
+      teamsButton(state),
       replayLink(result.record, seat),
       button("Leave table", () => leaveFor("#/")),
     ),

@@ -2,21 +2,22 @@
 
 import { gameOf } from "./api.js";
 import { Board } from "./board.js";
-import { chat } from "./chat.js";
+import { chat, markOf } from "./chat.js";
 import { hasRunOut, turnClock } from "./clock.js";
 import { button, el, fill, toast, update } from "./dom.js";
 import { Entrance } from "./entrance.js";
 import { withoutCommands } from "./errors.js";
 import { leaveFor } from "./moving.js";
 import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js";
-import { client, ownSeat, whenOnline } from "./player.js";
+import { client, whenOnline } from "./player.js";
 import { outcomeFor, resultPanel } from "./result_panel.js";
 import { address, go, rename } from "./router.js";
-import { chipsOf } from "./seat_chips.js";
+import { drawChips } from "./seat_chips.js";
 import { shareBox } from "./share.js";
 import { setTitle } from "./site.js";
 import { tune } from "./sound.js";
 import { loadDrawing } from "./stage.js";
+import { askers, seatingFacts, teamsButton } from "./teams.js";
 import { inWords, mustGetReady, waitOf } from "./waits.js";
 import { markSeen } from "./whereabouts.js";
 
@@ -26,7 +27,8 @@ const TUNES = {
   draw: [440, 440],
   over: [523, 392],
 };
-const OF_THE_SERVER = "state frame said notice goodbye closed matched unmatched lobby".split(" ");
+const OF_THE_SERVER =
+  "state frame said notice goodbye closed matched unmatched lobby chat_hearers".split(" ");
 
 export async function tableScreen(screen, mode, id, password = "") {
   const known = () => String(client.state.worldId) === id && client.state.world;
@@ -133,7 +135,8 @@ class Table {
         break;
       case "said":
         // On a phone, the chat is below the board.
-        if (!this.#chat.isInView()) toast(`${event.from}: ${event.text}`, "said");
+        if (!this.#chat.isInView())
+          toast(`${event.from}${markOf(event.to)}: ${event.text}`, "said");
         break;
       case "refused":
         if (state.result) break;
@@ -170,13 +173,7 @@ class Table {
       world.watchers && `${world.watchers} watching`,
     ];
     this.#notes.textContent = notes?.filter(Boolean).join(" · ") ?? "";
-    const chips = world?.seats.map((seat) => [
-      seat.seat,
-      seat.name,
-      seat.connected,
-      seat === ownSeat(state),
-    ]);
-    update(this.#seats, [chips], () => chips && chipsOf(chips));
+    drawChips(this.#seats, state);
     this.#drawInvitation(world);
     this.#drawPanel(state);
     this.#drawHint();
@@ -225,6 +222,7 @@ class Table {
       phase,
       open,
       people,
+      state && seatingFacts(state.world),
       state?.place,
     ];
     this.#overlay.classList.toggle("decided", isDecided);
@@ -260,7 +258,8 @@ class Table {
     const isElsewhere = !isSeated && !me.guest && world.seats.some(({ name }) => name === me.name);
     const sitting = isElsewhere ? "Play here instead" : !isSeated && world.open && "Take a seat";
     const why = { starting: "No clock runs yet. ", paused: "The match is paused. " }[world.phase];
-    update(this.#hint, [text, wait, why, needsReady, sitting], () => [
+    const choice = world.choosing && askers(state).length;
+    update(this.#hint, [text, wait, why, needsReady, sitting, choice], () => [
       el(
         "span",
         null,
@@ -268,6 +267,7 @@ class Table {
         wait && el("small.wait", null, why, inWords(wait)),
       ),
       needsReady && button(isPaused ? "Carry on" : "Start clock", () => client.request("ready")),
+      teamsButton(state),
       sitting && button(sitting, () => this.#entrance.enter("play")),
     ]);
   }

@@ -1,6 +1,10 @@
 // A result in words.
 
-export function verdict(names, winners) {
-  if (winners.length) return `${winners.map((seat) => names[seat]).join(" and ")} won`;
-  return names.length > 1 ? "A draw" : "Game over";
+export function verdict(names, { winners, teams }) {
+  if (!winners.length) return names.length > 1 ? "A draw" : "Game over";
+  const named = (seats) => seats.map((seat) => names[seat]);
+  if (!teams?.length) return `${named(winners).join(" and ")} won`;
+  const members = (team) => named(winners.filter((seat) => teams[seat] === team)).join(", ");
+  const sides = [...new Set(winners.map((seat) => teams[seat]))];
+  return `${sides.map((team) => `${team} (${members(team)})`).join(" and ")} won`;
 }

@@ -1,0 +1,89 @@
+// Who is on which team, and choosing a seat.
+
+import { button, dialog, el, update } from "./dom.js";
+import { client, ownSeat } from "./player.js";
+import { seatColour } from "./seat_colour.js";
+
+// A team that is named after a seat's colour has that colour.
+const NAMED = ["green", "red", "yellow", "blue", "purple", "orange"];
+
+function inTeamColour(element, team, teams) {
+  const numbers = [...new Set(teams)].map((name) => NAMED.indexOf(name.toLowerCase()));
+  const place = [...new Set(teams)].indexOf(team);
+  element.style.setProperty("--seat", seatColour(numbers.includes(-1) ? place : numbers[place]));
+  return element;
+}
+
+/** One for each team. `members` are `[seat, words]`. */
+export function teamChips(teams, members, mine) {
+  return [...new Set(teams)].map((team) => {
+    const names = members.filter(([seat]) => teams[seat] === team).map(([, words]) => words);
+    const text = names.join(", ");
+    const chip = el(
+      teams[mine] === team ? "li.team.mine" : "li.team",
+      null,
+      el("b", null, team),
+      el("bdi", { title: text }, text),
+    );
+    return inTeamColour(chip, team, teams);
+  });
+}
+
+export function teamTag(team, teams) {
+  return inTeamColour(el("small.team-tag", null, team), team, teams);
+}
+
+const coming = (seat) => seat?.next_seat ?? seat?.seat;
+
+/** Whoever has asked for the player's own seat. */
+export function askers(state) {
+  const mine = coming(ownSeat(state));
+  return state.world.seats.filter(({ wants }) => wants?.includes(mine));
+}
+
+/** All that a picker shows. */
+export const seatingFacts = ({ teams, choosing, seats }) => [
+  teams,
+  choosing,
+  seats.map((seat) => [seat.name, coming(seat), seat.wants]),
+];
+
+export function seatPicker(state) {
+  const [{ teams, seats, choosing }, mine] = [state.world, ownSeat(state)];
+  function place(number) {
+    const holder = seats.find((seat) => coming(seat) === number);
+    const isAsked = mine?.wants?.includes(number);
+    const [isOwn, isKeen] = [holder && holder === mine, askers(state).includes(holder)];
+    const note = isOwn ? "you" : isKeen ? "agree to swap" : isAsked ? "asked" : "swap";
+    const label = holder
+      ? [el("bdi", null, holder.name), mine && el("small", null, note)]
+      : el("small", null, mine ? "Sit here" : "Free");
+    // Asking for one's own seat takes a request back.
+    const choose = () => client.request("seat", String(isAsked ? coming(mine) : number));
+    const element = button(label, choose, isOwn ? "mine" : isKeen ? "keen" : "plain");
+    element.disabled = !(mine && choosing);
+    return element;
+  }
+  const side = (team) => {
+    const places = teams.map((own, number) => own === team && place(number));
+    const group = el("div", { role: "group", "aria-label": team }, el("h3", null, team), places);
+    return inTeamColour(group, team, teams);
+  };
+  return el("div.sides", null, [...new Set(teams)].map(side));
+}
+
+/** Opens the picker, which follows the roster until there is nothing more to choose. */
+export function teamsButton(state) {
+  if (!(state.world?.choosing && ownSeat(state))) return null;
+  function open() {
+    const [body, closed] = [el("div"), new AbortController()];
+    const box = dialog("Teams", body);
+    box.addEventListener("close", () => closed.abort());
+    const follow = (now) =>
+      now.world?.id === state.world.id && now.world.choosing
+        ? update(body, seatingFacts(now.world), () => seatPicker(now))
+        : box.close();
+    client.subscribe(follow, { signal: closed.signal });
+  }
+  return askers(state).length ? button("Swap seats?", open, "primary") : button("Teams", open);
+}
