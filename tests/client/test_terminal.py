@@ -9,7 +9,9 @@ import subprocess
 import termios
 import time
 
+from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import GAMESRV, PATIENCE, ServerTestCase
+from tests.web import games
 
 ENTER, ESC, LEFT, DOWN, CTRL_C = "\r", "\x1b", "\x1b[D", "\x1b[B", "\x03"
 ENVIRONMENT = {
@@ -152,3 +154,10 @@ class TerminalTests(ServerTestCase):
 
     def test_without_a_terminal(self):
         self.assert_refused(["play", *self.at_server], "needs a terminal")
+
+    def test_a_move_that_has_no_key_is_typed_although_the_game_has_controls(self):
+        with RunningServer("--game", games.__file__) as server:
+            terminal = Terminal(self, "play", "squares", "--server", f"{HOST}:{server.port}")
+            terminal.press("", "Play a bot")
+            terminal.press(ENTER, "It is your move")
+            terminal.press("e4" + ENTER, "taken: e4")

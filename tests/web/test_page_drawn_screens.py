@@ -1,7 +1,10 @@
 """The screens that games describe in Python, on a small phone."""
 
+import shutil
+
 from playwright.sync_api import expect
 
+from tests.server.harness import temporary_folder
 from tests.web import screen_games
 from tests.web.browser import TICTACTOE
 from tests.web.tables import TableCase
@@ -124,3 +127,24 @@ class DrawnScreenTests(TableCase):
         self.sees("1 hits")
         self.button("Whack").tap()
         self.sees("2 hits")
+
+
+class ModuleFirstTests(TableCase):
+    def test_a_drawing_in_javascript_comes_first_and_falls_back_to_the_screen(self):
+        folder = temporary_folder(self)
+        game = shutil.copy(TICTACTOE, folder)
+        (folder / "tictactoe.js").write_text(
+            """export default ({ root }) => ({ show({ board }) {
+              if (board[0] === "X") throw new Error("It cannot draw a cross");
+              root.textContent = "My own drawing";
+            } });"""
+        )
+        self.open_page("--game", str(game))
+        # In a context of its own, where the module's error fails no test.
+        self.page = self.page.context.browser.new_page()
+        [rival] = self.sit("tictactoe", rivals=["bob"])
+        self.sees("My own drawing")
+        rival.do("play", "1")
+        self.sees_mark("X", 1)
+        self.button("5").click()
+        self.sees_mark("O", 5)
