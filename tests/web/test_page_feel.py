@@ -71,4 +71,9 @@ class FeelTests(BrowserCase):
             return next(area["blobs"]["0"]["aim"] for area in areas if "0" in area["blobs"])
 
         until(lambda: max(aim()) < 0)
+        box = self.page.locator(".stage canvas").bounding_box()
+        finger = {"x": box["x"] + box["width"] * 0.9, "y": box["y"] + box["height"] * 0.9}
+        touch = {"type": "touchStart", "touchPoints": [finger]}
+        self.page.context.new_cdp_session(self.page).send("Input.dispatchTouchEvent", touch)
+        until(lambda: min(aim()) > 0)
         self.assertEqual(self.relay.connections, connections)

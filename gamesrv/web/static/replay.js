@@ -4,7 +4,7 @@ import { gameOf, get } from "./api.js";
 import { button, complain, el, fill, select } from "./dom.js";
 import { blurIfClicked, isElsewhere } from "./keys.js";
 import { address } from "./router.js";
-import { seatColour } from "./seat_colour.js";
+import { chipsOf } from "./seat_chips.js";
 import { shareBox } from "./share.js";
 import { Stage, loadDrawing } from "./stage.js";
 import { teamChips } from "./teams.js";
@@ -136,8 +136,7 @@ export async function replayScreen({ root, signal }, id, step) {
   const steps = [button("Back", () => jump(at - 1)), toggle, button("Step", () => jump(at + 1))];
   // Any further names are of people whose seats others took.
   const names = record.names.slice(0, record.result.places.length);
-  const seats = names.map((name) => el("li", null, el("bdi", null, name)));
-  seats.forEach((chip, seat) => chip.style.setProperty("--seat", seatColour(seat)));
+  const seats = chipsOf(names.map((name, seat) => [seat, name, true, false]));
   const { teams, reason } = record.result;
   const chips = teams?.length ? teamChips(teams, [...names.entries()]) : seats;
   const about = el(
