@@ -225,7 +225,7 @@ class PublicNameTests(SynchronousTestCase):
             full_text closing_text options turn start joined play tick left view frame turn_for
             draw_screen
             summary draw moves bot bot_delay players present random now result after cancel emit
-            show eject finish display_name page_help""",
+            show eject finish display_name page_help seat_teams team_at heard_by""",
         )
 
     def test_testing(self):
@@ -233,7 +233,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(Simulation),
             "game result play join leave advance view drawing events record autoplay "
-            "drop come_back",
+            "drop come_back hearers",
         )
 
     def test_client(self):

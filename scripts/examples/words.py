@@ -78,8 +78,9 @@ class Words(Game):
         if self.stage != "reveal":
             self.stage = "reveal"
             for team in self.seat_teams:
-                seats = sorted(self.members(team), key=lambda seat: bool(self.players[seat].bot))
-                votes = Counter(word for seat in seats for word in self.picks[seat])
+                # One person outvotes any bots.
+                weights = {seat: 1 if self.players[seat].bot else 4 for seat in self.members(team)}
+                votes = Counter(word for s, n in weights.items() for word in self.picks[s] * n)
                 self.scores[team] += sum(word in self.key[:2] for word, _ in votes.most_common(2))
             self.after(5, self.move_on, shown=True)
         elif self.turn + 1 < ROUNDS:
@@ -101,10 +102,11 @@ class Words(Game):
 
     def view(self, seat: int | None) -> Any:
         team = [] if seat in (None, self.speaker) else self.members(self.team_at(seat or 0))
+        has_key = bool(team) and self.team_at(team[0]) == self.team_at(self.speaker)
         return {
             "board": self.board,
             "secrets": self.key[:2] if seat == self.speaker or self.stage == "reveal" else [],
-            "key": sorted(self.key) if self.speaker in team else self.board,
+            "key": sorted(self.key) if has_key else self.board,
             "votes": [word for one in team for word in self.picks[one]],
             "picks": [] if seat is None else self.picks[seat],
             "task": self.stage if self.may_act(seat) and not self.result else "",

@@ -1,5 +1,6 @@
 """Teams on a server: choosing seats, results, ratings and chat."""
 
+from gamesrv.client.terminal import wording
 from gamesrv.server.matchmaking.tickets import Ticket, in_fair_seats
 from tests.server.harness import ServerCase
 
@@ -213,6 +214,14 @@ class ChatTests(TeamCase):
         self.assertIn("Only your team hears what you say: gus (guest)", hal.send("look"))
         hal.send("say psst")
         self.assertEqual(gus.lines()[-1], "<hal (guest) (team)> psst")
+
+    def test_in_the_terminal(self):
+        self.ann.do("say", "psst")
+        self.assertEqual(wording.event_text(self.cy.last("said")), "<ann (guest) (team)> psst")
+        self.ann.do("play", "win")
+        world = self.cy.last("roster")["world"]
+        self.assertIn("cy (guest) | Blue: bob (guest)", wording.seated(world))
+        self.assertIn("/seat Red|Blue: choose a team", wording.phase_keys(world, 2))
 
     def test_a_tick_may_change_who_hears(self):
         self.begin("scrum", self.eve)

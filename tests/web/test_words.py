@@ -74,7 +74,7 @@ class WordsTests(BrowserCase):
         dee = self.telnet("guest dee", "join 1")
         self.until(dee, "The match begins")
         bob.send("seat 2")
-        self.button("Swap seats?").click()
+        self.button("Swap?").click()
         page.get_by_role("button", name="agree to swap").click()
         self.until(bob, r"The match begins: Red \((?!bob)")
         self.button("Close").click()

@@ -85,5 +85,5 @@ export function teamsButton(state) {
         : box.close();
     client.subscribe(follow, { signal: closed.signal });
   }
-  return askers(state).length ? button("Swap seats?", open, "primary") : button("Teams", open);
+  return askers(state).length ? button("Swap?", open, "primary") : button("Teams", open);
 }
