@@ -6,7 +6,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, repeat, zip_longest
 
 from gamesrv.game.screen import Button, Clock, Element, Grid, Hand, Prompt, Row, Text, Tile
 
@@ -79,15 +79,21 @@ def _grid(grid: Grid) -> list[str]:
     ]
     faces[:0] = grid.across
     widths = set(map(_width, set(faces)))
-    if len(widths) > 1:
-        for column in range(columns):
-            faces[column::columns] = _padded(faces[column::columns])
     gap = " " if max(widths, default=0) <= 2 else "  "
-    lines = [gap.join(faces[at : at + columns]).rstrip() for at in range(0, len(faces), columns)]
-    if not grid.down:
-        return lines
-    names = _padded(["", *grid.down] if has_names else grid.down)
-    return [f"{name}  {line}" for name, line in zip(names, lines, strict=False)]
+    if len(widths) > 1:
+        for column in range(columns - 1):
+            faces[column::columns] = _padded(faces[column::columns])
+    starts = _row_starts(len(faces), columns, tuple(grid.down), has_names)
+    return [name + gap.join(faces[at : at + columns]) for at, name in starts]
+
+
+@functools.lru_cache(64)
+def _row_starts(
+    count: int, columns: int, down: Sequence[str], has_top: bool
+) -> list[tuple[int, str]]:
+    """Each row's first cell, and what is written to the left of it."""
+    names = [f"{name}  " for name in _padded(["", *down] if has_top else down)] if down else []
+    return list(zip(range(0, count, columns), chain(names, repeat("")), strict=False))
 
 
 def _side_by_side(blocks: Sequence[list[str]]) -> list[str]:
