@@ -23,7 +23,7 @@ export function drawChips(list, state) {
 }
 
 /** A crowd's names would leave no room for the game. */
-function chipsOf(seats) {
+export function chipsOf(seats) {
   const named = seats.length > MOST_CHIPS ? seats.filter(([, , , isMine]) => isMine) : seats;
   const crowd = named !== seats && el("li", null, `${seats.length} players`);
   return [named.map((facts) => chip(...facts)), crowd];
