@@ -44,7 +44,7 @@ class RemoteWorld:
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
         if not self.peer:
             raise out_of_reach()
-        self.peer.send(Play(session.id, text, turn, session.last_input or None))
+        self.peer.send(Play(session.id, text, turn, session.last_input))
 
     def rerouted(self, session: Session, /) -> None:
         self._edge.reroute()

@@ -105,8 +105,12 @@ class Host:
         if session := self._present(peer, play.session):
             try:
                 self._worlds.play(session, play.text, play.turn, None)
-                if play.number:
-                    session.acknowledge(play.number)
+                if session.world and play.last_number != session.last_input:
+                    session.last_input, session.shown_from = (
+                        play.last_number,
+                        session.here.next_tick,
+                    )
+                    session.acknowledge()
             except CommandError as error:
                 session.refuse(error.message, self._services.clock.seconds())
 

@@ -85,8 +85,8 @@ class Play(_Message, tag=10):
     session: int
     text: str
     turn: int | None
-    #: Set if its sender is to be told from which tick it shows.
-    number: int | None
+    #: Of the session's numbered inputs. If it is this one's, it is acknowledged with its tick.
+    last_number: int
 
 
 class Reroute(_Message, tag=11):

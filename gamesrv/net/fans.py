@@ -8,7 +8,7 @@ import attrs
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.net.outlet import Outlet
-from gamesrv.protocol.compact import LEAST_BYTES, MARK, Base, Bases, numbered, pack
+from gamesrv.protocol.compact import LEAST_BYTES, Base, Bases, for_datagram, numbered, pack
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink, sinks_for
 
@@ -17,6 +17,7 @@ Wrap = Callable[[bytes], bytes]
 # A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
 _RECEIPTS_A_SECOND = 10
 _RECENT_BYTES = 2**18
+_TRIED_EVERY = 16
 
 
 class _Recent:
@@ -118,10 +119,17 @@ class _CompactDatagrams:
     _each: list[tuple[Session, Sink]]
     _clock: IReactorTime
     _period: int = 0
+    #: Frames in a row that have fitted nobody's datagram.
+    _misses: int = 0
 
     def send(self, line: bytes) -> None:
         if len(line) < LEAST_BYTES:
             self._to_all(line)
+            return
+        if self._misses > 2 and self._misses % _TRIED_EVERY:
+            # Or the largest frames would all be packed twice.
+            self._misses += 1
+            _send_by_link([session for session, _ in self._each], line)
             return
         period = int(self._clock.seconds() * _RECEIPTS_A_SECOND)
         wants_receipt, self._period = period != self._period, period
@@ -130,7 +138,7 @@ class _CompactDatagrams:
         for session, send in self._each:
             bases = session.bases or Bases()
             if (datagram := by_base.get((base := bases.known).id)) is None:
-                datagram = by_base[base.id] = b"%b%b\n" % (MARK, pack(frame, base))
+                datagram = by_base[base.id] = for_datagram(frame, base)
             if len(datagram) > MOST_BYTES:
                 too_large.append(session)
                 bases.offered = None
@@ -138,6 +146,7 @@ class _CompactDatagrams:
             send(datagram)
             if wants_receipt:
                 bases.offer(frame)
+        self._misses = self._misses + 1 if len(too_large) == len(self._each) else 0
         if too_large:
             # Being sure to arrive, it then serves as their base without a receipt.
             _send_by_link(too_large, line)

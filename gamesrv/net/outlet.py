@@ -53,6 +53,8 @@ class Outlet:
         self._transport.unregisterProducer()
         self._transport.write(self._take_backlog())
         self._transport.loseConnection()
+        # For good, since frames that waited at the gate may yet come.
+        self.is_paused = True
 
     def pauseProducing(self) -> None:
         self.is_paused = True

@@ -7,8 +7,6 @@ from gamesrv.net.codec import clean
 from gamesrv.net.fans import DatagramFan
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Ack
-from gamesrv.protocol.messages import json_line
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Fan, Route, Session
 
@@ -103,8 +101,7 @@ class UdpHub:
         if content.receipt and session.bases:
             session.bases.confirm(content.receipt)
         if is_newest and (inputs or not content.receipt):
-            tick = session.world.next_tick if session.world else None
-            channel.send(json_line(Ack(session.last_input, tick)))
+            channel.send(session.ack)
 
     def _move(self, session: Session, address: Address, sender: Fan) -> bool:
         """Whether the channel is now at this address. Another host must first prove itself."""

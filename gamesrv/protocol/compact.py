@@ -50,7 +50,7 @@ def numbered(line: bytes, wants_receipt: bool = False) -> Base:
 
 
 @functools.cache
-def _options(bits: int) -> dict[int, int]:
+def _options(bits: int, is_checked: bool) -> dict[int, int]:
     """Level 1's own tables are slow to clear for a small line, and miss much of a large one."""
     option = zstd.CompressionParameter
     return {
@@ -58,14 +58,20 @@ def _options(bits: int) -> dict[int, int]:
         option.hash_log: bits - 1 if bits < 15 else bits - 2,
         option.window_log: bits + 1,
         option.min_match: 5 if bits < 15 else 7,
+        option.checksum_flag: is_checked,
     }
 
 
-def pack(frame: Base, base: Base) -> bytes:
+def pack(frame: Base, base: Base, is_checked: bool = False) -> bytes:
     prefix = _Dictionary(base.line, is_raw=True).as_prefix if base.id else None
-    options = _options(max(len(frame.line), len(base.line), 512).bit_length())
+    options = _options(max(len(frame.line), len(base.line), 512).bit_length(), is_checked)
     packed = _Compressor(None, options, prefix).compress(frame.line, _END)
     return _HEADER.pack(frame.id, base.id) + packed[4:]
+
+
+def for_datagram(frame: Base, base: Base) -> bytes:
+    """UDP's own checksum is weak, and may be off."""
+    return b"%b%b\n" % (MARK, pack(frame, base, is_checked=True))
 
 
 def for_stream(packed: bytes) -> bytes:
@@ -100,8 +106,10 @@ class Unpacker:
     """A client's side, for one connection."""
 
     def __init__(self) -> None:
-        #: By id, with the least lately used first.
+        #: Datagrams that asked for a receipt, by id, with the least lately used first.
         self._lines: dict[int, bytes] = {}
+        #: The newest that came by the stream. Any number of older datagrams may be read after it.
+        self._streamed = NO_BASE
         #: The id to send a receipt for, if any. Whoever sends it sets this to 0.
         self.receipt = 0
 
@@ -109,9 +117,7 @@ class Unpacker:
         """Raises ValueError if it is damaged or too large, or its base is not here."""
         try:
             id, base = _HEADER.unpack_from(packed)
-            if base:
-                self._lines[base] = self._lines.pop(base)
-            prefix = _Dictionary(self._lines[base], is_raw=True).as_prefix if base else None
+            prefix = _Dictionary(self._use(base), is_raw=True).as_prefix if base else None
             # Without this, a few bytes could ask for a window of 128 MB.
             limit: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 22}
             reader = zstd.ZstdDecompressor(prefix, limit)
@@ -120,13 +126,19 @@ class Unpacker:
             raise ValueError("a compact frame is damaged, or its base is not here") from None
         if not reader.eof or reader.unused_data:
             raise ValueError("a compact frame is damaged or too large")
-        if id % 2 or not is_datagram:
-            self._lines[id] = line
+        if not is_datagram:
+            self._streamed = Base(id, line)
+        elif id % 2:
+            self._lines[id], self.receipt = line, id
             if len(self._lines) > _MOST_KEPT:
                 del self._lines[next(iter(self._lines))]
-            if is_datagram:
-                self.receipt = id
         return line
+
+    def _use(self, id: int) -> bytes:
+        if id == self._streamed.id:
+            return self._streamed.line
+        self._lines[id] = self._lines.pop(id)
+        return self._lines[id]
 
 
 def split(data: bytes) -> tuple[list[bytes], bytes]:

@@ -7,6 +7,7 @@ import tracemalloc
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.net import fans
 from gamesrv.protocol import compact, signed
 from gamesrv.protocol.inputs import Inputs
 from tests.server.clients import Netcat
@@ -41,6 +42,13 @@ class Reader:
             events.append(self.frames[-1] if message[:1] == compact.MARK else json.loads(message))
         return events
 
+    def catch_up(self):
+        self.read()
+        datagrams = [one for one in self.nc.datagrams if one[:1] == compact.MARK]
+        self.nc.datagrams.clear()
+        for receipt in [*filter(None, map(self.take, datagrams))][-1:]:
+            self.nc.write(receipt)
+
     def take(self, datagram):
         """Gives a receipt, if one is due."""
         try:
@@ -63,17 +71,64 @@ class CompactTests(ServerCase):
             reader.read()
         self.assertEqual(readers[0].frames, c.events("frame"))
         self.assertLess(max(readers[0].sizes["tcp"][1:]), 80)
-        self.assertNotIn(b"team 0", b"".join(readers[1].unpacker._lines.values()))
+        self.assertNotIn("team 0", str(readers[1].frames))
 
     def test_someone_who_changes_seat_or_world_gets_that_ones_frames(self):
         a, b = self.guests("a b")
         self.begin("meadow", a, b)
+        self.begin("meadow", self.guest("c"))
         reader = Reader(b)
-        for line, secret in ("look", "team 1"), ("watch 1", "team None"):
+        for line, secret in [
+            ("look", "team 1"),
+            ("frames compact", "team 1"),
+            ("watch 1", "team None"),
+            ("join 2", "team 1"),
+        ]:
             b.write(line)
             self.wait(0.2)
             reader.read()
             self.assertIn(secret, reader.frames[-1]["data"]["field"]["secret"])
+
+    def test_frames_that_waited_at_the_gate_keep_the_chain(self):
+        a, b, c = self.guests("a b c")
+        self.begin("meadow", a, b, c)
+        reader, _ = Reader(a), c.events()
+        self.disk.is_held = True
+        b.write("leave")
+        self.wait(0.3)
+        self.release()
+        self.wait(0.3)
+        reader.read()
+        self.assertEqual(reader.frames, c.events("frame"))
+
+    def watch_by_udp(self):
+        player, watcher = self.guests("player watcher")
+        watcher.do("watch", self.begin("meadow", player))
+        return player, Reader(watcher, by_udp=True)
+
+    def test_a_busy_client_that_reads_its_stream_first_keeps_its_base(self):
+        player, reader = self.watch_by_udp()
+        for seconds in 0.1, 0.3, 3, 0.1:
+            self.wait(seconds)
+            player.do("play", "storm")
+            self.wait(0.2)
+            reader.catch_up()
+            self.assertEqual(reader.frames[-1]["tick"], self.game(1).ticks)
+        reader.client.write("via tcp")
+        self.wait(0.2)
+        self.assertEqual(reader.read()[-1]["tick"], self.game(1).ticks)
+
+    def test_frames_that_never_fit_are_seldom_packed_twice_and_go_by_udp_again_later(self):
+        player, reader = self.watch_by_udp()
+        tries, pack = [], fans.for_datagram
+        self.patch(fans, "for_datagram", lambda *args: tries.append(args) or pack(*args))
+        for _ in range(48):
+            player.do("play", "storm")
+            self.wait(TICK)
+        self.assertLess(len(tries), 8)
+        self.wait(1)
+        reader.catch_up()
+        self.assertGreater(len(reader.frames), len(reader.sizes["tcp"]) + 10)
 
     def test_a_slow_reader_gets_the_newest_frame_in_its_place_among_the_events(self):
         a, b, c = self.guests("a b c")
@@ -98,8 +153,9 @@ class CompactTests(ServerCase):
         self.wait(0.5)
         a.do("play", "add", number=1)
         self.wait(0.2)
+        a.do("play", "add", number=1)
         first = min(frame["tick"] for frame in a.events("frame") if frame["data"]["total"])
-        self.assertEqual(a.events("ack"), [{"event": "ack", "input": 1, "tick": first}])
+        self.assertEqual(a.events("ack"), [{"event": "ack", "input": 1, "tick": first}] * 2)
 
     def test_by_udp_through_loss_doubling_reordering_and_late_joins(self):
         for seed, loss, delay in (1, 0, 0), (2, 0.05, 0.05), (3, 0.3, 0.2), (4, 0.1, 1.5):
@@ -108,7 +164,9 @@ class CompactTests(ServerCase):
                 for frame in reader.frames:
                     self.assertEqual(frame, truth[frame["tick"]], f"With seed {seed}")
                 sent = sum(map(len, reader.sizes.values()))
-                self.assertGreater(len({f["tick"] for f in reader.frames}), sent * (0.8 - loss))
+                self.assertGreater(
+                    len({f["tick"] for f in reader.frames}), sent * (0.6 if loss else 0.9)
+                )
                 # Its first, the storm, and with no receipts in time, one now and then.
                 self.assertLessEqual(len(reader.sizes["tcp"]), 2 if delay < 1 else 4)
                 if delay < 0.1:
@@ -164,10 +222,10 @@ class SizeTests(SynchronousTestCase):
 
 
 class DamageTests(SynchronousTestCase):
-    def test_a_damaged_frame_is_refused_or_at_least_stays_within_the_limit(self):
+    def test_a_damaged_datagram_is_refused_unless_it_still_holds_the_same(self):
         chance, refused = random.Random(1), 0
         base, frame = (compact.numbered(json.dumps([*range(n, 900)]).encode()) for n in (9, 0))
-        packed = compact.pack(frame, base)
+        packed = compact.for_datagram(frame, base)[1:-1]
         for _ in range(2000):
             unpacker, damaged = compact.Unpacker(), bytearray(packed)
             unpacker.unpack(compact.pack(base, compact.NO_BASE))
@@ -178,7 +236,7 @@ class DamageTests(SynchronousTestCase):
             except ValueError:
                 refused += 1
             else:
-                self.assertEqual((cut, len(line) <= compact.MOST_BYTES), (len(damaged), True))
+                self.assertEqual(line, frame.line)
         self.assertGreater(refused, 1000)
 
     def test_an_oversized_frame_is_refused_before_it_is_unpacked(self):

@@ -29,7 +29,7 @@ def play(call: Call, text: str) -> Reply | Coroutine[Any, Any, Reply]:
     request = call.request
     call.server.worlds.play(call.session, text, request.turn, request.number)
     if request.number is not None:
-        call.session.acknowledge(request.number)
+        call.session.acknowledge()
     return _SILENCE if request.ref is None else _once_saved(call)
 
 

@@ -118,6 +118,8 @@ class Session:
     #: Signs this session's datagrams, once it has asked for one.
     key: bytes | None = None
     last_input: int = 0
+    #: The first tick that shows that input, where this process knows it.
+    shown_from: int | None = None
     last_serial: int = 0
     via_udp: bool = attrs.field(init=False)
     inputs: TokenBucket = attrs.field(init=False)
@@ -184,10 +186,13 @@ class Session:
         elif texts := [message.text for message in messages if message.text]:
             self._game_channel.send_text("\n".join(texts))
 
-    def acknowledge(self, number: int) -> None:
-        """Say from which tick a numbered input shows."""
-        if self.world and (tick := self.world.next_tick):
-            self.link.send_json(json_line(Ack(number, tick)))
+    def acknowledge(self) -> None:
+        if self.shown_from and self.is_json:
+            self.link.send_json(self.ack)
+
+    @property
+    def ack(self) -> bytes:
+        return json_line(Ack(self.last_input, self.shown_from))
 
     def may_refuse(self, now: float) -> bool:
         """Refusals by UDP are rationed, since a forged datagram can provoke one."""

@@ -20,13 +20,13 @@ _THRESHOLDS = 5000, 5, 2**30
 class Collector:
     def __init__(self, clock: IReactorTime) -> None:
         self._clock, self._due, self._most_blocks = clock, 0.0, 0.0
+        self._usual = gc.get_threshold()
         self._loop = LoopingCall(self._look)
         self._loop.clock = clock
 
     def start(self) -> None:
         # What exists by now lasts, so no collection need look at it again.
         gc.freeze()
-        self._usual = gc.get_threshold()
         gc.set_threshold(*_THRESHOLDS)
         self._loop.start(_LOOK_SECONDS)
 

@@ -81,6 +81,7 @@ class WorldRegistry:
             if number > session.last_input + 1:
                 raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
             session.last_input = number
+            session.shown_from = session.world.next_tick if session.world else None
         try:
             (session.play or session.here.play)(session, text, turn)
         except CommandError as error:
