@@ -164,9 +164,9 @@ class CompactTests(ServerCase):
                 for frame in reader.frames:
                     self.assertEqual(frame, truth[frame["tick"]], f"With seed {seed}")
                 sent = sum(map(len, reader.sizes.values()))
-                self.assertGreater(
-                    len({f["tick"] for f in reader.frames}), sent * (0.6 if loss else 0.9)
-                )
+                # Those on their way at the storm, and at the end, are lost too.
+                shown = {frame["tick"] for frame in reader.frames}
+                self.assertGreater(len(shown), sent * (0.9 - loss) - 2 * delay / TICK)
                 # Its first, the storm, and with no receipts in time, one now and then.
                 self.assertLessEqual(len(reader.sizes["tcp"]), 2 if delay < 1 else 4)
                 if delay < 0.1:
