@@ -69,10 +69,13 @@ class TextTests(SynchronousTestCase):
             "Ann             Bob 0:00",
             "1:02 (running)",
             "[7♥: play 7h]  [2♣]",
-            "Your clue: send clue <your text>",
+            "Your clue: send clue <your text>, such as clue sea 2",
             "[Pass]  [Give up: send quit]",
-            "Send one of: play 7h, clue sea 2, pass",
+            "Send one of: play 7h, pass",
         )
+
+    def test_a_row_may_begin_with_an_empty_text(self):
+        self.assert_text([Row([Text(""), Text("Ann")]), Row([Text("\u0301")])], "  Ann", "\u0301")
 
     def test_long_things_fit_a_terminal(self):
         tiles = [Tile(f"card {number}", f"play {number}") for number in range(60)]
@@ -83,9 +86,10 @@ class TextTests(SynchronousTestCase):
 
     def test_what_a_player_typed_cannot_steer_a_terminal(self):
         typed = "a\x1b[2J\n\u202eb\x9b"
-        screen = [Text(typed), Grid([Tile(typed)], 1), Prompt("Say", examples=[typed])]
+        screen = [Text(typed), Grid([Tile(typed, typed)], 1), Prompt("Say", examples=[typed + "c"])]
         safe = "a [2J  b "
-        self.assert_text(screen, safe, safe, "Say: send <your text>", f"Send one of: {safe}")
+        prompt = f"Say: send <your text>, such as {safe}c"
+        self.assert_text(screen, safe, safe, prompt, f"Send one of: {safe}")
 
 
 class DrawingTests(SynchronousTestCase):

@@ -8,7 +8,19 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import chain, repeat, zip_longest
 
-from gamesrv.game.screen import Button, Clock, Element, Grid, Hand, Prompt, Row, Text, Tile
+from gamesrv.game.screen import (
+    Button,
+    Clock,
+    Element,
+    Grid,
+    Hand,
+    Prompt,
+    Row,
+    Text,
+    Tile,
+    leaves_of,
+    moves_of,
+)
 
 _WIDTH = 79
 _MOST_LISTED = 48
@@ -19,6 +31,10 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\
 
 def text_of(screen: Sequence[Element], moves: Sequence[str]) -> str:
     lines = _stacked(screen)
+    if prompts := [leaf for leaf in leaves_of(screen) if isinstance(leaf, Prompt)]:
+        # An example is no choice, and its prompt shows it.
+        examples = set(moves_of(prompts))
+        moves = [move for move in moves if move not in examples]
     if moves:
         lines += _listed(moves)
     if not "".join(lines).isprintable():
@@ -45,7 +61,10 @@ def _lines(element: Element) -> list[str]:
             return [f"[{element.text}: send {element.input}]"]
         return [_offer(element.text, element.input)] if element.input else []
     if isinstance(element, Prompt):
-        return _wrapped(f"{element.label}: send {f'{element.prefix} <your text>'.strip()}")
+        form = f"{element.prefix} <your text>".strip()
+        return _wrapped(
+            ", such as ".join([f"{element.label}: send {form}", *moves_of([element])[:1]])
+        )
     if isinstance(element, Clock):
         minutes, seconds = divmod(max(0, math.ceil(element.seconds)), 60)
         state = " (running)" if element.running else ""
@@ -99,7 +118,8 @@ def _row_starts(
 def _side_by_side(blocks: Sequence[list[str]]) -> list[str]:
     """Those that do not fit go underneath."""
     bands: list[list[list[str]]] = []
-    room = 0
+    # Even an empty text begins the first band.
+    room = -1
     for block in blocks:
         if (width := max(map(_width, block))) > room:
             bands.append([])
