@@ -49,8 +49,11 @@ class Desk(Game):
             Row([Clock(view["left"], "Ann"), Clock(90, "Bob", running=False)]),
             None if said == "hide" else Text(f"Last: {said}"),
             Grid(tiles, 2, [] if said == "freeze" else moves, across="ab", down="21"),
-            Hand([Tile("ace", name="ace", image="none.png")], [Move("ace", "a1", "lay")]),
-            *([Text("More"), Button("More", "more")] if said == "grow" else []),
+            Hand(
+                [Tile("ace", name="ace", image="none.png", marked=said == "grow")],
+                [Move("ace", "a1", "lay")],
+            ),
+            *([Text("More", "red", "small"), Button("More", "more")] if said == "grow" else []),
             Prompt("Your word", "say"),
             Button("Resign", "resign", confirm="Do you resign?"),
         ]

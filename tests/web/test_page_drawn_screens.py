@@ -105,6 +105,13 @@ class DrawnScreenTests(TableCase):
         expect(self.page.get_by_text("Last:")).to_have_count(0)
         self.assertEqual(self.board.bounding_box(), place)
 
+    def test_small_text_keeps_its_colour_and_a_marked_white_card_shows(self):
+        self.sit_at_desk()
+        self.rival_plays("grow")
+        small = self.page.locator(".sheet-text", has_text="More")
+        expect(small).to_have_css("color", "rgb(255, 117, 151)")
+        expect(self.button("ace, marked")).to_have_css("border-top-style", "solid")
+
     def test_a_clock_runs_only_while_the_match_does(self):
         self.page.clock.install()
         self.sit("desk", rivals=["bob"])
