@@ -1,7 +1,7 @@
 """When a match is under way, and what absences and returns do to it."""
 
 from gamesrv.server.worlds.local import LocalWorld
-from tests.server.harness import PASSWORD, ServerCase
+from tests.server.harness import GAMES, PASSWORD, ServerCase
 
 
 class UnderWayTests(ServerCase):
@@ -120,7 +120,7 @@ class CallOffTests(ServerCase):
         again = {name: self.again(name) for name in "ab"}
         for (_, player), game in zip(again.items(), ("duel", "race"), strict=True):
             player.ask("leave"), player.ask("match", game)
-        return [n for n, one in again.items() if any("search" in e["text"] for e in one.events())]
+        return [n for n, one in again.items() if "search" in str(one.events("notice"))]
 
     def test_saying_ready_and_then_stalling_is_not_free(self):
         self.queue("board")
@@ -131,6 +131,14 @@ class CallOffTests(ServerCase):
 
     def test_nor_is_ending_it_before_it_is_under_way(self):
         self.queue("duel")
+        self.b.do("play", "win")
+        self.assertEqual(self.delayed(), ["b"])
+
+    def test_whoever_only_moved_before_another_ended_it_is_not_at_fault(self):
+        self.patch(GAMES["race"], "seats", 3)
+        self.queue("race")
+        self.account("c").do("match", "race")
+        self.a.do("play", "add")
         self.b.do("play", "win")
         self.assertEqual(self.delayed(), ["b"])
 

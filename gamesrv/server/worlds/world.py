@@ -286,9 +286,10 @@ class World:
         if self.phase is Phase.STARTING and not self.has_begun_by_moves:
             self.unrate()
             if self.is_queued:
-                self.services.on_call_off(
-                    [s.person for s in self.seats if s.person and s.has_moved]
-                )
+                # With ticks, others may have moved too, and are not at fault.
+                last = [seat for _, _, seat, _ in live.match.journal[-1:]]
+                enders = [s for s in self.seats if s.has_moved and s.number in last]
+                self.services.on_call_off([s.person for s in enders if s.person])
         self._halt()
         self.step(Trigger.RESULT)
         self.outcome = outcome = Message(b"", "")
