@@ -59,6 +59,11 @@ class ResultTests(SynchronousTestCase):
         sim.match.leave(0, along=[1])
         self.assertEqual((sim.result.winners, sim.result.places), ([], [2, 2, 1, 1]))
 
+    def test_the_only_team_that_stays_wins_as_it_is_rated(self):
+        sim = Simulation(Pairs)
+        sim.match.leave(0, along=[1, 2])
+        self.assertEqual((sim.result.winners, sim.result.places), ([3], [2, 2, 2, 1]))
+
     def test_a_forfeit_is_the_whole_teams(self):
         sim = Simulation(Pairs)
         sim.match.end(2, "too slow")

@@ -20,6 +20,8 @@ def for_teams(result: Result, teams: list[str], present: Sequence[int]) -> Resul
         1 + (order.index(best[team]) if seat in present else len(order))
         for seat, team in enumerate(teams)
     ]
-    is_level = len(order) == 1 and len({teams[seat] for seat in present}) > 1
-    winners = [seat for seat in present if places[seat] == 1 and result.winners and not is_level]
+    staying = len({teams[seat] for seat in present})
+    is_walkover = staying == 1 < len(best)
+    is_won = is_walkover or (result.winners and (len(order) > 1 or staying == 1))
+    winners = [seat for seat in present if places[seat] == 1 and is_won]
     return Result(winners, places, result.reason, teams)
