@@ -56,6 +56,9 @@ class Words(Game):
     def may_act(self, seat: int | None) -> bool:
         return seat in self.present and self.stage == ("clue" if seat == self.speaker else "guess")
 
+    def all_are_done(self) -> bool:
+        return all(len(self.picks[seat]) == 2 for seat in self.present if self.may_act(seat))
+
     def play(self, seat: int, text: str) -> None:
         if not self.may_act(seat):
             raise Refused("Wait for the others")
@@ -69,7 +72,7 @@ class Words(Game):
         elif word := next((word for word in self.board if plain(word) == plain(text)), None):
             own = self.picks[seat]
             self.picks[seat] = [w for w in own if w != word] if word in own else [*own[-1:], word]
-            if all(len(self.picks[one]) == 2 for one in self.present if self.may_act(one)):
+            if self.all_are_done():
                 self.move_on()
         else:
             raise Refused("Pick a word from the board, one at a time")
@@ -93,7 +96,7 @@ class Words(Game):
     def left(self, seat: int) -> None:
         if len(self.members(self.team_at(seat))) < 2:
             super().left(seat)
-        elif seat == self.speaker and self.stage == "clue":
+        elif self.stage != "reveal" and self.all_are_done():
             self.move_on()
 
     def heard_by(self, seat: int) -> list[int] | None:

@@ -49,6 +49,14 @@ class WordsTests(SynchronousTestCase):
         self.sim.leave(2)
         self.assertEqual(self.sim.result.winners, [1, 3, 5])
 
+    def test_nobody_waits_for_the_picks_of_someone_who_has_left(self):
+        self.sim.play(0, "zesty")
+        for seat in 1, 2, 3, 4:
+            for word in self.game.board[:2]:
+                self.sim.play(seat, word)
+        self.sim.leave(5)
+        self.assertEqual(self.game.stage, "reveal")
+
     def test_bots_play_it_out(self):
         result = Simulation(Words).autoplay(dict.fromkeys(range(4), "normal"), seconds=90)
         self.assertIn("on points", result.reason)
