@@ -7,8 +7,6 @@ from twisted.internet.interfaces import IReadDescriptor
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-# The reactor rounds this up to whole milliseconds. It is the most that an input is delayed.
-_REST_SECONDS = 0.0035
 # With fewer clients than this, there is time to answer each at once.
 _CROWD = 64
 
@@ -16,6 +14,9 @@ _CROWD = 64
 @implementer(IReadDescriptor)
 class BatchReader(abc.ABC):
     """Woken by the reactor while inputs are rare, and by a timer while they are frequent."""
+
+    #: The reactor rounds this up to whole milliseconds. It is the most that an input is delayed.
+    rest_seconds = 0.0035
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
@@ -35,16 +36,16 @@ class BatchReader(abc.ABC):
 
     def doRead(self) -> None:
         now = self._reactor.seconds()
-        is_frequent, self._woken_at = now - self._woken_at < _REST_SECONDS, now
+        is_frequent, self._woken_at = now - self._woken_at < self.rest_seconds, now
         if self.read_some() < 1 and is_frequent and self.clients >= _CROWD:
             self._reactor.removeReader(self)
-            self._reactor.callLater(_REST_SECONDS, self._rested)
+            self._reactor.callLater(self.rest_seconds, self._rested)
 
     def _rested(self) -> None:
         if not self.clients:
             return
         if 0 < self.read_some() < 1:
-            self._reactor.callLater(_REST_SECONDS, self._rested)
+            self._reactor.callLater(self.rest_seconds, self._rested)
         elif self.clients:
             self._reactor.addReader(self)
 

@@ -41,42 +41,44 @@ class _Recent:
 
 
 @attrs.frozen(eq=False)
-class StreamFans:
+class StreamFan:
     """For one kind of connection, given how it frames a JSON line and a compact frame."""
 
     _wrap_line: Wrap
     _wrap_packed: Wrap
     _recent: _Recent = attrs.Factory(_Recent)
 
-    def whole(self, *outlets: Outlet) -> Sink:
-        return functools.partial(self._send_whole, outlets)
+    def __call__(self, *targets: tuple[Outlet, Bases | None]) -> Sink:
+        outlets = tuple(outlet for outlet, _ in targets)
+        compact = tuple((outlet, bases) for outlet, bases in targets if bases)
+        whole = tuple(outlet for outlet, bases in targets if not bases)
+        return functools.partial(StreamFan._send, self, outlets, whole, compact)
 
-    def _send_whole(self, outlets: Sequence[Outlet], line: bytes) -> None:
-        data = self._wrap_line(line)
-        for outlet in outlets:
-            if outlet.is_paused:
-                outlet.hold_frame(functools.partial(bytes, data))
-            else:
-                outlet.write(data)
-
-    def compact(self, *targets: tuple[Outlet, Bases]) -> Sink:
-        return functools.partial(self._send_compact, targets, [outlet for outlet, _ in targets])
-
-    def _send_compact(
-        self, targets: Sequence[tuple[Outlet, Bases]], outlets: list[Outlet], line: bytes
+    def _send(
+        self,
+        outlets: Sequence[Outlet],
+        whole: Sequence[Outlet],
+        compact: Sequence[tuple[Outlet, Bases]],
+        line: bytes,
     ) -> None:
-        if len(line) < LEAST_BYTES:
-            self._send_whole(outlets, line)
-            return
-        frame, by_base = self._recent.find(line)
-        for outlet, bases in targets:
-            if outlet.is_paused:
-                outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
-                continue
-            if (data := by_base.get((base := bases.known).id)) is None:
-                data = by_base[base.id] = self._wrap_packed(pack(frame, base))
-            bases.known = frame
-            outlet.write(data)
+        if compact and len(line) >= LEAST_BYTES:
+            frame, by_base = self._recent.find(line)
+            for outlet, bases in compact:
+                if outlet.is_paused:
+                    outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
+                    continue
+                if (data := by_base.get((base := bases.known).id)) is None:
+                    data = by_base[base.id] = self._wrap_packed(pack(frame, base))
+                bases.known = frame
+                outlet.write(data)
+            outlets = whole
+        if outlets:
+            data = self._wrap_line(line)
+            for outlet in outlets:
+                if outlet.is_paused:
+                    outlet.hold_frame(functools.partial(bytes, data))
+                else:
+                    outlet.write(data)
 
     def _pack_late(self, bases: Bases, frame: Base) -> bytes:
         packed = pack(frame, bases.known)

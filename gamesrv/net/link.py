@@ -8,7 +8,7 @@ from twisted.python.failure import Failure
 
 from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import parse
-from gamesrv.net.fans import StreamFans
+from gamesrv.net.fans import StreamFan
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import outlet_for
 from gamesrv.protocol import compact
@@ -33,7 +33,7 @@ class LinkProtocol(Protocol):
 
     transport: Any
     takes_udp = False
-    fans = StreamFans(bytes, compact.for_stream)
+    fan = StreamFan(bytes, compact.for_stream)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch) -> None:
         self.sessions, self._dispatch = sessions, dispatch
@@ -76,9 +76,7 @@ class LinkProtocol(Protocol):
         self.write(lines)
 
     def frame_route(self, session: Session) -> Route:
-        if session.bases:
-            return self.fans.compact, (self._outlet, session.bases)
-        return self.fans.whole, self._outlet
+        return self.fan, (self._outlet, session.bases)
 
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")

@@ -13,6 +13,7 @@ from gamesrv.net import ring
 
 # Beyond this, the kernel's copying outweighs the system call.
 _MOST_BATCHED = 8192
+_BATCH_SIZE = ring.SIZE
 
 
 @implementer(IPushProducer)
@@ -66,7 +67,7 @@ class Outlet:
 
     def stopProducing(self) -> None:
         self._backlog.clear()
-        self._frame = None
+        self._frame, self.is_paused = None, True
 
 
 @implementer(IPullProducer)
@@ -119,35 +120,39 @@ class BatchedOutlet(DirectOutlet):
     def __init__(self, transport: Any, limit: int, handle: socket.socket, batch: "_Batch") -> None:
         self._batch, self._unsent = batch, batch.unsent
         super().__init__(transport, limit, handle)
+        batch.outlets[self.number] = self
 
     def write(self, data: bytes) -> None:
-        unsent = self._unsent
-        if self in unsent:
-            data = unsent.pop(self) + data
+        unsent, number = self._unsent, self.number
+        if number in unsent:
+            data = unsent.pop(number) + data
         if self.is_paused or len(data) > _MOST_BATCHED:
             super().write(data)
             return
-        unsent[self] = data
-        if not 1 < len(unsent) < ring.SIZE:
+        unsent[number] = data
+        if not 1 < len(unsent) < _BATCH_SIZE:
             self._batch.has_grown()
 
     def close(self) -> None:
-        if self in self._unsent:
-            super().write(self._unsent.pop(self))
+        if self.number in self._unsent:
+            super().write(self._unsent.pop(self.number))
         super().close()
 
     def stopProducing(self) -> None:
-        self._unsent.pop(self, None)
+        self._unsent.pop(self.number, None)
+        self._batch.outlets.pop(self.number, None)
         super().stopProducing()
 
 
 class _Batch:
     def __init__(self, reactor: Any) -> None:
         self._reactor, self._ring, self._is_due = reactor, ring.Ring(), False
-        self.unsent: dict[BatchedOutlet, bytes] = {}
+        #: Both by descriptor, so that sending need not look at any outlet.
+        self.unsent: dict[int, bytes] = {}
+        self.outlets: dict[int, BatchedOutlet] = {}
 
     def has_grown(self) -> None:
-        if len(self.unsent) == ring.SIZE:
+        if len(self.unsent) == _BATCH_SIZE:
             self._send()
         elif not self._is_due:
             self._is_due = True
@@ -159,13 +164,10 @@ class _Batch:
             self._send()
 
     def _send(self) -> None:
-        outlets, messages = list(self.unsent), list(self.unsent.values())
+        numbers, messages = list(self.unsent), list(self.unsent.values())
         self.unsent.clear()
-        sent = self._ring.send([outlet.number for outlet in outlets], messages)
-        if sum(sent) < sum(map(len, messages)):
-            for outlet, data, size in zip(outlets, messages, sent, strict=True):
-                if size < len(data):
-                    outlet.left_over(data[max(size, 0) :])
+        for index, size in self._ring.send(numbers, messages):
+            self.outlets[numbers[index]].left_over(messages[index][size:])
 
 
 @functools.cache

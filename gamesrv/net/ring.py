@@ -39,7 +39,7 @@ class Ring:
         # Kernels before 5.6 have rings, but cannot send.
         near, far = socket.socketpair()
         with near, far:
-            if list(self.send([near.fileno()], [b"x"])) != [1]:
+            if self.send([near.fileno()], [b"x"]):
                 raise OSError("io_uring cannot send")
 
     def _map(self, layout: "array[int]") -> None:
@@ -55,20 +55,22 @@ class Ring:
         self._cq_tail = completed[layout[_CQ_TAIL] // 4 :]
         self._completions = completed[layout[_CQES] // 4 :].cast("B")
         self._entries = words(_SQES_OFFSET, _ENTRY.size * SIZE)
-        self._wide_entries = self._entries.cast("B").cast("Q")
+        # An array's strided slices cost a fraction of a memoryview's.
+        self._draft = array("I", bytes(_ENTRY.size * SIZE))
         # With MSG_DONTWAIT, each is over when it has been submitted, so nothing outlives `send`.
         flags = socket.MSG_DONTWAIT | socket.MSG_NOSIGNAL
         for index in range(SIZE):
-            _ENTRY.pack_into(self._entries, index * _ENTRY.size, _SEND, 0, 0, 0, flags, index)
+            _ENTRY.pack_into(self._draft, index * _ENTRY.size, _SEND, 0, 0, 0, flags, index)
 
-    def send(self, sockets: Sequence[int], messages: Sequence[bytes]) -> "array[int]":
-        """Up to SIZE, each on another socket. Gives the bytes that each took, or minus an errno."""
-        count, first = len(sockets), self._tail
-        data, sizes = array("B", b"".join(messages)), array("I", map(len, messages))
-        starts = array("Q", accumulate(sizes[:-1], initial=data.buffer_info()[0]))
-        self._entries[1 : 16 * count : 16] = array("I", sockets)
-        self._entries[6 : 16 * count : 16] = sizes
-        self._wide_entries[2 : 8 * count : 8] = starts
+    def send(self, sockets: Sequence[int], messages: Sequence[bytes]) -> list[tuple[int, int]]:
+        """Up to SIZE, each on another socket. Gives any that fell short: index, and bytes sent."""
+        count, first, draft = len(sockets), self._tail, self._draft
+        data, sizes = array("B", b"".join(messages)), array("I", list(map(len, messages)))
+        starts = array("Q", list(accumulate(sizes, initial=data.buffer_info()[0])))
+        halves, end = array("I", starts.tobytes()), 16 * count
+        draft[1:end:16], draft[6:end:16] = array("I", sockets), sizes
+        draft[4:end:16], draft[5:end:16] = halves[0:-2:2], halves[1:-2:2]
+        self._entries[:end] = memoryview(draft)[:end]
         # Wherever the queue has got to, it then points at entry 0.
         self._order[:] = self._rotations[SIZE - first % SIZE : 2 * SIZE - first % SIZE]
         self._sq_tail[0] = self._tail = (first + count) % 2**32
@@ -80,7 +82,8 @@ class Ring:
         head = bytes(self._completions[at : at + size])
         done = array("i", head + bytes(self._completions[: size - len(head)]))
         self._cq_head[0] = self._tail
-        order, results = done[0::4], done[2::4]
-        if order.tobytes() != self._rotations[:count].tobytes():
-            results = array("i", (result for _, result in sorted(zip(order, results, strict=True))))
-        return results
+        order, results = array("I", done[0::4].tobytes()), done[2::4]
+        if order == self._rotations[:count] and results.tobytes() == sizes.tobytes():
+            return []
+        pairs = zip(order, results, strict=True)
+        return [(index, max(sent, 0)) for index, sent in pairs if sent < sizes[index]]

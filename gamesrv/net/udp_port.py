@@ -13,6 +13,9 @@ from gamesrv.server.sessions.registry import SessionRegistry
 
 
 class UdpPort(BatchReader):
+    # Most of its inputs wait for a tick anyway.
+    rest_seconds = 0.0075
+
     def __init__(self, sock: socket.socket, hub: UdpHub, sessions: SessionRegistry) -> None:
         super().__init__(sessions.clock)
         self._socket, self._hub, self._sessions = sock, hub, sessions

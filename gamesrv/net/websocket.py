@@ -11,7 +11,7 @@ from websockets.protocol import Protocol, Side, State
 
 from gamesrv.model.alarm import Alarm
 from gamesrv.net.codec import too_long
-from gamesrv.net.fans import StreamFans
+from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.sessions.registry import SessionRegistry
@@ -34,11 +34,13 @@ def _message(payload: bytes, kind: int = _BINARY) -> bytes:
 
 
 def _line_message(line: bytes) -> bytes:
+    if (size := len(line) - 1) < 126:
+        return _short(_TEXT, size) + line[:-1]
     return _message(line[:-1], _TEXT)
 
 
 class WebSocketProtocol(LinkProtocol):
-    fans = StreamFans(_line_message, _message)
+    fan = StreamFan(_line_message, _message)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
         super().__init__(sessions, dispatch)

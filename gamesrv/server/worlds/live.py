@@ -98,6 +98,10 @@ class Live:
 
     # Time.
 
+    @property
+    def next_tick(self) -> int | None:
+        return self.match.state.ticks + 1 if self.is_running and self._rate else None
+
     def run(self) -> None:
         """Let match time pass."""
         services, self.is_running = self._host.services, True

@@ -71,9 +71,7 @@ class LocalWorld:
 
     @property
     def next_tick(self) -> int | None:
-        live = self.world.live
-        is_ticking = live and live.is_running and live.match.game.tick_rate
-        return live.match.state.ticks + 1 if live and is_ticking else None
+        return self.world.live.next_tick if self.world.live else None
 
     def rerouted(self, session: Session, /) -> None:
         self.world.audience.frames.regroup()
