@@ -84,6 +84,7 @@ class WordsTests(BrowserCase):
         expect(tiles).to_have_count(2)
         secrets = tiles.all_inner_texts()
         page.get_by_label("One word for both secrets").fill("<b>Zesty</b>")
+        height = page.get_by_label("The board").bounding_box()["height"]
         page.keyboard.press("Enter")
         self.sees("“<b>Zesty</b>”")
         for word in secrets:
@@ -91,6 +92,7 @@ class WordsTests(BrowserCase):
         for rival in cy, dee:
             self.miss(rival, secrets)
         self.sees("Red 2")
+        self.assertEqual(page.get_by_label("The board").bounding_box()["height"], height)
         expect(page.locator(".hearers")).to_have_text("Everyone hears what you say")
 
         self.until(cy, "Round 2 of 2")

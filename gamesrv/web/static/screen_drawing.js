@@ -7,6 +7,8 @@ import { Taps } from "./screen_taps.js";
 const SMALLEST_CELL = 26;
 const LARGEST_CELL = 240;
 const MOST_LINES = 2;
+// A banner that goes gives a little more height, which is not worth a jump.
+const SPARE_HEIGHT = 1.1;
 
 /** `host` has `play(input)`, `asset(path)`, `isSeated()`, `isRunning()` and `hasTicks`. */
 export function screenDrawing(root, host, signal) {
@@ -46,7 +48,12 @@ export function screenDrawing(root, host, signal) {
     }
   }
 
+  let [fittedWidth, fittedHeight] = [0, 0];
   const resizing = new ResizeObserver(() => {
+    const { offsetWidth: width, offsetHeight: height } = root;
+    const growth = height / fittedHeight;
+    if (width === fittedWidth && growth >= 1 && growth <= SPARE_HEIGHT) return;
+    [fittedWidth, fittedHeight] = [width, height];
     for (const part of root.querySelectorAll("[style]")) part.style.minHeight = "";
     setCell((cell = LARGEST_CELL));
     paint();
