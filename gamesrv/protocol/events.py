@@ -82,11 +82,11 @@ class Matched(Spoken):
     game: str
 
 
-class Unmatched(Spoken):
+class SearchEnded(Spoken, tag="search_ended"):
     pass
 
 
-class Lobby(Spoken):
+class LobbyChanged(Spoken, tag="lobby_changed"):
     worlds: Sequence[Any]
     total: int
     counts: dict[str, dict[str, int]]

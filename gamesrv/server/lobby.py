@@ -60,7 +60,8 @@ class Lobby:
         with suppress(CommandError):
             worlds, counts = await self.census.get()
             versions = {game: version.name for game, version in self._catalog.games.items()}
-            news = events.Lobby("", worlds[:PAGE_SIZE], len(worlds), counts, versions).encoded()
+            newest = worlds[:PAGE_SIZE]
+            news = events.LobbyChanged("", newest, len(worlds), counts, versions).encoded()
             if self._followers and news != self._latest:
                 self._latest = news
                 self._sessions.broadcast(self._followers, news)

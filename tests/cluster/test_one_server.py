@@ -134,7 +134,7 @@ class OneServerTests(ClusterTestCase):
         twin = self.connect(2, "auth", "anna", PASSWORD)
         twin.do("match", "rps")
         anna.do("match", "rps")
-        self.assertIn("took over", twin.event("unmatched")["text"])
+        self.assertIn("took over", twin.event("search_ended")["text"])
         bert.do("match", "rps")
         [world] = {player.event("matched")["world"] for player in (anna, bert)}
         for player in anna, bert:

@@ -65,7 +65,7 @@ class SeatFaultTests(ServerCase):
         first.do("match", "duel")
         (second := self.again("a")).do("match", "duel")
         self.wait(10)
-        self.assertIn("took over", first.last("unmatched")["text"])
+        self.assertIn("took over", first.last("search_ended")["text"])
         first.drop()
         self.assertEqual(self.server.worlds.by_id, {})
         for other in self.guests("b c"):

@@ -8,14 +8,14 @@ class LobbyTests(ServerCase):
         first, second, player = self.connect(), self.connect(), self.guest("a")
         first.do("lobby", "on")
         self.wait(5)
-        self.assertEqual([news["total"] for news in first.events("lobby")], [0])
+        self.assertEqual([news["total"] for news in first.events("lobby_changed")], [0])
         self.seat("duel", player)
         self.guest("b").do("match", "duel")
         self.wait(5)
         second.do("lobby", "on")
-        [news] = first.events("lobby")
+        [news] = first.events("lobby_changed")
         self.assertEqual(news["counts"]["duel"], {"worlds": 1, "players": 1, "queued": 1})
-        self.assertEqual((news["worlds"][0]["id"], second.events("lobby")), (1, [news]))
+        self.assertEqual((news["worlds"][0]["id"], second.events("lobby_changed")), (1, [news]))
 
     def test_nothing_runs_once_nobody_follows(self):
         first, second = self.guests("a b")

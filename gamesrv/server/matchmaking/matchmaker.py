@@ -23,7 +23,7 @@ from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Closed, Matched, Unmatched, notice
+from gamesrv.protocol.events import Closed, Matched, SearchEnded, notice
 from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, match_size
 from gamesrv.server.peers import Peers, Question
@@ -99,7 +99,7 @@ class Matchmaker:
         self.remove(search.session)
         if search.session is not by:
             search.session.notify(
-                Unmatched("Another of your connections took over your search").encoded()
+                SearchEnded("Another of your connections took over your search").encoded()
             )
 
     # What any node may ask.

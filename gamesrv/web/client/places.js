@@ -41,7 +41,7 @@ export class Places {
    */
   async goBack(link, seats) {
     const { place, queue, worldId } = this.#store.state;
-    const reason = queue ? "unmatched" : "gone";
+    const reason = queue ? "search_ended" : "gone";
     try {
       if (worldId && (place === "watching" || seats.includes(worldId))) {
         const role = place === "watching" ? place : "playing";
@@ -181,8 +181,8 @@ export class Places {
         this.#password = "";
         this.#store.set({ ...LOBBY, place: "playing", worldId: event.world });
         break;
-      case "unmatched":
-        if (place === "queue") this.end("unmatched", event.text);
+      case "search_ended":
+        if (place === "queue") this.end("search_ended", event.text);
         break;
       case "ejected":
         if (worldId) this.#store.set({ place: "watching", seat: null, moves: [] });

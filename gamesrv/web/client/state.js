@@ -52,7 +52,7 @@
 
 /**
  * @typedef {object} Ending
- * @property {"closed" | "moved" | "called_off" | "gone" | "unmatched"} reason
+ * @property {"closed" | "moved" | "called_off" | "gone" | "search_ended"} reason
  * @property {string} text
  * @property {number | null} worldId
  */

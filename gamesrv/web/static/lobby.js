@@ -63,7 +63,7 @@ export async function lobbyScreen({ root, signal }) {
 
   showGames();
   fill(root, top, el("div.split", null, worlds.element, chat("Lobby chat", LOBBY, signal).element));
-  client.listen((event) => event.event === "lobby" && hear(event), { signal });
+  client.listen((event) => event.event === "lobby_changed" && hear(event), { signal });
   // A watcher has nothing to lose, and would miss the lobby's chat.
   if (client.state.place === "watching") client.leave().catch(() => {});
   switchSetting("lobby", true);

@@ -33,7 +33,7 @@ function searching(game, me) {
 function stopped(ended, search) {
   return [
     el("h1", null, "You are not in the queue"),
-    ended?.reason === "unmatched" &&
+    ended?.reason === "search_ended" &&
       el("p.dim", null, "Another tab or window has taken your search over."),
     el("div.row", null, button("Search again", search, "primary"), link("Lobby", "#/")),
   ];
@@ -53,7 +53,7 @@ export async function queueScreen({ root, signal, isRevisit }, name) {
   fill(root, card);
   client.subscribe(
     ({ queue, me, ended }) => {
-      if (ended?.reason === "unmatched") markSeen(ended);
+      if (ended?.reason === "search_ended") markSeen(ended);
       update(card, [queue, me, ended], () =>
         queue === name ? searching(game, me) : stopped(ended, search),
       );

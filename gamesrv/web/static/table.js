@@ -28,7 +28,9 @@ const TUNES = {
   over: [523, 392],
 };
 const OF_THE_SERVER =
-  "state frame said notice goodbye closed matched unmatched lobby chat_hearers".split(" ");
+  "state frame said notice goodbye closed matched search_ended lobby_changed chat_hearers".split(
+    " ",
+  );
 
 export async function tableScreen(screen, mode, id, password = "") {
   const known = () => String(client.state.worldId) === id && client.state.world;

@@ -18,7 +18,7 @@ const ENDINGS = {
   called_off: "Your match was called off.",
   moved: "You are playing in another tab or window.",
   gone: "Your seat is gone.",
-  unmatched: "Your search has ended here.",
+  search_ended: "Your search has ended here.",
 };
 
 const bar = document.getElementById("whereabouts");

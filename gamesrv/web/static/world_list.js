@@ -71,7 +71,7 @@ export function worldList() {
       );
       game.hidden = games.length < 2;
     },
-    /** With each `lobby` event, which has the first page. */
+    /** With each `lobby_changed` event, which has the first page. */
     show(news) {
       newest = news;
       refresh();
