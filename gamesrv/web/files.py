@@ -74,7 +74,8 @@ class Files:
 
     async def _module(self, request: Request) -> _File | None:
         match [clean(unquote(part)) for part in request.route.split("/")]:
-            case "", "games", game, version, name:
+            # The page adds a number to try again after an import has failed.
+            case "", "games", game, version, *attempt, name if all(map(str.isdigit, attempt)):
                 if getattr(self._catalog.loaded.get(game), "name", None) != version:
                     self._quotas.spend(self._quotas.origin(request.peer.host), "lookups")
                 drawing = (await self._catalog.get(game, version)).contents.drawing

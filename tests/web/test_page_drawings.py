@@ -67,6 +67,17 @@ class DrawingTests(TableCase):
         self.button("Beep").click()
         until(lambda: "AudioBufferSourceNode" in self.sounds())
 
+    def test_a_drawing_that_did_not_load_is_tried_again_when_the_server_is_back(self):
+        self.open_page()
+        self.page.add_init_script("reportError = () => {}")
+        self.page.route("**/paint.js", lambda route: route.abort())
+        self.sit("snake", "players=1")
+        expect(self.page.locator(".stage canvas[role=img]")).to_have_count(0)
+        self.page.unroute("**/paint.js")
+        self.server.stop()
+        self.server.start()
+        expect(self.page.get_by_role("img", name="The board of Snake")).to_be_visible()
+
     def test_an_svg_that_is_opened_by_itself_runs_no_script(self):
         self.open_demo()
         self.page.goto(f"http://localhost:{self.server.web_port}/assets/demo/a%20%231/dot.svg")

@@ -21,7 +21,7 @@ export class Board {
   #versionAsked = null;
   #turnClicked = null;
 
-  /** `changed` is called when the world has moved to another version of its game. */
+  /** `changed` is called when another version of the game, or another drawing, is in use. */
   constructor(worldId, game, module, signal, changed) {
     [this.#worldId, this.#signal, this.#changed] = [worldId, signal, changed];
     this.#use(game, module);
@@ -87,6 +87,7 @@ export class Board {
 
   #follow(state, before) {
     if (state.world?.id === this.#worldId) this.#followVersion(state.world);
+    if (state.link === "online" && before && before.link !== "online") this.#retryDrawing();
     if (this.#isCurrent) {
       this.stage.seat = state.seat;
       if (
@@ -108,7 +109,17 @@ export class Board {
     if (this.#signal.aborted || this.#versionAsked !== world.version) return;
     // After a failure, the next change tries again.
     this.#versionAsked = null;
-    if (!game) return;
+    if (game) this.#switchTo(game, module);
+  }
+
+  /** It may have failed only because the server was out of reach. */
+  async #retryDrawing() {
+    const { game } = this;
+    const module = !this.#module && (await loadDrawing(game));
+    if (module && game === this.game && !this.#signal.aborted) this.#switchTo(game, module);
+  }
+
+  #switchTo(game, module) {
     this.#use(game, module);
     this.#follow(client.state, null);
     this.#changed();

@@ -8,7 +8,18 @@ import { seatColour } from "./seat_colour.js";
 import { playRecording, tone } from "./sound.js";
 import { textDrawing } from "./text_drawing.js";
 
-export const loadDrawing = async (game) => game.drawing && import(game.drawing).catch(reportError);
+const failures = new Map();
+
+export async function loadDrawing({ drawing }) {
+  const failed = failures.get(drawing) ?? 0;
+  try {
+    // A browser remembers each import that failed, so a new try needs a folder of its own.
+    return drawing && (await import(failed ? drawing.replace(/[^/]+$/, `${failed}/$&`) : drawing));
+  } catch (error) {
+    failures.set(drawing, failed + 1);
+    reportError(error);
+  }
+}
 
 export class Stage {
   element = el("div.stage");
