@@ -19,6 +19,10 @@ for (const kind of [OscillatorNode, AudioBufferSourceNode]) {
   };
 }
 """
+COUNT_ANIMATIONS = """
+window.animations = 0;
+requestAnimationFrame = () => animations++;
+"""
 IS_PAINTED = """chip => {
   const colour = getComputedStyle(chip, "::before").backgroundColor;
   const canvas = document.querySelector(".stage canvas");
@@ -77,6 +81,22 @@ class DrawingTests(TableCase):
         self.server.stop()
         self.server.start()
         expect(self.page.get_by_role("img", name="The board of Snake")).to_be_visible()
+
+    def test_a_replay_that_is_left_while_it_loads_paints_nothing(self):
+        self.open_page()
+        record = self.finish_alone(self.guest("ann"), "snake players=1", ["left"])
+        self.page.add_init_script(COUNT_ANIMATIONS)
+        held = []
+        self.page.route("**/duel.js", lambda route: held.append(route))
+        self.visit(f"replay/{record}")
+        until(lambda: self.page.title() and held)
+        self.follow("History")
+        self.sees("Everyone")
+        held[0].continue_()
+        self.page.evaluate(
+            "url => import(url).then(() => new Promise(requestIdleCallback))", held[0].request.url
+        )
+        self.assertEqual(self.page.evaluate("animations"), 0)
 
     def test_an_svg_that_is_opened_by_itself_runs_no_script(self):
         self.open_demo()

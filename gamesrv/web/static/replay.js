@@ -26,6 +26,7 @@ export async function replayScreen({ root, signal }, id, step) {
   }
   const game = await gameOf(record);
   const module = await loadDrawing(game);
+  if (signal.aborted) return;
   const part = (from) => get(`${path}/replay`, { from, text: stage.isText });
   const stage = new Stage(
     game,
