@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.browser import TICTACTOE, BrowserCase
+from tests.web.relay import Relay
 
 ACCOUNT = "register bob long-enough"
 
@@ -113,3 +114,20 @@ class MovingTests(BrowserCase):
         self.sees("Link copied", second)
         link = f"http://localhost:{self.server.web_port}/#/play/1/sesame"
         self.assertEqual(second.evaluate("navigator.clipboard.readText()"), link)
+
+    def test_a_match_that_is_found_on_the_way_to_a_bot_is_kept(self):
+        relay = Relay(self.server.web_port)
+        self.addCleanup(relay.stop)
+        self.page.goto(f"http://localhost:{relay.port}/#/queue/snake")
+        self.sees("You are in the queue")
+        bob = self.guest("bob")
+        relay.is_cut = True
+        self.button("Play a bot instead").click()
+        bob.do("match", "snake")
+        bob.event("matched")
+        relay.is_cut = False
+        self.is_seated("starting")
+        # The first reply follows that to `run`, and the second whatever the page did about it.
+        for _ in range(2):
+            self.page.evaluate("import('/static/player.js').then(m => m.client.request('id'))")
+        self.assertEqual((len(self.seats()), self.fetch("/api/worlds/2").status), (2, 404))

@@ -15,12 +15,16 @@ export const LEVELS = ["easy", "normal", "hard"];
 export const botLevel = () => lasting.get("level") ?? "normal";
 export const isForSeveral = (game) => game.seats.at(-1) > 1;
 
-/** Null if the player would rather stay where they are. */
+/** Null if the player would rather stay where they are, or has just been found a match. */
 async function makeWorld(game, options, asking) {
   if (!(await mayLeave(asking))) return null;
+  const { worldId } = client.state;
   const { world } = await client.request("run", game.name, ...options);
-  await leave();
-  return world;
+  if (client.state.worldId === worldId) await leave();
+  if (client.state.place === "lobby") return world;
+  // The queue has found a match meanwhile, which the player has not agreed to give up.
+  await client.request("kill", world);
+  return null;
 }
 
 export async function playAlone(game, asking) {
