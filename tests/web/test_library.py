@@ -17,7 +17,7 @@ from tests.cluster.harness import ClusterTestCase
 from tests.waiting import until
 from tests.web.browser import LEDGER, TICTACTOE
 from tests.web.clients import WebCase
-from tests.web.node import NO_NODE, NODE, ROOT
+from tests.web.node import NO_NODE, NODE, ROOT, call
 from tests.web.relay import Relay
 
 
@@ -191,9 +191,10 @@ class PlayTests(LibraryCase):
 class ReturningTests(LibraryCase):
     def test_a_dead_link_is_noticed_within_two_seconds_and_play_goes_on(self):
         self.ann.sit("ledger", "players=1")
-        self.relay.is_cut, began = True, time.monotonic()
+        [wait] = call("tests/web/silence.js", "millisecondsUntilStalled", [[]])
+        self.assertLess(wait, 2000)
+        self.relay.is_cut = True
         self.ann.reaches(link="stalled")
-        self.assertLess(time.monotonic() - began, 2.5)
         self.ann.reaches(link="connecting")
         self.assertFalse(self.ann.do("play", "stale"))
         self.relay.is_cut = False

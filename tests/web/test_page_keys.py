@@ -65,7 +65,8 @@ class KeyTests(TableCase):
         self.page.keyboard.press("ArrowLeft")
         self.page.keyboard.press("ArrowDown")
         until(lambda: self.inputs() == ["left", "down"])
-        self.page.wait_for_timeout(200)
+        # Its reply shows that the server has had both.
+        self.page.evaluate("import('/static/player.js').then(m => m.client.request('id'))")
         rival.do("play", "right")
         self.assertEqual(rival.event("move")["directions"], ["right", "down"])
 
