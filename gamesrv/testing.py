@@ -55,6 +55,8 @@ def check_game(
     changes the state, a snapshot does not round-trip, or a replay differs, in this process or
     in one that orders sets differently. `each_step` may assert more.
     """
+    if not isinstance(rules, type):
+        raise TypeError("check_game takes a game's class")
     check_declarations(rules)
     played, expected = [], []
     for number in range(matches):

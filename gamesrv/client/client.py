@@ -125,6 +125,8 @@ class Client:
         `picture` shows what came of it.
         """
         text = check_input(text)
+        if turn is not None and type(turn) is not int:
+            raise TypeError("A turn is a whole number, or None")
         self._check_open()
         if not self.name:
             raise RequestFailed("not_authenticated", "Log in first")

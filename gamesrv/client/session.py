@@ -18,6 +18,7 @@ from gamesrv.protocol.timing import Timing
 QUIET_SECONDS = 10.0
 REPEAT_SECONDS = 0.05
 _RETRY_SECONDS = 0.5
+_AWAY_SECONDS = 0.02
 _MOST_READ_AT_ONCE = 1000
 # After so many in a row whose base is missing, the server is asked to begin afresh.
 _MOST_UNREADABLE = 30
@@ -36,7 +37,7 @@ class Session:
         self._selector.register(stream.socket, selectors.EVENT_READ)
         self.uses_udp = False
         self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS, most_listed=64)
-        self._heard_at = time.monotonic()
+        self._heard_at = self._polled_at = time.monotonic()
         self._asked_at: float | None = None
         #: Whether an outage has refused an input since the last state.
         self._is_held_up = False
@@ -114,7 +115,10 @@ class Session:
         # During an outage, each repeat would only be refused.
         repeats = self._udp and not self._is_held_up
         due = self._inputs.due - time.monotonic() if repeats else QUIET_SECONDS
+        if time.monotonic() - self._polled_at > _AWAY_SECONDS and self._selector.select(0):
+            self.timing.distrust()
         self._selector.select(max(0, min(timeout, due)))
+        self._polled_at = time.monotonic()
         for message in self._stream.read():
             self._heard_at, self._asked_at = time.monotonic(), None
             self._received(message)

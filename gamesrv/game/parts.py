@@ -17,8 +17,8 @@ _encode = msgspec.json.Encoder().encode
 def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
     """Marks a method that gives a part of many seats' views, such as an area or a team's map.
 
-    It takes one argument, and runs once a tick for each value of that. `view` gets its result
-    already encoded, to place in what it returns but not to look into.
+    It takes one argument, by position, and runs once a tick for each value of that. `view` gets
+    its result already encoded, to place in what it returns but not to look into.
     """
 
     @functools.wraps(method)

@@ -19,6 +19,8 @@ def parse_origin(text: str) -> str:
     """As a browser spells it in the header Origin."""
     if "*" in text:
         raise ValueError(f"{text} has a wildcard; name each site, as in {_SAMPLE}")
+    if "," in text:
+        raise ValueError(f"{text} is a list; repeat the option for each site")
     url = urlsplit(text.strip().lower())
     if "null" in (url.path, url.scheme) or url.scheme == "file":
         raise ValueError(f"any site can pose as {text}; serve the page, as http://localhost:8000")

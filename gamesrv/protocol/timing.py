@@ -15,7 +15,7 @@ class SentInput:
     text: str
     #: The first tick that shows it, once the server has said.
     tick: int | None = None
-    _sent_at: float = attrs.field(default=0, repr=False, eq=False)
+    _sent_at: float | None = attrs.field(default=None, repr=False, eq=False)
 
 
 class Timing:
@@ -37,9 +37,14 @@ class Timing:
         for one in self.unshown:
             if one.number <= number and one.tick is None:
                 one.tick = tick
-                if one.number == number:
+                if one.number == number and one._sent_at is not None:
                     self.measured(now - one._sent_at)
         self._drop_shown()
+
+    def distrust(self) -> None:
+        """Answers may have been lying unread, which is no fault of the network."""
+        for one in self.unshown:
+            one._sent_at = None
 
     def shown(self, tick: int, now: float) -> None:
         self._frame = tick, now

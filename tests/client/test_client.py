@@ -41,6 +41,9 @@ class RequestTests(ServerTestCase):
         client.play("r", 0)
         self.assertIn("turn 0", self.event(client, "refused")["message"])
 
+    def test_a_turn_that_the_server_could_not_count_is_not_sent(self):
+        self.assertRaises(TypeError, self.guest().play, "r", "1")
+
     def test_a_full_world_leaves_one_where_one_was(self):
         world, late = sit(self.guest(), "rps"), self.guest("bob")
         own = sit(late, "rps")

@@ -47,7 +47,7 @@ class Member:
 
     def send(self, to, content):
         self.mesh.live(to).send(
-            Play(0, content, None) if isinstance(content, str) else Play(0, "", content)
+            Play(0, content, None, 0) if isinstance(content, str) else Play(0, "", content, 0)
         )
 
     @property

@@ -100,7 +100,8 @@ class OneServerTests(ClusterTestCase):
             while (frame := owner.event("frame"))["tick"] < client.picture.tick:
                 pass
             self.assertEqual(client.picture.data, frame["data"])
-            self.assertTrue(client._session._stream.frames._streamed.line)
+            unpacker = client._session._stream.frames
+            self.assertTrue(unpacker._lines if client.uses_udp else unpacker._streamed.line)
         self.assertEqual([client.uses_udp for client in clients], [False, True])
 
     def test_the_browser_and_the_api_reach_another_nodes_world(self):

@@ -211,6 +211,22 @@ class BatchedStreamTests(PlainStreamTests):
 
     make_outlet = outlet_for
 
+    def test_a_frame_for_a_connection_that_has_gone_costs_the_others_nothing(self):
+        async def run():
+            await self.connect()
+            gone = self.echo
+            gone.transport.abortConnection()
+            await gone.lost
+            await self.connect()
+            for echo in gone, self.echo:
+                echo.outlet.write(b"frame")
+            await deferLater(reactor, 0)
+            self.assertEqual(self.client.recv(9), b"frame")
+            self.client.close()
+            await self.echo.lost
+
+        return Deferred.fromCoroutine(run())
+
     def test_small_writes_to_many_stay_in_order_though_their_sockets_fill(self):
         async def run():
             chance, pairs = random.Random(4), []

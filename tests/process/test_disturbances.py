@@ -85,13 +85,17 @@ class DisturbanceTests(ProcessCase):
         (folder / "go").touch()
         self.assertEqual({client.line() for client in crowd}, {"ok"})
 
-    def test_a_watcher_who_never_reads_is_cut_off(self):
+    def test_a_watcher_who_never_reads_skips_frames_and_is_cut_off_for_other_output(self):
         self.serve(*GAMES)
         [ann] = self.match("counter", "players=1", names=["ann"])
         watcher = self.player("bob")
         watcher.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         watcher.do("watch", 1)
         ann.do("play", 200_000)
+        for _ in range(30):
+            ann.event("frame")
+        self.assertEqual(self.metric("gamesrv_sessions"), 2)
+        watcher.send("\n".join(["look"] * 20))
         until(lambda: ann.event("frame") and self.metric('gamesrv_drops_total{kind="slow_reader"}'))
         ann.do("play", 0)
         self.assertTicksOn(ann)

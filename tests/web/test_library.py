@@ -173,6 +173,8 @@ class PlayTests(LibraryCase):
         self.assertEqual(self.refusal("register", "ann", "x" * 1100), "line_too_long")
         self.assertEqual(self.refusal("request", "leave"), "TypeError")
         self.assertEqual(self.refusal("play", "two\nlines"), "RangeError")
+        self.assertEqual(self.refusal("play", {"a": 1}), "TypeError")
+        self.assertEqual(self.refusal("play", "r", {"turn": "0"}), "TypeError")
         self.assertEqual(self.refusal("rename", "eve"), "seated")
         self.ann.reaches(place="playing", worldId=own)
         self.ann.do("watch", full)

@@ -95,7 +95,7 @@ class LoginTests(BrowserCase):
         self.sees("You are in the queue", second)
         self.sees("You are not in the queue")
         self.button("Search again").click()
-        self.sees("Another tab or window has taken your search", second)
+        self.sees("took over your search", second)
 
     def test_a_guest_is_warned_by_rename_and_sees_a_private_replay_in_a_new_tab(self):
         self.play_ledger("password=sesame")

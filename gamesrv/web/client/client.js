@@ -110,6 +110,7 @@ export class Client {
    */
   play(input, { turn = this.#store.state.turn } = {}) {
     const text = inputText(input);
+    if (turn !== null && !Number.isSafeInteger(turn)) throw new TypeError("A turn is an integer");
     const [{ link }, { state }] = [this.#connection, this];
     if (!link || state.link === "connecting" || state.place !== "playing") return false;
     if (!link.isHeldUp) this.#timeline.sent(link.lastInput + 1, text, performance.now());

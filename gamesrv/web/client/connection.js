@@ -56,7 +56,8 @@ export class Connection {
 
   async online() {
     for (let attempt; attempt !== this.#attempt;) await (attempt = this.#attempt);
-    if (!this.link) throw lost();
+    const { link, problem } = this.#store.state;
+    if (!this.link) throw link === "closed" && problem?.code === "invalid_name" ? problem : lost();
     return this.link;
   }
 

@@ -15,6 +15,7 @@ const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text).l
 
 /** @param {string} input */
 export function inputText(input) {
+  if (!["string", "number"].includes(typeof input)) throw new TypeError("An input is text");
   const text = String(input).trim();
   if (!text || /[\p{Cc}\p{Cs}]/u.test(text) || bytesOf(JSON.stringify(text)) > MOST_INPUT_BYTES) {
     throw new RangeError(`An input is one line of text, of ${MOST_INPUT_BYTES} bytes at most`);

@@ -33,8 +33,7 @@ function searching(game, me) {
 function stopped(ended, search) {
   return [
     el("h1", null, "You are not in the queue"),
-    ended?.reason === "search_ended" &&
-      el("p.dim", null, "Another tab or window has taken your search over."),
+    ended?.reason === "search_ended" && el("p.dim", null, ended.text.split(";")[0]),
     el("div.row", null, button("Search again", search, "primary"), link("Lobby", "#/")),
   ];
 }
