@@ -105,6 +105,18 @@ class DrawnScreenTests(TableCase):
         expect(self.page.get_by_text("Last:")).to_have_count(0)
         self.assertEqual(self.board.bounding_box(), place)
 
+    def test_a_long_text_leaves_the_board_playable_and_gives_its_room_back(self):
+        self.page.set_viewport_size({"width": 375, "height": 667})
+        self.sit_at_desk()
+        self.rival_plays("short")
+        height = self.board.bounding_box()["height"]
+        self.rival_plays("W" * 600)
+        self.assertGreater(self.board.bounding_box()["height"], 2 * 40)
+        expect(self.button("Resign")).to_be_in_viewport(ratio=1)
+        self.rival_plays("short")
+        # It is fitted afresh, so not to the pixel.
+        self.assertGreater(self.board.bounding_box()["height"], 0.95 * height)
+
     def test_small_text_keeps_its_colour_and_a_marked_white_card_shows(self):
         self.sit_at_desk()
         self.rival_plays("grow")

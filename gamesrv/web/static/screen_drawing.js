@@ -9,6 +9,16 @@ const LARGEST_CELL = 240;
 const MOST_LINES = 2;
 // A banner that goes gives a little more height, which is not worth a jump.
 const SPARE_HEIGHT = 1.1;
+// Text that goes keeps its room, unless it was more than about three lines.
+const MOST_SPARE_EMS = 4;
+
+function textHeight(sheet) {
+  const range = new Range();
+  return [...sheet.querySelectorAll(".sheet-text")].reduce((sum, text) => {
+    range.selectNodeContents(text);
+    return sum + range.getBoundingClientRect().height;
+  }, 0);
+}
 
 /** `host` has `play(input)`, `asset(path)`, `isSeated()`, `isRunning()` and `hasTicks`. */
 export function screenDrawing(root, host, signal) {
@@ -18,7 +28,7 @@ export function screenDrawing(root, host, signal) {
   const sheet = el("div.sheet", null, top.element, told);
   root.classList.add("sheet-frame");
   root.append(sheet);
-  let [screen, cell] = [[], LARGEST_CELL];
+  let [screen, cell, mostText] = [[], LARGEST_CELL, 0];
 
   const overflows = () => sheet.offsetHeight > root.clientHeight;
   const setCell = (size) => sheet.style.setProperty("--cell", `${size}px`);
@@ -39,9 +49,18 @@ export function screenDrawing(root, host, signal) {
     sheet.style.minHeight = `${Math.min(sheet.offsetHeight, root.clientHeight)}px`;
   }
 
+  function startAfresh() {
+    for (const part of root.querySelectorAll("[style]")) part.style.minHeight = "";
+    setCell((cell = LARGEST_CELL));
+    mostText = 0;
+  }
+
   function paint() {
     top.show({ items: screen });
     if (!root.clientHeight) return;
+    const [text, em] = [textHeight(sheet), parseFloat(getComputedStyle(sheet).fontSize)];
+    if (mostText - text > MOST_SPARE_EMS * em) startAfresh();
+    mostText = Math.max(mostText, text);
     fit();
     for (const part of sheet.querySelectorAll(".sheet-column > :not(:has(.tile), .tiles)")) {
       if (part.offsetHeight) part.style.minHeight = `${part.offsetHeight}px`;
@@ -54,8 +73,7 @@ export function screenDrawing(root, host, signal) {
     const growth = height / fittedHeight;
     if (width === fittedWidth && growth >= 1 && growth <= SPARE_HEIGHT) return;
     [fittedWidth, fittedHeight] = [width, height];
-    for (const part of root.querySelectorAll("[style]")) part.style.minHeight = "";
-    setCell((cell = LARGEST_CELL));
+    startAfresh();
     paint();
   });
   resizing.observe(root, { box: "border-box" });

@@ -6,6 +6,7 @@ import { blurIfClicked } from "./keys.js";
 import { grid, hand, setText } from "./screen_tiles.js";
 
 const URGENT_SECONDS = 10;
+const LONG_TEXT = 80;
 
 const PARTS = {
   text,
@@ -61,6 +62,7 @@ function text({ host }) {
   });
   function show({ text, colour = "", size = "normal" }) {
     setText(element, text);
+    element.classList.toggle("long", element.textContent.length > LONG_TEXT);
     Object.assign(element.dataset, { colour, size });
   }
   return { element, show };
