@@ -6,8 +6,9 @@ import attrs
 from msgspec.json import decode, encode
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.drawings import drawing_of
+from gamesrv.engine.drawings import drawing_of, moves_for, text_for
 from gamesrv.engine.loading import load_games
+from gamesrv.engine.screen_checks import BadScreen
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.game import (
     Button,
@@ -184,3 +185,17 @@ class MistakeTests(FolderTestCase):
         [rules] = self.load("[Text(view)]", turn=3)
         error = self.assertRaises(AssertionError, check_game, rules)
         self.assertIn(f"faulty.py, line {RETURN}: Text's text must be text, not 3", str(error))
+
+    def test_one_in_a_live_match_is_named_when_drawing_fails(self):
+        [rules] = self.load("[Grid([Tile(7)], 1)] if view == 3 else [Hand([7])]", turn=3)
+        for draw, problem in [
+            (lambda: drawing_of(rules, 3, is_seated=True), "Tile's text must be text, not 7"),
+            (lambda: text_for(rules, 3), "Tile's text must be text, not 7"),
+            (lambda: moves_for(rules, 4), "Hand's tiles must be a list of Tile, not [7]"),
+        ]:
+            error = self.assertRaises(BadScreen, draw)
+            self.assertEqual(str(error), f"faulty.py, line {RETURN}: {problem}")
+
+    def test_a_games_own_error_in_a_live_match_is_left_as_it_is(self):
+        [rules] = self.load("[Text(1 / 0)]", turn=3)
+        self.assertRaises(ZeroDivisionError, text_for, rules, 3)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 from msgspec.json import decode
 
+from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.version import Version
@@ -58,7 +59,7 @@ class BotSchedule:
         if rules.tick_rate:
             # Time has passed, so the same view may call for another move.
             self.seen = None
-        if not self.asks(view, lambda: rules.moves(decode(view))):
+        if not self.asks(view, lambda: moves_for(rules, decode(view))):
             return None
         delay = rules.bot_delay(decode(view), level) if level else 0
         return Question(view, delay, match.game.turn_for(seat))

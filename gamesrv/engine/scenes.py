@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 from msgspec.json import decode, encode
 
+from gamesrv.engine.drawings import text_for
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.version import Version
@@ -43,7 +44,7 @@ def steps(
     for scene in scenes(rules, record, earlier):
         told += (event.text for event in scene.events if event.text)
         if scene.is_drawn or every_tick:
-            before, drawing = drawing, scene.rules.draw(decode(scene.view)).rstrip("\n")
+            before, drawing = drawing, text_for(scene.rules, decode(scene.view))
             if told or drawing != before:
                 yield scene.time, told, drawing
                 told = []

@@ -5,11 +5,12 @@ import tracemalloc
 import typing
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from gamesrv.engine.rules import Rules, overrides
+from gamesrv.engine.rules import Rules, overrides, source_of
 from gamesrv.game import screen as elements
 from gamesrv.game.screen import Button, Clock, Column, Grid, Hand, Move, Prompt, Row, Tile
 
@@ -23,6 +24,24 @@ _Mistakes = Iterator[tuple[object, str]]
 _KINDS = typing.get_args(elements.Element)
 _HINTS = {kind: typing.get_type_hints(kind) for kind in (*_KINDS[:-1], Tile, Move)}
 _IN_WORDS = {str: "text", int: "a whole number", float: "a number", bool: "True or False"}
+
+
+class BadScreen(Exception):
+    """A screen could not be drawn. The message says where and why."""
+
+
+def blame_screen(rules: Rules, view: Any, error: Exception) -> None:
+    """Once drawing has failed, raises the screen's mistake, if it has one."""
+    try:
+        mistake = screen_mistake(rules, view)
+    except Exception:
+        # The game's own code raises, so the first error has its line.
+        return
+    if mistake:
+        made, problem = mistake
+        # This goes into the record, so it leaves out the server's folders.
+        where = f"{Path(made.filename).name}, line {made.lineno}" if made else source_of(rules).name
+        raise BadScreen(f"{where}: {problem}") from error
 
 
 def screen_mistake(rules: Rules, view: Any) -> tuple[tracemalloc.Frame | None, str] | None:

@@ -44,6 +44,8 @@ class Desk(Game):
     def draw_screen(cls, view):
         said = view["said"]
         tiles = [Tile("♙", label="pawn"), Tile(), Tile(), Tile(said[:20], "tap")]
+        if said == "odd":
+            tiles[1:3] = Tile("odd", colour="Red"), Tile("Owl", note="W" * 200)
         moves = [Move("a2", "a1", "step"), *(Move("a2", "b2", f"be {x}", x) for x in ("Q", "R"))]
         return [
             Row([Clock(view["left"], "Ann"), Clock(90, "Bob", running=False)]),

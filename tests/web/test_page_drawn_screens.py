@@ -124,6 +124,12 @@ class DrawnScreenTests(TableCase):
         expect(small).to_have_css("color", "rgb(255, 117, 151)")
         expect(self.button("ace, marked")).to_have_css("border-top-style", "solid")
 
+    def test_a_tile_of_an_unknown_colour_is_readable(self):
+        self.sit_at_desk()
+        self.rival_plays("odd")
+        expect(self.button("b2, odd")).to_have_css("color", "rgb(23, 20, 47)")
+        expect(self.button("b2, odd")).to_have_css("background-color", "rgb(165, 162, 192)")
+
     def test_a_clock_runs_only_while_the_match_does(self):
         self.page.clock.install()
         self.sit("desk", rivals=["bob"])

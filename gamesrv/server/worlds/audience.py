@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw
 from msgspec.json import decode
 
+from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Match
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice
@@ -91,7 +92,7 @@ class Audience:
     ) -> tuple[object, Message]:
         game, view = match.game, match.view(seat)
         if not like.is_json:
-            drawing = game.draw(decode(view)).rstrip("\n")
+            drawing = text_for(type(game), decode(view))
             sendable(drawing.encode(), "A drawing")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock

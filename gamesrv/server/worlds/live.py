@@ -7,6 +7,7 @@ import msgspec
 from twisted.logger import Logger
 
 from gamesrv.engine.crashes import no_result
+from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Crash, Record
 from gamesrv.engine.rules import has_bot
@@ -265,7 +266,9 @@ class Live:
 
     def may_move(self, seat: int) -> bool:
         rules = type(self.match.game)
-        return not has_bot(rules) or bool(rules.moves(msgspec.json.decode(self.match.view(seat))))
+        if not has_bot(rules):
+            return True
+        return bool(moves_for(rules, msgspec.json.decode(self.match.view(seat))))
 
     # To the outside.
 
