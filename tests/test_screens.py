@@ -57,6 +57,10 @@ class TextTests(SynchronousTestCase):
         tiles = [Tile("🐙"), Tile("a"), Tile("ox", note="red"), Tile(input="4")]
         self.assert_text([Grid(tiles, 2)], "🐙        a", "ox (red)  4", "Send one of: 4")
 
+    def test_a_long_note_is_cut(self):
+        tiles = [Tile("ox", note="W" * 40)] * 4
+        self.assert_text([Grid(tiles, 4)], "  ".join(["ox (WWWWWWWWWWW…)"] * 4))
+
     def test_every_input_is_named(self):
         self.assert_text(
             [

@@ -24,6 +24,8 @@ from gamesrv.game.screen import (
 
 _WIDTH = 79
 _MOST_LISTED = 48
+# A note of this length is never cut.
+_SHORT_NOTE = 12
 _LEAD = "Send one of: "
 # What could move a terminal's cursor, begin a line or turn text around.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -82,16 +84,19 @@ def _offer(text: str, sends: str) -> str:
     return f"[{text}]" if sends.casefold() in ("", text.casefold()) else f"[{text}: {sends}]"
 
 
-def _face(tile: Tile, blank: str) -> str:
+def _face(tile: Tile, blank: str, room: int = _WIDTH // 2) -> str:
     text = tile.text or tile.colour or tile.name or blank
-    return f"{text} ({tile.note})" if tile.note else text
+    if not tile.note:
+        return text
+    note, most = str(tile.note), max(_SHORT_NOTE, room - len(f"{text} ()  "))
+    return f"{text} ({note if len(note) <= most else note[: most - 1] + '…'})"
 
 
 def _grid(grid: Grid) -> list[str]:
     columns, has_names = grid.columns, bool(grid.across)
     # The plain cases come first, since this runs for every cell of every view.
     faces = [
-        _face(tile, ".")
+        _face(tile, ".", _WIDTH // columns)
         if tile.note
         else tile.text or tile.colour or tile.name or (not has_names and tile.input) or "."
         for tile in grid.tiles

@@ -130,6 +130,11 @@ class DrawnScreenTests(TableCase):
         expect(self.button("b2, odd")).to_have_css("color", "rgb(23, 20, 47)")
         expect(self.button("b2, odd")).to_have_css("background-color", "rgb(165, 162, 192)")
 
+    def test_a_long_note_leaves_room_for_the_text(self):
+        self.sit_at_desk()
+        self.rival_plays("odd")
+        expect(self.board.get_by_text("Owl")).to_be_in_viewport(ratio=0.99)
+
     def test_a_clock_runs_only_while_the_match_does(self):
         self.page.clock.install()
         self.sit("desk", rivals=["bob"])
