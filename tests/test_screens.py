@@ -87,7 +87,21 @@ class TextTests(SynchronousTestCase):
         text = Shown.draw([Text("word " * 50), Hand(tiles)])
         self.assertLessEqual(max(map(len, text.split("\n"))), 79)
         self.assertIn("[card 59: play 59]", text)
+        self.assertIn("58 or 59>", text)
+        text = Shown.draw([Hand([Tile("x", f"card{number}") for number in range(60)])])
         self.assertIn("or 12 more like these", text)
+
+    def test_many_moves_of_one_shape_are_said_briefly(self):
+        cells = [column + row for row in "1234" for column in "abcd"]
+        moves = [Move(x, y, f"put {x} {y}") for x in ("Ant", "Bee", "Cat", "Dog") for y in cells]
+        self.assert_text(
+            [Hand([], [*moves, Move("Eel", "a1", "put Eel a1")]), Button("Pass", "pass")],
+            "[Pass]",
+            "Send one of: put <Ant, Bee, Cat or Dog> <a1, b1, c1, d1, a2, b2, c2, d2, a3,",
+            "               b3, c3, d3, a4, b4, c4 or d4>",
+            "             put Eel a1",
+            "             pass",
+        )
 
     def test_what_a_player_typed_cannot_steer_a_terminal(self):
         typed = "a\x1b[2J\n\u202eb\x9b"

@@ -24,6 +24,7 @@ from gamesrv.game.screen import (
 
 _WIDTH = 79
 _MOST_LISTED = 48
+_FEW_LINES = 3
 # A note of this length is never cut.
 _SHORT_NOTE = 12
 _LEAD = "Send one of: "
@@ -158,4 +159,31 @@ def _listed(moves: Sequence[str]) -> list[str]:
     lines = [*(f"{line}," for line in lines), last]
     if len(moves) > len(shown):
         lines.append(f"or {len(moves) - len(shown)} more like these")
+    if len(lines) > _FEW_LINES and " " in "".join(moves):
+        lines = min(lines, _shapes(moves), key=len)
     return [_LEAD + lines[0], *(" " * len(_LEAD) + line for line in lines[1:])]
+
+
+def _shapes(moves: Sequence[str]) -> list[str]:
+    """Moves that differ only in their last two words share a line: put <Ant or Bee> <a1 or b1>."""
+    ends: dict[str, list[str]] = {}
+    for move in moves:
+        start, _, end = move.rpartition(" ")
+        ends.setdefault(start, []).append(end)
+    middles: dict[tuple[str, str], list[str]] = {}
+    for start, words in ends.items():
+        verb, _, middle = start.rpartition(" ")
+        # A lone word has no middle to share.
+        key = (verb, _either(words)) if middle else (_either(words), "")
+        middles.setdefault(key, []).append(middle)
+    shapes = (f"{verb} {_either(words)} {end}".strip() for (verb, end), words in middles.items())
+    width = _WIDTH - len(_LEAD)
+    return [
+        line
+        for shape in shapes
+        for line in textwrap.wrap(shape, width, subsequent_indent="  ", break_on_hyphens=False)
+    ]
+
+
+def _either(words: Sequence[str]) -> str:
+    return f"<{', '.join(words[:-1])} or {words[-1]}>" if len(words) > 1 else words[0]
