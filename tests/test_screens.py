@@ -71,8 +71,8 @@ class TextTests(SynchronousTestCase):
                     [Button("Pass", "pass"), Button("Undo"), Button("Give up", "quit", confirm="?")]
                 ),
             ],
-            "Ann             Bob 0:00",
-            "1:02 (running)",
+            "Ann                  Bob 0:00",
+            "1:02 (runs in play)",
             "[7♥: play 7h]  [2♣]",
             "Your clue: send clue <your text>, such as clue sea 2",
             "[Pass]  [Give up: send quit]",

@@ -70,7 +70,8 @@ def _lines(element: Element) -> list[str]:
         )
     if isinstance(element, Clock):
         minutes, seconds = divmod(max(0, math.ceil(element.seconds)), 60)
-        state = " (running)" if element.running else ""
+        # A view does not say whether the match stands still.
+        state = " (runs in play)" if element.running else ""
         return [f"{element.label} {minutes}:{seconds:02}{state}".lstrip()]
     if isinstance(element, Row):
         return _side_by_side([lines for item in element.items if (lines := _lines(item))])
