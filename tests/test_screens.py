@@ -178,6 +178,7 @@ class MistakeTests(FolderTestCase):
             ("['hello']", METHOD, "a screen holds Text, Grid"),
             ("[Row([Tile()])]", RETURN, "a screen holds Text, Grid"),
             ("[Row(Text('a'))]", RETURN, "Row's items must be a list"),
+            ("[Row(Text('a'), Text('b'))]", RETURN, "in a list, as in Row([a, b])"),
             ("[Hand([\nTile(7)])]", RETURN + 1, "Tile's text must be text, not 7"),
             ("[Hand(Tile() for _ in 'ab')]", RETURN, "Hand's tiles must be a list of Tile"),
             ("[Text('a', 'pink')]", RETURN, "Text's colour must be one of 'green'"),

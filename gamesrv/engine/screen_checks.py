@@ -46,7 +46,7 @@ def blame_screen(rules: Rules, view: Any, error: Exception) -> None:
 
 def screen_mistake(rules: Rules, view: Any) -> tuple[tracemalloc.Frame | None, str] | None:
     """The first, with where its part was made, if that can be told."""
-    if not overrides(rules, "draw_screen") or not any(_mistakes(rules.draw_screen(view))):
+    if not overrides(rules, "draw_screen") or not any(_mistakes(_built(rules, view))):
         return None
     # Elements are too many to note their own lines, so it is built again while Python does.
     was_tracing = tracemalloc.is_tracing()
@@ -59,6 +59,16 @@ def screen_mistake(rules: Rules, view: Any) -> tuple[tracemalloc.Frame | None, s
         if not was_tracing:
             tracemalloc.stop()
     return None, "draw_screen gives different screens for the same view"
+
+
+def _built(rules: Rules, view: Any) -> Any:
+    try:
+        return rules.draw_screen(view)
+    except TypeError as error:
+        # These words of msgspec's name neither the element nor the cure.
+        if str(error) == "Extra positional arguments provided":
+            error.args = (f"{error}; elements and tiles go in a list, as in Row([a, b])",)
+        raise
 
 
 def _mistakes(screen: Any) -> _Mistakes:
