@@ -95,6 +95,14 @@ class DrawnScreenTests(TableCase):
         expect(box).to_have_value("")
         expect(self.page.locator(".sheet img")).to_have_count(0)
 
+    def test_text_that_is_too_long_to_send_is_kept(self):
+        self.sit_at_desk()
+        box = self.page.get_by_label("Your word")
+        box.fill("漢" * 300)
+        box.press("Enter")
+        self.sees("900 bytes at most")
+        expect(box).to_have_value("漢" * 300)
+
     def test_a_line_that_goes_keeps_its_room(self):
         self.sit_at_desk()
         self.rival_plays("a line so long that on a phone it takes two or three")
