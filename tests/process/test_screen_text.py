@@ -30,3 +30,12 @@ class TelnetTests(SynchronousTestCase):
                 players[turn % 2].send(f"play {first}")
             self.assertEqual(shown[-4:], ["X O X", "O X O", "7 8 9", "Your move"])
             self.assertIn("ann (guest) won", lines_up_to(players[1], "three in a row")[-1])
+
+    def test_a_move_without_play_is_suggested_whole(self):
+        with RunningServer("--game", TICTACTOE) as server:
+            player = LineClient(server.port)
+            self.addCleanup(player.close)
+            for line in "via tcp", "guest ann", "run tictactoe", "join 1", "put Cat b2":
+                player.send(line)
+            hint = lines_up_to(player, "Unknown")[-1].replace("_", " ")
+            self.assertIn("use: play put Cat b2", hint)

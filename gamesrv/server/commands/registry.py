@@ -129,7 +129,9 @@ def command(
 
 def execute(server: Server, session: Session, request: Request) -> Reply | Deferred[Reply]:
     if not (command := COMMANDS.get(request.verb)):
-        hint = f"to send a move, use: play {request.verb}" if session.world else "try: help"
+        rest = [request.args] if isinstance(request.args, str) else request.args
+        line = " ".join([request.verb, *rest]).strip()
+        hint = f"to send a move, use: play {line}" if session.world else "try: help"
         raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
     _check_standing(command.needs, session)
     call, args = Call(server, session, request), command.arguments(request.args)
