@@ -48,7 +48,8 @@ class KeyTests(TableCase):
         [rival] = self.sit("snake", "walls=0", "timeout=60", rivals=["bob"])
         self.start()
         rival.do("play", "right")
-        # The rival answers each turn at once, as a bot does.
+        # To the page, the rival answers each turn at once, as a bot does.
+        self.page.evaluate("at => { performance.now = () => at; }", 1e6)
         taps = ["Left", "Down"] * 2 + ["Left"] * 4
         for way in taps:
             self.key("keydown", key=f"Arrow{way}")

@@ -97,6 +97,7 @@ class MovingTests(BrowserCase):
         self.sees("It will count as a rated loss")
         self.button("Stay").click()
         self.is_seated("playing")
+        expect(self.page).to_have_url(re.compile("play/1$"))
         self.go("play/2")
         self.button("Give up").click()
         self.is_seated("waiting")
