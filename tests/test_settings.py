@@ -98,7 +98,7 @@ class OptionTests(SettingsCase):
             "null": "any site can pose",
             "file:///home/me/index.html": "any site can pose",
             "https://bücher.example": "xn--",
-            "https://a.example,b.example": "not of the form",
+            "https://a.example,b.example": "repeat the option",
             "https://me@my.example": "not of the form",
             "https://my.example:99999": "out of range",
         }.items():
