@@ -58,6 +58,11 @@ def reader(connect, token):
     return client
 
 
+def without_countdowns(world):
+    seats = [seat | {"expires": None} for seat in world["seats"]]
+    return world | {"deadline": None, "seats": seats}
+
+
 def come_back(connect, world):
     """Gives its players, and what a watcher and they were shown before its time ran again."""
     id, password = world["id"], world["password"]
@@ -65,7 +70,7 @@ def come_back(connect, world):
     watcher.do("guest", "watcher")
     watcher.do("watch", id, *password)
     shown = {
-        "listing": watcher.do("world", id)["world"],
+        "listing": without_countdowns(watcher.do("world", id)["world"]),
         "clock": watcher.look()["clock"],
         "watcher": watcher.picture(),
         "players": [],

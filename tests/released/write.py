@@ -1,6 +1,8 @@
 """Has a release write the databases that test_released.py opens. It takes a minute and a half.
 
-python -m tests.released.write RELEASE/.venv/bin/twistd RELEASE/scripts/examples tests/released/0002
+python -m tests.released.write RELEASE/.venv/bin/twistd RELEASE/scripts/examples /srv/games
+
+A stored version notes its game's folder, so write to a plain one, and then move it here.
 """
 
 import argparse
@@ -22,7 +24,7 @@ from tests.waiting import until
 
 EXAMPLES = "tictactoe.py", "coins.py", "coins.js"
 # The most that is allowed: 31 years.
-CONFIG = "[limits]\ntoken_time = 1e9\n"
+CONFIG = "[limits]\ntoken_time = 1e9\nrecovery_time = 600\n"
 COINS_TICKS_A_SECOND = 20
 
 
@@ -203,7 +205,7 @@ def write(twistd: Path, folder: Path, how: signal.Signals) -> None:
             # Otherwise, the same moves always lead to the same end.
             world["result"] = {"world": world["id"]} if has_ticks or has_bot else result
     phases = [world["shown"]["listing"]["phase"] for world in story.worlds]
-    assert phases.count("over") == 1, "A match has ended too soon; try again"
+    assert phases.count("over") == 1, f"A match has ended too soon; try again: {phases}"
     name = how.name.lower()
     (folder / f"{name}.sql").write_text(sql, "utf-8")
     (folder / f"{name}.json").write_text(one_entry_a_line(shown), "utf-8")
