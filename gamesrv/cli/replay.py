@@ -5,7 +5,7 @@ If its game failed, this then runs the game into the same failure, and prints th
 
 import argparse
 import faulthandler
-import signal
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -42,8 +42,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # So that `| head` ends it quietly.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         is_number = args.record.isascii() and args.record.isdigit()
         record, (*earlier, rules) = _stored(args) if is_number else _saved(args)
@@ -53,6 +51,10 @@ def run(args: argparse.Namespace) -> int:
             animate_match(rules, record, earlier, args.speed)
         else:
             print_match(rules, record, earlier)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # As after `| head`. Python flushes once more as it exits, which must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (OSError, BadSetting, BrokenGame, CannotReplay, CommandError, UnusableDatabase) as error:
         return fail(error)
     except (ValueError, LookupError, Refused) as error:
