@@ -66,7 +66,7 @@ class Live:
     is_running: bool = False
     _are_bots_awake: bool = False
     #: The seats that have played before a match with ticks runs, and have not been shown it.
-    _early: set[int] = attrs.Factory(set)
+    _early: tuple[int, ...] = ()
     _has_ended: bool = False
     _bots: dict[int, Bot] = attrs.Factory(dict)
     _alarm_due: float | None = None
@@ -230,13 +230,13 @@ class Live:
         if not self._rate:
             return
         # No frames show it yet. Only its sender is shown it, and not for each input.
-        self._early.add(seat)
+        self._early += () if seat in self._early else (seat,)
         if not self._alarm.is_set:
             self._alarm.set(_EARLY_SECONDS, self._guard.run, self._show_early)
 
     def _show_early(self) -> None:
         self.match.game.show(*self._early)
-        self._early.clear()
+        self._early = ()
         self.publish()
 
     def join(self, player: Player, person: Identity | None) -> int:

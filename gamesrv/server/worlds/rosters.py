@@ -27,7 +27,8 @@ class Rosters:
         self.tick_rate = 0
         #: What the next roster says, each line with whoever need not be told it.
         self._lines: deque[tuple[str, Session | None]] | None = None
-        self._up_to_date: set[Session] = set()
+        #: A dictionary, since an empty set is three times the size.
+        self._up_to_date: dict[Session, None] = {}
 
     def changed(self, line: str = "", but: Session | None = None) -> None:
         viewers = self._audience.viewers
@@ -46,7 +47,7 @@ class Rosters:
         """A newcomer needs one before any other of the world's events."""
         if sessions:
             self._audience.tell(self._describe(line), sessions)
-            self._up_to_date.update(sessions)
+            self._up_to_date.update(dict.fromkeys(sessions))
 
     def stop(self) -> None:
         self._alarm.cancel()
