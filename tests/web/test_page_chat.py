@@ -86,7 +86,7 @@ class ChatTests(BrowserCase):
             while bob.event("state")["turn"] != 2 * turn + 1:
                 pass
             bob.do("play", theirs)
-            self.sees("Your move")
+            self.sees_mark("O", theirs)
             self.page.keyboard.press(mine)
         self.is_seated("over")
         self.page.keyboard.press("Space")

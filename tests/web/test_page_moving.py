@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.waiting import until
 from tests.web.browser import TICTACTOE, BrowserCase
 from tests.web.relay import Relay
 
@@ -106,6 +107,8 @@ class MovingTests(BrowserCase):
     def test_a_new_tab_takes_up_the_seat_and_copies_the_whole_invitation(self):
         self.register("ann")
         self.invite("sesame")
+        # The seat shows a moment before the join has been confirmed, and its password kept.
+        until(lambda: "sesame" in self.page.evaluate("JSON.stringify(localStorage)"))
         self.page.goto("about:blank")
         self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         second = self.another_page("")
