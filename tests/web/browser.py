@@ -12,6 +12,11 @@ from tests.web.clients import WebCase
 CHROMIUM = shutil.which("chromium")
 TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
 LEDGER = Path(__file__).resolve().parents[1] / "client/ledger.py"
+# The lobby loads each game's cover, and reports any that a test cuts short.
+LOAD_DRAWINGS = """async () => {
+  const { games } = await (await fetch("/api/games")).json();
+  await Promise.allSettled(games.map(({ drawing }) => drawing && import(drawing)));
+}"""
 
 
 class BrowserCase(WebCase):
@@ -29,6 +34,7 @@ class BrowserCase(WebCase):
         self.page.context.set_default_timeout(PATIENCE * 1000)
         self.addCleanup(self.assertEqual, errors, [])
         self.page.goto(f"http://localhost:{self.server.web_port}/")
+        self.page.evaluate(LOAD_DRAWINGS)
 
     def button(self, name, game=None, page=None):
         page = page or self.page

@@ -73,6 +73,7 @@ class DrawingTests(TableCase):
 
     def test_a_drawing_that_did_not_load_is_tried_again_when_the_server_is_back(self):
         self.open_page()
+        self.page.goto("about:blank")
         self.page.add_init_script("reportError = () => {}")
         self.page.route("**/paint.js", lambda route: route.abort())
         self.sit("snake", "players=1")
