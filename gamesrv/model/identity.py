@@ -1,5 +1,6 @@
 """Who someone is, and what they may be called."""
 
+import hashlib
 import re
 import secrets
 import unicodedata
@@ -24,9 +25,10 @@ class Identity:
     #: Rises when the account's password changes or it is banned, which ends older sessions.
     revision: int = attrs.field(default=0, eq=False)
 
-    @classmethod
-    def of_account(cls, account: int, name: str, revision: int = 0) -> "Identity":
-        return cls(f"account:{account}", name, account, revision)
+    @property
+    def player_id(self) -> str:
+        """What games know the person by."""
+        return hashlib.sha256(self.key.encode()).hexdigest()[:16]
 
     @classmethod
     def new_guest(cls, name: str) -> "Identity":

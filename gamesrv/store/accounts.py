@@ -27,7 +27,7 @@ def require_account(db: sa.Connection, name: str) -> Any:
 
 
 def identity_of(row: Any) -> Identity:
-    return Identity.of_account(row.id, row.name, row.revision)
+    return Identity(row.person, row.name, row.id, row.revision)
 
 
 def _digest(token: str) -> bytes:
@@ -68,10 +68,12 @@ class SqlAccounts(Tables):
             created=time.time(),
         )
         try:
-            return identity_of(db.execute(insert.returning(accounts)).one())
+            id = db.scalar(insert.returning(accounts.c.id))
         except sa.exc.IntegrityError:
             taken = f"The name {name} is taken; pick another, or use: auth"
             raise CommandError("name_taken", taken) from None
+        keyed = accounts.update().where(accounts.c.id == id).values(person=f"account:{id}")
+        return identity_of(db.execute(keyed.returning(accounts)).one())
 
     @writes
     def set_banned(self, db: sa.Connection, name: str, banned: bool) -> Identity:

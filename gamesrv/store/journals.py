@@ -1,5 +1,8 @@
 """Live worlds: their checkpoints, and the batches of entries since."""
 
+from collections.abc import Callable
+from typing import Any
+
 import sqlalchemy as sa
 from msgspec.json import encode
 from twisted.internet.defer import Deferred
@@ -28,14 +31,18 @@ _DROP_SEATS = seats.delete().where(seats.c.world == sa.bindparam("id"))
 _ADD_BATCH = batches.insert()
 _PRUNE_EVERY = 16
 
+#: Queues webhooks in the same transaction, each a type and its data.
+Outbox = Callable[[sa.Connection, list[tuple[str, dict[str, Any]]]], None]
+
 
 class Fenced(Exception):
     pass
 
 
 class SqlJournals(Tables):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, outbox: Outbox | None = None) -> None:
         super().__init__(database)
+        self._outbox = outbox
         self._want_numbers: list[Deferred[int]] = []
 
     @writes_first
@@ -100,15 +107,17 @@ class SqlJournals(Tables):
         if batch.checkpoints or batch.finished:
             used = [one.version for one in batch.checkpoints]
             keep_versions(db, used + [one.version for one in batch.finished])
-        for finished in batch.finished:
-            self._finish(db, finished)
+        news = [("match.finished", {"record": _finish(db, one)}) for one in batch.finished]
+        if self._outbox and news:
+            self._outbox(db, news)
         _checkpoint(db, batch)
         _seat(db, batch)
         _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
 
-    def _finish(self, db: sa.Connection, finished: Finished) -> None:
-        earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
-        add_record(db, finished, earlier)
+
+def _finish(db: sa.Connection, finished: Finished) -> int:
+    earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
+    return add_record(db, finished, earlier)
 
 
 def _so_far(db: sa.Connection, world: int, match: int) -> bytes:

@@ -36,7 +36,7 @@ _LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
 
-def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> None:
+def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
     record, now = finished.record, time.time()
     # In a drop-in game, one person may have been the last to hold several seats.
@@ -57,7 +57,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> None:
         "body": encode(attrs.evolve(record, journal=None)),
         "journal": journal,
     }
-    id = db.scalar(records.insert().returning(records.c.id), row)
+    id: int = db.execute(records.insert().returning(records.c.id), row).scalar_one()
     rows = [{"record": id, "seat": seat, "person": person.key} for person, seat in seats.items()]
     if is_rated:
         changes = rate(db, record.game, [*seats], record.result)
@@ -67,6 +67,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> None:
         db.execute(participants.insert(), rows)
     if away := [{"record": id, "person": person.key} for person in set(finished.away)]:
         db.execute(missed_results.insert(), away)
+    return id
 
 
 def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:

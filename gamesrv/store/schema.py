@@ -33,6 +33,10 @@ accounts = sa.Table(
     sa.Column("is_banned", sa.Boolean, nullable=False),
     sa.Column("revision", sa.BigInteger, nullable=False, index=True),
     sa.Column("created", sa.Double, nullable=False),
+    # Its Identity's key, which is a guest's if it began as one.
+    sa.Column("person", sa.Text, index=True, unique=True),
+    # Whom it stands for at a site that has its own logins.
+    sa.Column("subject", sa.Text, index=True, unique=True),
 )
 
 tokens = sa.Table(
@@ -66,7 +70,14 @@ worlds = sa.Table(
     sa.Column("state", sa.LargeBinary, nullable=False),
     sa.Column("game", sa.Text),
     sa.Column("version", sa.Text),
+    # Until it is saved awake again: the uptime at which to wake it.
+    sa.Column("due", sa.Double),
+    # Its line in the lobby, while it sleeps with a seat for anyone.
+    sa.Column("listing", sa.LargeBinary),
 )
+sa.Index("worlds_due", worlds.c.node, worlds.c.due)
+_IS_LISTED = worlds.c.listing.is_not(None)
+sa.Index("worlds_listed", worlds.c.id, sqlite_where=_IS_LISTED, postgresql_where=_IS_LISTED)
 
 # Who sits in each live world, which holds also while it is between nodes.
 seats = sa.Table(
@@ -75,6 +86,45 @@ seats = sa.Table(
     sa.Column("world", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("person", sa.Text, primary_key=True, index=True),
     sa.Column("is_rated", sa.Boolean, nullable=False),
+    # Null, unless the game is played by correspondence.
+    sa.Column("is_to_move", sa.Boolean),
+)
+
+profiles = sa.Table(
+    "profiles",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    # JSON, or null while it has only its defaults.
+    sa.Column("data", sa.LargeBinary),
+    # The world whose match has it.
+    sa.Column("world", sa.BigInteger, index=True),
+)
+
+# Two rows for each person and game: their best of all time, in week 0, and of their latest week.
+scores = sa.Table(
+    "scores",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("is_weekly", sa.Boolean, primary_key=True),
+    sa.Column("week", sa.Integer, nullable=False),
+    sa.Column("score", sa.Double, nullable=False),
+    sa.Column("posted", sa.Double, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+)
+sa.Index("scores_ranking", scores.c.game, scores.c.week, scores.c.score.desc(), scores.c.posted)
+
+# Those that their receiver has yet to take.
+webhooks = sa.Table(
+    "webhooks",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+    sa.Column("queued", sa.Double, nullable=False, index=True),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("due", sa.Double, nullable=False, index=True),
 )
 
 # Authors' games, each as `Version.encode` gives it.

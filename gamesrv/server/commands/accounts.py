@@ -1,16 +1,11 @@
 """Logging in."""
 
-from contextlib import suppress
-
 from gamesrv.model.identity import Identity, name_key, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Result, notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import Revoke, SeatsOf
-from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.announcements import missed
-from gamesrv.server.worlds.verbs import Join
+from gamesrv.server.commands.seats import catch_up, return_to_seat
+from gamesrv.server.node import Revoke
 
 
 async def _log_in(
@@ -18,34 +13,9 @@ async def _log_in(
 ) -> Reply:
     call.server.logins.log_in(call.session, identity)
     call.session.knows_password = knows_password
-    seats, results = ([], []) if is_new else await _catch_up(call, identity)
+    seats, results = ([], []) if is_new else await catch_up(call, identity)
     data = {"name": identity.name, "guest": not identity.account}
     return Reply("ok", data | {"seats": seats, "results": results})
-
-
-async def _catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result]]:
-    """The worlds in which they hold a seat, and the results that came while they were away."""
-    server = call.server
-    held = await server.peers.within_reach(SeatsOf(person))
-    kept = {id: text for _, own in held for id, text in own.items()}
-    seats, results = {id for ids, _ in held for id in ids}, []
-    # The login stands without these, and they are there for the next.
-    with suppress(CommandError):
-        # Only the database knows of a world that is between nodes.
-        seats.update(await server.store.journals.seats_of(person) if server.peers.cluster else ())
-        results = [missed(one) for one in await server.store.records.take_missed(person)]
-    for text in (*kept.values(), *(result.text for result in results)):
-        # After the reply.
-        server.clock.callLater(0, call.session.notify, notice(text))
-    waiting = sorted(seats - kept.keys())
-    server.clock.callLater(0, _mention_seats, call.session, waiting)
-    return waiting, results
-
-
-def _mention_seats(session: Session, worlds: list[int]) -> None:
-    for id in worlds:
-        if not (session.is_json or (session.world and session.world.id == id)):
-            session.notify(notice(f"You hold a seat in world {id}; to return, use: join {id}"))
 
 
 @command("register <name> <password...>", Needs.NO_LOGIN)
@@ -94,18 +64,8 @@ async def resume(call: Call, token: str, stay: str = "") -> Reply:
         raise CommandError("invalid_choice", f"Unknown {stay}; only stay may follow the token")
     server, session = call.server, call.session
     reply = await _log_in(call, await server.store.accounts.redeem_token(token))
-    seats = reply.data["seats"]
-    if len(seats) == 1 and not stay and session.has_channel and not server.committer.write_error:
-        # The login stands, whatever has become of the seat.
-        try:
-            found = await server.worlds.find(seats[0])
-            if session.is_open:
-                await found.do(session, Join())
-                await server.committer.saved()
-        except CommandError as error:
-            is_lost = error.code == "unavailable" and session.is_open and not session.world
-            if is_lost and server.peers.cluster:
-                server.peers.cluster.follow(session, seats[0])
+    if not stay:
+        await return_to_seat(call, reply.data["seats"])
     return Reply("ok", reply.data | {"world": session.world and session.world.id})
 
 

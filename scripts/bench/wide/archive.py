@@ -67,7 +67,8 @@ def _multiply(db: sa.Connection, table: sa.Table, first: int, last: int, **chang
 def _fill(db: sa.Connection, records: int, accounts: int) -> None:
     """The account `regular` has played a tenth of the matches, and `rare` only the oldest."""
     name = "'player' || n"
-    _multiply(db, schema.accounts, 3, accounts, id="n", name=name, name_key=name)
+    person = "'account:' || n"
+    _multiply(db, schema.accounts, 3, accounts, id="n", name=name, name_key=name, person=person)
     _multiply(db, schema.ratings, 3, accounts, account="n", shown="1000 + n * 7919 % 1000")
     _multiply(db, schema.records, 2, records, id="n", world=f"n + {_FAR_WORLD}")
     others = accounts - 2

@@ -1,0 +1,51 @@
+"""Profiles, scores, sleeping worlds, a site's own logins and webhooks."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.add_column("accounts", sa.Column("person", sa.Text()))
+    op.add_column("accounts", sa.Column("subject", sa.Text()))
+    op.execute("UPDATE accounts SET person = 'account:' || id")
+    op.create_index("ix_accounts_person", "accounts", ["person"], unique=True)
+    op.create_index("ix_accounts_subject", "accounts", ["subject"], unique=True)
+
+    op.add_column("worlds", sa.Column("due", sa.Double()))
+    op.add_column("worlds", sa.Column("listing", sa.LargeBinary()))
+    op.create_index("worlds_due", "worlds", ["node", "due"])
+    listed = sa.text("listing IS NOT NULL")
+    op.create_index("worlds_listed", "worlds", ["id"], sqlite_where=listed, postgresql_where=listed)
+    op.add_column("seats", sa.Column("is_to_move", sa.Boolean()))
+    op.execute("INSERT INTO counters VALUES ('uptime', 0), ('profiles', 0)")
+
+    op.create_table(
+        "profiles",
+        sa.Column("person", sa.Text(), primary_key=True),
+        sa.Column("game", sa.Text(), primary_key=True),
+        sa.Column("data", sa.LargeBinary()),
+        sa.Column("world", sa.BigInteger(), index=True),
+    )
+    op.create_table(
+        "scores",
+        sa.Column("person", sa.Text(), primary_key=True),
+        sa.Column("game", sa.Text(), primary_key=True),
+        sa.Column("is_weekly", sa.Boolean(), primary_key=True),
+        sa.Column("week", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("posted", sa.Double(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+    )
+    op.create_index("scores_ranking", "scores", ["game", "week", sa.text("score DESC"), "posted"])
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("queued", sa.Double(), nullable=False, index=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due", sa.Double(), nullable=False, index=True),
+    )
