@@ -1,5 +1,6 @@
 """The game author's test kit: `Simulation` plays one match, and `check_game` plays many."""
 
+import functools
 import hashlib
 import os
 import subprocess
@@ -11,14 +12,14 @@ import attrs
 import msgspec
 from msgspec.json import decode, encode
 
+from gamesrv.engine import simulation
 from gamesrv.engine.bots import BotSchedule, think
 from gamesrv.engine.importer import split_name
-from gamesrv.engine.loading import load_games
+from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.outline import outline
 from gamesrv.engine.rules import Rules, parse_options, source_of
 from gamesrv.engine.screen_checks import screen_mistake
-from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.validation import check_declarations
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
@@ -27,6 +28,25 @@ from gamesrv.game.state import Level, Parts, Player
 __all__ = ["Player", "Refused", "Simulation", "check_game"]
 
 _JUNK = ("", "0", "-1", "99", "1 1", "x", "up down", "²", "٣", "İ", "nan", "{}", "9" * 1000)
+
+_catalog = functools.cache(load_catalog)
+
+
+class Simulation(simulation.Simulation):
+    """Takes a game's class, or the name of an installed one, and its options as keywords."""
+
+    def __init__(
+        self, rules: Rules | str, *, seed: str = "", seated: Sequence[Player] = (), **options: Any
+    ) -> None:
+        found = _named(rules) if isinstance(rules, str) else rules
+        super().__init__(found, seed=seed, seated=seated, **options)
+
+
+def _named(name: str) -> Rules:
+    if not (rules := _catalog().get(name.strip().casefold())):
+        names = ", ".join(_catalog())
+        raise ValueError(f"No game is called {name!r}; give a game's class, or one of {names}")
+    return rules
 
 
 @attrs.frozen

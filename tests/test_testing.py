@@ -233,7 +233,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(Simulation),
             "game result play join leave advance view drawing events record autoplay "
-            "drop come_back hearers",
+            "drop come_back copy restart hearers",
         )
 
     def test_client(self):

@@ -1,20 +1,27 @@
 """A match with no server and no reactor, for tests and offline play."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 from msgspec.json import decode
 
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
+from gamesrv.engine.constants import constants_of
+from gamesrv.engine.copying import Copier
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Record
-from gamesrv.engine.rules import Rules, parse_options, seats_for
+from gamesrv.engine.rules import Rules, once_per_game, parse_options, seats_for
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Event, Level, Player, Result
 
 #: A function from a view to an input, or to None to wait.
 Strategy = Callable[[Any], str | None]
+
+
+@once_per_game
+def _unique_constants(rules: Rules) -> dict[int, object]:
+    return {id: one for id, one in constants_of(rules).items() if one.is_unique}
 
 
 class Simulation:
@@ -29,9 +36,24 @@ class Simulation:
             Player(f"player{seat}", None if seat < parsed.players else parsed.level)
             for seat in range(seats_for(rules, parsed.players))
         ]
-        self.match = Match.begin(rules, parsed, seed, self.players)
+        self._options = parsed
+        self.restart(seed)
+
+    def restart(self, seed: str) -> None:
+        """Begin a new match, with the same options and players."""
+        self.match = Match.begin(self.rules, self._options, seed, self.players)
         self._events: list[Event] = []
         self._bots: dict[int, BotSchedule] = {}
+
+    def copy(self) -> Self:
+        """The same match, which goes on by itself. It has the same chance to come."""
+        self._collect()
+        # Entries and events never change, so the past is shared rather than walked.
+        past = {id(one): one[:] for one in (self.match.journal, self._events)}
+        return Copier(_unique_constants(self.rules), past).copy(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
 
     @property
     def game(self) -> Any:

@@ -1,0 +1,224 @@
+"""Any turn-based game as a PettingZoo environment, for reinforcement learning."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.json import decode
+
+from gamesrv.engine.bots import think
+from gamesrv.engine.drawings import moves_for
+from gamesrv.engine.rules import Rules, name_of
+from gamesrv.game import Refused
+from gamesrv.game.chance import Random, fresh_seed
+from gamesrv.game.state import Level, Result
+from gamesrv.testing import Simulation
+
+try:
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"gamesrv.rl needs {error.name}: install gamesrv with its extra, as gamesrv[rl]",
+        name=error.name,
+    ) from error
+
+__all__ = ["Environment"]
+
+_INT8 = np.dtype(np.int8)
+_SMALL_VIEW_BYTES = 128
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """Action n sends `actions[n]`, or waits if that is None. `encode` makes an array of a view.
+
+    Seats that have a move are asked in rotation, and time passes only when none has.
+    """
+
+    def __init__(
+        self,
+        game: Rules | str,
+        actions: Sequence[str | None],
+        encode: Callable[[Any], Any],
+        *,
+        space: spaces.Space[Any] | None = None,
+        max_steps: int = 10_000,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        #: The match of the present episode.
+        self.simulation = sim = Simulation(game, **options)
+        if sim.rules.tick_rate:
+            raise ValueError(f"{name_of(sim.rules)} has ticks, so it is not turn-based")
+        self._actions = [None if one is None else str(one).strip() for one in actions]
+        self._numbers = {text: number for number, text in enumerate(self._actions)}
+        if not self._actions or len(self._numbers) < len(self._actions):
+            raise ValueError("actions must list at least one input, and none twice")
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
+        self._encode, self._max_steps, self.render_mode = encode, max_steps, render_mode
+        self.metadata = {"name": name_of(sim.rules), "render_modes": ["ansi"]}
+        # Bots' seats follow the people's, so an agent's place in this list is its seat.
+        self.possible_agents = [f"player_{n}" for n, one in enumerate(sim.players) if not one.bot]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        space = _space_of(encode(sim.view(0))) if space is None else space
+        mask = spaces.Box(0, 1, (len(actions),), np.int8)
+        self.observation_spaces = {
+            agent: spaces.Dict(observation=space, action_mask=mask) for agent in self._seats
+        }
+        self.action_spaces = {agent: spaces.Discrete(len(actions)) for agent in self._seats}
+        self._seed, self._episodes = fresh_seed(), 0
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """A seed also fixes the episodes that follow it."""
+        if seed is not None:
+            self._seed, self._episodes = str(seed), 0
+        self._episodes += 1
+        self.simulation.restart(f"{self._seed}:{self._episodes}")
+        self._bots_chance = Random(f"bots:{self._seed}:{self._episodes}")
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[0]
+        self._steps = 0
+        #: The seat that was last asked, and its inputs, which are none once the episode is over.
+        self._seat = -1
+        self._moves: Sequence[str] = ()
+        #: The seats with nothing to do until something happens.
+        self._idle: set[int] = set()
+        self._last_views: dict[int, bytes] = {}
+        self._go_on()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, mask = self._seats[agent], bytearray(len(self._actions))
+        if seat == self._seat and self._moves:
+            for number in map(self._numbers.get, (*self._moves, None)):
+                if number is not None:
+                    mask[number] = 1
+        # A seat that has been ejected keeps the last view that it had.
+        elif self._is_present(seat) or seat not in self._last_views:
+            self._last_views[seat] = self.simulation.match.view(seat)
+        observation = self._encode(decode(self._last_views[seat]))
+        return {"observation": observation, "action_mask": np.frombuffer(mask, _INT8)}
+
+    def step(self, action: Any) -> None:
+        if not self._moves:
+            self._was_dead_step(action)
+            return
+        if not 0 <= (number := operator.index(action)) < len(self._actions):
+            raise ValueError(f"An action is from 0 to {len(self._actions) - 1}, not {number}")
+        try:
+            self._play(text := self._actions[number])
+        except Refused as refusal:
+            # As in a contest, only a move that was not on offer loses the match.
+            if text not in self._moves:
+                reason = f"{self.agent_selection} played {text!r}, which was refused: {refusal}"
+                self.simulation.match.end(self._seat, reason)
+        self._go_on()
+
+    def render(self) -> str:
+        return self.simulation.drawing(None)
+
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo wants this beside `render`."""
+
+    def _is_present(self, seat: int) -> bool:
+        return self.simulation.match.state.players[seat].present
+
+    def _play(self, text: str | None) -> None:
+        if text is None:
+            self._idle.add(self._seat)
+        else:
+            self.simulation.play(self._seat, text)
+            self._idle.clear()
+
+    def _play_bot(self, level: Level) -> None:
+        sim, view = self.simulation, self._last_views[self._seat]
+        # Or a bot that always has a move would hold time still for those who wait.
+        delay = max(sim.rules.bot_delay(decode(view), level), 0.001) if self._idle else 0
+        with suppress(Refused):
+            self._play(think(sim.rules, view, level, self._bots_chance))
+        sim.advance(delay)
+
+    def _go_on(self) -> None:
+        """Runs bots and timers until an agent has a move, or the episode is over."""
+        sim = self.simulation
+        while not sim.result and self._steps < self._max_steps:
+            self._steps += 1
+            if not self._find_mover():
+                if (due := sim.match.next_due) is None:
+                    break
+                sim.match.advance(due)
+                self._idle.clear()
+            elif level := sim.players[self._seat].bot:
+                self._play_bot(level)
+            else:
+                self.agent_selection = self.possible_agents[self._seat]
+                return
+        self._end(sim.result)
+
+    def _find_mover(self) -> bool:
+        sim, unlisted = self.simulation, []
+        for offset in range(1, len(sim.players) + 1):
+            seat = (self._seat + offset) % len(sim.players)
+            if seat in self._idle or not self._is_present(seat):
+                continue
+            view = self._last_views[seat] = sim.match.view(seat)
+            moves_in: Any = _remembered_moves_in if len(view) <= _SMALL_VIEW_BYTES else _moves_in
+            if not (moves := moves_in(sim.rules, view)):
+                continue
+            if sim.players[seat].bot or not self._numbers.keys().isdisjoint(moves):
+                self._seat, self._moves = seat, moves
+                return True
+            unlisted = [*moves]
+        # Or a mistake in the list would pass for a loss on time.
+        if unlisted and not self._idle and all(timer.shown for timer in sim.match.state.timers):
+            raise ValueError(f"The match waits for one of {unlisted}, and actions has none of them")
+        return False
+
+    def _end(self, result: Result | None) -> None:
+        self._moves = ()
+        for agent, seat in self._seats.items():
+            self.terminations[agent], self.truncations[agent] = bool(result), not result
+            self.rewards[agent] = _reward(result, seat) if result else 0.0
+        self._accumulate_rewards()
+
+
+def _moves_in(rules: Rules, view: bytes) -> tuple[str, ...]:
+    return tuple(moves_for(rules, decode(view)))
+
+
+# Moves follow from the view alone, often by drawing a screen, and small views come round again.
+_remembered_moves_in = functools.lru_cache(maxsize=2**14)(_moves_in)
+
+
+def _reward(result: Result, seat: int) -> float:
+    """The share of its rivals that a seat beat, less the share that beat it."""
+    sides, own = result.teams or range(len(result.places)), result.places[seat]
+    rivals = [place for n, place in enumerate(result.places) if sides[n] != sides[seat]]
+    if not rivals:
+        return float(seat in result.winners)
+    return sum((own < place) - (own > place) for place in rivals) / len(rivals)
+
+
+def _space_of(observation: Any) -> spaces.Space[Any]:
+    """All that an array of this shape and type can hold."""
+    if not isinstance(observation, np.ndarray):
+        raise TypeError(f"encode gave a {type(observation).__name__}; give an array, or space=")
+    shape, kind = observation.shape, observation.dtype
+    if kind.kind in "iu":
+        return spaces.Box(np.iinfo(kind).min, np.iinfo(kind).max, shape, kind.type)
+    low, high = (0, 1) if kind.kind == "b" else (-np.inf, np.inf)
+    return spaces.Box(low, high, shape, kind.type)
