@@ -32,6 +32,7 @@ from gamesrv.net.udp_port import UdpPort
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
+from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.timing.collector import Collector
 from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
@@ -171,7 +172,7 @@ class GameService(Service):
             node=node,
             only=settings.only_games,
             trusted=settings.trusted,
-            takes_registrations=settings.registration == "open",
+            admission=Admission(settings.registration == "open"),
         )
         host, page = self._public_address()
         self._listen(server, page if settings.public_url or settings.lan else None)

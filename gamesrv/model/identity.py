@@ -36,6 +36,15 @@ class Identity:
         return cls(f"guest:{secrets.token_hex(12)}", f"{valid_name(name)} (guest)")
 
 
+@attrs.frozen
+class SiteUser:
+    """Someone for whom a site with its own logins vouches."""
+
+    subject: str
+    #: As the site spells it, if it does.
+    name: str
+
+
 def name_key(name: str) -> str:
     """The same for every case and Unicode form of a name."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

@@ -49,8 +49,9 @@ def parse(line: bytes) -> Request | None:
     return Request(words[0].lower(), words[1] if len(words) > 1 else "")
 
 
-def too_long(limit: int) -> Request:
-    return Request("", error=CommandError("line_too_long", f"A line has {limit} bytes at most"))
+def too_long(limit: int, for_login: int) -> Request:
+    text = f"A line has {limit} bytes at most" + f", or {for_login} for login" * (for_login > limit)
+    return Request("", error=CommandError("line_too_long", text))
 
 
 def _parse_json(line: str) -> Request:

@@ -31,10 +31,13 @@ class LineDecoder:
 
     def feed(self, data: bytes) -> tuple[list[bytes], bytes]:
         """The lines that are now complete, blank ones aside, and what to answer telnet."""
-        data, answer = self._line + data, b""
+        # What came earlier is not searched again, since a long line may come a byte at a time.
+        earlier, answer = self._line, b""
         if self._command or _SPECIAL.search(data):
-            data, answer = self._edit(data[len(self._line) :])
-        *lines, self._line = _LINE_ENDS.split(data)
+            earlier, (data, answer) = b"", self._edit(data)
+        lines = _LINE_ENDS.split(data)
+        lines[0] = earlier + lines[0]
+        self._line = lines.pop()
         if self._is_skipping:
             self._is_skipping = not lines
             lines, self._line = lines[1:], self._line if lines else b""

@@ -7,7 +7,7 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from gamesrv.model.alarm import Alarm
-from gamesrv.net.codec import parse
+from gamesrv.net.codec import parse, too_long
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import outlet_for
@@ -61,8 +61,24 @@ class LinkProtocol(Protocol):
             self.dispatcher = self._dispatch(session)
 
     def line_received(self, line: bytes) -> None:
-        if self.dispatcher and (request := parse(line)):
+        if not self.dispatcher:
+            return
+        if len(line) > self.sessions.longest_line:
+            self.refuse_length()
+            return
+        request = parse(line)
+        if len(line) > self.sessions.limits.line_bytes and not (
+            request and request.verb == "login"
+        ):
+            self.refuse_length()
+        elif request:
             self.dispatcher.receive(request)
+
+    def refuse_length(self) -> None:
+        if self.dispatcher:
+            self.dispatcher.receive(
+                too_long(self.sessions.limits.line_bytes, self.sessions.longest_line)
+            )
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_io()

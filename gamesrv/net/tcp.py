@@ -8,7 +8,6 @@ from twisted.internet.interfaces import IHalfCloseableProtocol
 from zope.interface import implementer
 
 from gamesrv.model.quotas import Network
-from gamesrv.net.codec import parse, too_long
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.quick_input import match_line
@@ -28,7 +27,7 @@ class CommandProtocol(LinkProtocol):
     ) -> None:
         super().__init__(sessions, dispatch)
         self._is_encrypted = is_encrypted
-        self._lines = LineDecoder(sessions.limits.line_bytes)
+        self._lines = LineDecoder(sessions.longest_line)
         self._is_between_lines = True
 
     def connectionMade(self) -> None:
@@ -60,9 +59,9 @@ class CommandProtocol(LinkProtocol):
             reason = "This port takes commands from telnet or nc; the web page is on another"
             self.sessions.hang_up(self.dispatcher.session, reason)
         elif isinstance(line, Overlong):
-            self.dispatcher.receive(too_long(self.sessions.limits.line_bytes))
-        elif request := parse(line):
-            self.dispatcher.receive(request)
+            self.refuse_length()
+        else:
+            super().line_received(line)
 
     def readConnectionLost(self) -> None:
         self.dataReceived(b"\n")

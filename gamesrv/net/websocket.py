@@ -10,7 +10,6 @@ from websockets.frames import DATA_OPCODES, Frame
 from websockets.protocol import Protocol, Side, State
 
 from gamesrv.model.alarm import Alarm
-from gamesrv.net.codec import too_long
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.quick_input import match_websocket_frame
@@ -44,7 +43,7 @@ class WebSocketProtocol(LinkProtocol):
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
         super().__init__(sessions, dispatch)
-        most = sessions.limits.line_bytes + _TOLERATED_EXCESS
+        most = sessions.longest_line + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
         self._message, self._is_in_message = b"", False
         #: How many bytes the parser has of a frame that is not complete.
@@ -81,7 +80,7 @@ class WebSocketProtocol(LinkProtocol):
             if frame.opcode in DATA_OPCODES:
                 self._frame_received(frame)
         if isinstance(parser.parser_exc, PayloadTooBig):
-            self._refuse_length()
+            self.refuse_length()
         if answers := b"".join(parser.data_to_send()):
             self.write(answers)
         if parser.state is not State.OPEN:
@@ -92,16 +91,8 @@ class WebSocketProtocol(LinkProtocol):
     def _frame_received(self, frame: Frame) -> None:
         message = self._message + frame.data
         self._message, self._is_in_message = b"" if frame.fin else message, not frame.fin
-        if not frame.fin:
-            return
-        if len(message) > self.sessions.limits.line_bytes:
-            self._refuse_length()
-        else:
+        if frame.fin:
             self.line_received(message)
-
-    def _refuse_length(self) -> None:
-        if self.dispatcher:
-            self.dispatcher.receive(too_long(self.sessions.limits.line_bytes))
 
     def send_json(self, lines: bytes) -> None:
         self.write(b"".join([_message(line, _TEXT) for line in lines.split(b"\n")[:-1]]))

@@ -17,6 +17,7 @@ from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import Node
 from gamesrv.server.peers import Peers
+from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.timing.committer import Committer
@@ -44,14 +45,16 @@ class Server:
         node: int,
         only: Collection[str] = (),
         trusted: Sequence[Network] = (),
-        takes_registrations: bool = True,
+        admission: Admission,
     ) -> None:
         self.clock, self.store, self.limits = clock, store, limits
         self.catalog = catalog = Catalog(games, store.journals.version, only)
         # Apart from the bots', so that a long replay never keeps one waiting.
-        self.replay_pool, self.takes_registrations = replay_pool, takes_registrations
+        self.replay_pool = replay_pool
         self.log_failure, self.quotas = FailureLog(clock), Quotas(clock, limits, trusted)
-        self.sessions = sessions = SessionRegistry(clock, limits, self.quotas, self.log_failure)
+        self.sessions = sessions = SessionRegistry(
+            clock, limits, self.quotas, self.log_failure, admission
+        )
         self.peers = Peers(lambda: self.node)
         match_clock = MatchClock(clock)
         self.committer = Committer(clock, match_clock, store.journals, node, self._tell_worlds)

@@ -19,6 +19,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.net.udp import UdpHub
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
+from gamesrv.server.sessions.admission import Admission
 from gamesrv.store.database import Database
 from gamesrv.store.engine import open_engine, parse_url, writing
 from gamesrv.store.nodes import take_over
@@ -30,6 +31,7 @@ from tests.server.consistency import check_consistency
 
 VERSIONS = by_name((one, load_versions(one)) for one in all_sources(["tests.server.games"]))
 GAMES = {name: version.rules for name, version in VERSIONS.items()}
+OPEN_TO_ALL = Admission()
 PASSWORD = "open sesame"
 CHEAP_HASHER = argon2.PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
@@ -78,7 +80,7 @@ class ServerCase(SynchronousTestCase):
     def tearDown(self):
         check_consistency(self.server)
 
-    def restart(self, *, games=VERSIONS, trust=(), takes_registrations=True, **limits):
+    def restart(self, *, games=VERSIONS, trust=(), admission=OPEN_TO_ALL, **limits):
         """As after SIGKILL: only the database is left."""
         self.clock, limits = Clock(), Limits(**limits)
         self.disk, self.hasher, self.workers = Thread(), Thread(), Thread()
@@ -96,7 +98,7 @@ class ServerCase(SynchronousTestCase):
             limits=limits,
             node=node,
             trusted=[ip_network(network) for network in trust],
-            takes_registrations=takes_registrations,
+            admission=admission,
         )
         self.entrance = self.server.sessions, partial(Dispatcher, self.server)
         self.hub = UdpHub(self.server.sessions, self.server.worlds.play)

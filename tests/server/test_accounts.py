@@ -1,5 +1,6 @@
 """Logging in, tokens, and what ends them."""
 
+from gamesrv.server.sessions.admission import Admission
 from tests.server.harness import PASSWORD, ServerCase
 
 ELSEWHERE = "192.0.2.7"
@@ -55,7 +56,7 @@ class LoginTests(ServerCase):
         self.assertEqual(names, ["a", "a (guest)", "a (guest)"])
 
     def test_closed_registration(self):
-        self.restart(takes_registrations=False)
+        self.restart(admission=Admission(takes_registrations=False))
         client = self.connect()
         self.assertEqual(client.error("register", "a", PASSWORD), "registration_closed")
         client.do("guest", "a")

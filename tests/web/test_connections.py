@@ -13,6 +13,7 @@ from websockets.frames import Opcode
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas
 from gamesrv.model.settings import Settings
+from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.web.files import Files
 from gamesrv.web.health import Health
@@ -31,7 +32,9 @@ class ConnectionTests(SynchronousTestCase):
     def setUp(self):
         self.clock, self.probes = Clock(), []
         limits = Limits(connections_per_address=2, output_bytes=1000)
-        sessions = SessionRegistry(self.clock, limits, Quotas(self.clock, limits, ()), None)
+        sessions = SessionRegistry(
+            self.clock, limits, Quotas(self.clock, limits, ()), None, Admission()
+        )
         sessions.open = lambda *_, **__: None
         self.committer = SimpleNamespace(write_error=None)
         health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe))

@@ -21,7 +21,7 @@ async def _log_in(
 @command("register <name> <password...>", Needs.NO_LOGIN)
 async def register(call: Call, name: str, password: str) -> Reply:
     """Create an account and log in. A password has 7 characters or more."""
-    if not call.server.takes_registrations:
+    if not call.server.sessions.admission.takes_registrations:
         raise CommandError("registration_closed", "Ask the operator for an account, or use: guest")
     call.require_secrecy()
     name, password = valid_name(name), valid_password(password)

@@ -13,6 +13,7 @@ from gamesrv.protocol import signed
 from gamesrv.protocol.events import Goodbye
 from gamesrv.protocol.messages import Message
 from gamesrv.server.failures import FailureLog
+from gamesrv.server.sessions.admission import LOGIN_BYTES, Admission
 from gamesrv.server.sessions.session import Link, Session
 
 _LOWEST_ID = 10**17
@@ -21,9 +22,17 @@ _BROADCAST_AT_ONCE = 500
 
 class SessionRegistry:
     def __init__(
-        self, clock: IReactorTime, limits: Limits, quotas: Quotas, log_failure: FailureLog
+        self,
+        clock: IReactorTime,
+        limits: Limits,
+        quotas: Quotas,
+        log_failure: FailureLog,
+        admission: Admission,
     ) -> None:
         self.clock, self.limits, self.quotas, self.log_failure = clock, limits, quotas, log_failure
+        self.admission = admission
+        #: Only a `login` may be longer than `line_bytes`.
+        self.longest_line = max(limits.line_bytes, LOGIN_BYTES if admission.verify else 0)
         self.by_id: dict[int, Session] = {}
         #: By the label that their signed datagrams begin with.
         self.signers: dict[bytes, Session] = {}
