@@ -18,6 +18,7 @@ from gamesrv.engine.importer import split_name
 from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.outline import outline
+from gamesrv.engine.profiles import dump_profile
 from gamesrv.engine.rules import Rules, parse_options, source_of
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.validation import check_declarations
@@ -131,6 +132,8 @@ def _play_at_random(
             "`random` or state outside its fields",
         )
         _look(sim)
+        for player in sim.game.players if sim.rules.profile_type else ():
+            dump_profile(sim.rules, player.profile)
         if each_step:
             each_step(sim)
     if sim.result:
@@ -214,6 +217,8 @@ def _require_unchanged(sim: Simulation, snapshot: bytes, problem: str) -> None:
     for name in attrs.fields_dict(sim.rules):
         was, now = (outline(getattr(game, name, None)) for game in (before.game, sim.game))
         _require(was == now, f"{problem}: {name}")
+    was, now = (outline([p.profile for p in game.players]) for game in (before.game, sim.game))
+    _require(was == now, f"{problem}: a profile")
     _require(_state_of(sim.match) == _state_of(before), problem)
 
 

@@ -223,7 +223,7 @@ class PublicNameTests(SynchronousTestCase):
             """name version seats default_players drop_in tick_rate show_every secret controls
             public_journal seat_time rotate_seats connection_lost connection_back
             full_text closing_text options turn start joined play tick left view frame turn_for
-            draw_screen
+            draw_screen by_correspondence profile_type post_score
             summary draw moves bot bot_delay players present random now result after cancel emit
             show eject finish display_name page_help seat_teams team_at heard_by""",
         )
@@ -233,7 +233,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(Simulation),
             "game result play join leave advance view drawing events record autoplay "
-            "drop come_back copy restart hearers",
+            "drop come_back copy restart hearers scores",
         )
 
     def test_client(self):

@@ -83,6 +83,7 @@ class RedisCluster:
     def start(self) -> Deferred[None]:
         """Fires when the other nodes have had time to answer, or Redis cannot be reached."""
         self._bus.start()
+        self._node.worlds.sleepers.share()
         for chore, seconds in self._chores.items():
             chore.loop.start(seconds)
         return self._tried.addCallback(lambda _: deferLater(self._clock, _MEETING_SECONDS))

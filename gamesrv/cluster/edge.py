@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred, gatherResults
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
 from gamesrv.cluster.messages import Drop, Flush, Frame, Moved, Play, Reroute, SessionInfo
+from gamesrv.model.storage import ASLEEP
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Closed, notice
 from gamesrv.server.node import Describe, Node
@@ -66,10 +67,14 @@ class Edge:
         self._sinks: dict[tuple[int, ...], list[Sink]] = {}
 
     async def find(self, world: int) -> WorldHandle | None:
-        return self._locate(world, (await self._leases.owners([world])).get(world))
+        return await self._locate(world, (await self._leases.owners([world])).get(world))
 
-    def _locate(self, world: int, node: int | None) -> WorldHandle | None:
-        if (here := self._node.worlds.local(world)) or node is None:
+    async def _locate(self, world: int, node: int | None) -> WorldHandle | None:
+        worlds = self._node.worlds
+        # One of this node's own may be going to sleep.
+        if node in (ASLEEP, worlds.services.committer.batch.node) and not await worlds.wake(world):
+            node = (await self._leases.owners([world])).get(world)
+        if (here := worlds.local(world)) or node is None:
             return here
         if not (peer := self._mesh.live(node)):
             raise out_of_reach()
@@ -141,8 +146,10 @@ class Edge:
             return
         watching = session in self._watchers
         try:
-            if not (world := self._locate(lost.id, node)):
+            if not (world := await self._locate(lost.id, node)):
                 raise CommandError("closed", f"World {lost.id} has closed")
+            if session.world is not lost:
+                return
             if not isinstance(world, RemoteWorld):
                 self.detach(session)
             await world.do(session, Rejoin(watching))

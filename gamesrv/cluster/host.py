@@ -85,8 +85,9 @@ class Host:
         return one
 
     async def do(self, peer: Peer, call: Do) -> bool | None:
-        committer = self._services.committer
-        if not (world := self._worlds.local(call.world)) or committer.is_stopping:
+        committer, epoch = self._services.committer, peer.epoch
+        world = self._worlds.local(call.world) or await self._worlds.wake(call.world)
+        if not world or committer.is_stopping or peer.epoch != epoch:
             # It has just closed, or is still being recovered.
             raise out_of_reach()
         session = self.session(peer, call.session)

@@ -14,7 +14,7 @@ from gamesrv.server.peers import Question
 from gamesrv.server.sessions.session import Session, Verb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
-PROTOCOL = 1
+PROTOCOL = 2
 
 
 class Flush(Verb, tag="flush"):

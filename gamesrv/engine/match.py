@@ -15,6 +15,7 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine import snapshot
 from gamesrv.engine.importer import is_bundled
+from gamesrv.engine.profiles import load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
 from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Game, Options, Refused
@@ -31,6 +32,10 @@ Entry = tuple[float, Kind, int, str]
 
 # Beyond this, it costs less to enter every refusal than to find out whether it changed anything.
 _MOST_COMPARED = 64 * 1024
+
+
+def _seated(rules: Rules, player: Player) -> Player:
+    return Player(player.name, player.bot, True, player.id, load_profile(rules, player.profile))
 
 
 class Match:
@@ -65,7 +70,7 @@ class Match:
 
     @classmethod
     def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
-        state = MatchState([Player(player.name, player.bot) for player in players], Random(seed))
+        state = MatchState([_seated(rules, player) for player in players], Random(seed))
         is_ours = is_bundled(rules.__module__)
         per_match = [] if is_ours else unshare(rules)
         match = cls(rules(options=options if is_ours else copy.deepcopy(options)), state)
@@ -96,6 +101,8 @@ class Match:
         old = type(self.game)
         if (old.tick_rate, seats_of(old)) != (rules.tick_rate, seats_of(rules)):
             raise ValueError("its seats or its tick_rate have changed")
+        if len({(one.by_correspondence, not one.profile_type) for one in (old, rules)}) > 1:
+            raise ValueError("by_correspondence or profile_type has changed")
         changed = [
             *set(unshare(old)).symmetric_difference(unshare(rules)),
             *(timer.method for timer in self.state.timers if not hasattr(rules, timer.method)),
@@ -142,7 +149,7 @@ class Match:
         if self.state.result or not self.game.drop_in or seat is None:
             raise Refused(self.game.full_text)
         before, text = players[:], encode(player).decode()
-        players[seat : seat + 1] = [Player(player.name, player.bot)]
+        players[seat : seat + 1] = [_seated(type(self.game), player)]
         try:
             self._enter((self.state.now, "join", seat, text), self.game.joined)
         except Refused:
@@ -278,6 +285,11 @@ class Match:
     def view(self, seat: int | None, parts: Parts | None = None) -> bytes:
         """Views of one moment may be given the same `parts`, in which they share their work."""
         return sendable(self.game._encoded_view(seat, {} if parts is None else parts), "A view")
+
+    @property
+    def profile_seats(self) -> Sequence[int]:
+        """Those whose profiles it holds. Only a drop-in game lets go of one before its result."""
+        return self.game.present if self.game.drop_in else range(len(self.state.players))
 
     def hearers(self, seat: int) -> list[int] | None:
         """The other seats that hear this one's chat, or None for everyone."""

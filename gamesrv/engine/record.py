@@ -53,7 +53,7 @@ class Record:
         rules, state = type(match.game), match.state
         summary = sendable(encode(match.game.summary() if has_summary else None), "A summary")
         result, _ = decode(
-            sendable(encode((state.result, state.players)), "A result"),
+            sendable(encode((state.result, state.without_profiles().players)), "A result"),
             type=tuple[Result, list[Player]],
         )
         seats = range(len(state.players))
@@ -84,7 +84,9 @@ class Record:
 
 
 def access_of(rules: Rules) -> Access:
-    return "none" if rules.secret else "all" if vars(rules).get("public_journal") else "replay"
+    # Profiles are private, and a journal holds them.
+    is_public = vars(rules).get("public_journal") and not rules.profile_type
+    return "none" if rules.secret else "all" if is_public else "replay"
 
 
 def named_teams(names: Sequence[str], teams: Sequence[str], seats: Iterable[int]) -> list[str]:

@@ -9,6 +9,7 @@ from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
 from gamesrv.engine.constants import constants_of
 from gamesrv.engine.copying import Copier
 from gamesrv.engine.match import Match
+from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, once_per_game, parse_options, seats_for
 from gamesrv.game import Refused
@@ -24,6 +25,15 @@ def _unique_constants(rules: Rules) -> dict[int, object]:
     return {id: one for id, one in constants_of(rules).items() if one.is_unique}
 
 
+def _as_stored(rules: Rules, player: Player) -> Player:
+    """With an id and a profile as a server gives them."""
+    loaded = load_profile(rules, player.profile)
+    profile = decode(dump_profile(rules, loaded)) if rules.profile_type else None
+    return Player(
+        player.name, player.bot, True, "" if player.bot else player.id or player.name, profile
+    )
+
+
 class Simulation:
     """Takes a game's options as keywords. As on a server, bots' seats follow the people's."""
 
@@ -32,10 +42,11 @@ class Simulation:
     ) -> None:
         parsed = parse_options(rules, {"players": len(seated), **options} if seated else options)
         self.rules = rules
-        self.players = list(seated) or [
+        players = seated or [
             Player(f"player{seat}", None if seat < parsed.players else parsed.level)
             for seat in range(seats_for(rules, parsed.players))
         ]
+        self.players = [_as_stored(rules, player) for player in players]
         self._options = parsed
         self.restart(seed)
 
@@ -43,6 +54,7 @@ class Simulation:
         """Begin a new match, with the same options and players."""
         self.match = Match.begin(self.rules, self._options, seed, self.players)
         self._events: list[Event] = []
+        self._scores: dict[str, float] = {}
         self._bots: dict[int, BotSchedule] = {}
 
     def copy(self) -> Self:
@@ -68,8 +80,14 @@ class Simulation:
         """Raises Refused when the game does."""
         self.match.play(seat, text.strip(), turn)
 
-    def join(self, name: str = "latecomer") -> int:
-        return self.match.join(Player(name))
+    @property
+    def scores(self) -> dict[str, float]:
+        """The best that each person has posted, by id, which is their name unless one is given."""
+        self._collect()
+        return self._scores
+
+    def join(self, name: str = "latecomer", profile: object = None) -> int:
+        return self.match.join(_as_stored(self.rules, Player(name, profile=profile)))
 
     def leave(self, seat: int) -> None:
         if not self.result:
@@ -175,6 +193,8 @@ class Simulation:
         if news := self.match.news():
             self._events += news.events
             self._show(news.shown)
+            for id, points in news.scores:
+                self._scores[id] = max(points, self._scores.get(id, points))
 
     def _show(self, seats: Iterable[int | None]) -> None:
         for seat in seats:

@@ -35,15 +35,18 @@ def dump(game: Game, state: MatchState) -> bytes:
         return encode((game, state))
     data, _ = _pickle(game, state)
     timers = tuple(attrs.evolve(timer, args=()) for timer in state.timers)
-    return encode((data, attrs.evolve(state, timers=timers)))
+    bare = state.without_profiles() if game.profile_type else state
+    return encode((data, attrs.evolve(bare, timers=timers)))
 
 
 def load(rules: Rules, snapshot: bytes) -> tuple[Game, MatchState]:
     raw, state = decode(snapshot, type=tuple[msgspec.Raw, MatchState])
     if memoryview(raw)[0] == ord("{"):
         return _load_typed(rules, raw), state
-    game, own_values, args = Unpickler(rules, state, decode(raw, type=bytes)).load()
+    game, own_values, args, *profiles = Unpickler(rules, state, decode(raw, type=bytes)).load()
     game._own_values().update(own_values)
+    for player, profile in zip(state.players, profiles, strict=False):
+        player.profile = profile
     timers = zip(state.timers, args, strict=True)
     state.timers = tuple(attrs.evolve(timer, args=own) for timer, own in timers)
     return game, state
@@ -64,7 +67,10 @@ def unshared(game: Game, state: MatchState) -> Game:
     _, pickler = _pickle(game, state)
     if all(constant.is_unique for constant in pickler.constants):
         return game
-    copy, values = own_copy(type(game), (game, game._own_values()), *shared_with(state))
+    whole = game, game._own_values(), _profiles(game, state)
+    copy, values, profiles = own_copy(type(game), whole, *shared_with(state))
+    for player, profile in zip(state.players, profiles, strict=False):
+        player.profile = profile
     copy._own_values().update(values)
     return copy
 
@@ -90,13 +96,19 @@ def misfits(game: Game, state: MatchState, rules: Rules) -> Iterator[str]:
 
 def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
     pickler = Pickler(type(game), state)
+    args = [timer.args for timer in state.timers]
     try:
-        data = pickler.dumps((game, game._own_values(), [timer.args for timer in state.timers]))
+        data = pickler.dumps((game, game._own_values(), args, *_profiles(game, state)))
     except Exception as error:
         raise CannotKeep(_culprit(game, state), error) from error
     if len(data) > MOST_MEGABYTES * 2**20:
         raise CannotKeep("", f"it is over {MOST_MEGABYTES} MB")
     return data, pickler
+
+
+def _profiles(game: Game, state: MatchState) -> list[object]:
+    """They are stored with the game, which may refer to them."""
+    return [player.profile for player in state.players] if game.profile_type else []
 
 
 def _load_typed(rules: Rules, raw: msgspec.Raw) -> Game:
@@ -111,7 +123,8 @@ def _culprit(game: Game, state: MatchState) -> str:
     rules = type(game)
     fields = {name: getattr(game, name, None) for name in attrs.fields_dict(rules)}
     timers = {f"the timer for {timer.method}": timer.args for timer in state.timers}
-    for name, value in (fields | game._own_values() | timers).items():
+    profiles = {"a profile": _profiles(game, state)}
+    for name, value in (fields | game._own_values() | timers | profiles).items():
         try:
             Unpickler(rules, state, Pickler(rules, state).dumps(value)).load()
         except Exception:

@@ -16,6 +16,7 @@ import attrs
 from msgspec.json import decode, encode
 
 from gamesrv.engine.pickling import is_admitted
+from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import (
     Rules,
     default_options,
@@ -78,6 +79,9 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     seconds = 1 if rules.seat_time is None else rules.seat_time
     if not (isinstance(seconds, int | float) and 0 < seconds <= 24 * 3600):
         yield "seat_time", "seat_time is a number of seconds above 0, up to a day"
+    if rules.by_correspondence and (rules.tick_rate or rules.drop_in):
+        yield "by_correspondence", "a game by correspondence has no ticks, and is not drop-in"
+    yield from (("profile_type", problem) for problem in _profile_mistakes(rules))
     for text in "display_name", "page_help", "full_text", "closing_text":
         if not (isinstance(value := getattr(rules, text), str) and not _SURROGATES.search(value)):
             yield text, f"{text} is text"
@@ -92,6 +96,22 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
 
 def _is_control(control: object) -> bool:
     return isinstance(control, Control) and all(isinstance(x, str) for x in attrs.astuple(control))
+
+
+def _profile_mistakes(rules: Rules) -> Iterator[str]:
+    if (kind := rules.profile_type) is None:
+        return
+    if not (isinstance(kind, type) and attrs.has(kind)):
+        yield "profile_type is a class with the decorator @attrs.define"
+    for field in attrs.fields(kind):
+        if field.name.startswith("_"):
+            yield f"{kind.__name__}.{field.name} would not be stored; begin its name with a letter"
+        if field.default is attrs.NOTHING:
+            yield f"{kind.__name__}.{field.name} needs a default"
+    try:
+        dump_profile(rules, load_profile(rules, None))
+    except (TypeError, NameError, ValueError) as error:
+        yield f"profile_type must be made of what JSON can hold: {error}"
 
 
 def _team_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:

@@ -32,6 +32,8 @@ from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
 _SHORTEST_TIMER = 0.001
+# Beyond it, JSON's readers lose digits.
+_HIGHEST_SCORE = 2**53
 _encode = msgspec.json.Encoder().encode
 
 
@@ -131,6 +133,10 @@ class Game(_InMatch):
     seat_time: ClassVar[float | None] = None
     #: Whether everyone moves down a seat for a rematch, so that another player begins.
     rotate_seats: ClassVar[bool] = False
+    #: Whether seats last for as long as the match, which goes on with nobody connected.
+    by_correspondence: ClassVar[bool] = False
+    #: An attrs class for what each person keeps between matches, as `self.players[seat].profile`.
+    profile_type: ClassVar[type | None] = None
     #: Ticks a second. With 0, only inputs and timers move the game.
     tick_rate: ClassVar[int] = 0
     #: With ticks: how often, in seconds, bots and text players are shown their view.
@@ -316,6 +322,13 @@ class Game(_InMatch):
         self._match_state.remove(seat)
         self.emit("ejected", text, to=seat)
         self._untold().ejected.append(seat)
+
+    def post_score(self, seat: int, points: float) -> None:
+        """Offer a score to the game's table, which keeps each person's highest."""
+        if not abs(points) <= _HIGHEST_SCORE:
+            raise ValueError(f"post_score() takes a number within ±{_HIGHEST_SCORE}, not {points}")
+        if id := self._match_state.players[seat].id:
+            self._untold().scores += ((id, float(points)),)
 
     def finish(
         self,

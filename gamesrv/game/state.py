@@ -1,6 +1,6 @@
 """What a match holds besides its game's own state. A Game writes here; Match reads."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 import msgspec
@@ -24,6 +24,10 @@ class Player:
     name: str
     bot: Level | None = None
     present: bool = True
+    #: The same for a person in every match, whatever they are called. Empty for a bot.
+    id: str = ""
+    #: In a match, an instance of the game's `profile_type`. On its way there, that as plain data.
+    profile: Any = None
 
 
 @attrs.frozen
@@ -68,6 +72,9 @@ class MatchState:
     #: The seats that the game has been told are disconnected.
     away: tuple[int, ...] = ()
 
+    def without_profiles(self) -> "MatchState":
+        return attrs.evolve(self, players=[attrs.evolve(p, profile=None) for p in self.players])
+
     def remove(self, seat: int) -> None:
         self.players[seat].present = False
         self.away = tuple(other for other in self.away if other != seat)
@@ -81,3 +88,5 @@ class News:
     ejected: list[int]
     #: Who should look at their view again. None is the watchers.
     shown: list[int | None]
+    #: Players' ids, each with a score.
+    scores: tuple[tuple[str, float], ...] = ()

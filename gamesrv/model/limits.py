@@ -51,6 +51,7 @@ class Limits:
     bots_per_address: Count = 100
     watchers: Count = 2000
     journal_bytes: Count = 1024 * 1024
+    correspondence_seats: Count = 50
     rated_matches_per_pair: Count = 10
 
     game_call_time: Amount = 1
@@ -60,5 +61,6 @@ class Limits:
     resume_time: Amount = 10
     queued_match_time: Amount = 60
     empty_world_time: Amount = 600
+    sleep_time: Amount = 3
     token_time: Amount = 30 * 24 * 3600
     tokens_per_user: Count = 20

@@ -23,11 +23,24 @@ Tail = tuple[int, float, list[Entry]]
 Meetings = dict[tuple[str, ...], int]
 
 
+#: The node of a world that sleeps, and when it is due if it has no timer.
+ASLEEP, NEVER = 0, 1e18
+
+
 @attrs.frozen
 class Seated:
-    #: Their keys.
-    people: list[str]
+    people: list[Identity]
     is_rated: bool
+    #: None, unless the game is played by correspondence.
+    to_move: list[Identity] | None = None
+
+
+@attrs.frozen
+class Sleep:
+    #: The uptime at which the world's next timer is due.
+    due: float
+    #: Its line in the lobby as JSON, if anyone may take a seat.
+    listing: bytes | None
 
 
 @attrs.frozen
@@ -43,6 +56,20 @@ class Checkpoint:
     version: Version
     #: None if that is as it was.
     seated: Seated | None = None
+    #: Whose move it has just become, by correspondence.
+    called: Sequence[Identity] = ()
+    #: In a game with profiles, whose the world still holds. It lets go of any others.
+    profiles: list[Identity] | None = None
+    sleep: Sleep | None = None
+
+
+@attrs.frozen
+class Profile:
+    game: str
+    person: str
+    #: The world that holds it, and alone may change it.
+    world: int | None
+    data: bytes | None = None
 
 
 @attrs.frozen
@@ -74,6 +101,12 @@ class Batch:
     checkpoints: list[Checkpoint] = attrs.Factory(list)
     finished: list[Finished] = attrs.Factory(list)
     closed: list[int] = attrs.Factory(list)
+    #: As their matches have left them.
+    profiles: list[Profile] = attrs.Factory(list)
+    #: Those that worlds ask for. Each is given if no other world holds it.
+    claims: list[Profile] = attrs.Factory(list)
+    #: By game and person.
+    scores: dict[tuple[str, Identity], float] = attrs.Factory(dict)
 
 
 @attrs.frozen
@@ -81,6 +114,13 @@ class Receipt:
     record: int
     #: Each seat's rating before and after; empty for an unrated match.
     ratings: list[tuple[int, int]]
+
+
+@attrs.frozen
+class Written:
+    #: For each finished match, and for each claim.
+    receipts: list[Receipt]
+    profiles: list[Profile]
 
 
 @attrs.frozen
@@ -102,6 +142,7 @@ class StoredWorld:
     receipt: Receipt | None
     #: Its name and its stored form. None for a bundled game, and in format 0001.
     version: tuple[str, bytes] | None
+    uptime: float = 0
 
 
 @attrs.frozen
@@ -125,9 +166,27 @@ class Standing:
     matches: int
 
 
+@attrs.frozen
+class Score:
+    rank: int
+    name: str
+    score: float
+
+
+@attrs.frozen
+class LastingSeat:
+    """In a game by correspondence."""
+
+    world: int
+    game: str
+    #: Whether its person has a move.
+    yours: bool
+    #: The other people in that world.
+    others: list[str]
+
+
 class Journals(Protocol):
-    def write(self, batch: Batch, /) -> Deferred[list[Receipt]]:
-        """Gives a receipt for each finished match."""
+    def write(self, batch: Batch, /) -> Deferred[Written]: ...
 
     def next_world(self) -> Deferred[int]: ...
 
@@ -138,8 +197,25 @@ class Journals(Protocol):
 
     def seats_of(self, person: Identity, /) -> Deferred[list[int]]: ...
 
+    def lasting_seats(self, person: Identity, /) -> Deferred[list[LastingSeat]]: ...
+
+    def profile(self, game: str, person: Identity, /) -> Deferred[Profile]: ...
+
     def probe(self) -> Deferred[None]:
         """Write something, to find out whether that works."""
+
+    # Sleeping worlds.
+
+    def has_sleepers(self) -> Deferred[bool]: ...
+
+    def count_uptime(self, uptime: float, ahead: float, /) -> Deferred[tuple[float, list[int]]]:
+        """Gives the highest that any node has counted, and worlds due within `ahead` of that."""
+
+    def wake(self, node: int, world: int, /) -> Deferred[StoredWorld | None]:
+        """Gives a sleeping world to this node, unless another has been quicker."""
+
+    def open_sleepers(self) -> Deferred[list[bytes]]:
+        """The newest listings of those that wait for a player."""
 
 
 class Accounts(Protocol):
@@ -184,6 +260,8 @@ class Records(Protocol):
         """The latest results that came while they were away. Each is given once."""
 
     def ranking(self, game: str, page: int, /) -> Deferred[list[Standing]]: ...
+
+    def scores(self, game: str, is_weekly: bool, page: int, /) -> Deferred[list[Score]]: ...
 
 
 @attrs.frozen

@@ -15,7 +15,7 @@ Code = Literal[
     "unknown_game", "invalid_option", "no_opponents", "no_bot", "unknown_world", "invalid_world",
     "wrong_password", "world_full", "not_in_world", "not_seated", "in_rated_match", "no_result",
     "already_started", "too_few_players", "opponent_left", "unknown_record", "cannot_replay",
-    "unknown_version", "world_kept", "profile_in_use", "bad_profile",
+    "unknown_version", "world_kept", "profile_in_use",
     # Limits, and the server's own trouble.
     "limit_reached", "rate_limited", "server_full", "too_many_connections", "busy", "overloaded",
     "unavailable", "stopping", "internal",

@@ -19,6 +19,7 @@ from gamesrv.server.recent import Recent
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.listings import WorldListing
+from gamesrv.server.worlds.sleepers import Sleepers
 
 #: Every world, newest first, and each game's counts.
 Census = tuple[Sequence[WorldListing], dict[str, dict[str, int]]]
@@ -31,8 +32,11 @@ _SECONDS_PER_WORLD = 0.0002
 class Lobby:
     """It looks for changes itself, so that worlds pay nothing, on whichever node they are."""
 
-    def __init__(self, sessions: SessionRegistry, catalog: Catalog, peers: Peers) -> None:
+    def __init__(
+        self, sessions: SessionRegistry, catalog: Catalog, peers: Peers, sleepers: Sleepers
+    ) -> None:
         self._sessions, self._catalog, self._peers = sessions, catalog, peers
+        self._sleepers = sleepers
         self.census = Recent(sessions.clock, self._take_census)
         self._followers: set[Session] = set()
         self._latest: Message | None = None
@@ -67,7 +71,7 @@ class Lobby:
                 self._sessions.broadcast(self._followers, news)
 
     async def _take_census(self) -> tuple[Census, float]:
-        worlds = (await list_worlds(self._peers))[::-1]
+        worlds = (await list_worlds(self._peers, self._sleepers))[::-1]
         counts = {game: {"worlds": 0, "players": 0, "queued": 0} for game in self._catalog.games}
         for world in worlds:
             if count := counts.get(world.game):

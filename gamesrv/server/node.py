@@ -15,6 +15,7 @@ from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.worlds.listings import WorldListing
 from gamesrv.server.worlds.registry import WorldRegistry
+from gamesrv.server.worlds.sleepers import Sleepers
 
 
 @attrs.frozen
@@ -30,8 +31,9 @@ class Worlds(Question[list[WorldListing]], tag="worlds"):
         return [world.listing for world in node.worlds.by_id.values()]
 
 
-async def list_worlds(peers: Peers) -> list[WorldListing]:
-    return sorted(chain(*await peers.everywhere(Worlds())), key=attrgetter("id"))
+async def list_worlds(peers: Peers, sleepers: Sleepers) -> list[WorldListing]:
+    listings = chain(*await peers.everywhere(Worlds()), await sleepers.listings())
+    return sorted({one.id: one for one in listings}.values(), key=attrgetter("id"))
 
 
 class Describe(Question[dict[str, Any]], tag="describe"):
@@ -97,6 +99,17 @@ class SayInLobby(Question[None], tag="say"):
         everyone = node.sessions.by_id.values()
         lobby = (s for s in everyone if s.identity and not s.world and s.id != self.speaker)
         node.sessions.broadcast(lobby, Said(self.text, self.name, 0).encoded())
+
+
+class CallBack(Question[None], tag="call back"):
+    people: list[Identity]
+    world: int
+    text: str
+
+    def answer(self, node: Node) -> None:
+        theirs = (one for person in self.people for one in node.logins.online.get(person, ()))
+        elsewhere = (one for one in theirs if not (one.world and one.world.id == self.world))
+        node.sessions.broadcast(elsewhere, notice(self.text))
 
 
 class Announce(Question[None], tag="announce"):

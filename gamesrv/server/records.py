@@ -19,6 +19,8 @@ def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[st
     access = _access(catalog, record)
     fields = msgspec.to_builtins(attrs.evolve(record, journal=None)) | msgspec.to_builtins(listing)
     del fields["access"], fields["crash"]
+    for player in fields["players"]:
+        del player["profile"]
     if access != "all":
         fields["seed"] = None
     elif record.journal is not None:

@@ -8,6 +8,7 @@ from twisted.logger import Logger
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.version import Version
+from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
@@ -15,7 +16,7 @@ from gamesrv.protocol.events import notice
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
-from gamesrv.server.node import Node
+from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
@@ -23,6 +24,7 @@ from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.timing.match_clock import MatchClock
 from gamesrv.server.timing.ticker import Ticker
+from gamesrv.server.timing.uptime import Uptime
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.services import Services
@@ -63,7 +65,9 @@ class Server:
             catalog=catalog,
             limits=limits,
             quotas=self.quotas,
+            journals=store.journals,
             committer=self.committer,
+            uptime=Uptime(clock),
             match_clock=match_clock,
             ticker=Ticker(clock, match_clock),
             bot_pool=bot_pool,
@@ -72,18 +76,18 @@ class Server:
             log_failure=self.log_failure,
             was_out_within=self._was_out_within,
             on_call_off=lambda people: self.matchmaker.called_off(people),
+            call_back=self._call_back,
         )
-        self.worlds = WorldRegistry(services, store.journals, self.peers)
+        self.worlds = WorldRegistry(services, self.peers)
         self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
         self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
-        self.lobby = Lobby(sessions, catalog, self.peers)
+        self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
-        for world in list(self.worlds.by_id.values()):
-            world.suspend()
+        self.worlds.suspend()
         saved: Deferred[None] = Deferred()
         self.committer.stop().chainDeferred(saved)
         try:
@@ -103,6 +107,9 @@ class Server:
         self.sessions.broadcast((s for s in self.sessions.by_id.values() if s.world), notice(text))
         if not self.committer.write_error:
             self.worlds.ask_again()
+
+    def _call_back(self, people: Sequence[Identity], world: int, text: str) -> None:
+        Deferred.fromCoroutine(self.peers.within_reach(CallBack(list(people), world, text)))
 
     def _was_out_within(self, seconds: float) -> bool:
         was_cut_off = self.peers.cluster and self.peers.cluster.was_cut_off_within(seconds)

@@ -8,10 +8,22 @@ from msgspec.json import encode
 from twisted.internet.defer import Deferred
 
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import Batch, Finished, Receipt
+from gamesrv.model.storage import (
+    ASLEEP,
+    Batch,
+    Finished,
+    LastingSeat,
+    Profile,
+    StoredWorld,
+    Written,
+)
+from gamesrv.store import sleepers
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
+from gamesrv.store.profiles import change_profiles, read_profile
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, seats, worlds
+from gamesrv.store.scores import post_scores
+from gamesrv.store.seats import change_seats, lasting_seats
 from gamesrv.store.versions import find_version, keep_versions
 
 _parts = journal_parts.c
@@ -27,12 +39,13 @@ _FENCE = (
     .where(nodes.c.id == sa.bindparam("writer"), nodes.c.last_batch < sa.bindparam("number"))
     .values(last_batch=sa.bindparam("number"))
 )
-_DROP_SEATS = seats.delete().where(seats.c.world == sa.bindparam("id"))
 _ADD_BATCH = batches.insert()
 _PRUNE_EVERY = 16
 
-#: Queues webhooks in the same transaction, each a type and its data.
-Outbox = Callable[[sa.Connection, list[tuple[str, dict[str, Any]]]], None]
+#: A type, and its data.
+Webhook = tuple[str, dict[str, Any]]
+#: Queues them in the same transaction.
+Outbox = Callable[[sa.Connection, list[Webhook]], None]
 
 
 class Fenced(Exception):
@@ -46,13 +59,16 @@ class SqlJournals(Tables):
         self._want_numbers: list[Deferred[int]] = []
 
     @writes_first
-    def write(self, db: sa.Connection, batch: Batch) -> list[Receipt]:
+    def write(self, db: sa.Connection, batch: Batch) -> Written:
         if db.execute(_FENCE, {"writer": batch.node, "number": batch.number}).rowcount:
             self._apply(db, batch)
         elif not db.scalar(sa.select(nodes.c.id).where(nodes.c.id == batch.node)):
             raise Fenced("another server has taken this one's worlds over")
         # Otherwise an earlier attempt was committed, though its answer was lost.
-        return [receipt_of(db, finished.world, finished.match) for finished in batch.finished]
+        return Written(
+            [receipt_of(db, finished.world, finished.match) for finished in batch.finished],
+            [read_profile(db, claim.game, claim.person) for claim in batch.claims],
+        )
 
     def next_world(self) -> Deferred[int]:
         """Those who ask while a transaction is under way share the next."""
@@ -89,9 +105,35 @@ class SqlJournals(Tables):
     def seats_of(self, db: sa.Connection, person: Identity) -> list[int]:
         return list(db.scalars(sa.select(seats.c.world).where(seats.c.person == person.key)))
 
+    @reads
+    def lasting_seats(self, db: sa.Connection, person: Identity) -> list[LastingSeat]:
+        return lasting_seats(db, person)
+
+    @reads
+    def profile(self, db: sa.Connection, game: str, person: Identity) -> Profile:
+        return read_profile(db, game, person.key)
+
     @writes
     def probe(self, db: sa.Connection) -> None:
         count(db, "probe")
+
+    @reads
+    def has_sleepers(self, db: sa.Connection) -> bool:
+        return sleepers.has_sleepers(db)
+
+    @writes_first
+    def count_uptime(
+        self, db: sa.Connection, uptime: float, ahead: float
+    ) -> tuple[float, list[int]]:
+        return sleepers.count_uptime(db, uptime, ahead)
+
+    @writes
+    def wake(self, db: sa.Connection, node: int, world: int) -> StoredWorld | None:
+        return sleepers.wake(db, node, world)
+
+    @reads
+    def open_sleepers(self, db: sa.Connection) -> list[bytes]:
+        return sleepers.open_sleepers(db)
 
     def _apply(self, db: sa.Connection, batch: Batch) -> None:
         if batch.tails:
@@ -107,17 +149,30 @@ class SqlJournals(Tables):
         if batch.checkpoints or batch.finished:
             used = [one.version for one in batch.checkpoints]
             keep_versions(db, used + [one.version for one in batch.finished])
-        news = [("match.finished", {"record": _finish(db, one)}) for one in batch.finished]
-        if self._outbox and news:
+        news: list[Webhook] = [
+            ("match.finished", {"record": _finish(db, f)}) for f in batch.finished
+        ]
+        if self._outbox and (news := [*news, *_turns(batch)]):
             self._outbox(db, news)
         _checkpoint(db, batch)
-        _seat(db, batch)
+        change_seats(db, batch)
+        change_profiles(db, batch)
+        if batch.scores:
+            post_scores(db, batch.scores)
         _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
 
 
 def _finish(db: sa.Connection, finished: Finished) -> int:
     earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
     return add_record(db, finished, earlier)
+
+
+def _turns(batch: Batch) -> list[Webhook]:
+    return [
+        ("match.your_move", {"world": one.world, "game": one.version.game, "player": person.key})
+        for one in batch.checkpoints
+        for person in one.called
+    ]
 
 
 def _so_far(db: sa.Connection, world: int, match: int) -> bytes:
@@ -136,27 +191,16 @@ def _checkpoint(db: sa.Connection, batch: Batch) -> None:
             "state": c.state,
             "game": c.version.game,
             "version": c.version.name,
+            "node": ASLEEP if c.sleep else batch.node,
+            "due": c.sleep and c.sleep.due,
+            "listing": c.sleep and c.sleep.listing,
         }
         for c in points
     ]
-    db.execute(worlds.insert().values(node=batch.node, batch=batch.number), rows)
+    db.execute(worlds.insert().values(batch=batch.number), rows)
     parts = [{"world": c.world, "match": c.match, "lines": c.journal} for c in points if c.journal]
     if parts:
         db.execute(journal_parts.insert(), parts)
-
-
-def _seat(db: sa.Connection, batch: Batch) -> None:
-    changed, closed = {c.world: c.seated for c in batch.checkpoints if c.seated}, {*batch.closed}
-    if stale := [{"id": world} for world in (*changed, *closed)]:
-        db.execute(_DROP_SEATS, stale)
-    rows = [
-        {"world": world, "person": person, "is_rated": seated.is_rated}
-        for world, seated in changed.items()
-        if world not in closed
-        for person in seated.people
-    ]
-    if rows:
-        db.execute(seats.insert(), rows)
 
 
 def _drop(db: sa.Connection, which: list[dict[str, int]]) -> None:

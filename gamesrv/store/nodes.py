@@ -6,6 +6,7 @@ paused or cut off can never write to a world that it has lost.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from msgspec.json import decode, encode
@@ -32,9 +33,7 @@ def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
     db.execute(nodes.delete().where(nodes.c.id.in_(gone)))
     theirs = sa.select(worlds.c.id, worlds.c.batch, worlds.c.tail).where(worlds.c.node.in_(gone))
     rows = {row.id: row for row in db.execute(theirs)}
-    tails = {
-        id: decode(row.tail, type=Tail) if row.tail else (id, 0, []) for id, row in rows.items()
-    }
+    tails = {id: _tail_of(row) for id, row in rows.items()}
     written = batches.select().where(batches.c.node.in_(gone)).order_by(batches.c.number)
     for batch in db.execute(written):
         for id, now, entries in decode(batch.tails, type=list[Tail]):
@@ -43,19 +42,27 @@ def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
                 tails[id] = id, now, tails[id][2]
     db.execute(batches.delete().where(batches.c.node.in_(gone)))
     if tails:
-        move = (
-            worlds.update().where(worlds.c.id == sa.bindparam("world")).values(node=heir, batch=0)
-        )
+        move = worlds.update().where(worlds.c.id == sa.bindparam("world"))
+        move = move.values(node=heir, batch=0, due=None)
         db.execute(move, [{"world": id, "tail": encode(tail)} for id, tail in tails.items()])
+
+
+def _tail_of(row: Any) -> Tail:
+    return decode(row.tail, type=Tail) if row.tail else (row.id, 0, [])
 
 
 def adopted(db: sa.Connection, node: int) -> list[StoredWorld]:
     """The worlds that a node has adopted, and not yet written."""
+    return stored_worlds(db, worlds.c.node == node, worlds.c.batch == 0)
+
+
+def stored_worlds(db: sa.Connection, *which: sa.ColumnElement[bool]) -> list[StoredWorld]:
+    uptime = db.execute(sa.select(counters.c.value).where(counters.c.name == "uptime")).one()[0]
     is_recorded = (records.c.world == worlds.c.id) & (records.c.match == worlds.c.match)
     query = (
         sa.select(worlds, records.c.id.label("record"))
         .outerjoin(records, is_recorded)
-        .where(worlds.c.node == node, worlds.c.batch == 0)
+        .where(*which)
         .order_by(worlds.c.id)
     )
     rows = db.execute(query).all()
@@ -63,10 +70,11 @@ def adopted(db: sa.Connection, node: int) -> list[StoredWorld]:
     versions = {key: find_version(db, *key) for key in used}
     return [
         StoredWorld(
-            *decode(row.tail, type=Tail),
+            *_tail_of(row),
             state=row.state,
             receipt=receipt_of(db, row.id, row.match) if row.record else None,
             version=versions.get((row.game, row.version)),
+            uptime=uptime / 1000,
         )
         for row in rows
     ]

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,6 +24,7 @@ from gamesrv.model.storage import (
     Meetings,
     MissedResult,
     Receipt,
+    Score,
     Standing,
 )
 from gamesrv.protocol.errors import CommandError
@@ -31,6 +32,7 @@ from gamesrv.store.accounts import identity_of, require_account
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.ratings import FIRST_RATING, meetings, rate
 from gamesrv.store.schema import accounts, missed_results, participants, ratings, records
+from gamesrv.store.scores import best_first
 
 _LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
@@ -153,8 +155,18 @@ class SqlRecords(Tables):
             .where(ratings.c.game == game, ~accounts.c.is_banned)
             .order_by(ratings.c.shown.desc(), ratings.c.account.desc())
         )
-        rows = enumerate(db.execute(_page(query, page)), 1 + (page - 1) * PAGE_SIZE)
-        return [Standing(rank, row.name, row.shown, row.matches) for rank, row in rows]
+        return [Standing(rank, *row) for rank, row in _ranked(db, query, page)]
+
+    @reads
+    def scores(self, db: sa.Connection, game: str, is_weekly: bool, page: int) -> list[Score]:
+        return [
+            Score(rank, name, int(score) if score.is_integer() else score)
+            for rank, (name, score) in _ranked(db, best_first(game, is_weekly), page)
+        ]
+
+
+def _ranked(db: sa.Connection, query: Any, page: int) -> Iterable[tuple[int, Any]]:
+    return enumerate(db.execute(_page(query, page)), 1 + (page - 1) * PAGE_SIZE)
 
 
 def _visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:

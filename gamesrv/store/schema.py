@@ -1,6 +1,9 @@
 """The tables as they are now. Every change here needs a migration. Times are Unix seconds."""
 
+from typing import Any
+
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 
 metadata = sa.MetaData()
 
@@ -86,8 +89,9 @@ seats = sa.Table(
     sa.Column("world", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("person", sa.Text, primary_key=True, index=True),
     sa.Column("is_rated", sa.Boolean, nullable=False),
-    # Null, unless the game is played by correspondence.
+    # Both are null, unless the game is played by correspondence.
     sa.Column("is_to_move", sa.Boolean),
+    sa.Column("name", sa.Text),
 )
 
 profiles = sa.Table(
@@ -209,3 +213,8 @@ _COUNT = (
 def count(db: sa.Connection, counter: str, step: int = 1) -> int:
     """The last of the next numbers. Unlike a sequence's, they have no gaps and commit in order."""
     return int(db.execute(_COUNT, {"counter": counter, "step": step}).scalar_one())
+
+
+def upsert(db: sa.Connection, table: sa.Table) -> Any:
+    """An insert that can be told what to do on a conflict."""
+    return (sqlite if db.dialect.name == "sqlite" else postgresql).insert(table)

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from gamesrv.engine.version import Version
 from gamesrv.protocol.errors import CommandError
-from gamesrv.store.schema import versions, worlds
+from gamesrv.store.schema import upsert, versions, worlds
 
 _IS_USED = (worlds.c.game == versions.c.game) & (worlds.c.version == versions.c.name)
 
 
 def keep_versions(db: sa.Connection, wanted: Iterable[Version]) -> None:
     """It looks each time, since an operator may have dropped one that was not in use."""
-    insert = (sqlite if db.dialect.name == "sqlite" else postgresql).insert(versions)
+    insert = upsert(db, versions)
     # In one order, so that nodes which store the same ones take turns.
     for one in sorted({one for one in wanted if one.is_stored}, key=lambda v: (v.game, v.name)):
         found = sa.select(versions.c.name).where(*_is(one.game, one.name))

@@ -60,6 +60,7 @@ class Api:
             "/api/worlds": self._worlds,
             "/api/worlds/([^/]+)": self._world,
             "/api/rankings/([^/]+)": self._ranking,
+            "/api/scores/([^/]+)": self._scores,
             "/api/records": self._history,
             "/api/records/([^/]+)": self._record,
             "/api/records/([^/]+)/replay": self._replay,
@@ -70,7 +71,9 @@ class Api:
         for pattern, handler in self._routes.items():
             if found := re.fullmatch(pattern, request.route):
                 return await handler(request, *map(unquote, found.groups()))
-        raise CommandError("not_found", "The API has games, worlds, rankings/GAME and records")
+        raise CommandError(
+            "not_found", "The API has games, worlds, rankings/GAME, scores/GAME and records"
+        )
 
     async def _games(self, request: Request) -> Response:
         games = [_about(version) for version in self._catalog.games.values()]
@@ -102,6 +105,11 @@ class Api:
     async def _ranking(self, request: Request, game: str) -> Response:
         standings = await self._store.records.ranking(self._game(game), _page(request))
         return json_response({"ranking": standings})
+
+    async def _scores(self, request: Request, game: str) -> Response:
+        is_weekly = _choice(request, "period", ("all", "week")) == "week"
+        best = await self._store.records.scores(self._game(game), is_weekly, _page(request))
+        return json_response({"scores": best})
 
     async def _history(self, request: Request) -> Response:
         name, reader = request.parameter("player"), await self._reader(request)

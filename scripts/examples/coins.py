@@ -80,6 +80,7 @@ class Coins(Game):
             self.coins[self.coins.index(runner.cell)] = self._free_cell()
             runner.score += 1
             self.emit("coin", seat=seat)
+            self.post_score(seat, runner.score)
 
     def _free_cell(self) -> tuple[int, int]:
         taken = [*self.coins, *(runner.cell for runner in self.runners.values())]

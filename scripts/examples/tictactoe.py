@@ -5,7 +5,7 @@ import attrs
 from gamesrv.game import Colour, Control, Element, Game, Grid, Refused, Text, Tile
 
 CELLS = "123456789"
-LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 COLOURS: dict[str, Colour] = {"X": "green", "O": "red"}
 
 
@@ -25,12 +25,12 @@ class TicTacToe(Game):
     def play(self, seat: int, text: str) -> None:
         if seat != self.turn % 2:
             raise Refused("It is not your turn")
-        if text not in self.moves(self.view(seat)):
+        if text not in set(self.board) - {"X", "O"}:
             raise Refused("Pick a free cell from 1 to 9")
-        self.board = self.board.replace(text, mark := "XO"[seat])
+        self.board = self.board.replace(text, "XO"[seat])
         self.turn += 1
         self.after(30, self.time_out, shown=True)
-        if any(all(self.board[int(cell) - 1] == mark for cell in line) for line in LINES):
+        if any(self.board[a] == self.board[b] == self.board[c] for a, b, c in LINES):
             self.finish([seat], "three in a row")
         elif self.turn == 9:
             self.finish([], "the board is full")

@@ -127,7 +127,7 @@ class TextTests(ServerCase):
             if args := example(command):
                 self.assertEqual(client.error(verb, *args[1:]), "missing_argument", verb)
             if not any(mark in command.usage for mark in ("...", "*")):
-                self.assertEqual(client.error(verb, *"123"), "extra_argument", verb)
+                self.assertEqual(client.error(verb, *"1234"), "extra_argument", verb)
 
     def test_every_command_gets_one_answer_in_both_formats(self):
         for verb, command in COMMANDS.items():

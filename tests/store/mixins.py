@@ -61,7 +61,7 @@ class StoreMixin:
 
     def write(self, **content):
         self.written += 1
-        return self.get(self.journals.write(Batch(self.node, self.written, **content)))
+        return self.get(self.journals.write(Batch(self.node, self.written, **content))).receipts
 
     def rows(self, table):
         with self.engine.begin() as db:
@@ -178,7 +178,7 @@ class RecordsMixin(StoreMixin):
         for people in (a, b), (b, a), (c, b, a):
             self.finish(*people)
         self.finish(a, c, is_rated=False)
-        running = attrs.evolve(checkpoint(9, 1, b"", b""), seated=Seated([c.key, a.key], True))
+        running = attrs.evolve(checkpoint(9, 1, b"", b""), seated=Seated([c, a], True))
         self.write(checkpoints=[running])
         self.assertEqual(self.get(self.journals.seats_of(a)), [9])
         met = self.get(self.records.meetings([a, b, c]))

@@ -1,5 +1,5 @@
 """Each command is declared once, and that serves text, JSON and `help`."""
 
-from gamesrv.server.commands import accounts, admin, help, history, playing, social, worlds
+from gamesrv.server.commands import accounts, admin, help, history, playing, seats, social, worlds
 
-__all__ = ["accounts", "admin", "help", "history", "playing", "social", "worlds"]
+__all__ = ["accounts", "admin", "help", "history", "playing", "seats", "social", "worlds"]

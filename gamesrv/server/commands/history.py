@@ -1,10 +1,10 @@
-"""Rankings, records and replays."""
+"""Rankings, scores, records and replays."""
 
 from gamesrv.engine.record import verdict
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.storage import PAGE_SIZE, Listing
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import Call, command, number
+from gamesrv.server.commands.registry import Call, choice, command, number
 from gamesrv.server.records import public_record, run_replay
 
 
@@ -31,6 +31,16 @@ async def ranking(call: Call, game: str, page: str = "1") -> Reply:
     lines = [f"rank {s.rank};{s.name};{s.rating};{s.matches} played" for s in standings]
     text = _page(lines, f"ranking {name}", page, "Nobody is ranked here yet")
     return Reply(text, {"ranking": standings})
+
+
+@command("scores <game> [all|week] [page]", spends="lookups")
+async def scores(call: Call, game: str, period: str = "all", page: str = "1") -> Reply:
+    """List each person's best score in a game, of all time or of this week."""
+    name, period = call.server.catalog.current(game).game, choice(period, "all", "week")
+    best = await call.server.store.records.scores(name, period == "week", number(page, "page"))
+    lines = [f"rank {one.rank};{one.name};{one.score}" for one in best]
+    text = _page(lines, f"scores {name} {period}", page, "There is no score here yet")
+    return Reply(text, {"scores": best})
 
 
 @command("history [name] [page]", spends="lookups")

@@ -10,7 +10,16 @@ from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command
-from gamesrv.server.worlds.verbs import AddBot, ChooseSeat, Leave, Look, Ready, Rematch, StartEarly
+from gamesrv.server.worlds.verbs import (
+    AddBot,
+    ChooseSeat,
+    Leave,
+    Look,
+    Ready,
+    Rematch,
+    StartEarly,
+    StepOut,
+)
 
 _SILENCE = Reply("")
 
@@ -87,11 +96,11 @@ async def leave(call: Call) -> None:
 
 @command("quit")
 async def quit(call: Call) -> Reply:
-    """Give up any match, and close the connection."""
+    """Close the connection. That gives up any match, except by correspondence."""
     # If the world cannot take that now, the seat runs out as a dropped one does.
     if call.session.world and not call.server.committer.write_error:
         with suppress(CommandError):
-            await call.do(Leave())
+            await call.do(StepOut())
     await call.server.committer.drained()
     return Reply(is_last=True)
 

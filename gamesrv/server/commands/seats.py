@@ -1,15 +1,32 @@
 """The seats that a person holds, and returning to them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import LastingSeat
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Result, notice
-from gamesrv.server.commands.registry import Call
+from gamesrv.protocol.messages import Reply
+from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import SeatsOf
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.announcements import missed
 from gamesrv.server.worlds.verbs import Join
+
+
+@command("seats", Needs.LOGIN, spends="lookups")
+async def seats(call: Call) -> Reply:
+    """List your matches by correspondence, and where it is your move."""
+    await call.server.committer.saved()
+    held = await call.server.store.journals.lasting_seats(call.session.who)
+    text = "\n".join(map(_line, held)) or "You have no match by correspondence"
+    return Reply(text, {"seats": held})
+
+
+def _line(seat: LastingSeat) -> str:
+    whose = "your move" if seat.yours else "waiting"
+    return f"world {seat.world};{seat.game};{whose};{', '.join(seat.others)}"
 
 
 async def catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result]]:
@@ -18,6 +35,7 @@ async def catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result
     held = await server.peers.within_reach(SeatsOf(person))
     kept = {id: text for _, own in held for id, text in own.items()}
     seats, results = {id for ids, _ in held for id in ids}, []
+    lasting = await _lasting_seats(call, person)
     # The login stands without these, and they are there for the next.
     with suppress(CommandError):
         # Only the database knows of a world that is between nodes.
@@ -26,27 +44,45 @@ async def catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result
     for text in (*kept.values(), *(result.text for result in results)):
         # After the reply.
         server.clock.callLater(0, call.session.notify, notice(text))
-    waiting = sorted(seats - kept.keys())
-    server.clock.callLater(0, _mention_seats, call.session, waiting)
-    return waiting, results
+    ids = {one.world for one in lasting}
+    server.clock.callLater(0, _mention, call.session, sorted(seats - ids - kept.keys()), lasting)
+    return sorted((seats | ids) - kept.keys()), results
 
 
-def _mention_seats(session: Session, worlds: list[int]) -> None:
+async def _lasting_seats(call: Call, person: Identity) -> list[LastingSeat]:
+    with suppress(CommandError):
+        if call.server.worlds.sleepers.may_exist:
+            return await call.server.store.journals.lasting_seats(person)
+    return []
+
+
+def _mention(session: Session, worlds: list[int], lasting: Sequence[LastingSeat]) -> None:
+    if session.is_json:
+        return
     for id in worlds:
-        if not (session.is_json or (session.world and session.world.id == id)):
+        if not (session.world and session.world.id == id):
             session.notify(notice(f"You hold a seat in world {id}; to return, use: join {id}"))
+    if lasting:
+        counts = f"{sum(one.yours for one in lasting)} of your {len(lasting)}"
+        session.notify(notice(f"It is your move in {counts} matches by correspondence; see: seats"))
 
 
-async def return_to_seat(call: Call, seats: list[int]) -> None:
+async def return_to_seat(call: Call, held: list[int]) -> None:
+    """If there is only one, or only one that would lapse."""
     server, session = call.server, call.session
-    if len(seats) == 1 and session.has_channel and not server.committer.write_error:
-        # The login stands, whatever has become of the seat.
-        try:
-            found = await server.worlds.find(seats[0])
-            if session.is_open:
-                await found.do(session, Join())
-                await server.committer.saved()
-        except CommandError as error:
-            is_lost = error.code == "unavailable" and session.is_open and not session.world
-            if is_lost and server.peers.cluster:
-                server.peers.cluster.follow(session, seats[0])
+    if not session.has_channel or server.committer.write_error:
+        return
+    if len(held) > 1:
+        held = list({*held} - {one.world for one in await _lasting_seats(call, session.who)})
+    if len(held) != 1:
+        return
+    # The login stands, whatever has become of the seat.
+    try:
+        found = await server.worlds.find(held[0])
+        if session.is_open:
+            await found.do(session, Join())
+            await server.committer.saved()
+    except CommandError as error:
+        is_lost = error.code == "unavailable" and session.is_open and not session.world
+        if is_lost and server.peers.cluster:
+            server.peers.cluster.follow(session, held[0])

@@ -12,8 +12,10 @@ from gamesrv.server.matchmaking.matchmaker import Owed, Tickets
 from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import list_worlds
 from gamesrv.server.sessions.session import WorldHandle
+from gamesrv.server.worlds.newcomers import require_lasting_seat
+from gamesrv.server.worlds.profiles import in_use
 from gamesrv.server.worlds.spec import parse_spec
-from gamesrv.server.worlds.verbs import Admit, Join, Kill, Leave, MayMove
+from gamesrv.server.worlds.verbs import Admit, Join, Kill, MayMove, StepOut
 
 
 @command("games [game] [version...]")
@@ -45,7 +47,7 @@ async def run(call: Call, game: str, *settings: str) -> Reply:
 @command("worlds", spends="lookups")
 async def worlds(call: Call) -> Reply:
     """List the worlds."""
-    worlds = await list_worlds(call.server.peers)
+    worlds = await list_worlds(call.server.peers, call.server.worlds.sleepers)
     lines = [] if call.session.is_json else [f"world {one.id};{one.game}" for one in worlds]
     return Reply("\n".join(lines) or "ok", {"worlds": worlds})
 
@@ -115,6 +117,13 @@ async def match(call: Call, game: str) -> None:
             problem = f"Your last match is waiting for you; use: join {id}"
             raise CommandError("in_rated_match", problem)
     rating = await server.store.records.rating(session.who, name)
+    if rules.by_correspondence:
+        await require_lasting_seat(server.worlds.services, session)
+    if rules.profile_type:
+        profile = await server.store.journals.profile(name, session.who)
+        is_given_up = session.world and session.world.id == profile.world
+        if profile.world and (rules.by_correspondence or not is_given_up):
+            raise CommandError("profile_in_use", in_use(profile))
     await _step_out(call)
     server.matchmaker.add(session, name, rating)
 
@@ -146,6 +155,6 @@ async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:
         await call.do(MayMove())
         # Its world may have closed meanwhile.
         if session.world:
-            await call.do(Leave())
+            await call.do(StepOut())
     if not session.is_open:
         raise CommandError("closed", "The connection has closed")

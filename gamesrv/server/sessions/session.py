@@ -1,6 +1,6 @@
 """One client: who it is, where it sits, and where its output goes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -61,7 +61,7 @@ class Verb(msgspec.Struct):
     #: Whether the session need not be in that world already.
     from_outside: ClassVar[bool] = False
 
-    def run(self, here: Any, session: "Session") -> bool | None:
+    def run(self, here: Any, session: "Session") -> bool | Coroutine[Any, Any, bool] | None:
         return None
 
 

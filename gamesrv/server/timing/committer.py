@@ -12,7 +12,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.model.alarm import Alarm
-from gamesrv.model.storage import Batch, Finished, Journals, Receipt
+from gamesrv.model.storage import Batch, Finished, Journals, Profile, Receipt, Written
 from gamesrv.protocol.errors import CommandError, unavailable
 from gamesrv.server.timing.match_clock import MatchClock
 
@@ -41,6 +41,8 @@ class _Group:
 
     batch: Batch
     receipts: list[Callable[[Receipt], None]] = attrs.Factory(list)
+    #: Each with its part of the batch's claims.
+    claimants: list[tuple[Callable[[list[Profile]], None], slice]] = attrs.Factory(list)
     replies: list[Deferred[None]] = attrs.Factory(list)
     output: list[tuple[Callable[[Any], None], Any]] = attrs.Factory(list)
     drains: list[Deferred[None]] = attrs.Factory(list)
@@ -96,6 +98,17 @@ class Committer:
 
     def was_failing_within(self, seconds: float) -> bool:
         return bool(self.write_error) or self._clock.seconds() - self._mended < seconds
+
+    @property
+    def batch(self) -> Batch:
+        """The next to be written."""
+        return self._open.batch
+
+    def claim(self, profiles: list[Profile], then: Callable[[list[Profile]], None]) -> None:
+        first = len(self.batch.claims)
+        self.batch.claims += profiles
+        self._open.claimants.append((then, slice(first, len(self.batch.claims))))
+        self._hurry()
 
     def save_soon(self, saver: Saver) -> int:
         """Gives the number of the batch that will hold it."""
@@ -263,7 +276,7 @@ class Committer:
                 for drain in drains:
                     drain.callback(None)
 
-    def _written(self, receipts: list[Receipt], group: _Group) -> None:
+    def _written(self, written: Written, group: _Group) -> None:
         if group is not self._writing:
             return
         group.is_committed = True
@@ -274,11 +287,13 @@ class Committer:
                 self.write_error, self._mended = None, self._clock.seconds()
                 self._log.info("The database takes writes again")
                 self._announce("The server can save again. Play on!")
-        for on_receipt, receipt in zip(group.receipts, receipts, strict=True):
+        for on_receipt, receipt in zip(group.receipts, written.receipts, strict=True):
             try:
                 on_receipt(receipt)
             except Exception:
                 self._log.failure("A result could not be announced")
+        for then, own in group.claimants:
+            then(written.profiles[own])
         for reply in group.replies:
             reply.callback(None)
         # Output that the replies' next commands add joins the end of this list.

@@ -23,6 +23,7 @@ _RATED = {
     False: "It is not rated, as with a guest, in a drop-in game, or when a pair has met too often",
     None: "",
 }
+_LASTING = "Time runs, and your seat is kept while you are away. To give up, use: leave"
 _IDLE = "You have kept the others waiting, and now only watch"
 #: As a game's own `eject` says it.
 IDLE = Message(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
@@ -66,7 +67,9 @@ def start(world: int, match: Match, people: int, is_rated: bool | None) -> Messa
             "Until someone moves, you may swap sides with: seat TEAM"
             * (is_rated is None and bool(teams)),
             _RATED[is_rated],
-            f"Time stands still until {who} sent an input, or the command: ready{or_two}",
+            _LASTING
+            if rules.by_correspondence
+            else f"Time stands still until {who} sent an input, or the command: ready{or_two}",
             "Send an input as a datagram, or with the command: play INPUT",
             controls(rules) if len(rules.controls) <= _LISTED_CONTROLS else "",
         ]

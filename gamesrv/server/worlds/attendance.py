@@ -3,12 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.json import encode
+
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import NEVER, Sleep
 from gamesrv.server.worlds import announcements, phases
 from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.world import World
+
+_SHORTEST_SLEEP = 5
 
 
 def review(world: World) -> None:
@@ -16,9 +21,16 @@ def review(world: World) -> None:
     if world.phase is Phase.CLOSED or world.services.committer.is_stopping:
         return
     if not world.seats.people:
+        world.deadlines.cancel(phases.SLEEP)
         _when_empty(world)
         return
     world.deadlines.cancel(phases.EMPTY)
+    if world.rules.by_correspondence and world.phase is Phase.OVER:
+        # Or a newcomer could begin another long match with someone who never agreed to it.
+        gone = [seat for seat in world.seats.people if not (seat.session or seat.is_reserved)]
+        if gone:
+            vacate(world, gone, "is not here")
+            return
     if world.phase in (Phase.STARTING, Phase.PAUSED) and _may_run(world):
         _run(world)
     elif world.phase is Phase.PAUSED:
@@ -30,6 +42,10 @@ def review(world: World) -> None:
     if world.phase is Phase.PLAYING and world.live:
         away = [seat for seat in world.seats.people if not (seat.session or seat.is_reserved)]
         world.live.tell_who_is_away([seat.number for seat in away])
+    if world.keeps_seats and not world.audience.viewers:
+        _wait(world, phases.SLEEP, sleep)
+    else:
+        world.deadlines.cancel(phases.SLEEP)
 
 
 def _wait(
@@ -44,6 +60,8 @@ def _wait(
 
 
 def _may_run(world: World) -> bool:
+    if world.rules.by_correspondence:
+        return True
     people = world.seats.people
     ready = sum(not seat.is_awaited for seat in people)
     return world.has_begun_by_moves or ready >= (1 if world.rules.drop_in else len(people))
@@ -52,7 +70,8 @@ def _may_run(world: World) -> bool:
 def _run(world: World) -> None:
     live, waiting, world.waiting_inputs = world.live, world.waiting_inputs, []
     assert live
-    if world.phase is Phase.PAUSED or (len(world.seats.people) > 1 and live.match.next_due):
+    is_news = world.phase is Phase.PAUSED or (len(world.seats.people) > 1 and live.match.next_due)
+    if is_news and not world.rules.by_correspondence:
         world.announce("Time runs now")
     world.step(Trigger.READY)
     for seat in world.seats:
@@ -130,7 +149,7 @@ def excuse(world: World) -> None:
 
 def await_players(world: World) -> None:
     """Of a world that has just been recovered."""
-    if world.is_under_way:
+    if world.is_under_way and not world.keeps_seats:
         pause(world)
     excuse(world)
     if world.phase is Phase.STARTING and world.live:
@@ -152,7 +171,9 @@ def _await_readiness(world: World) -> None:
 
 def _lapse(world: World) -> None:
     absent = [seat for seat in world.seats.people if seat.is_cut_off and not seat.session]
-    if world.phase is Phase.PAUSED and absent == world.seats.people:
+    # What those who left earlier took along was won or lost against these.
+    must_settle = world.rules.drop_in and world.rules.profile_type
+    if world.phase is Phase.PAUSED and absent == world.seats.people and not must_settle:
         # Nobody has done worse than anybody else, so there is no result.
         world.clear_table()
     vacate(world, absent, "has not come back")
@@ -164,7 +185,10 @@ def _lapse(world: World) -> None:
 def _keep_seat(world: World, seat: Seat) -> None:
     is_early = world.phase in (Phase.WAITING, Phase.STARTING) and not seat.is_reserved
     deadline = phases.SEAT_BEFORE_PLAY if is_early else phases.SEAT
-    if seat.session or (seat.is_cut_off and world.is_under_way):
+    is_kept = (seat.is_cut_off and world.is_under_way) or (
+        world.keeps_seats and not seat.is_reserved
+    )
+    if seat.session or is_kept:
         seat.stop_expiry()
     elif not seat.expiry or (seat.expiry.deadline is not deadline and world.is_under_way):
         seat.stop_expiry()
@@ -209,5 +233,36 @@ def _when_empty(world: World) -> None:
             world.clear_table()
         if world.audience.viewers:
             world.deadlines.cancel(phases.EMPTY)
+        elif world.rules.by_correspondence and world.matches:
+            # Thousands may end with nobody there.
+            world.close()
         else:
             _wait(world, phases.EMPTY, World.close)
+
+
+def stay_awake(world: World) -> None:
+    """Someone is on their way in."""
+    if phases.SLEEP in world.deadlines:
+        world.deadlines.cancel(phases.SLEEP)
+        _wait(world, phases.SLEEP, sleep)
+
+
+def sleep(world: World) -> None:
+    """Leave the world to the database, unless something is about to happen in it."""
+    world.catch_up()
+    if world.phase not in phases.SLEEP.phases or not world.seats.people:
+        return
+    services, live = world.services, world.in_play
+    due = live.began + live.match.next_due if live and live.match.next_due else NEVER
+    if (
+        due < services.uptime.seconds() + _SHORTEST_SLEEP
+        or (live and live.waits_for_bot)
+        or any(seat.is_reserved for seat in world.seats)
+        or any(claim.world == world.id for claim in services.committer.batch.claims)
+        or services.committer.write_error
+    ):
+        _wait(world, phases.SLEEP, sleep)
+        return
+    is_listed = world.has_room and not world.spec.is_private
+    world.saver.sleep(Sleep(due, encode(world.listing) if is_listed else None))
+    world.dissolve()

@@ -52,6 +52,10 @@ class Bot:
             self._pending = thought = run(think_under, self._version, question.view, self._level)
             thought.addBoth(self._decided, due, question.turn)
 
+    @property
+    def is_thinking(self) -> bool:
+        return self._pending is not None
+
     def stop(self) -> None:
         """It does nothing more until the next `look`."""
         pending, self._pending, self._schedule = self._pending, None, None

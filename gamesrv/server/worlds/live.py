@@ -1,5 +1,6 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import attrs
@@ -9,12 +10,14 @@ from twisted.logger import Logger
 from gamesrv.engine.crashes import no_result
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
+from gamesrv.engine.profiles import dump_profile
 from gamesrv.engine.record import Crash, Record
 from gamesrv.engine.rules import has_bot
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
+from gamesrv.model.storage import Profile
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
@@ -46,6 +49,8 @@ class Host(Protocol):
 
     def moved(self, seat: int, /) -> None: ...
 
+    def post_scores(self, scores: Iterable[tuple[str, float]], /) -> None: ...
+
     def settle(self, ejected: list[int], /) -> None:
         """The match has ejected these seats, or has a result."""
 
@@ -62,6 +67,11 @@ class Live:
 
     #: Who held a seat that someone else has taken since, oldest first.
     former: list[Identity] = attrs.Factory(list)
+
+    #: By correspondence: the match time that has passed while no node ran the match.
+    missed: float = 0.0
+    #: Whether its result changes profiles.
+    keeps_profiles: bool = True
 
     is_running: bool = False
     _are_bots_awake: bool = False
@@ -112,9 +122,21 @@ class Live:
             services.committer.keep_saving(self._host.saver, True)
         else:
             services.match_clock.acquire()
-            self._zero = services.match_clock.seconds() - self.match.state.now
+            self._zero = services.match_clock.seconds() - self.match.state.now - self.missed
+            self.missed = 0.0
             self._set_alarm()
         self.wake_bots()
+
+    @property
+    def began(self) -> float:
+        """Without ticks: the uptime at which its match time was zero."""
+        services, now = self._host.services, self.match.state.now + self.missed
+        passed = services.match_clock.seconds() - self._zero if self.is_running else now
+        return services.uptime.seconds() - passed
+
+    @property
+    def waits_for_bot(self) -> bool:
+        return any(bot.is_thinking for bot in self._bots.values())
 
     def wake_bots(self) -> None:
         """Without ticks they move before time runs too, or whoever is next could never move."""
@@ -248,7 +270,27 @@ class Live:
         for count, seat in enumerate(seats, 1):
             if not self.match.state.result:
                 self.match.leave(seat, along=seats[count:])
+        self._see_off(seats)
         self.publish()
+
+    def _see_off(self, seats: list[int]) -> None:
+        if self.match.game.drop_in:
+            self.store_profiles(seats)
+
+    def store_profiles(self, seats: Iterable[int]) -> None:
+        """All of them or, if it raises, none."""
+        host, rules, players = self._host, type(self.match.game), self.match.state.players
+        if rules.profile_type and self.keeps_profiles:
+            host.services.committer.batch.profiles += [
+                Profile(
+                    host.version.game,
+                    person.key,
+                    host.id,
+                    dump_profile(rules, players[seat].profile),
+                )
+                for seat in seats
+                if (person := self.people[seat])
+            ]
 
     def cut_short(self, reason: str) -> None:
         """Whoever still has a seat shares first place."""
@@ -284,10 +326,13 @@ class Live:
             self._host.saver.played()
         self._host.audience.publish(match, news, has_frames=has_frames)
         self._host.chat.changed()
-        for seat in news.ejected:
-            if bot := self._bots.pop(seat, None):
-                bot.stop()
+        if news.scores:
+            self._host.post_scores(news.scores)
         if news.ejected or match.state.result:
+            for seat in news.ejected:
+                if bot := self._bots.pop(seat, None):
+                    bot.stop()
+            self._see_off(news.ejected)
             self._host.settle(news.ejected)
         if self.is_running and match.state.timers and not self._rate:
             self._set_alarm()
@@ -306,6 +351,7 @@ class Live:
             is_over=self._has_ended,
             journal_size=journal_size,
             former=self.former,
+            began=self.began if self.match.game.by_correspondence else None,
         )
 
     def record(self) -> Record:

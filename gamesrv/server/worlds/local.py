@@ -1,5 +1,6 @@
 """A world of this process as sessions meet it: how they come in, play and drop out."""
 
+from collections.abc import Coroutine
 from typing import Any
 
 from gamesrv.engine.match import Match
@@ -12,6 +13,7 @@ from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.attendance import excuse, pause, review
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.world import FAILED, World
 
@@ -34,7 +36,8 @@ class LocalWorld:
         world.guard.run(world.catch_up)
         if world.phase is Phase.CLOSED:
             raise unknown_world(self.id)
-        return world.guard.run(verb.run, self, session)
+        outcome = world.guard.run(verb.run, self, session)
+        return await outcome if isinstance(outcome, Coroutine) else outcome
 
     async def saved(self, session: Session, /) -> None:
         await self.world.services.committer.saved()
@@ -81,7 +84,8 @@ class LocalWorld:
         seat = self.world.guard.run(self.world.exit, session)
         if seat and seat in self.world.seats:
             time = f", and has {seat.expiry.seconds:g} s to return" if seat.expiry else ""
-            self.world.announce(f"{seat.name} lost their connection{time}")
+            how = "has gone for now" if self.world.keeps_seats else f"lost their connection{time}"
+            self.world.announce(f"{seat.name} {how}")
 
     def strand(self, session: Session) -> None:
         """The way to the session's node is lost, which must not cost it the match."""
@@ -89,7 +93,8 @@ class LocalWorld:
         world.guard.run(world.catch_up)
         seat = world.seats.attended_by(session)
         has_others = any(one.session for one in world.seats if one is not seat)
-        if not (seat and world.is_under_way) or (world.rules.drop_in and has_others):
+        goes_on = world.keeps_seats or (world.rules.drop_in and has_others)
+        if goes_on or not (seat and world.is_under_way):
             self.drop(session)
             if seat:
                 excuse(world)
@@ -111,7 +116,7 @@ class LocalWorld:
             self.world.announce()
             review(self.world)
 
-    def admit(self, seat: Seat, session: Session) -> bool:
+    def admit(self, seat: Seat, session: Session, profile: object = None) -> bool:
         """Add a seat for the session's person or its bot, unless the game refuses."""
         world, live = self.world, self.world.in_play
         wanted = world.options.players
@@ -121,7 +126,7 @@ class LocalWorld:
             # A bot is named after its seat.
             seat.number = live.match.free_seat or 0
             try:
-                live.join(seat.player, seat.person)
+                live.join(seat.player(profile), seat.person)
             except Refused as refused:
                 world.audience.tell(refusal(str(refused)), [session])
                 live.publish()
@@ -144,7 +149,7 @@ class LocalWorld:
         is_awaited = (not s.session and (s.is_reserved or world.is_queued) for s in world.seats)
         if world.live or world.missing > 0 or any(is_awaited):
             return False
-        world.begin(session.holder)
+        begin(world, session.holder)
         return True
 
     def sit_down(self, seat: Seat, session: Session) -> None:
@@ -158,6 +163,7 @@ class LocalWorld:
             line = announcements.joined(world.rules, seat) if is_new else f"{seat.name} is back"
             world.announce(line, but=session)
         if self.begin_if_full(session):
+            review(world)
             return
         if not is_new:
             text = f"You are in your seat in world {self.id}"
@@ -187,7 +193,7 @@ class LocalWorld:
         if world.live:
             self.show(session, world.live.match)
         elif session.is_json:
-            at = {seat.number: seat.player for seat in world.seats}
+            at = {seat.number: seat.player() for seat in world.seats}
             players = [at.get(number, Player("")) for number in range(world.table_size)]
             world.audience.preview(session, world.set_up(players))
 

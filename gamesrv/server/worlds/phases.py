@@ -56,6 +56,7 @@ IDLE = Deadline("waiting_seat_time", (STARTING,), True)  # Whoever holds it up l
 RETURN = Deadline("recovery_time", (PAUSED,), True)  # The match waits no more for the absent.
 RESUME = Deadline("resume_time", (PAUSED,), True)  # Nor for those who are back but not ready.
 LAPSE = Deadline("recovery_time", (PAUSED, PLAYING), True)  # The absent give up together.
+SLEEP = Deadline("sleep_time", (WAITING, PLAYING))  # By correspondence: it leaves memory.
 SEAT = Deadline("seat_time", spares_outages=True)  # Its person gives up.
 SEAT_BEFORE_PLAY = Deadline("waiting_seat_time", spares_outages=True)  # The same.
 

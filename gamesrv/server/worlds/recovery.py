@@ -48,6 +48,8 @@ def restore(
     world = World(services, stored.id, spec, version, on_close, review)
     live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
     live.former = saved.match.former
+    if saved.match.began is not None:
+        live.missed = max(0, services.uptime.seconds() - saved.match.began - match.state.now)
     world.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING
     if match.state.result:
         assert stored.receipt
@@ -99,4 +101,5 @@ def seat_players(world: World, saved: SavedWorld) -> None:
     if not world.live:
         # A newer version of the game may have another table.
         arrange(world.rules, world.seats, world.table_size)
+    world.saver.to_move = world.to_move or ()
     await_players(world)

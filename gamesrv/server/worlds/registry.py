@@ -13,18 +13,19 @@ from gamesrv.engine.rules import seats_of
 from gamesrv.engine.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder, Tally
-from gamesrv.model.storage import Journals, StoredWorld
+from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds import phases
-from gamesrv.server.worlds.attendance import reserve, review, vacate
+from gamesrv.server.worlds.attendance import reserve, review, sleep, vacate
 from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
 from gamesrv.server.worlds.reloading import reload
 from gamesrv.server.worlds.saver import SavedWorld
 from gamesrv.server.worlds.services import Services
+from gamesrv.server.worlds.sleepers import Sleepers
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.verbs import Look
 from gamesrv.server.worlds.world import World
@@ -33,9 +34,9 @@ from gamesrv.server.worlds.world import World
 class WorldRegistry:
     _log = Logger()
 
-    def __init__(self, services: Services, journals: Journals, peers: Peers) -> None:
+    def __init__(self, services: Services, peers: Peers) -> None:
         self.services, self._committer, limits = services, services.committer, services.limits
-        self._catalog, self._journals, self._peers = services.catalog, journals, peers
+        self._catalog, self._journals, self._peers = services.catalog, services.journals, peers
         self.by_id: dict[int, World] = {}
         self.kept: dict[int, KeptWorld] = {}
         #: Whose inputs an outage has refused.
@@ -43,15 +44,21 @@ class WorldRegistry:
         self._tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
+        self.sleepers = Sleepers(services, self.recover, lambda id: bool(self.local(id)))
 
     def local(self, id: int) -> WorldHandle | None:
         return LocalWorld(self.by_id[id]) if id in self.by_id else self.kept.get(id)
 
     async def find(self, id: int) -> WorldHandle:
-        cluster = self._peers.cluster
-        if not (found := self.local(id) or (cluster and await cluster.find(id))):
+        look_further = self._peers.cluster.find if self._peers.cluster else self.wake
+        if not (found := self.local(id) or await look_further(id)):
             raise unknown_world(id)
         return found
+
+    async def wake(self, id: int) -> WorldHandle | None:
+        """The world, if it is here or was asleep."""
+        await self.sleepers.wake(id)
+        return self.local(id)
 
     def seats_of(self, person: Identity) -> list[int]:
         return self.services.seats.get(person, [])[:]
@@ -62,12 +69,13 @@ class WorldRegistry:
             world.id
             for world in map(self.by_id.__getitem__, self.seats_of(person))
             if world.is_queued and world.phase is not phases.OVER and not world.rules.drop_in
+            if not world.keeps_seats
             if (seat := world.seats.of(person)) and not (seat.session and world.is_under_way)
         ]
 
     def give_up_seats(self, person: Identity) -> None:
         for world in [self.by_id[id] for id in self.seats_of(person)]:
-            if seat := world.seats.of(person):
+            if (seat := world.seats.of(person)) and not world.keeps_seats:
                 world.guard.run(vacate, world, [seat])
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
@@ -121,14 +129,18 @@ class WorldRegistry:
         return world
 
     def _make_room(self, holder: Holder) -> None:
-        """A world that its players have left does not keep its maker from having another."""
+        """A world with nobody in it does not keep its maker from having another."""
         try:
             self._tally.require(holder)
         except CommandError:
             for world in self.by_id.values():
-                is_left = world.was_used and phases.EMPTY in world.deadlines
-                if is_left and world.spec.holder[0] == holder[0]:
+                if world.spec.holder[0] != holder[0]:
+                    continue
+                if world.was_used and phases.EMPTY in world.deadlines:
                     world.close()
+                elif phases.SLEEP in world.deadlines:
+                    world.guard.run(sleep, world)
+                if world.phase is phases.CLOSED:
                     break
             self._tally.require(holder)
 
@@ -152,6 +164,7 @@ class WorldRegistry:
 
     def recover(self, stored: StoredWorld) -> None:
         saved = None
+        self.services.uptime.learn(stored.uptime)
         try:
             saved = msgspec.json.decode(stored.state, type=SavedWorld)
             world = restore(self.services, stored, saved, self._forget)
@@ -176,6 +189,8 @@ class WorldRegistry:
     def offer(self, games: Mapping[str, Version]) -> None:
         """Bring every world under these, as `--reload` does."""
         self._catalog.offer(games)
+        if any(version.rules.by_correspondence for version in games.values()):
+            self.sleepers.use()
         for world in list(self.by_id.values()):
             if games.get(world.spec.game, world.version) != world.version:
                 reloading = Deferred.fromCoroutine(reload(world, self._journals))
@@ -189,7 +204,15 @@ class WorldRegistry:
         self.kept.clear()
         self._committer.begin_as(node)
 
+    def suspend(self) -> None:
+        """The server is stopping."""
+        self.sleepers.stop()
+        for world in list(self.by_id.values()):
+            world.suspend()
+
     def _remember(self, world: World) -> None:
+        if world.rules.by_correspondence:
+            self.sleepers.use()
         self.by_id[world.id] = world
         self._tally.add(world.spec.holder, 1)
 

@@ -11,6 +11,7 @@ from gamesrv.model.storage import Journals
 from gamesrv.protocol.events import notice
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.world import World
 
@@ -52,7 +53,7 @@ def _reload(world: World, newest: Version, earlier: list[Entry] | None) -> None:
             _log.info("World {id} begins afresh: {why!r}", id=world.id, why=str(refused))
             world.clear_table()
             world.audience.tell(notice("The game has changed, and the match begins afresh"))
-            world.begin(world.spec.holder)
+            begin(world, world.spec.holder)
         except BaseException:
             # Most likely a slip, which the next save mends.
             world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
@@ -66,6 +67,8 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
     if earlier is None:
         raise Refused("its inputs were too many to keep")
     old = live.match
+    if bool(rules.profile_type) != bool(old.game.profile_type):
+        raise Refused("its profiles have come or gone")
     match = Match.begin(
         rules, parse_options(rules, spec.options), old.state.random.seed, live.players
     )
@@ -73,7 +76,7 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
         if entry[1] in ("play", "join", "leave", "drop", "return"):
             match.apply(entry)
     match.advance(old.state.now)
-    if match.state.players != old.state.players:
+    if match.state.without_profiles().players != old.state.without_profiles().players:
         raise Refused("other players would be left in it")
     for seat in match.game.present:
         match.view(seat)

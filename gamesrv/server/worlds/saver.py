@@ -1,6 +1,7 @@
 """How one world is saved: a checkpoint when its seats change, and tails of entries between."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import attrs
 import msgspec
@@ -10,7 +11,7 @@ from gamesrv.engine.version import Version
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
-from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated
+from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated, Sleep
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -40,6 +41,8 @@ class SavedMatch:
     journal_size: int
     #: Who held a seat that someone else has taken since.
     former: list[Identity] = attrs.Factory(list)
+    #: By correspondence: the uptime at which its match time was zero.
+    began: float | None = None
 
 
 @attrs.frozen
@@ -52,6 +55,17 @@ class SavedWorld:
     match: SavedMatch | None
 
 
+@attrs.frozen
+class Description:
+    """A world, for its checkpoint."""
+
+    saved: SavedWorld
+    version: Version
+    seated: Seated
+    #: As in `Checkpoint`.
+    profiles: list[Identity] | None
+
+
 class WorldSaver:
     def __init__(
         self,
@@ -59,15 +73,17 @@ class WorldSaver:
         services: Services,
         guard: Guard,
         hold_output: Callable[[int], None],
-        describe: Callable[[int], tuple[SavedWorld, Version, bool]],
+        describe: Callable[[int], Description],
     ) -> None:
         self._world, self._committer, self._guard = world, services.committer, guard
         self._hold_output, self._describe = hold_output, describe
         self._services, self._most_bytes = services, services.limits.journal_bytes
         #: While it is in play.
         self._match: Match | None = None
-        self._is_stale = self._is_deleted = False
+        self._is_stale = self._is_deleted = self._is_asleep = False
         self._seated: Seated | None = None
+        #: By correspondence: who has been told that it is their move.
+        self.to_move: Sequence[Identity] = ()
         #: How many of the match's entries are in tails already.
         self._logged = 0
         self.journal_size = 0
@@ -86,6 +102,12 @@ class WorldSaver:
 
     def delete(self) -> None:
         self._is_deleted = True
+        self.played()
+
+    def sleep(self, sleep: Sleep) -> None:
+        """Save the world as it is now, and never again."""
+        self._checkpoint(self._committer.batch, sleep)
+        self._is_asleep = True
         self.played()
 
     def finish(
@@ -113,10 +135,19 @@ class WorldSaver:
         self._committer.record(kept, stored)
         self.follow(None)
 
+    def call_back(self, people: Sequence[Identity], text: str) -> None:
+        """Tell those who are elsewhere, once what has happened is saved."""
+        tell = partial(self._services.call_back, people, self._world)
+        self._committer.after(self._committer.batch.number, tell, text)
+
     def save(self, batch: Batch, /, *, whole: bool) -> bool:
+        if self._is_asleep:
+            return False
+        # By correspondence, so that the store always knows whose move it is.
+        whole = bool((match := self._match) and match.game.by_correspondence) or whole
         if self._is_deleted:
             batch.closed.append(self._world)
-        elif (match := self._match) and not (self._is_stale or whole):
+        elif match and not (self._is_stale or whole):
             batch.tails.append((self._world, match.state.now, match.journal[self._logged :]))
             self._logged = len(match.journal)
             return True
@@ -124,12 +155,13 @@ class WorldSaver:
             self._guard.run(self._checkpoint, batch)
         return False
 
-    def _checkpoint(self, batch: Batch) -> None:
+    def _checkpoint(self, batch: Batch, sleep: Sleep | None = None) -> None:
         """It moves the entries out of memory, to be kept for the record."""
         lines = _encoder.encode_lines(self._match.journal) if self._match else b""
         size = self.journal_size + len(lines)
-        saved, version, is_rated = self._describe(size)
-        seated = Seated([seat.person.key for seat in saved.seats if seat.person], is_rated)
+        world = self._describe(size)
+        saved, seated = world.saved, world.seated
+        called = [person for person in seated.to_move or () if person not in self.to_move]
         is_kept = size <= self._most_bytes
         batch.checkpoints.append(
             Checkpoint(
@@ -138,10 +170,18 @@ class WorldSaver:
                 state=_encoder.encode(saved),
                 journal=lines if is_kept else None,
                 continues=is_kept and self.journal_size > 0,
-                version=version,
+                version=world.version,
                 seated=None if seated == self._seated else seated,
+                called=called,
+                profiles=world.profiles,
+                sleep=sleep,
             )
         )
+        self.to_move = seated.to_move or ()
+        if called:
+            self.call_back(
+                called, f"It is your move in world {self._world}; use: join {self._world}"
+            )
         if self._match:
             self._match.journal = []
         self._logged, self.journal_size, self._is_stale, self._seated = 0, size, False, seated

@@ -50,9 +50,10 @@ class Seat:
     def coming(self) -> int:
         return self.number if self.chosen is None else self.chosen
 
-    @property
-    def player(self) -> Player:
-        return Player(self.name, self.bot)
+    def player(self, profile: object = None) -> Player:
+        return Player(
+            self.name, self.bot, True, self.person.player_id if self.person else "", profile
+        )
 
     @property
     def is_awaited(self) -> bool:

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 from twisted.internet.interfaces import IReactorTime
@@ -7,12 +7,14 @@ from gamesrv.engine.catalog import Catalog
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas, Tally
+from gamesrv.model.storage import Journals
 from gamesrv.protocol.messages import Message
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.timing.match_clock import MatchClock
 from gamesrv.server.timing.ticker import Ticker
+from gamesrv.server.timing.uptime import Uptime
 from gamesrv.server.worlds.bots import Workers
 
 
@@ -24,8 +26,10 @@ class Services:
     catalog: Catalog
     limits: Limits
     quotas: Quotas
+    journals: Journals
     committer: Committer
     match_clock: MatchClock
+    uptime: Uptime
     ticker: Ticker
     bot_pool: Workers
     bots: Tally
@@ -35,5 +39,7 @@ class Services:
     was_out_within: Callable[[float], bool]
     #: Takes those at whose fault one of the queue's matches is called off.
     on_call_off: Callable[[list[Identity]], None]
+    #: Tells people who are logged in, on any node, of a world that they are not in.
+    call_back: Callable[[Sequence[Identity], int, str], None]
     #: The worlds in which each person holds a seat.
     seats: dict[Identity, list[int]] = attrs.Factory(dict)

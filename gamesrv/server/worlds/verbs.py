@@ -1,17 +1,20 @@
 """What a session may do in a world. Each verb runs on the world's node, inside its guard."""
 
 from collections import Counter
+from collections.abc import Coroutine
+from typing import Any
 
 from gamesrv.engine.rules import has_bot
 from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import refusal
 from gamesrv.server.sessions.session import Session, Verb
 from gamesrv.server.worlds import announcements, lineup
-from gamesrv.server.worlds.attendance import review, vacate
+from gamesrv.server.worlds.attendance import review, stay_awake, vacate
 from gamesrv.server.worlds.choosing import choose
 from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.worlds.newcomers import seat_newcomer
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.world import World
 
@@ -23,8 +26,9 @@ class Admit(Verb, tag="admit"):
     password: str = ""
     watching: bool = False
 
-    def run(self, here: LocalWorld, session: Session) -> bool:
+    def run(self, here: LocalWorld, session: Session) -> bool | Coroutine[Any, Any, bool]:
         world = here.world
+        stay_awake(world)
         if not self.watching and world.seats.of(session.who):
             return True
         if not world.spec.admits(self.password):
@@ -34,14 +38,7 @@ class Admit(Verb, tag="admit"):
             if world.listing.watchers >= world.services.limits.watchers:
                 raise CommandError("world_full", f"World {here.id} has no room for another watcher")
             return True
-        # So that a refusal follows the reply.
-        world.saver.played()
-        if not world.has_room:
-            world.audience.tell(refusal(world.rules.full_text), [session])
-            return False
-        is_admitted = here.admit(Seat(session.who, is_reserved=True), session)
-        review(world)
-        return is_admitted
+        return seat_newcomer(here, session)
 
 
 class Join(Verb, tag="join"):
@@ -88,10 +85,20 @@ class Kill(Verb, tag="kill"):
         if not (self.is_admin or plays_alone or session.who == world.spec.creator):
             problem = f"Only its creator or an admin may kill world {here.id}"
             raise CommandError("not_allowed", problem)
-        if seat and world.is_under_way:
-            vacate(world, [seat])
+        leavers = [seat] if seat and world.is_under_way else []
+        if world.rules.profile_type and world.in_play:
+            others = any(one is not seat for one in world.seats.people)
+            if world.rules.drop_in:
+                leavers = world.seats.people
+            elif others and world.is_under_way and not self.is_admin:
+                # It would undo the killer's losses, and the others' winnings.
+                problem = "Others are playing for their profiles there; to give up, use: leave"
+                raise CommandError("not_allowed", problem)
+        if leavers:
+            vacate(world, leavers)
         if (live := world.in_play) and world.is_under_way and not live.is_solitary:
             world.unrate()
+            live.keeps_profiles = False
             live.cut_short("its world was closed")
         world.close()
 
@@ -101,7 +108,8 @@ class MayMove(Verb, tag="may move"):
 
     def run(self, here: LocalWorld, session: Session) -> None:
         world = here.world
-        if session.seat is not None and world.is_rated and world.phase is not Phase.OVER:
+        is_seated = session.seat is not None and not world.keeps_seats
+        if is_seated and world.is_rated and world.phase is not Phase.OVER:
             problem = "You are in a rated match; to give it up, use: leave"
             raise CommandError("in_rated_match", problem)
 
@@ -111,6 +119,16 @@ class Leave(Verb, tag="leave"):
         if seat := here.world.seats.attended_by(session):
             vacate(here.world, [seat])
         here.world.exit(session)
+
+
+class StepOut(Leave, tag="step out"):
+    """Goes elsewhere, which gives up any seat but one that is kept by correspondence."""
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        if here.world.keeps_seats:
+            here.drop(session)
+        else:
+            super().run(here, session)
 
 
 class Ready(Verb, tag="ready"):
@@ -154,7 +172,7 @@ class ChooseSeat(Verb, tag="choose seat"):
             world.clear_table()
             if had_begun:
                 # With a new deal, since they have seen each other's seats.
-                world.begin(session.holder)
+                begin(world, session.holder)
 
 
 def _require_table(world: World, seats: list[Seat], session: Session) -> None:
@@ -182,7 +200,7 @@ class StartEarly(Verb, tag="start"):
             raise CommandError("too_few_players", f"The game needs {fillers} more players")
         _require_table(world, seats, session)
         world.clear_table()
-        world.begin(session.holder)
+        begin(world, session.holder)
 
 
 class Rematch(Verb, tag="rematch"):
@@ -201,7 +219,7 @@ class Rematch(Verb, tag="rematch"):
         if world.rules.drop_in or all(other.wants_rematch for other in world.seats.people):
             if world.rules.rotate_seats:
                 lineup.rotate(world.rules, world.seats)
-            world.begin(session.holder)
+            begin(world, session.holder)
         else:
             world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
 

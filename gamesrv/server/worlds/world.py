@@ -1,6 +1,6 @@
 """A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, cast
 
 import attrs
@@ -8,13 +8,13 @@ from twisted.python.failure import Failure
 
 from gamesrv.engine.crashes import crash_of, no_result, unbegun
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.record import Crash, Record
+from gamesrv.engine.record import Crash, Record, verdict
 from gamesrv.engine.rules import parse_options, seats_for, seats_of
 from gamesrv.engine.version import Version
 from gamesrv.game import Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
-from gamesrv.model.storage import Finished, Receipt
+from gamesrv.model.storage import Finished, Receipt, Seated
 from gamesrv.protocol.events import Closed, Closing, Roster, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
@@ -27,7 +27,7 @@ from gamesrv.server.worlds.listings import WorldListing, details_of, listing_of
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase, Trigger
 from gamesrv.server.worlds.rosters import Rosters
-from gamesrv.server.worlds.saver import SavedSeat, SavedWorld, WorldSaver
+from gamesrv.server.worlds.saver import Description, SavedSeat, SavedWorld, WorldSaver
 from gamesrv.server.worlds.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
@@ -114,6 +114,20 @@ class World:
         return self.spec.is_rated and self.is_queued
 
     @property
+    def keeps_seats(self) -> bool:
+        """For those who are away, however long."""
+        is_gathering = self.is_queued and not self.live
+        return self.rules.by_correspondence and not (self.phase is Phase.OVER or is_gathering)
+
+    @property
+    def to_move(self) -> list[Identity] | None:
+        """Only by correspondence does anyone ask."""
+        if not self.keeps_seats:
+            return None
+        live = self.in_play
+        return [s.person for s in self.seats if s.person and live and live.may_move(s.number)]
+
+    @property
     def missing(self) -> int:
         return self.options.players - sum(not seat.is_filler for seat in self.seats)
 
@@ -179,7 +193,7 @@ class World:
         self.saver.changed()
         self.announce()
 
-    def _saved(self, journal_size: int) -> tuple[SavedWorld, Version, bool]:
+    def _saved(self, journal_size: int) -> Description:
         # Made now, one at a time, rather than for every world when they are next listed.
         self._listing = self.listing
         match = self.live.saved(journal_size, is_under_way=self.is_under_way) if self.live else None
@@ -188,7 +202,15 @@ class World:
             for s in self.seats
         ]
         is_rated = self.is_rated and self.phase is not Phase.OVER
-        return SavedWorld(self.spec, seats, self.matches, match), self.version, is_rated
+        seated = Seated([seat.person for seat in seats if seat.person], is_rated, self.to_move)
+        profiles = None
+        if self.rules.profile_type:
+            live = self.in_play
+            held = [live.people[seat] for seat in live.match.profile_seats] if live else []
+            profiles = list(filter(None, held))
+        return Description(
+            SavedWorld(self.spec, seats, self.matches, match), self.version, seated, profiles
+        )
 
     # Sessions and seats.
 
@@ -243,14 +265,13 @@ class World:
         self.saver.follow(match, kept)
         return self.live
 
-    def begin(self, holder: Holder) -> None:
-        self.take_newest()
+    def begin(self, holder: Holder, profiles: Mapping[Seat, object]) -> None:
         self._starter = holder
         for _ in range(lineup.fillers(self.rules, list(self.seats))):
             self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
-        players = [seat.player for seat in self.seats]
+        players = [seat.player(profiles.get(seat)) for seat in self.seats]
         match = self.set_up(players)
         self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
         live = self.host(match, players, [seat.person for seat in self.seats])
@@ -270,10 +291,23 @@ class World:
                 seat.has_moved = True
                 self.changed()
 
+    def post_scores(self, scores: Iterable[tuple[str, float]]) -> None:
+        assert self.live
+        best = self.services.committer.batch.scores
+        people = dict(
+            zip((one.id for one in self.live.match.state.players), self.live.people, strict=True)
+        )
+        for id, points in scores if self.spec.seed is None else ():
+            if person := people.get(id):
+                key = self.spec.game, person
+                best[key] = max(points, best.get(key, points))
+
     def settle(self, ejected: list[int]) -> None:
         assert self.live
         if self.live.match.state.result:
-            self._record(self.live, self.live.record())
+            record = self.live.record()
+            self.live.store_profiles(self.live.match.profile_seats)
+            self._record(self.live, record)
         for seat in self.seats:
             if seat.number in ejected:
                 self.unseat(seat)
@@ -316,6 +350,9 @@ class World:
             self.id, self.matches, record, people, names, is_rated, is_private, self.version, away
         )
         self.saver.finish(finished, self._starter, then)
+        if away and self.rules.by_correspondence:
+            text = f"World {self.id} has a result. {verdict(names, record.result)}"
+            self.saver.call_back(away, text)
 
     def _halt(self) -> None:
         if live := self.in_play:

@@ -20,6 +20,7 @@ def upgrade() -> None:
     listed = sa.text("listing IS NOT NULL")
     op.create_index("worlds_listed", "worlds", ["id"], sqlite_where=listed, postgresql_where=listed)
     op.add_column("seats", sa.Column("is_to_move", sa.Boolean()))
+    op.add_column("seats", sa.Column("name", sa.Text()))
     op.execute("INSERT INTO counters VALUES ('uptime', 0), ('profiles', 0)")
 
     op.create_table(

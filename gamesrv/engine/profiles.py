@@ -1,0 +1,58 @@
+"""Profiles, between the plain data that is stored and the instances that a game changes."""
+
+import copy
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+import msgspec
+from msgspec.json import decode, encode
+
+from gamesrv.engine.rules import Rules
+
+MOST_BYTES = 16 * 1024
+
+
+def load_profile(rules: Rules, data: object) -> Any:
+    """From plain data or an instance. Whatever that lacks has its default."""
+    if not rules.profile_type:
+        return None
+    # A copy, since a default may be a list that all instances share.
+    return copy.deepcopy(decode(encode(data or {}), type=rules.profile_type))
+
+
+def dump_profile(rules: Rules, profile: object) -> bytes:
+    """Raises unless it comes back as it is, since its owner could otherwise never play again."""
+    assert rules.profile_type
+    name = rules.profile_type.__name__
+    if type(profile) is not rules.profile_type:
+        raise ValueError(f"A profile must be a {name}, not a {type(profile).__name__}")
+    try:
+        ours, back = _plain(profile), _plain(decode(data := encode(profile), type=type(profile)))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"A {name} cannot be stored: {error}") from None
+    if changed := [field for field in ours if ours[field] != back[field]]:
+        raise ValueError(f"{name}.{changed[0]} would come back changed; give it its exact type")
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"A {name} has {len(data):,} bytes, and the most is {MOST_BYTES:,}")
+    return data
+
+
+def _plain(profile: object) -> dict[str, Any]:
+    """Unlike JSON, this tells the key 1 from the key "1"."""
+    packed = msgspec.msgpack.encode(profile, order="deterministic")
+    return msgspec.msgpack.decode(packed, type=dict[str, Any])
+
+
+def undeclared(stored: object, loaded: object) -> Iterator[tuple[str, ...]]:
+    """The paths of the stored fields that their classes no longer have."""
+    if isinstance(stored, dict) and (attrs.has(type(loaded)) or dataclasses.is_dataclass(loaded)):
+        for name, value in stored.items():
+            inner = undeclared(value, getattr(loaded, name)) if hasattr(loaded, name) else [()]
+            yield from ((name, *path) for path in inner)
+    elif isinstance(stored, dict) and isinstance(loaded, dict):
+        yield from undeclared(list(stored.values()), list(loaded.values()))
+    elif isinstance(stored, list) and isinstance(loaded, list | tuple):
+        for pair in zip(stored, loaded, strict=False):
+            yield from undeclared(*pair)

@@ -1,0 +1,48 @@
+"""Profiles, each held by one world at most. Only a batch changes them, so all of it is fenced."""
+
+import sqlalchemy as sa
+from msgspec import Raw
+from msgspec.json import decode, encode
+
+from gamesrv.model.storage import Batch, Profile
+from gamesrv.store.schema import count, profiles, upsert
+
+_IS_NAMED = profiles.c.game == sa.bindparam("of"), profiles.c.person == sa.bindparam("whose")
+_IS_HELD = profiles.c.world == sa.bindparam("holder")
+_READ = sa.select(profiles.c.world, profiles.c.data).where(*_IS_NAMED)
+_STORE = profiles.update().where(*_IS_NAMED, _IS_HELD)
+_CLAIM = profiles.update().where(*_IS_NAMED, profiles.c.world.is_(None))
+_RELEASE = profiles.update().where(_IS_HELD).values(world=None)
+_RELEASE_OTHERS = _RELEASE.where(profiles.c.person.not_in(sa.bindparam("kept", expanding=True)))
+
+
+def read_profile(db: sa.Connection, game: str, person: str) -> Profile:
+    row = db.execute(_READ, {"of": game, "whose": person}).first()
+    return Profile(game, person, *(row or [None]))
+
+
+def change_profiles(db: sa.Connection, batch: Batch) -> None:
+    """In this order, so that a profile can go from one match to the next within a batch."""
+    if batch.claims:
+        # Nodes claim in turn, or two could each wait for what the other is letting go of.
+        count(db, "profiles")
+    for one in batch.profiles:
+        _store(db, one)
+    for point in batch.checkpoints:
+        if point.profiles is not None:
+            kept = [person.key for person in point.profiles]
+            db.execute(_RELEASE_OTHERS, {"holder": point.world, "kept": kept})
+    if batch.closed:
+        db.execute(_RELEASE, [{"holder": world} for world in batch.closed])
+    if claims := [one for one in batch.claims if one.world not in batch.closed]:
+        new = [{"game": one.game, "person": one.person} for one in claims]
+        db.execute(upsert(db, profiles).on_conflict_do_nothing(), new)
+        db.execute(_CLAIM, [{"of": c.game, "whose": c.person, "world": c.world} for c in claims])
+
+
+def _store(db: sa.Connection, new: Profile) -> None:
+    """Fields that this version of the game does not know of are kept for one that does."""
+    old = read_profile(db, new.game, new.person)
+    before, after = (decode(one.data or b"{}", type=dict[str, Raw]) for one in (old, new))
+    named = {"of": new.game, "whose": new.person, "holder": new.world}
+    db.execute(_STORE, named | {"data": encode(before | after)})
