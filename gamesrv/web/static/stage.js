@@ -36,7 +36,8 @@ export class Stage {
 
   /**
    * `host` has `play(input)`, and `isRunning()`, and `needText()` for when the module fails. For a
-   * live match, it has the client's `smooth` and `predict` too.
+   * live match, it has the client's `smooth` and `predict` too. Without a server, it has
+   * `asset(path)`.
    */
   constructor(game, module, host, signal) {
     [this.#game, this.#module, this.#host] = [game, module, host];
@@ -110,6 +111,7 @@ export class Stage {
   }
 
   #asset = (path) =>
+    this.#host.asset?.(path) ??
     `/assets/${[this.#game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
 
   get #screenHost() {

@@ -1,33 +1,8 @@
 // Who is on which team, and choosing a seat.
 
+import { inTeamColour } from "./chips.js";
 import { button, dialog, el, update } from "./dom.js";
 import { client, ownSeat } from "./player.js";
-import { seatColour } from "./seat_colour.js";
-
-// A team that is named after a seat's colour has that colour.
-const NAMED = ["green", "red", "yellow", "blue", "purple", "orange"];
-
-function inTeamColour(element, team, teams) {
-  const numbers = [...new Set(teams)].map((name) => NAMED.indexOf(name.toLowerCase()));
-  const place = [...new Set(teams)].indexOf(team);
-  element.style.setProperty("--seat", seatColour(numbers.includes(-1) ? place : numbers[place]));
-  return element;
-}
-
-/** One for each team. `members` are `[seat, words]`. */
-export function teamChips(teams, members, mine) {
-  return [...new Set(teams)].map((team) => {
-    const names = members.filter(([seat]) => teams[seat] === team).map(([, words]) => words);
-    const text = names.join(", ");
-    const chip = el(
-      teams[mine] === team ? "li.team.mine" : "li.team",
-      null,
-      el("b", null, team),
-      el("bdi", { title: text }, text),
-    );
-    return inTeamColour(chip, team, teams);
-  });
-}
 
 export function teamTag(team, teams) {
   return inTeamColour(el("small.team-tag", null, team), team, teams);
