@@ -29,6 +29,7 @@ from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
+from gamesrv.own_site.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
@@ -38,8 +39,9 @@ from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
 from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
 from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
-from gamesrv.store.service import open_database
+from gamesrv.store.service import make_store, open_database
 from gamesrv.store.versions import keep_versions
+from gamesrv.store.webhooks import SqlWebhooks
 from gamesrv.web.api import Api
 from gamesrv.web.files import Files
 from gamesrv.web.health import Health
@@ -123,6 +125,7 @@ class GameService(Service):
         certificate = settings.certificate
         self._tls = load_certificate(certificate, settings.key) if certificate else None
         self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
+        self._admission = _admission(reactor, settings)
         self._interfaces = settings.interfaces
         if not settings.interface:
             self._interfaces = [one for one in self._interfaces if ":" not in one or exists(one)]
@@ -156,7 +159,9 @@ class GameService(Service):
         reactor, settings, limits = self._reactor, self._settings, self._attainable_limits()
         is_node = bool(settings.redis)
         protocol = PROTOCOL if is_node else None
-        database, store = open_database(reactor, self._url, limits, self._parts, protocol)
+        database, passwords = open_database(reactor, self._url, limits, self._parts, protocol)
+        outbox = SqlWebhooks(database) if settings.webhook.url else None
+        store = make_store(database, passwords, limits, outbox.add if outbox else None)
         with starting(database.engine) as db:
             node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
             name = cluster_name(db)
@@ -172,8 +177,9 @@ class GameService(Service):
             node=node,
             only=settings.only_games,
             trusted=settings.trusted,
-            admission=Admission(settings.registration == "open"),
+            admission=self._admission,
         )
+        self._webhooks = self._send_webhooks(outbox) if outbox else None
         host, page = self._public_address()
         self._listen(server, page if settings.public_url or settings.lan else None)
         (watchdog := Watchdog(reactor, limits.game_call_time, is_game_module)).start()
@@ -247,7 +253,7 @@ class GameService(Service):
             proxied = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
             listen.tcp("Proxied commands", on, settings.proxy_port, Factory.forProtocol(proxied))
         if settings.metrics_port:
-            metrics = metrics_site(server.node, settings)
+            metrics = metrics_site(server.node, settings, self._webhooks)
             listen.tcp("Metrics", [settings.metrics_interface], settings.metrics_port, metrics)
 
     def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
@@ -259,10 +265,37 @@ class GameService(Service):
         self._listeners.pause()
         cluster.start().addCallback(lambda _: self._listeners.resume())
 
+    def _send_webhooks(self, outbox: SqlWebhooks) -> Webhooks:
+        from gamesrv.own_site.http import HttpEndpoint
+
+        reactor, wanted = self._reactor, self._settings.webhook
+        receiver = HttpEndpoint(reactor, str(wanted.url), ANSWER_SECONDS)
+        webhooks = Webhooks(reactor, outbox, self.server.catalog, receiver, wanted.key)
+        webhooks.start(is_alone=not self._redis)
+        self._parts.callback(webhooks.stop)
+        return webhooks
+
     def _pool(self, size: int, seconds: float) -> ProcessPool:
         pool = ProcessPool(self._reactor, size, seconds)
         self._parts.callback(pool.stop)
         return pool
+
+
+def _admission(reactor: Any, settings: Settings) -> Admission:
+    verify, jwt = None, settings.jwt
+    if jwt.is_on:
+        from gamesrv.own_site.http import HttpEndpoint
+        from gamesrv.own_site.keys import FETCH_SECONDS, KeySet
+        from gamesrv.own_site.tokens import Tokens
+
+        site = HttpEndpoint(reactor, jwt.keys_url, FETCH_SECONDS) if jwt.keys_url else None
+        verify = Tokens(jwt, KeySet(reactor, site) if site else None).verify
+    return Admission(
+        settings.registration == "open",
+        verify,
+        settings.passwords != "off",
+        settings.guests != "off",
+    )
 
 
 def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:

@@ -47,16 +47,18 @@ class OptionTests(SettingsCase):
 
     def test_every_option_arrives(self):
         settings = self.load(
+            "--passwords off --guests off "
             "--port 1 --web-port 2 --interface ::1 --lan --database sqlite:///x --game a --game b "
             "--trust 10.0.0.0/8 --redis redis://r --registration closed --certificate c --key k "
             "--tls-port 3 --proxy 10.0.0.1 --proxy-port 4 --public-url https://x.example "
             "--host y.example --metrics-port 5 --metrics-interface ::1 --reload --only a "
             "--origin https://z.example --site-title Z --rules-url https://z.example/rules "
-            "--contact-url mailto:z@z.example"
+            "--contact-url mailto:z@z.example",
+            f'[jwt]\nsecret = "{"x" * 32}"\naudience = "a"',
         )
         default = attrs.asdict(Settings())
         unset = [name for name, value in attrs.asdict(settings).items() if value == default[name]]
-        self.assertEqual(unset, ["limits"])
+        self.assertEqual(unset, ["limits", "webhook"])
         self.assertEqual((settings.port, settings.game, settings.lan), (1, ["a", "b"], True))
 
     def test_a_bad_value_is_named(self):

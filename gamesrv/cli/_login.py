@@ -32,6 +32,7 @@ def add_login(parser: argparse.ArgumentParser) -> None:
     add("--guest", metavar="NAME", help="play as a guest, which is the default")
     add("--user", metavar="NAME", help="log in, with $GAMESRV_PASSWORD or a prompt")
     add("--register", metavar="NAME", help="create an account and log in, likewise")
+    add("--jwt", action="store_true", help="log in with a site's token, from $GAMESRV_JWT")
 
 
 def log_in(args: argparse.Namespace, usual_name: str) -> Client:
@@ -41,6 +42,8 @@ def log_in(args: argparse.Namespace, usual_name: str) -> Client:
         raise ClientError(f"Cannot use the certificate {args.ca}: {error}") from None
     account = args.user or args.register
     password = _password(account, twice=bool(args.register)) if account else ""
+    if args.jwt and not os.environ.get("GAMESRV_JWT"):
+        raise ClientError("No token: set GAMESRV_JWT")
     try:
         client = Client(*args.server, tls=tls, udp=not args.no_udp, drawings=True)
     except Disconnected as error:
@@ -49,6 +52,8 @@ def log_in(args: argparse.Namespace, usual_name: str) -> Client:
     try:
         if account:
             client.request("register" if args.register else "auth", account, password)
+        elif args.jwt:
+            client.request("login", os.environ["GAMESRV_JWT"])
         else:
             client.request("guest", args.guest or re.sub(r"[^\w.-]", "_", usual_name)[:32])
     except BaseException:

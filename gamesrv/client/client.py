@@ -19,7 +19,7 @@ from gamesrv.protocol.timing import SentInput
 
 PORT, TLS_PORT = 9999, 9997
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_LOGINS = ("guest", "auth", "register", "resume")
+_LOGINS = ("guest", "auth", "register", "login", "resume")
 # Its own, so that a bot's seeded `random` is left alone.
 _jitter = random.SystemRandom()
 
@@ -167,8 +167,8 @@ class Client:
     def _note(self, session: Session, command: str, args: list[str], reply: Message) -> None:
         """Keep up with the commands that change what a new connection must restore."""
         if command in _LOGINS:
-            self.name = reply["name"]
-            if self._udp_port:
+            was_guest, self.name = self.name, reply["name"]
+            if self._udp_port and not was_guest:
                 session.try_udp(self._udp_port)
         if command in (*_LOGINS, "password"):
             self._token = session.request("token")["token"]

@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from itertools import dropwhile
 
 import attrs
 
@@ -44,6 +45,15 @@ class SiteUser:
     #: As the site spells it, if it does.
     name: str
 
+    @property
+    def plain_name(self) -> str:
+        """The nearest that is a valid name here, or "" if there is none."""
+        text = unicodedata.normalize("NFC", self.name[: 8 * NAME_LENGTH])
+        words = ("".join(filter(_is_plain, word)) for word in text.split())
+        kept = "".join(dropwhile(_is_mark, "_".join(filter(None, words))))
+        name = unicodedata.normalize("NFC", kept)[:NAME_LENGTH]
+        return "" if name_key(name) == "-" else name
+
 
 def name_key(name: str) -> str:
     """The same for every case and Unicode form of a name."""
@@ -54,12 +64,20 @@ def valid_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     if not 1 <= len(name) <= NAME_LENGTH:
         raise CommandError("invalid_name", f"A name has 1 to {NAME_LENGTH} characters")
-    is_plain = all(unicodedata.category(c)[0] in "LMN" or c in "_-." for c in name_key(name))
-    if not is_plain or _INVISIBLE.search(name) or unicodedata.category(name[0])[0] == "M":
+    if not _is_plain(name) or _is_mark(name[0]):
         raise CommandError(
             "invalid_name", "A name may hold only letters, digits, dots, dashes and underscores"
         )
     return name
+
+
+def _is_plain(text: str) -> bool:
+    is_lettered = all(unicodedata.category(c)[0] in "LMN" or c in "_-." for c in name_key(text))
+    return is_lettered and not _INVISIBLE.search(text)
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
 
 
 def valid_password(password: str) -> str:

@@ -6,7 +6,7 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,6 +16,7 @@ import msgspec
 
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network
+from gamesrv.model.site_settings import Jwt, Webhook
 from gamesrv.model.urls import check_link, check_public_url, parse_origin
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
@@ -50,6 +51,8 @@ class Settings:
     trust: list[str] = _repeatable("A network whose rates and per-address limits are lifted.")
     redis: str | None = _setting(None, "A Redis URL; makes this process one node of a cluster.")
     registration: str = _setting("open", "Who may register: open or closed.")
+    passwords: str = _setting("allowed", "Logins by password: allowed or off.")
+    guests: str = _setting("allowed", "Playing without an account: allowed or off.")
     certificate: str | None = _setting(None, "A PEM chain, for the TLS port and for HTTPS.")
     key: str | None = _setting(None, "Its PEM private key, unless the same file holds it.")
     tls_port: Port = _setting(9997, "Commands over TLS, given a certificate.")
@@ -64,6 +67,8 @@ class Settings:
     metrics_port: Port | None = _setting(None, "Serve Prometheus metrics on this port.")
     metrics_interface: str = _setting("127.0.0.1", "The address for the metrics.")
     limits: Limits = attrs.Factory(Limits)
+    jwt: Jwt = attrs.Factory(Jwt)
+    webhook: Webhook = attrs.Factory(Webhook)
 
     @property
     def interfaces(self) -> list[str]:
@@ -92,6 +97,9 @@ class Settings:
             "title": self.site_title or None,
             "rules_url": self.rules_url or None,
             "contact_url": self.contact_url or None,
+            "registration": self.registration,
+            "passwords": self.passwords,
+            "guests": self.guests,
         }
 
 
@@ -155,8 +163,10 @@ def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -
 def _hint(key: str, known: Mapping[str, Any], path: str) -> str:
     if path and key in attrs.fields_dict(Settings):
         return "; move it above the first [table]"
-    if not path and key in attrs.fields_dict(Limits):
-        return "; move it under [limits]"
+    tables = {"[limits]": Limits, "[jwt]": Jwt, "[webhook]": Webhook}
+    homes = [table for table, kind in tables.items() if key in attrs.fields_dict(kind)]
+    if homes and not path:
+        return f"; move it under {' or '.join(homes)}"
     return "".join(f"; did you mean {k}?" for k in difflib.get_close_matches(key, known, 1))
 
 
@@ -178,19 +188,24 @@ def _plain(error: Exception) -> str:
 
 
 def _check(settings: Settings, source: Callable[[str], str]) -> None:
-    for name, values, parse in (
+    checks: tuple[tuple[str, Iterable[Any], Callable[[Any], object]], ...] = (
         ("interface", settings.interface, ip_address),
         ("metrics_interface", [settings.metrics_interface], ip_address),
         ("trust", settings.trust, lambda text: ip_network(text, strict=False)),
         ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
-        ("registration", [settings.registration], _check_registration),
+        ("registration", [settings.registration], _one_of("open", "closed")),
+        ("passwords", [settings.passwords], _one_of("allowed", "off")),
+        ("guests", [settings.guests], _one_of("allowed", "off")),
         ("host", settings.host, _check_host),
         ("public_url", filter(None, [settings.public_url]), check_public_url),
         ("origin", settings.origin, parse_origin),
         ("site_title", filter(None, [settings.site_title]), _check_title),
         ("rules_url", filter(None, [settings.rules_url]), check_link),
         ("contact_url", filter(None, [settings.contact_url]), check_link),
-    ):
+        ("jwt", [settings.jwt], Jwt.check),
+        ("webhook", [settings.webhook], Webhook.check),
+    )
+    for name, values, parse in checks:
         for value in values:
             try:
                 parse(value)
@@ -198,15 +213,20 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
                 raise BadSetting(f"{source(name)}: {error}") from None
     if settings.proxy_port and not settings.proxy:
         raise BadSetting("--proxy-port needs --proxy, to say where the proxy connects from")
+    if settings.passwords == settings.guests == "off" and not settings.jwt.is_on:
+        raise BadSetting("With passwords and guests off, nobody could log in; add a table [jwt]")
     defaults = Settings()
     for name in "key", "tls_port":
         if getattr(settings, name) != getattr(defaults, name) and not settings.certificate:
             raise BadSetting(f"{_option(name)} needs --certificate")
 
 
-def _check_registration(text: str) -> None:
-    if text not in ("open", "closed"):
-        raise ValueError(f"write open or closed, not {text!r}")
+def _one_of(*words: str) -> Callable[[str], None]:
+    def check(text: str) -> None:
+        if text not in words:
+            raise ValueError(f"write {' or '.join(words)}, not {text!r}")
+
+    return check
 
 
 def _check_host(text: str) -> None:

@@ -10,7 +10,7 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
-from gamesrv.model.identity import Identity
+from gamesrv.model.identity import Identity, SiteUser
 
 PAGE_SIZE = 20
 LAST_PAGE = 5000
@@ -219,7 +219,11 @@ class Journals(Protocol):
 
 
 class Accounts(Protocol):
-    async def register(self, name: str, password: str, /) -> Identity: ...
+    async def register(self, name: str, password: str, guest: Identity | None, /) -> Identity:
+        """The account keeps the guest's key, and the guest's tokens end."""
+
+    async def admit(self, user: SiteUser, /) -> Identity:
+        """Their account, which is made at their first login."""
 
     async def authenticate(self, name: str, password: str, /) -> Identity: ...
 

@@ -1,6 +1,7 @@
 """Accounts, and the tokens that stand in for a login."""
 
 import hashlib
+import re
 import secrets
 import time
 from typing import Any
@@ -8,12 +9,12 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.model.identity import Identity, name_key
+from gamesrv.model.identity import NAME_LENGTH, Identity, SiteUser, name_key
 from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
-from gamesrv.store.schema import accounts, count, tokens
+from gamesrv.store.schema import accounts, count, tokens, upsert
 
 
 def find_account(db: sa.Connection, name: str) -> Any:
@@ -30,6 +31,46 @@ def identity_of(row: Any) -> Identity:
     return Identity(row.person, row.name, row.id, row.revision)
 
 
+def _find_person(db: sa.Connection, person: Identity) -> Any:
+    return db.execute(accounts.select().where(accounts.c.person == person.key)).first()
+
+
+def _find_subject(db: sa.Connection, user: SiteUser) -> Any:
+    return db.execute(accounts.select().where(accounts.c.subject == user.subject)).first()
+
+
+def _unless_banned(row: Any) -> Identity:
+    if row.is_banned:
+        raise CommandError("banned", "This account is banned")
+    return identity_of(row)
+
+
+def _numbered(name: str, digits: str) -> str:
+    return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
+
+
+def _is_named_for(row: Any, user: SiteUser) -> bool:
+    # A banned account keeps the name under which the operator knows it.
+    if row.is_banned or not (wanted := user.plain_name):
+        return True
+    number = re.search(r"-([0-9]{2,12})$", row.name)
+    return row.name in (wanted, number and _numbered(wanted, number[1]))
+
+
+def _insert(db: sa.Connection, name: str, **columns: str | None) -> Any:
+    """Gives its row, or None if another has its name, its person or its subject."""
+    new = {"is_admin": False, "is_banned": False, "revision": 0, "created": time.time()}
+    insert = upsert(db, accounts).values(name=name, name_key=name_key(name), **new, **columns)
+    if not (id := db.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))):
+        return None
+    return _update(db, id, person=columns.get("person") or f"account:{id}")
+
+
+def _update(db: sa.Connection, id: int, **columns: str) -> Any:
+    update = accounts.update().where(accounts.c.id == id).values(**columns)
+    return db.execute(update.returning(accounts)).one()
+
+
 def _digest(token: str) -> bytes:
     return hashlib.sha256(token.lower().encode()).digest()
 
@@ -39,16 +80,20 @@ class SqlAccounts(Tables):
         super().__init__(database)
         self._passwords, self._limits = passwords, limits
 
-    async def register(self, name: str, password: str) -> Identity:
-        return await self._insert(name, await self._passwords.hash(password))
+    async def register(self, name: str, password: str, guest: Identity | None = None) -> Identity:
+        return await self._register(name, await self._passwords.hash(password), guest)
+
+    async def admit(self, user: SiteUser) -> Identity:
+        row = await self.database.run(lambda db: _find_subject(db, user), Access.READ)
+        if not (row and _is_named_for(row, user)):
+            row = await self._enrol(user)
+        return _unless_banned(row)
 
     async def authenticate(self, name: str, password: str) -> Identity:
         row = await self.database.run(lambda db: find_account(db, name), Access.READ)
-        if not await self._passwords.verify(row and row.password_hash, password):
+        if not await self._passwords.verify((row and row.password_hash) or None, password):
             raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
-        if row.is_banned:
-            raise CommandError("banned", "This account is banned")
-        return identity_of(row)
+        return _unless_banned(row)
 
     async def set_password(self, name: str, password: str, revision: int | None = None) -> Identity:
         password_hash = await self._passwords.hash(password)
@@ -57,23 +102,34 @@ class SqlAccounts(Tables):
         )
 
     @writes
-    def _insert(self, db: sa.Connection, name: str, password_hash: str) -> Identity:
-        insert = accounts.insert().values(
-            name=name,
-            name_key=name_key(name),
-            password_hash=password_hash,
-            is_admin=False,
-            is_banned=False,
-            revision=0,
-            created=time.time(),
-        )
-        try:
-            id = db.scalar(insert.returning(accounts.c.id))
-        except sa.exc.IntegrityError:
-            taken = f"The name {name} is taken; pick another, or use: auth"
-            raise CommandError("name_taken", taken) from None
-        keyed = accounts.update().where(accounts.c.id == id).values(person=f"account:{id}")
-        return identity_of(db.execute(keyed.returning(accounts)).one())
+    def _register(
+        self, db: sa.Connection, name: str, password_hash: str, guest: Identity | None
+    ) -> Identity:
+        key = guest.key if guest else None
+        if row := _insert(db, name, password_hash=password_hash, person=key):
+            db.execute(tokens.delete().where(tokens.c.person == row.person))
+            return identity_of(row)
+        if guest and _find_person(db, guest):
+            raise CommandError(
+                "revoked", "You have registered already; connect again and use: auth"
+            )
+        raise CommandError("name_taken", f"The name {name} is taken; pick another, or use: auth")
+
+    @writes
+    def _enrol(self, db: sa.Connection, user: SiteUser) -> Any:
+        """Make or rename their account. A name that is another's gets a number."""
+        name = wanted = user.plain_name or "player"
+        for digits in range(2, 13):
+            row, holder = _find_subject(db, user), find_account(db, name)
+            if row and _is_named_for(row, user):
+                return row
+            if row and (not holder or holder.id == row.id):
+                return _update(db, row.id, name=name, name_key=name_key(name))
+            # No password has an empty hash.
+            if not holder and (row := _insert(db, name, password_hash="", subject=user.subject)):
+                return row
+            name = _numbered(wanted, f"{secrets.randbelow(10**digits):0{digits}}")
+        raise CommandError("name_taken", f"The name {wanted} is taken; try again")
 
     @writes
     def set_banned(self, db: sa.Connection, name: str, banned: bool) -> Identity:
@@ -119,9 +175,12 @@ class SqlAccounts(Tables):
         valid = tokens.c.digest == _digest(token), tokens.c.expires > time.time()
         if stored := db.scalar(sa.select(tokens.c.identity).where(*valid)):
             identity = msgspec.json.decode(stored, type=Identity)
-            revision = sa.select(accounts.c.revision).where(accounts.c.id == identity.account)
-            if not identity.account or db.scalar(revision) == identity.revision:
+            row = _find_person(db, identity)
+            if not (row or identity.account):
                 return identity
+            # A guest's token does not open the account that the guest has become.
+            if row and (row.id, row.revision) == (identity.account, identity.revision):
+                return identity_of(row)
         raise CommandError("bad_token", "That token is unknown or has expired; log in again")
 
     @writes

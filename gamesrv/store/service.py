@@ -25,7 +25,7 @@ from gamesrv.store.engine import (
     migrate,
     sqlite_file,
 )
-from gamesrv.store.journals import SqlJournals
+from gamesrv.store.journals import Outbox, SqlJournals
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
 
@@ -38,14 +38,16 @@ _STRANGERS = sa.text("""
 """)
 
 
-def make_store(database: Database, passwords: Passwords, limits: Limits) -> Store:
+def make_store(
+    database: Database, passwords: Passwords, limits: Limits, outbox: Outbox | None = None
+) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
-    return Store(accounts, SqlRecords(database), SqlJournals(database))
+    return Store(accounts, SqlRecords(database), SqlJournals(database, outbox))
 
 
 def open_database(
     reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack, protocol: int | None
-) -> tuple[Database, Store]:
+) -> tuple[Database, Passwords]:
     """Closing `exits` closes it. Only nodes that give the same `protocol` may share one."""
 
     def threads(name: str, count: int) -> Runner:
@@ -59,7 +61,7 @@ def open_database(
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
     hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
-    return database, make_store(database, Passwords(hashers, limits.waiting_passwords), limits)
+    return database, Passwords(hashers, limits.waiting_passwords)
 
 
 def _stop(pool: ThreadPool) -> None:

@@ -14,6 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from gamesrv.model.settings import Settings
+from gamesrv.own_site.webhooks import Webhooks
 from gamesrv.server.node import Node
 from gamesrv.web.guards import GuardedSite, Request
 from gamesrv.web.responses import Response
@@ -53,9 +54,23 @@ class _ServerCollector(Collector):
         yield drops
 
 
-def metrics_site(node: Node, settings: Settings) -> GuardedSite:
+class _WebhookCollector(Collector):
+    def __init__(self, webhooks: Webhooks) -> None:
+        self._webhooks = webhooks
+
+    def collect(self) -> Iterator[Metric]:
+        yield GaugeMetricFamily("gamesrv_webhook_backlog", "Not yet taken", self._webhooks.backlog)
+        outcomes = CounterMetricFamily("gamesrv_webhooks", "Webhooks", labels=["outcome"])
+        for outcome, count in self._webhooks.outcomes.items():
+            outcomes.add_metric([outcome], count)
+        yield outcomes
+
+
+def metrics_site(node: Node, settings: Settings, webhooks: Webhooks | None) -> GuardedSite:
     registry = CollectorRegistry()
     registry.register(_ServerCollector(node))
+    if webhooks:
+        registry.register(_WebhookCollector(webhooks))
     ProcessCollector(registry=registry)
     lateness = Histogram(
         "gamesrv_tick_lateness_seconds",

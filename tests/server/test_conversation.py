@@ -105,7 +105,14 @@ class TextTests(ServerCase):
     def test_help_opens_with_how_to_play(self):
         client = self.connect()
         text = "\n".join(client.send("help"))
-        for part in client.id, "nc -u", "via tcp", "not arrived", *COMMANDS, *GAMES:
+        for part in (
+            client.id,
+            "nc -u",
+            "via tcp",
+            "not arrived",
+            *COMMANDS.keys() - {"login"},
+            *GAMES,
+        ):
             self.assertIn(part, text)
         client.shake_hands()
         self.assertIn("has arrived", "\n".join(client.send("help")))

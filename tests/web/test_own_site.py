@@ -20,11 +20,14 @@ class Library(Game):
     title: str = "a field of the author's own"
 
 
+OPEN = {"registration": "open", "passwords": "allowed", "guests": "allowed"}
+
+
 class OwnSiteTests(WebCase):
     def test_the_title_and_links_are_null_unless_set(self):
         self.serve()
         site = self.json("/api/games")["site"]
-        self.assertEqual(site, {"title": None, "rules_url": None, "contact_url": None})
+        self.assertEqual(site, {"title": None, "rules_url": None, "contact_url": None} | OPEN)
         self.assertIn(b"<title>gamesrv</title>", self.fetch("/").body)
 
     def test_the_title_stays_text(self):
@@ -37,7 +40,7 @@ class OwnSiteTests(WebCase):
             *("--site-title", site["title"]),
             *("--rules-url", site["rules_url"], "--contact-url", site["contact_url"]),
         )
-        self.assertEqual(self.json("/api/games")["site"], site)
+        self.assertEqual(self.json("/api/games")["site"], site | OPEN)
         page = self.fetch("/").body.decode()
         self.assertIn("<title>Ré &amp; &lt;/title&gt;&lt;b&gt;</title>", page)
 

@@ -18,11 +18,12 @@ async def _log_in(
     return Reply("ok", data | {"seats": seats, "results": results})
 
 
-@command("register <name> <password...>", Needs.NO_LOGIN)
+@command("register <name> <password...>")
 async def register(call: Call, name: str, password: str) -> Reply:
-    """Create an account and log in. A password has 7 characters or more."""
-    if not call.server.sessions.admission.takes_registrations:
-        raise CommandError("registration_closed", "Ask the operator for an account, or use: guest")
+    """Create an account and log in, also as a guest. A password has 7 characters or more."""
+    if (guest := call.session.identity) and guest.account:
+        raise CommandError("already_authenticated", "You have an account, and are logged in")
+    call.server.sessions.admission.require("register")
     call.require_secrecy()
     name, password = valid_name(name), valid_password(password)
     if name_key(name) == "-":
@@ -30,21 +31,39 @@ async def register(call: Call, name: str, password: str) -> Reply:
             "invalid_name", "That name stands for oneself in history; choose another"
         )
     call.spend("registrations")
-    identity = await call.server.store.accounts.register(name, password)
-    return await _log_in(call, identity, knows_password=True, is_new=True)
+    identity = await call.server.store.accounts.register(name, password, guest)
+    try:
+        return await _log_in(call, identity, knows_password=True, is_new=not guest)
+    finally:
+        if guest:
+            await call.server.peers.within_reach(Revoke(identity, False))
 
 
 @command("auth <name> <password...>", Needs.NO_LOGIN, spends="logins")
 async def auth(call: Call, name: str, password: str) -> Reply:
     """Log in to your account."""
+    call.server.sessions.admission.require("auth")
     call.require_secrecy()
     identity = await call.server.store.accounts.authenticate(name, password)
     return await _log_in(call, identity, knows_password=True)
 
 
+@command("login <jwt>", Needs.NO_LOGIN, spends="logins")
+async def login(call: Call, jwt: str) -> Reply:
+    """Log in with a token from the site that runs this server."""
+    admission = call.server.sessions.admission
+    admission.require("login")
+    assert admission.verify
+    call.require_secrecy()
+    return await _log_in(
+        call, await call.server.store.accounts.admit(await admission.verify(jwt.strip()))
+    )
+
+
 @command("guest <name>", Needs.NO_LOGIN)
 async def guest(call: Call, name: str) -> Reply:
     """Play without an account, unrated."""
+    call.server.sessions.admission.require("guest")
     return await _log_in(call, Identity.new_guest(name), is_new=True)
 
 
@@ -63,7 +82,10 @@ async def resume(call: Call, token: str, stay: str = "") -> Reply:
     if stay.lower() not in ("", "stay"):
         raise CommandError("invalid_choice", f"Unknown {stay}; only stay may follow the token")
     server, session = call.server, call.session
-    reply = await _log_in(call, await server.store.accounts.redeem_token(token))
+    identity = await server.store.accounts.redeem_token(token)
+    if not identity.account:
+        server.sessions.admission.require("guest")
+    reply = await _log_in(call, identity)
     if not stay:
         await return_to_seat(call, reply.data["seats"])
     return Reply("ok", reply.data | {"world": session.world and session.world.id})
@@ -79,6 +101,7 @@ async def forget(call: Call, token: str) -> None:
 async def password(call: Call, new: str) -> None:
     """Change your password, which ends your other sessions and all your tokens."""
     server, session = call.server, call.session
+    server.sessions.admission.require("password")
     call.require_secrecy()
     if not session.knows_password:
         raise CommandError("not_allowed", "To change a password, first log in with it, using auth")

@@ -10,7 +10,7 @@ _HOW_TO_PLAY = """\
 To play by nc: in a second window, run nc -u with this server's host and port, and type
   {id}
 there ({handshake}). Then, here:
-  guest NAME
+  {login}
   run rps
   join N      (the number that run gave you)
 The game shows in the nc window, where you type your moves: r, p or s.
@@ -44,11 +44,17 @@ def help(call: Call, topic: str = "") -> Reply:
 def _overview(call: Call) -> str:
     handshake = "it has arrived" if call.session.udp else "it has not arrived yet"
     topics: dict[str, list[str]] = {}
+    admission = call.server.sessions.admission
     for verb, declared in COMMANDS.items():
-        topics.setdefault(declared.topic, []).append(verb)
+        if verb not in admission.closed:
+            topics.setdefault(declared.topic, []).append(verb)
     lines = [f"  {topic + ':':10}{' '.join(verbs)}" for topic, verbs in topics.items()]
     lines.append(f"  {'games:':10}{' '.join(call.server.catalog.games)}")
-    opening = _HOW_TO_PLAY.format(id=call.session.id, handshake=handshake)
+    way_in = COMMANDS[admission.ways_in[0]]
+    login = " ".join(
+        [admission.ways_in[0], *(one.strip("<.>").upper() for one in way_in.parameters)]
+    )
+    opening = _HOW_TO_PLAY.format(id=call.session.id, handshake=handshake, login=login)
     return "\n".join([opening, "For any of these, type: help WORD", *lines])
 
 

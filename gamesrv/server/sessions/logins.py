@@ -1,4 +1,4 @@
-"""Who is logged in, and the ending of sessions that a new password or a ban has revoked."""
+"""Who is logged in, and the ending of sessions that a change to their account has revoked."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +15,12 @@ from gamesrv.server.sessions.session import Session
 
 # Accounts also change behind the server's back, through the `gamesrv user` command.
 _POLL_SECONDS = 2
+_GUEST = -1
+
+
+def _standing(identity: Identity) -> int:
+    """A guest comes before every revision of the account that they become."""
+    return identity.revision if identity.account else _GUEST
 
 
 class Logins:
@@ -46,11 +52,12 @@ class Logins:
     def log_in(self, session: Session, identity: Identity) -> None:
         if not session.is_open:
             raise CommandError("closed", "The connection has closed")
-        if identity.revision < self._revisions.get(identity, 0):
+        if _standing(identity) < self._revisions.get(identity, _GUEST):
             raise revoked()
-        self._deadlines.pop(session).cancel()
+        self._forget(session)
         session.identity = identity
-        self.online.setdefault(identity, []).append(session)
+        # The key is replaced too, since it may be an equal identity under an older name.
+        self.online[identity] = [*self.online.pop(identity, ()), session]
         self._count(identity, 1)
 
     def _forget(self, session: Session) -> None:
@@ -63,14 +70,16 @@ class Logins:
         self._count(identity, -1)
 
     def revoke(self, current: Identity, is_banned: bool) -> None:
-        """End the sessions that logged in before this revision of an account."""
-        if current.revision <= self._revisions.get(current, 0):
+        """End the sessions that logged in before this revision of an account, or as its guest."""
+        if current.revision <= self._revisions.get(current, _GUEST):
             return
         self._revisions[current] = current.revision
         if is_banned:
             self.expel(current, "This account is banned")
         for session in self.online.get(current, [])[:]:
-            if session.who.revision < current.revision:
+            if not session.who.account:
+                self._hang_up(session, f"You have registered; log in again, as {current.name}")
+            elif session.who.revision < current.revision:
                 self._hang_up(session, "The password has changed; log in again")
 
     def expel(self, identity: Identity, reason: str) -> None:

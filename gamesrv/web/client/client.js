@@ -1,6 +1,7 @@
 import { Connection } from "./connection.js";
 import { inputText } from "./link.js";
 import { Logins } from "./logins.js";
+import { Moves } from "./moves.js";
 import { Places } from "./places.js";
 import { predictor } from "./prediction.js";
 import { ignore } from "./refusal.js";
@@ -17,7 +18,8 @@ import { Timeline } from "./timeline.js";
 /** Commands whose setting each new connection gets again. */
 const STANDING = ["drawings", "frames", "lobby"];
 /** Commands that would make the state untrue, since it is their methods that keep it. */
-const OWNED = /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|resume|password)$/;
+const OWNED =
+  /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|login|resume|password)$/;
 
 /**
  * A player who outlasts their connections. It connects at once, and is a guest until it logs in.
@@ -29,8 +31,7 @@ export class Client {
   #places;
   #connection;
   #logins;
-  /** Moves are made one at a time. @type {Promise<unknown>} */
-  #moves = Promise.resolve();
+  #moves = new Moves(() => this.#logins.online());
 
   /**
    * @param {string | URL} server The address of the server's page.
@@ -99,7 +100,7 @@ export class Client {
     const cmd = command.toLowerCase();
     if (OWNED.test(cmd)) throw new TypeError(`Use the client's own method in place of "${cmd}"`);
     if (STANDING.includes(cmd)) this.#connection.settings.set(cmd, args);
-    return (await this.#connection.online()).request(cmd, args);
+    return (await this.#logins.online()).request(cmd, args);
   }
 
   /**
@@ -123,7 +124,7 @@ export class Client {
    * @param {number} [world] A world's id, or 0 for the lobby.
    */
   async say(text, world = this.#store.state.worldId ?? 0) {
-    await (await this.#connection.online()).request("say", [text], { world });
+    await (await this.#logins.online()).request("say", [text], { world });
   }
 
   // Real time.
@@ -171,12 +172,14 @@ export class Client {
    * @param {number} world
    */
   join(world, password = "") {
-    return this.#move((link) => this.#places.enter(link, "playing", Number(world), password));
+    return this.#moves.make((link) => this.#places.enter(link, "playing", Number(world), password));
   }
 
   /** @param {number} world */
   watch(world, password = "") {
-    return this.#move((link) => this.#places.enter(link, "watching", Number(world), password));
+    return this.#moves.make((link) =>
+      this.#places.enter(link, "watching", Number(world), password),
+    );
   }
 
   /**
@@ -184,12 +187,12 @@ export class Client {
    * @param {string} game
    */
   queue(game) {
-    return this.#move((link) => this.#places.enqueue(link, game));
+    return this.#moves.make((link) => this.#places.enqueue(link, game));
   }
 
   /** Leaves the world or the queue, giving up a running match. */
   leave() {
-    return this.#move(async (link) => {
+    return this.#moves.make(async (link) => {
       // A match that is found at this very moment is not called off.
       const { place } = this.#store.state;
       await link.request(place === "queue" ? "unmatch" : "leave");
@@ -208,13 +211,19 @@ export class Client {
     return this.#logins.useAccount(["auth", name, password]);
   }
 
+  /** Goes on as `logIn` does, with a token from your site's own logins. @param {string} jwt */
+  logInWithJwt(jwt) {
+    // A page calls this as it loads, and its first move is meant for the account.
+    return this.#moves.waitFor(this.#logins.useAccount(["login", jwt]));
+  }
+
   /**
-   * Makes an account, and goes on as `logIn` does.
+   * Makes an account, which keeps all that the guest has, and goes on as `logIn` does.
    * @param {string} name
    * @param {string} password
    */
   register(name, password) {
-    return this.#logins.useAccount(["register", name, password]);
+    return this.#logins.register(name, password);
   }
 
   /**
@@ -229,10 +238,7 @@ export class Client {
     );
   }
 
-  /**
-   * Turns a guest into a new one, with no history.
-   * @param {string} name
-   */
+  /** Turns a guest into a new one, with no history. @param {string} name */
   rename(name) {
     return this.#logins.rename(name);
   }
@@ -252,18 +258,6 @@ export class Client {
   /** Disconnects for good. A seat is kept for a while, as after any drop, unless you `leave`. */
   close() {
     this.#connection.close();
-  }
-
-  /** @param {(link: Link) => Promise<void>} step */
-  #move(step) {
-    const moved = this.#moves.then(async () => {
-      const link = await this.#connection.online();
-      // Or they would be played in the next world.
-      link.releaseInputs();
-      await step(link);
-    });
-    this.#moves = moved.catch(ignore);
-    return moved;
   }
 
   /** @param {Link} link */

@@ -5,10 +5,21 @@ import { Refusal, VOID_LOGIN, ignore } from "./refusal.js";
 /** @import { Shelf } from "./shelf.js" */
 /** @import { Store } from "./store.js" */
 
+/**
+ * @typedef {object} Login
+ * @property {string} name
+ * @property {boolean} guest
+ * @property {string} token
+ * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
+ *   once, but goes by the seat's name until leaving it.
+ */
+
 /** Keeps the player logged in, as the same person in all of a browser's tabs. */
 export class Logins {
-  /** @type {{name: string, guest: boolean, token: string} | null} */
+  /** @type {Login | null} */
   login = null;
+  /** Why there is no login, on a server that takes no guests. @type {Refusal | null} */
+  #turnedAway = null;
   #server;
   #guestName;
   /** An account is shared by all tabs. A guest belongs to one, so that two can play each other. */
@@ -38,6 +49,35 @@ export class Logins {
     return this.login?.token ?? null;
   }
 
+  /** The link, once it is logged in. */
+  online() {
+    return this.#connection.online().catch((error) => {
+      throw this.#turnedAway ?? error;
+    });
+  }
+
+  get #isGuest() {
+    return Boolean(this.login?.guest && !this.login.registeredAs);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} password
+   */
+  async register(name, password) {
+    // A first connection that is under way may be making the guest.
+    await this.#connection.online().catch(ignore);
+    const guest = this.login;
+    if (!guest || !this.#isGuest) return this.useAccount(["register", name, password]);
+    // On the guest's own connection, since the server ends the others.
+    const link = await this.#connection.online();
+    const reply = await link.request("register", [name, password]);
+    const { token } = await link.request("token");
+    this.#allTabs.set("account", { name: reply.name, guest: false, token });
+    if (this.login === guest) this.#become({ ...guest, token, registeredAs: reply.name });
+    await this.followAccount();
+  }
+
   /** @param {string} name */
   async rename(name) {
     const login = await this.#obtainLogin(["guest", name]);
@@ -51,7 +91,7 @@ export class Logins {
   logOut() {
     const account = this.#allTabs.get("account");
     if (!account) return;
-    if (!this.login?.guest) this.#connection.link?.request("leave").catch(ignore);
+    if (!this.#isGuest) this.#connection.link?.request("leave").catch(ignore);
     this.#allTabs.set("account", null);
     this.#allTabs.set("discarded", [...(this.#allTabs.get("discarded") ?? []), account.token]);
     this.followAccount();
@@ -60,9 +100,23 @@ export class Logins {
   recall() {
     this.#unpark();
     const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
-    const account = this.#allTabs.get("account");
-    this.#become(guest && (!account || stay?.place === "playing") ? guest : account);
+    this.#become(this.#fitting(guest, stay?.place === "playing"));
     if (stay && stay.name === this.login?.name) this.#places.recall(stay);
+  }
+
+  /**
+   * Who a tab with this login should be, given the account that all tabs share.
+   * @param {Login | null} login
+   * @param {boolean} isSeated
+   * @returns {Login | null}
+   */
+  #fitting(login, isSeated) {
+    const account = this.#allTabs.get("account");
+    if (login?.registeredAs) {
+      const staysOn = isSeated && login.registeredAs === account?.name;
+      return staysOn ? { ...login, token: account.token } : account;
+    }
+    return login?.guest && (!account || isSeated) ? login : account;
   }
 
   // A guest is parked when its tab closes, for the next tab to take up.
@@ -92,7 +146,7 @@ export class Logins {
     document.addEventListener("visibilitychange", hurry, options);
   }
 
-  /** @param {{name: string, guest: boolean, token: string} | null} login */
+  /** @param {Login | null} login */
   #become(login) {
     const { me, place } = this.#store.state;
     const isSame = login && login.name === me?.name && login.guest === me.guest;
@@ -107,18 +161,16 @@ export class Logins {
 
   /** Brings this tab into line with the account that all tabs share. */
   async followAccount() {
-    const isInLine = () => {
-      const account = this.#allTabs.get("account");
-      if (this.login?.guest) return !account || this.#store.state.place === "playing";
-      return account?.token === this.login?.token;
-    };
+    const fitting = () => this.#fitting(this.login, this.#store.state.place === "playing");
+    const isInLine = () =>
+      fitting()?.token === this.login?.token && fitting()?.guest === this.login?.guest;
     if (isInLine() || this.#connection.signal.aborted) return;
     // A match may have been found for the guest just now.
     if (this.login?.guest && this.#store.state.place === "queue") {
       await this.#connection.link?.request("unmatch").catch(ignore);
       if (isInLine()) return;
     }
-    this.#become(this.#allTabs.get("account"));
+    this.#become(fitting());
     await this.#connection.reconnect();
   }
 
@@ -145,6 +197,20 @@ export class Logins {
 
   /** @param {Link} link */
   async logInOn(link) {
+    this.#turnedAway = null;
+    try {
+      return await this.#logInOn(link);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "login_closed")) throw error;
+      this.#become(null);
+      this.#turnedAway = new Refusal(error.code, "This server takes no guests. Log in to play");
+      // Trying again would not help.
+      throw new Refusal("goodbye", this.#turnedAway.message);
+    }
+  }
+
+  /** @param {Link} link */
+  async #logInOn(link) {
     if (!this.login) {
       const reply = await link.request("guest", [this.#guestName]);
       this.#become({ name: reply.name, guest: true, token: (await link.request("token")).token });
@@ -155,6 +221,7 @@ export class Logins {
       // Without "stay", it would take a seat from whichever tab is playing.
       const reply = await link.request("resume", [token, "stay"]);
       if (!this.#store.state.me) this.#become({ name: reply.name, guest: reply.guest, token });
+      else if (!this.login.guest && reply.name !== this.login.name) this.#takeName(reply.name);
       if (reply.guest && this.#allTabs.get("account")?.token === token) {
         this.#allTabs.set("account", null);
       }
@@ -165,11 +232,20 @@ export class Logins {
     }
   }
 
+  /** The site has renamed its user, who keeps their place. @param {string} name */
+  #takeName(name) {
+    this.login = { name, guest: false, token: String(this.token) };
+    if (this.#allTabs.get("account")?.token === this.token)
+      this.#allTabs.set("account", this.login);
+    this.#store.set({ me: { name, guest: false } });
+    this.#places.remember();
+  }
+
   /** Another tab may have stored a fresh login meanwhile. @param {Refusal} refusal */
   #dropLogin({ code, message }) {
     if (this.#allTabs.get("account")?.token === this.token) {
       this.#allTabs.set("account", null);
-      const text = code === "banned" ? message : "Your login has expired, so you are a guest now";
+      const text = code === "banned" ? message : "Your login has expired, so you are logged out";
       this.#store.tell({ event: "notice", text });
     }
     this.#become(this.#allTabs.get("account"));

@@ -1,10 +1,13 @@
 // The dialog for registering, logging in and out, changing a password and renaming a guest.
 
+import { catalog } from "./api.js";
 import { button, dialog, el, form, labelled, toast } from "./dom.js";
+import { explain } from "./errors.js";
 import { leave, mayLeave } from "./moving.js";
 import { notify } from "./notices.js";
 import { client } from "./player.js";
 import { lasting } from "./saved.js";
+import { showSite } from "./site.js";
 
 const passwordField = (autocomplete) =>
   el("input", { type: "password", required: true, autocomplete });
@@ -13,14 +16,22 @@ const nameField = (properties) => el("input", { required: true, maxLength: 32, .
 export function offerAccount(toggle) {
   let box = null;
   const close = () => box?.close();
-  toggle.onclick = () => {
-    const { me } = client.state;
+  toggle.onclick = async () => {
+    // Logging out must work while the server is down.
+    const { site } = await catalog().catch(() => ({ site: {} }));
+    const [{ me }, hasPasswords] = [client.state, site.passwords !== "off"];
+    const wayIn = () => (hasPasswords ? accountForm(close, site) : sitePart());
+    close();
     box =
       me && !me.guest
-        ? dialog(me.name, logOutPart(), passwordPart(close))
-        : dialog("Who are you?", accountForm(close), guestForm(close));
+        ? dialog(me.name, logOutPart(), hasPasswords && passwordPart(close))
+        : dialog("Who are you?", wayIn(), site.guests !== "off" && guestForm(close));
   };
-  client.subscribe(({ me }, before) => {
+  takeSiteLogin();
+  addEventListener("hashchange", takeSiteLogin);
+  client.subscribe(({ me, link }, before) => {
+    // Where guests are off, a visitor does not get online.
+    if (link === "closed" && !me) showSite().catch(() => {});
     if (me === before?.me) return;
     toggle.textContent = me?.name ?? "Log in";
     toggle.setAttribute("aria-label", me ? `Account: ${me.name}` : "Log in");
@@ -28,6 +39,17 @@ export function offerAccount(toggle) {
     if (before?.me) close();
   });
 }
+
+/** A site links to #login=JWT, or to #login=JWT/play/7. It must be read ahead of the router. */
+function takeSiteLogin() {
+  const [, jwt, rest] = /^#login=([^/]*)\/?(.*)/.exec(location.hash) ?? [];
+  if (jwt === undefined) return;
+  history.replaceState(null, "", `#/${rest}`);
+  client.logInWithJwt(jwt).catch((error) => notify(explain(error).text));
+}
+
+const sitePart = () =>
+  el("p.dim", null, "To log in, come here from the site that runs this server.");
 
 function logOutPart() {
   async function logOut() {
@@ -55,7 +77,7 @@ function passwordPart(close) {
   );
 }
 
-function accountForm(close) {
+function accountForm(close, { registration }) {
   const name = nameField({ autocomplete: "username" });
   const password = passwordField("current-password");
   async function submit({ submitter }) {
@@ -76,7 +98,7 @@ function accountForm(close) {
       "div.row",
       null,
       el("button.primary", null, "Log in"),
-      el("button", { value: "register" }, "Register"),
+      registration !== "closed" && el("button", { value: "register" }, "Register"),
     ),
   );
 }

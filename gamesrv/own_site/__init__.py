@@ -1,0 +1,1 @@
+"""What an operator's own site is given: its users' logins, and webhooks."""

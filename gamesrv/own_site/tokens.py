@@ -1,0 +1,77 @@
+"""Checks the tokens with which a site vouches for its users."""
+
+import time
+from typing import Any
+
+import jwt
+
+from gamesrv.model.identity import SiteUser
+from gamesrv.model.settings import BadSetting
+from gamesrv.model.site_settings import Jwt
+from gamesrv.own_site.keys import KeySet
+from gamesrv.protocol.errors import CommandError
+
+#: How far the site's clock may be ahead. Expiry gets no such allowance.
+_AHEAD_SECONDS = 60
+_SUBJECT_LENGTH = 255
+_BY_SECRET = ["HS256", "HS384", "HS512"]
+# In our own words, since PyJWT's may quote the token.
+_CAUSES = {
+    jwt.ExpiredSignatureError: "it has expired",
+    jwt.ImmatureSignatureError: "it is not valid yet",
+    jwt.InvalidAudienceError: "it is for another audience",
+    jwt.InvalidIssuerError: "it is from another issuer",
+    jwt.InvalidAlgorithmError: "its algorithm is not the key's",
+    jwt.InvalidSignatureError: "its signature is wrong",
+}
+
+
+def _refused(cause: str) -> CommandError:
+    return CommandError("bad_token", f"That token is refused: {cause}")
+
+
+class Tokens:
+    def __init__(self, settings: Jwt, keys: KeySet | None) -> None:
+        self._settings, self._keys = settings, keys
+        try:
+            if settings.secret:
+                jwt.encode({}, settings.secret)
+        except jwt.InvalidKeyError:
+            raise BadSetting("jwt: secret is a key; publish a public key at keys_url") from None
+
+    async def verify(self, token: str) -> SiteUser:
+        try:
+            claims = await self._claims(token)
+        except jwt.MissingRequiredClaimError as error:
+            raise _refused(f"it lacks the claim {error.claim}") from None
+        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+            raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None  # type: ignore[arg-type]
+        subject, name = claims["sub"], claims.get("name")
+        # Many sites put a row's number there.
+        subject = str(subject) if type(subject) is int else subject
+        is_text = isinstance(subject, str) and subject.isprintable()
+        if not (is_text and 1 <= len(subject) <= _SUBJECT_LENGTH):
+            raise _refused(f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
+        return SiteUser(subject, name if isinstance(name, str) else "")
+
+    async def _claims(self, token: str) -> dict[str, Any]:
+        if not self._keys:
+            return self._decode(token, self._settings.secret, _BY_SECRET)
+        keys = await self._keys.find(jwt.get_unverified_header(token).get("kid"))
+        if len(keys) != 1:
+            raise _refused("its kid does not name one of the site's keys")
+        return self._decode(token, keys[0].key, [keys[0].algorithm_name])
+
+    def _decode(self, token: str, key: Any, algorithms: list[str]) -> dict[str, Any]:
+        claims: dict[str, Any] = jwt.decode(
+            token,
+            key,
+            algorithms,
+            {"require": ["exp", "sub"], "verify_sub": False, "verify_jti": False},
+            audience=self._settings.audience,
+            issuer=self._settings.issuer,
+            leeway=_AHEAD_SECONDS,
+        )
+        if int(claims["exp"]) <= time.time():
+            raise jwt.ExpiredSignatureError
+        return claims

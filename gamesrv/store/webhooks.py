@@ -1,0 +1,101 @@
+"""The webhooks that their receiver has yet to take."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import attrs
+import sqlalchemy as sa
+from msgspec.json import decode, encode
+
+from gamesrv.engine.record import Record
+from gamesrv.model.storage import Listing
+from gamesrv.store.database import Database, Tables, reads, writes
+from gamesrv.store.records import read_record
+from gamesrv.store.schema import accounts, participants, records, seats, webhooks
+
+
+@attrs.frozen
+class Queued:
+    id: str
+    type: str
+    data: dict[str, Any]
+    queued: float
+    #: With the one that it has been claimed for.
+    attempts: int
+
+
+class SqlWebhooks(Tables):
+    def __init__(self, database: Database, now: Callable[[], float] = time.time) -> None:
+        super().__init__(database)
+        self.now = now
+
+    def add(self, db: sa.Connection, news: Sequence[tuple[str, dict[str, Any]]]) -> None:
+        """Within the transaction that makes them true."""
+        fresh = {"queued": (now := self.now()), "attempts": 0, "due": now}
+        rows = [
+            {"id": f"msg_{secrets.token_hex(16)}", "type": type, "data": encode(data), **fresh}
+            for type, data in news
+        ]
+        db.execute(webhooks.insert(), rows)
+
+    @reads
+    def survey(self, db: sa.Connection) -> tuple[int, bool]:
+        """How many there are, and whether any is due."""
+        first = db.scalar(sa.select(sa.func.min(webhooks.c.due)))
+        if first is None:
+            return 0, False
+        count = db.execute(sa.select(sa.func.count()).select_from(webhooks)).scalar_one()
+        return count, first <= self.now()
+
+    @writes
+    def claim(self, db: sa.Connection, most: int, seconds: float) -> list[Queued]:
+        """Those longest due. No other node gets them for so many seconds."""
+        due = sa.select(webhooks).where(webhooks.c.due <= self.now()).order_by(webhooks.c.due)
+        rows = db.execute(due.limit(most).with_for_update(skip_locked=True)).all()
+        taken = webhooks.update().where(webhooks.c.id.in_([row.id for row in rows]))
+        db.execute(taken.values(due=self.now() + seconds, attempts=webhooks.c.attempts + 1))
+        return [Queued(r.id, r.type, decode(r.data), r.queued, r.attempts + 1) for r in rows]
+
+    @writes
+    def settle(self, db: sa.Connection, pauses: Mapping[str, float | None]) -> None:
+        """By id: the seconds until its next attempt, or None if it needs none."""
+        # In one order, so that nodes take turns.
+        for id, pause in sorted(pauses.items()):
+            change = webhooks.delete() if pause is None else _due_at(self.now() + pause)
+            db.execute(change.where(webhooks.c.id == id))
+
+    @writes
+    def hurry(self, db: sa.Connection) -> None:
+        db.execute(_due_at(self.now()).where(webhooks.c.due > self.now()))
+
+    @writes
+    def drop_oldest(self, db: sa.Connection, count: int) -> int:
+        oldest = sa.select(webhooks.c.id).order_by(webhooks.c.queued).limit(count)
+        free = oldest.with_for_update(skip_locked=True)
+        return db.execute(webhooks.delete().where(webhooks.c.id.in_(free))).rowcount
+
+    @reads
+    def finished(self, db: sa.Connection, id: int) -> tuple[Listing, Record, dict[str, str]] | None:
+        """With the subjects of the site's users in it, by their names there."""
+        if not db.scalar(sa.select(records.c.id).where(records.c.id == id)):
+            return None
+        listing, record = read_record(db, id)
+        users = sa.select(participants.c.seat, accounts.c.subject).join_from(
+            participants, accounts, accounts.c.person == participants.c.person
+        )
+        rows = db.execute(users.where(participants.c.record == id, accounts.c.subject.is_not(None)))
+        return listing, record, {listing.names[seat]: subject for seat, subject in rows}
+
+    @reads
+    def player(self, db: sa.Connection, world: int, key: str) -> tuple[str, str | None] | None:
+        """Their name and subject, unless they are a guest whose seat has gone."""
+        account = sa.select(accounts.c.name, accounts.c.subject).where(accounts.c.person == key)
+        seat = sa.select(seats.c.name, sa.null()).where(seats.c.person == key)
+        row = db.execute(account).first() or db.execute(seat.where(seats.c.world == world)).first()
+        return (row[0], row[1]) if row else None
+
+
+def _due_at(when: float) -> sa.Update:
+    return webhooks.update().values(due=when)

@@ -1,0 +1,39 @@
+"""Requests to a real web server."""
+
+from twisted.internet import reactor
+from twisted.internet.task import deferLater
+from twisted.internet.tcp import Client
+from twisted.trial.unittest import TestCase
+
+from gamesrv.own_site.endpoint import RequestFailed
+from gamesrv.own_site.http import HttpEndpoint
+from scripts.launch import PATIENCE
+from tests.own_site.site import Site, reply
+
+
+class HttpTests(TestCase):
+    async def get(self, answer, seconds=PATIENCE):
+        try:
+            return await HttpEndpoint(reactor, Site(self, answer).url, seconds)(None, {})
+        except RequestFailed as error:
+            return str(error)
+        finally:
+            # Every connection must close.
+            while any(
+                isinstance(one, Client) for one in reactor.getReaders() + reactor.getWriters()
+            ):
+                await deferLater(reactor, 0.01)
+
+    async def test_a_redirect_is_not_followed(self):
+        self.assertEqual(await self.get(lambda to: reply(to, 307, Location="/a")), "status 307")
+
+    async def test_a_long_answer_is_cut(self):
+        answer = await self.get(lambda to: reply(to, body=b"x" * 260 * 1024))
+        self.assertEqual(len(answer), 256 * 1024)
+
+    async def test_it_hangs_up_on_silence_before_or_within_the_body(self):
+        def wait(to):
+            to.rfile.read(1)
+
+        for answer in wait, lambda to: (reply(to, body=b"x"), wait(to)):
+            self.assertEqual(await self.get(answer, 0.3), "no answer within 0.3 s")
