@@ -19,8 +19,10 @@ from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules, version_of
 from gamesrv.engine.scenes import steps
+from scripts.chips_soak import soak_chips
 from scripts.edited_game import EditedGame
 from scripts.launch import LineClient, RunningServer
+from scripts.services import missing
 
 #: How each player finds its matches. Those who queue come in pairs.
 HABITS = (
@@ -249,10 +251,16 @@ def soak(matches: int, kills: int, crowd: int, seconds: float) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="30 matches and 4 kills")
-    if parser.parse_args().short:
+    if is_short := parser.parse_args().short:
         faults = soak(matches=30, kills=4, crowd=len(HABITS), seconds=120)
     else:
         faults = soak(matches=200, kills=20, crowd=2 * len(HABITS), seconds=600)
+    kills = 2 if is_short else 10
+    faults += soak_chips(1, kills)
+    if lack := missing():
+        print(f"{lack}, so chips were not moved on three nodes")
+    else:
+        faults += soak_chips(3, kills)
     sys.exit("\n".join(faults) or None)
 
 

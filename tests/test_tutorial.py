@@ -40,6 +40,10 @@ class PageTests(FolderTestCase):
             self.run_commands(port), r"(?s)plays snake.*crashed.*1  +normal.*Turn 1.*\] \d-\d\n$"
         )
 
+    def test_the_page_on_profiles(self):
+        self.save_files("lasting.md")
+        self.assertEqual(self.execute(sys.executable, "test_wager.py"), "")
+
     def test_the_references_options(self):
         self.patch(sys, "path", sys.path[:])
         self.save_files("game-api.md")

@@ -1,6 +1,5 @@
 """What each key does, and what the screen shows."""
 
-import math
 import textwrap
 import time
 from collections import deque
@@ -145,7 +144,8 @@ class App:
             del self.menus[1:]
         elif self._is_seated and world["phase"] in ("playing", "paused") and not self._is_warned:
             self._is_warned = True
-            self._log.append("Press Esc again to give up.")
+            other_way = " To go on another day, type: /quit" if world.get("lasting") else ""
+            self._log.append(f"Press Esc again to give up.{other_way}")
         else:
             self._is_warned = False
             self._client.request("leave")
@@ -211,7 +211,7 @@ class App:
         parts = [f"{world['game']}, world {world['id']}"]
         if self._clock is not None and world["phase"] != "over":
             passed = time.monotonic() - self._clock_at if world["phase"] == "playing" else 0
-            parts.append(f"{max(0, math.ceil(self._clock - passed))} s left")
+            parts.append(f"{wording.duration(self._clock - passed)} left")
         return " | ".join([*parts, link, wording.seated(world)])
 
     def _keys(self, world: Message | None) -> list[str]:

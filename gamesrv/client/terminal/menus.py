@@ -67,6 +67,11 @@ def game_menu(client: Client, game: Message, options: Sequence[str]) -> Menu:
         return game_menu(client, game, options)
 
     choices: list[tuple[str, Action]] = []
+    for seat in client.request("seats")["seats"] if game["correspondence"] else ():
+        if seat["game"] == game["name"]:
+            about = f"{'Your move' if seat['yours'] else 'Waiting'} in world {seat['world']}"
+            label = " with ".join(filter(None, [about, ", ".join(seat["others"])]))
+            choices.append((label, partial(lobby.join, client, seat["world"])))
     is_shared = game["seats"][-1] > 1
     if is_shared and game["bot"]:
         for level in "normal", "easy", "hard":

@@ -1,6 +1,8 @@
 """The server's data, and what each key does, in words for the screen."""
 
+import math
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from gamesrv.protocol.events import said_line
@@ -27,6 +29,11 @@ def phase_keys(world: Message, seat: int | None) -> list[str]:
     teams = dict.fromkeys(world["teams"] if world.get("choosing") else ())
     choice = [f"/seat {'|'.join(teams)}: choose a team"] if teams else []
     return [*PHASE_KEYS.get(world["phase"], []), *choice]
+
+
+def duration(seconds: float) -> str:
+    whole = max(0, math.ceil(seconds))
+    return f"{whole} s" if whole < 1000 else str(timedelta(seconds=whole))
 
 
 def seated(world: Message) -> str:

@@ -10,6 +10,8 @@ from gamesrv.server.worlds.services import Services
 class Countdown:
     """One deadline, from now. It lasts as long as its limit, unless given `seconds`."""
 
+    __slots__ = ("_services", "_then", "alarm", "deadline", "seconds")
+
     def __init__(
         self,
         services: Services,
@@ -31,6 +33,8 @@ class Countdown:
 
 class Deadlines:
     """Those of one world."""
+
+    __slots__ = ("_running", "_services")
 
     def __init__(self, services: Services) -> None:
         self._services = services

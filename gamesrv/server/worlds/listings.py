@@ -42,6 +42,9 @@ class Listed(Protocol):
     def is_rated(self) -> bool: ...
 
     @property
+    def keeps_seats(self) -> bool: ...
+
+    @property
     def table_size(self) -> int: ...
 
     @property
@@ -73,6 +76,8 @@ def details_of(world: Listed) -> dict[str, Any]:
         "tick_rate": rules.tick_rate,
         "deadline": None if world.phase is Phase.PLAYING else world.deadlines.seconds_left,
     }
+    if rules.by_correspondence:
+        details["lasting"] = world.keeps_seats
     if rules.seat_teams:
         details["teams"] = teams_by_seat(rules.seat_teams, world.table_size)
         details["choosing"] = world.may_choose

@@ -189,7 +189,7 @@ class LocalWorld:
 
     def welcome(self, session: Session, text: str) -> None:
         world = self.world
-        world.greet(text, only=session)
+        world.rosters.greet(text, only=session)
         if world.live:
             self.show(session, world.live.match)
         elif session.is_json:

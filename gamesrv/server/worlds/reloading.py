@@ -93,7 +93,7 @@ def _replace(world: World, old: Live, match: Match) -> None:
     live.former = old.former
     world.changed()
     world.audience.forget()
-    world.greet()
+    world.rosters.greet()
     world.announce("The game has changed, and the match so far was played again under it")
     if world.phase is Phase.PLAYING:
         live.run()

@@ -19,6 +19,18 @@ _CROWD, _SECONDS_A_VIEWER = 32, 0.00005
 class Rosters:
     """Programs get one after the change is whole, at most once a tick. People get lines at once."""
 
+    __slots__ = (
+        "_alarm",
+        "_audience",
+        "_clock",
+        "_describe",
+        "_lines",
+        "_sent_at",
+        "_ungreeted",
+        "_up_to_date",
+        "tick_rate",
+    )
+
     def __init__(
         self, clock: IReactorTime, audience: Audience, describe: Callable[[str], Message]
     ) -> None:
@@ -27,8 +39,9 @@ class Rosters:
         self.tick_rate = 0
         #: What the next roster says, each line with whoever need not be told it.
         self._lines: deque[tuple[str, Session | None]] | None = None
-        #: A dictionary, since an empty set is three times the size.
+        # Dictionaries, since an empty set is three times the size.
         self._up_to_date: dict[Session, None] = {}
+        self._ungreeted: dict[Session, None] = {}
 
     def changed(self, line: str = "", but: Session | None = None) -> None:
         viewers = self._audience.viewers
@@ -43,8 +56,21 @@ class Rosters:
             pause = max(tick, (len(viewers) - _CROWD) * _SECONDS_A_VIEWER)
             self._alarm.set(self._sent_at + pause - self._clock.seconds(), self._send)
 
-    def greet(self, sessions: list[Session], line: str = "") -> None:
+    def expect(self, *sessions: Session) -> None:
         """A newcomer needs one before any other of the world's events."""
+        self._ungreeted.update(dict.fromkeys(sessions))
+
+    def forget(self, session: Session) -> None:
+        self._ungreeted.pop(session, None)
+        if not self._ungreeted:
+            # That frees its table.
+            self._ungreeted.clear()
+
+    def greet(self, line: str = "", only: Session | None = None) -> None:
+        """Give this session its roster now, or else all who have not had one yet."""
+        sessions = [only] if only else list(self._ungreeted)
+        for session in sessions:
+            self.forget(session)
         if sessions:
             self._audience.tell(self._describe(line), sessions)
             self._up_to_date.update(dict.fromkeys(sessions))

@@ -67,6 +67,24 @@ class Description:
 
 
 class WorldSaver:
+    __slots__ = (
+        "_committer",
+        "_describe",
+        "_guard",
+        "_hold_output",
+        "_is_asleep",
+        "_is_deleted",
+        "_is_stale",
+        "_logged",
+        "_match",
+        "_most_bytes",
+        "_seated",
+        "_services",
+        "_world",
+        "journal_size",
+        "to_move",
+    )
+
     def __init__(
         self,
         world: int,

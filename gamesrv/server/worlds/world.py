@@ -54,8 +54,7 @@ class World:
         self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
         self.deadlines = Deadlines(services)
         self.chat = Chat(id, services, self.audience, self.guard)
-        self._rosters = Rosters(services.clock, self.audience, self._roster)
-        self._ungreeted: set[Session] = set()
+        self.rosters = Rosters(services.clock, self.audience, self._roster)
         self._use(spec, version)
         self.matches, self.was_used = 0, False
         #: What was sent while the match was paused.
@@ -74,7 +73,7 @@ class World:
     def _use(self, spec: WorldSpec, version: Version) -> None:
         self.spec, self.version, self.rules = spec, version, version.rules
         self.options = parse_options(self.rules, spec.options)
-        self._rosters.tick_rate = self.rules.tick_rate
+        self.rosters.tick_rate = self.rules.tick_rate
 
     def take_newest(self) -> None:
         """Of its game's versions, for the next match."""
@@ -82,7 +81,7 @@ class World:
         if newest != self.version and (spec := self.spec.under(newest.rules, len(self.seats))):
             self._use(spec, newest)
             # A page must learn of the version before it is given a view to draw.
-            self._ungreeted.update(self.audience.viewers)
+            self.rosters.expect(*self.audience.viewers)
 
     # Phases.
 
@@ -176,13 +175,8 @@ class World:
     def announce(self, line: str = "", but: Session | None = None) -> None:
         """The roster has changed."""
         self._listing = None
-        self._rosters.changed(line, but)
+        self.rosters.changed(line, but)
         self.chat.changed()
-
-    def greet(self, line: str = "", only: Session | None = None) -> None:
-        """Give this session its roster now, or else all who have not had one yet."""
-        self._rosters.greet([only] if only else list(self._ungreeted), line)
-        self._ungreeted -= {only} if only else self._ungreeted
 
     def refuse(self, session: Session, reason: str) -> None:
         if session.may_refuse(self.services.clock.seconds()):
@@ -221,7 +215,7 @@ class World:
             seat.stop_expiry()
             self.was_used = True
         self.audience.add(session, seat.number if seat else None)
-        self._ungreeted.add(session)
+        self.rosters.expect(session)
         self.announce()
 
     def exit(self, session: Session) -> Seat | None:
@@ -230,7 +224,7 @@ class World:
             return None
         session.move(None)
         self.audience.remove(session)
-        self._ungreeted.discard(session)
+        self.rosters.forget(session)
         if seat := self.seats.attended_by(session):
             seat.session = None
             seat.is_ready &= self.phase is not Phase.PAUSED
@@ -277,7 +271,7 @@ class World:
         live = self.host(match, players, [seat.person for seat in self.seats])
         self.step(Trigger.BEGIN)
         self.audience.forget()
-        self.greet()
+        self.rosters.greet()
         rated = self.is_rated if self.spec.is_from_queue else None
         self.audience.tell(announcements.start(self.id, match, len(self.seats.people), rated))
         live.wake_bots()
@@ -418,7 +412,7 @@ class World:
             self.exit(session)
         for seat in self.seats:
             self.seats.remove(seat)
-        self._rosters.stop()
+        self.rosters.stop()
         self.chat.stop()
         self._on_close(self.id)
 
@@ -429,7 +423,7 @@ class World:
             self.saver.played()
             self.live.stop()
         self.deadlines.keep_only(Phase.CLOSED)
-        self._rosters.stop()
+        self.rosters.stop()
         self.chat.stop()
         for seat in self.seats:
             seat.stop_expiry()

@@ -66,7 +66,11 @@ export class Places {
    */
   async #seatToTake(link, seats) {
     const { me, queue } = this.#store.state;
-    for (const id of queue || this.seeksSeat ? [...seats].reverse() : []) {
+    if (!seats.length || !(queue || this.seeksSeat)) return null;
+    // Seats by correspondence can wait, and asking about them would wake their worlds.
+    const lasting = /** @type {{world: number}[]} */ ((await link.request("seats")).seats);
+    for (const id of [...seats].reverse()) {
+      if (lasting.some(({ world }) => world === id)) continue;
       const world = /** @type {World} */ ((await link.request("world", [id])).world);
       const isFound = world.game === queue && !world.creator && world.phase !== "over";
       const isLeft = world.seats.some(({ name, connected }) => name === me?.name && !connected);

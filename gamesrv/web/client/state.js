@@ -24,6 +24,7 @@
  * @property {readonly Seat[]} seats
  * @property {readonly string[]} [teams] By seat, free ones too, in a game with teams.
  * @property {boolean} [choosing] With teams, whether seats may be chosen now.
+ * @property {boolean} [lasting] By correspondence, whether going elsewhere keeps a seat.
  * @property {number} tick_rate
  * @property {number} players
  * @property {number} wanted

@@ -4,12 +4,24 @@ import { el } from "./dom.js";
 import { client } from "./player.js";
 
 const URGENT_SECONDS = 3;
+const UNITS = [
+  [86400, "d"],
+  [3600, "h"],
+  [60, "min"],
+];
 
 const secondsSince = (since) => (performance.now() - since) / 1000;
 
 /** Clocks stand still while the server is silent, since nobody knows then what they have left. */
 export const isRunning = ({ world, link, result }) =>
   world?.phase === "playing" && link === "online" && !result;
+
+/** In the largest unit of which there are two, or the seconds while they have two digits. */
+function inUnits(seconds) {
+  if (seconds < 100) return [seconds, "s"];
+  const [size, unit] = UNITS.find(([size]) => seconds >= 2 * size) ?? UNITS.at(-1);
+  return [Math.round(seconds / size), unit];
+}
 
 export function turnClock(worldId, signal) {
   const element = el("div.clock", { role: "timer", "aria-label": "Seconds left", hidden: true });
@@ -23,7 +35,8 @@ export function turnClock(worldId, signal) {
     if (isCounting) left = Math.max(0, clock.seconds - secondsSince(clock.since));
     else if (clock !== told) left = clock.seconds;
     [told, longest] = [clock, Math.max(longest, clock.seconds)];
-    element.textContent = Math.ceil(left);
+    const whole = Math.ceil(left);
+    element.textContent = whole < 1000 ? whole : inUnits(whole).join("").replace("min", "m");
     element.style.setProperty("--left", `${(100 * left) / longest}%`);
     element.classList.toggle("urgent", isCounting && left <= URGENT_SECONDS);
   }
@@ -40,8 +53,7 @@ export const hasRunOut = ({ clock, world }) =>
 function ticking(seconds) {
   const element = el("span.ticking", { role: "timer" });
   function show() {
-    const whole = Math.max(0, Math.round(seconds()));
-    element.textContent = whole < 100 ? `${whole} s` : `${Math.round(whole / 60)} min`;
+    element.textContent = inUnits(Math.max(0, Math.round(seconds()))).join(" ");
   }
   const timer = setInterval(() => (element.isConnected ? show() : clearInterval(timer)), 250);
   show();

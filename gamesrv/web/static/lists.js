@@ -1,19 +1,23 @@
-// Rankings and history.
+// Rankings, high scores and history.
 
 import { PAGE_SIZE, catalog, get, titleOf } from "./api.js";
-import { counted, el, fill, link, titled } from "./dom.js";
+import { counted, el, fill, link } from "./dom.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
 import { verdict } from "./verdict.js";
 
 const EVERYONE = "*";
 const MINE = "-";
+const PERIODS = [
+  ["all", "High scores"],
+  ["week", "This week"],
+];
 const NO_MORE = "The list ends before this page.";
 
-function tabs(screen, choices, chosen) {
-  const tab = ([key, label]) =>
-    el("a", { href: address(screen, key), "aria-current": key === chosen }, label);
-  return el("nav.tabs", { "aria-label": titled(screen) }, choices.map(tab));
+function tabs(label, choices, chosen, ...path) {
+  const tab = ([key, text]) =>
+    el("a", { href: address(...path, key), "aria-current": key === chosen }, text);
+  return el("nav.tabs", { "aria-label": label }, choices.map(tab));
 }
 
 function pagedCard(rows, empty, page, ...path) {
@@ -30,36 +34,46 @@ function pagedCard(rows, empty, page, ...path) {
   );
 }
 
-function whyUnranked({ title, drop_in, seats }) {
-  return drop_in || seats.at(-1) < 2
-    ? `${title} has no ranking, because its matches are never rated.`
-    : `Nobody is ranked in ${title} yet. Quick matches between accounts count.`;
+const isRatable = ({ drop_in, seats }) => !drop_in && seats.at(-1) >= 2;
+
+const whyUnranked = (game) =>
+  isRatable(game)
+    ? `Nobody is ranked in ${game.title} yet. Quick matches between accounts count.`
+    : `${game.title} has no ranking, because its matches are never rated.`;
+
+function rankedRow({ rank, name, rating, matches, score }) {
+  return el(
+    name === client.state.me?.name ? "li.mine" : "li",
+    null,
+    el("span.rank", { "data-rank": rank }, rank),
+    matches ? el("a.grow", { href: address("history", name) }, name) : el("span.grow", null, name),
+    matches && el("span.dim", null, `${matches} played`),
+    el("b", null, rating ?? score.toLocaleString()),
+  );
 }
 
-export async function rankingsScreen({ root }, chosen, page = "1") {
+/** Its address goes on with the game, perhaps "all" or "week" for its scores, and the page. */
+export async function rankingsScreen({ root }, chosen, ...rest) {
   const { games } = await catalog();
-  const game = chosen?.toLowerCase() || games[0].name;
-  const { ranking } = await get(`rankings/${encodeURIComponent(game)}`, { page });
-  const rows = ranking.map(({ rank, name, rating, matches }) =>
-    el(
-      name === client.state.me?.name ? "li.mine" : "li",
-      null,
-      el("span.rank", { "data-rank": rank }, rank),
-      el("a.grow", { href: address("history", name) }, name),
-      el("span.dim", null, `${matches} played`),
-      el("b", null, rating),
-    ),
-  );
-  const empty = whyUnranked(games.find(({ name }) => name === game));
+  const name = chosen?.toLowerCase() || games[0].name;
+  const ask = (list, query) => get(`${list}/${encodeURIComponent(name)}`, query);
+  const hasScores = (await ask("scores")).scores.length > 0;
+  const game = games.find((one) => one.name === name);
+  const usual = hasScores && !isRatable(game) ? "all" : "";
+  const [period, page = "1"] = PERIODS.some(([key]) => key === rest[0]) ? rest : [usual, ...rest];
+  const rows = period
+    ? (await ask("scores", { period, page })).scores
+    : (await ask("rankings", { page })).ranking;
+  const lists = [...(isRatable(game) ? [["", "Ratings"]] : []), ...PERIODS];
+  const empty = period ? "Nobody has scored yet." : whyUnranked(game);
+  const titles = games.map(({ name, title }) => [name, title]);
+  const path = ["rankings", name, ...(period ? [period] : [])];
   fill(
     root,
     el("h1", null, "Rankings"),
-    tabs(
-      "rankings",
-      games.map(({ name, title }) => [name, title]),
-      game,
-    ),
-    pagedCard(rows, empty, Number(page), "rankings", game),
+    tabs("Rankings", titles, name, "rankings"),
+    hasScores && tabs("Lists", lists, period, "rankings", name),
+    pagedCard(rows.map(rankedRow), empty, Number(page), ...path),
   );
 }
 
@@ -104,7 +118,7 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
   fill(
     root,
     el("h1", null, "History"),
-    tabs("history", choices, player),
+    tabs("History", choices, player, "history"),
     pagedCard(records.map(recordRow), empty, Number(page), "history", player),
   );
 }

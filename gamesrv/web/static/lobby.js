@@ -4,6 +4,7 @@ import { catalog, freshCatalog } from "./api.js";
 import { LOBBY, chat } from "./chat.js";
 import { el, fill } from "./dom.js";
 import { gameCard } from "./game_card.js";
+import { ownMatches } from "./own_matches.js";
 import { client, switchSetting } from "./player.js";
 import { worldList } from "./world_list.js";
 
@@ -47,7 +48,11 @@ export async function lobbyScreen({ root, signal }) {
     painting = new AbortController();
     cards = games.map((game) => gameCard(game, painting.signal));
     cards.forEach((card) => card.showCounts(counts));
-    fill(top, games.length === 1 ? frontPage(cards[0], games[0], site) : shelf(cards, site));
+    fill(
+      top,
+      games.some((game) => game.correspondence) && ownMatches(painting.signal),
+      games.length === 1 ? frontPage(cards[0], games[0], site) : shelf(cards, site),
+    );
     worlds.offer(games);
   }
 

@@ -28,7 +28,7 @@ function costOfLeaving({ place, queue, world, worldId }, isWanted) {
   if (queue && !isWanted) {
     return ["Stop searching?", `You are in the queue for ${titleOf(queue)}.`, "Stop searching"];
   }
-  if (place !== "playing") return null;
+  if (place !== "playing" || (world?.lasting && !isWanted)) return null;
   const where = world ? `${titleOf(world.game)} #${worldId}` : `world ${worldId}`;
   if (["playing", "paused"].includes(world?.phase)) {
     const loss = world.rated ? "It will count as a rated loss." : "You cannot return to it.";
@@ -64,7 +64,8 @@ export async function move(step) {
   }
   // An empty world of our own would only crowd the lobby.
   const wasAlone = place === "playing" && world && !world.watchers && people(world) === 1;
-  if (wasAlone && world.creator === me.name && client.state.worldId !== world.id) {
+  const isKept = world?.lasting && client.state.place !== "lobby";
+  if (wasAlone && !isKept && world.creator === me.name && client.state.worldId !== world.id) {
     client.request("kill", world.id).catch(() => {});
   }
 }

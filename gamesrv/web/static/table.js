@@ -172,6 +172,7 @@ class Table {
     const notes = world && [
       world.rated && world.phase !== "over" && "Rated",
       world.private && "Private",
+      world.lasting && state.place === "playing" && "Your seat is kept when you close this page",
       world.watchers && `${world.watchers} watching`,
     ];
     this.#notes.textContent = notes?.filter(Boolean).join(" · ") ?? "";

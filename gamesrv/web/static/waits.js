@@ -21,7 +21,7 @@ export function waitOf(state, game) {
   const isHeld = ["starting", "paused"].includes(world.phase);
   const late = isHeld ? world.seats.filter(({ connected, ready }) => connected && !ready) : [];
   if (!late.length && !away.length) return null;
-  if (!isHeld && (world.phase !== "playing" || game.drop_in)) return null;
+  if (!isHeld && (world.phase !== "playing" || game.drop_in || world.lasting)) return null;
   const names = (seats) => listed(seats.map((seat) => (seat === mine ? "you" : seat.name)));
   const deed = game.tick_rate || world.phase === "paused" ? "be ready" : "move";
   const parts = [

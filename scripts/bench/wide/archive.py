@@ -26,7 +26,7 @@ _FAR_WORLD = 10**9
 
 
 @contextlib.contextmanager
-def _database(server: RunningServer) -> Iterator[sa.Connection]:
+def database_of(server: RunningServer) -> Iterator[sa.Connection]:
     engine = sa.create_engine(f"sqlite:///{server.folder / 'gamesrv.db'}")
     try:
         with engine.begin() as db:
@@ -52,7 +52,7 @@ def _play_rated_match(server: RunningServer) -> None:
         client.close()
 
 
-def _multiply(db: sa.Connection, table: sa.Table, first: int, last: int, **changes: str) -> None:
+def multiply(db: sa.Connection, table: sa.Table, first: int, last: int, **changes: str) -> None:
     """Copy a table's first row for each n from first to last, with some columns given as SQL."""
     names = ", ".join(f'"{column.name}"' for column in table.columns)
     values = ", ".join(changes.get(column.name, f'"{column.name}"') for column in table.columns)
@@ -68,14 +68,14 @@ def _fill(db: sa.Connection, records: int, accounts: int) -> None:
     """The account `regular` has played a tenth of the matches, and `rare` only the oldest."""
     name = "'player' || n"
     person = "'account:' || n"
-    _multiply(db, schema.accounts, 3, accounts, id="n", name=name, name_key=name, person=person)
-    _multiply(db, schema.ratings, 3, accounts, account="n", shown="1000 + n * 7919 % 1000")
-    _multiply(db, schema.records, 2, records, id="n", world=f"n + {_FAR_WORLD}")
+    multiply(db, schema.accounts, 3, accounts, id="n", name=name, name_key=name, person=person)
+    multiply(db, schema.ratings, 3, accounts, account="n", shown="1000 + n * 7919 % 1000")
+    multiply(db, schema.records, 2, records, id="n", world=f"n + {_FAR_WORLD}")
     others = accounts - 2
     people = f"iif(n % 10, 3 + n % {others}, 1)", f"3 + (n + 1) % {others}"
     for seat, account in enumerate(people):
         person = f"'account:' || ({account})"
-        _multiply(db, schema.participants, 2, records, record="n", seat=str(seat), person=person)
+        multiply(db, schema.participants, 2, records, record="n", seat=str(seat), person=person)
 
 
 def records(run: Run) -> None:
@@ -84,7 +84,7 @@ def records(run: Run) -> None:
     with pinned(our_server()) as server:
         _play_rated_match(server)
         server.stop()
-        with _database(server) as db:
+        with database_of(server) as db:
             _fill(db, count, accounts)
         run.report(Timing("start, with many records", "", run.size, restart(server)))
         with staged(run, server) as stage:
@@ -124,7 +124,7 @@ def replay(run: Run) -> None:
     matches = _arena_match(run.size), _puyo_match(run.size)
     with pinned(our_server()) as server:
         server.stop()
-        with _database(server) as db:
+        with database_of(server) as db:
             for world, match in enumerate(matches, _FAR_WORLD):
                 match.leave(0)
                 names = [player.name for player in match.players]
