@@ -11,6 +11,8 @@ from gamesrv.protocol.signed import Turn
 # Whatever could move a terminal's cursor, break a line or turn text around.
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+# What a terminal sends for its arrow, editing and function keys, and around pasted text.
+_KEYS = re.compile(r"\x1b[\[O][0-9;]*[A-HP-SZ~]")
 
 
 class _Referenced(msgspec.Struct):
@@ -31,7 +33,7 @@ _decode = msgspec.json.Decoder(_Json).decode
 def clean(text: str) -> str:
     """Users' text as one harmless line."""
     if not text.isprintable():
-        text = _CONTROLS.sub("", _BREAKS.sub(" ", text))
+        text = _CONTROLS.sub("", _BREAKS.sub(" ", _KEYS.sub("", text)))
     return text.strip()
 
 

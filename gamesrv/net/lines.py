@@ -6,6 +6,8 @@ import attrs
 
 _IAC, _DONT, _DO, _WONT, _WILL, _SB, _SE = 255, 254, 253, 252, 251, 250, 240
 _ERASE_LINE, _ERASE_CHARACTER, _INTERRUPT, _FIRST_COMMAND = 248, 247, 244, 236
+# No byte, but the state after an IAC within a subnegotiation.
+_SB_IAC = 1
 _REFUSALS = {_DO: _WONT, _WILL: _DONT}
 _BACKSPACES, _CONTROL_C = b"\x08\x7f", 3
 
@@ -64,8 +66,10 @@ class LineDecoder:
                 # After ^C, telnet hides all output until its DO TIMING-MARK is answered.
                 if command in _REFUSALS:
                     answer += bytes([_IAC, _REFUSALS[command], byte])
-            elif command == _SB and byte not in b"\r\n":
+            elif command == _SB:
                 # Nothing was ever agreed, so its content is dropped.
+                self._command = _SB_IAC if byte == _IAC else _SB
+            elif command == _SB_IAC:
                 self._command = 0 if byte == _SE else _SB
             elif byte == _IAC:
                 self._command = _IAC

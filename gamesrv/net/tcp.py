@@ -15,7 +15,7 @@ from gamesrv.server.sessions.registry import SessionRegistry
 
 # A web page can make a browser send this port a request whose body holds commands.
 _HTTP = re.compile(rb"(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) [/*]|[Hh]ost: ")
-_PROXY_HEADER = re.compile(rb"PROXY TCP[46] ([0-9a-fA-F.:]+) \S+ \d+ \d+")
+_PROXY_HEADER = re.compile(rb"PROXY (?:TCP[46] ([0-9a-fA-F.:]+) \S+ \d+ \d+|UNKNOWN(?: .*)?)")
 
 
 @implementer(IHalfCloseableProtocol)
@@ -97,9 +97,10 @@ class ProxiedCommandProtocol(CommandProtocol):
         if self.dispatcher:
             super().line_received(line)
             return
-        header = _PROXY_HEADER.fullmatch(line)
+        # With UNKNOWN, as in a proxy's health check, the client is the proxy itself.
+        header, proxy = _PROXY_HEADER.fullmatch(line), self.transport.getPeer().host.encode()
         try:
-            client = ip_address(header[1].decode() if header else "")
+            client = ip_address((header[1] or proxy).decode() if header else "")
         except ValueError:
             self.close()
         else:

@@ -6,7 +6,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from websockets.exceptions import PayloadTooBig
-from websockets.frames import DATA_OPCODES, Frame
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from gamesrv.model.alarm import Alarm
@@ -38,6 +38,14 @@ def _line_message(line: bytes) -> bytes:
     return _message(line[:-1], _TEXT)
 
 
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 class WebSocketProtocol(LinkProtocol):
     fan = StreamFan(_line_message, _message)
 
@@ -46,6 +54,7 @@ class WebSocketProtocol(LinkProtocol):
         most = sessions.longest_line + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
         self._message, self._is_in_message = b"", False
+        self._is_text = False
         #: How many bytes the parser has of a frame that is not complete.
         self._unparsed = 0
         self._pinger = pinger
@@ -77,8 +86,10 @@ class WebSocketProtocol(LinkProtocol):
             assert isinstance(frame, Frame)
             size = len(frame.data)
             self._unparsed -= size + (6 if size < 126 else 8 if size < 2**16 else 14)
-            if frame.opcode in DATA_OPCODES:
-                self._frame_received(frame)
+            if frame.opcode in DATA_OPCODES and not self._take(frame):
+                if parser.state is State.OPEN:
+                    parser.fail(CloseCode.INVALID_DATA, "A text message must be UTF-8")
+                break
         if isinstance(parser.parser_exc, PayloadTooBig):
             self.refuse_length()
         if answers := b"".join(parser.data_to_send()):
@@ -88,11 +99,17 @@ class WebSocketProtocol(LinkProtocol):
         elif self.dispatcher:
             self.dispatcher.count_bytes(len(data))
 
-    def _frame_received(self, frame: Frame) -> None:
+    def _take(self, frame: Frame) -> bool:
+        """False for a text message that is not text, after which RFC 6455 allows no more."""
+        if frame.opcode is not Opcode.CONT:
+            self._is_text = frame.opcode is Opcode.TEXT
         message = self._message + frame.data
         self._message, self._is_in_message = b"" if frame.fin else message, not frame.fin
         if frame.fin:
+            if self._is_text and not _is_utf8(message):
+                return False
             self.line_received(message)
+        return True
 
     def send_json(self, lines: bytes) -> None:
         self.write(b"".join([_message(line, _TEXT) for line in lines.split(b"\n")[:-1]]))

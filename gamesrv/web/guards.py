@@ -2,6 +2,7 @@
 
 # mypy: allow-untyped-calls
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
@@ -35,6 +36,8 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_ABSOLUTE_FORM = re.compile(rb"(?i)https?://([^/]*)/?(.*)")
+_CODING = re.compile(r"([\w*-]+)\s*(?:;\s*q=([01](?:\.\d*)?))?")
 
 #: Gives None once it has handed the connection over.
 Handler = Callable[["Request"], Awaitable[Response | None]]
@@ -50,7 +53,8 @@ class Request(http.Request):
 
     @property
     def takes_gzip(self) -> bool:
-        return "gzip" in self.header("Accept-Encoding")
+        weights = dict(_CODING.findall(self.header("Accept-Encoding").lower()))
+        return float(weights.get("gzip", weights.get("*", "0")) or 1) > 0
 
     def header(self, name: str) -> str:
         return header(self.requestHeaders, name)
@@ -61,6 +65,10 @@ class Request(http.Request):
 
     def process(self) -> None:
         self.channel.deadline.cancel()
+        if absolute := _ABSOLUTE_FORM.fullmatch(self.path):
+            # Its host counts, and not the header's: RFC 9112, 3.2.2.
+            self.requestHeaders.setRawHeaders(b"Host", [absolute[1]])
+            self.path = b"/" + absolute[2]
         lost = self.notifyFinish()
         answering = Deferred.fromCoroutine(self._answer(self.channel.site))
         lost.addErrback(lambda _: answering.cancel())
@@ -92,6 +100,7 @@ class Request(http.Request):
     async def _send(self, site: "GuardedSite", response: Response) -> None:
         self.setResponseCode(response.status)
         described = {"Content-Type": response.content_type, "Content-Length": len(response.body)}
+        self.setHeader("Date", http.datetimeToString())
         own = site.origins.headers(self.route, self.header("Origin"), response)
         for name, value in {**_HEADERS, **described, **own}.items():
             self.setHeader(name, str(value))
@@ -195,6 +204,9 @@ class _Channel(http.HTTPChannel):
             self._origin = None
             self.site.connections.disconnect(origin)
 
+    def _respondToBadRequestAndDisconnect(self) -> None:
+        self._refuse(CommandError("bad_request", "This is not a sound HTTP request"))
+
     def _refuse(self, error: CommandError) -> None:
         """Answer before there is a whole request, and close."""
         self.site.sessions.quotas.refusals[error.code] += 1
@@ -202,7 +214,7 @@ class _Channel(http.HTTPChannel):
         self.transport.write(
             f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}\r\n"
             f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
-            "Connection: close\r\n\r\n".encode()
+            f"Date: {http.datetimeToString().decode()}\r\nConnection: close\r\n\r\n".encode()
             + response.body
         )
         self.start_deadline(_REFUSAL_SECONDS)

@@ -26,6 +26,11 @@ class LineTests(SynchronousTestCase):
         ):
             self.assertEqual(decode(typed), ([b"id"], b""), typed)
 
+    def test_a_subnegotiation_ends_only_at_iac_se(self):
+        # A window's size may hold any byte, and doubles a 255.
+        for size in b"\x00\xf0\x00\x18", b"\x00\x0d\x00\x0a", b"\xff\xff\xf0a":
+            self.assertEqual(decode(b"i\xff\xfa\x1f" + size + b"\xff\xf0d\n")[0], [b"id"], size)
+
     def test_backspace_stops_at_the_line_end(self):
         self.assertEqual(decode(b"a\n\x08\x08b\n")[0], [b"a", b"b"])
 

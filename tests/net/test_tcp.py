@@ -23,7 +23,8 @@ class TcpFaultTests(ServerCase):
         client = self.connect()
         for byte in range(256):
             for chunks in [b"\xff%c" % byte], [b"\xff", b"%c" % byte], [b"%c" % byte]:
-                self.assertIn(client.id, client.send(*chunks, b"\r\nid\r\n")[-1], byte)
+                # IAC SE ends what IAC SB begins, and is otherwise ignored.
+                self.assertIn(client.id, client.send(*chunks, b"\r\n\xff\xf0id\r\n")[-1], byte)
             self.wait(0.2)
 
     def test_telnet_bytes_of_control_c_are_answered(self):
@@ -82,6 +83,11 @@ class TcpFaultTests(ServerCase):
         self.assertEqual(reader.lines(), ["<ab (guest)> hi  ok[2J <b>{x}"])
         self.assertEqual(self.connect().error("guest", "a\nb"), "invalid_name")
 
+    def test_keys_that_move_the_cursor_are_no_part_of_a_line(self):
+        keys = "\x1b[D\x1b[C\x1bOA\x1b[1;5D\x1b[3~\x1b[H"
+        self.assertEqual(self.connect().send(f"register ann open{keys} sesame"), ["ok"])
+        self.assertEqual(self.again("ann").login["name"], "ann")
+
     def test_any_bytes_never_raise(self):
         self.restart(trust=["127.0.0.0/8"])
         words = sorted({*COMMANDS, *'10=*{"é', "-1", "rps", "duel", "players=1", "tcp"} - {"quit"})
@@ -108,6 +114,12 @@ class ProxyTests(ServerCase):
         [session] = self.server.sessions.by_id.values()
         self.assertEqual(session.origin.host, "192.0.2.1")
         self.assertEqual(wire.value(), b"id %d\r\nok\r\n" % session.id)
+
+    def test_a_proxy_that_names_nobody_is_the_client_itself(self):
+        for header in b"PROXY UNKNOWN\r\n", b"PROXY UNKNOWN ::1 ::2 1 2\r\n":
+            self.assertRegex(self.connect_through("10.0.0.1", header).value(), rb"^id \d+")
+        hosts = [session.origin.host for session in self.server.sessions.by_id.values()]
+        self.assertEqual(hosts, ["10.0.0.1"] * 2)
 
     def test_nobody_else_may_and_the_header_must_be_sound(self):
         for peer, data in ("192.0.2.2", HEADER), ("10.0.0.1", HEADER.replace(b"192", b"999")):

@@ -1,5 +1,7 @@
 import gzip
 import json
+import time
+from email.utils import parsedate_to_datetime
 
 import msgspec
 
@@ -42,6 +44,32 @@ class HttpTests(WebCase):
         self.assertIn(b"gamesrv_sessions", self.fetch("/metrics", port=metrics).body)
         self.assertEqual(self.fetch("/", {"Host": "other.example"}, port=metrics).status, 403)
         self.assertNotIn("/api/", self.server.log)
+
+    def test_every_answer_is_dated(self):
+        self.serve()
+        began = int(time.time())
+        for headers in {}, {"Content-Length": "5"}, {"Content-Length": "five"}:
+            date = parsedate_to_datetime(self.fetch("/", headers).headers["Date"])
+            self.assertTrue(began <= date.timestamp() <= time.time(), headers)
+
+    def test_gzip_goes_only_to_those_who_take_it(self):
+        self.serve()
+        for coding, offers in {
+            "gzip": ["gzip", "br, GZIP ; q=0.001", "*", "*;q=0, gzip;q=1.0"],
+            None: ["", "br", "gzip;q=0", "gzip; Q=0.000, *", "*;q=0, identity", "notgzip"],
+        }.items():
+            for offer in offers:
+                headers = self.fetch("/", {"Accept-Encoding": offer}).headers
+                self.assertEqual(headers["Content-Encoding"], coding, offer)
+
+    def test_a_whole_url_names_the_host_and_the_path(self):
+        self.serve()
+        for target, header, status in [
+            ("http://localhost", "other.example", 200),
+            ("HTTP://localhost:80/api/worlds?page=0", "localhost", 400),
+            ("http://other.example/", "localhost", 403),
+        ]:
+            self.assertEqual(self.fetch(target, {"Host": header}).status, status, target)
 
     def test_lookups_are_rationed(self):
         self.serve(limits="lookups = {burst = 2, per_second = 0.001}", trust=False)

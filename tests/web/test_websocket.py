@@ -42,6 +42,19 @@ class WebSocketTests(WebCase):
         self.assertIn("line_too_long", client.line())
         self.assertEqual(client.frame()[1][:2], (1009).to_bytes(2))
 
+    def test_text_that_is_not_utf8_fails_the_connection(self):
+        self.serve()
+        client, (first, second) = self.guest("ann"), "é".encode()
+        client.socket.sendall(masked(b"say \xff", Opcode.BINARY))
+        self.assertIn("UTF-8", client.line())
+        halves = masked(b"id %c" % first, fin=False), masked(b"%c" % second, Opcode.CONT)
+        client.socket.sendall(b"".join(halves))
+        self.assertNotIn("UTF-8", client.line())
+        client.socket.sendall(masked(b"say \xff") + masked(b"id"))
+        opcode, reason = client.frame()
+        self.assertEqual((opcode, reason[:2]), (Opcode.CLOSE, (1007).to_bytes(2)))
+        self.assertRaises(EOFError, client.frame)
+
     def test_forged_text_arrives_as_one_harmless_line(self):
         self.serve()
         ann, bob = self.guest("ann"), self.guest("bob")
