@@ -19,9 +19,11 @@ class Rate:
 
 @attrs.frozen
 class Limits:
+    """Those for an address let 200 people behind it play all day."""
+
     connections: Count = 20_000
-    connections_per_address: Count = 256
-    connects: Rate = Rate(300, 20)
+    connections_per_address: Count = 512
+    connects: Rate = Rate(600, 20)
     login_time: Amount = 300
     line_bytes: Annotated[int, msgspec.Meta(ge=128)] = 1024
     read_bytes_per_second: Count = 128 * 1024
@@ -33,22 +35,23 @@ class Limits:
     refusals: Rate = Rate(1000, 10)
     udp_refusals: Rate = Rate(10, 2)
 
-    logins: Rate = Rate(200, 2)
-    registrations: Rate = Rate(100, 0.02)
-    guest_tokens: Rate = Rate(300, 0.05)
-    record_kilobytes: Rate = Rate(100_000, 1)
-    seatings: Rate = Rate(600, 5)
-    lookups: Rate = Rate(300, 10)
-    replays: Rate = Rate(100, 1)
-    lobby_chat: Rate = Rate(60, 3)
+    logins: Rate = Rate(600, 2)
+    registrations: Rate = Rate(300, 0.02)
+    guest_tokens: Rate = Rate(600, 0.1)
+    record_kilobytes: Rate = Rate(500_000, 4)
+    seatings: Rate = Rate(1500, 10)
+    lookups: Rate = Rate(1000, 20)
+    listings: Rate = Rate(1000, 200)
+    replays: Rate = Rate(300, 1)
+    lobby_chat: Rate = Rate(200, 3)
     waiting_passwords: Count = 256
 
     worlds: Count = 20_000
     worlds_per_user: Count = 20
-    worlds_per_address: Count = 300
+    worlds_per_address: Count = 1000
     bots: Count = 2000
     bots_per_user: Count = 10
-    bots_per_address: Count = 100
+    bots_per_address: Count = 600
     watchers: Count = 2000
     journal_bytes: Count = 1024 * 1024
     correspondence_seats: Count = 50

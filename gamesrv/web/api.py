@@ -67,7 +67,9 @@ class Api:
         }
 
     async def answer(self, request: Request) -> Response:
-        self._spend(request, "lookups")
+        # The games cost no more than a file does, and the worlds come from memory.
+        if request.route != "/api/games":
+            request.spend("listings" if request.route == "/api/worlds" else "lookups")
         for pattern, handler in self._routes.items():
             if found := re.fullmatch(pattern, request.route):
                 return await handler(request, *map(unquote, found.groups()))
@@ -125,7 +127,7 @@ class Api:
     async def _replay(self, request: Request, id: str) -> Response:
         first = number(request.parameter("from", "1"), "scene")
         drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
-        self._spend(request, "replays")
+        request.spend("replays")
         _, record = await self._find(request, id)
         job = encode_scenes, first, drawn, gzipped
         body = await run_replay(self._catalog, self._replay_pool, record, *job)
@@ -144,7 +146,3 @@ class Api:
 
     def _game(self, text: str) -> str:
         return self._catalog.current(text).game
-
-    def _spend(self, request: Request, limit: str) -> None:
-        quotas = self._registry.services.quotas
-        quotas.spend(quotas.origin(request.peer.host), limit)

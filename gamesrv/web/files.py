@@ -77,7 +77,7 @@ class Files:
             # The page adds a number to try again after an import has failed.
             case "", "games", game, version, *attempt, name if all(map(str.isdigit, attempt)):
                 if getattr(self._catalog.loaded.get(game), "name", None) != version:
-                    self._quotas.spend(self._quotas.origin(request.peer.host), "lookups")
+                    request.spend("lookups")
                 drawing = (await self._catalog.get(game, version)).contents.drawing
                 return self._drawn(name, drawing[name]) if name in drawing else None
         return None

@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from twisted.web import http
 
 from gamesrv.model.alarm import Alarm
+from gamesrv.model.limits import Rate
 from gamesrv.model.quotas import Origin, Quotas
 from gamesrv.model.settings import Settings
 from gamesrv.net.codec import clean
@@ -31,6 +32,8 @@ IDLE_SECONDS = 30
 _REFUSAL_SECONDS = 1
 # Bounds the answers that can pile up for a client that asks without reading.
 REQUESTS_PER_CONNECTION = 100
+# As many as a browser opens to one host.
+CONNECTIONS_PER_BROWSER = 6
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -62,6 +65,10 @@ class Request(http.Request):
     def parameter(self, name: str, default: str = "") -> str:
         values = (self.args or {}).get(name.encode())
         return clean(values[-1].decode(errors="replace")) if values else default
+
+    def spend(self, limit: str) -> None:
+        site = self.channel.site
+        site.quotas.spend(site.sessions.quotas.origin(self.peer.host), limit)
 
     def process(self) -> None:
         self.channel.deadline.cancel()
@@ -202,7 +209,7 @@ class _Channel(http.HTTPChannel):
         self.deadline.cancel()
         if origin := self._origin:
             self._origin = None
-            self.site.connections.disconnect(origin)
+            self.site.quotas.disconnect(origin)
 
     def _respondToBadRequestAndDisconnect(self) -> None:
         self._refuse(CommandError("bad_request", "This is not a sound HTTP request"))
@@ -231,8 +238,15 @@ class GuardedSite(ServerFactory):
     ) -> None:
         self.sessions, self.handler, self.origins = sessions, handler, Origins(origins)
         self.doorkeeper = Doorkeeper(settings)
-        # Apart from the sessions' count, so that a full server still shows its page and health.
-        self.connections = Quotas(sessions.clock, sessions.limits, ())
+        own, each = sessions.limits, CONNECTIONS_PER_BROWSER
+        limits = attrs.evolve(
+            own,
+            connections_per_address=each * own.connections_per_address,
+            connects=Rate(each * own.connects.burst, own.connects.per_second),
+        )
+        # Apart from the sessions', so that a full server still shows its page and health, and
+        # no use of the API keeps anyone from logging in.
+        self.quotas = Quotas(sessions.clock, limits, ())
 
     def buildProtocol(self, addr: object) -> _Channel:
         return _Channel(self)
@@ -241,5 +255,5 @@ class GuardedSite(ServerFactory):
         origin = self.sessions.quotas.origin(peer)
         if self.doorkeeper.is_proxy(peer):
             origin = attrs.evolve(origin, is_trusted=True)
-        self.connections.connect(origin)
+        self.quotas.connect(origin)
         return origin

@@ -80,7 +80,7 @@ class ConnectionTests(SynchronousTestCase):
         del wire.protocol
         self.clock.advance(1)
         self.assertEqual((link(), parser(), self.clock.getDelayedCalls()), (None, None, []))
-        self.assertEqual(self.site.connections.connections, 0)
+        self.assertEqual(self.site.quotas.connections, 0)
 
     def test_trickled_and_outsize_headers_are_cut_off(self):
         slow = self.connect(b"GET / HTTP/1.1\r\n")
@@ -91,8 +91,8 @@ class ConnectionTests(SynchronousTestCase):
         self.assertTrue(self.connect(head("/", {"A": "b" * 20000})).disconnecting)
 
     def test_connections_from_one_address_are_bounded(self):
-        statuses = [self.connect(head("/", {})).value()[9:12] for _ in range(3)]
-        self.assertEqual(statuses, [b"200", b"200", b"429"])
+        statuses = [self.connect(head("/", {})).value()[9:12] for _ in range(13)]
+        self.assertEqual(statuses, [b"200"] * 12 + [b"429"])
 
     def test_health_shares_a_probe_and_fails_when_it_hangs(self):
         first, second = (self.connect(head("/healthz", {})) for _ in range(2))

@@ -71,10 +71,13 @@ class HttpTests(WebCase):
         ]:
             self.assertEqual(self.fetch(target, {"Host": header}).status, status, target)
 
-    def test_lookups_are_rationed(self):
-        self.serve(limits="lookups = {burst = 2, per_second = 0.001}", trust=False)
-        self.assertEqual([self.fetch("/api/games").status for _ in range(3)], [200, 200, 429])
-        self.assertEqual(self.fetch("/").status, 200)
+    def test_lookups_are_rationed_and_keep_nobody_from_logging_in(self):
+        two = "{burst = 2, per_second = 0.001}"
+        self.serve(limits=f"lookups = {two}\nlistings = {two}", trust=False)
+        for path in "/api/worlds", "/api/records":
+            self.assertEqual([self.fetch(path).status for _ in range(3)], [200, 200, 429])
+        self.assertEqual([self.fetch(path).status for path in ("/", "/api/games")], [200, 200])
+        self.websocket().do("resume", self.guest("ann").do("token")["token"])
 
     def test_worlds_are_paged_filtered_and_counted(self):
         self.serve(limits="worlds_per_user = 30")
