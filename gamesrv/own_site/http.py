@@ -7,7 +7,7 @@ from treq.client import HTTPClient
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
-from twisted.web.client import Agent, BrowserLikePolicyForHTTPS
+from twisted.web.client import Agent, BrowserLikePolicyForHTTPS, HTTPConnectionPool
 from twisted.web.http_headers import Headers
 
 from gamesrv.own_site.endpoint import RequestFailed
@@ -20,6 +20,12 @@ class _Policy(BrowserLikePolicyForHTTPS):
         super().__init__()  # type: ignore[no-untyped-call]
         # Or each connection would load the system's certificates again, on the reactor.
         self.creatorForNetloc = functools.cache(super().creatorForNetloc)  # type: ignore[method-assign]
+
+
+class _Pool(HTTPConnectionPool):
+    # Twisted has no public way to keep each connection, with its host, out of the log.
+    class _factory(HTTPConnectionPool._factory):  # type: ignore[misc, valid-type]
+        noisy = False
 
 
 class _Body(Protocol):
@@ -44,7 +50,8 @@ class _Body(Protocol):
 class HttpEndpoint:
     def __init__(self, reactor: Any, url: str, seconds: float) -> None:
         self._reactor, self._url, self._seconds = reactor, url, seconds
-        self._client = HTTPClient(Agent(reactor, _Policy()))
+        pool = _Pool(reactor, persistent=False)  # type: ignore[no-untyped-call]
+        self._client = HTTPClient(Agent(reactor, _Policy(), pool=pool))
 
     async def __call__(self, body: bytes | None, headers: dict[str, str]) -> bytes:
         began = self._reactor.seconds()

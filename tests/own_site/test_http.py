@@ -3,6 +3,7 @@
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
 from twisted.internet.tcp import Client
+from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import TestCase
 
 from gamesrv.own_site.endpoint import RequestFailed
@@ -26,6 +27,11 @@ class HttpTests(TestCase):
 
     async def test_a_redirect_is_not_followed(self):
         self.assertEqual(await self.get(lambda to: reply(to, 307, Location="/a")), "status 307")
+
+    async def test_a_request_logs_nothing(self):
+        with capturedLogs() as logged:
+            await self.get(reply)
+        self.assertEqual([formatEvent(event) for event in logged], [])
 
     async def test_a_long_answer_is_cut(self):
         answer = await self.get(lambda to: reply(to, body=b"x" * 260 * 1024))
