@@ -52,10 +52,13 @@ class Thread:
         self._jobs.append(turn := Deferred())
         return turn.addCallback(lambda _: function(*args))
 
+    def step(self):
+        self._jobs.pop(0).callback(None)
+
     def release(self):
         self.is_held = self.is_failing = False
         while self._jobs:
-            self._jobs.pop(0).callback(None)
+            self.step()
 
 
 def temporary_folder(case):

@@ -52,6 +52,25 @@ class Casino(Table):
 
 
 @attrs.define
+class Hill(Casino):
+    """A third to come pushes the first off, unless it is the king."""
+
+    def joined(self, seat):
+        if self.players[seat].name.startswith("king"):
+            self.finish([seat], "the king has come")
+        elif len(self.present) == 3:
+            self.eject(self.present[0], "Pushed off")
+
+
+@attrs.define
+class Patience(Table):
+    seats = 1
+
+    def left(self, seat):
+        self.players[seat].profile.chips -= 25
+
+
+@attrs.define
 class Letters(Game):
     """Turn about, with a day for each."""
 
@@ -78,3 +97,8 @@ class Letters(Game):
     @classmethod
     def moves(cls, view):
         return ["a"] if view["yours"] else []
+
+
+@attrs.define
+class Stakes(Letters):
+    profile_type = Purse

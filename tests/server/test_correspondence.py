@@ -135,6 +135,24 @@ class CorrespondenceTests(LastingCase):
         self.assertEqual(self.ann.error("join", world), "limit_reached")
         self.assertEqual(self.ann.error("match", "letters"), "limit_reached")
 
+    def test_worlds_that_were_only_looked_at_do_not_keep_their_maker_from_another(self):
+        self.crash(worlds_per_user=2)
+        worlds = [self.seat("letters", self.ann) for _ in range(5)]
+        self.wait(4)
+        for world in worlds:
+            self.bob.do("world", world)
+        self.assertEqual(self.seat("letters", self.ann), worlds[-1] + 1)
+
+    def test_a_world_whose_seats_were_filled_as_the_server_died_begins_by_itself(self):
+        world = self.seat("stakes", self.ann)
+        self.disk.is_held = True
+        self.bob.ask("join", world)
+        for _ in range(2):
+            self.disk.step()
+            self.settle()
+        self.crash()
+        self.assertEqual((self.phase(world), self.seats(self.ann)), ("playing", [(world, True)]))
+
 
 class UnusedTests(ServerCase):
     def test_without_such_a_game_nothing_polls(self):

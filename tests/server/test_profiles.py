@@ -140,6 +140,55 @@ class ProfileTests(LastingCase):
         self.flushLoggedErrors()
         self.assertEqual((self.chips(), self.holders()), ([90, 100], [None, None]))
 
+    def knock_and_vanish(self, name):
+        world = self.begin("hill", self.ann, self.bob)
+        self.send(self.ann, "give")
+        newcomer = self.guest(name)
+        self.disk.is_held = True
+        newcomer.ask("join", world)
+        newcomer.drop()
+        self.release()
+
+    def test_whoever_is_ejected_for_a_newcomer_who_never_arrives_keeps_their_losses(self):
+        self.knock_and_vanish("cat")
+        self.send(self.bob, "end")
+        self.assertEqual(self.chips(), [90, 110, 100])
+
+    def test_a_result_that_such_a_newcomer_brings_is_stored_at_once(self):
+        self.knock_and_vanish("king")
+        self.crash()
+        self.assertEqual((self.chips(), self.holders()), ([90, 110, 100], [None] * 3))
+
+    def test_a_drop_in_game_begins_without_one_who_went_while_profiles_were_fetched(self):
+        world = self.ann.do("run", "casino", "players=1")["world"]
+        watcher = self.guest("cat")
+        self.disk.is_held = True
+        # Behind the watcher's batch, both joins share the next.
+        watcher.ask("watch", world)
+        for player in self.ann, self.bob:
+            player.ask("join", world)
+        for _ in range(2):
+            self.disk.step()
+            self.settle()
+        self.server.worlds.give_up_seats(self.ann.session.who)
+        self.release()
+        self.assertEqual((self.phase(world), self.seated(world)), ("starting", ["bob"]))
+
+    def test_someone_who_plays_alone_cannot_undo_a_loss_by_leaving(self):
+        self.begin("patience", self.ann)
+        self.ann.do("leave")
+        self.ann.do("kill", self.begin("patience", self.ann))
+        self.assertEqual((self.chips(), self.holders()), ([50], [None]))
+
+    def test_a_seeded_world_changes_none_since_its_maker_can_foresee_it(self):
+        for run, ending in ("table", ("play", "end")), ("casino", ("leave",)):
+            self.begin(f"{run} seed=known", self.ann, self.bob)
+            self.assertIn(b"Profiles stay as they are", self.ann.wire.value())
+            self.send(self.bob, "give")
+            for player in self.bob, self.ann:
+                player.do(*ending)
+        self.assertEqual((self.chips(), self.holders()), ([100] * 4, [None] * 4))
+
     def test_one_that_could_not_come_back_is_a_bug_and_is_not_stored(self):
         for move, problem in ("hoard", "the most is 16,384"), ("halve", "Purse cannot be stored"):
             world = self.begin("table", self.ann, self.bob)

@@ -49,8 +49,6 @@ class Host(Protocol):
 
     def moved(self, seat: int, /) -> None: ...
 
-    def post_scores(self, scores: Iterable[tuple[str, float]], /) -> None: ...
-
     def settle(self, ejected: list[int], /) -> None:
         """The match has ejected these seats, or has a result."""
 
@@ -70,8 +68,8 @@ class Live:
 
     #: By correspondence: the match time that has passed while no node ran the match.
     missed: float = 0.0
-    #: Whether its result changes profiles.
-    keeps_profiles: bool = True
+    #: Whether it changes profiles and high scores.
+    counts: bool = True
 
     is_running: bool = False
     _are_bots_awake: bool = False
@@ -280,7 +278,7 @@ class Live:
     def store_profiles(self, seats: Iterable[int]) -> None:
         """All of them or, if it raises, none."""
         host, rules, players = self._host, type(self.match.game), self.match.state.players
-        if rules.profile_type and self.keeps_profiles:
+        if rules.profile_type and self.counts:
             host.services.committer.batch.profiles += [
                 Profile(
                     host.version.game,
@@ -291,6 +289,14 @@ class Live:
                 for seat in seats
                 if (person := self.people[seat])
             ]
+
+    def _post_scores(self, scores: Iterable[tuple[str, float]]) -> None:
+        best, players = self._host.services.committer.batch.scores, self.match.state.players
+        people = {one.id: person for one, person in zip(players, self.people, strict=True)}
+        for id, points in scores:
+            if person := people.get(id):
+                key = self._host.version.game, person
+                best[key] = max(points, best.get(key, points))
 
     def cut_short(self, reason: str) -> None:
         """Whoever still has a seat shares first place."""
@@ -326,8 +332,8 @@ class Live:
             self._host.saver.played()
         self._host.audience.publish(match, news, has_frames=has_frames)
         self._host.chat.changed()
-        if news.scores:
-            self._host.post_scores(news.scores)
+        if news.scores and self.counts:
+            self._post_scores(news.scores)
         if news.ejected or match.state.result:
             for seat in news.ejected:
                 if bot := self._bots.pop(seat, None):
@@ -374,7 +380,9 @@ class Live:
 
     @property
     def is_solitary(self) -> bool:
-        return len(self.players) == 1 and not self.match.game.drop_in
+        """Whether it may be dropped without a result, which would undo a profile's losses."""
+        game = self.match.game
+        return len(self.players) == 1 and not (game.drop_in or game.profile_type)
 
     @property
     def names(self) -> list[str]:

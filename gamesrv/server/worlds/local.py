@@ -141,6 +141,9 @@ class LocalWorld:
         world.changed()
         if not live:
             world.clear_table()
+        elif live.match.state.result or len(live.match.game.present) < len(world.seats):
+            # A result or an ejection belongs in this checkpoint, and the newcomer may never arrive.
+            live.publish()
         return True
 
     def begin_if_full(self, session: Session) -> bool:
@@ -185,6 +188,7 @@ class LocalWorld:
         world.enter(session, seat)
         if is_new and world.spec.seed is not None:
             text = "This world is seeded: whoever knows the seed can foresee its chance"
+            text += ". Profiles stay as they are" * bool(world.rules.profile_type)
             world.audience.tell(notice(text), [session])
 
     def welcome(self, session: Session, text: str) -> None:

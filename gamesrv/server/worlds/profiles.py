@@ -88,8 +88,8 @@ def _begin_with(world: World, holder: Holder, found: dict[Seat, Profile]) -> Non
             if seat.session:
                 world.refuse(seat.session, str(refused))
             vacate(world, [seat], "cannot play just now")
-    people = world.seats.people
+    people, is_due = world.seats.people, world.phase is Phase.OVER or world.missing <= 0
     if people == [*found] and not any(is_outdated(world, one) for one in found.values()):
         world.begin(holder, profiles)
-    elif {*people} >= {*found} or (people and world.rules.drop_in and world.phase is Phase.OVER):
+    elif {*people} >= {*found} or (people and world.rules.drop_in and is_due):
         begin(world, holder)

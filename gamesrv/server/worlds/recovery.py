@@ -13,6 +13,7 @@ from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.attendance import await_players, review
 from gamesrv.server.worlds.lineup import arrange
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.saver import SavedMatch, SavedWorld
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.services import Services
@@ -103,3 +104,6 @@ def seat_players(world: World, saved: SavedWorld) -> None:
         arrange(world.rules, world.seats, world.table_size)
     world.saver.to_move = world.to_move or ()
     await_players(world)
+    if world.keeps_seats and not world.live and world.missing <= 0:
+        # It was about to begin, and nobody need come back to it.
+        begin(world, world.spec.holder)

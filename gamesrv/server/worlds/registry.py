@@ -130,19 +130,14 @@ class WorldRegistry:
 
     def _make_room(self, holder: Holder) -> None:
         """A world with nobody in it does not keep its maker from having another."""
-        try:
-            self._tally.require(holder)
-        except CommandError:
-            for world in self.by_id.values():
-                if world.spec.holder[0] != holder[0]:
-                    continue
-                if world.was_used and phases.EMPTY in world.deadlines:
-                    world.close()
-                elif phases.SLEEP in world.deadlines:
-                    world.guard.run(sleep, world)
-                if world.phase is phases.CLOSED:
-                    break
-            self._tally.require(holder)
+        # Sleepers wake whatever the limits, so there may be several too many.
+        while True:
+            try:
+                return self._tally.require(holder)
+            except CommandError:
+                theirs = [one for one in self.by_id.values() if one.spec.holder[0] == holder[0]]
+                if not any(map(_put_away, theirs)):
+                    raise
 
     def arenas(self, game: str) -> list[tuple[int, int]]:
         """The public matches that anyone may drop into, and how many seats each has free."""
@@ -218,3 +213,12 @@ class WorldRegistry:
 
     def _forget(self, id: int) -> None:
         self._tally.add(self.by_id.pop(id).spec.holder, -1)
+
+
+def _put_away(world: World) -> bool:
+    """Gives whether it was idle, and has gone."""
+    if world.was_used and phases.EMPTY in world.deadlines:
+        world.close()
+    elif phases.SLEEP in world.deadlines:
+        world.guard.run(sleep, world)
+    return world.phase is phases.CLOSED

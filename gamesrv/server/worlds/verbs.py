@@ -98,7 +98,7 @@ class Kill(Verb, tag="kill"):
             vacate(world, leavers)
         if (live := world.in_play) and world.is_under_way and not live.is_solitary:
             world.unrate()
-            live.keeps_profiles = False
+            live.counts = False
             live.cut_short("its world was closed")
         world.close()
 

@@ -1,6 +1,6 @@
 """A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import attrs
@@ -255,7 +255,8 @@ class World:
         self, match: Match, players: list[Player], people: list[Identity | None], kept: int = 0
     ) -> Live:
         """`kept` is the size of the entries that have left the match's memory."""
-        self.live, self.guard.match = Live(self, match, players, people), match
+        self.live = Live(self, match, players, people, counts=self.spec.seed is None)
+        self.guard.match = match
         self.saver.follow(match, kept)
         return self.live
 
@@ -284,17 +285,6 @@ class World:
             if seat.number == number and not seat.has_moved:
                 seat.has_moved = True
                 self.changed()
-
-    def post_scores(self, scores: Iterable[tuple[str, float]]) -> None:
-        assert self.live
-        best = self.services.committer.batch.scores
-        people = dict(
-            zip((one.id for one in self.live.match.state.players), self.live.people, strict=True)
-        )
-        for id, points in scores if self.spec.seed is None else ():
-            if person := people.get(id):
-                key = self.spec.game, person
-                best[key] = max(points, best.get(key, points))
 
     def settle(self, ejected: list[int]) -> None:
         assert self.live
