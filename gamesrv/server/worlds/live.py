@@ -7,11 +7,9 @@ import attrs
 import msgspec
 from twisted.logger import Logger
 
-from gamesrv.engine.crashes import no_result
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
 from gamesrv.engine.profiles import dump_profile
-from gamesrv.engine.record import Crash, Record
 from gamesrv.engine.rules import has_bot
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
@@ -360,24 +358,6 @@ class Live:
             began=self.began if self.match.game.by_correspondence else None,
         )
 
-    def record(self) -> Record:
-        return self._guard.tolerate(Record.of, self.match, self.players) or self._bare_record()
-
-    def wreck(self, crash: Crash, *, is_under_way: bool, is_rated: bool) -> Record:
-        """The record of a match whose game has failed. A result from before the failure stands."""
-        game, state = self.match.game, self.match.state
-        if crash.entry or not (state.result and self._guard.tolerate(self._bare_record)):
-            state.result = no_result(len(state.players))
-        # Only what someone did can cost them the match.
-        _, kind, seat, _ = crash.entry or (0, "", 0, "")
-        has_quit = kind == "leave" and (is_rated or not game.drop_in)
-        if is_under_way and (has_quit or (kind == "play" and is_rated)):
-            state.result, others = None, game._rivals_of(seat)
-            game.finish(
-                others, f"{self.names[seat]} gave up" if has_quit else "an input broke the game"
-            )
-        return attrs.evolve(self._bare_record(), crash=crash)
-
     @property
     def is_solitary(self) -> bool:
         """Whether it may be dropped without a result, which would undo a profile's losses."""
@@ -392,6 +372,3 @@ class Live:
     def everyone(self) -> tuple[list[Identity | None], list[str]]:
         """People and names: by seat, and then those whose seats others took."""
         return [*self.people, *self.former], [*self.names, *(one.name for one in self.former)]
-
-    def _bare_record(self) -> Record:
-        return Record.of(self.match, self.players, has_summary=False)

@@ -11,11 +11,12 @@ from gamesrv.protocol.events import Closed, notice, refusal
 from gamesrv.server.sessions.session import Session, Verb
 from gamesrv.server.worlds import announcements
 from gamesrv.server.worlds.attendance import excuse, pause, review
+from gamesrv.server.worlds.endings import FAILED
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.seating import Seat
-from gamesrv.server.worlds.world import FAILED, World
+from gamesrv.server.worlds.world import World
 
 MOST_WAITING_INPUTS = 32
 

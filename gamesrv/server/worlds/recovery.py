@@ -1,7 +1,5 @@
 """Brings a stored world back: its last checkpoint, and then the tails that followed."""
 
-from collections.abc import Callable
-
 import attrs
 from twisted.logger import Logger
 
@@ -10,14 +8,14 @@ from gamesrv.engine.rules import parse_options
 from gamesrv.engine.version import Version
 from gamesrv.model.storage import StoredWorld
 from gamesrv.server.worlds import announcements
-from gamesrv.server.worlds.attendance import await_players, review
+from gamesrv.server.worlds.attendance import await_players
 from gamesrv.server.worlds.lineup import arrange
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.saver import SavedMatch, SavedWorld
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.services import Services
-from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.world import Hooks, World
 
 _log = Logger(namespace="gamesrv")
 
@@ -26,13 +24,11 @@ class Unrecoverable(Exception):
     """Says why, in words for the world's players."""
 
 
-def restore(
-    services: Services, stored: StoredWorld, saved: SavedWorld, on_close: Callable[[int], None]
-) -> World:
+def restore(services: Services, stored: StoredWorld, saved: SavedWorld, hooks: Hooks) -> World:
     """This may raise anything, and so leaves no trace outside the world."""
     spec, newest = saved.charter, services.catalog.loaded.get(saved.charter.game)
     if newest and not saved.match and (renewed := spec.under(newest.rules, len(saved.seats))):
-        return World(services, stored.id, renewed, newest, on_close, review)
+        return World(services, stored.id, renewed, newest, hooks)
     if stored.version:
         version = services.catalog.revive(spec.game, *stored.version)
     elif newest and saved.match and saved.match.version == newest.contents.alias:
@@ -42,11 +38,11 @@ def restore(
         change = "has changed" if newest else "is no longer here"
         raise Unrecoverable(f"the game {spec.game} {change}")
     if not saved.match:
-        return World(services, stored.id, spec, version, on_close, review)
+        return World(services, stored.id, spec, version, hooks)
     match = _play_on(version, stored, saved.match)
     if newest and not match.state.result and (moved := _move(stored.id, match, version, newest)):
         match, version = moved, newest
-    world = World(services, stored.id, spec, version, on_close, review)
+    world = World(services, stored.id, spec, version, hooks)
     live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
     live.former = saved.match.former
     if saved.match.began is not None:

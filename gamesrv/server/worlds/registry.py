@@ -17,7 +17,7 @@ from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
-from gamesrv.server.worlds import phases
+from gamesrv.server.worlds import endings, phases
 from gamesrv.server.worlds.attendance import reserve, review, sleep, vacate
 from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
@@ -28,7 +28,7 @@ from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.sleepers import Sleepers
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.verbs import Look
-from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.world import Hooks, World
 
 
 class WorldRegistry:
@@ -44,6 +44,7 @@ class WorldRegistry:
         self._tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
+        self._hooks = Hooks(review, endings.finish, endings.fail, self._forget)
         self.sleepers = Sleepers(services, self.recover, lambda id: bool(self.local(id)))
 
     def local(self, id: int) -> WorldHandle | None:
@@ -113,7 +114,7 @@ class WorldRegistry:
         finally:
             self._tally.add(spec.holder, -1)
         self._committer.require_writable()
-        world = World(self.services, id, spec, version, self._forget, review)
+        world = World(self.services, id, spec, version, self._hooks)
         world.take_newest()
         self._remember(world)
         if people:
@@ -162,7 +163,7 @@ class WorldRegistry:
         self.services.uptime.learn(stored.uptime)
         try:
             saved = msgspec.json.decode(stored.state, type=SavedWorld)
-            world = restore(self.services, stored, saved, self._forget)
+            world = restore(self.services, stored, saved, self._hooks)
         except BaseException as error:
             self._log.warn(
                 "World {id} cannot be recovered, and is kept. Its game is {game}: {cause}",
@@ -211,8 +212,8 @@ class WorldRegistry:
         self.by_id[world.id] = world
         self._tally.add(world.spec.holder, 1)
 
-    def _forget(self, id: int) -> None:
-        self._tally.add(self.by_id.pop(id).spec.holder, -1)
+    def _forget(self, world: World) -> None:
+        self._tally.add(self.by_id.pop(world.id).spec.holder, -1)
 
 
 def _put_away(world: World) -> bool:

@@ -1,20 +1,19 @@
 """A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
 import attrs
 from twisted.python.failure import Failure
 
-from gamesrv.engine.crashes import crash_of, no_result, unbegun
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.record import Crash, Record, verdict
 from gamesrv.engine.rules import parse_options, seats_for, seats_of
 from gamesrv.engine.version import Version
 from gamesrv.game import Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
-from gamesrv.model.storage import Finished, Receipt, Seated
+from gamesrv.model.storage import Seated
 from gamesrv.protocol.events import Closed, Closing, Roster, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
@@ -32,24 +31,27 @@ from gamesrv.server.worlds.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
 
-FAILED = "Sorry, the game has failed, and its world is closed"
+
+@attrs.frozen
+class Hooks:
+    """What the modules above a world do for it."""
+
+    review: Callable[["World"], None]
+    finish: Callable[["World"], None]
+    fail: Callable[["World", Failure, Entry | None], None]
+    forget: Callable[["World"], None]
 
 
 class World:
     """Whoever may change its match does so inside its guard. `review` follows each change."""
 
     def __init__(
-        self,
-        services: Services,
-        id: int,
-        spec: WorldSpec,
-        version: Version,
-        on_close: Callable[[int], None],
-        review: Callable[["World"], None],
+        self, services: Services, id: int, spec: WorldSpec, version: Version, hooks: Hooks
     ) -> None:
-        self.services, self.id, self._on_close, self._review = services, id, on_close, review
+        self.services, self.id, self._hooks = services, id, hooks
         self.phase = Phase.WAITING
-        self.guard, self.seats = Guard(self._crash, self._log_fault), Seating(services, id)
+        self.guard = Guard(partial(hooks.fail, self), self.log_fault)
+        self.seats = Seating(services, id)
         self.audience = Audience(id, services.committer, self.guard)
         self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
         self.deadlines = Deadlines(services)
@@ -64,11 +66,11 @@ class World:
         #: In the phase OVER. It is filled in when the record is committed.
         self.outcome: Message | None = None
         #: Whose address the present match's record counts against.
-        self._starter = spec.holder
+        self.starter = spec.holder
         self._listing: WorldListing | None = None
         self._next_seed: str | None = None
         #: While a match is being set up for them.
-        self._newcomers: list[Player] | None = None
+        self.newcomers: list[Player] | None = None
 
     def _use(self, spec: WorldSpec, version: Version) -> None:
         self.spec, self.version, self.rules = spec, version, version.rules
@@ -229,7 +231,7 @@ class World:
             seat.session = None
             seat.is_ready &= self.phase is not Phase.PAUSED
         self.announce()
-        self._review(self)
+        self._hooks.review(self)
         return seat
 
     def unseat(self, seat: Seat) -> None:
@@ -246,9 +248,9 @@ class World:
             self.live.catch_up()
 
     def set_up(self, players: list[Player]) -> Match:
-        self._newcomers = players
+        self.newcomers = players
         match = Match.begin(self.rules, self.options, self.next_seed, players)
-        self._newcomers = None
+        self.newcomers = None
         return match
 
     def host(
@@ -261,7 +263,7 @@ class World:
         return self.live
 
     def begin(self, holder: Holder, profiles: Mapping[Seat, object]) -> None:
-        self._starter = holder
+        self.starter = holder
         for _ in range(lineup.fillers(self.rules, list(self.seats))):
             self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
         lineup.arrange(self.rules, self.seats, len(self.seats))
@@ -277,7 +279,7 @@ class World:
         self.audience.tell(announcements.start(self.id, match, len(self.seats.people), rated))
         live.wake_bots()
         live.publish()
-        self._review(self)
+        self._hooks.review(self)
 
     def moved(self, number: int) -> None:
         """An input has been accepted while the match was starting."""
@@ -289,56 +291,16 @@ class World:
     def settle(self, ejected: list[int]) -> None:
         assert self.live
         if self.live.match.state.result:
-            record = self.live.record()
-            self.live.store_profiles(self.live.match.profile_seats)
-            self._record(self.live, record)
+            self._hooks.finish(self)
         for seat in self.seats:
             if seat.number in ejected:
                 self.unseat(seat)
-        self._review(self)
+        self._hooks.review(self)
 
     def unrate(self) -> None:
         self.spec = attrs.evolve(self.spec, is_rated=False)
 
-    def _record(self, live: Live, record: Record) -> None:
-        if self.phase is Phase.STARTING and not self.has_begun_by_moves:
-            self.unrate()
-            if self.is_queued:
-                # With ticks, others may have moved too, and are not at fault.
-                last = [seat for _, _, seat, _ in live.match.journal[-1:]]
-                enders = [s for s in self.seats if s.has_moved and s.number in last]
-                self.services.on_call_off([s.person for s in enders if s.person])
-        self._halt()
-        self.step(Trigger.RESULT)
-        self.outcome = outcome = Message(b"", "")
-        names = live.names
-
-        def fill_in(receipt: Receipt) -> None:
-            message = announcements.result(self.id, names, record.result, receipt)
-            outcome.json, outcome.text = message.json, message.text
-
-        self._store(record, *live.everyone, fill_in)
-        self.audience.tell(outcome)
-
-    def _store(
-        self,
-        record: Record,
-        people: list[Identity | None],
-        names: list[str],
-        then: Callable[[Receipt], None] | None = None,
-    ) -> None:
-        is_rated, is_private = self.is_rated and self.phase is Phase.OVER, self.spec.is_private
-        here = {session.identity for session in self.audience.viewers}
-        away = [person for person in people if person and person not in here]
-        finished = Finished(
-            self.id, self.matches, record, people, names, is_rated, is_private, self.version, away
-        )
-        self.saver.finish(finished, self._starter, then)
-        if away and self.rules.by_correspondence:
-            text = f"World {self.id} has a result. {verdict(names, record.result)}"
-            self.saver.call_back(away, text)
-
-    def _halt(self) -> None:
+    def halt(self) -> None:
         if live := self.in_play:
             live.end()
             self.seats.forget_match()
@@ -346,7 +308,7 @@ class World:
 
     def clear_table(self) -> None:
         """Go back to waiting for players."""
-        self._halt()
+        self.halt()
         self.live = self.outcome = self.guard.match = None
         self.saver.follow(None)
         for seat in self.seats:
@@ -358,34 +320,13 @@ class World:
 
     # The end.
 
-    def _log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
+    def log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
         format = "The game {game} (version {version}) failed in world {world}"
         when, match = "at" if entry else "after", self.guard.match
         entry = entry or (match.journal[-1] if match and match.journal else None)
         cause = f" {when} {{entry[1]}} {{entry[3]!r}} by seat {{entry[2]}}" if entry else ""
         where = {"game": self.spec.game, "version": self.version.name, "world": self.id}
         self.services.log_failure(format + cause, failure, entry=entry, **where)
-
-    def _crash(self, failure: Failure, entry: Entry | None) -> None:
-        self._log_fault(failure, entry)
-        try:
-            self._record_crash(crash_of(cast(BaseException, failure.value), entry))
-        except BaseException:
-            self._log_fault(Failure())
-        self.close(FAILED)
-
-    def _record_crash(self, crash: Crash) -> None:
-        if players := self._newcomers:
-            self.matches += 1
-            record = unbegun(self.rules, self.options, self.next_seed, players, crash)
-            people = [seat.person for seat in self.seats]
-            self._store(record, people, [player.name for player in players])
-        elif live := self.in_play:
-            record = live.wreck(crash, is_under_way=self.is_under_way, is_rated=self.is_rated)
-            if record.result == no_result(len(record.result.places)):
-                self._store(record, *live.everyone)
-            else:
-                self._record(live, record)
 
     def close(self, text: str = "", reason: Closing = "closed") -> None:
         if self.phase is not Phase.CLOSED:
@@ -395,7 +336,7 @@ class World:
 
     def dissolve(self) -> None:
         """Let go of everything, without a word."""
-        self._halt()
+        self.halt()
         self.step(Trigger.CLOSE)
         self.live = self.outcome = self.guard.match = None
         for session in list(self.audience.viewers):
@@ -404,7 +345,7 @@ class World:
             self.seats.remove(seat)
         self.rosters.stop()
         self.chat.stop()
-        self._on_close(self.id)
+        self._hooks.forget(self)
 
     def suspend(self) -> None:
         """Stop every timer, since the server is stopping. A turn clock keeps what it has left."""
