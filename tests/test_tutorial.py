@@ -13,8 +13,8 @@ from tests.client.fixtures import ROOT, FolderTestCase, shared_server
 class PageTests(FolderTestCase):
     def save_files(self, page, port=9999):
         self.text = (ROOT / "docs" / page).read_text()
-        for name, source in re.findall(r'```python title="(\w+).py"\n(.*?)```', self.text, re.S):
-            self.write(**{name: source.replace("9999", str(port))})
+        for name, source in re.findall(r'```\w+ title="([\w.]+)"\n(.*?)```', self.text, re.S):
+            (self.folder / name).write_text(source.replace("9999", str(port)))
 
     def run_commands(self, port):
         output = ""
@@ -36,9 +36,14 @@ class PageTests(FolderTestCase):
 
     def test_the_bot_page(self):
         self.save_files("bots.md", port := shared_server().port)
-        self.assertRegex(
-            self.run_commands(port), r"(?s)plays snake.*crashed.*1  +normal.*Turn 1.*\] \d-\d\n$"
-        )
+        self.assertRegex(self.run_commands(port), r"(?s)plays snake.*crashed.*\] \d-\d\n$")
+
+    def test_the_contest_page(self):
+        self.save_files("bots.md")
+        self.save_files("contests.md")
+        output = self.run_commands(None)
+        self.assertRegex(output, r"(?s)1  +normal.*Turn 1.*a knockout of board")
+        self.assertNotIn("; see ", output)
 
     def test_the_page_on_profiles(self):
         self.save_files("lasting.md")

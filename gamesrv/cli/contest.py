@@ -1,29 +1,37 @@
-"""Hold an offline round robin between bots.
+"""Hold an offline contest between bots in any language: a round robin, or a knockout.
 
 Each bot has a process of its own, but this is no sandbox: run only bots that you trust.
 """
 
 import argparse
-import signal
+import functools
+import io
+import secrets
 import sys
 from pathlib import Path
 
 from gamesrv.cli._arguments import add_game_files, add_game_options, fail, positive
+from gamesrv.cli._signals import exiting_in_order
+from gamesrv.client.bot_process import Allowance
 from gamesrv.contest import organiser
-from gamesrv.contest.pool import cores
-from gamesrv.contest.referee import Terms
-from gamesrv.contest.schedule import BadContest, entrants_of, fixtures_of
-from gamesrv.engine.rules import name_of
+from gamesrv.contest.entrants import entrants_of
+from gamesrv.contest.pool import Pool, cores
+from gamesrv.contest.progress import new_folder, seed_in
+from gamesrv.contest.terms import BadContest, Terms
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.game import Refused
+from gamesrv.web.report.page import save_page
+from gamesrv.web.report.replays import save_replay
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help="a game's name, or its .py file")
-    add("bots", nargs="+", metavar="BOT", help="a .py file, or easy, normal or hard for the game's")
-    add("--rounds", type=positive(int), default=1, metavar="N", help="of two matches a pair; 1")
-    add("--seed", default="0", help="the same seed gives the same results; 0")
+    about = "a file, a folder, a command in quotes, or easy, normal or hard for the game's own"
+    add("bots", nargs="+", metavar="BOT", help=about)
+    add("--rounds", type=positive(int), default=1, metavar="N", help="each with its own deal; 1")
+    add("--knockout", action="store_true", help="instead of a round robin")
+    add("--seed", help="the same seed gives the same results; a random one")
     add(
         "--time",
         type=positive(float, most=3600),
@@ -31,22 +39,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="processor time for a move; 1",
     )
+    add("--memory", type=positive(int), default=1024, metavar="MB", help="for a bot; 1024")
     add("--jobs", type=positive(int), metavar="N", help="matches at once; one for each core")
-    add("--out", type=Path, metavar="FOLDER", help="for the results; a new contest-N")
+    about = "for the results, or of a contest to go on with; a new contest-N"
+    add("--out", type=Path, metavar="FOLDER", help=about)
     add_game_options(parser)
     add_game_files(parser)
 
 
+@exiting_in_order()
 def run(args: argparse.Namespace) -> int:
-    # An orderly exit ends the workers, and they their bots.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, a pipe has an encoding that lacks most scripts.
+        sys.stdout.reconfigure(errors="replace")
     options = dict(option.split("=", 1) for option in args.options)
     try:
-        rules, sources = organiser.choose_game(args.game, args.sources)
-        organiser.check_terms(rules, options)
-        entrants = entrants_of(args.bots)
-        fixtures = fixtures_of(entrants, args.rounds, args.seed)
-        terms = Terms(name_of(rules), sources, options, args.time, organiser.make_folder(args.out))
-        return 0 if organiser.hold(terms, entrants, fixtures, args.jobs or cores()) else 1
+        version, sources = organiser.choose_game(args.game, args.sources)
+        entrants, left_out = entrants_of(args.bots)
+        players = organiser.table_size(version.rules, options, len(entrants))
+        options.pop("players", None)
+        folder = args.out or new_folder()
+        earlier_seed = seed_in(folder)
+        terms = Terms(
+            game=version.game,
+            sources=sources,
+            options=options,
+            entrants=entrants,
+            players=players,
+            rounds=args.rounds,
+            is_knockout=args.knockout,
+            seed=args.seed or earlier_seed or secrets.token_hex(8),
+            allowance=Allowance(args.time, args.memory),
+            folder=folder,
+        )
+        pool = Pool(version, terms, save_replay, args.jobs or cores())
+        report = functools.partial(save_page, version, terms, left_out)
+        return 0 if organiser.hold(terms, version.name, pool, report, left_out) else 1
     except (BadContest, BrokenGame, Refused, OSError) as error:
         return fail(error)

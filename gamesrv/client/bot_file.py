@@ -1,7 +1,9 @@
 """A bot is a function called `bot`, in a file of its own."""
 
+import importlib.machinery
 import importlib.util
 import inspect
+import numbers
 import reprlib
 import sys
 import traceback
@@ -27,8 +29,6 @@ class BrokenBot(Exception):
 
 def load_bot(path: Path) -> Bot:
     """Whatever goes wrong in the bot, now or in a later call, becomes BrokenBot."""
-    if path.suffix != ".py" or not path.is_file():
-        raise BrokenBot("is not a .py file" if path.exists() else "does not exist")
     function = getattr(_guarded(_import_file, path), "bot", None)
     if not callable(function):
         raise BrokenBot("has no function called bot")
@@ -36,8 +36,9 @@ def load_bot(path: Path) -> Bot:
 
     def bot(view: Any, moves: Sequence[str]) -> str | None:
         move = _guarded(function, view, **({"moves": list(moves)} if takes_moves else {}))
-        # Where inputs are numbers, it is natural to return one.
-        move = str(move) if type(move) is int and move.bit_length() < 1000 else move
+        # Where inputs are numbers, it is natural to return one, such as an IntEnum or numpy's.
+        if isinstance(move, numbers.Integral) and not isinstance(move, bool):
+            move = str(int(move)) if int(move).bit_length() < 1000 else move
         try:
             return None if move is None else check_input(move)
         except ValueError:
@@ -48,12 +49,16 @@ def load_bot(path: Path) -> Bot:
 
 def _import_file(path: Path) -> ModuleType:
     """As with a script, it can import the files beside it. A process has one bot at most."""
-    # Its own name could hide a module such as `random`.
-    spec = importlib.util.spec_from_file_location("_bot", path := path.resolve())
-    assert spec and spec.loader
+    path = path.resolve()
+    # A process that it spawns imports it by name, but that must not hide a module like `random`.
+    is_free = path.stem.isidentifier() and path.stem not in sys.modules
+    name = path.stem if is_free and not importlib.util.find_spec(path.stem) else "_bot"
+    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec
     sys.path.append(str(path.parent))
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
     return module
 
 

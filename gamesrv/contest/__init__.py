@@ -1,1 +1,1 @@
-"""An offline round robin between bots, `gamesrv contest`. It is no sandbox."""
+"""Offline contests between bots, `gamesrv contest`. It is no sandbox."""

@@ -1,99 +1,149 @@
 """A contest from start to end, as its organiser sees it."""
 
-import itertools
 import shlex
-from collections.abc import Sequence
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 
-from rich import box, progress
+from rich import box
 from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
 from rich.table import Column, Table
 
 from gamesrv.client.plain import plain
-from gamesrv.contest.pool import play_all
-from gamesrv.contest.referee import Outcome, Terms, log_path, record_path
-from gamesrv.contest.schedule import BadContest, Entrant, Fixture
-from gamesrv.contest.standings import COLUMNS, save_tables, standings
-from gamesrv.engine.loading import load_catalog, load_games
+from gamesrv.contest.outcome import Outcome, log_path, record_path
+from gamesrv.contest.pool import Pool
+from gamesrv.contest.progress import Progress, progress_of
+from gamesrv.contest.standings import Results, results_of, save_tables
+from gamesrv.contest.terms import BadContest, Terms
+from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_of
+from gamesrv.engine.version import Version
+
+#: How old the tables may be that a contest leaves when it is killed outright.
+_SAVE_SECONDS = 10
 
 
-def choose_game(game: str, sources: Sequence[str]) -> tuple[Rules, tuple[str, ...]]:
+def choose_game(game: str, sources: Sequence[str]) -> tuple[Version, tuple[str, ...]]:
     """By its name or its file. Also gives all the sources that it takes to load it."""
-    if game.endswith(".py"):
-        first, *others = load_games(game)
+    if game.lower().endswith(".py"):
+        first, *others = load_versions(game)
         if others:
             raise BadContest(f"{game} has several games; name one, and add: --game {game}")
-        game, sources = name_of(first), [*sources, game]
-    catalog = load_catalog(sources)
+        game, sources = first.game, [*sources, game]
+    catalog = by_name((source, load_versions(source)) for source in all_sources(sources))
     if game.casefold() not in catalog:
         raise BadContest(f"Unknown game {game}; choose from {', '.join(catalog)}, or give its file")
     return catalog[game.casefold()], tuple(sources)
 
 
-def check_terms(rules: Rules, options: dict[str, str]) -> None:
+def table_size(rules: Rules, options: dict[str, str], entrants: int) -> int:
+    """The option `players`, or else two. The game's bot fills any further seats."""
     if seats_of(rules)[-1] < 2:
         raise BadContest(f"{name_of(rules)} is a game for one")
     if not has_bot(rules):
         raise BadContest(f"{name_of(rules)} has neither controls nor moves(), so no bot can play")
-    if "players" in options:
-        raise BadContest("A contest's matches are between two bots, so it takes no players=")
-    parse_options(rules, options)
+    players = parse_options(rules, {"players": 2, **options}).players
+    if not 2 <= players <= entrants:
+        raise BadContest(f"With {entrants} bots, players= must be from 2 to {entrants}")
+    return players
 
 
-def make_folder(given: Path | None) -> Path:
-    numbered = (Path(f"contest-{number}") for number in itertools.count(1))
-    folder = given or next(path for path in numbered if not path.exists())
-    if folder.exists() and any(folder.iterdir()):
-        raise BadContest(f"{folder} is not empty")
-    for part in "matches", "logs":
-        (folder / part).mkdir(parents=True)
-    return folder
-
-
-def hold(terms: Terms, entrants: Sequence[Entrant], fixtures: Sequence[Fixture], jobs: int) -> bool:
-    """Whether the game itself got through every match."""
+def hold(
+    terms: Terms, version: str, pool: Pool, report: Callable[[Results], None], notes: Sequence[str]
+) -> bool:
+    """Whether the game itself got through every match. If interrupted, it reports all the same."""
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    console.print(f"{len(entrants)} bots, {len(fixtures)} matches of {terms.game}.")
-    console.print("This is no sandbox: a bot can do whatever you can on this machine.")
-    aside = Console(stderr=True)
-    with progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=aside,
-        transient=True,
-        disable=not aside.is_terminal,
-    ) as bar:
-        played = bar.track(play_all(terms, fixtures, jobs), len(fixtures))
-        outcomes = sorted(played, key=lambda outcome: outcome.fixture.name)
-    rows = standings(entrants, outcomes)
-    save_tables(terms.folder, rows, outcomes)
-    columns = (Column(name, justify="left" if name == "bot" else "right") for name in COLUMNS)
-    table = Table(*columns, box=box.SIMPLE_HEAD)
-    for row in rows:
-        table.add_row(*row)
-    console.print(table)
-    for line in _troubles(terms.folder, outcomes):
-        console.print(plain(line))
-    console.print(f"The results, the records and what the bots printed are in {terms.folder}")
-    if sound := [outcome for outcome in outcomes if outcome.places]:
-        example = min(sound, key=lambda outcome: len(outcome.faults)).fixture
+    with progress_of(terms, version) as progress:
+        console.print(plain("\n".join(_opening(terms, progress, notes))))
+        try:
+            with closing(pool):
+                _play(terms, pool, progress)
+        finally:
+            results = results_of(terms, progress.played)
+            save_tables(terms, results)
+            report(results)
+            if not results.pending:
+                progress.finish()
+            # The terminal may be gone.
+            with suppress(OSError):
+                console.print(_table(results))
+                console.print(plain("\n".join(_closing(terms, results))))
+    return not any(outcome.no_replay for outcome in results.outcomes)
+
+
+def _play(terms: Terms, pool: Pool, progress: Progress) -> None:
+    aside, save_at = Console(stderr=True), 0.0
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Bar(*columns, console=aside, transient=True, disable=not aside.is_terminal) as bar:
+        task = bar.add_task("")
+        while pending := results_of(terms, progress.played).pending:
+            done = len(progress.played)
+            bar.update(task, completed=done, total=done + len(pending))
+            for outcome in pool.play(pending):
+                progress.add(outcome)
+                bar.advance(task)
+                if time.monotonic() > save_at:
+                    save_tables(terms, results_of(terms, progress.played))
+                    save_at = time.monotonic() + _SAVE_SECONDS
+
+
+def _opening(terms: Terms, progress: Progress, notes: Sequence[str]) -> Iterator[str]:
+    yield from (f"Left out: {note}" for note in notes)
+    pending = len(results_of(terms, progress.played).pending)
+    what = "a knockout" if terms.is_knockout else f"{len(progress.played) + pending} matches"
+    yield f"{len(terms.entrants)} bots, {what} of {terms.game}, with --seed {terms.seed}"
+    if progress.played:
+        yield f"It goes on after {len(progress.played)} matches."
+    yield "This is no sandbox: a bot can do whatever you can on this machine."
+
+
+def _table(results: Results) -> Table:
+    counts = "points", "won", "drawn", "lost", "faults", "score", "95%"
+    table = Table(
+        Column("rank", justify="right", no_wrap=True),
+        Column("bot", overflow="fold"),
+        *(Column(name, justify="right", no_wrap=True) for name in counts),
+        box=box.SIMPLE_HEAD,
+        padding=(0, 1, 0, 0),
+    )
+    for row in results.rows:
+        table.add_row(
+            *map(str, (row.rank, row.bot, f"{round(row.points, 2):.10g}")),
+            *map(str, (row.won, row.drawn, row.lost, row.faults)),
+            f"{row.score:.0%}",
+            f"{100 * row.low:.0f}-{row.high:.0%}",
+        )
+    return table
+
+
+def _closing(terms: Terms, results: Results) -> Iterator[str]:
+    folder = terms.folder
+    yield from _troubles(terms, results.outcomes)
+    if terms.rounds < 5:
+        yield "A round is one deal, so the intervals are wide. More --rounds narrow them."
+    yield f"The standings, the faults and every replay are in {folder / 'index.html'}"
+    if shown := [outcome for outcome in results.outcomes if not outcome.no_replay]:
+        example = min(shown, key=lambda outcome: len(outcome.faults)).fixture
         games = (word for source in terms.sources for word in ("--game", source))
-        words = shlex.join([str(record_path(terms.folder, example)), *games])
-        console.print(f"To see a match: gamesrv replay {words}")
-    return len(sound) == len(outcomes)
+        words = shlex.join([str(record_path(folder, example)), *games])
+        yield f"To see a match here: gamesrv replay {words}"
+    if results.pending:
+        again = f"run the same command with --out {shlex.quote(str(folder))}"
+        yield f"It stopped after {len(results.outcomes)} matches. To go on, {again}"
 
 
-def _troubles(folder: Path, outcomes: Sequence[Outcome]) -> list[str]:
+def _troubles(terms: Terms, outcomes: Sequence[Outcome]) -> list[str]:
     """The first fault of each bot, and of the game."""
     first: dict[str, str] = {}
     for outcome in outcomes:
         fixture = outcome.fixture
-        if not outcome.places:
-            log = log_path(folder, fixture, "game")
-            first.setdefault("", f"Matches in which {outcome.reason} do not count; see {log}")
+        if outcome.no_replay:
+            effect = "cannot be shown" if outcome.points else "do not count"
+            log = log_path(terms.folder, fixture, None)
+            first.setdefault(f" {effect}", f"Matches {effect} where {outcome.no_replay}; see {log}")
         for seat, fault in outcome.faults.items():
-            name = fixture.entrants[seat].name
-            first.setdefault(name, f"{name} {fault}; see {log_path(folder, fixture, name)}")
+            name, log = fixture.bots[seat], log_path(terms.folder, fixture, seat)
+            first.setdefault(name, f"{name} {fault}; see {log}")
     return [first[name] for name in sorted(first)]

@@ -1,15 +1,34 @@
-"""Spreads fixtures over the machine's cores."""
+"""Spreads fixtures over the machine's cores.
 
+A worker ends, with its bots, when its pipe closes. So none is left, however the contest ends.
+"""
+
+import functools
 import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
 
-from gamesrv.contest.referee import Outcome, Terms, play_fixture
-from gamesrv.contest.schedule import BadContest, Fixture
+from gamesrv.client.bot_process import exit_with_bots
+from gamesrv.contest.outcome import Outcome
+from gamesrv.contest.referee import play_fixture
+from gamesrv.contest.schedule import Fixture
+from gamesrv.contest.terms import BadContest, Terms
+from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
+
+#: Takes the contest's folder, the game, a match's name and its record. It runs in a worker.
+SaveReplay = Callable[[Path, Version, str, Record], None]
+#: One end of a multiprocessing.Pipe, whose class depends on the system.
+_Pipe = Any
 
 
 def cores() -> int:
@@ -18,44 +37,68 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def play_all(terms: Terms, fixtures: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:
-    """Yields each as it ends."""
-    # New interpreters with one hash seed, so that a bot's sets have the same order in every run.
-    os.environ["PYTHONHASHSEED"] = "0"
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(jobs, len(fixtures)), context, _ignore_interrupts)
-    try:
-        for future in as_completed([pool.submit(_play, terms, one) for one in fixtures]):
-            yield future.result()
-    except BrokenProcessPool:
-        raise BadContest("A process of the contest was killed; is there memory enough?") from None
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Pool:
+    def __init__(self, version: Version, terms: Terms, save_replay: SaveReplay, jobs: int) -> None:
+        self._shared, self._jobs = (version, terms, save_replay), jobs
+        self._workers: dict[_Pipe, BaseProcess] = {}
+
+    def play(self, fixtures: Sequence[Fixture]) -> Iterator[Outcome]:
+        """Yields each as it ends."""
+        while len(self._workers) < min(self._jobs, len(fixtures)):
+            self._add_worker()
+        waiting, idle = list(reversed(fixtures)), list(self._workers)
+        while waiting or len(idle) < len(self._workers):
+            try:
+                while waiting and idle:
+                    idle.pop().send(waiting.pop())
+                pipe: _Pipe = wait(list(self._workers))[0]
+                answer = pipe.recv()
+            except (EOFError, ConnectionError):
+                raise BadContest("A process of the contest died; is there memory enough?") from None
+            if isinstance(answer, OSError):
+                raise answer
+            idle.append(pipe)
+            yield answer
+
+    def close(self) -> None:
+        for pipe in self._workers:
+            pipe.close()
+        for worker in self._workers.values():
+            worker.join(10)
+            worker.kill()
+
+    def _add_worker(self) -> None:
+        # New interpreters with one hash seed, so that a bot's sets have one order in every run.
+        os.environ["PYTHONHASHSEED"] = "0"
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            worker = context.Process(target=_work, args=(theirs, *self._shared))
+            worker.start()
+        self._workers[ours] = worker
 
 
-class _Terminated(BaseException):
-    pass
+def _work(pipe: _Pipe, version: Version, terms: Terms, save_replay: SaveReplay) -> None:
+    # What is meant for the terminal's whole job must leave a worker time to end its bots.
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
+        os.setsid()
+    fixtures: SimpleQueue[Fixture] = SimpleQueue()
 
+    def listen() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                fixtures.put(pipe.recv())
+        exit_with_bots()
 
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _terminate(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise _Terminated
-
-
-def _play(terms: Terms, fixture: Fixture) -> Outcome:
-    """When it is told to end, a worker first ends its bots."""
-    try:
-        signal.signal(signal.SIGTERM, _terminate)
-        return play_fixture(terms, fixture)
-    except _Terminated:
-        os._exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=listen, daemon=True).start()
+    publish = functools.partial(save_replay, terms.folder, version)
+    while True:
+        answer: Outcome | OSError
+        try:
+            answer = play_fixture(version.rules, terms, fixtures.get(), publish)
+        except OSError as error:
+            answer = error
+        with suppress(OSError):
+            pipe.send(answer)

@@ -1,18 +1,22 @@
 """Plays one fixture, and saves its record and what its bots printed."""
 
 import functools
+import hashlib
 import traceback
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import attrs
 import msgspec
 
 from gamesrv.client.bot_file import BrokenBot
-from gamesrv.contest.bot_process import BotProcess
+from gamesrv.client.bot_process import BotProcess
+from gamesrv.client.bot_program import Program
+from gamesrv.contest.outcome import Outcome, judge, log_path, record_path
 from gamesrv.contest.schedule import Fixture
-from gamesrv.engine.loading import load_catalog
+from gamesrv.contest.terms import Terms
+from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, seats_for
 from gamesrv.engine.simulation import Simulation, Strategy
 from gamesrv.game import Refused
@@ -22,111 +26,124 @@ from gamesrv.game.state import Level, Player
 LONGEST_MATCH = 3600
 #: Where moves take no match time, that would be too long a wait.
 MOST_MOVES = 100_000
+KEPT_LOG_BYTES = 32 * 1024
 
-
-@attrs.frozen
-class Terms:
-    """What all of a contest's matches share."""
-
-    game: str
-    sources: tuple[str, ...]
-    options: dict[str, str]
-    seconds: float
-    folder: Path
-
-
-@attrs.frozen
-class Outcome:
-    fixture: Fixture
-    #: Of the two entrants. None if the game itself failed.
-    places: tuple[int, int] | None
-    reason: str
-    #: The seats that lost by a fault rather than by the rules, and what each did.
-    faults: dict[int, str] = attrs.Factory(dict)
+#: Saves a record under a match's name, in the form in which it is shown.
+Publish = Callable[[str, Record], None]
 
 
 class _Stop(Exception):
-    """Ends a match before the game does."""
+    """Interrupts a match before the game ends it."""
 
 
-@functools.cache
-def _rules(game: str, sources: tuple[str, ...]) -> Rules:
-    return load_catalog(sources)[game]
+def play_fixture(rules: Rules, terms: Terms, fixture: Fixture, publish: Publish) -> Outcome:
+    """Trouble of the machine's own, such as a full disk, is raised and decides nothing."""
+    referee, failure = _Referee(terms, fixture), ""
+    with ExitStack() as processes:
+        referee.start_bots(processes)
+        try:
+            record = referee.play(rules)
+        except (Exception, SystemExit) as error:
+            failure, reason = traceback.format_exc(), f"the game raised {type(error).__name__}"
+    if failure:
+        outcome = Outcome(fixture, (), (), reason, no_replay=reason)
+    else:
+        record_path(terms.folder, fixture).write_bytes(msgspec.json.encode(record))
+        outcome = judge(fixture, record.result, referee.faults)
+        try:
+            publish(fixture.name, record)
+        except OSError:
+            raise
+        except (Exception, SystemExit) as error:
+            failure = traceback.format_exc()
+            outcome = attrs.evolve(outcome, no_replay=f"its replay raised {type(error).__name__}")
+    for seat, text in [(None, failure), *referee.logs()]:
+        path = log_path(terms.folder, fixture, seat)
+        if text:
+            path.write_text(text, "utf-8", "replace")
+        else:
+            # An interrupted try may have left one.
+            path.unlink(missing_ok=True)
+    return outcome
 
 
-def play_fixture(terms: Terms, fixture: Fixture) -> Outcome:
-    processes: dict[int, BotProcess] = {}
-    referee = None
-    try:
-        rules = _rules(terms.game, terms.sources)
-        for seat, entrant in enumerate(fixture.entrants):
-            if isinstance(entrant.bot, Path):
-                processes[seat] = BotProcess(entrant.bot, f"{fixture.seed}/{seat}", terms.seconds)
-        referee = _Referee(rules, terms, fixture, processes)
-        return referee.play()
-    except Exception as error:
-        log_path(terms.folder, fixture, "game").write_text(traceback.format_exc(), "utf-8")
-        return Outcome(fixture, None, f"the game raised {type(error).__name__}")
-    finally:
-        for seat, output in [(seat, process.stop()) for seat, process in processes.items()]:
-            name = fixture.entrants[seat].name
-            if referee and seat in referee.faults:
-                output += f"\n{name} {referee.faults[seat]}\n"
-            if output:
-                log_path(terms.folder, fixture, name).write_text(output, "utf-8")
-
-
-def record_path(folder: Path, fixture: Fixture) -> Path:
-    return folder / "matches" / f"{fixture.name}.json"
-
-
-def log_path(folder: Path, fixture: Fixture, who: str) -> Path:
-    return folder / "logs" / f"{fixture.name}.{who}.txt"
+def _seed_for(fixture: Fixture, seat: int) -> str:
+    """The round's own would give away hidden cards, and let one roll decide all its matches."""
+    digest = hashlib.sha256(f"{fixture.seed}/{fixture.name}/{seat}".encode()).digest()
+    return str(int.from_bytes(digest[:4]) >> 1)
 
 
 class _Referee:
-    def __init__(
-        self, rules: Rules, terms: Terms, fixture: Fixture, processes: dict[int, BotProcess]
-    ) -> None:
-        self._terms, self._fixture, self._processes = terms, fixture, processes
-        players = [
-            Player(entrant.name, None if isinstance(entrant.bot, Path) else entrant.bot)
-            for entrant in fixture.entrants
-        ]
-        players += [Player(f"extra{seat}", "normal") for seat in range(2, seats_for(rules, 2))]
-        self._sim = Simulation(rules, seed=fixture.seed, seated=players, **terms.options)
+    _sim: Simulation
+
+    def __init__(self, terms: Terms, fixture: Fixture) -> None:
+        self._terms, self._fixture = terms, fixture
+        self._bots = [terms.entrants[name] for name in fixture.bots]
+        self._processes: dict[int, BotProcess] = {}
+        self._logs = [bytearray() for _ in self._bots]
         self.faults: dict[int, str] = {}
         #: By seat: the moves that it was last offered, and whether it let them pass.
         self._offered: dict[int, Sequence[str]] = {}
         self._is_idle: dict[int, bool] = {}
         self._asked = 0
 
-    def play(self) -> Outcome:
-        sim = self._sim
+    def start_bots(self, processes: ExitStack) -> None:
+        for seat, bot in enumerate(self._bots):
+            if isinstance(bot, Program):
+                seed, log = _seed_for(self._fixture, seat), functools.partial(self._log, seat)
+                try:
+                    self._processes[seat] = BotProcess(bot, self._terms.allowance, log, seed)
+                    processes.callback(self._processes[seat].stop)
+                except BrokenBot as broken:
+                    self.faults[seat] = str(broken)
         for seat, process in self._processes.items():
             try:
                 process.wait_until_loaded()
             except BrokenBot as broken:
                 self.faults[seat] = str(broken)
-        if not self.faults:
+
+    def play(self, rules: Rules) -> Record:
+        count = len(self._bots)
+        players = [
+            Player(name, None if isinstance(bot, Program) else bot)
+            for name, bot in zip(self._fixture.bots, self._bots, strict=True)
+        ]
+        players += [Player(f"extra{n}", "normal") for n in range(count, seats_for(rules, count))]
+        options: dict[str, Any] = self._terms.options
+        self._sim = sim = Simulation(rules, seed=self._fixture.seed, seated=players, **options)
+        # A fault decides a match of two. A larger table plays on, for the other places.
+        while not sim.result and len(self.faults) < (1 if count == 2 else count):
+            before = len(self.faults)
             self._autoplay()
+            if len(self.faults) == before:
+                break
         if not sim.result:
             self._end()
-        record = sim.record()
-        record_path(self._terms.folder, self._fixture).write_bytes(msgspec.json.encode(record))
-        first, second, *_ = record.result.places
-        return Outcome(self._fixture, (first, second), record.result.reason, self.faults)
+        return sim.record()
+
+    def logs(self) -> list[tuple[int | None, str]]:
+        texts = [log.decode(errors="replace") for log in self._logs]
+        for seat, fault in self.faults.items():
+            texts[seat] += f"\n{self._fixture.bots[seat]} {fault}\n"
+        return list(enumerate(texts))
+
+    def _log(self, seat: int, data: bytes) -> None:
+        self._logs[seat] += data
+        del self._logs[seat][:-KEPT_LOG_BYTES]
 
     def _autoplay(self) -> None:
+        sim = self._sim
         strategies: dict[int, Strategy | Level] = {
-            seat: player.bot or functools.partial(self._ask, seat)
-            for seat, player in enumerate(self._sim.players)
+            seat: "easy" if seat in self.faults else one.bot or functools.partial(self._ask, seat)
+            for seat, one in enumerate(sim.players)
         }
+        self._offered, self._is_idle = {}, {}
         try:
-            self._sim.autoplay(strategies, seconds=LONGEST_MATCH, refused=self._refused)
+            seconds = LONGEST_MATCH - sim.match.state.now
+            sim.autoplay(strategies, seconds=seconds, refused=self._refused)
         except _Stop:
             return
-        if not self._sim.result and self._sim.match.next_due is None:
+        if not sim.result and sim.match.next_due is None:
             # The game has no clock to do this.
             self.faults |= {seat: "made no move" for seat, idle in self._is_idle.items() if idle}
 
@@ -150,7 +167,7 @@ class _Referee:
             raise _Stop
 
     def _end(self) -> None:
-        names = [entrant.name for entrant in self._fixture.entrants]
+        names = self._fixture.bots
         reason = "; ".join(f"{names[seat]} {fault}" for seat, fault in self.faults.items())
         loser = next(iter(self.faults)) if len(self.faults) == 1 else -1
         self._sim.match.end(loser, reason or "the match did not end by itself")

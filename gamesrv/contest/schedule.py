@@ -1,25 +1,17 @@
-"""Who takes part, and who meets whom."""
+"""Who meets whom in a round robin, and in which seats."""
 
 import itertools
-import re
-import typing
-from collections.abc import Sequence
-from pathlib import Path
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import attrs
 
-from gamesrv.game.state import Level
+from gamesrv.contest.terms import Terms
 
-
-class BadContest(Exception):
-    """Says why the contest cannot be held."""
-
-
-@attrs.frozen
-class Entrant:
-    name: str
-    #: A bot's file, or a level of the game's own bot.
-    bot: Path | Level
+#: A log's name adds a bot's, and file systems allow 255.
+_MOST_NAME_BYTES = 130
 
 
 @attrs.frozen
@@ -27,34 +19,65 @@ class Fixture:
     #: Names the match's files.
     name: str
     #: By seat.
-    entrants: tuple[Entrant, Entrant]
+    bots: tuple[str, ...]
     seed: str
 
 
-def entrants_of(given: Sequence[str]) -> list[Entrant]:
-    """Each is named after its file, and after its folder too where that would be ambiguous."""
-    stems = [Path(one).stem for one in given]
-    entrants: dict[str, Entrant] = {}
-    for one, stem in zip(given, stems, strict=True):
-        if one in typing.get_args(Level):
-            entrant = Entrant(one, typing.cast(Level, one))
-        elif one.endswith(".py") and (path := Path(one).absolute()).is_file():
-            name = stem if stems.count(stem) == 1 else f"{path.parent.name}.{stem}"
-            entrant = Entrant(re.sub(r"[^\w.-]", "_", name)[:60], path)
-        else:
-            raise BadContest(f"{one} is neither a .py file nor one of easy, normal and hard")
-        if entrant.name in entrants:
-            raise BadContest(f"Two bots would be called {entrant.name}; rename or drop one")
-        entrants[entrant.name] = entrant
-    if len(entrants) < 2:
-        raise BadContest("A contest needs two bots. The game's own are easy, normal and hard")
-    return [entrants[name] for name in sorted(entrants)]
+def fixtures_at(table: Sequence[str], label: str, round: int, seed: str) -> Iterator[Fixture]:
+    """The table plays once in each rotation, so every bot meets the same luck from every seat."""
+    if len(table) > 2:
+        # Rotation alone would always give a bot the same neighbours and partners.
+        table = random.Random(f"{seed}/{round}/{label}").sample(table, len(table))
+    for turn in range(len(table)):
+        bots = (*table[turn:], *table[:turn])
+        name = "-vs-".join(bots)
+        is_clear = name.split("-").count("vs") == 1 and len(name.encode()) <= _MOST_NAME_BYTES
+        name = name if is_clear else f"table{label}.{turn + 1}"
+        yield Fixture(f"{name}-{round}", bots, f"{seed}/{round}")
 
 
-def fixtures_of(entrants: Sequence[Entrant], rounds: int, seed: str) -> list[Fixture]:
-    """All matches of a round share a seed, so every bot meets the same luck from both seats."""
+def round_robin(terms: Terms) -> list[Fixture]:
+    """All matches of a round share a seed."""
     return [
-        Fixture(f"{first.name}-vs-{second.name}-{round}", (first, second), f"{seed}/{round}")
-        for round in range(1, rounds + 1)
-        for first, second in itertools.permutations(entrants, 2)
+        fixture
+        for round in range(1, terms.rounds + 1)
+        for number, table in enumerate(_tables(terms, random.Random(f"{terms.seed}/{round}")), 1)
+        for fixture in fixtures_at(table, str(number), round, terms.seed)
     ]
+
+
+def _tables(terms: Terms, chance: random.Random) -> list[list[str]]:
+    """Every bot sits at as many as any other, and meets every other."""
+    names, size = list(terms.entrants), terms.players
+    count = len(names)
+    patterns = _patterns(count, size)
+    if math.comb(count, size) <= count * len(patterns):
+        return [list(table) for table in itertools.combinations(names, size)]
+    chance.shuffle(names)
+    return [[names[(at + by) % count] for by in one] for one in patterns for at in range(count)]
+
+
+def _patterns(count: int, size: int) -> list[list[int]]:
+    """Places around a ring of all bots, so that every distance occurs, about equally often.
+
+    Each is turned once around the ring. All tables of four from 40 bots would be 91,390.
+    """
+    patterns: list[list[int]] = []
+    met: Counter[int] = Counter()
+
+    def distances(place: int, pattern: list[int]) -> list[int]:
+        return [min((place - other) % count, (other - place) % count) for other in pattern]
+
+    def repeats(place: int, pattern: list[int]) -> int:
+        added = Counter(distances(place, pattern))
+        return sum((met[one] + more) ** 2 - met[one] ** 2 for one, more in added.items())
+
+    while len(met) < count // 2:
+        pattern = [0]
+        while len(pattern) < size:
+            free = (place for place in range(count) if place not in pattern)
+            place = min(free, key=lambda place: repeats(place, pattern))
+            met.update(distances(place, pattern))
+            pattern.append(place)
+        patterns.append(pattern)
+    return patterns

@@ -1,59 +1,107 @@
 """The table of results."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
 
-from gamesrv.contest.referee import Outcome
-from gamesrv.contest.schedule import Entrant
-
-COLUMNS = ("rank", "bot", "points", "won", "drawn", "lost", "faults")
+from gamesrv.contest.interval import interval
+from gamesrv.contest.knockout import Stage, bracket, ranks_in
+from gamesrv.contest.outcome import Outcome
+from gamesrv.contest.schedule import Fixture, round_robin
+from gamesrv.contest.terms import Terms
 
 
 @attrs.define
-class _Tally:
+class Row:
+    rank: int
+    bot: str
+    points: float = 0
     won: int = 0
     drawn: int = 0
     lost: int = 0
     faults: int = 0
+    #: The points of a match on average, and the ends of that figure's 95% interval.
+    score: float = 0
+    low: float = 0
+    high: float = 1
 
-    @property
-    def points(self) -> float:
-        return self.won + self.drawn / 2
+
+@attrs.frozen
+class Results:
+    """Of a contest so far."""
+
+    #: Best first.
+    rows: list[Row]
+    #: In the order of the schedule.
+    outcomes: list[Outcome]
+    #: Of a knockout.
+    stages: list[Stage]
+    #: What can be played next. With none, the contest is over.
+    pending: list[Fixture]
 
 
-def standings(entrants: Sequence[Entrant], outcomes: Iterable[Outcome]) -> list[list[str]]:
-    """Rows of COLUMNS, best first. Equal points share a rank."""
-    tallies = {entrant.name: _Tally() for entrant in entrants}
+def results_of(terms: Terms, played: Mapping[str, Outcome]) -> Results:
+    stages = bracket(terms, played) if terms.is_knockout else []
+    drawn = [fixture for stage in stages for tie in stage.ties for fixture in tie.fixtures]
+    fixtures = drawn or round_robin(terms)
+    outcomes = [played[fixture.name] for fixture in fixtures if fixture.name in played]
+    rows = _tally(terms.entrants, outcomes)
+    # By score, since a contest that is cut short has not given all as many matches.
+    scores = sorted((row.score for row in rows), reverse=True)
+    ranks = ranks_in(stages) or {row.bot: scores.index(row.score) + 1 for row in rows}
+    for row in rows:
+        row.rank = ranks[row.bot]
+    rows.sort(key=lambda row: (row.rank, -row.score))
+    return Results(rows, outcomes, stages, [one for one in fixtures if one.name not in played])
+
+
+def _tally(names: Iterable[str], outcomes: Iterable[Outcome]) -> list[Row]:
+    rows = {name: Row(0, name) for name in names}
+    by_seed: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in rows}
     for outcome in outcomes:
-        for seat, entrant in enumerate(outcome.fixture.entrants):
-            if outcome.places:
-                tally, is_fault = tallies[entrant.name], seat in outcome.faults
-                own, other = outcome.places[seat], outcome.places[1 - seat]
-                tally.won += own < other
-                tally.drawn += own == other and not is_fault
-                tally.lost += own > other or is_fault
-                tally.faults += is_fault
-    points = sorted((tally.points for tally in tallies.values()), reverse=True)
-    return [
-        [str(points.index(t.points) + 1), name, f"{t.points:g}", *map(str, attrs.astuple(t))]
-        for name, t in sorted(tallies.items(), key=lambda item: -item[1].points)
+        for seat, points in enumerate(outcome.points):
+            row = rows[outcome.fixture.bots[seat]]
+            by_seed[row.bot][outcome.fixture.seed].append(points)
+            row.points += points
+            row.faults += seat in outcome.faults
+            if seat in outcome.winners:
+                row.won += 1
+            elif points and not outcome.winners:
+                row.drawn += 1
+            else:
+                row.lost += 1
+    for row in rows.values():
+        row.points = round(row.points, 6)
+        row.score = row.points / max(1, row.won + row.drawn + row.lost)
+        row.low, row.high = interval(by_seed[row.bot].values())
+    return list(rows.values())
+
+
+def save_tables(terms: Terms, results: Results) -> None:
+    standings = [
+        [
+            f"{round(cell, 4):.10g}" if isinstance(cell, float) else cell
+            for cell in attrs.astuple(row)
+        ]
+        for row in results.rows
     ]
+    _save(terms.folder / "standings.csv", [list(attrs.fields_dict(Row)), *standings])
+    seats = range(terms.players)
+    names, gains = ([f"{word} {seat}" for seat in seats] for word in ("seat", "points"))
+    matches = [("match", *names, "winner", "reason", *gains)]
+    for outcome in results.outcomes:
+        fixture, points = outcome.fixture, (f"{points:.4g}" for points in outcome.points)
+        winners = " ".join(fixture.bots[seat] for seat in outcome.winners)
+        matches.append((fixture.name, *fixture.bots, winners, outcome.reason, *points))
+    _save(terms.folder / "matches.csv", matches)
 
 
-def save_tables(folder: Path, rows: list[list[str]], outcomes: Iterable[Outcome]) -> None:
-    _save(folder / "standings.csv", [COLUMNS, *rows])
-    matches = [("match", "seat 0", "seat 1", "winner", "reason")]
-    for outcome in outcomes:
-        first, second = (entrant.name for entrant in outcome.fixture.entrants)
-        one, other = outcome.places or (0, 0)
-        winner = first if one < other else second if other < one else ""
-        matches.append((outcome.fixture.name, first, second, winner, outcome.reason))
-    _save(folder / "matches.csv", matches)
-
-
-def _save(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(rows)
+def _save(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    csv.writer(table := io.StringIO()).writerows(rows)
+    text = table.getvalue()
+    # Without the mark, Excel garbles names in other scripts.
+    path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))

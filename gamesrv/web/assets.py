@@ -74,7 +74,7 @@ def _is_public(parts: Sequence[str]) -> bool:
     return all(re.fullmatch(r"[^.\\:][^\\:]*", part) for part in parts)
 
 
-def _find(folders: Sequence[Path], parts: Sequence[str]) -> _Asset | None:
+def find_asset(folders: Sequence[Path], parts: Sequence[str]) -> _Asset | None:
     for folder in folders if _is_public(parts) else ():
         # ValueError is for a link that leads out, and RuntimeError for one that leads to itself.
         with suppress(OSError, ValueError, RuntimeError):
@@ -102,7 +102,7 @@ async def answer_asset(catalog: Catalog, request: Request) -> Response:
     folders = (
         [source.with_name("assets") for source in sources_of(version.rules)] if version else []
     )
-    if not (asset := await deferToThread(_find, folders, parts)):
+    if not (asset := await deferToThread(find_asset, folders, parts)):
         kinds = " ".join(sorted(TYPES))
         raise CommandError("not_found", f"There is no such asset. The kinds served are {kinds}")
     size, tag = asset.found.st_size, _tag(asset.found)

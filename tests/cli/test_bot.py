@@ -20,6 +20,22 @@ class BotTests(ServerTestCase):
         self.assertEqual(output.count("crashed"), 2)
         self.assertNotIn("Refused", output)
 
+    def test_the_example_in_javascript_plays_two_matches(self):
+        words = "-o", "pace=0", "-o", "timeout=60", "--level=easy", "--matches=2"
+        output = self.bot("snake", f"node {SNAKE_BOT.with_suffix('.mjs')}", *words)
+        self.assertIn("snake_bot (guest), easy bot", output)
+        self.assertEqual(output.count("crashed"), 2)
+
+    def test_a_command_that_dies_is_named_with_its_log(self):
+        output = self.bot("snake", "sh -c 'echo oops >&2; exit 3'", status=1)
+        self.assertIn("oops", output)
+        self.assertIn("ended its process, with status 3", output)
+
+    def test_a_bot_runs_in_its_own_folder(self):
+        (self.folder / "ann").mkdir()
+        self.write(**{"ann/bot": "open('book.py')\n" + ANY_MOVE, "ann/book": ""})
+        self.assertIn("ann (guest)", self.bot("tictactoe", "ann"))
+
     def test_the_level_holds_however_the_bot_is_seated(self):
         client = self.guest()
         snake = lobby.find_game(client, "snake")
@@ -89,6 +105,8 @@ class BotTests(ServerTestCase):
             (["99999", good], "Unknown world"),
             (["snake", "missing.py"], "missing.py does not exist"),
             (["snake", empty], "no function called bot"),
+            (["snake", empty, "--memory=500"], "no function called bot"),
+            (["snake", good, "--forever"], "needs --queue"),
             (["snake", good, "-o", "walls=lots"], "Invalid option walls"),
             (["snake", good, "--user", "nobody"], "GAMESRV_PASSWORD"),
             (["snake", good, "--ca", "missing.pem"], "Cannot use the certificate"),

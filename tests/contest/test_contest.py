@@ -1,19 +1,9 @@
-import csv
-import os
-import signal
-import subprocess
+import re
 
 import msgspec
 
-from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, NOTEBOOK, PATIENCE, FolderTestCase
-from tests.waiting import until
-
-TICTACTOE = EXAMPLES / "tictactoe.py"
-
-
-def doing(statement):
-    return f"import os, sys, time\ndef bot(view, moves):\n    {statement}\n"
-
+from tests.client.fixtures import ANY_MOVE, EXAMPLES, NOTEBOOK
+from tests.contest.fixtures import TICTACTOE, ContestCase, doing
 
 #: Each with what the contest says of it.
 BROKEN = {
@@ -30,14 +20,7 @@ BROKEN = {
 }
 
 
-class ContestTests(FolderTestCase):
-    def contest(self, *words, out="out", **keys):
-        return self.gamesrv("contest", *words, "--out", out, **keys)
-
-    def table(self, name="standings"):
-        with (self.folder / "out" / f"{name}.csv").open() as file:
-            return list(csv.DictReader(file))
-
+class ContestTests(ContestCase):
     def test_thirty_bots_of_which_ten_are_broken(self):
         sound = {f"sound{n}": doing(f"return moves[{n} % len(moves)]") for n in range(19)}
         sound["noisy"] = doing("print('x' * 50000, 'end'); os.write(2, b'raw'); return moves[0]")
@@ -80,16 +63,21 @@ class ContestTests(FolderTestCase):
             self.contest("snake", *files, "easy", "--rounds=2", *words, out=out, **keys)
             return {path.name: path.read_bytes() for path in self.folder.glob(f"{out}/matches/*")}
 
-        first = records("a", "--jobs=1", PYTHONHASHSEED="1")
+        first = records("a", "--seed=0", "--jobs=1", PYTHONHASHSEED="1")
         self.assertEqual(len(first), 12)
-        self.assertEqual(first, records("b", "--jobs=3", PYTHONHASHSEED="2"))
+        self.assertEqual(first, records("b", "--seed=0", "--jobs=3", PYTHONHASHSEED="2"))
         self.assertNotEqual(first, records("c", "--seed=other"))
+
+    def test_a_bots_own_luck_differs_between_the_matches_of_a_round(self):
+        rolls = ANY_MOVE + "\nprint(random.random())"
+        self.contest(TICTACTOE, *self.write(a=rolls, b=rolls, c=rolls), "--seed=1")
+        self.assertEqual(len({log.read_text() for log in self.folder.glob("out/logs/*")}), 12)
 
     def test_one_file_plays_every_game_and_each_match_replays(self):
         self.write(any=ANY_MOVE)
         coins = ("--game", EXAMPLES / "coins.py")
         for game in "rps", "board", "puyo", "coins":
-            self.contest(game, "any.py", "normal", *coins, out=game)
+            self.contest(game, "any.py", "normal", *coins, "--seed=0", out=game)
             path = self.folder / game / "matches" / "any-vs-normal-1.json"
             record = msgspec.json.decode(path.read_bytes())
             self.assertEqual({entry[1:3] == ["play", 0] for entry in record["journal"]}, {0, 1})
@@ -106,17 +94,57 @@ class ContestTests(FolderTestCase):
         self.assertIn("the game raised ZeroDivisionError", output)
         self.assertEqual([row["points"] for row in self.table()], ["0", "0"])
 
-    def test_an_interrupted_contest_leaves_no_bot_running(self):
-        self.write(stays=doing("open(f'{os.getpid()}.pid', 'w'); time.sleep(100)"))
-        command = [*GAMESRV, "contest", "snake", "stays.py", "easy", "--time=100", "--jobs=1"]
-        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL) as contest:
-            try:
-                until(lambda: list(self.folder.glob("*.pid")))
-            finally:
-                contest.terminate()
-            self.assertEqual(contest.wait(PATIENCE), 128 + signal.SIGTERM)
-        [path] = self.folder.glob("*.pid")
-        self.assertRaises(ProcessLookupError, os.kill, int(path.stem), 0)
+    def test_the_default_seed_is_random_and_printed(self):
+        def seed_and_record(out, *words):
+            output = self.contest("snake", "easy", "normal", *words, out=out)
+            record = (self.folder / out / "matches" / "easy-vs-normal-1.json").read_bytes()
+            return re.search(r"--seed (\w+)", output)[1], record
+
+        first, second = seed_and_record("a"), seed_and_record("b")
+        self.assertNotEqual(first[0], second[0])
+        self.assertEqual(seed_and_record("c", "--seed", first[0]), first)
+
+    def test_the_examples_in_javascript_and_c_and_a_command_play_without_a_fault(self):
+        self.execute("cc", "-Wall", "-Werror", "-o", "built", EXAMPLES / "snake_bot.c")
+        self.save({"up.sh": "while read -r line; do echo thinking >&2; echo up; done"})
+        bots = "built", EXAMPLES / "snake_bot.mjs", "sh up.sh"
+        self.contest("snake", *bots, "--seed=1", "--time=20", "--rounds=2")
+        faults = {row["bot"]: row["faults"] for row in self.table()}
+        self.assertEqual(faults, {"snake_bot": "0", "built": "0", "up": "0"})
+        self.assertEqual(list(faults)[-1], "up")
+        self.assertIn("thinking", (self.folder / "out/logs/up-vs-built-1.up.txt").read_text())
+
+    def test_a_table_of_four_plays_on_after_a_fault_and_gives_points_by_place(self):
+        files = self.write(any=ANY_MOVE, raises=doing("1 / 0"))
+        self.contest("board", *files, "easy", "normal", "-o", "players=4", "--seed=1")
+        matches = self.table("matches")
+        for seat in range(4):
+            seated = sorted(match[f"seat {seat}"] for match in matches)
+            self.assertEqual(seated, ["any", "easy", "normal", "raises"])
+        for match in matches:
+            points = {match[f"seat {n}"]: float(match[f"points {n}"]) for n in range(4)}
+            self.assertEqual(points.pop("raises"), 0)
+            self.assertAlmostEqual(sum(points.values()), 2, 3)
+            self.assertNotIn("raised", match["reason"])
+
+    def test_the_games_bot_fills_the_seats_that_a_pair_leaves(self):
+        self.write(a=ANY_MOVE, b=ANY_MOVE)
+        self.contest(EXAMPLES / "words.py", "a.py", "b.py", "easy", "hard")
+        record = msgspec.json.decode((self.folder / "out/matches/a-vs-b-1.json").read_bytes())
+        self.assertEqual([one["bot"] for one in record["players"][2:]], ["normal", "normal"])
+        self.assertEqual(len(self.table("matches")), 12)
+
+    def test_a_bot_and_the_game_each_have_their_own_rules_py(self):
+        self.save(
+            {
+                "game/duel.py": "import rules\nassert rules.OWN\n" + TICTACTOE.read_text(),
+                "game/rules.py": "OWN = True",
+                "ann/bot.py": "import rules\n" + doing("return moves[rules.FIRST]"),
+                "ann/rules.py": "FIRST = 0",
+            }
+        )
+        self.contest("game/duel.py", "ann", "easy")
+        self.assertEqual([row["faults"] for row in self.table()], ["0", "0"])
 
     def test_bad_arguments(self):
         self.write(any=ANY_MOVE)
@@ -125,7 +153,9 @@ class ContestTests(FolderTestCase):
             ([NOTEBOOK, "easy", "hard"], "a game for one"),
             (["snake", "any.py"], "needs two bots"),
             (["snake", "any.py", "any.py"], "Two bots"),
-            (["snake", "any.py", "missing.py"], "missing.py is neither"),
+            (["snake", "any.py", "missing.py"], "missing.py does not exist"),
+            (["snake", "any.py", "no-such-runner bot.x"], "no-such-runner is no program"),
+            (["board", "easy", "hard", "-o", "players=4"], "players= must be from 2 to 2"),
             (["snake", "easy", "hard", "-o", "walls=lots"], "Invalid option walls"),
             (["snake", "easy", "hard", "--out", "."], "not empty"),
         ]:

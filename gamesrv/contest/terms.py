@@ -1,0 +1,33 @@
+"""What a contest is: who takes part, and what all its matches share."""
+
+from pathlib import Path
+
+import attrs
+
+from gamesrv.client.bot_process import Allowance
+from gamesrv.client.bot_program import Program
+from gamesrv.game.state import Level
+
+#: A program, or a level of the game's own bot.
+Entrant = Program | Level
+
+
+class BadContest(Exception):
+    """Says why the contest cannot be held."""
+
+
+@attrs.frozen
+class Terms:
+    game: str
+    #: What it takes to load the game.
+    sources: tuple[str, ...]
+    options: dict[str, str]
+    #: By name.
+    entrants: dict[str, Entrant]
+    #: How many of them sit at a table.
+    players: int
+    rounds: int
+    is_knockout: bool
+    seed: str
+    allowance: Allowance
+    folder: Path

@@ -1,0 +1,30 @@
+"""A match's scenes as scripts, since a page that is a file may load nothing else."""
+
+import base64
+import gzip
+from pathlib import Path
+
+import attrs
+from msgspec.json import decode, encode
+
+from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
+from gamesrv.web.replays import encode_scenes
+
+
+@attrs.frozen
+class _Part:
+    next: int | None
+
+
+def save_replay(folder: Path, version: Version, name: str, record: Record) -> None:
+    """Each has one part, as the server's API would give it."""
+    (folder / "replays").mkdir(exist_ok=True)
+    seats = {"names": [player.name for player in record.players], "teams": record.result.teams}
+    first: int | None = 1
+    while first:
+        part = encode_scenes(version, (), record, first, not version.contents.drawing, True)
+        content = encode({**seats, "part": base64.b64encode(part).decode()})
+        script = b"document.currentScript.content = %b;\n" % content
+        (folder / "replays" / f"{name}.{first}.js").write_bytes(script)
+        first = decode(gzip.decompress(part), type=_Part).next
