@@ -61,7 +61,7 @@ class RemoteSession(Session):
     ) -> None:
         self._route, self._present = _Route(peer, peer.epoch), present
         super().__init__(info.id, _Relay(self._route, info.id, False), info.origin, False, limits)
-        self.identity, self.udp = info.identity, _Relay(self._route, info.id, True)
+        self.udp = _Relay(self._route, info.id, True)
 
     def move(self, world: WorldHandle | None) -> None:
         if world:
@@ -82,6 +82,8 @@ class Host:
         present = self._sessions.setdefault(peer.node, {})
         one = present.get(info.id) or RemoteSession(peer, info, self._services.limits, present)
         one.is_json, one.drawings, one.via_udp = info.is_json, info.drawings, info.by_udp
+        # A guest may have registered, or a site renamed its user.
+        one.identity = info.identity
         return one
 
     async def do(self, peer: Peer, call: Do) -> bool | None:

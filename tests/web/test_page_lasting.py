@@ -31,6 +31,15 @@ class LastingTests(TableCase):
         self.visit("")
         expect(self.match(2)).to_contain_text("Waiting")
 
+    def test_logging_out_keeps_the_seat(self):
+        self.register("ann")
+        [bob] = self.sit("four", rivals=["bob"])
+        self.button("Account: ann").click()
+        self.button("Log out").click()
+        expect(self.button("Account: ann")).to_have_count(0)
+        self.assertEqual([seat["world"] for seat in bob.do("seats")["seats"]], [1])
+        bob.do("play", "4")
+
     def test_high_scores(self):
         bob = self.guest("bob")
         bob.do("join", bob.do("run", "casino")["world"])

@@ -55,7 +55,7 @@ class Call:
         if not self.session.is_secure:
             raise CommandError(
                 "tls_required",
-                "A password would cross the network unencrypted; connect with TLS, play as a "
+                "Your secret would cross the network unencrypted; connect with TLS, play as a "
                 "guest, or ask the operator to start the server with --lan",
             )
 

@@ -119,7 +119,7 @@ export class Connection {
     if (link !== this.link) return;
     if (VOID_LOGIN.includes(problem.code)) return this.#connect();
     this.#disconnect();
-    if (["goodbye", "invalid_name"].includes(problem.code)) {
+    if (["goodbye", "invalid_name", "login_closed"].includes(problem.code)) {
       return this.#store.set({ link: "closed", problem });
     }
     // At random, so that a restarted server is not met by everyone at once.

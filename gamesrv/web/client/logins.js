@@ -91,7 +91,8 @@ export class Logins {
   logOut() {
     const account = this.#allTabs.get("account");
     if (!account) return;
-    if (!this.#isGuest) this.#connection.link?.request("leave").catch(ignore);
+    const keepsSeat = this.#isGuest || this.#store.state.world?.lasting;
+    if (!keepsSeat) this.#connection.link?.request("leave").catch(ignore);
     this.#allTabs.set("account", null);
     this.#allTabs.set("discarded", [...(this.#allTabs.get("discarded") ?? []), account.token]);
     this.followAccount();
@@ -204,8 +205,7 @@ export class Logins {
       if (!(error instanceof Refusal && error.code === "login_closed")) throw error;
       this.#become(null);
       this.#turnedAway = new Refusal(error.code, "This server takes no guests. Log in to play");
-      // Trying again would not help.
-      throw new Refusal("goodbye", this.#turnedAway.message);
+      throw this.#turnedAway;
     }
   }
 

@@ -55,7 +55,7 @@ function logOutPart() {
   async function logOut() {
     if (client.state.place !== "playing" || (await mayLeave())) client.logOut();
   }
-  const warning = "This logs out every tab, and gives up any match in them.";
+  const warning = "This logs out every tab, and gives up any live match in them.";
   return el("div.stack", null, el("p.dim", null, warning), button("Log out", logOut));
 }
 

@@ -11,7 +11,7 @@ import { worldList } from "./world_list.js";
 const versionsOf = (games) => Object.fromEntries(games.map(({ name, version }) => [name, version]));
 
 function shelf(cards, site) {
-  const lead = "No account needed. Take on a bot, meet a stranger or send a friend a link.";
+  const lead = `${site.guests === "off" ? "" : "No account needed. "}Take on a bot, meet a stranger or send a friend a link.`;
   return [
     el("h1", null, site.title ?? "Pick a game"),
     el("p.lead.dim", null, lead),

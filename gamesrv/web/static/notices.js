@@ -31,7 +31,9 @@ export function showNotices() {
     connection.hidden = !text;
     update(connection, [text], () => [
       text,
-      state.link === "closed" && button("Reconnect", () => client.reconnect()),
+      state.link === "closed" &&
+        state.problem?.code !== "login_closed" &&
+        button("Reconnect", () => client.reconnect()),
     ]);
   });
 }
