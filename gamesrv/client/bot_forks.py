@@ -1,6 +1,6 @@
 """On Linux, bots are forked from a small process that knows nothing of any match.
 
-That costs a fiftieth of a new interpreter. It also ends its bots if its owner is killed.
+That is much quicker than a new interpreter. It also ends its bots if its owner is killed.
 """
 
 import ctypes

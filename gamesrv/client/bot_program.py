@@ -1,6 +1,7 @@
 """What to run for a bot that is given as a file, a folder or a command, and where."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -18,6 +19,7 @@ _RUNNERS = {
     ".sh": ("sh",),
 }
 _MOST_DEPTH = 3
+_REMEDY = "unpack it, compile it or make it executable"
 
 
 class NoProgram(BrokenBot):
@@ -66,7 +68,7 @@ def _start_of(path: Path) -> bytes:
 
 def _of_file(path: Path) -> Program:
     if not _is_program(path):
-        raise NoProgram("is no program; unpack or compile it, or give a command that runs it")
+        raise NoProgram(f"is no program; {_REMEDY}, or give a command")
     if (suffix := path.suffix.lower()) == ".py":
         return Program((str(path),), path.parent, path, is_function=True)
     start = _start_of(path)
@@ -88,7 +90,8 @@ def _in_folder(folder: Path, depth: int = _MOST_DEPTH) -> Program:
             except BrokenBot as broken:
                 raise NoProgram(f"has a {path.name} whose command {broken}") from None
     programs = [path for path in inside if _is_program(path)]
-    chosen = [path for path in programs if path.stem.lower() == "bot"] or programs
+    named = [path for path in programs if path.stem.lower() == "bot"]
+    chosen = named or list(filter(_defines_bot, programs)) or programs
     if len(chosen) == 1:
         return _of_file(chosen[0])
     if chosen:
@@ -97,7 +100,11 @@ def _in_folder(folder: Path, depth: int = _MOST_DEPTH) -> Program:
     folders = [path for path in inside if path.is_dir()]
     if len(folders) == 1 and depth:
         return _in_folder(folders[0], depth - 1)
-    raise NoProgram(f"has no program; unpack or compile it, or add a {COMMAND_FILE}")
+    raise NoProgram(f"has no program; {_REMEDY}, or add a {COMMAND_FILE}")
+
+
+def _defines_bot(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and bool(re.search(r"(?m)^def bot\b", _text_of(path)))
 
 
 def _text_of(path: Path) -> str:

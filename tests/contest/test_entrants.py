@@ -77,6 +77,11 @@ class EntrantTests(ContestCase):
         [word] = self.entrants("ann", "easy")[0]["ann"].words
         self.assertTrue(word.endswith("a.out"))
 
+    def test_of_several_modules_the_one_with_the_function_is_the_bot(self):
+        self.save({"ann/agent.py": ANY_MOVE, "ann/utils.py": "def bottom(): pass"})
+        [word] = self.entrants("ann", "easy")[0]["ann"].words
+        self.assertTrue(word.endswith("agent.py"))
+
     def test_what_cannot_be_run_is_left_out_with_the_cause(self):
         files = {"a/x.py": "", "a/y.py": "", "b/bot.sh": "echo up\r\n", "c/command.txt": "./gone"}
         self.save(files)
