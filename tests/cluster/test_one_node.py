@@ -61,11 +61,16 @@ class OneNodeTests(ServerCase):
     def test_it_gives_no_list_of_worlds_until_it_has_met_the_others(self):
         self.wait(2)
         self.set_redis(is_up=True)
-        self.failureResultOf(Deferred.fromCoroutine(list_worlds(self.server.peers)), CommandError)
+        self.failureResultOf(
+            Deferred.fromCoroutine(list_worlds(self.server.peers, self.server.worlds.sleepers)),
+            CommandError,
+        )
         self.assertNoResult(self.started)
         self.wait(1)
         self.successResultOf(self.started)
-        self.successResultOf(Deferred.fromCoroutine(list_worlds(self.server.peers)))
+        self.successResultOf(
+            Deferred.fromCoroutine(list_worlds(self.server.peers, self.server.worlds.sleepers))
+        )
 
     def test_without_redis_it_lets_the_others_adopt_first(self):
         self.set_redis(is_up=True)
