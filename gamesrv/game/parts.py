@@ -25,10 +25,10 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
     def part(game: G, key: K, /) -> Any:
         if (parts := game._encoded_parts) is None:
             return method(game, key)
-        if method not in parts:
-            parts[method] = {}
-        if key not in (encoded := parts[method]):
-            encoded[key] = msgspec.Raw(_encode(method(game, key)))
-        return encoded[key]
+        if (encoded := parts.get(method)) is None:
+            encoded = parts[method] = {}
+        if (found := encoded.get(key)) is None:
+            found = encoded[key] = msgspec.Raw(_encode(method(game, key)))
+        return found
 
     return part

@@ -8,7 +8,7 @@ import attrs
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.net.outlet import Outlet
-from gamesrv.protocol.compact import LEAST_BYTES, Base, Bases, for_datagram, numbered, pack
+from gamesrv.protocol.compact import LEAST_BYTES, NO_BASE, Base, Bases, for_datagram, numbered, pack
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink, sinks_for
 
@@ -16,77 +16,78 @@ Wrap = Callable[[bytes], bytes]
 
 # A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
 _RECEIPTS_A_SECOND = 10
-_RECENT_BYTES = 2**18
+# A line that would fit a datagram whole has so few bytes to save that receipts would outweigh them.
+_RECEIPTS_OF_SMALL = 2
 _TRIED_EVERY = 16
 
 
-class _Recent:
-    """Seats often see the same, as those of a team do, and then share the work of packing it."""
+@attrs.define
+class _Latest:
+    """Seats that see the same, as a team's do, come one after another and share its packing."""
 
-    def __init__(self, *, wants_receipts: bool = False) -> None:
-        self._wants_receipts, self._size = wants_receipts, 0
-        #: By length, which costs less than a hash.
-        self._frames: dict[int, tuple[Base, dict[int, bytes]]] = {}
+    _wants_receipts: bool = False
+    _frame: Base = NO_BASE
+    _by_base: dict[int, bytes] = attrs.Factory(dict)
 
     def find(self, line: bytes) -> tuple[Base, dict[int, bytes]]:
         """The frame of this line, and what has been sent of it for each base's id."""
-        found = self._frames.get(size := len(line))
-        if found is None or found[0].line != line:
-            if self._size > max(_RECENT_BYTES, 8 * size):
-                self._frames.clear()
-                self._size = 0
-            self._size += size
-            found = self._frames[size] = numbered(line, self._wants_receipts), {}
-        return found
+        if line != self._frame.line:
+            self._frame, self._by_base = numbered(line, self._wants_receipts), {}
+        return self._frame, self._by_base
 
 
 @attrs.frozen(eq=False)
 class StreamFan:
     """For one kind of connection, given how it frames a JSON line and a compact frame."""
 
-    _wrap_line: Wrap
-    _wrap_packed: Wrap
-    _recent: _Recent = attrs.Factory(_Recent)
+    wrap_line: Wrap
+    wrap_packed: Wrap
+    latest: _Latest = attrs.Factory(_Latest)
 
     def __call__(self, *targets: tuple[Outlet, Bases | None]) -> Sink:
         outlets = tuple(outlet for outlet, _ in targets)
         compact = tuple((outlet, bases) for outlet, bases in targets if bases)
         whole = tuple(outlet for outlet, bases in targets if not bases)
-        return functools.partial(StreamFan._send, self, outlets, whole, compact)
+        return _Streams(self, outlets, whole, compact).send
 
-    def _send(
-        self,
-        outlets: Sequence[Outlet],
-        whole: Sequence[Outlet],
-        compact: Sequence[tuple[Outlet, Bases]],
-        line: bytes,
-    ) -> None:
-        if compact and len(line) >= LEAST_BYTES:
-            frame, by_base = self._recent.find(line)
-            for outlet, bases in compact:
+    def pack_late(self, bases: Bases, frame: Base) -> bytes:
+        packed = pack(frame, bases.known)
+        bases.reset(frame)
+        return self.wrap_packed(packed)
+
+
+# A sink is a slotted object's method, which has less memory to fetch than a `partial`.
+@attrs.define(weakref_slot=False)
+class _Streams:
+    _fan: StreamFan
+    _outlets: Sequence[Outlet]
+    _whole: Sequence[Outlet]
+    _compact: Sequence[tuple[Outlet, Bases]]
+
+    def send(self, line: bytes) -> None:
+        fan = self._fan
+        if len(line) < LEAST_BYTES or not self._compact:
+            outlets = self._outlets
+        else:
+            outlets, (frame, by_base) = self._whole, fan.latest.find(line)
+            for outlet, bases in self._compact:
                 if outlet.is_paused:
-                    outlet.hold_frame(functools.partial(self._pack_late, bases, frame))
+                    outlet.hold_frame(functools.partial(fan.pack_late, bases, frame))
                     continue
                 if (data := by_base.get((base := bases.known).id)) is None:
-                    data = by_base[base.id] = self._wrap_packed(pack(frame, base))
+                    data = by_base[base.id] = fan.wrap_packed(pack(frame, base))
                 bases.known = frame
                 outlet.write(data)
-            outlets = whole
         if outlets:
-            data = self._wrap_line(line)
+            data = fan.wrap_line(line)
             for outlet in outlets:
                 if outlet.is_paused:
                     outlet.hold_frame(functools.partial(bytes, data))
                 else:
                     outlet.write(data)
 
-    def _pack_late(self, bases: Bases, frame: Base) -> bytes:
-        packed = pack(frame, bases.known)
-        bases.reset(frame)
-        return self._wrap_packed(packed)
 
-
-_recent_datagrams = _Recent(), _Recent(wants_receipts=True)
+_latest_datagrams = _Latest(), _Latest(wants_receipts=True)
 #: A session, and its address.
 Addressee = tuple[Session, Any]
 
@@ -103,24 +104,29 @@ class DatagramFan:
         to_all = self._sender(*(address for _, address in addressees))
         sessions = [session for session, _ in addressees]
         if not self._is_compact:
-            return functools.partial(_send_datagram, to_all, sessions)
+            return _WholeDatagrams(to_all, sessions).send
         each = [(session, self._sender(address)) for session, address in addressees]
         return _CompactDatagrams(to_all, each, self._clock).send
 
 
-def _send_datagram(to_all: Sink, sessions: list[Session], line: bytes) -> None:
-    if len(line) <= MOST_BYTES:
-        to_all(line)
-    else:
-        _send_by_link(sessions, line)
+@attrs.define(weakref_slot=False)
+class _WholeDatagrams:
+    _to_all: Sink
+    _sessions: list[Session]
+
+    def send(self, line: bytes) -> None:
+        if len(line) <= MOST_BYTES:
+            self._to_all(line)
+        else:
+            _send_by_link(self._sessions, line)
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class _CompactDatagrams:
     _to_all: Sink
     _each: list[tuple[Session, Sink]]
     _clock: IReactorTime
-    _period: int = 0
+    _receipt_due: float = 0
     #: Frames in a row that have fitted nobody's datagram.
     _misses: int = 0
 
@@ -133,9 +139,11 @@ class _CompactDatagrams:
             self._misses += 1
             _send_by_link([session for session, _ in self._each], line)
             return
-        period = int(self._clock.seconds() * _RECEIPTS_A_SECOND)
-        wants_receipt, self._period = period != self._period, period
-        frame, by_base = _recent_datagrams[wants_receipt].find(line)
+        rate = _RECEIPTS_A_SECOND if len(line) > MOST_BYTES else _RECEIPTS_OF_SMALL
+        now = self._clock.seconds()
+        if wants_receipt := now >= self._receipt_due:
+            self._receipt_due = (int(now * rate) + 1) / rate
+        frame, by_base = _latest_datagrams[wants_receipt].find(line)
         too_large = []
         for session, send in self._each:
             bases = session.bases or Bases()

@@ -7,6 +7,7 @@ its transport, which finds that out for itself and tells the protocol in the usu
 import functools
 import select
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +19,7 @@ from gamesrv.net.outlet import socket_of
 # A batch of the dearest commands still takes less than a tick.
 _AT_ONCE = 96
 _READ_BYTES = 8192
+_EPOLLIN = 1
 
 
 class _Intake(BatchReader):
@@ -25,12 +27,14 @@ class _Intake(BatchReader):
 
     def __init__(self, reactor: Any) -> None:
         super().__init__(reactor)
-        self._epoll = select.epoll()
+        self._epoll: Any
+        if sys.platform == "linux":
+            self._epoll = select.epoll()
         self._inlets: dict[int, Inlet] = {}
         self._unread: list[tuple[int, int]] = []
 
     def fileno(self) -> int:
-        return self._epoll.fileno()
+        return int(self._epoll.fileno())
 
     @property
     def clients(self) -> int:
@@ -39,7 +43,7 @@ class _Intake(BatchReader):
     def add(self, inlet: "Inlet") -> None:
         if not self._inlets:
             self._reactor.addReader(self)
-        self._epoll.register(inlet.number, select.EPOLLIN)
+        self._epoll.register(inlet.number, _EPOLLIN)
         self._inlets[inlet.number] = inlet
 
     def remove(self, inlet: "Inlet") -> None:
@@ -110,4 +114,4 @@ class Inlet:
 
 def inlet_for(transport: Any, protocol: Any) -> Inlet | None:
     handle = socket_of(transport)
-    return Inlet(transport, protocol, handle) if handle and hasattr(select, "epoll") else None
+    return Inlet(transport, protocol, handle) if handle and sys.platform == "linux" else None

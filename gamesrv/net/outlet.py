@@ -3,7 +3,6 @@
 import functools
 import socket
 from collections.abc import Callable
-from os import write
 from typing import Any
 
 from twisted.internet.interfaces import IPullProducer, IPushProducer
@@ -78,20 +77,20 @@ class DirectOutlet(Outlet):
     later writes wait behind it.
     """
 
-    __slots__ = ("number",)
+    __slots__ = ("_socket",)
     # A pull producer is resumed whenever the transport's buffer has emptied.
     _IS_PUSH = False
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket) -> None:
         super().__init__(transport, limit)
-        self.number = handle.fileno()
+        self._socket = handle
 
     def write(self, data: bytes) -> None:
         if self.is_paused:
             super().write(data)
             return
         try:
-            sent = write(self.number, data)
+            sent = self._socket.send(data)
         except OSError:
             # The transport will find out whether the socket is full or gone.
             sent = 0
@@ -106,19 +105,14 @@ class DirectOutlet(Outlet):
         super().close()
         self.stopProducing()
 
-    def stopProducing(self) -> None:
-        # The number may soon be another connection's.
-        self.number = -1
-        super().stopProducing()
-
 
 class BatchedOutlet(DirectOutlet):
     """Sends at the end of the reactor's turn, together with all the others."""
 
-    __slots__ = ("_batch", "_unsent")
+    __slots__ = ("_batch", "_unsent", "number")
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket, batch: "_Batch") -> None:
-        self._batch, self._unsent = batch, batch.unsent
+        self._batch, self._unsent, self.number = batch, batch.unsent, handle.fileno()
         super().__init__(transport, limit, handle)
         batch.outlets[self.number] = self
 
@@ -141,6 +135,8 @@ class BatchedOutlet(DirectOutlet):
     def stopProducing(self) -> None:
         self._unsent.pop(self.number, None)
         self._batch.outlets.pop(self.number, None)
+        # The number may soon be another connection's.
+        self.number = -1
         super().stopProducing()
 
 

@@ -4,9 +4,9 @@ import ctypes
 import errno
 import mmap
 import os
+import platform
 import socket
 import struct
-import sys
 from array import array
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,13 +20,15 @@ _SQ_TAIL, _SQ_ARRAY, _CQ_HEAD, _CQ_TAIL, _CQES, _PARAMETER_WORDS = 11, 16, 20, 2
 # The operation, the descriptor, the buffer's address and length, flags, and the entry's number.
 _ENTRY = struct.Struct("B3xi8xQIIQ24x")
 _COMPLETION_BYTES = 16
+# From linux/socket.h.
+_MSG_DONTWAIT, _MSG_NOSIGNAL = 0x40, 0x4000
 
 
 class Ring:
     """Raises OSError where the system lacks or forbids it."""
 
     def __init__(self) -> None:
-        if sys.platform != "linux" or os.uname().machine not in ("x86_64", "aarch64"):
+        if platform.system() != "Linux" or platform.machine() not in ("x86_64", "aarch64"):
             raise OSError("io_uring is not here")
         self._call = ctypes.CDLL(None, use_errno=True).syscall
         self._call.argtypes, self._call.restype = [ctypes.c_long] * 7, ctypes.c_long
@@ -58,7 +60,7 @@ class Ring:
         # An array's strided slices cost a fraction of a memoryview's.
         self._draft = array("I", bytes(_ENTRY.size * SIZE))
         # With MSG_DONTWAIT, each is over when it has been submitted, so nothing outlives `send`.
-        flags = socket.MSG_DONTWAIT | socket.MSG_NOSIGNAL
+        flags = _MSG_DONTWAIT | _MSG_NOSIGNAL
         for index in range(SIZE):
             _ENTRY.pack_into(self._draft, index * _ENTRY.size, _SEND, 0, 0, 0, flags, index)
 

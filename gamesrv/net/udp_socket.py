@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
+import attrs
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.server.sessions.session import Sink
@@ -78,13 +79,13 @@ class BatchSocket:
     """What is sent in one turn of the reactor goes at its end."""
 
     def __init__(self, sock: socket.socket, drops: Counter[str], clock: IReactorTime) -> None:
-        self._socket, self._drops, self._clock = sock, drops, clock
+        self._socket, self._drops, self.clock = sock, drops, clock
         libc = ctypes.CDLL(None)
         types = ctypes.c_int, ctypes.c_void_p, ctypes.c_uint, ctypes.c_int
         self._sendmmsg, self._recvmmsg = libc.sendmmsg, libc.recvmmsg
         self._sendmmsg.argtypes, self._recvmmsg.argtypes = types, (*types, ctypes.c_void_p)
-        self._datagrams: list[bytes] = []
-        self._addressees = bytearray()
+        self.datagrams: list[bytes] = []
+        self.names = bytearray()
         self._addresses = _Addresses()
         self._out, self._in = _Messages(_SENDS_AT_ONCE), _Messages(READS_AT_ONCE)
         self._inbox = mmap.mmap(-1, _READ_BYTES * READS_AT_ONCE)
@@ -92,17 +93,11 @@ class BatchSocket:
 
     def to(self, *addresses: Any) -> Sink:
         names = b"".join(map(_name, addresses))
-        return functools.partial(BatchSocket._enqueue, self, names, len(addresses))
+        return _Addressees(names, len(addresses), self).send
 
-    def _enqueue(self, names: bytes, count: int, datagram: bytes) -> None:
-        if not self._datagrams:
-            self._clock.callLater(0, self._flush)
-        self._datagrams += (datagram,) * count
-        self._addressees += names
-
-    def _flush(self) -> None:
-        datagrams, self._datagrams = self._datagrams, []
-        names, self._addressees = self._addressees, bytearray()
+    def flush(self) -> None:
+        datagrams, self.datagrams = self.datagrams, []
+        names, self.names = self.names, bytearray()
         for start in range(0, len(datagrams), _SENDS_AT_ONCE):
             end = start + _SENDS_AT_ONCE
             self._send(datagrams[start:end], names[start * _NAME_BYTES : end * _NAME_BYTES])
@@ -129,6 +124,20 @@ class BatchSocket:
             )
             start, name = start + _READ_BYTES, name + _NAME_BYTES
         return received
+
+
+@attrs.define(weakref_slot=False)
+class _Addressees:
+    _names: bytes
+    _count: int
+    _batch: BatchSocket
+
+    def send(self, datagram: bytes) -> None:
+        batch = self._batch
+        if not batch.datagrams:
+            batch.clock.callLater(0, batch.flush)
+        batch.datagrams += (datagram,) * self._count
+        batch.names += self._names
 
 
 def _address_of(buffer: Any) -> int:

@@ -8,7 +8,6 @@ import functools
 import itertools
 import struct
 import sys
-from collections import deque
 from typing import Final
 
 import msgspec
@@ -52,7 +51,7 @@ def numbered(line: bytes, wants_receipt: bool = False) -> Base:
 @functools.cache
 def _options(bits: int, is_checked: bool) -> dict[int, int]:
     """Level 1's own tables are slow to clear for a small line, and miss much of a large one."""
-    option = zstd.CompressionParameter
+    option, bits = zstd.CompressionParameter, max(bits, 10)
     return {
         option.compression_level: 1,
         option.hash_log: bits - 1 if bits < 15 else bits - 2,
@@ -64,7 +63,7 @@ def _options(bits: int, is_checked: bool) -> dict[int, int]:
 
 def pack(frame: Base, base: Base, is_checked: bool = False) -> bytes:
     prefix = _Dictionary(base.line, is_raw=True).as_prefix if base.id else None
-    options = _options(max(len(frame.line), len(base.line), 512).bit_length(), is_checked)
+    options = _options((len(frame.line) | len(base.line)).bit_length(), is_checked)
     packed = _Compressor(None, options, prefix).compress(frame.line, _END)
     return _HEADER.pack(frame.id, base.id) + packed[4:]
 
@@ -87,16 +86,18 @@ class Bases:
         #: The newest that it has, or that is on its way by a route that loses nothing.
         self.known = NO_BASE
         #: Those since then that await a receipt.
-        self.offered: deque[Base] | None = None
+        self.offered: list[Base] | None = None
 
     def offer(self, frame: Base) -> None:
-        if self.offered is None:
-            self.offered = deque(maxlen=_MOST_OFFERED)
-        self.offered.append(frame)
+        self.offered = [*self.offered[1 - _MOST_OFFERED :], frame] if self.offered else [frame]
 
     def confirm(self, id: int) -> None:
-        while self.offered and any(frame.id == id for frame in self.offered):
-            self.known = self.offered.popleft()
+        offered = self.offered or []
+        for count, frame in enumerate(offered, 1):
+            if frame.id == id:
+                self.known = frame
+                del offered[:count]
+                return
 
     def reset(self, known: Base = NO_BASE) -> None:
         self.known, self.offered = known, None

@@ -19,6 +19,7 @@ from gamesrv.model.storage import (
 )
 from gamesrv.store import sleepers
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
+from gamesrv.store.direct import execute_directly
 from gamesrv.store.profiles import change_profiles, read_profile
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, seats, worlds
@@ -60,7 +61,7 @@ class SqlJournals(Tables):
 
     @writes_first
     def write(self, db: sa.Connection, batch: Batch) -> Written:
-        if db.execute(_FENCE, {"writer": batch.node, "number": batch.number}).rowcount:
+        if execute_directly(db, _FENCE, writer=batch.node, number=batch.number):
             self._apply(db, batch)
         elif not db.scalar(sa.select(nodes.c.id).where(nodes.c.id == batch.node)):
             raise Fenced("another server has taken this one's worlds over")
@@ -137,8 +138,8 @@ class SqlJournals(Tables):
 
     def _apply(self, db: sa.Connection, batch: Batch) -> None:
         if batch.tails:
-            row = {"node": batch.node, "number": batch.number, "tails": encode(batch.tails)}
-            db.execute(_ADD_BATCH, row)
+            tails = encode(batch.tails)
+            execute_directly(db, _ADD_BATCH, node=batch.node, number=batch.number, tails=tails)
         if not batch.number % _PRUNE_EVERY:
             db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
         rated = [p.account for one in batch.finished if one.is_rated for p in one.people if p]

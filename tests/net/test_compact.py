@@ -11,6 +11,7 @@ from gamesrv.net import fans
 from gamesrv.protocol import compact, signed
 from gamesrv.protocol.inputs import Inputs
 from tests.server.clients import Netcat
+from tests.server.games import Meadow
 from tests.server.harness import ServerCase
 
 TICK = 1 / 30
@@ -100,6 +101,23 @@ class CompactTests(ServerCase):
         self.wait(0.3)
         reader.read()
         self.assertEqual(reader.frames, c.events("frame"))
+
+    def test_a_crowd_that_begins_to_watch_shares_one_view_until_the_match_changes(self):
+        player, *watchers = self.guests("player a b c d")
+        world, encoded, view = self.begin("meadow", player), [], Meadow.view
+        self.patch(Meadow, "view", lambda game, seat: encoded.append(seat) or view(game, seat))
+
+        def first_sight(watcher):
+            watcher.do("watch", world)
+            data = watcher.events("state")[-1]["data"]
+            return data["total"], data["ticks"]
+
+        total, ticks = first_sight(watchers[0])
+        self.assertEqual((first_sight(watchers[1]), encoded), ((total, ticks), [None]))
+        player.write("play add")
+        self.assertEqual(first_sight(watchers[2]), (total + 1, ticks))
+        self.wait(0.1)
+        self.assertEqual(first_sight(watchers[3]), (total + 1, self.game(world).ticks))
 
     def watch_by_udp(self):
         player, watcher = self.guests("player watcher")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+import attrs
 import msgspec
 from msgspec import Raw
 from msgspec.json import decode
 
 from gamesrv.engine.drawings import text_for
-from gamesrv.engine.match import Match
+from gamesrv.engine.match import Entry, Match
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice
 from gamesrv.protocol.messages import Message
@@ -18,10 +19,21 @@ from gamesrv.server.worlds.guard import Guard
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 _FAILED = notice("Sorry, the game has failed to show you this")
+#: What tells a state from another, and its message.
+_Shown = tuple[object, Message]
+
+
+@attrs.frozen
+class _Watched:
+    """What watchers are shown of one moment, by whether they take JSON, and drawings."""
+
+    journal: list[Entry]
+    moment: tuple[float, int]
+    states: dict[tuple[bool, bool], _Shown]
 
 
 class Audience:
-    __slots__ = ("_committer", "_guard", "_needs", "_world", "frames", "viewers")
+    __slots__ = ("_committer", "_guard", "_needs", "_watched", "_world", "frames", "viewers")
 
     def __init__(self, world: int, committer: Committer, guard: Guard) -> None:
         self._world, self._committer, self._guard = world, committer, guard
@@ -29,6 +41,7 @@ class Audience:
         self.viewers: dict[Session, object] = {}
         self.frames = Frames(self.viewers, committer, guard)
         self._needs = 0
+        self._watched: _Watched | None = None
 
     def add(self, session: Session, seat: int | None) -> None:
         self.viewers[session], session.seat, session.play = None, seat, None
@@ -36,7 +49,7 @@ class Audience:
 
     def remove(self, session: Session) -> None:
         del self.viewers[session]
-        session.seat = session.play = None
+        session.seat = session.play = self._watched = None
         self.frames.regroup()
 
     def hold_for(self, batch: int) -> None:
@@ -50,18 +63,13 @@ class Audience:
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
+        self._watched = None
         told = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
-        watched: dict[tuple[bool, bool], tuple[object, Message]] = {}
         for session, last in self.viewers.items():
             seat = session.seat
             output = [message for event, message in told if event.is_for(seat)] if told else []
             if seat in news.shown and not (has_frames and session.is_json):
-                if seat is not None:
-                    key, state = self._state(match, seat, session)
-                elif (kind := (session.is_json, session.drawings)) in watched:
-                    key, state = watched[kind]
-                else:
-                    key, state = watched[kind] = self._state(match, None, session)
+                key, state = self._state(match, seat, session)
                 if key != last:
                     self.viewers[session] = key
                     output.append(state)
@@ -78,18 +86,29 @@ class Audience:
 
     def forget(self) -> None:
         """A new match shows everyone everything afresh."""
+        self._watched = None
         self.frames.forget()
         self.viewers.update(dict.fromkeys(self.viewers))
 
-    def _state(self, match: Match, seat: int | None, like: Session) -> tuple[object, Message]:
-        """A match can go on without its watchers, and a result stands without its last view."""
+    def _state(self, match: Match, seat: int | None, like: Session) -> _Shown:
         if seat is not None and not match.state.result:
             return self._encode_state(match, seat, like)
+        if seat is not None:
+            return self._optional_state(match, seat, like)
+        # A crowd may begin to watch at once. Only time and entries change a match without news.
+        moment = match.state.now, len(match.journal)
+        watched = self._watched
+        if not (watched and watched.journal is match.journal and watched.moment == moment):
+            watched = self._watched = _Watched(match.journal, moment, {})
+        if (kind := (like.is_json, like.drawings)) not in watched.states:
+            watched.states[kind] = self._optional_state(match, None, like)
+        return watched.states[kind]
+
+    def _optional_state(self, match: Match, seat: int | None, like: Session) -> _Shown:
+        """A match can go on without its watchers, and a result stands without its last view."""
         return self._guard.tolerate(self._encode_state, match, seat, like) or (_FAILED, _FAILED)
 
-    def _encode_state(
-        self, match: Match, seat: int | None, like: Session
-    ) -> tuple[object, Message]:
+    def _encode_state(self, match: Match, seat: int | None, like: Session) -> _Shown:
         game, view = match.game, match.view(seat)
         if not like.is_json:
             drawing = text_for(type(game), decode(view))

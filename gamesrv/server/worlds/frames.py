@@ -1,6 +1,7 @@
 """Sends the picture after each tick to the programs in a world. This is the hot path."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 from typing import Any
 
 import attrs
@@ -9,7 +10,7 @@ from msgspec.json import decode
 
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
-from gamesrv.game.state import Parts, sendable
+from gamesrv.game.state import MOST_BYTES, Parts, sendable
 from gamesrv.protocol.events import Frame
 from gamesrv.server.sessions.session import Session, Sink, sinks_for
 from gamesrv.server.timing.committer import Committer
@@ -17,6 +18,8 @@ from gamesrv.server.worlds.guard import Guard
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({5, 12, 24})
+_NOTHING = msgspec.Raw(b"")
+_FIRST = itemgetter(0)
 _encode = msgspec.json.Encoder().encode
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -65,18 +68,14 @@ class Frames:
                 return
             self._picture, self._quiet = picture, 0
             if sink := self._only_sink:
-                sink(sendable(_encode_lines([Frame(match.state.ticks, picture)]), "A frame"))
-                return
+                line = _encode_lines([Frame(match.state.ticks, picture)])
+                if len(line) <= MOST_BYTES:
+                    sink(line)
+                    return
         feeds, is_held = self._group(match), self._needs > self._committer.committed
-        parts: Parts = {}
-        head = b'{"event":"frame","tick":%d,"data":' % match.state.ticks
-        for feed in feeds:
-            if feed.seat is not None and not feed.is_drawn:
-                # What `_line` gives, in fewer calls.
-                line = b"%b%b}\n" % (head, match.view(feed.seat, parts))
-            elif not (line := self._line(match, feed, parts)):
-                continue
-            for sink in feed.sinks:
+        # In order, equal lines come together, and are then packed only once.
+        for line, feed in sorted(zip(self._lines(match, feeds), feeds, strict=True), key=_FIRST):
+            for sink in feed.sinks if line else ():
                 if is_held:
                     self._committer.after(self._needs, sink, line)
                 else:
@@ -95,6 +94,17 @@ class Frames:
             if lossy and (line := self._line(match, feed, {})):
                 for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
                     self._committer.after(self._needs, sink, line)
+
+    def _lines(self, match: Match, feeds: list[_Feed]) -> list[bytes]:
+        parts: Parts = {}
+        head = _encode(Frame(match.state.ticks, _NOTHING))[:-1]
+        return [
+            self._line(match, feed, parts)
+            if feed.seat is None or feed.is_drawn
+            # What `_line` gives, in fewer calls.
+            else b"".join((head, match.view(feed.seat, parts), b"}\n"))
+            for feed in feeds
+        ]
 
     def _line(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
         """Empty if a watcher's view fails, which must not end the match."""
