@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,13 +24,14 @@ from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.model.limits import Limits
 from gamesrv.model.settings import BadSetting, Settings, is_file, load_settings
-from gamesrv.net.listeners import Listeners
+from gamesrv.net.listeners import Listeners, most_watched
 from gamesrv.net.sockets import CannotListen, exists, lan_address, raise_descriptor_limit
 from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
 from gamesrv.own_site.webhooks import ANSWER_SECONDS, Webhooks
+from gamesrv.process import remove_stale, stop_on_signals
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
@@ -37,8 +39,15 @@ from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.timing.collector import Collector
 from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
-from gamesrv.store.engine import UnusableDatabase, parse_url, sqlite_file, starting
-from gamesrv.store.nodes import LEASE_SECONDS, SqlLeases, cluster_name, enrol, take_over
+from gamesrv.store.engine import UnusableDatabase, parse_url, shown, sqlite_file, starting
+from gamesrv.store.nodes import (
+    LEASE_SECONDS,
+    SqlLeases,
+    cluster_name,
+    enrol,
+    take_over,
+    until_ousted,
+)
 from gamesrv.store.service import make_store, open_database
 from gamesrv.store.versions import keep_versions
 from gamesrv.store.webhooks import SqlWebhooks
@@ -83,6 +92,10 @@ class Options(usage.Options):
         except usage.UsageError as error:
             # twistd would bury it under its own help, and end with status 0.
             raise Exit(f"gamesrv: {error}; see: twistd gamesrv --help") from None
+
+    def postOptions(self) -> None:
+        if self.parent and (pid_file := self.parent.get("pidfile")):
+            remove_stale(Path(pid_file))
 
     def parseArgs(self, *words: str) -> None:
         if words:
@@ -143,6 +156,7 @@ class GameService(Service):
             raise Exit(str(error)) from None
         (collector := Collector(self._reactor)).start()
         self._parts.callback(collector.stop)
+        self._reactor.callWhenRunning(stop_on_signals, self._reactor)
 
     def stopService(self) -> Deferred[None]:
         Service.stopService(self)
@@ -190,9 +204,12 @@ class GameService(Service):
             server.worlds.recover(world)
         if self._redis:
             self._join_cluster(SqlLeases(database), name, node)
+        elif not sqlite_file(self._url):
+            ousted = Deferred.fromCoroutine(until_ousted(reactor, SqlLeases(database), node))
+            ousted.addCallback(self._give_way)
         self._log.info(
             "Database {database}; worlds recovered: {worlds}; games: {games}",
-            database=sqlite_file(self._url) or str(self._url),
+            database=shown(self._url),
             worlds=len(server.worlds.by_id),
             games=", ".join(server.catalog.games),
         )
@@ -209,15 +226,25 @@ class GameService(Service):
             port=settings.port,
         )
 
+    def _give_way(self, _: None) -> None:
+        if self.running:
+            self._log.error(
+                "Stopping, because another server took the database while it was cut off"
+            )
+            self._reactor.stop()
+
     def _attainable_limits(self) -> Limits:
         """A full server must refuse in words, before the system runs out of descriptors."""
         limits = self._settings.limits
         # The web port counts its connections apart.
         allowed = raise_descriptor_limit(2 * limits.connections + _OWN_DESCRIPTORS)
+        advice = "raise ulimit -Hn"
+        if (watched := most_watched(self._reactor)) and watched < allowed:
+            allowed, advice = watched, "use Linux, or on macOS, twistd --reactor kqueue"
         room = max(1, allowed - _OWN_DESCRIPTORS)
         if room >= limits.connections:
             return limits
-        self._log.warn("Only {room} connections fit; for more, raise ulimit -Hn", room=room)
+        self._log.warn("Only {room} connections fit; for more, {advice}", room=room, advice=advice)
         return attrs.evolve(limits, connections=room)
 
     def _public_address(self) -> tuple[str, str]:
@@ -243,7 +270,7 @@ class GameService(Service):
         files = Files(server.catalog, server.quotas, settings.site_title)
         sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
         api = Api(*sources, invite_url, settings.site)
-        health = Health(server.clock, server.committer, server.store.journals)
+        health = Health(server.clock, server.committer, server.store.journals, server.peers)
         page = web_site(sessions, dispatch, settings, files, api, health)
         listen.tcp("Web", on, settings.web_port, page, self._tls)
         if self._tls:

@@ -102,10 +102,10 @@ class PostgreSQL(_Service):
         self.process = self._spawn("postgres", "-D", "data", *where, user=user)
         return self._wait_for(lambda: self._execute("SELECT 1"))
 
-    def new_database(self) -> str:
+    def new_database(self, encoding: str = "UTF8") -> str:
         """The URL of an empty one."""
         name = f"gamesrv{next(self._numbers)}"
-        self._execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return self._url(name)
 
     def _url(self, name: str) -> str:

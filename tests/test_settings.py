@@ -136,6 +136,15 @@ class FileTests(SettingsCase):
         self.assertEqual(settings.game, [f"{self.folder}/b.py", "/c.py", "d.e"])
         self.assertEqual((settings.certificate, settings.key), (f"{Path.home()}/f", "k"))
 
+    def test_that_folder_may_have_any_name(self):
+        for name in "a%20b", "why?", "50% #1 @home":
+            (folder := self.folder / name).mkdir()
+            (folder / "c.toml").write_text('database = "sqlite:///my%20own.db?timeout=1"')
+            url = parse_url(load_settings(str(folder / "c.toml"), {}).database)
+            self.assertEqual(
+                (url.database, url.query), (str(folder / "my own.db"), {"timeout": "1"})
+            )
+
     def test_a_mistake_is_named(self):
         for toml, message in {
             "prot = 1": "unknown key prot; did you mean port",

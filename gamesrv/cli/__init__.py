@@ -3,6 +3,7 @@
 import argparse
 import ast
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,9 @@ from pathlib import Path
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        # On Windows, a pipe or a file gets a code page that lacks most characters.
+        sys.stdout.reconfigure(errors="replace")
     try:
         args = _parser(words).parse_args(words)
         return int(args.run(args) or 0)

@@ -25,10 +25,13 @@ def run(args: argparse.Namespace) -> int:
     is_world = bool(args.target and args.target.isdecimal())
     if args.watch and not is_world:
         return fail("--watch needs a world's number")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM", "dumb") == "dumb":
+    is_dumb = sys.platform != "win32" and os.environ.get("TERM", "dumb") == "dumb"
+    if is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return fail("play needs a terminal that can move its cursor; for a program, use: bot")
     try:
-        with log_in(args, os.environ.get("USER") or "player") as client:
+        with log_in(
+            args, os.environ.get("USER") or os.environ.get("USERNAME") or "player"
+        ) as client:
             app = App(client, args.options)
             if args.watch:
                 client.request("watch", args.target, world_password())

@@ -114,6 +114,8 @@ class Bus:
             connection.transport.setTcpNoDelay(True)
             if address.password:
                 await connection.auth(address.password, address.username)
+        # Nobody listens there. A user that may not publish is told so now.
+        await self._connections[0].publish(f"{self.channels[0]}:probe", b"")
         connection.messageReceived = lambda pattern, channel, message: self._on_message(message)
         # Redis confirms each channel with a reply of its own.
         for channel in self.channels:

@@ -4,9 +4,9 @@ import contextlib
 import heapq
 import itertools
 import math
-import resource
 import selectors
 import socket
+import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import Self
@@ -24,9 +24,12 @@ Action = Callable[[float], None]
 
 class Poller:
     def __init__(self) -> None:
-        with contextlib.suppress(ValueError, OSError):
-            most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        if sys.platform != "win32":
+            import resource
+
+            with contextlib.suppress(ValueError, OSError):
+                most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self._selector = selectors.DefaultSelector()
         self._sockets: list[socket.socket] = []
         #: Each is called every few milliseconds, for as long as it is here.

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 import attrs
 import msgspec
@@ -132,9 +133,11 @@ def _read(file: Path) -> Settings:
     values = msgspec.to_builtins(Settings())
     given = _overlay(values, tomllib.loads(file.read_text("utf-8-sig")))
     settings = msgspec.convert(values, Settings)
-    database, path = settings.database, settings.database.removeprefix(_SQLITE)
-    if "database" in given and path not in (database, "", ":memory:"):
-        database = _SQLITE + anchored(path)
+    database = settings.database
+    path, mark, query = database.removeprefix(_SQLITE).partition("?")
+    if "database" in given and database.startswith(_SQLITE) and path not in ("", ":memory:"):
+        escaped = anchored(unquote(path)).replace("%", "%25").replace("?", "%3F")
+        database = _SQLITE + escaped + mark + query
     return attrs.evolve(
         settings,
         database=database,

@@ -252,7 +252,7 @@ class Records(Protocol):
     def get(self, id: int, reader: Identity | None, /) -> Deferred[tuple[Listing, Record]]: ...
 
     def history(
-        self, player: Identity | str | None, page: int, reader: Identity | None, /
+        self, player: Identity | str | None, page: int, reader: Identity | None, game: str = "", /
     ) -> Deferred[list[Listing]]:
         """Newest first: of an identity, of the account with this name, or of everyone."""
 

@@ -1,8 +1,9 @@
 """Listening sockets, with the options that Twisted's own do not offer."""
 
-import resource
 import socket
+import sys
 from contextlib import ExitStack, suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 
 import ifaddr
 
@@ -13,7 +14,9 @@ _TCP_OPTIONS = {
     "TCP_NODELAY": 1,
     # Or megabytes of stale frames would queue for a slow reader before any was skipped.
     "TCP_NOTSENT_LOWAT": 16384,
+    # The same option, by its names on Linux or Windows, and on macOS.
     "TCP_KEEPIDLE": 60,
+    "TCP_KEEPALIVE": 60,
     "TCP_KEEPINTVL": 10,
     "TCP_KEEPCNT": 3,
     "TCP_USER_TIMEOUT": 90_000,
@@ -24,12 +27,16 @@ class CannotListen(Exception):
     """Says where, and why not."""
 
 
-def bind(interface: str, port: int, kind: socket.SocketKind) -> socket.socket:
+def bind(
+    interface: str, port: int, kind: socket.SocketKind, *, shares_port: bool = False
+) -> socket.socket:
     try:
         with ExitStack() as on_failure:
             family = socket.AF_INET6 if ":" in interface else socket.AF_INET
             sock = on_failure.enter_context(socket.socket(family, kind))
             _set_options(sock)
+            if shares_port:
+                _share_port(sock, True)
             # This keeps the zone of an address such as fe80::1%eth0.
             sock.bind(socket.getaddrinfo(interface, port, family, kind)[0][4])
             if kind == socket.SOCK_STREAM:
@@ -41,6 +48,30 @@ def bind(interface: str, port: int, kind: socket.SocketKind) -> socket.socket:
             f"Cannot listen on {interface}, {protocol} port {port}: {error.strerror}"
         ) from None
     return sock
+
+
+def bind_datagrams(interface: str, port: int) -> list[socket.socket]:
+    """An answer must come from the address that was asked, so each address gets a socket.
+
+    The one on all interfaces serves the addresses that the machine gets later.
+    """
+    sockets = [bind(interface, port, socket.SOCK_DGRAM)]
+    if ip_address(interface).is_unspecified:
+        _share_port(sockets[0], True)
+        for address in _own_addresses():
+            if address.version == ip_address(interface).version:
+                with suppress(CannotListen):
+                    sockets.append(bind(str(address), port, socket.SOCK_DGRAM, shares_port=True))
+        # Or another program could take the datagrams.
+        for sock in sockets:
+            _share_port(sock, False)
+    return sockets
+
+
+def _share_port(sock: socket.socket, is_shared: bool) -> None:
+    # Windows needs no such option, and with it, would let a second server bind.
+    if sys.platform != "win32":
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, is_shared)
 
 
 def exists(interface: str) -> bool:
@@ -63,8 +94,10 @@ def _set_options(sock: socket.socket) -> None:
             with suppress(OSError):
                 sock.setsockopt(socket.SOL_SOCKET, option, _UDP_BUFFER)
         return
+    # To start again at once, while old connections linger.
+    _share_port(sock, True)
     # Telnet sends one byte of its ^C as urgent data, which would otherwise go missing.
-    for option in socket.SO_REUSEADDR, socket.SO_KEEPALIVE, socket.SO_OOBINLINE:
+    for option in socket.SO_KEEPALIVE, socket.SO_OOBINLINE:
         sock.setsockopt(socket.SOL_SOCKET, option, 1)
     for name, value in _TCP_OPTIONS.items():
         if hasattr(socket, name):
@@ -73,6 +106,10 @@ def _set_options(sock: socket.socket) -> None:
 
 def raise_descriptor_limit(wanted: int) -> int:
     """Gives how many of those can be had."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     while soft != resource.RLIM_INFINITY and allowed > soft:
@@ -88,6 +125,11 @@ def raise_descriptor_limit(wanted: int) -> int:
 
 def lan_address() -> str:
     """This machine's address as others on its network would use it."""
-    addresses = (one.ip for adapter in ifaddr.get_adapters() for one in adapter.ips)
-    usable = (a for a in addresses if isinstance(a, str) and not a.startswith(("127.", "169.254.")))
+    usable = (str(one) for one in _own_addresses() if one.version == 4 and not one.is_loopback)
     return next(usable, socket.gethostname())
+
+
+def _own_addresses() -> list[IPv4Address | IPv6Address]:
+    given = (one.ip for adapter in ifaddr.get_adapters() for one in adapter.ips)
+    addresses = (ip_address(one if isinstance(one, str) else one[0]) for one in given)
+    return [address for address in addresses if not address.is_link_local]

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import sqlalchemy as sa
 
-from gamesrv.store.engine import UnusableDatabase, existing, sqlite_file, starting
+from gamesrv.store.engine import UnusableDatabase, existing, shown, sqlite_file, starting
 from gamesrv.store.schema import counters, metadata, nodes, versions
 from gamesrv.store.service import claim
 
@@ -26,7 +26,9 @@ def copy_database(source: sa.URL, target: sa.URL) -> dict[str, int]:
                 if table in _BOOKKEEPING:
                     new.execute(table.delete())
                 elif new.execute(table.select().limit(1)).first():
-                    raise UnusableDatabase(f"The database {target} is not empty: it has {table}")
+                    raise UnusableDatabase(
+                        f"The database {shown(target)} is not empty: it has {table}"
+                    )
             return {table.name: _copy_table(table, old, new) for table in metadata.sorted_tables}
 
 

@@ -1,10 +1,12 @@
 """Opens a database and brings it to this release's schema."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import alembic.command
 import alembic.config
@@ -14,12 +16,19 @@ from alembic.script import ScriptDirectory
 
 _MIGRATIONS = Path(__file__).resolve().with_name("migrations")
 _BUSY_SECONDS = 2
-_POSTGRESQL = {
-    "connect_timeout": 3,
-    "tcp_user_timeout": 10_000,
-    # A node that is paused inside a transaction must not keep its locks past its lease.
-    "options": "-c idle_in_transaction_session_timeout=4s -c lock_timeout=10s",
-}
+# The first with RETURNING.
+_OLDEST_SQLITE = 3, 35
+_SQLITE = "sqlite:///"
+_POSTGRESQL_DEFAULTS = {"connect_timeout": "3", "tcp_user_timeout": "10000"}
+# A node that is paused inside a transaction must not keep its locks past its lease. These are set
+# after connecting, since PgBouncer refuses `options`, and what the URL's own have set stays.
+_SET_TIMEOUTS = """
+    SELECT set_config(name, ours, false) FROM pg_settings JOIN (VALUES
+        ('idle_in_transaction_session_timeout', '4s'),
+        ('idle_session_timeout', '0'),
+        ('lock_timeout', '10s')
+    ) AS timeouts (name, ours) USING (name) WHERE source <> 'client'
+"""
 #: Keys of PostgreSQL's advisory locks. A node adds its protocol's number to the last.
 MIGRATING, SERVING, SPEAKING = 0x67616D01, 0x67616D02, 0x67620000
 
@@ -36,11 +45,21 @@ def sqlite_file(url: sa.URL) -> Path | None:
     return Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
 
 
+def shown(url: sa.URL) -> str:
+    """For a message or the log. A URL's query may hold a password too."""
+    return str(sqlite_file(url) or url.set(query={}))
+
+
 def parse_url(text: str) -> sa.URL:
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
         raise UnusableDatabase("The database must be a URL, such as sqlite:///gamesrv.db") from None
+    if text.startswith(_SQLITE):
+        # Only some releases of SQLAlchemy do this.
+        url = url.set(database=unquote(text.removeprefix(_SQLITE).partition("?")[0]))
+    if "@" in (url.host or ""):
+        raise UnusableDatabase("In the database's password, write @ as %40")
     if url.drivername == "postgres":
         # As many hosting services spell it.
         url = url.set(drivername="postgresql")
@@ -73,10 +92,11 @@ def existing(url: sa.URL, *, of_any_release: bool = False) -> Iterator[sa.Engine
             with engine.begin() as connection:
                 current = _format_of(connection)
             if not current:
-                raise NoDatabase(f"No server has used the database {url}")
+                raise NoDatabase(f"No server has used the database {shown(url)}")
             if not of_any_release and _upgrades(current, url):
                 raise UnusableDatabase(
-                    f"An older release wrote the database {url}; start the server to upgrade it"
+                    f"An older release wrote the database {shown(url)}; "
+                    "start the server to upgrade it"
                 )
             yield engine
     finally:
@@ -98,7 +118,7 @@ def explained(url: sa.URL) -> Iterator[None]:
         raise UnusableDatabase("PostgreSQL needs gamesrv's extra: cluster") from None
     except (OSError, sa.exc.SQLAlchemyError) as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
-        raise UnusableDatabase(f"Cannot use the database {url}: {cause}") from None
+        raise UnusableDatabase(f"Cannot use the database {shown(url)}: {cause}") from None
 
 
 @contextmanager
@@ -110,14 +130,34 @@ def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
 
 def create_engine(url: sa.URL) -> sa.Engine:
     with explained(url):
-        if not (file := sqlite_file(url)):
-            return sa.create_engine(url, hide_parameters=True, connect_args=_POSTGRESQL)
-        # SQLite gives its other files the same mode.
-        with suppress(FileExistsError):
-            os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
-        # With no isolation level, the driver leaves BEGIN to us.
-        arguments = {"timeout": _BUSY_SECONDS, "isolation_level": None}
-        engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments)
+        file = sqlite_file(url)
+        return _sqlite_engine(url, file) if file else _postgresql_engine(url)
+
+
+def _postgresql_engine(url: sa.URL) -> sa.Engine:
+    arguments = {key: value for key, value in _POSTGRESQL_DEFAULTS.items() if key not in url.query}
+    arguments["client_encoding"] = "utf8"
+    engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments)
+    sa.event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    connection.execute(_SET_TIMEOUTS)
+    connection.commit()
+
+
+def _sqlite_engine(url: sa.URL, file: Path) -> sa.Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UnusableDatabase(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and gamesrv needs 3.35 or later"
+        )
+    # SQLite gives its other files the same mode.
+    with suppress(FileExistsError):
+        os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
+    # With no isolation level, the driver leaves BEGIN to us.
+    arguments = {"timeout": _BUSY_SECONDS, "isolation_level": None}
+    engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments)
     sa.event.listen(engine, "connect", _prepare_sqlite)
     sa.event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -127,6 +167,8 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
     # Foreign keys stay unenforced: with them on, a migration that rebuilds a table loses rows.
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")
+    # On macOS, a plain fsync leaves the data in the drive's cache.
+    connection.execute("PRAGMA fullfsync=ON")
     connection.execute(f"PRAGMA journal_size_limit={16 * 2**20}")
 
 
@@ -139,12 +181,23 @@ def _begin_sqlite(connection: sa.Connection) -> None:
 def migrate(engine: sa.Engine) -> None:
     with starting(engine) as connection:
         if not sqlite_file(engine.url):
+            _require_unicode(connection)
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATING)))
         current = _format_of(connection)
         if not current and sqlite_file(engine.url) and sa.inspect(connection).get_table_names():
-            raise UnusableDatabase(f"Another program wrote the database {engine.url}")
+            raise UnusableDatabase(f"Another program wrote the database {shown(engine.url)}")
         if _upgrades(current, engine.url):
             alembic.command.upgrade(_alembic_config(connection=connection), "head")
+
+
+def _require_unicode(connection: sa.Connection) -> None:
+    encoding = connection.scalar(sa.text("SHOW server_encoding"))
+    # SQL_ASCII keeps whatever bytes it is given.
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise UnusableDatabase(
+            f"The database {shown(connection.engine.url)} is in {encoding}, which cannot hold "
+            "every name; use one made by: createdb -E UTF8 -T template0 --locale C"
+        )
 
 
 def _alembic_config(**attributes: object) -> alembic.config.Config:
@@ -163,6 +216,6 @@ def _upgrades(current: str | None, url: sa.URL) -> int:
     newest_first = [*(script.revision for script in scripts), None]
     if current not in newest_first:
         raise UnusableDatabase(
-            f"A newer release wrote the database {url} (format {current}); upgrade gamesrv"
+            f"A newer release wrote the database {shown(url)} (format {current}); upgrade gamesrv"
         )
     return newest_first.index(current)

@@ -6,12 +6,16 @@ paused or cut off can never write to a world that it has lost.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import sqlalchemy as sa
 from msgspec.json import decode, encode
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from gamesrv.model.storage import StoredWorld, Tail
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store.database import Tables, reads, writes_first
 from gamesrv.store.records import receipt_of
 from gamesrv.store.schema import batches, counters, nodes, records, worlds
@@ -122,6 +126,15 @@ class SqlLeases(Tables):
     def owners(self, db: sa.Connection, ids: Sequence[int]) -> dict[int, int]:
         rows = db.execute(sa.select(worlds.c.id, worlds.c.node).where(worlds.c.id.in_(ids)))
         return {row.id: row.node for row in rows}
+
+
+async def until_ousted(clock: IReactorTime, leases: SqlLeases, node: int) -> None:
+    """A lone server that is cut off from PostgreSQL loses its lock, and another may start."""
+    while True:
+        await deferLater(clock, 1)
+        with suppress(CommandError):
+            if node not in await leases.enrolled():
+                return
 
 
 def cluster_name(db: sa.Connection) -> str:

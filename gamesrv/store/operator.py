@@ -13,7 +13,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import SqlAccounts, find_account, require_account
 from gamesrv.store.database import Database
-from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, sqlite_file
+from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, shown
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts
 
@@ -37,8 +37,7 @@ class Operator:
         if is_first:
             open_engine(self._url).dispose()
         self._change(lambda store: store.register(name, password))
-        place = sqlite_file(self._url) or self._url
-        return f"Added {name}" + f" to a new database, {place}" * is_first
+        return f"Added {name}" + f" to a new database, {shown(self._url)}" * is_first
 
     def reset(self, name: str, ask: Callable[[], str]) -> str:
         self._read(lambda db: require_account(db, name))
@@ -70,7 +69,9 @@ class Operator:
             maybeDeferred(change, store).addBoth(outcomes.append)
         if isinstance(outcome := outcomes[0], Failure):
             if getattr(outcome.value, "code", None) == "unavailable":
-                raise UnusableDatabase(f"The database {self._url} is locked, full or read-only")
+                raise UnusableDatabase(
+                    f"The database {shown(self._url)} is locked, full or read-only"
+                )
             outcome.raiseException()
         return cast(T, outcome)
 

@@ -99,9 +99,16 @@ class SqlRecords(Tables):
 
     @reads
     def history(
-        self, db: sa.Connection, player: Identity | str | None, page: int, reader: Identity | None
+        self,
+        db: sa.Connection,
+        player: Identity | str | None,
+        page: int,
+        reader: Identity | None,
+        game: str = "",
     ) -> list[Listing]:
         query = sa.select(*_LISTED).where(_visible_to(reader))
+        if game:
+            query = query.where(records.c.game == game)
         if isinstance(player, str):
             player = identity_of(require_account(db, player))
         if player:

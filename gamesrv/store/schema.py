@@ -168,6 +168,7 @@ records = sa.Table(
     sa.Column("body", sa.LargeBinary, nullable=False),
     sa.Column("journal", sa.LargeBinary),
     sa.UniqueConstraint("world", "match", name="one_record_a_match"),
+    sa.Index("records_by_game", "game", "id"),
 )
 
 participants = sa.Table(

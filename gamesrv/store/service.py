@@ -4,10 +4,8 @@ import os
 import threading
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import filelock
 import sqlalchemy as sa
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
@@ -16,26 +14,14 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.storage import Store
 from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
-from gamesrv.store.engine import (
-    SERVING,
-    SPEAKING,
-    UnusableDatabase,
-    create_engine,
-    explained,
-    migrate,
-    sqlite_file,
-)
+from gamesrv.store.engine import create_engine, explained, migrate, sqlite_file
 from gamesrv.store.journals import Outbox, SqlJournals
+from gamesrv.store.lock import lock_postgresql, lock_sqlite
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
 
 _daemon = partial(threading.Thread, daemon=True)
 _STOP_SECONDS = 1
-_STRANGERS = sa.text("""
-    SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
-    WHERE locktype = 'advisory' AND classid = 0 AND datname = current_database()
-    GROUP BY pid HAVING bool_or(objid = :serving) AND NOT bool_or(objid = :ours)
-""")
 
 
 def make_store(
@@ -75,36 +61,10 @@ def claim(url: sa.URL, exits: ExitStack, protocol: int | None = None) -> sa.Engi
     """Keep other servers out of a database, and only then upgrade it."""
     with explained(url):
         if file := sqlite_file(url):
-            _lock_sqlite(file, exits)
+            lock_sqlite(file, exits)
         engine = create_engine(url)
         exits.callback(engine.dispose)
         if not file:
-            _lock_postgresql(engine, exits, protocol)
+            lock_postgresql(engine, exits, protocol)
     migrate(engine)
     return engine
-
-
-def _lock_postgresql(engine: sa.Engine, exits: ExitStack, protocol: int | None) -> None:
-    holder = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
-    exits.callback(holder.invalidate)
-    if protocol:
-        holder.execute(sa.select(sa.func.pg_advisory_lock_shared(SPEAKING + protocol)))
-    lock = sa.func.pg_try_advisory_lock_shared if protocol else sa.func.pg_try_advisory_lock
-    if not holder.scalar(sa.select(lock(SERVING))):
-        raise UnusableDatabase(
-            f"Another server is using the database {engine.url}; only nodes with --redis share one"
-        )
-    if protocol and holder.scalar(_STRANGERS, {"serving": SERVING, "ours": SPEAKING + protocol}):
-        raise UnusableDatabase(
-            f"Nodes of another release are using the database {engine.url}, and this one cannot "
-            f"talk to them (its protocol is {protocol}). Stop them all first; no match is lost"
-        )
-
-
-def _lock_sqlite(file: Path, exits: ExitStack) -> None:
-    if not file.parent.is_dir():
-        raise UnusableDatabase(f"Cannot open the database {file}: its folder does not exist")
-    try:
-        exits.enter_context(filelock.FileLock(f"{file}.lock", timeout=0, mode=0o600))
-    except filelock.Timeout:
-        raise UnusableDatabase(f"Another server is using the database {file}") from None

@@ -118,7 +118,8 @@ class Api:
         if name == "-" and not reader:
             raise CommandError("not_authenticated", "Your own history needs your token")
         player = reader if name == "-" else name or None
-        listings = await self._store.records.history(player, _page(request), reader)
+        game = request.parameter("game") and self._game(request.parameter("game"))
+        listings = await self._store.records.history(player, _page(request), reader, game)
         return json_response({"records": listings})
 
     async def _record(self, request: Request, id: str) -> Response:

@@ -40,7 +40,8 @@ def _is_loopback(host: str) -> bool:
 
 
 class Doorkeeper:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, takes_any_name: bool = False) -> None:
+        self._takes_any_name = takes_any_name
         public = urlsplit((settings.public_url or "").lower())
         self._names = {"localhost", public.hostname, *(name.lower() for name in settings.host)}
         self._origins = set(settings.origins)
@@ -71,7 +72,8 @@ class Doorkeeper:
     def _our_name(self, headers: Headers) -> str:
         # Browsers always send one; load balancers' checks may not.
         parsed = _HOST.fullmatch(header(headers, "Host").lower() or "localhost")
-        if parsed and ((name := parsed[1] or parsed[2]) in self._names or _address(name)):
+        name = parsed[1] or parsed[2] if parsed else ""
+        if self._takes_any_name or name in self._names or _address(name):
             return name
         raise CommandError(
             "forbidden_host", "This server does not go by that name; its operator can add --host"

@@ -235,9 +235,11 @@ class GuardedSite(ServerFactory):
         settings: Settings,
         handler: Handler,
         origins: Sequence[str] = (),
+        *,
+        takes_any_name: bool = False,
     ) -> None:
         self.sessions, self.handler, self.origins = sessions, handler, Origins(origins)
-        self.doorkeeper = Doorkeeper(settings)
+        self.doorkeeper = Doorkeeper(settings, takes_any_name=takes_any_name)
         own, each = sessions.limits, CONNECTIONS_PER_BROWSER
         limits = attrs.evolve(
             own,

@@ -1,10 +1,11 @@
-"""/healthz: whether the database takes a write."""
+"""/healthz: whether the database takes a write, and a node reaches Redis."""
 
 from twisted.internet import defer
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.model.storage import Journals
 from gamesrv.protocol.errors import CommandError, unavailable
+from gamesrv.server.peers import Peers
 from gamesrv.server.recent import Recent
 from gamesrv.server.timing.committer import Committer
 from gamesrv.web.responses import Response, json_response
@@ -14,14 +15,19 @@ _SHARED_SECONDS = 1
 
 
 class Health:
-    def __init__(self, clock: IReactorTime, committer: Committer, journals: Journals) -> None:
+    def __init__(
+        self, clock: IReactorTime, committer: Committer, journals: Journals, peers: Peers
+    ) -> None:
         self._clock, self._committer, self._journals = clock, committer, journals
+        self._peers = peers
         self._takes_writes = Recent(clock, self._probe)
         self._is_probing = False
 
     async def answer(self) -> Response:
         if self._committer.write_error or not await self._takes_writes.get():
             raise unavailable()
+        if (cluster := self._peers.cluster) and cluster.was_cut_off_within(0):
+            raise CommandError("unavailable", "This node cannot reach Redis")
         return json_response({"ok": True})
 
     async def _probe(self) -> tuple[bool, float]:

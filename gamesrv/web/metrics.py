@@ -83,4 +83,5 @@ def metrics_site(node: Node, settings: Settings, webhooks: Webhooks | None) -> G
     async def answer(request: Request) -> Response:
         return Response(generate_latest(registry), CONTENT_TYPE_LATEST)
 
-    return GuardedSite(node.sessions, settings, answer)
+    # Prometheus asks by whatever name it has found the machine under.
+    return GuardedSite(node.sessions, settings, answer, takes_any_name=True)

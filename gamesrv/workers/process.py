@@ -85,7 +85,10 @@ def main() -> None:
     # A terminal and systemd signal every process, but the server must first save its matches.
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
+    else:
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         # The server's ticks come first.
         os.nice(10)
     jobs, answers = _take_standard_streams()

@@ -184,7 +184,7 @@ class TimeFaultTests(ServerCase):
         # Like a reactor's, this clock's seconds are the wall clock's.
         clock, steps = self.clock, []
         clock.seconds = lambda: clock.rightNow + sum(steps)
-        self.patch(time, "monotonic", lambda: clock.rightNow)
+        self.patch(time, "perf_counter", lambda: clock.rightNow)
         make_monotonic(clock)
         for step in 3600, -7200:
             steps.append(step)

@@ -133,8 +133,7 @@ class ThreadTests(_Tests, SynchronousTestCase):
     number = signal.SIGABRT
 
     def setUp(self):
-        self.addCleanup(setattr, signal, "setitimer", signal.setitimer)
-        del signal.setitimer
+        self.patch(watchdog, "_TimerPulses", watchdog._ThreadPulses)
         super().setUp()
 
     def test_time_without_pulses_blames_nobody(self):

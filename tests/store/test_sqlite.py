@@ -26,6 +26,12 @@ class SqliteTests(WholeStoreMixin, SynchronousTestCase):
     def test_a_commit_waits_for_the_disk(self):
         with self.engine.connect() as db:
             self.assertEqual(db.exec_driver_sql("PRAGMA synchronous").scalar(), 2)
+            self.assertEqual(db.exec_driver_sql("PRAGMA fullfsync").scalar(), 1)
+
+    def test_an_sqlite_that_is_too_old_is_refused(self):
+        self.patch(sqlite3, "sqlite_version_info", (3, 34, 1))
+        error = self.assertRaises(UnusableDatabase, open_engine, self.url)
+        self.assertIn("needs 3.35", str(error))
 
     def test_a_locked_database_refuses_writes_until_it_is_free(self):
         self.register("a")

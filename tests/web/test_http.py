@@ -42,7 +42,7 @@ class HttpTests(WebCase):
         self.assertEqual(self.fetch("/", method="POST").status, 405)
         self.assertIn("default-src 'none'", self.fetch("/").headers["Content-Security-Policy"])
         self.assertIn(b"gamesrv_sessions", self.fetch("/metrics", port=metrics).body)
-        self.assertEqual(self.fetch("/", {"Host": "other.example"}, port=metrics).status, 403)
+        self.assertEqual(self.fetch("/metrics", {"Host": "node-1.lan"}, port=metrics).status, 200)
         self.assertNotIn("/api/", self.server.log)
 
     def test_every_answer_is_dated(self):
@@ -108,6 +108,17 @@ class HttpTests(WebCase):
         scenes = json.loads(gzip.decompress(packed))["scenes"]
         self.assertEqual({scene["view"]["hand"] for scene in scenes}, {None})
         self.assertEqual(self.json(f"{path}/replay?from=2", token)["scenes"], scenes[1:])
+
+    def test_records_of_one_game(self):
+        self.serve()
+        ann = self.guest("ann")
+        ann.do("join", ann.do("run", "snake", "players=1")["world"])
+        ann.do("play", "left")
+        ann.event("result")
+        token = {"Authorization": f"Bearer {ann.do('token')['token']}"}
+        for query, count in {"game=Snake": 1, "game=rps": 0, "game=rps&player=-": 0}.items():
+            self.assertEqual(len(self.json(f"/api/records?{query}", token)["records"]), count)
+        self.assertEqual(self.fetch("/api/records?game=chess").status, 404)
 
     def test_a_long_replay_comes_in_parts(self):
         self.serve()

@@ -23,6 +23,11 @@ _KEY_NAMES = {
 }
 _CHARACTER_NAMES = {"\x7f": "Backspace", "\b": "Backspace", "\x04": "EndOfFile"}
 
+if sys.platform == "win32":
+    _CLOSED = signal.SIGBREAK
+else:
+    _CLOSED = signal.SIGHUP
+
 
 class Screen:
     def __init__(self, terminal: blessed.Terminal) -> None:
@@ -64,7 +69,7 @@ class Screen:
 def open_screen() -> Iterator[Screen]:
     """Leaves the terminal as it was found, however the program ends."""
     terminal = blessed.Terminal()
-    for number in signal.SIGTERM, signal.SIGHUP:
+    for number in signal.SIGTERM, _CLOSED:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
     with terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor():
         yield Screen(terminal)

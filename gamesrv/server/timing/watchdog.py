@@ -37,7 +37,10 @@ class Watchdog:
 
     def __init__(self, clock: IReactorTime, seconds: float, is_game: Callable[[str], bool]) -> None:
         self._seconds, self._is_game = seconds, is_game
-        self._pulses = _TimerPulses() if hasattr(signal, "setitimer") else _ThreadPulses()
+        if sys.platform == "win32":
+            self._pulses = _ThreadPulses()
+        else:
+            self._pulses = _TimerPulses()
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
         self._undo = ExitStack()
@@ -130,19 +133,21 @@ class _Unwinder:
             self._end()
 
 
-class _TimerPulses:
-    """A real signal, which also gets into a sleep, a blocking read and a regular expression."""
+if sys.platform != "win32":
 
-    def __init__(self) -> None:
-        self.number = signal.SIGALRM
+    class _TimerPulses:
+        """A real signal, which also gets into a sleep, a blocking read and a regular expression."""
 
-    def put_off(self) -> None:
-        signal.setitimer(signal.ITIMER_REAL, 2 * _PULSE, _PULSE)
+        def __init__(self) -> None:
+            self.number = signal.SIGALRM
 
-    start = put_off
+        def put_off(self) -> None:
+            signal.setitimer(signal.ITIMER_REAL, 2 * _PULSE, _PULSE)
 
-    def stop(self) -> None:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        start = put_off
+
+        def stop(self) -> None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class _ThreadPulses:

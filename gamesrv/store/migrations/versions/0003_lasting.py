@@ -19,6 +19,7 @@ def upgrade() -> None:
     op.create_index("worlds_due", "worlds", ["node", "due"])
     listed = sa.text("listing IS NOT NULL")
     op.create_index("worlds_listed", "worlds", ["id"], sqlite_where=listed, postgresql_where=listed)
+    op.create_index("records_by_game", "records", ["game", "id"])
     op.add_column("seats", sa.Column("is_to_move", sa.Boolean()))
     op.add_column("seats", sa.Column("name", sa.Text()))
     op.execute("INSERT INTO counters VALUES ('uptime', 0), ('profiles', 0)")
