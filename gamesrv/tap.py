@@ -40,6 +40,7 @@ from gamesrv.server.timing.collector import Collector
 from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
 from gamesrv.store.engine import UnusableDatabase, parse_url, shown, sqlite_file, starting
+from gamesrv.store.moderation import read_orders
 from gamesrv.store.nodes import (
     LEASE_SECONDS,
     SqlLeases,
@@ -178,7 +179,7 @@ class GameService(Service):
         store = make_store(database, passwords, limits, outbox.add if outbox else None)
         with starting(database.engine) as db:
             node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
-            name = cluster_name(db)
+            name, orders = cluster_name(db), read_orders(db)
             # Now, so that records of format 0001 outlast the next edit too.
             keep_versions(db, self._games.values())
         self.server = server = Server(
@@ -193,6 +194,9 @@ class GameService(Service):
             trusted=settings.trusted,
             admission=self._admission,
         )
+        server.moderator.enforce(orders)
+        if orders.guests:
+            self._log.info("An admin has overruled the setting: guests {now}", now=orders.guests)
         self._webhooks = self._send_webhooks(outbox) if outbox else None
         host, page = self._public_address()
         self._listen(server, page if settings.public_url or settings.lan else None)
@@ -269,7 +273,9 @@ class GameService(Service):
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
         files = Files(server.catalog, server.quotas, settings.site_title)
         sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
-        api = Api(*sources, invite_url, settings.site)
+        api = Api(
+            *sources, invite_url, lambda: settings.site | {"guests": sessions.admission.guests}
+        )
         health = Health(server.clock, server.committer, server.store.journals, server.peers)
         page = web_site(sessions, dispatch, settings, files, api, health)
         listen.tcp("Web", on, settings.web_port, page, self._tls)
@@ -321,7 +327,7 @@ def _admission(reactor: Any, settings: Settings) -> Admission:
         settings.registration == "open",
         verify,
         settings.passwords != "off",
-        settings.guests != "off",
+        settings.guests,
     )
 
 

@@ -20,7 +20,7 @@ _ACTIONS = {
     "reset": "set a new password, which ends the account's sessions and tokens",
     "ban": "shut an account out, and end its sessions and tokens",
     "unban": "let an account back in",
-    "admin": "let an account kick, ban and announce",
+    "admin": "let an account use the admin's commands and screen",
     "unadmin": "take those rights away",
 }
 

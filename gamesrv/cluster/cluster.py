@@ -77,6 +77,7 @@ class RedisCluster:
             _Chore(services, self._lease.renew): _RENEW_SECONDS,
             self._adopting: _RENEW_SECONDS,
             _Chore(services, self._shun_the_ousted): _RENEW_SECONDS,
+            _Chore(services, node.moderator.refresh): _RENEW_SECONDS,
             _Chore(services, self._edge.mend): _MEND_SECONDS,
         }
 

@@ -6,6 +6,7 @@ from typing import Any, Union
 import msgspec
 
 import gamesrv.server.node
+import gamesrv.server.oversight
 import gamesrv.server.worlds.verbs  # noqa: F401
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Origin
@@ -14,7 +15,7 @@ from gamesrv.server.peers import Question
 from gamesrv.server.sessions.session import Session, Verb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
-PROTOCOL = 2
+PROTOCOL = 3
 
 
 class Flush(Verb, tag="flush"):

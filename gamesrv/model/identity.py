@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterator
 from itertools import dropwhile
 
 import attrs
@@ -12,6 +13,8 @@ from gamesrv.protocol.errors import CommandError
 
 NAME_LENGTH = 32
 PASSWORD_LENGTH = 7
+# No account's name has a space or a bracket.
+GUEST_MARK = "(guest)"
 # Letters and marks that draw nothing, and so would let one name pass for another.
 _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
@@ -33,8 +36,14 @@ class Identity:
 
     @classmethod
     def new_guest(cls, name: str) -> "Identity":
-        # No account's name has a space or a bracket.
-        return cls(f"guest:{secrets.token_hex(12)}", f"{valid_name(name)} (guest)")
+        return cls(f"guest:{secrets.token_hex(12)}", f"{valid_name(name)} {GUEST_MARK}")
+
+    def variants(self) -> Iterator["Identity"]:
+        """A guest under their own name, and then under others that are the same each time."""
+        yield self
+        wanted, digits = self.name.split()[0], f"{int(self.player_id, 16):012}"
+        for count in range(2, 13):
+            yield attrs.evolve(self, name=f"{numbered(wanted, digits[-count:])} {GUEST_MARK}")
 
 
 @attrs.frozen
@@ -58,6 +67,10 @@ class SiteUser:
 def name_key(name: str) -> str:
     """The same for every case and Unicode form of a name."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def numbered(name: str, digits: str) -> str:
+    return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
 
 
 def valid_name(name: str) -> str:

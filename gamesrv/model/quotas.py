@@ -53,6 +53,11 @@ class Origin:
     is_local: bool
     is_trusted: bool
 
+    @property
+    def network(self) -> str:
+        """Its group, always with a prefix length."""
+        return self.group if "/" in self.group else f"{self.group}/32"
+
     def bucket(self, rate: Rate) -> TokenBucket:
         """For one of its sessions."""
         return TokenBucket(rate, is_enforced=not self.is_trusted)

@@ -53,7 +53,7 @@ class Settings:
     redis: str | None = _setting(None, "A Redis URL; makes this process one node of a cluster.")
     registration: str = _setting("open", "Who may register: open or closed.")
     passwords: str = _setting("allowed", "Logins by password: allowed or off.")
-    guests: str = _setting("allowed", "Playing without an account: allowed or off.")
+    guests: str = _setting("allowed", "Playing without an account: allowed, silent or off.")
     certificate: str | None = _setting(None, "A PEM chain, for the TLS port and for HTTPS.")
     key: str | None = _setting(None, "Its PEM private key, unless the same file holds it.")
     tls_port: Port = _setting(9997, "Commands over TLS, given a certificate.")
@@ -100,7 +100,6 @@ class Settings:
             "contact_url": self.contact_url or None,
             "registration": self.registration,
             "passwords": self.passwords,
-            "guests": self.guests,
         }
 
 
@@ -198,7 +197,7 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
         ("proxy", settings.proxy, lambda text: ip_network(text, strict=False)),
         ("registration", [settings.registration], _one_of("open", "closed")),
         ("passwords", [settings.passwords], _one_of("allowed", "off")),
-        ("guests", [settings.guests], _one_of("allowed", "off")),
+        ("guests", [settings.guests], _one_of("allowed", "silent", "off")),
         ("host", settings.host, _check_host),
         ("public_url", filter(None, [settings.public_url]), check_public_url),
         ("origin", settings.origin, parse_origin),

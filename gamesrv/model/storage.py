@@ -11,6 +11,7 @@ from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity, SiteUser
+from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 
 PAGE_SIZE = 20
 LAST_PAGE = 5000
@@ -185,6 +186,15 @@ class LastingSeat:
     others: list[str]
 
 
+@attrs.frozen
+class StoredVersion:
+    game: str
+    version: str
+    date: str
+    bytes: int
+    worlds: int
+
+
 class Journals(Protocol):
     def write(self, batch: Batch, /) -> Deferred[Written]: ...
 
@@ -268,8 +278,31 @@ class Records(Protocol):
     def scores(self, game: str, is_weekly: bool, page: int, /) -> Deferred[list[Score]]: ...
 
 
+class Moderation(Protocol):
+    """A change is noted as this deed, in the same transaction, and gives all that then holds."""
+
+    def orders_after(self, number: int, /) -> Deferred[Orders | None]: ...
+
+    def impose(self, deed: Deed, sanction: Sanction, /) -> Deferred[Orders]:
+        """It replaces any of that kind and subject."""
+
+    def lift(self, deed: Deed, kind: Kind, subject: Subject, /) -> Deferred[Orders]: ...
+
+    def order(self, deed: Deed, value: str, /) -> Deferred[Orders]:
+        """Sets the field of Orders that has the name of the deed's command."""
+
+    def note(self, deed: Deed, /) -> Deferred[None]: ...
+
+    def audit(self, page: int, /) -> Deferred[list[AuditLine]]: ...
+
+    def account(self, name: str, /) -> Deferred[Subject | None]: ...
+
+    def versions(self) -> Deferred[list[StoredVersion]]: ...
+
+
 @attrs.frozen
 class Store:
     accounts: Accounts
     records: Records
     journals: Journals
+    moderation: Moderation

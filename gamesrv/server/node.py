@@ -1,4 +1,4 @@
-"""What any node may ask this one. The queue's questions are with the queue."""
+"""What any node may ask this one. The queue and the admins have their own questions."""
 
 from itertools import chain
 from operator import attrgetter
@@ -6,12 +6,13 @@ from typing import Any
 
 import attrs
 
-from gamesrv.model.identity import Identity, name_key
+from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.logins import Logins
+from gamesrv.server.sessions.moderator import Moderator
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.worlds.listings import WorldListing
 from gamesrv.server.worlds.registry import WorldRegistry
@@ -24,6 +25,7 @@ class Node:
     logins: Logins
     worlds: WorldRegistry
     matchmaker: Matchmaker
+    moderator: Moderator
 
 
 class Worlds(Question[list[WorldListing]], tag="worlds"):
@@ -66,20 +68,11 @@ class Online(Question[list[tuple[str, str, int | None]]], tag="online"):
         ]
 
 
-class Named(Question[list[Identity]], tag="named"):
-    name: str
+class Namesake(Question[bool], tag="namesake"):
+    guest: Identity
 
-    def answer(self, node: Node) -> list[Identity]:
-        key = name_key(self.name)
-        return [person for person in node.logins.online if name_key(person.name) == key]
-
-
-class Expel(Question[None], tag="expel"):
-    person: Identity
-    reason: str
-
-    def answer(self, node: Node) -> None:
-        node.logins.expel(self.person, self.reason)
+    def answer(self, node: Node) -> bool:
+        return node.logins.guests.has_namesake(self.guest)
 
 
 class Revoke(Question[None], tag="revoke"):
@@ -110,10 +103,3 @@ class CallBack(Question[None], tag="call back"):
         theirs = (one for person in self.people for one in node.logins.online.get(person, ()))
         elsewhere = (one for one in theirs if not (one.world and one.world.id == self.world))
         node.sessions.broadcast(elsewhere, notice(self.text))
-
-
-class Announce(Question[None], tag="announce"):
-    text: str
-
-    def answer(self, node: Node) -> None:
-        node.sessions.broadcast(node.sessions.by_id.values(), notice(self.text))

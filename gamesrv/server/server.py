@@ -20,6 +20,7 @@ from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
+from gamesrv.server.sessions.moderator import Moderator
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.timing.committer import Committer
 from gamesrv.server.timing.match_clock import MatchClock
@@ -80,10 +81,11 @@ class Server:
         )
         self.worlds = WorldRegistry(services, self.peers)
         self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
+        self.moderator = Moderator(sessions, self.logins, store.moderation)
         self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
         self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
-        self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker)
+        self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""

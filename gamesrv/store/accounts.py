@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.model.identity import NAME_LENGTH, Identity, SiteUser, name_key
+from gamesrv.model.identity import Identity, SiteUser, name_key, numbered
 from gamesrv.model.limits import Limits
+from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
@@ -25,6 +26,22 @@ def require_account(db: sa.Connection, name: str) -> Any:
     if not (row := find_account(db, name)):
         raise CommandError("unknown_user", f"There is no account named {name}")
     return row
+
+
+def find_namesake(db: sa.Connection, name: str, but: int | None = None) -> Any:
+    """The account that has this name, or else one whose name looks like it."""
+    others = accounts.select().where(accounts.c.id != but)
+    same = db.execute(others.where(accounts.c.name_key == name_key(name))).first()
+    return same or db.execute(others.where(accounts.c.look_key == look_key(name))).first()
+
+
+def _hold_names(db: sa.Connection) -> None:
+    """Until the transaction ends. No constraint keeps two nodes from taking look-alikes at once."""
+    count(db, "revision", 0)
+
+
+def _named(name: str) -> dict[str, str]:
+    return {"name": name, "name_key": name_key(name), "look_key": look_key(name)}
 
 
 def identity_of(row: Any) -> Identity:
@@ -45,22 +62,18 @@ def _unless_banned(row: Any) -> Identity:
     return identity_of(row)
 
 
-def _numbered(name: str, digits: str) -> str:
-    return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
-
-
 def _is_named_for(row: Any, user: SiteUser) -> bool:
     # A banned account keeps the name under which the operator knows it.
     if row.is_banned or not (wanted := user.plain_name):
         return True
     number = re.search(r"-([0-9]{2,12})$", row.name)
-    return row.name in (wanted, number and _numbered(wanted, number[1]))
+    return row.name in (wanted, number and numbered(wanted, number[1]))
 
 
 def _insert(db: sa.Connection, name: str, **columns: str | None) -> Any:
     """Gives its row, or None if another has its name, its person or its subject."""
     new = {"is_admin": False, "is_banned": False, "revision": 0, "created": time.time()}
-    insert = upsert(db, accounts).values(name=name, name_key=name_key(name), **new, **columns)
+    insert = upsert(db, accounts).values(**_named(name), **new, **columns)
     if not (id := db.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))):
         return None
     return _update(db, id, person=columns.get("person") or f"account:{id}")
@@ -106,29 +119,34 @@ class SqlAccounts(Tables):
         self, db: sa.Connection, name: str, password_hash: str, guest: Identity | None
     ) -> Identity:
         key = guest.key if guest else None
-        if row := _insert(db, name, password_hash=password_hash, person=key):
+        _hold_names(db)
+        holder = find_namesake(db, name)
+        if not holder and (row := _insert(db, name, password_hash=password_hash, person=key)):
             db.execute(tokens.delete().where(tokens.c.person == row.person))
             return identity_of(row)
         if guest and _find_person(db, guest):
             raise CommandError(
                 "revoked", "You have registered already; connect again and use: auth"
             )
+        if holder and holder.name_key != name_key(name):
+            problem = f"The name {name} looks too much like the account {holder.name}; pick another"
+            raise CommandError("name_taken", problem)
         raise CommandError("name_taken", f"The name {name} is taken; pick another, or use: auth")
 
     @writes
     def _enrol(self, db: sa.Connection, user: SiteUser) -> Any:
-        """Make or rename their account. A name that is another's gets a number."""
+        """Make or rename their account. A name that is like another's gets a number."""
         name = wanted = user.plain_name or "player"
+        _hold_names(db)
+        if (row := _find_subject(db, user)) and _is_named_for(row, user):
+            return row
         for digits in range(2, 13):
-            row, holder = _find_subject(db, user), find_account(db, name)
-            if row and _is_named_for(row, user):
-                return row
-            if row and (not holder or holder.id == row.id):
-                return _update(db, row.id, name=name, name_key=name_key(name))
-            # No password has an empty hash.
-            if not holder and (row := _insert(db, name, password_hash="", subject=user.subject)):
-                return row
-            name = _numbered(wanted, f"{secrets.randbelow(10**digits):0{digits}}")
+            if not find_namesake(db, name, but=row and row.id):
+                if row:
+                    return _update(db, row.id, **_named(name))
+                # No password has an empty hash.
+                return _insert(db, name, password_hash="", subject=user.subject)
+            name = numbered(wanted, f"{secrets.randbelow(10**digits):0{digits}}")
         raise CommandError("name_taken", f"The name {wanted} is taken; try again")
 
     @writes

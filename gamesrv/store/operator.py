@@ -10,10 +10,12 @@ from twisted.python.failure import Failure
 
 from gamesrv.model.identity import valid_name, valid_password
 from gamesrv.model.limits import Limits
+from gamesrv.model.moderation import Deed, Sanction, Subject
 from gamesrv.protocol.errors import CommandError
-from gamesrv.store.accounts import SqlAccounts, find_account, require_account
+from gamesrv.store.accounts import SqlAccounts, find_namesake, require_account
 from gamesrv.store.database import Database
 from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, shown
+from gamesrv.store.moderation import SqlModeration
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts
 
@@ -29,7 +31,7 @@ class Operator:
     def add(self, name: str, ask: Callable[[], str]) -> str:
         name, is_first = valid_name(name), False
         try:
-            if taken := self._read(lambda db: find_account(db, name)):
+            if taken := self._read(lambda db: find_namesake(db, name)):
                 raise CommandError("name_taken", f"There is an account named {taken.name} already")
         except NoDatabase:
             is_first = True
@@ -47,10 +49,20 @@ class Operator:
 
     def set_banned(self, name: str, is_banned: bool) -> str:
         changed = self._change(lambda store: store.set_banned(name, is_banned))
+        subject = Subject(changed.key, changed.name)
+        if is_banned:
+            ban, deed = Sanction("ban", subject, None, ""), Deed(None, "ban", subject, "forever")
+            self._change(lambda store: SqlModeration(store.database).impose(deed, ban))
+        else:
+            deed = Deed(None, "unban", subject)
+            self._change(lambda store: SqlModeration(store.database).lift(deed, "ban", subject))
         return f"{changed.name} is {'' if is_banned else 'not '}banned"
 
     def set_admin(self, name: str, is_admin: bool) -> str:
         self._change(lambda store: store.set_admin(name, is_admin))
+        row = self._read(lambda db: require_account(db, name))
+        deed = Deed(None, "admin" if is_admin else "unadmin", Subject(row.person, row.name))
+        self._change(lambda store: SqlModeration(store.database).note(deed))
         return f"{name} is {'' if is_admin else 'not '}an admin"
 
     def listing(self) -> str:

@@ -40,6 +40,39 @@ accounts = sa.Table(
     sa.Column("person", sa.Text, index=True, unique=True),
     # Whom it stands for at a site that has its own logins.
     sa.Column("subject", sa.Text, index=True, unique=True),
+    # Not unique, since accounts of earlier formats may look alike.
+    sa.Column("look_key", sa.Text, index=True),
+)
+
+sanctions = sa.Table(
+    "sanctions",
+    metadata,
+    sa.Column("subject", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("imposed", sa.Double, nullable=False),
+    sa.Column("until", sa.Double),
+    sa.Column("reason", sa.Text, nullable=False),
+)
+
+# The other fields of Orders.
+orders = sa.Table(
+    "orders",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("done", sa.Double, nullable=False),
+    sa.Column("admin", sa.BigInteger),
+    sa.Column("command", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, index=True),
+    sa.Column("name", sa.Text),
+    sa.Column("detail", sa.Text, nullable=False),
 )
 
 tokens = sa.Table(

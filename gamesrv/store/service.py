@@ -17,6 +17,7 @@ from gamesrv.store.database import Database, Runner
 from gamesrv.store.engine import create_engine, explained, migrate, sqlite_file
 from gamesrv.store.journals import Outbox, SqlJournals
 from gamesrv.store.lock import lock_postgresql, lock_sqlite
+from gamesrv.store.moderation import SqlModeration
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.records import SqlRecords
 
@@ -28,7 +29,9 @@ def make_store(
     database: Database, passwords: Passwords, limits: Limits, outbox: Outbox | None = None
 ) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
-    return Store(accounts, SqlRecords(database), SqlJournals(database, outbox))
+    return Store(
+        accounts, SqlRecords(database), SqlJournals(database, outbox), SqlModeration(database)
+    )
 
 
 def open_database(

@@ -51,7 +51,7 @@ class Api:
     _replay_pool: Workers
     #: Invitations begin with this, or without one, with the page's own origin.
     _invite_url: str | None
-    _site: dict[str, str | None]
+    _site: Callable[[], dict[str, str | None]]
 
     def __attrs_post_init__(self) -> None:
         self._routes: dict[str, Callable[..., Awaitable[Response]]] = {
@@ -79,7 +79,7 @@ class Api:
 
     async def _games(self, request: Request) -> Response:
         games = [_about(version) for version in self._catalog.games.values()]
-        return json_response({"games": games, "invite_url": self._invite_url, "site": self._site})
+        return json_response({"games": games, "invite_url": self._invite_url, "site": self._site()})
 
     async def _version(self, request: Request, game: str, version: str) -> Response:
         return json_response(

@@ -68,12 +68,12 @@ class ClusterTestCase(SynchronousTestCase):
 
     def await_cluster(self):
         """Until each node sees all the others."""
-        probes = [self.connect(n, "guest", "probe") for n in range(len(self.nodes))]
+        probes = [self.connect(n, "guest", f"probe{n}") for n in range(len(self.nodes))]
         for probe in probes:
 
             def sees_all(probe=probe):
                 people = probe.insist("who")["people"]
-                return sum(one["name"] == "probe (guest)" for one in people) == len(probes)
+                return sum(one["name"].startswith("probe") for one in people) == len(probes)
 
             until(sees_all)
         for probe in probes:

@@ -122,6 +122,20 @@ class SecretTests(ServerCase):
         self.assertRegex(self.name(name="carla"), r"^carla-\d\d$")
         self.assertEqual(self.user().session.who, first.session.who)
 
+    def test_a_look_alike_gets_a_number(self):
+        self.account("mario")
+        self.assertRegex(self.name(sub="new", name="m\u0430rio"), r"^m.rio-\d+$")
+        self.user(sub="old", name="luigi")
+        self.assertRegex(self.name(sub="old", name="rnario"), r"^rnario-\d+$")
+        self.assertEqual(self.connect().error("register", "Iuigi", PASSWORD), None)
+
+    def test_a_ban_for_a_time_holds_under_any_name(self):
+        self.user()
+        (root := self.admin()).do("ban", "anna", "1h")
+        self.assertEqual(self.connect().error("login", token(name="bea")), "banned")
+        root.do("unban", root.do("sanctions")["sanctions"][0]["name"])
+        self.user()
+
     def test_a_ban_holds_under_any_name(self):
         anna = self.user()
         self.admin().do("ban", "anna")
@@ -144,7 +158,7 @@ class SwitchTests(ServerCase):
     def test_only_the_sites_users(self):
         earlier = self.guest("a").do("token")["token"]
         self.account("b")
-        self.restart(admission=Admission(True, BY_SECRET, False, False))
+        self.restart(admission=Admission(True, BY_SECRET, False, "off"))
         for line in "guest a", f"resume {earlier}", f"auth b {PASSWORD}", f"register c {PASSWORD}":
             self.assertRegex(self.connect().send(line)[0], "^err This_server_takes_no.*use:_login$")
         self.assertEqual(self.program("login", token()).error("password", PASSWORD), "login_closed")
@@ -154,7 +168,7 @@ class SwitchTests(ServerCase):
         self.assertNotIn("guest", text)
 
     def test_only_accounts(self):
-        self.restart(admission=Admission(takes_guests=False))
+        self.restart(admission=Admission(guests="off"))
         self.assertIn("  register NAME PASSWORD\n", self.offered()[0])
         self.account("a")
 

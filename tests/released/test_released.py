@@ -109,12 +109,15 @@ class ReleasedDataTests(ProcessCase):
         for refused, *request in [
             ("bad_login", "auth", "ada", "not the password"),
             ("name_taken", "register", "ZOË", PASSWORD),
+            ("name_taken", "register", "\u0430da", PASSWORD),
             ("banned", "auth", "eve", PASSWORD),
             ("bad_token", "resume", tokens["eve"]),
         ]:
             self.assertEqual(self.connect().request(*request).get("error"), refused)
         self.assertEqual(self.player("bob", "auth").request("unban", "eve")["error"], "not_allowed")
-        self.player(tokens["ada"], "resume").do("unban", "eve")
+        admin = self.player(tokens["ada"], "resume")
+        self.assertEqual([one["name"] for one in admin.do("sanctions")["sanctions"]], ["eve"])
+        admin.do("unban", "eve")
         for name in "ada", "Zoë", "eve":
             self.assertEqual(self.connect().do("auth", name.upper(), PASSWORD)["name"], name)
 

@@ -22,6 +22,7 @@ from gamesrv.server.server import Server
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.store.database import Database
 from gamesrv.store.engine import open_engine, parse_url, writing
+from gamesrv.store.moderation import read_orders
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.service import make_store
@@ -92,6 +93,7 @@ class ServerCase(SynchronousTestCase):
         with writing(self.engine) as db:
             node, stored = take_over(db)
             keep_versions(db, games.values())
+            orders = read_orders(db)
         self.server = Server(
             self.clock,
             games,
@@ -103,6 +105,7 @@ class ServerCase(SynchronousTestCase):
             trusted=[ip_network(network) for network in trust],
             admission=admission,
         )
+        self.server.moderator.enforce(orders)
         self.entrance = self.server.sessions, partial(Dispatcher, self.server)
         self.hub = UdpHub(self.server.sessions, self.server.worlds.play)
         for world in stored:

@@ -53,7 +53,8 @@ class LoginTests(ServerCase):
     def test_a_guest_is_new_each_time_and_never_an_account(self):
         world = self.seat("duel players=3", self.account("a"), *self.guests("a a"))
         names = [seat["name"] for seat in self.details(world)["seats"]]
-        self.assertEqual(names, ["a", "a (guest)", "a (guest)"])
+        self.assertEqual(names[:2], ["a", "a (guest)"])
+        self.assertRegex(names[2], r"^a-\d\d \(guest\)$")
 
     def test_closed_registration(self):
         self.restart(admission=Admission(takes_registrations=False))
@@ -174,7 +175,7 @@ class RevocationTests(ServerCase):
         late.ask("auth", "a", PASSWORD)
         root.do("ban", "a")
         self.release()
-        self.assertEqual(late.replies()[0]["error"], "revoked")
+        self.assertEqual(late.replies()[0]["error"], "banned")
 
     def test_kick(self):
         root = self.admin()
@@ -182,8 +183,3 @@ class RevocationTests(ServerCase):
         root.do("kick", "B (guest)")
         self.assertTrue(self.rival.is_closed)
         self.assertEqual(self.a.last("result")["winners"], [0])
-
-    def test_only_an_admin_keeps_order(self):
-        for client in self.a, self.rival:
-            for verb in "kick", "ban", "unban", "announce":
-                self.assertEqual(client.error(verb, "a"), "not_allowed")

@@ -1,5 +1,25 @@
 """Each command is declared once, and that serves text, JSON and `help`."""
 
-from gamesrv.server.commands import accounts, admin, help, history, playing, seats, social, worlds
+from gamesrv.server.commands import (
+    accounts,
+    admin,
+    help,
+    history,
+    overview,
+    playing,
+    seats,
+    social,
+    worlds,
+)
 
-__all__ = ["accounts", "admin", "help", "history", "playing", "seats", "social", "worlds"]
+__all__ = [
+    "accounts",
+    "admin",
+    "help",
+    "history",
+    "overview",
+    "playing",
+    "seats",
+    "social",
+    "worlds",
+]

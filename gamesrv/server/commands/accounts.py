@@ -1,21 +1,51 @@
 """Logging in."""
 
+from itertools import chain
+
 from gamesrv.model.identity import Identity, name_key, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.events import notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.commands.seats import catch_up, return_to_seat
-from gamesrv.server.node import Revoke
+from gamesrv.server.node import Namesake, Revoke
 
 
 async def _log_in(
     call: Call, identity: Identity, *, knows_password: bool = False, is_new: bool = False
 ) -> Reply:
-    call.server.logins.log_in(call.session, identity)
-    call.session.knows_password = knows_password
+    server, session = call.server, call.session
+    is_admin = bool(identity.account) and await server.store.accounts.is_admin(identity)
+    if identity.account and server.moderator.against("ban", identity, None):
+        # The operator may have lifted it behind the server's back.
+        await server.moderator.refresh()
+    server.moderator.require_welcome(identity, session.origin, is_admin=is_admin)
+    if identity.account:
+        server.logins.log_in(session, identity)
+    else:
+        identity = await _log_in_guest(call, identity)
+    session.knows_password, session.is_admin = knows_password, is_admin
     seats, results = ([], []) if is_new else await catch_up(call, identity)
-    data = {"name": identity.name, "guest": not identity.account}
+    if server.moderator.orders.notice:
+        # After the reply.
+        server.clock.callLater(0, server.moderator.greet, session)
+    data = {"name": identity.name, "guest": not identity.account, "admin": is_admin}
     return Reply("ok", data | {"seats": seats, "results": results})
+
+
+async def _log_in_guest(call: Call, guest: Identity) -> Identity:
+    """The name is taken here before other nodes are asked, so two cannot both find it free."""
+    logins, session = call.server.logins, call.session
+    known_as = [one.who for one in logins.online.get(guest, [])[:1]]
+    for one in chain(known_as, guest.variants()):
+        if not logins.guests.has_namesake(one):
+            logins.log_in(session, one)
+            if True not in await call.server.peers.within_reach(Namesake(one)):
+                break
+    if (name := session.who.name) != guest.name and not session.is_json:
+        text = f"Another guest has that name, so you are {name}"
+        call.server.clock.callLater(0, session.notify, notice(text))
+    return session.who
 
 
 @command("register <name> <password...>")
@@ -30,6 +60,7 @@ async def register(call: Call, name: str, password: str) -> Reply:
         raise CommandError(
             "invalid_name", "That name stands for oneself in history; choose another"
         )
+    call.server.moderator.require_welcome(guest, call.session.origin, is_admin=False)
     call.spend("registrations")
     identity = await call.server.store.accounts.register(name, password, guest)
     try:

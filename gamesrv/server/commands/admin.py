@@ -2,35 +2,139 @@
 
 from itertools import chain
 
+from gamesrv.model.identity import GUEST_MARK, name_key
+from gamesrv.model.moderation import Deed, Kind, Orders, Sanction, Subject, end_of
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.commands.registry import Call, Needs, command
-from gamesrv.server.node import Announce, Expel, Named, Revoke
+from gamesrv.protocol.messages import Reply
+from gamesrv.server.commands.auditing import deed, log, note
+from gamesrv.server.commands.registry import Call, Needs, choice, command
+from gamesrv.server.commands.subjects import find_subject, first_word, network_of, split_name
+from gamesrv.server.node import Revoke
+from gamesrv.server.oversight import Announce, Enforce, Expel, Seen
 
 
 @command("kick <name...>", Needs.ADMIN, saves=True)
 async def kick(call: Call, name: str) -> None:
     """Disconnect someone, named as `who` shows them, and give up their seats."""
-    everywhere = call.server.peers.everywhere
-    if not (people := set(chain(*await everywhere(Named(" ".join(name.split())))))):
+    everywhere, name = call.server.peers.everywhere, " ".join(name.split())
+    seen = (one.person for one in chain(*await everywhere(Seen(name=name))) if one.is_online)
+    if not (person := next((one for one in seen if name_key(one.name) == name_key(name)), None)):
         raise CommandError("unknown_user", f"{name} is not online; see: who")
-    for person in people:
-        await everywhere(Expel(person, "An admin has disconnected you"))
+    await note(call, Subject(person.key, person.name))
+    await everywhere(Expel(person, "An admin has disconnected you"))
 
 
-@command("ban <name>", Needs.ADMIN)
-async def ban(call: Call, name: str) -> None:
-    """Shut an account out, and end its sessions and tokens."""
-    banned = await call.server.store.accounts.set_banned(name, True)
-    await call.server.peers.within_reach(Revoke(banned, True))
+@command("mute <name|address> [time] [reason...]", Needs.ADMIN)
+async def mute(call: Call, *arguments: str) -> Reply:
+    """Keep an account, a guest or an address from chatting: for 30m, 12h, 7d or forever."""
+    return await _impose(call, "mute", *split_name(*arguments))
 
 
-@command("unban <name>", Needs.ADMIN)
+@command("ban <name|address> [time] [reason...]", Needs.ADMIN)
+async def ban(call: Call, *arguments: str) -> Reply:
+    """Shut an account, a guest or an address out: for 30m, 12h, 7d or forever."""
+    return await _impose(call, "ban", *split_name(*arguments))
+
+
+async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
+    server, (term, reason) = call.server, first_word(rest)
+    until, subject, people = end_of(term := term or "forever"), await find_subject(call, name), 1
+    if subject.key == call.session.who.key:
+        raise CommandError("not_allowed", f"You cannot {kind} yourself")
+    if subject.is_network:
+        seen = chain(*await server.peers.everywhere(Seen(network=subject.key)))
+        people = len({one.person for one in seen if not one.is_admin})
+        if (is_meant := first_word(reason)[0].lower() == "anyway") or people <= 1:
+            reason = first_word(reason)[1] if is_meant else reason
+        else:
+            again = f"{kind} {name} {term} anyway {reason}".strip()
+            problem = f"That would hit {people} people who are online; to go ahead, use: {again}"
+            raise CommandError("hits_many", problem)
+    sanction = Sanction(kind, subject, until, reason)
+    done = deed(call, subject, f"{term.lower()} {reason}".strip())
+    await _enforce(call, done, await server.store.moderation.impose(done, sanction))
+    if kind == "ban":
+        await _set_banned(call, subject, until is None)
+    hit = f". People online there: {people}" * subject.is_network
+    text = f"{subject.name} is {sanction.text}{hit}"
+    return Reply(
+        f"ok\n{text}" if rest or subject.is_network else "ok", {"text": text, "people": people}
+    )
+
+
+async def _set_banned(call: Call, subject: Subject, is_banned: bool) -> None:
+    """An account that is banned for good loses its tokens, and its places in the rankings."""
+    if await call.server.store.moderation.account(subject.name) == subject:
+        current = await call.server.store.accounts.set_banned(subject.name, is_banned)
+        if is_banned:
+            await call.server.peers.within_reach(Revoke(current, True))
+
+
+@command("unmute <name|address...>", Needs.ADMIN)
+async def unmute(call: Call, name: str) -> None:
+    """Let someone chat again."""
+    await _lift(call, "mute", " ".join(name.split()))
+
+
+@command("unban <name|address...>", Needs.ADMIN)
 async def unban(call: Call, name: str) -> None:
-    """Let a banned account back in."""
-    await call.server.store.accounts.set_banned(name, False)
+    """Let someone back in."""
+    await _lift(call, "ban", " ".join(name.split()))
+
+
+async def _lift(call: Call, kind: Kind, name: str) -> None:
+    store, moderator = call.server.store.moderation, call.server.moderator
+    await moderator.refresh()
+    if account := await store.account(name):
+        subjects = [account]
+    else:
+        names = name_key(name), name_key(f"{name} {GUEST_MARK}"), network_of(call, name)
+        held = (one.subject for one in moderator.orders.sanctions if one.kind == kind)
+        if not (subjects := [one for one in held if name_key(one.name) in names]):
+            raise CommandError("unknown_user", f"There is no {kind} of {name}; see: sanctions")
+    for subject in subjects:
+        if kind == "ban":
+            await _set_banned(call, subject, False)
+        done = deed(call, subject)
+        await _enforce(call, done, await store.lift(done, kind, subject))
+
+
+@command("guests [allowed|silent|off|setting]", Needs.ADMIN)
+async def guests(call: Call, policy: str = "") -> Reply:
+    """Show or change what guests may do. With `setting`, the server's own holds again."""
+    server = call.server
+    if policy:
+        policy = choice(policy, "allowed", "silent", "off", "setting")
+        if policy == "off" and server.sessions.admission.ways_in == ["guest"]:
+            raise CommandError("not_allowed", "Then nobody could log in")
+        await _order(call, policy, "" if policy == "setting" else policy)
+    policy, is_ordered = server.sessions.admission.guests, bool(server.moderator.orders.guests)
+    text = f"Guests are {policy}, by {'an admin' if is_ordered else 'the setting'}"
+    return Reply(text, {"guests": policy, "overruled": is_ordered})
 
 
 @command("announce <text...>", Needs.ADMIN)
 async def announce(call: Call, text: str) -> None:
     """Tell everyone who is connected."""
+    await note(call, detail=text)
     await call.server.peers.everywhere(Announce(f"Announcement: {text}"))
+
+
+@command("notice [text...]", Needs.ADMIN)
+async def notice(call: Call, text: str = "") -> Reply:
+    """Show or set what everyone is told, now and at each login, until: notice off."""
+    if text:
+        await _order(call, text, "" if text.lower() == "off" else text)
+    text = call.server.moderator.orders.notice
+    return Reply(f"The notice is: {text}" if text else "There is no notice", {"notice": text})
+
+
+async def _order(call: Call, typed: str, value: str) -> None:
+    done = deed(call, detail=typed)
+    await _enforce(call, done, await call.server.store.moderation.order(done, value))
+
+
+async def _enforce(call: Call, done: Deed, orders: Orders) -> None:
+    """A node that is out of reach reads them from the store."""
+    log(call, done)
+    await call.server.peers.within_reach(Enforce(orders))

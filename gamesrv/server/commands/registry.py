@@ -109,7 +109,7 @@ class Command:
             if missing == "<world>":
                 raise CommandError("missing_argument", "A world id is required")
             raise CommandError("missing_argument", f"Too few arguments; use: {self.usage}")
-        if len(args) > count and "*" not in last:
+        if len(args) > count and not last.endswith("*]"):
             raise CommandError("extra_argument", f"Too many arguments; use: {self.usage}")
         return args
 
@@ -158,8 +158,9 @@ async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Repl
 
 
 async def is_admin(call: Call) -> bool:
-    who = call.session.who
-    return who.account is not None and await call.server.store.accounts.is_admin(who)
+    session, who = call.session, call.session.who
+    session.is_admin = who.account is not None and await call.server.store.accounts.is_admin(who)
+    return session.is_admin
 
 
 def _check_standing(needs: Needs, session: Session) -> None:

@@ -19,6 +19,7 @@ async def say(call: Call, text: str) -> None:
     server, session, name = call.server, call.session, call.session.who.name
     if call.request.world not in (None, session.world.id if session.world else 0):
         raise CommandError("not_in_world", "You are no longer where that was meant to be heard")
+    server.moderator.require_voice(session)
     if wait := session.chat.take(server.clock.seconds()):
         raise too_fast("messages", wait)
     if session.world:

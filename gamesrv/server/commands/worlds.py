@@ -7,6 +7,7 @@ from typing import Any
 from gamesrv.engine.rules import name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
+from gamesrv.server.commands.auditing import note
 from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command, is_admin
 from gamesrv.server.matchmaking.matchmaker import Owed, Tickets
 from gamesrv.server.matchmaking.tickets import match_size
@@ -89,7 +90,9 @@ def _lack(seat: dict[str, Any], world: dict[str, Any]) -> str:
 async def kill(call: Call, id: str) -> None:
     """Close a world that you made, or in which you play alone."""
     world = await call.world(id)
-    await world.do(call.session, Kill(await is_admin(call)))
+    await world.do(call.session, Kill(by_admin := await is_admin(call)))
+    if by_admin:
+        await note(call, detail=id)
 
 
 @command("join <world> [password...]", Needs.CHANNEL, saves=True, spends=STARTING)
@@ -143,9 +146,21 @@ async def _enter(call: Call, id: str, password: str, *, watching: bool) -> None:
     stays = not watching and session.world and session.world.id == world.id
     if session.world and not stays:
         await call.do(MayMove())
-    if await world.do(session, Admit(password, watching)):
+    if await _admit(call, world, Admit(password, watching)):
         await _step_out(call, unless_in=None if watching else world)
         await world.do(session, Join(watching))
+
+
+async def _admit(call: Call, world: WorldHandle, request: Admit) -> bool | None:
+    """An admin may watch where others may not, and that is noted."""
+    try:
+        return await world.do(call.session, request)
+    except CommandError as error:
+        is_shut = request.watching and error.code in ("wrong_password", "world_full")
+        if not (is_shut and await is_admin(call)):
+            raise
+    await note(call, detail=str(world.id))
+    return True
 
 
 async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:

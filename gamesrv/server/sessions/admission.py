@@ -17,7 +17,8 @@ class Admission:
     #: Checks a token from the site's own logins, if it has any.
     verify: Callable[[str], Awaitable[SiteUser]] | None = None
     takes_passwords: bool = True
-    takes_guests: bool = True
+    #: Allowed, silent or off.
+    guests: str = "allowed"
 
     @property
     def closed(self) -> set[str]:
@@ -26,7 +27,7 @@ class Admission:
             "register": self.takes_passwords and self.takes_registrations,
             "auth": self.takes_passwords,
             "password": self.takes_passwords,
-            "guest": self.takes_guests,
+            "guest": self.guests != "off",
             "login": self.verify is not None,
         }
         return {verb for verb in is_open if not is_open[verb]}

@@ -10,6 +10,7 @@ from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
+from gamesrv.server.sessions.guests import Guests
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
 
@@ -35,6 +36,7 @@ class Logins:
         sessions.on_open.append(self._expect)
         sessions.on_close.append(self._forget)
         self.online: dict[Identity, list[Session]] = {}
+        self.guests = Guests()
         self._deadlines: dict[Session, Alarm] = {}
         self._revisions: dict[Identity, int] = {}
         self._latest_revision = 0
@@ -59,6 +61,8 @@ class Logins:
         # The key is replaced too, since it may be an equal identity under an older name.
         self.online[identity] = [*self.online.pop(identity, ()), session]
         self._count(identity, 1)
+        if not identity.account:
+            self.guests.add(identity)
 
     def _forget(self, session: Session) -> None:
         if not (identity := session.identity):
@@ -68,6 +72,10 @@ class Logins:
         if not self.online[identity]:
             del self.online[identity]
         self._count(identity, -1)
+        if not identity.account:
+            self.guests.remove(identity)
+            if not session.is_open:
+                self.guests.gone.append((identity, session.origin))
 
     def revoke(self, current: Identity, is_banned: bool) -> None:
         """End the sessions that logged in before this revision of an account, or as its guest."""

@@ -102,6 +102,8 @@ class Session:
     is_open: bool = True
     identity: Identity | None = None
     knows_password: bool = False
+    #: When last looked up, which spares it what is done to its address, and grants nothing.
+    is_admin: bool = False
     world: WorldHandle | None = None
     #: Its seat, if that is in a world of this process.
     seat: int | None = None

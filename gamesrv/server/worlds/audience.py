@@ -60,6 +60,8 @@ class Audience:
     def tell(self, message: Message, only: Iterable[Session] | None = None) -> None:
         for session in list(self.viewers) if only is None else only:
             self._committer.after(self._needs, session.show, [message])
+            if self._guard.meter:
+                self._guard.meter.count(session, [message])
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
@@ -75,6 +77,8 @@ class Audience:
                     output.append(state)
             if output:
                 self._committer.after(self._needs, session.show, output)
+                if self._guard.meter:
+                    self._guard.meter.count(session, output)
 
     def look(self, session: Session, match: Match) -> None:
         self.viewers[session], state = self._state(match, session.seat, session)

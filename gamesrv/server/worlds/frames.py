@@ -131,6 +131,9 @@ class Frames:
             has_readers = sum(map(len, alike.values())) < len(self._viewers)
             match.shows_by_itself = has_readers or any(one.bot for one in match.state.players)
             self._feeds = [_Feed(*kind, group, _sinks(group)) for kind, group in alike.items()]
+            if meter := self._guard.meter:
+                for feed in self._feeds:
+                    feed.sinks.append(meter.sink(len(feed.sessions)))
         return self._feeds
 
     def forget(self) -> None:

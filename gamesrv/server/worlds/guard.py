@@ -6,6 +6,7 @@ from twisted.python.failure import Failure
 from gamesrv.engine.match import Entry, Match
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.timing.watchdog import Hung
+from gamesrv.server.worlds.meter import Meter
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -14,7 +15,7 @@ Args = TypeVarTuple("Args")
 class Guard:
     """The one way into a world's game code. Whatever that raises ends this world alone."""
 
-    __slots__ = ("_crashed", "_faulted", "match")
+    __slots__ = ("_crashed", "_faulted", "match", "meter")
 
     def __init__(
         self, crashed: Callable[[Failure, Entry | None], None], faulted: Callable[[Failure], None]
@@ -22,9 +23,12 @@ class Guard:
         self._crashed, self._faulted = crashed, faulted
         #: It knows whose input, if anyone's, the game was acting on.
         self.match: Match | None = None
+        self.meter: Meter | None = None
 
     def run(self, function: Callable[[*Args], T], /, *args: *Args) -> T | None:
         try:
+            if self.meter and self.meter.is_idle:
+                return self.meter.time(function, *args)
             return function(*args)
         except CommandError:
             raise

@@ -15,13 +15,13 @@ class KeptWorld:
 
     id: int
     people: list[Identity]
-    _cause: str
+    cause: str
     _delete: Callable[[int], None]
 
     @property
     def text(self) -> str:
         return (
-            f"World {self.id} cannot be recovered just now: {self._cause}. "
+            f"World {self.id} cannot be recovered just now: {self.cause}. "
             "It is kept, and tried again when the server restarts"
         )
 

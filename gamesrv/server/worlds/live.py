@@ -184,6 +184,9 @@ class Live:
         return bool(self._slow_runs)
 
     def _tick(self) -> None:
+        if self._guard.meter and self._guard.meter.is_idle:
+            self._guard.meter.time(self._tick)
+            return
         match = self.match
         try:
             if not match.tick():
@@ -218,6 +221,9 @@ class Live:
     # From outside.
 
     def play_for(self, session: Session, text: str, turn: int | None) -> None:
+        if self._guard.meter and self._guard.meter.is_idle:
+            self._guard.meter.time(self.play_for, session, text, turn)
+            return
         assert session.seat is not None
         try:
             if (reason := self.play(session.seat, text, turn)) is not None:

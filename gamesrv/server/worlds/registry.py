@@ -27,6 +27,7 @@ from gamesrv.server.worlds.saver import SavedWorld
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.sleepers import Sleepers
 from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.usage import Usage
 from gamesrv.server.worlds.verbs import Look
 from gamesrv.server.worlds.world import Hooks, World
 
@@ -45,6 +46,7 @@ class WorldRegistry:
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
         self._hooks = Hooks(review, endings.finish, endings.fail, self._forget)
+        self.usage = Usage(services.clock, self.by_id)
         self.sleepers = Sleepers(services, self.recover, lambda id: bool(self.local(id)))
 
     def local(self, id: int) -> WorldHandle | None:

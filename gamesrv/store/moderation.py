@@ -1,0 +1,127 @@
+"""Admins' orders, and the log of who gave them."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from gamesrv.model.identity import name_key
+from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
+from gamesrv.model.storage import PAGE_SIZE, StoredVersion
+from gamesrv.store.database import Tables, reads, writes
+from gamesrv.store.schema import accounts, audit, count, counters, orders, sanctions, upsert
+from gamesrv.store.versions import list_versions
+
+_NUMBER = sa.select(counters.c.value).where(counters.c.name == "orders")
+# A guest may have registered since, and a site may have renamed its user.
+_SANCTIONS = sa.select(
+    sanctions.c.kind,
+    sanctions.c.subject,
+    sa.func.coalesce(accounts.c.name, sanctions.c.name),
+    sanctions.c.until,
+    sanctions.c.reason,
+).select_from(sanctions.outerjoin(accounts, accounts.c.person == sanctions.c.subject))
+
+
+def read_orders(db: sa.Connection) -> Orders:
+    # The number comes first, so that the rest is at least as new.
+    number = db.execute(_NUMBER).scalar_one()
+    rows = db.execute(_SANCTIONS.order_by(sanctions.c.imposed.desc()))
+    found = (Sanction(kind, Subject(key, name), *rest) for kind, key, name, *rest in rows)
+    holding = [one for one in found if one.holds]
+    return Orders(number, holding, **dict(db.execute(orders.select()).tuples().all()))
+
+
+def forget_subject(db: sa.Connection, key: str) -> None:
+    """For an account that is deleted. An admin's reason may have named them too."""
+    count(db, "orders")
+    db.execute(sanctions.delete().where(sanctions.c.subject == key))
+    db.execute(audit.update().where(audit.c.subject == key), {"name": "", "detail": ""})
+
+
+def _note(db: sa.Connection, deed: Deed) -> None:
+    about = {"subject": deed.subject.key, "name": deed.subject.name} if deed.subject else {}
+    row = {"done": time.time(), "admin": deed.account, "command": deed.command}
+    db.execute(audit.insert(), row | about | {"detail": deed.detail})
+
+
+def _change(db: sa.Connection, deed: Deed, *statements: Any) -> Orders:
+    # First, so that nodes take turns.
+    count(db, "orders")
+    db.execute(sanctions.delete().where(sanctions.c.until < time.time()))
+    for statement in statements:
+        db.execute(statement)
+    _note(db, deed)
+    return read_orders(db)
+
+
+def _lifting(kind: Kind, subject: Subject) -> Any:
+    return sanctions.delete().where(sanctions.c.kind == kind, sanctions.c.subject == subject.key)
+
+
+class SqlModeration(Tables):
+    @reads
+    def orders_after(self, db: sa.Connection, number: int) -> Orders | None:
+        return read_orders(db) if db.execute(_NUMBER).scalar_one() > number else None
+
+    @writes
+    def impose(self, db: sa.Connection, deed: Deed, sanction: Sanction) -> Orders:
+        insert = sanctions.insert().values(
+            kind=sanction.kind,
+            subject=sanction.subject.key,
+            name=sanction.subject.name,
+            imposed=time.time(),
+            until=sanction.until,
+            reason=sanction.reason,
+        )
+        return _change(db, deed, _lifting(sanction.kind, sanction.subject), insert)
+
+    @writes
+    def lift(self, db: sa.Connection, deed: Deed, kind: Kind, subject: Subject) -> Orders:
+        return _change(db, deed, _lifting(kind, subject))
+
+    @writes
+    def order(self, db: sa.Connection, deed: Deed, value: str) -> Orders:
+        insert = upsert(db, orders).values(name=deed.command, value=value)
+        replace = insert.on_conflict_do_update(index_elements=["name"], set_={"value": value})
+        return _change(db, deed, replace)
+
+    @writes
+    def note(self, db: sa.Connection, deed: Deed) -> None:
+        _note(db, deed)
+
+    @reads
+    def audit(self, db: sa.Connection, page: int) -> list[AuditLine]:
+        admins = accounts.alias()
+        named = audit.outerjoin(admins, admins.c.id == audit.c.admin).outerjoin(
+            accounts, accounts.c.person == audit.c.subject
+        )
+        query = sa.select(
+            audit.c.done,
+            # No account's name has a space.
+            sa.func.coalesce(admins.c.name, "the operator"),
+            audit.c.command,
+            sa.func.coalesce(accounts.c.name, audit.c.name, ""),
+            audit.c.detail,
+        )
+        newest = query.select_from(named).order_by(audit.c.id.desc())
+        rows = db.execute(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
+        return [AuditLine(_date(done), *rest) for done, *rest in rows]
+
+    @reads
+    def account(self, db: sa.Connection, name: str) -> Subject | None:
+        query = sa.select(accounts.c.person, accounts.c.name)
+        row = db.execute(query.where(accounts.c.name_key == name_key(name))).first()
+        return Subject(*row) if row else None
+
+    @reads
+    def versions(self, db: sa.Connection) -> list[StoredVersion]:
+        return [
+            StoredVersion(row.game, row.name, _date(row.stored), row.size, row.worlds)
+            for row in list_versions(db)
+        ]
+
+
+def _date(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
