@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import attrs
 import sqlalchemy as sa
 from twisted.application.service import Service
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
@@ -33,12 +33,15 @@ from gamesrv.net.udp_port import UdpPort
 from gamesrv.own_site.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.process import remove_stale, stop_on_signals
 from gamesrv.server.commands.dispatcher import Dispatcher
+from gamesrv.server.housekeeping import keep_house
+from gamesrv.server.records import can_play_through
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.timing.collector import Collector
 from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.timing.watchdog import Watchdog
+from gamesrv.store.archive import SqlArchive
 from gamesrv.store.engine import UnusableDatabase, parse_url, shown, sqlite_file, starting
 from gamesrv.store.moderation import read_orders
 from gamesrv.store.nodes import (
@@ -206,6 +209,7 @@ class GameService(Service):
             self._parts.callback(Reloader(reactor, self._loaded, server.worlds.offer).loop.stop)
         for world in stored:
             server.worlds.recover(world)
+        self._keep_house(SqlArchive(database))
         if self._redis:
             self._join_cluster(SqlLeases(database), name, node)
         elif not sqlite_file(self._url):
@@ -229,6 +233,16 @@ class GameService(Service):
             host=host,
             port=settings.port,
         )
+
+    def _keep_house(self, archive: SqlArchive) -> None:
+        server, days = self.server, self._settings.record_days
+        check = partial(can_play_through, server.catalog, server.replay_pool)
+        prune = partial(archive.prune, days) if days else None
+        rounds = Deferred.fromCoroutine(
+            keep_house(self._reactor, server.store.people, check, prune)
+        )
+        rounds.addErrback(lambda failure: failure.trap(CancelledError))
+        self._parts.callback(rounds.cancel)
 
     def _give_way(self, _: None) -> None:
         if self.running:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from gamesrv.cli._arguments import fail
+from gamesrv.cli._pipe import while_read
 from gamesrv.model.settings import BadSetting, load_settings
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.engine import UnusableDatabase, parse_url
@@ -30,7 +31,9 @@ def on_database(job: Callable[[Namespace, sa.URL], str]) -> Callable[[Namespace]
 
     def run(args: Namespace) -> int:
         try:
-            print(job(args, database_of(args)))
+            with while_read():
+                if said := job(args, database_of(args)):
+                    print(said)
         except (BadSetting, CommandError, UnusableDatabase) as error:
             return fail(error)
         return 0

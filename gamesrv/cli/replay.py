@@ -5,7 +5,6 @@ If its game failed, this then runs the game into the same failure, and prints th
 
 import argparse
 import faulthandler
-import os
 import sys
 import traceback
 from pathlib import Path
@@ -14,6 +13,7 @@ import msgspec
 
 from gamesrv.cli._arguments import add_game_files, fail, positive
 from gamesrv.cli._database import add_database, database_of
+from gamesrv.cli._pipe import while_read
 from gamesrv.client.plain import plain
 from gamesrv.contest.playback import animate_match, print_match
 from gamesrv.engine.crashes import run_into_crash
@@ -50,11 +50,8 @@ def run(args: argparse.Namespace) -> int:
         if sys.stdout.isatty():
             animate_match(rules, record, earlier, args.speed)
         else:
-            print_match(rules, record, earlier)
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # As after `| head`. Python flushes once more as it exits, which must go nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            with while_read():
+                print_match(rules, record, earlier)
     except (OSError, BadSetting, BrokenGame, CannotReplay, CommandError, UnusableDatabase) as error:
         return fail(error)
     except (ValueError, LookupError, Refused) as error:

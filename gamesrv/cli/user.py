@@ -5,6 +5,7 @@ A password is asked for, or read from the first line of standard input.
 
 import argparse
 import getpass
+import json
 import sys
 
 import sqlalchemy as sa
@@ -22,6 +23,9 @@ _ACTIONS = {
     "unban": "let an account back in",
     "admin": "let an account use the admin's commands and screen",
     "unadmin": "take those rights away",
+    "export": "print all that is stored of an account, as JSON",
+    "void": "make an account's matches unrated, which gives the others their points back",
+    "delete": "erase an account for good; on a terminal, it asks first",
 }
 
 
@@ -47,7 +51,24 @@ def run(args: argparse.Namespace, url: sa.URL) -> str:
             return operator.set_banned(args.name, args.action == "ban")
         case "admin" | "unadmin":
             return operator.set_admin(args.name, args.action == "admin")
+        case "export":
+            return json.dumps(operator.export(args.name), indent=2)
+        case "void":
+            return operator.void(args.name)
+        case "delete":
+            return operator.delete(args.name, _is_sure)
     return operator.listing()
+
+
+def _is_sure(name: str) -> bool:
+    if not sys.stdin.isatty():
+        return True
+    print(
+        f"Delete {name} for good, with their ratings, scores and profiles? [y/N] ",
+        end="",
+        flush=True,
+    )
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _ask_password() -> str:

@@ -13,6 +13,8 @@ from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, versi
 from gamesrv.game.state import Player, Result, sendable
 
 GAME_FAILED = "the game failed"
+#: With a number, it stands in for the name of a deleted account. No name can hold a `#`.
+ERASED = "deleted#"
 Access = Literal["all", "replay", "none"]
 
 
@@ -134,7 +136,11 @@ def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
         # A timer that ended the match between two ticks.
         match.advance(record.duration)
         yield match
-    if match.state.result != record.result:
+    result = match.state.result
+    if result and any(player.name.startswith(ERASED) for player in match.state.players):
+        # The game may have worked the old name into its reason in any way.
+        result = attrs.evolve(result, reason=record.result.reason)
+    if result != record.result:
         raise CannotReplay(f"The game {record.game} does not play this match the same way again")
 
 

@@ -6,10 +6,14 @@ import secrets
 import unicodedata
 from collections.abc import Iterator
 from itertools import dropwhile
+from typing import Literal
 
 import attrs
 
 from gamesrv.protocol.errors import CommandError
+
+#: Why an account is shut, if it is.
+Closure = Literal["", "banned", "deleted"]
 
 NAME_LENGTH = 32
 PASSWORD_LENGTH = 7

@@ -21,6 +21,7 @@ from gamesrv.model.site_settings import Jwt, Webhook
 from gamesrv.model.urls import check_link, check_public_url, parse_origin
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+Days = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 _SQLITE = "sqlite:///"
 
 
@@ -54,6 +55,7 @@ class Settings:
     registration: str = _setting("open", "Who may register: open or closed.")
     passwords: str = _setting("allowed", "Logins by password: allowed or off.")
     guests: str = _setting("allowed", "Playing without an account: allowed, silent or off.")
+    record_days: Days | None = _setting(None, "Delete records at this age; by default, never.")
     certificate: str | None = _setting(None, "A PEM chain, for the TLS port and for HTTPS.")
     key: str | None = _setting(None, "Its PEM private key, unless the same file holds it.")
     tls_port: Port = _setting(9997, "Commands over TLS, given a certificate.")

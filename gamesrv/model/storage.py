@@ -1,7 +1,7 @@
 """What the server asks of a store. Every call is off the reactor, and may raise CommandError."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Protocol
 
 import attrs
 from twisted.internet.defer import Deferred
@@ -10,7 +10,7 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
-from gamesrv.model.identity import Identity, SiteUser
+from gamesrv.model.identity import Closure, Identity, SiteUser
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 
 PAGE_SIZE = 20
@@ -175,6 +175,28 @@ class Score:
 
 
 @attrs.frozen
+class Career:
+    """An account's, in one game."""
+
+    game: str
+    rating: int | None
+    wins: int
+    losses: int
+    draws: int
+
+
+@attrs.frozen
+class PlayerPage:
+    name: str
+    since: str
+    games: list[Career]
+
+
+#: Whether a record can be replayed to its end.
+ReplayCheck = Callable[[Record], Awaitable[bool]]
+
+
+@attrs.frozen
 class LastingSeat:
     """In a game by correspondence."""
 
@@ -244,9 +266,11 @@ class Accounts(Protocol):
 
     def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]: ...
 
+    def set_admin(self, name: str, is_admin: bool, /) -> Deferred[None]: ...
+
     def is_admin(self, identity: Identity, /) -> Deferred[bool]: ...
 
-    def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, bool]]]:
+    def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, Closure]]]:
         """Accounts whose older sessions must end, each with whether it is banned."""
 
     def issue_token(self, identity: Identity, /) -> Deferred[str]: ...
@@ -300,9 +324,35 @@ class Moderation(Protocol):
     def versions(self) -> Deferred[list[StoredVersion]]: ...
 
 
+class People(Protocol):
+    """All that is stored of one account, by its name."""
+
+    def page(self, name: str, reader: Identity | None, /) -> Deferred[PlayerPage]: ...
+
+    def export(self, name: str, after: int, /) -> Deferred[dict[str, Any]]:
+        """One part. Its `next` is the `after` of the following one."""
+
+    async def void(self, name: str, /) -> int:
+        """Gives how many matches are no longer rated."""
+
+    async def has_password(self, name: str, /) -> bool: ...
+
+    def shut_out(self, name: str, /) -> Deferred[Identity]:
+        """For good, as the first step of deleting them."""
+
+    def half_deleted(self) -> Deferred[list[Identity]]: ...
+
+    async def delete(self, person: Identity, plays_through: ReplayCheck, /) -> None:
+        """Of someone who is shut out."""
+
+    def erased_since(self, revision: int, /) -> Deferred[list[Identity]]:
+        """Each under the name that stands in for theirs."""
+
+
 @attrs.frozen
 class Store:
     accounts: Accounts
+    people: People
     records: Records
     journals: Journals
     moderation: Moderation

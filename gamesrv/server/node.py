@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from gamesrv.model.identity import Identity
+from gamesrv.model.identity import Closure, Identity
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
@@ -77,10 +77,10 @@ class Namesake(Question[bool], tag="namesake"):
 
 class Revoke(Question[None], tag="revoke"):
     current: Identity
-    is_banned: bool
+    closure: Closure = ""
 
     def answer(self, node: Node) -> None:
-        node.logins.revoke(self.current, self.is_banned)
+        node.logins.revoke(self.current, self.closure)
 
 
 class SayInLobby(Question[None], tag="say"):

@@ -7,6 +7,7 @@ import attrs
 import msgspec
 
 from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.erasing import plays_through
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
@@ -33,9 +34,24 @@ async def run_replay(
     catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
 ) -> T:
     """`job` gets the record's version, any earlier ones, the record and `args`."""
+    if _access(catalog, record) == "none":
+        raise CommandError("cannot_replay", "This match's inputs are secret")
+    return await _run(catalog, pool, record, job, *args)
+
+
+async def can_play_through(catalog: Catalog, pool: Workers, record: Record) -> bool:
     try:
-        if _access(catalog, record) == "none":
-            raise CannotReplay("This match's inputs are secret")
+        return await _run(catalog, pool, record, plays_through)
+    except CommandError as error:
+        if error.code != "cannot_replay":
+            raise
+        return False
+
+
+async def _run(
+    catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
+) -> T:
+    try:
         *earlier, version = [await catalog.get(record.game, name) for name in record.versions]
         return await pool.run(job, version, earlier, record, *args)
     except (CannotReplay, CommandError) as error:

@@ -67,6 +67,7 @@ class Server:
             limits=limits,
             quotas=self.quotas,
             journals=store.journals,
+            erased_since=store.people.erased_since,
             committer=self.committer,
             uptime=Uptime(clock),
             match_clock=match_clock,

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.model.identity import Identity, SiteUser, name_key, numbered
+from gamesrv.model.identity import Closure, Identity, SiteUser, name_key, numbered
 from gamesrv.model.limits import Limits
 from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
@@ -54,6 +54,12 @@ def _find_person(db: sa.Connection, person: Identity) -> Any:
 
 def _find_subject(db: sa.Connection, user: SiteUser) -> Any:
     return db.execute(accounts.select().where(accounts.c.subject == user.subject)).first()
+
+
+def _closure_of(row: Any) -> Closure:
+    if not row.is_banned:
+        return ""
+    return "banned" if row.password_hash or row.subject else "deleted"
 
 
 def _unless_banned(row: Any) -> Identity:
@@ -111,7 +117,7 @@ class SqlAccounts(Tables):
     async def set_password(self, name: str, password: str, revision: int | None = None) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: _revise(db, name, revision, password_hash=password_hash), Access.WRITE
+            lambda db: revise(db, name, revision, password_hash=password_hash), Access.WRITE
         )
 
     @writes
@@ -154,7 +160,7 @@ class SqlAccounts(Tables):
         row = require_account(db, name)
         if row.is_banned == banned:
             return identity_of(row)
-        return _revise(db, name, None, is_banned=banned)
+        return revise(db, name, None, is_banned=banned)
 
     @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
@@ -167,9 +173,9 @@ class SqlAccounts(Tables):
         return bool(db.scalar(sa.select(accounts.c.is_admin).where(*mine)))
 
     @reads
-    def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, bool]]:
+    def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, Closure]]:
         rows = db.execute(accounts.select().where(accounts.c.revision > revision))
-        return [(identity_of(row), row.is_banned) for row in rows]
+        return [(identity_of(row), _closure_of(row)) for row in rows]
 
     @writes
     def issue_token(self, db: sa.Connection, identity: Identity) -> str:
@@ -206,7 +212,7 @@ class SqlAccounts(Tables):
         db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
 
 
-def _revise(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
+def revise(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
     """Change an account in a way that outdates its tokens and sessions."""
     mine = accounts.c.id == require_account(db, name).id
     if expected is not None:

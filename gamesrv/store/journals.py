@@ -21,8 +21,9 @@ from gamesrv.store import sleepers
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
 from gamesrv.store.direct import execute_directly
 from gamesrv.store.profiles import change_profiles, read_profile
+from gamesrv.store.ratings import take_turns
 from gamesrv.store.records import add_record, receipt_of
-from gamesrv.store.schema import accounts, batches, count, journal_parts, nodes, seats, worlds
+from gamesrv.store.schema import batches, count, journal_parts, nodes, seats, worlds
 from gamesrv.store.scores import post_scores
 from gamesrv.store.seats import change_seats, lasting_seats
 from gamesrv.store.versions import find_version, keep_versions
@@ -144,9 +145,7 @@ class SqlJournals(Tables):
             db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
         rated = [p.account for one in batch.finished if one.is_rated for p in one.people if p]
         if rated:
-            # In one order, so that nodes which rate the same people take turns.
-            theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(rated))
-            db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
+            take_turns(db, rated)
         if batch.checkpoints or batch.finished:
             used = [one.version for one in batch.checkpoints]
             keep_versions(db, used + [one.version for one in batch.finished])

@@ -1,7 +1,6 @@
 """Admins' orders, and the log of who gave them."""
 
 import time
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,6 +9,7 @@ from gamesrv.model.identity import name_key
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 from gamesrv.model.storage import PAGE_SIZE, StoredVersion
 from gamesrv.store.database import Tables, reads, writes
+from gamesrv.store.records import date_of
 from gamesrv.store.schema import accounts, audit, count, counters, orders, sanctions, upsert
 from gamesrv.store.versions import list_versions
 
@@ -107,7 +107,7 @@ class SqlModeration(Tables):
         )
         newest = query.select_from(named).order_by(audit.c.id.desc())
         rows = db.execute(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
-        return [AuditLine(_date(done), *rest) for done, *rest in rows]
+        return [AuditLine(date_of(done), *rest) for done, *rest in rows]
 
     @reads
     def account(self, db: sa.Connection, name: str) -> Subject | None:
@@ -118,10 +118,6 @@ class SqlModeration(Tables):
     @reads
     def versions(self, db: sa.Connection) -> list[StoredVersion]:
         return [
-            StoredVersion(row.game, row.name, _date(row.stored), row.size, row.worlds)
+            StoredVersion(row.game, row.name, date_of(row.stored), row.size, row.worlds)
             for row in list_versions(db)
         ]
-
-
-def _date(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,7 +1,7 @@
 """Ratings, one for each account and game."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 import sqlalchemy as sa
@@ -10,14 +10,15 @@ from openskill.models import PlackettLuce, PlackettLuceRating
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Meetings
-from gamesrv.store.schema import participants, ratings, seats
+from gamesrv.store.schema import accounts, participants, ratings, records, seats
 
 _MODEL = PlackettLuce()
 _DAY = 24 * 3600
+_POINTS_PER_MU = 24
 
 
 def _shown(rating: PlackettLuceRating) -> int:
-    return round(rating.ordinal(alpha=24, target=1500))
+    return round(rating.ordinal(alpha=_POINTS_PER_MU, target=1500))
 
 
 FIRST_RATING = _shown(_MODEL.rating())
@@ -99,3 +100,37 @@ def rate(
         ],
     )
     return list(zip(shown_before, map(_shown, after), strict=True))
+
+
+def take_turns(db: sa.Connection, ids: Iterable[int | None]) -> None:
+    """Lock these accounts in one order, so that nodes which rate the same people take turns."""
+    theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(ids))
+    db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
+
+
+def void_some(db: sa.Connection, cheater: Identity, most: int) -> int:
+    """Unrate their matches. Everyone in them gets back what they lost, or loses what they won."""
+    is_theirs = participants.c.person == cheater.key, participants.c.rated.is_not(None)
+    ids = db.scalars(sa.select(participants.c.record).where(*is_theirs).limit(most)).all()
+    # Only those that this transaction changes, since two of the players may be voided at once.
+    unrate = records.update().where(records.c.id.in_(ids), records.c.is_rated)
+    changed = db.execute(unrate.returning(*records.c["id", "game"]), {"is_rated": False})
+    games = {row.id: row.game for row in changed}
+    gain = participants.c.rating_after - participants.c.rating_before
+    played = sa.select(participants.c.record, accounts.c.id, gain).where(
+        participants.c.record.in_(games)
+    )
+    changes = db.execute(played.join(accounts, accounts.c.person == participants.c.person)).all()
+    take_turns(db, {account for _, account, _ in changes})
+    for record, account, points in changes:
+        own = ratings.c.account == account, ratings.c.game == games[record]
+        undone = {
+            "mu": ratings.c.mu - points / _POINTS_PER_MU,
+            "shown": ratings.c.shown - points,
+            "matches": ratings.c.matches - 1,
+        }
+        db.execute(ratings.update().where(*own).values(undone))
+        db.execute(ratings.delete().where(*own, ratings.c.matches == 0))
+    unrated = dict.fromkeys(["rated", "rating_before", "rating_after"])
+    db.execute(participants.update().where(participants.c.record.in_(ids)), unrated)
+    return len(ids)

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,8 +12,9 @@ import sqlalchemy as sa
 from msgspec.json import decode, encode
 from twisted.internet.defer import Deferred, succeed
 
+from gamesrv.engine.erasing import Renaming
 from gamesrv.engine.match import Entry
-from gamesrv.engine.record import Record
+from gamesrv.engine.record import ERASED, Record
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import (
@@ -34,42 +35,69 @@ from gamesrv.store.ratings import FIRST_RATING, meetings, rate
 from gamesrv.store.schema import accounts, missed_results, participants, ratings, records
 from gamesrv.store.scores import best_first
 
-_LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
+LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
+_ERASED_AMONG = sa.select(accounts.c.person).where(
+    accounts.c.person.in_(sa.bindparam("keys", expanding=True)), accounts.c.name.startswith(ERASED)
+)
+#: The participant that a deleted account leaves.
+NOBODY = ""
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+
+
+def columns_of(record: Record, names: list[str], earlier: bytes = b"") -> dict[str, Any]:
+    journal = None
+    if record.journal is not None:
+        journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
+    return {
+        "names": encode(names),
+        "result": encode(record.result),
+        "body": encode(attrs.evolve(record, journal=None)),
+        "journal": journal,
+    }
 
 
 def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
-    record, now = finished.record, time.time()
+    record, names, now = finished.record, finished.names, time.time()
     # In a drop-in game, one person may have been the last to hold several seats.
     seats = {person: seat for seat, person in enumerate(finished.people) if person}
-    is_rated = finished.is_rated
-    journal = None
-    if record.journal is not None:
-        journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
-    row = {
+    is_rated, erased = finished.is_rated, _erased_among(db, seats)
+    if erased and record.journal is not None:
+        journal, earlier = [*_ENTRIES.decode_lines(earlier), *record.journal], b""
+        record = attrs.evolve(record, journal=journal)
+    for person in erased:
+        renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}")
+        record, names = renaming.in_record(record), renaming.in_names(names)
+        # The bundled games take no names as input.
+        record = renaming.in_inputs(record) if finished.version.is_stored else record
+    row = columns_of(record, names, earlier) | {
         "world": finished.world,
         "match": finished.match,
         "game": record.game,
         "finished": now,
         "is_rated": is_rated,
         "is_private": finished.is_private,
-        "names": encode(finished.names),
-        "result": encode(record.result),
-        "body": encode(attrs.evolve(record, journal=None)),
-        "journal": journal,
     }
     id: int = db.execute(records.insert().returning(records.c.id), row).scalar_one()
-    rows = [{"record": id, "seat": seat, "person": person.key} for person, seat in seats.items()]
+    rows = [
+        {"record": id, "seat": seat, "person": NOBODY if person in erased else person.key}
+        for person, seat in seats.items()
+    ]
     if is_rated:
         changes = rate(db, record.game, [*seats], record.result)
         for one, (before, after) in zip(rows, changes, strict=True):
             one.update(rated=now, rating_before=before, rating_after=after)
     if rows:
         db.execute(participants.insert(), rows)
-    if away := [{"record": id, "person": person.key} for person in set(finished.away)]:
+    if away := [{"record": id, "person": person.key} for person in {*finished.away} - erased]:
         db.execute(missed_results.insert(), away)
     return id
+
+
+def _erased_among(db: sa.Connection, people: Collection[Identity]) -> set[Identity]:
+    """Those whose accounts were deleted while the match went on."""
+    keys = {*db.scalars(_ERASED_AMONG, {"keys": [person.key for person in people]})}
+    return {person for person in people if person.key in keys}
 
 
 def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
@@ -86,16 +114,20 @@ def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
 def read_record(db: sa.Connection, id: int, *only: Any) -> tuple[Listing, Record]:
     if not (row := db.execute(records.select().where(records.c.id == id, *only)).first()):
         raise CommandError("unknown_record", f"There is no record {id}, or it is private")
+    return unpack_record(row)
+
+
+def unpack_record(row: Any) -> tuple[Listing, Record]:
     record = decode(row.body, type=Record)
     if row.journal is not None:
         record = attrs.evolve(record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal)))
-    return _listing(row), record
+    return listing_of(row), record
 
 
 class SqlRecords(Tables):
     @reads
     def get(self, db: sa.Connection, id: int, reader: Identity | None) -> tuple[Listing, Record]:
-        return read_record(db, id, _visible_to(reader))
+        return read_record(db, id, visible_to(reader))
 
     @reads
     def history(
@@ -106,7 +138,7 @@ class SqlRecords(Tables):
         reader: Identity | None,
         game: str = "",
     ) -> list[Listing]:
-        query = sa.select(*_LISTED).where(_visible_to(reader))
+        query = sa.select(*LISTED).where(visible_to(reader))
         if game:
             query = query.where(records.c.game == game)
         if isinstance(player, str):
@@ -114,7 +146,7 @@ class SqlRecords(Tables):
         if player:
             query = query.join(participants).where(participants.c.person == player.key)
         newest_first = (participants.c.record if player else records.c.id).desc()
-        return [_listing(row) for row in db.execute(_page(query.order_by(newest_first), page))]
+        return [listing_of(row) for row in db.execute(_page(query.order_by(newest_first), page))]
 
     def rating(self, identity: Identity, game: str) -> Deferred[int]:
         return self._rating(identity, game) if identity.account else succeed(FIRST_RATING)
@@ -176,7 +208,7 @@ def _ranked(db: sa.Connection, query: Any, page: int) -> Iterable[tuple[int, Any
     return enumerate(db.execute(_page(query, page)), 1 + (page - 1) * PAGE_SIZE)
 
 
-def _visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
+def visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
     if not reader:
         return ~records.c.is_private
     seats = participants.alias()
@@ -191,7 +223,10 @@ def _page(query: Any, page: int) -> Any:
     return query.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)
 
 
-def _listing(row: Any) -> Listing:
-    date = datetime.fromtimestamp(row.finished, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    names, result = decode(row.names), decode(row.result, type=Result)
+def date_of(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def listing_of(row: Any) -> Listing:
+    date, names, result = date_of(row.finished), decode(row.names), decode(row.result, type=Result)
     return Listing(row.id, row.game, date, names, result, row.is_rated, row.is_private)

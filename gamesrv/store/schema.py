@@ -221,7 +221,7 @@ missed_results = sa.Table(
     "missed_results",
     metadata,
     sa.Column("person", sa.Text, primary_key=True),
-    sa.Column("record", sa.ForeignKey("records.id"), primary_key=True),
+    sa.Column("record", sa.ForeignKey("records.id"), primary_key=True, index=True),
 )
 
 ratings = sa.Table(

@@ -19,6 +19,7 @@ from gamesrv.store.journals import Outbox, SqlJournals
 from gamesrv.store.lock import lock_postgresql, lock_sqlite
 from gamesrv.store.moderation import SqlModeration
 from gamesrv.store.passwords import Passwords
+from gamesrv.store.people import SqlPeople
 from gamesrv.store.records import SqlRecords
 
 _daemon = partial(threading.Thread, daemon=True)
@@ -29,9 +30,8 @@ def make_store(
     database: Database, passwords: Passwords, limits: Limits, outbox: Outbox | None = None
 ) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
-    return Store(
-        accounts, SqlRecords(database), SqlJournals(database, outbox), SqlModeration(database)
-    )
+    people, records = SqlPeople(database), SqlRecords(database)
+    return Store(accounts, people, records, SqlJournals(database, outbox), SqlModeration(database))
 
 
 def open_database(

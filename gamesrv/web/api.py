@@ -61,6 +61,7 @@ class Api:
             "/api/worlds/([^/]+)": self._world,
             "/api/rankings/([^/]+)": self._ranking,
             "/api/scores/([^/]+)": self._scores,
+            "/api/players/([^/]+)": self._player,
             "/api/records": self._history,
             "/api/records/([^/]+)": self._record,
             "/api/records/([^/]+)/replay": self._replay,
@@ -74,7 +75,8 @@ class Api:
             if found := re.fullmatch(pattern, request.route):
                 return await handler(request, *map(unquote, found.groups()))
         raise CommandError(
-            "not_found", "The API has games, worlds, rankings/GAME, scores/GAME and records"
+            "not_found",
+            "The API has games, worlds, rankings/GAME, scores/GAME, players/NAME and records",
         )
 
     async def _games(self, request: Request) -> Response:
@@ -112,6 +114,11 @@ class Api:
         is_weekly = _choice(request, "period", ("all", "week")) == "week"
         best = await self._store.records.scores(self._game(game), is_weekly, _page(request))
         return json_response({"scores": best})
+
+    async def _player(self, request: Request, name: str) -> Response:
+        return json_response(
+            await self._store.people.page(clean(name), await self._reader(request))
+        )
 
     async def _history(self, request: Request) -> Response:
         name, reader = request.parameter("player"), await self._reader(request)

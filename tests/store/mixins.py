@@ -153,8 +153,8 @@ class AccountsMixin(StoreMixin):
         self.get(self.accounts.set_banned("b", True))
         self.assertFalse(self.get(self.accounts.is_admin(a)))
         self.assert_refused(self.accounts.set_password("a", "a third", a.revision), "revoked")
-        self.assertCountEqual(self.get(self.accounts.revised_since(0)), [(a, False), (b, True)])
-        self.assertEqual(self.get(self.accounts.revised_since(changed.revision)), [(b, True)])
+        self.assertCountEqual(self.get(self.accounts.revised_since(0)), [(a, ""), (b, "banned")])
+        self.assertEqual(self.get(self.accounts.revised_since(changed.revision)), [(b, "banned")])
 
 
 class RecordsMixin(StoreMixin):

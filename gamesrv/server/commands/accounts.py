@@ -67,7 +67,7 @@ async def register(call: Call, name: str, password: str) -> Reply:
         return await _log_in(call, identity, knows_password=True, is_new=not guest)
     finally:
         if guest:
-            await call.server.peers.within_reach(Revoke(identity, False))
+            await call.server.peers.within_reach(Revoke(identity))
 
 
 @command("auth <name> <password...>", Needs.NO_LOGIN, spends="logins")
@@ -139,4 +139,4 @@ async def password(call: Call, new: str) -> None:
     session.identity = await server.store.accounts.set_password(
         session.who.name, valid_password(new), session.who.revision
     )
-    await server.peers.within_reach(Revoke(session.identity, False))
+    await server.peers.within_reach(Revoke(session.identity))

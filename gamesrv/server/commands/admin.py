@@ -67,7 +67,7 @@ async def _set_banned(call: Call, subject: Subject, is_banned: bool) -> None:
     if await call.server.store.moderation.account(subject.name) == subject:
         current = await call.server.store.accounts.set_banned(subject.name, is_banned)
         if is_banned:
-            await call.server.peers.within_reach(Revoke(current, True))
+            await call.server.peers.within_reach(Revoke(current, "banned"))
 
 
 @command("unmute <name|address...>", Needs.ADMIN)
@@ -97,6 +97,14 @@ async def _lift(call: Call, kind: Kind, name: str) -> None:
             await _set_banned(call, subject, False)
         done = deed(call, subject)
         await _enforce(call, done, await store.lift(done, kind, subject))
+
+
+@command("void <name>", Needs.ADMIN)
+async def void(call: Call, name: str) -> Reply:
+    """Make all of a cheater's matches unrated, which gives the others their points back."""
+    count = await call.server.store.people.void(name)
+    await note(call, await call.server.store.moderation.account(name))
+    return Reply(f"Matches voided: {count}", {"matches": count})
 
 
 @command("guests [allowed|silent|off|setting]", Needs.ADMIN)

@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 
 from gamesrv.model.alarm import Alarm
-from gamesrv.model.identity import Identity
+from gamesrv.model.identity import Closure, Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.server.sessions.guests import Guests
@@ -77,18 +77,22 @@ class Logins:
             if not session.is_open:
                 self.guests.gone.append((identity, session.origin))
 
-    def revoke(self, current: Identity, is_banned: bool) -> None:
+    def revoke(self, current: Identity, closure: Closure) -> None:
         """End the sessions that logged in before this revision of an account, or as its guest."""
         if current.revision <= self._revisions.get(current, _GUEST):
             return
         self._revisions[current] = current.revision
-        if is_banned:
-            self.expel(current, "This account is banned")
         for session in self.online.get(current, [])[:]:
-            if not session.who.account:
-                self._hang_up(session, f"You have registered; log in again, as {current.name}")
-            elif session.who.revision < current.revision:
+            if _standing(session.who) >= current.revision:
+                continue
+            if closure:
+                self._hang_up(session, f"This account is {closure}")
+            elif session.who.account:
                 self._hang_up(session, "The password has changed; log in again")
+            else:
+                self._hang_up(session, f"You have registered; log in again, as {current.name}")
+        if closure:
+            self._give_up_seats(current)
 
     def expel(self, identity: Identity, reason: str) -> None:
         for session in self.online.get(identity, [])[:]:
@@ -110,6 +114,6 @@ class Logins:
         # The store logs an outage, and the next poll asks again.
         with suppress(CommandError):
             revised = await self._accounts.revised_since(self._latest_revision)
-            for identity, is_banned in revised:
+            for identity, closure in revised:
                 self._latest_revision = max(self._latest_revision, identity.revision)
-                self.revoke(identity, is_banned)
+                self.revoke(identity, closure)

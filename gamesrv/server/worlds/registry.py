@@ -19,6 +19,7 @@ from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds import endings, phases
 from gamesrv.server.worlds.attendance import reserve, review, sleep, vacate
+from gamesrv.server.worlds.erased import Erased
 from gamesrv.server.worlds.kept import KeptWorld
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
@@ -47,6 +48,7 @@ class WorldRegistry:
         )
         self._hooks = Hooks(review, endings.finish, endings.fail, self._forget)
         self.usage = Usage(services.clock, self.by_id)
+        self.erased = Erased(services, self.by_id)
         self.sleepers = Sleepers(services, self.recover, lambda id: bool(self.local(id)))
 
     def local(self, id: int) -> WorldHandle | None:
@@ -179,6 +181,7 @@ class WorldRegistry:
         else:
             self._remember(world)
             world.guard.run(seat_players, world, saved)
+            self.erased.take_out_of(world)
 
     def _delete_kept(self, id: int) -> None:
         self.kept.pop(id, None)
@@ -205,6 +208,7 @@ class WorldRegistry:
     def suspend(self) -> None:
         """The server is stopping."""
         self.sleepers.stop()
+        self.erased.stop()
         for world in list(self.by_id.values()):
             world.suspend()
 
@@ -213,9 +217,11 @@ class WorldRegistry:
             self.sleepers.use()
         self.by_id[world.id] = world
         self._tally.add(world.spec.holder, 1)
+        self.erased.follow_worlds()
 
     def _forget(self, world: World) -> None:
         self._tally.add(self.by_id.pop(world.id).spec.holder, -1)
+        self.erased.follow_worlds()
 
 
 def _put_away(world: World) -> bool:

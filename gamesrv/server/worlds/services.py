@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 import attrs
 from twisted.internet.interfaces import IReactorTime
@@ -27,6 +27,8 @@ class Services:
     limits: Limits
     quotas: Quotas
     journals: Journals
+    #: The accounts that were deleted after a revision.
+    erased_since: Callable[[int], Awaitable[list[Identity]]]
     committer: Committer
     match_clock: MatchClock
     uptime: Uptime

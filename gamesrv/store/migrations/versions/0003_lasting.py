@@ -24,6 +24,7 @@ def upgrade() -> None:
     op.create_index("records_by_game", "records", ["game", "id"])
     op.add_column("seats", sa.Column("is_to_move", sa.Boolean()))
     op.add_column("seats", sa.Column("name", sa.Text()))
+    op.create_index("ix_missed_results_record", "missed_results", ["record"])
     op.execute("INSERT INTO counters VALUES ('uptime', 0), ('profiles', 0)")
 
     op.create_table(

@@ -1,0 +1,63 @@
+"""An account's page and its data."""
+
+from functools import partial
+
+import msgspec
+
+from gamesrv.model.identity import Identity, name_key
+from gamesrv.model.storage import Career
+from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.messages import Reply
+from gamesrv.server.commands.registry import Call, Needs, command, number
+from gamesrv.server.node import Revoke
+from gamesrv.server.records import can_play_through
+
+
+def _own_account(call: Call) -> Identity:
+    if not call.session.who.account:
+        raise CommandError("not_allowed", "A guest has no account; to make one, use: register")
+    return call.session.who
+
+
+def _line(career: Career) -> str:
+    tally = f"{career.wins} won;{career.losses} lost;{career.draws} drawn"
+    return f"game {career.game};{'unrated' if career.rating is None else career.rating};{tally}"
+
+
+@command("player <name>", spends="lookups")
+async def player(call: Call, name: str) -> Reply:
+    """Show an account's ratings, wins and losses."""
+    page = await call.server.store.people.page(name, call.session.identity)
+    lines = [f"player {page.name};since {page.since}", *map(_line, page.games)]
+    return Reply(
+        "\n".join([*lines, f"For the matches, use: history {page.name}"]), {"player": page}
+    )
+
+
+@command("export [after]", Needs.LOGIN, spends="lookups")
+async def export(call: Call, after: str = "") -> Reply:
+    """Get all that is stored of your account, as JSON."""
+    name, last = _own_account(call).name, number(after, "record") if after else 0
+    part = await call.server.store.people.export(name, last)
+    more = f"\nFor more, use: export {part['next']}" if part["next"] else ""
+    return Reply(msgspec.json.encode(part).decode() + more, {"export": part})
+
+
+@command("delete <name> [password...]", Needs.LOGIN, spends="logins")
+async def delete(call: Call, name: str, password: str = "") -> Reply:
+    """Delete your account for good, with its ratings, scores and profiles."""
+    server, people, own = call.server, call.server.store.people, _own_account(call)
+    if name_key(name) != name_key(own.name):
+        raise CommandError("not_allowed", f"You can only delete your own account, {own.name}")
+    if await people.has_password(name):
+        call.require_secrecy()
+        if not password:
+            raise CommandError("missing_argument", "Give your password too, after your name")
+        await server.store.accounts.authenticate(name, password)
+    # With the new revision, this session alone stays for the answer.
+    person = call.session.identity = await people.shut_out(name)
+    await server.peers.within_reach(Revoke(person, "deleted"))
+    await server.committer.saved()
+    await people.delete(person, partial(can_play_through, server.catalog, server.replay_pool))
+    await server.worlds.erased.poll()
+    return Reply("Your account is deleted", is_last=True)

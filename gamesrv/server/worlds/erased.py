@@ -1,0 +1,62 @@
+"""Takes deleted accounts out of live worlds. They may be deleted anywhere, so it asks the store."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import attrs
+from twisted.internet.defer import Deferred
+
+from gamesrv.model.alarm import Alarm
+from gamesrv.model.identity import Identity
+from gamesrv.protocol.errors import CommandError
+from gamesrv.server.worlds.attendance import review, vacate
+from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.services import Services
+from gamesrv.server.worlds.world import World
+
+_POLL_SECONDS = 2
+
+
+class Erased:
+    def __init__(self, services: Services, worlds: Mapping[int, World]) -> None:
+        self._services, self._worlds = services, worlds
+        self._alarm, self._revision = Alarm(services.clock), 0
+        #: From each to an equal identity, whose name stands in for theirs.
+        self._people: dict[Identity, Identity] = {}
+
+    def follow_worlds(self) -> None:
+        """While there is no world, this costs neither a timer nor a query."""
+        if not self._worlds or self._services.committer.is_stopping:
+            self.stop()
+        elif not self._alarm.is_set:
+            self._alarm.set(_POLL_SECONDS, lambda: Deferred.fromCoroutine(self.poll()))
+
+    def stop(self) -> None:
+        self._alarm.cancel()
+
+    async def poll(self) -> None:
+        # The store logs an outage, and the next poll asks again.
+        with suppress(CommandError):
+            news = await self._services.erased_since(self._revision)
+            if news and not self._services.committer.is_stopping:
+                self._people.update((person, person) for person in news)
+                self._revision = max(self._revision, *(person.revision for person in news))
+                for world in list(self._worlds.values()):
+                    self.take_out_of(world)
+        self.follow_worlds()
+
+    def take_out_of(self, world: World) -> None:
+        if self._people and world.phase is not Phase.CLOSED:
+            world.guard.run(self._take_out_of, world)
+
+    def _take_out_of(self, world: World) -> None:
+        if world.spec.creator and (nobody := self._people.get(world.spec.creator)):
+            world.spec = attrs.evolve(world.spec, creator=nobody)
+            world.changed()
+        if seats := [seat for seat in world.seats if seat.person in self._people]:
+            vacate(world, seats)
+        live = world.live if world.phase is Phase.OVER else None
+        # Its last picture and its result have their name.
+        if live and any(person in self._people for person in live.everyone[0]):
+            world.clear_table()
+            review(world)

@@ -1,0 +1,53 @@
+"""All the records at once: exporting and pruning them, a few to a transaction."""
+
+import time
+from typing import Any
+
+import sqlalchemy as sa
+from msgspec import to_builtins
+from msgspec.json import encode
+
+from gamesrv.store.database import Tables, reads, writes
+from gamesrv.store.records import unpack_record
+from gamesrv.store.schema import missed_results, participants, records, worlds
+
+_AT_ONCE = 200
+_DAY = 24 * 3600
+
+
+class SqlArchive(Tables):
+    @reads
+    def export(self, db: sa.Connection, after: int) -> tuple[list[bytes], int]:
+        """The next records as JSON, and the number of the last."""
+        later = records.select().where(records.c.id > after).order_by(records.c.id)
+        lines = []
+        for row in db.execute(later.limit(_AT_ONCE)):
+            (listing, record), after = unpack_record(row), row.id
+            lines.append(encode(to_builtins(listing) | to_builtins(record)))
+        return lines, after
+
+    async def prune(self, days: float) -> int:
+        """Gives how many it has deleted."""
+        before, after, total = time.time() - days * _DAY, 0, 0
+        while old := await self._old(before, after):
+            total += await self._delete([row.id for row in old if not row.is_needed])
+            after = old[-1].id
+        return total
+
+    @reads
+    def _old(self, db: sa.Connection, before: float, after: int) -> list[Any]:
+        is_shown = sa.exists().where(
+            worlds.c.id == records.c.world, worlds.c.match == records.c.match
+        )
+        # SQLite would give the highest number out again.
+        is_last = records.c.id == sa.select(sa.func.max(records.alias().c.id)).scalar_subquery()
+        query = sa.select(records.c.id, records.c.finished, (is_shown | is_last).label("is_needed"))
+        # Numbers rise with time, so this needs no index, and stops at the first page of young ones.
+        rows = db.execute(query.where(records.c.id > after).order_by(records.c.id).limit(_AT_ONCE))
+        return [row for row in rows if row.finished < before]
+
+    @writes
+    def _delete(self, db: sa.Connection, ids: list[int]) -> int:
+        for table in missed_results, participants:
+            db.execute(table.delete().where(table.c.record.in_(ids)))
+        return db.execute(records.delete().where(records.c.id.in_(ids))).rowcount

@@ -1,0 +1,126 @@
+"""All that is stored of one account: for others to see, to take away, to void and to delete."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sa
+from msgspec import to_builtins
+from msgspec.json import decode
+
+from gamesrv.engine.record import ERASED, GAME_FAILED
+from gamesrv.game.state import Result
+from gamesrv.model.identity import Identity
+from gamesrv.model.storage import Career, PlayerPage, ReplayCheck
+from gamesrv.store.accounts import identity_of, require_account, revise
+from gamesrv.store.database import Access, Tables, reads, writes
+from gamesrv.store.erasure import erase
+from gamesrv.store.ratings import void_some
+from gamesrv.store.records import LISTED, date_of, listing_of, visible_to
+from gamesrv.store.schema import accounts, participants, profiles, ratings, records, scores
+
+_EXPORTED_AT_ONCE = 500
+_VOIDED_AT_ONCE = 25
+
+
+class SqlPeople(Tables):
+    @reads
+    def page(self, db: sa.Connection, name: str, reader: Identity | None) -> PlayerPage:
+        account = require_account(db, name)
+        alike = records.c.game, participants.c.seat, records.c.result
+        played = sa.select(*alike, sa.func.count()).select_from(participants.join(records))
+        played = played.where(participants.c.person == account.person, visible_to(reader))
+        tallies = defaultdict[str, Counter[str]](Counter)
+        for game, seat, result, count in db.execute(played.group_by(*alike)):
+            tallies[game][_outcome(decode(result, type=Result), seat)] += count
+        shown = sa.select(ratings.c.game, ratings.c.shown).where(ratings.c.account == account.id)
+        rated = {row.game: row.shown for row in db.execute(shown)}
+        careers = [
+            Career(game, rated.get(game), *(tallies[game][key] for key in ("win", "loss", "draw")))
+            for game in sorted({*tallies, *rated})
+        ]
+        return PlayerPage(account.name, date_of(account.created), careers)
+
+    @reads
+    def export(self, db: sa.Connection, name: str, after: int) -> dict[str, Any]:
+        account = require_account(db, name)
+        own = participants.c["seat", "rating_before", "rating_after"]
+        played = sa.select(*LISTED, *own).join(participants).order_by(participants.c.record)
+        played = played.where(
+            participants.c.person == account.person, participants.c.record > after
+        )
+        rows = db.execute(played.limit(_EXPORTED_AT_ONCE)).all()
+        return ({} if after else _besides_records(db, account)) | {
+            "records": [
+                to_builtins(listing_of(row)) | {one.name: row._mapping[one] for one in own}
+                for row in rows
+            ],
+            "next": rows[-1].id if len(rows) == _EXPORTED_AT_ONCE else None,
+        }
+
+    async def void(self, name: str) -> int:
+        cheater, total = identity_of(await self._account(name)), 0
+        some = partial(void_some, cheater=cheater, most=_VOIDED_AT_ONCE)
+        while count := await self.database.run(some, Access.WRITE):
+            total += count
+        return total
+
+    async def has_password(self, name: str) -> bool:
+        return bool((await self._account(name)).password_hash)
+
+    @writes
+    def shut_out(self, db: sa.Connection, name: str) -> Identity:
+        no_way_in = {"password_hash": "", "subject": None, "is_admin": False, "is_banned": True}
+        return revise(db, name, None, **no_way_in)
+
+    @reads
+    def half_deleted(self, db: sa.Connection) -> list[Identity]:
+        is_shut = accounts.c.is_banned, accounts.c.password_hash == "", accounts.c.subject.is_(None)
+        query = accounts.select().where(*is_shut, ~accounts.c.name.startswith(ERASED))
+        return [identity_of(row) for row in db.execute(query)]
+
+    async def delete(self, person: Identity, plays_through: ReplayCheck) -> None:
+        await erase(self.database, person, plays_through)
+
+    @reads
+    def erased_since(self, db: sa.Connection, revision: int) -> list[Identity]:
+        lately = accounts.c.revision > revision, accounts.c.name.startswith(ERASED)
+        return [identity_of(row) for row in db.execute(accounts.select().where(*lately))]
+
+    @reads
+    def _account(self, db: sa.Connection, name: str) -> Any:
+        return require_account(db, name)
+
+
+def _outcome(result: Result, seat: int) -> str:
+    """Empty for a match alone or with no result, and for a seat that another took over."""
+    if result.reason == GAME_FAILED or not max(seat, 1) < len(result.places):
+        return ""
+    return "win" if seat in result.winners else "loss" if result.winners else "draw"
+
+
+def _besides_records(db: sa.Connection, account: Any) -> dict[str, Any]:
+    def rows(owner: sa.Column[Any], key: object) -> Any:
+        return db.execute(owner.table.select().where(owner == key).order_by("game"))
+
+    return {
+        "name": account.name,
+        "id": identity_of(account).player_id,
+        "created": date_of(account.created),
+        "site_subject": account.subject,
+        "ratings": {row.game: row.shown for row in rows(ratings.c.account, account.id)},
+        "profiles": {
+            row.game: decode(row.data)
+            for row in rows(profiles.c.person, account.person)
+            if row.data
+        },
+        "scores": [
+            {
+                "game": row.game,
+                "weekly": row.is_weekly,
+                "score": row.score,
+                "date": date_of(row.posted),
+            }
+            for row in rows(scores.c.person, account.person)
+        ],
+    }
