@@ -18,7 +18,6 @@ from gamesrv.engine.importer import split_name
 from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.outline import outline
-from gamesrv.engine.profiles import dump_profile
 from gamesrv.engine.rules import Rules, parse_options, source_of
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.validation import check_declarations
@@ -132,8 +131,7 @@ def _play_at_random(
             "`random` or state outside its fields",
         )
         _look(sim)
-        for player in sim.game.players if sim.rules.profile_type else ():
-            dump_profile(sim.rules, player.profile)
+        sim.match.check_profiles()
         if each_step:
             each_step(sim)
     if sim.result:

@@ -280,6 +280,12 @@ class SharedPartTests(SynchronousTestCase):
         self.assertEqual(sim.view(3)["chart"], sim.game.chart(1))
         check_game(Teams, matches=1, steps=20)
 
+    def test_a_wrong_use_says_what_is_wrong(self):
+        self.assertRaisesRegex(TypeError, "one argument", shared_part, lambda game: 1)
+        self.patch(Teams, "view", lambda game, seat: game.chart(0)[1])
+        error = self.assertRaises(TypeError, Simulation(Teams).view, 0)
+        self.assertIn("not look into it", error.__notes__[0])
+
     def test_check_game_finds_one_that_would_show_the_wrong_thing(self):
         for rules in LooksIntoItsPart, ConfusesItsKeys:
             self.assertIn("shared part", str(self.assertRaises(AssertionError, check_game, rules)))

@@ -142,8 +142,8 @@ class Session:
         elif error == "out_of_order" and not self._stragglers:
             # The server turned an input away uncounted. Only a new session counts afresh.
             raise ConnectionError("an input was lost")
-        elif message.get("ref") is not None:
-            self._requests.receive(message)
+        elif self._requests.receive(message) or message.get("ref") is not None:
+            return
         elif error == "out_of_order":
             self._stragglers -= 1
         elif error == "unavailable":

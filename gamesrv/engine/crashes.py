@@ -59,6 +59,7 @@ def run_into_crash(match: Match, record: Record) -> None:
         if rules.moves(decode(view)) and level:
             rules.bot_delay(decode(view), level)
             think(rules, view, level)
+    match.check_profiles()
     match.snapshot()
     if match.state.result:
         Record.of(match, record.players)

@@ -15,7 +15,7 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine import snapshot
 from gamesrv.engine.importer import is_bundled
-from gamesrv.engine.profiles import load_profile
+from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
 from gamesrv.engine.unsharing import unshare
 from gamesrv.game import Game, Options, Refused
@@ -290,6 +290,11 @@ class Match:
     def profile_seats(self) -> Sequence[int]:
         """Those whose profiles it holds. Only a drop-in game lets go of one before its result."""
         return self.game.present if self.game.drop_in else range(len(self.state.players))
+
+    def check_profiles(self) -> None:
+        """Raises if one of them could not be stored."""
+        for player in self.state.players if self.game.profile_type else ():
+            dump_profile(type(self.game), player.profile)
 
     def hearers(self, seat: int) -> list[int] | None:
         """The other seats that hear this one's chat, or None for everyone."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from msgspec.json import decode
+from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
 from gamesrv.engine.constants import constants_of
 from gamesrv.engine.copying import Copier
 from gamesrv.engine.match import Match
-from gamesrv.engine.profiles import dump_profile, load_profile
+from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, once_per_game, parse_options, seats_for
 from gamesrv.game import Refused
@@ -27,7 +27,13 @@ def _unique_constants(rules: Rules) -> dict[int, object]:
 
 def _as_stored(rules: Rules, player: Player) -> Player:
     """With an id and a profile as a server gives them."""
+    if not isinstance(player, Player):
+        raise TypeError(f"seated takes a list such as [Player('ann')], not one with {player!r}")
     loaded = load_profile(rules, player.profile)
+    if player.profile and not rules.profile_type:
+        raise ValueError(f"{rules.__name__} has no profile_type, so it takes no profile")
+    for path in undeclared(decode(encode(player.profile)), loaded):
+        raise ValueError(f"A {type(loaded).__name__} has no field {'.'.join(path)}")
     profile = decode(dump_profile(rules, loaded)) if rules.profile_type else None
     return Player(
         player.name, player.bot, True, "" if player.bot else player.id or player.name, profile
@@ -79,6 +85,7 @@ class Simulation:
     def play(self, seat: int, text: str, turn: int | None = None) -> None:
         """Raises Refused when the game does."""
         self.match.play(seat, text.strip(), turn)
+        self._check_stakes()
 
     @property
     def scores(self) -> dict[str, float]:
@@ -92,6 +99,7 @@ class Simulation:
     def leave(self, seat: int) -> None:
         if not self.result:
             self.match.leave(seat)
+            self._check_stakes(has_left=True)
 
     def drop(self, seat: int) -> None:
         """The seat's connection is lost."""
@@ -108,6 +116,12 @@ class Simulation:
             self.match.advance((self.match.state.ticks + round(seconds * rate)) / rate)
         else:
             self.match.advance(round(self.match.state.now + seconds, 6))
+        self._check_stakes()
+
+    def _check_stakes(self, *, has_left: bool = False) -> None:
+        """Whenever a server would store profiles."""
+        if self.rules.profile_type and (self.result or (has_left and self.rules.drop_in)):
+            self.match.check_profiles()
 
     def view(self, seat: int | None) -> Any:
         """What a seat, or with None a watcher, sees, as a client decodes it."""
@@ -171,6 +185,7 @@ class Simulation:
                 except Refused as refusal:
                     if refused and not self.result:
                         refused(seat, text, refusal)
+        self._check_stakes()
         return self.result
 
     def _plan(

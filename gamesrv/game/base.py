@@ -8,7 +8,7 @@ can be replayed, and recovered after a crash, from its seed and its inputs.
 import copyreg
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, SupportsFloat
 
 import attrs
 import msgspec
@@ -78,6 +78,12 @@ class _InMatch:
         self._encoded_parts = parts
         try:
             return _encode(self.view(seat))  # type: ignore[attr-defined]
+        except (TypeError, AttributeError) as error:
+            if "msgspec.Raw" in str(error):
+                error.add_note(
+                    "A shared_part comes encoded: a view can hold it, but not look into it"
+                )
+            raise
         finally:
             self._encoded_parts = None
 
@@ -325,8 +331,12 @@ class Game(_InMatch):
 
     def post_score(self, seat: int, points: float) -> None:
         """Offer a score to the game's table, which keeps each person's highest."""
-        if not abs(points) <= _HIGHEST_SCORE:
-            raise ValueError(f"post_score() takes a number within ±{_HIGHEST_SCORE}, not {points}")
+        if seat not in range(len(self.players)):
+            raise ValueError(f"post_score() takes a seat of this match first, not {seat!r}")
+        if not (isinstance(points, SupportsFloat) and abs(points) <= _HIGHEST_SCORE):
+            raise ValueError(
+                f"post_score() takes a number within ±{_HIGHEST_SCORE}, not {points!r}"
+            )
         if id := self._match_state.players[seat].id:
             self._untold().scores += ((id, float(points)),)
 

@@ -1,6 +1,7 @@
 """What many seats see, encoded once for them all."""
 
 import functools
+import inspect
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -20,6 +21,10 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
     It takes one argument, by position, and runs once a tick for each value of that. `view` gets
     its result already encoded, to place in what it returns but not to look into.
     """
+    try:
+        inspect.signature(method).bind("self", "key")
+    except TypeError:
+        raise TypeError(f"The shared_part {method.__name__} must take one argument") from None
 
     @functools.wraps(method)
     def part(game: G, key: K, /) -> Any:

@@ -8,6 +8,8 @@ import msgspec
 Message = dict[str, Any]
 #: The `ref` of a request whose reply does not matter, even if it fails.
 UNHEEDED = 0
+# No server's limit on a line is lower.
+_LEAST_LINE_BYTES = 128
 
 decode_message = msgspec.json.Decoder(Message).decode
 
@@ -22,16 +24,22 @@ class Requests:
 
     def __init__(self) -> None:
         self._ref = UNHEEDED
+        self._asked: Message = {}
         #: To the newest request. Empty until it has come.
         self.reply: Message = {}
 
     def ask(self, command: str, /, *args: object, **keys: object) -> Message:
         """Gives the request to send."""
         self._ref, self.reply = self._ref + 1, {}
-        return {"ref": self._ref} | request(command, *args, **keys)
+        self._asked = {"ref": self._ref} | request(command, *args, **keys)
+        return self._asked
 
     def receive(self, message: Message) -> bool:
         """Whether it is the reply to the newest request."""
-        if is_reply := "event" not in message and message.get("ref") == self._ref != UNHEEDED:
+        is_reply = "event" not in message and message.get("ref") == self._ref != UNHEEDED
+        if message.get("error") == "line_too_long" and message.get("ref") is None:
+            # The server has not read it, nor its ref.
+            is_reply = not self.reply and len(msgspec.json.encode(self._asked)) > _LEAST_LINE_BYTES
+        if is_reply:
             self.reply = message
         return is_reply

@@ -17,6 +17,9 @@ from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts, count, tokens, upsert
 
+#: From the first step of its deletion on.
+IS_DELETED = accounts.c.is_banned & (accounts.c.password_hash == "") & accounts.c.subject.is_(None)
+
 
 def find_account(db: sa.Connection, name: str) -> Any:
     return db.execute(accounts.select().where(accounts.c.name_key == name_key(name))).first()
@@ -54,12 +57,6 @@ def _find_person(db: sa.Connection, person: Identity) -> Any:
 
 def _find_subject(db: sa.Connection, user: SiteUser) -> Any:
     return db.execute(accounts.select().where(accounts.c.subject == user.subject)).first()
-
-
-def _closure_of(row: Any) -> Closure:
-    if not row.is_banned:
-        return ""
-    return "banned" if row.password_hash or row.subject else "deleted"
 
 
 def _unless_banned(row: Any) -> Identity:
@@ -174,8 +171,9 @@ class SqlAccounts(Tables):
 
     @reads
     def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, Closure]]:
-        rows = db.execute(accounts.select().where(accounts.c.revision > revision))
-        return [(identity_of(row), _closure_of(row)) for row in rows]
+        closure = sa.case((IS_DELETED, "deleted"), (accounts.c.is_banned, "banned"), else_="")
+        query = sa.select(accounts, closure.label("closure")).where(accounts.c.revision > revision)
+        return [(identity_of(row), row.closure) for row in db.execute(query)]
 
     @writes
     def issue_token(self, db: sa.Connection, identity: Identity) -> str:

@@ -143,9 +143,9 @@ class SqlJournals(Tables):
             execute_directly(db, _ADD_BATCH, node=batch.node, number=batch.number, tails=tails)
         if not batch.number % _PRUNE_EVERY:
             db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
-        rated = [p.account for one in batch.finished if one.is_rated for p in one.people if p]
-        if rated:
-            take_turns(db, rated)
+        played = [p.account for one in batch.finished for p in one.people if p and p.account]
+        if played:
+            take_turns(db, played)
         if batch.checkpoints or batch.finished:
             used = [one.version for one in batch.checkpoints]
             keep_versions(db, used + [one.version for one in batch.finished])

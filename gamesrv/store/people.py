@@ -12,7 +12,7 @@ from gamesrv.engine.record import ERASED, GAME_FAILED
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Career, PlayerPage, ReplayCheck
-from gamesrv.store.accounts import identity_of, require_account, revise
+from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
 from gamesrv.store.database import Access, Tables, reads, writes
 from gamesrv.store.erasure import erase
 from gamesrv.store.ratings import void_some
@@ -75,8 +75,7 @@ class SqlPeople(Tables):
 
     @reads
     def half_deleted(self, db: sa.Connection) -> list[Identity]:
-        is_shut = accounts.c.is_banned, accounts.c.password_hash == "", accounts.c.subject.is_(None)
-        query = accounts.select().where(*is_shut, ~accounts.c.name.startswith(ERASED))
+        query = accounts.select().where(IS_DELETED, ~accounts.c.name.startswith(ERASED))
         return [identity_of(row) for row in db.execute(query)]
 
     async def delete(self, person: Identity, plays_through: ReplayCheck) -> None:

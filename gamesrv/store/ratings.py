@@ -103,7 +103,7 @@ def rate(
 
 
 def take_turns(db: sa.Connection, ids: Iterable[int | None]) -> None:
-    """Lock these accounts in one order, so that nodes which rate the same people take turns."""
+    """Lock these accounts in one order, so that whatever rates or deletes them takes turns."""
     theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(ids))
     db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
 

@@ -29,7 +29,7 @@ from gamesrv.model.storage import (
     Standing,
 )
 from gamesrv.protocol.errors import CommandError
-from gamesrv.store.accounts import identity_of, require_account
+from gamesrv.store.accounts import IS_DELETED, identity_of, require_account
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.ratings import FIRST_RATING, meetings, rate
 from gamesrv.store.schema import accounts, missed_results, participants, ratings, records
@@ -37,7 +37,7 @@ from gamesrv.store.scores import best_first
 
 LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ERASED_AMONG = sa.select(accounts.c.person).where(
-    accounts.c.person.in_(sa.bindparam("keys", expanding=True)), accounts.c.name.startswith(ERASED)
+    accounts.c.person.in_(sa.bindparam("keys", expanding=True)), IS_DELETED
 )
 #: The participant that a deleted account leaves.
 NOBODY = ""

@@ -26,6 +26,15 @@ class UserTests(OperatorCase):
             self.succeed(f"user {change}")
         self.assertRegex(self.succeed("user list"), r"^Ann\t[-\d]+\nżółw\t[-\d]+\n$")
 
+    def test_a_terminal_is_asked_before_a_delete(self):
+        class Terminal(io.TextIOWrapper):
+            def isatty(self):
+                return True
+
+        with mock.patch("io.TextIOWrapper", Terminal):
+            self.assertEqual(self.gamesrv("user delete ann", b"\n")[0], 1)
+            self.assertIn("Deleted Ann", self.succeed("user delete ann", b" YES\r\n"))
+
     def test_a_piped_password_is_read_as_a_login_reads_it(self):
         self.succeed("user reset ann", "\ufeff two wörds \r\nmore\n".encode())
         self.assertPassword("two wörds")

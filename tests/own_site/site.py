@@ -13,7 +13,7 @@ from scripts.launch import HOST, PATIENCE
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/your-site.md").read_text()
 SECRET = "a-secret-that-is-long-enough-for-every-hash-that-a-token-may-use"
-HOOK_SECRET = re.search(r'"(whsec_.+)"', MANUAL)[1]
+HOOK_SECRET = "whsec_cmVwbGFjZS10aGlzLXdpdGgtMzItcmFuZG9tLWJ5dGVz"
 JWT_TABLE = f'[jwt]\nsecret = "{SECRET}"\naudience = "games"\n'
 _examples = {}
 exec("\n".join(re.findall(r"```python\n(.+?)```", MANUAL, re.DOTALL)), _examples)

@@ -122,6 +122,19 @@ class PageTests(BrowserCase):
         self.page.goto(f"{home}#login={token(exp=1)}")
         self.sees("it has expired")
 
+    def test_a_link_seats_only_whom_it_logs_in(self):
+        self.open_page(f"--game={TICTACTOE}", config(self, JWT_TABLE))
+        world = (host := self.guest("host")).do("run", "tictactoe", "players=2")["world"]
+        home = self.page.url.partition("#")[0]
+        self.page.goto(f"{home}#login={token(exp=1)}/play/{world}")
+        self.sees("it has expired")
+        self.assertEqual(
+            (self.page.url, host.do("world", world)["world"]["seats"]), (f"{home}#/", [])
+        )
+        for user, phase in ("1", "waiting"), ("2", "starting"):
+            self.page.goto(f"{home}#login={token(sub=user, name=f'user{user}')}/play/{world}")
+            self.is_seated(phase)
+
     def test_a_guest_who_registers_in_a_match_plays_on_and_keeps_it(self):
         self.open_page(f"--game={TICTACTOE}")
         bob = self.meet("tictactoe")

@@ -9,12 +9,15 @@ from tests.own_site.site import HOOK_SECRET, JWT_TABLE, MANUAL, SECRET
 
 
 class SiteSettingsTests(test_settings.SettingsCase):
-    def test_the_manuals_load(self):
+    def test_the_manuals_load_once_they_have_secrets(self):
         by_secret, by_keys, switches, hook = re.findall(r"```toml\n(.+?)```", MANUAL, re.DOTALL)
         self.assertTrue(self.load(toml=by_keys).jwt.is_on)
-        settings = self.load(toml=switches + by_secret + hook)
+        for toml in by_secret, hook:
+            self.assertRaises(BadSetting, self.load, toml=toml)
+        toml = (switches + by_secret + hook).replace("whsec_YOUR-SECRET", HOOK_SECRET)
+        settings = self.load(toml=toml.replace("YOUR-SECRET", SECRET))
         self.assertEqual((settings.guests, len(settings.webhook.key)), ("off", 33))
-        self.assertNotRegex(repr(settings), "whsec|replace-this|hooks")
+        self.assertNotRegex(repr(settings), "whsec|a-secret|hooks")
 
     def test_a_bad_one_is_named_and_not_shown(self):
         keys, hook = '[jwt]\naudience = "a"\n', f'[webhook]\nsecret = "{HOOK_SECRET}"\n'

@@ -23,3 +23,10 @@ class RequestTests(SynchronousTestCase):
         self.assertEqual(requests.reply, {"ref": 2, "ok": True})
         requests.ask("id")
         self.assertEqual(requests.reply, {})
+
+    def test_a_line_that_was_too_long_to_be_read_answers_a_long_request(self):
+        requests, refusal = Requests(), {"ref": None, "ok": False, "error": "line_too_long"}
+        requests.ask("id")
+        self.assertFalse(requests.receive(refusal))
+        requests.ask("say", "x" * 2000)
+        self.assertTrue(requests.receive(refusal))

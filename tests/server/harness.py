@@ -1,5 +1,6 @@
 """A whole Server on a Clock, with the real SQLite store run in the test's own thread."""
 
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -182,7 +183,7 @@ class ServerCase(SynchronousTestCase):
         """The first makes the world, and all join it. Gives its number."""
         world = players[0].do("run", *run.split())["world"]
         for player in players:
-            player.do("join", world)
+            player.do("join", world, *re.findall(r"password=(\S+)", run))
         return world
 
     def begin(self, run, *players):

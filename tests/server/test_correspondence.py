@@ -29,6 +29,16 @@ class CorrespondenceTests(LastingCase):
         world = self.seat("letters", self.ann, self.bob)
         self.assertEqual(self.phase(world), "playing")
 
+    def test_whoever_is_elsewhere_hears_that_their_seat_has_gone(self):
+        world = self.ann.do("run", "letters")["world"]
+        waiting = self.seat("stakes", self.bob)
+        self.bob.do("join", world)
+        self.seat("stakes", self.bob, self.guest("cat"))
+        self.ann.do("kill", world)
+        self.assertIn(f"World {world}, where you had", self.bob.last("notice")["text"])
+        self.ann.do("join", waiting)
+        self.assertIn(f"lost your seat in world {waiting}", self.bob.last("notice")["text"])
+
     def test_only_leave_gives_up(self):
         world = self.seat("letters", self.ann, self.bob)
         self.seat("duel", self.ann)

@@ -56,7 +56,7 @@ class OverviewTests(ServerCase):
     def test_ticks_are_timed_and_bytes_are_those_that_readers_get(self):
         self.begin("duel", *self.guests("a b"))
         readers = self.guests("c d w")
-        world = self.begin("puyo", *readers[:2])
+        world = self.begin("puyo players=2", *readers[:2])
         readers[2].do("watch", world)
         self.wait(4)
         tick = GAMES["puyo"].tick
@@ -72,9 +72,9 @@ class OverviewTests(ServerCase):
         sent = sum(len(one.wire.value()) for one in readers) - before
         first, second = self.root.replies()[0]["worlds"]
         self.assertEqual((first["world"], second["bytes_per_second"]), (world, 0))
-        self.assertAlmostEqual(first["cpu"], GAMES["puyo"].tick_rate / 10, delta=0.1)
+        self.assertApproximates(first["cpu"], GAMES["puyo"].tick_rate / 10, 0.1)
         self.assertGreater(sent, 1000)
-        self.assertAlmostEqual(first["bytes_per_second"] * 5, sent, delta=sent / 50)
+        self.assertApproximates(first["bytes_per_second"] * 5, sent, sent / 50)
         self.assertIsNone(self.server.worlds.by_id[world].guard.meter)
 
     def test_a_measure_has_a_limit(self):

@@ -3,7 +3,9 @@
 import json
 import time
 
+from gamesrv.engine.crashes import run_into_crash
 from gamesrv.engine.loading import by_name, load_versions
+from gamesrv.engine.record import replay
 from gamesrv.testing import Player, Simulation, check_game
 from tests.authors.case import AuthorCase, game
 from tests.server import lasting_games
@@ -196,6 +198,33 @@ class ProfileTests(LastingCase):
             [failure] = self.flushLoggedErrors(ValueError)
             self.assertIn(problem, str(failure.value))
             self.assertEqual((self.phase(world), self.chips()), ("gone", [100, 100]))
+            [listed, *_] = self.ann.do("history")["records"]
+            self.assertEqual(listed["result"]["reason"], "the game failed")
+
+    def test_the_test_kit_and_a_replay_fail_where_the_server_does(self):
+        self.begin("table", self.ann, self.bob)
+        self.send(self.ann, "halve", "end")
+        self.flushLoggedErrors(ValueError)
+        _, record = self.successResultOf(self.store.records.get(1, None))
+        rules = LASTING["table"].rules
+        *_, match = replay(rules, record, [])
+        self.assertRaisesRegex(ValueError, "cannot be stored", run_into_crash, match, record)
+        (sim := Simulation(rules)).play(0, "halve")
+        self.assertRaisesRegex(ValueError, "cannot be stored", sim.play, 0, "end")
+
+    def test_the_test_kit_names_a_wrong_player(self):
+        for seated, name, problem in (
+            ("ann", "table", "such as"),
+            (Player("ann", profile={"chip": 3}), "table", "no field chip"),
+            (Player("ann", profile={"chips": 3}), "letters", "no profile_type"),
+        ):
+            with self.assertRaisesRegex((TypeError, ValueError), problem):
+                Simulation(LASTING[name].rules, seated=[seated, Player("bob")])
+
+    def test_a_score_needs_a_seat_and_a_number(self):
+        table = Simulation(LASTING["table"].rules).game
+        for seat, points in (-1, 5), (500, 0), (0, "5"), (0, None):
+            self.assertRaisesRegex(ValueError, "post_score", table.post_score, seat, points)
 
     def test_nobody_is_shown_one_and_its_match_still_replays(self):
         self.begin("table", self.ann, self.bob)

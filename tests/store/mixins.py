@@ -50,6 +50,7 @@ class StoreMixin:
         passwords = Passwords(execute, 1, CHEAP_HASHER)
         store = make_store(Database(self.engine, execute, execute), passwords, limits)
         self.accounts, self.records, self.journals = store.accounts, store.records, store.journals
+        self.people, self.moderation = store.people, store.moderation
         self.get = self.successResultOf
         self.restart()
 

@@ -2,8 +2,9 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.cluster.services import new_database
 from tests.store.mixins import WholeStoreMixin
+from tests.store.people_mixin import PeopleMixin
 
 
-class PostgresqlTests(WholeStoreMixin, SynchronousTestCase):
+class PostgresqlTests(WholeStoreMixin, PeopleMixin, SynchronousTestCase):
     def database_url(self):
         return new_database()

@@ -25,7 +25,12 @@ def finish(world: World) -> None:
     live = world.live
     assert live
     record = world.guard.tolerate(Record.of, live.match, live.players) or _bare_record(live)
-    live.store_profiles(live.match.profile_seats)
+    try:
+        live.store_profiles(live.match.profile_seats)
+    except Exception:
+        # Or it would stand without its stakes.
+        live.match.state.result = None
+        raise
     _conclude(world, live, record)
 
 

@@ -57,7 +57,9 @@ def _seat(here: LocalWorld, session: Session, stored: Profile | None) -> bool:
     try:
         if not world.has_room:
             raise Refused(world.rules.full_text)
-        profile = profiles.unpack(world, stored) if stored and world.rules.profile_type else None
+        profile = None
+        if stored and world.rules.profile_type:
+            profile = profiles.unpack(world, stored, session.who.name)
     except Refused as refused:
         world.audience.tell(refusal(str(refused)), [session])
         return False

@@ -41,7 +41,7 @@ def is_outdated(world: World, profile: Profile) -> bool:
     return any((one.game, one.person) == (profile.game, profile.person) for one in changed)
 
 
-def unpack(world: World, profile: Profile) -> Any:
+def unpack(world: World, profile: Profile, name: str) -> Any:
     """As plain data with every field. Raises Refused, in words for its owner."""
     if profile.world != world.id:
         raise Refused(in_use(profile))
@@ -56,7 +56,8 @@ def unpack(world: World, profile: Profile) -> Any:
             world.services.log_failure.note(format, game=profile.game, name=path[0])
         return decode(dump_profile(world.rules, loaded))
     except Exception:
-        world.services.log_failure("A profile does not fit the game {game}", game=profile.game)
+        format = "The profile of {person} does not fit the game {game}"
+        world.services.log_failure(format, game=profile.game, person=name)
         raise Refused(
             "Your profile does not fit this version of the game. It is kept as it is; tell whoever "
             "runs this server"
@@ -83,10 +84,14 @@ def _begin_with(world: World, holder: Holder, found: dict[Seat, Profile]) -> Non
     profiles = {}
     for seat, profile in found.items() if world.rules.profile_type else ():
         try:
-            profiles[seat] = unpack(world, profile)
+            profiles[seat] = unpack(world, profile, seat.name)
         except Refused as refused:
             if seat.session:
                 world.refuse(seat.session, str(refused))
+            elif seat.person:
+                world.saver.call_back(
+                    [seat.person], f"You have lost your seat in world {world.id}. {refused}"
+                )
             vacate(world, [seat], "cannot play just now")
     people, is_due = world.seats.people, world.phase is Phase.OVER or world.missing <= 0
     if people == [*found] and not any(is_outdated(world, one) for one in found.values()):

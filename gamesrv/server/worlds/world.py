@@ -331,6 +331,10 @@ class World:
     def close(self, text: str = "", reason: Closing = "closed") -> None:
         if self.phase is not Phase.CLOSED:
             self.saver.delete()
+            if self.keeps_seats and (
+                away := [s.person for s in self.seats if s.person and not s.session]
+            ):
+                self.saver.call_back(away, f"World {self.id}, where you had a seat, has closed")
             self.audience.tell(Closed(text or self.rules.closing_text, self.id, reason).encoded())
             self.dissolve()
 

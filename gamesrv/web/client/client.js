@@ -19,7 +19,7 @@ import { Timeline } from "./timeline.js";
 const STANDING = ["drawings", "frames", "lobby"];
 /** Commands that would make the state untrue, since it is their methods that keep it. */
 const OWNED =
-  /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|login|resume|password)$/;
+  /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|login|resume|password|delete)$/;
 
 /**
  * A player who outlasts their connections. It connects at once, and is a guest until it logs in.
@@ -238,6 +238,11 @@ export class Client {
     );
   }
 
+  /** For good, and every tab goes on as a guest. An account from a site's logins has no password. */
+  deleteAccount(password = "") {
+    return this.#logins.deleteAccount(password);
+  }
+
   /** Turns a guest into a new one, with no history. @param {string} name */
   rename(name) {
     return this.#logins.rename(name);
@@ -262,7 +267,8 @@ export class Client {
 
   /** @param {Link} link */
   async #establish(link) {
-    const { seats, results } = await this.#logins.logInOn(link);
+    const { seats, results, admin } = await this.#logins.logInOn(link);
+    this.#store.set({ admin });
     // At once, since the server gives each only once, and this attempt may yet fail.
     for (const result of results) {
       if (!seats.includes(result.world)) this.#hear(link, { ...result, event: "result" });

@@ -57,7 +57,9 @@ export class Connection {
   async online() {
     for (let attempt; attempt !== this.#attempt;) await (attempt = this.#attempt);
     const { link, problem } = this.#store.state;
-    if (!this.link) throw link === "closed" && problem?.code === "invalid_name" ? problem : lost();
+    const isTurnedAway =
+      link === "closed" && ["banned", "invalid_name"].includes(problem?.code ?? "");
+    if (!this.link) throw isTurnedAway ? problem : lost();
     return this.link;
   }
 
@@ -119,7 +121,7 @@ export class Connection {
     if (link !== this.link) return;
     if (VOID_LOGIN.includes(problem.code)) return this.#connect();
     this.#disconnect();
-    if (["goodbye", "invalid_name", "login_closed"].includes(problem.code)) {
+    if (["goodbye", "banned", "invalid_name", "login_closed"].includes(problem.code)) {
       return this.#store.set({ link: "closed", problem });
     }
     // At random, so that a restarted server is not met by everyone at once.

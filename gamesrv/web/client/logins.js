@@ -98,6 +98,13 @@ export class Logins {
     this.followAccount();
   }
 
+  /** @param {string} password */
+  async deleteAccount(password) {
+    await (await this.online()).request("delete", [this.login?.name, password]);
+    this.#allTabs.set("account", null);
+    await this.followAccount();
+  }
+
   recall() {
     this.#unpark();
     const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
@@ -221,32 +228,37 @@ export class Logins {
       // Without "stay", it would take a seat from whichever tab is playing.
       const reply = await link.request("resume", [token, "stay"]);
       if (!this.#store.state.me) this.#become({ name: reply.name, guest: reply.guest, token });
-      else if (!this.login.guest && reply.name !== this.login.name) this.#takeName(reply.name);
+      else if (reply.guest === this.login.guest && reply.name !== this.login.name)
+        this.#takeName(reply.name, reply.guest);
       if (reply.guest && this.#allTabs.get("account")?.token === token) {
         this.#allTabs.set("account", null);
       }
       return reply;
     } catch (error) {
-      if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) this.#dropLogin(error);
+      if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) this.#dropLogin();
       throw error;
     }
   }
 
-  /** The site has renamed its user, who keeps their place. @param {string} name */
-  #takeName(name) {
-    this.login = { name, guest: false, token: String(this.token) };
-    if (this.#allTabs.get("account")?.token === this.token)
+  /**
+   * The site has renamed its user, or another guest has the name. They keep their place.
+   * @param {string} name
+   * @param {boolean} guest
+   */
+  #takeName(name, guest) {
+    this.login = { name, guest, token: String(this.token) };
+    if (guest) this.#thisTab.set("guest", this.login);
+    else if (this.#allTabs.get("account")?.token === this.token)
       this.#allTabs.set("account", this.login);
-    this.#store.set({ me: { name, guest: false } });
+    this.#store.set({ me: { name, guest } });
     this.#places.remember();
   }
 
-  /** Another tab may have stored a fresh login meanwhile. @param {Refusal} refusal */
-  #dropLogin({ code, message }) {
+  /** Another tab may have stored a fresh login meanwhile. */
+  #dropLogin() {
     if (this.#allTabs.get("account")?.token === this.token) {
       this.#allTabs.set("account", null);
-      const text = code === "banned" ? message : "Your login has expired, so you are logged out";
-      this.#store.tell({ event: "notice", text });
+      this.#store.tell({ event: "notice", text: "Your login has expired, so you are logged out" });
     }
     this.#become(this.#allTabs.get("account"));
   }

@@ -5,6 +5,8 @@ import { ignore } from "./refusal.js";
 export class Moves {
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  /** A login that is under way. @type {Promise<void> | null} */
+  #change = null;
   #online;
 
   /** @param {() => Promise<Link>} online */
@@ -14,7 +16,9 @@ export class Moves {
 
   /** @param {(link: Link) => Promise<void>} step */
   make(step) {
+    const change = this.#change;
     const moved = this.#last.then(async () => {
+      await change;
       const link = await this.#online();
       // Or they would be played in the next world.
       link.releaseInputs();
@@ -24,9 +28,13 @@ export class Moves {
     return moved;
   }
 
-  /** Later moves wait for this too, and it is given back. @param {Promise<void>} change */
+  /**
+   * Moves that are made meanwhile wait for this, and fail with it. It is given back.
+   * @param {Promise<void>} change
+   */
   waitFor(change) {
-    this.#last = Promise.allSettled([this.#last, change]);
+    this.#change = change;
+    change.catch(ignore).then(() => this.#change === change && (this.#change = null));
     return change;
   }
 }

@@ -2,7 +2,7 @@
 
 /** Refusals that may be over at the next try. */
 export const PASSING = ["lost", "unavailable", "busy", "overloaded", "rate_limited", "internal"];
-export const VOID_LOGIN = ["bad_token", "banned", "revoked"];
+export const VOID_LOGIN = ["bad_token", "revoked"];
 
 /** What a request fails with. */
 export class Refusal extends Error {

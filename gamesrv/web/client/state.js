@@ -64,6 +64,7 @@
  * @property {"connecting" | "online" | "stalled" | "closed"} link
  * @property {Refusal | null} problem Why the last connection ended or failed.
  * @property {{name: string, guest: boolean} | null} me
+ * @property {boolean} admin Whether `me` was an admin on connecting.
  * @property {"lobby" | "queue" | "playing" | "watching"} place
  * @property {string | null} queue The game that you are queued for.
  * @property {number | null} worldId

@@ -4,7 +4,7 @@ import { LOBBY } from "./state.js";
 /** Holds the state, and tells listeners of its changes and of events. */
 export class Store {
   /** @type {Readonly<State>} */
-  state = Object.freeze({ ...LOBBY, link: "connecting", problem: null, me: null });
+  state = Object.freeze({ ...LOBBY, link: "connecting", problem: null, me: null, admin: false });
   #bus = new EventTarget();
   #changed;
 

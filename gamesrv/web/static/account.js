@@ -5,9 +5,12 @@ import { button, dialog, el, form, labelled, toast } from "./dom.js";
 import { explain } from "./errors.js";
 import { leave, mayLeave } from "./moving.js";
 import { notify } from "./notices.js";
+import { dataPart } from "./own_data.js";
 import { client } from "./player.js";
+import { go } from "./router.js";
 import { lasting } from "./saved.js";
 import { showSite } from "./site.js";
+import { markSeen } from "./whereabouts.js";
 
 const passwordField = (autocomplete) =>
   el("input", { type: "password", required: true, autocomplete });
@@ -24,7 +27,7 @@ export function offerAccount(toggle) {
     close();
     box =
       me && !me.guest
-        ? dialog(me.name, logOutPart(), hasPasswords && passwordPart(close))
+        ? dialog(me.name, logOutPart(), hasPasswords && passwordPart(close), dataPart(me))
         : dialog("Who are you?", wayIn(), site.guests !== "off" && guestForm(close));
   };
   takeSiteLogin();
@@ -41,11 +44,18 @@ export function offerAccount(toggle) {
 }
 
 /** A site links to #login=JWT, or to #login=JWT/play/7. It must be read ahead of the router. */
-function takeSiteLogin() {
+async function takeSiteLogin() {
   const [, jwt, rest] = /^#login=([^/]*)\/?(.*)/.exec(location.hash) ?? [];
   if (jwt === undefined) return;
-  history.replaceState(null, "", `#/${rest}`);
-  client.logInWithJwt(jwt).catch((error) => notify(explain(error).text));
+  // The rest is for the account, and not for whoever is here now.
+  history.replaceState(null, "", "#/");
+  try {
+    await client.logInWithJwt(jwt);
+  } catch (error) {
+    return notify(explain(error).text);
+  }
+  if (client.state.ended) markSeen(client.state.ended);
+  if (rest) go(`#/${rest}`, { replace: true });
 }
 
 const sitePart = () =>

@@ -90,8 +90,8 @@ export function dialog(title, ...children) {
 }
 
 /** Whether the answer is yes. The focus is on no, so that a stray key does no harm. */
-export function ask(title, text, yes) {
-  const no = button("Stay", () => box.close(), "primary");
+export function ask(title, text, yes, refusal = "Stay") {
+  const no = button(refusal, () => box.close(), "primary");
   const answers = el(
     "div.row",
     null,

@@ -46,8 +46,9 @@ export class Entrance {
     const { id, seats, private: isPrivate } = this.#world;
     const isOwner = mode === "play" && seats.some(({ name }) => name === client.state.me?.name);
     this.#mode = mode;
+    const needsNone = isOwner || (mode === "watch" && client.state.admin);
     // Before anything is given up for it.
-    if (isPrivate && !password && !isOwner) return this.#shutOut("password_needed");
+    if (isPrivate && !password && !needsNone) return this.#shutOut("password_needed");
     if (!this.isInside && !(await mayLeave())) {
       return this.#signal.aborted || go(addressOfPlace(client.state), { replace: true });
     }

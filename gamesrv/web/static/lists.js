@@ -1,7 +1,8 @@
-// Rankings, high scores and history.
+// Rankings, high scores, and history, which for an account is its player's page.
 
-import { PAGE_SIZE, catalog, get, titleOf } from "./api.js";
+import { catalog, get, titleOf } from "./api.js";
 import { counted, el, fill, link } from "./dom.js";
+import { pagedCard, tabs } from "./paging.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
 import { verdict } from "./verdict.js";
@@ -12,27 +13,6 @@ const PERIODS = [
   ["all", "High scores"],
   ["week", "This week"],
 ];
-const NO_MORE = "The list ends before this page.";
-
-function tabs(label, choices, chosen, ...path) {
-  const tab = ([key, text]) =>
-    el("a", { href: address(...path, key), "aria-current": key === chosen }, text);
-  return el("nav.tabs", { "aria-label": label }, choices.map(tab));
-}
-
-function pagedCard(rows, empty, page, ...path) {
-  return el(
-    "section.card",
-    null,
-    el("ul.rows", null, rows.length ? rows : el("li.empty", null, page > 1 ? NO_MORE : empty)),
-    el(
-      "div.pager",
-      null,
-      page > 1 && link("Previous", address(...path, page - 1)),
-      rows.length === PAGE_SIZE && link("Next", address(...path, page + 1)),
-    ),
-  );
-}
 
 const isRatable = ({ drop_in, seats }) => !drop_in && seats.at(-1) >= 2;
 
@@ -105,9 +85,35 @@ function recordRow({ id, game, date, names, result, rated }) {
   );
 }
 
+function careerRow({ game, rating, wins, losses, draws }) {
+  return el(
+    "li",
+    null,
+    el("span.grow", null, titleOf(game)),
+    el("span.dim", null, `${wins} won · ${losses} lost · ${draws} drawn`),
+    rating !== null && el("b", { title: "Rating" }, rating),
+  );
+}
+
+async function playerCard(player) {
+  const { me } = client.state;
+  if (player === EVERYONE || (player === MINE && me?.guest !== false)) return null;
+  const { name, since, games } = await get(
+    `players/${encodeURIComponent(player === MINE ? me.name : player)}`,
+  );
+  const date = new Date(since).toLocaleDateString([], { dateStyle: "medium" });
+  return el(
+    "section.card",
+    { "aria-label": "Player" },
+    el("div.heading", null, el("h2", null, name), el("small.dim", null, `Since ${date}`)),
+    el("ul.rows", null, games.map(careerRow)),
+  );
+}
+
 export async function historyScreen({ root }, player = EVERYONE, page = "1") {
   const { records } = await get("records", { player: player === EVERYONE ? "" : player, page });
   await catalog();
+  const card = await playerCard(player);
   const empty =
     player === EVERYONE
       ? "No public match has been finished yet."
@@ -119,6 +125,7 @@ export async function historyScreen({ root }, player = EVERYONE, page = "1") {
     root,
     el("h1", null, "History"),
     tabs("History", choices, player, "history"),
+    card,
     pagedCard(records.map(recordRow), empty, Number(page), "history", player),
   );
 }

@@ -17,6 +17,7 @@ import { showWhereabouts } from "./whereabouts.js";
 let isFirstLogin = true;
 
 function follow(state, before) {
+  document.getElementById("admin").hidden = !state.admin;
   if (!before) return;
   if (state.link === "online" && before.link === "connecting") {
     // The banner needs the catalog too, for its game's title.
@@ -27,7 +28,7 @@ function follow(state, before) {
     isFirstLogin = false;
   }
   // These show what only the present person may read.
-  const personal = before.me ? ["rankings", "history", "replay"] : ["history"];
+  const personal = before.me ? ["rankings", "history", "replay", "admin"] : ["history"];
   if (state.me !== before.me && personal.includes(screenName())) refresh();
   // The queue may find a match before it has said that the search is on.
   const isFound = state.place === "playing" && (before.queue || screenName() === "queue");
@@ -54,6 +55,7 @@ startRouter(
     rankings: rankingsScreen,
     history: historyScreen,
     replay: replayScreen,
+    admin: async (...parts) => (await import("./admin.js")).adminScreen(...parts),
   },
   showWhereabouts,
 );

@@ -10,7 +10,7 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import archive, crowds, lasting, lifecycle, sizes, versions
+from scripts.bench.wide import archive, crowds, lasting, lifecycle, sizes, upkeep, versions
 from scripts.bench.wide.caller import INTERFACES
 from scripts.bench.wide.stage import Run, Timing
 
@@ -26,6 +26,7 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "rush": (sizes.rush, [1, 40]),
     "chat": (crowds.chat, [10, 5000]),
     "records": (archive.records, [1000, 1_000_000]),
+    "upkeep": (upkeep.upkeep, [1000, 1_000_000]),
     "scores": (lasting.scores, [1000, 1_000_000]),
     "sleepers": (lasting.sleepers, [100, 100_000]),
     "replay": (archive.replay, [10, 1800]),

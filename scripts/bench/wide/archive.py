@@ -20,6 +20,7 @@ from scripts.bench.wide.stage import Run, Timing, staged
 from scripts.bench.workloads import INPUT_RATE
 from scripts.launch import LineClient, RunningServer
 
+PASSWORD = "a-long-password"
 _RECORDS_PER_ACCOUNT = 10
 # Above any number that the server gives a world meanwhile.
 _FAR_WORLD = 10**9
@@ -39,7 +40,7 @@ def database_of(server: RunningServer) -> Iterator[sa.Connection]:
 def _play_rated_match(server: RunningServer) -> None:
     clients = [LineClient(server.port), LineClient(server.port)]
     for name, client in zip(("regular", "rare"), clients, strict=True):
-        client.do("register", name, "a-long-password")
+        client.do("register", name, PASSWORD)
         client.do("via", "tcp")
         client.do("match", "rps")
     for client in clients:
@@ -78,14 +79,20 @@ def _fill(db: sa.Connection, records: int, accounts: int) -> None:
         multiply(db, schema.participants, 2, records, record="n", seat=str(seat), person=person)
 
 
-def records(run: Run) -> None:
-    count = max(run.size, 100)
-    accounts = count // _RECORDS_PER_ACCOUNT
+@contextlib.contextmanager
+def stopped_with_records(count: int) -> Iterator[RunningServer]:
     with pinned(our_server()) as server:
         _play_rated_match(server)
         server.stop()
         with database_of(server) as db:
-            _fill(db, count, accounts)
+            _fill(db, count, count // _RECORDS_PER_ACCOUNT)
+        yield server
+
+
+def records(run: Run) -> None:
+    count = max(run.size, 100)
+    accounts = count // _RECORDS_PER_ACCOUNT
+    with stopped_with_records(count) as server:
         run.report(Timing("start, with many records", "", run.size, restart(server)))
         with staged(run, server) as stage:
             for where, page in ("first", 1), ("last", max(1, accounts // PAGE_SIZE)):
@@ -101,6 +108,7 @@ def records(run: Run) -> None:
                 page = min(page, LAST_PAGE)
                 path = f"/api/records?player={name.strip('*')}&page={page}"
                 stage.look_up(f"history of {what}", f"history {name} {page}", path)
+            stage.look_up("a regular's page", "player regular", "/api/players/regular")
             stage.look_up("one record", f"record {count // 2}", f"/api/records/{count // 2}")
 
 

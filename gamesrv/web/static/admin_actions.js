@@ -1,0 +1,53 @@
+// The dialogs in which an admin acts on a person, an address or a world.
+
+import { ask, dialog, el, form, labelled, select, toast } from "./dom.js";
+import { withoutCommands } from "./errors.js";
+import { client } from "./player.js";
+import { refresh } from "./router.js";
+
+const TERMS = ["10m", "1h", "1d", "7d", "4w", "forever"];
+
+async function sanction(kind, subject, term, reason) {
+  try {
+    return await client.request(kind, subject, term, reason);
+  } catch (error) {
+    if (error.code !== "hits_many") throw error;
+    const text = `${withoutCommands(error.message)}.`;
+    if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return null;
+    return client.request(kind, subject, term, `anyway ${reason}`);
+  }
+}
+
+/** Each gives what to tell the admin, or nothing if they thought better of it. */
+const ACTIONS = {
+  Mute: async (...order) => (await sanction("mute", ...order))?.text,
+  Ban: async (...order) => (await sanction("ban", ...order))?.text,
+  Kick: (name) => client.request("kick", name).then(() => `${name} is disconnected`),
+  async "Void matches"(name) {
+    const text = `Every rated match of ${name} becomes unrated. That cannot be undone.`;
+    if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return null;
+    return `Matches voided: ${(await client.request("void", name)).matches}`;
+  },
+};
+
+export function actionsFor(...subjects) {
+  if (!subjects[0]) return toast("Give a name or an address first");
+  const [subject, term, reason] = [select(subjects), select(TERMS, "1h"), el("input")];
+  async function submit({ submitter }) {
+    const done = await ACTIONS[submitter.value](subject.value, term.value, reason.value);
+    if (!done) return;
+    box.close();
+    toast(done);
+    refresh();
+  }
+  const buttons = Object.keys(ACTIONS).map((value) => el("button", { value }, value));
+  const fields = [labelled("Whom", subject), labelled("For", term), labelled("Reason", reason)];
+  const box = dialog(subjects[0], form("stack", submit, fields, el("div.row", null, buttons)));
+}
+
+export async function closeWorld(world) {
+  const text = `World ${world} will be gone, with any match in it.`;
+  if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return;
+  await client.request("kill", world);
+  refresh();
+}
