@@ -47,7 +47,7 @@ class OptionTests(SettingsCase):
 
     def test_every_option_arrives(self):
         settings = self.load(
-            "--passwords off --guests off "
+            "--passwords off --guests off --record-days 9 "
             "--port 1 --web-port 2 --interface ::1 --lan --database sqlite:///x --game a --game b "
             "--trust 10.0.0.0/8 --redis redis://r --registration closed --certificate c --key k "
             "--tls-port 3 --proxy 10.0.0.1 --proxy-port 4 --public-url https://x.example "

@@ -41,8 +41,8 @@ class SlowTickTests(SynchronousTestCase):
         quick, slow = self.world(), self.world(cost=0.05)
         self.run_for(1)
         self.run_for(10)
-        self.assertAlmostEqual(quick.ticks, 300, delta=1)
-        self.assertAlmostEqual(slow.ticks, 40, delta=1)
+        self.assertApproximates(quick.ticks, 300, 1)
+        self.assertApproximates(slow.ticks, 40, 1)
         self.assertEqual([quick.reports, [round(cost, 3) for cost in slow.reports]], [[], [0.05]])
         self.assertFalse(self.was_overloaded)
 
@@ -54,7 +54,7 @@ class SlowTickTests(SynchronousTestCase):
         # Until they were all found, the server did stall.
         self.was_overloaded = False
         self.run_for(200)
-        self.assertAlmostEqual(sum(world.ticks * world.cost for world in slow), 40, delta=1)
+        self.assertApproximates(sum(world.ticks * world.cost for world in slow), 40, 1)
         self.assertGreater(min(world.ticks for world in slow), 15)
         self.assertGreater(quick.ticks, 0.8 * 60 * 200)
         self.assertFalse(self.was_overloaded)
@@ -81,7 +81,7 @@ class SlowTickTests(SynchronousTestCase):
             world.cost = cost
             self.run_for(2)
             self.run_for(10)
-            self.assertAlmostEqual(world.ticks, ticks, delta=1)
+            self.assertApproximates(world.ticks, ticks, 1)
         self.assertEqual(len(world.reports), 1)
 
     def test_many_ordinary_worlds_are_overload_even_beside_a_slow_one(self):
