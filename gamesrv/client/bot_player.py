@@ -70,7 +70,6 @@ def let_play(client: Client, bot: Bot) -> Iterator[Message]:
 
 
 def _is_awaited(world: Message, name: str | None) -> bool:
-    # Guests may share a name, but a `ready` too many does no harm.
     is_late = any(seat["name"] == name and not seat["ready"] for seat in world["seats"])
     return is_late and world["phase"] in ("starting", "paused")
 
