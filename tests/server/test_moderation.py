@@ -57,6 +57,20 @@ class MuteTests(AdminCase):
         self.root.do("unmute", "robert")
         bob.do("say", "hi")
 
+    def test_a_guest_who_shouts_and_registers_is_found_and_not_an_earlier_namesake(self):
+        self.guest("bob").drop()
+        bob = self.guest("bob")
+        bob.do("register", "robert", PASSWORD)
+        self.root.do("mute", "bob (guest)")
+        self.assertEqual(bob.error("say", "hi"), "muted")
+
+    def test_the_guest_that_a_deleted_account_was_is_forgotten(self):
+        bob = self.guest("bob")
+        self.program("resume", bob.do("token")["token"]).drop()
+        bob.do("register", "bob", PASSWORD)
+        bob.do("delete", "bob", PASSWORD)
+        self.assertEqual(self.root.do("online", "bob")["people"], [])
+
     def test_an_address(self):
         self.root.do("mute", SCHOOL, "1h")
         self.assertEqual(self.guest("new", SCHOOL).error("say", "hi"), "muted")

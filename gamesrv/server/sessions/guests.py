@@ -1,4 +1,4 @@
-"""The guests of this process by name, and those who have lately left."""
+"""The guests of this process by name, and those who have lately left or registered."""
 
 from collections import deque
 
@@ -24,6 +24,9 @@ class Guests:
         (alike := self._by_look[key := look_key(guest.name)]).remove(guest)
         if not alike:
             del self._by_look[key]
+
+    def erase(self, person: Identity) -> None:
+        self.gone = deque((one for one in self.gone if one[0] != person), _REMEMBERED)
 
     def has_namesake(self, guest: Identity) -> bool:
         return any(one != guest for one in self._by_look.get(look_key(guest.name), ()))

@@ -56,6 +56,9 @@ class Logins:
             raise CommandError("closed", "The connection has closed")
         if _standing(identity) < self._revisions.get(identity, _GUEST):
             raise revoked()
+        if session.identity and identity.account:
+            # An admin may know them only by their name as a guest.
+            self.guests.gone.append((session.identity, session.origin))
         self._forget(session)
         session.identity = identity
         # The key is replaced too, since it may be an equal identity under an older name.
@@ -93,6 +96,8 @@ class Logins:
                 self._hang_up(session, f"You have registered; log in again, as {current.name}")
         if closure:
             self._give_up_seats(current)
+        if closure == "deleted":
+            self.guests.erase(current)
 
     def expel(self, identity: Identity, reason: str) -> None:
         for session in self.online.get(identity, [])[:]:
