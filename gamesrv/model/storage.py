@@ -325,19 +325,21 @@ class Moderation(Protocol):
 
 
 class People(Protocol):
-    """All that is stored of one account, by its name."""
+    """All that is stored of one account. Its owner is an Identity, since names change hands."""
+
+    def find(self, name: str, /) -> Deferred[Identity]: ...
 
     def page(self, name: str, reader: Identity | None, /) -> Deferred[PlayerPage]: ...
 
-    def export(self, name: str, after: int, /) -> Deferred[dict[str, Any]]:
+    def export(self, person: Identity, after: int, /) -> Deferred[dict[str, Any]]:
         """One part. Its `next` is the `after` of the following one."""
 
     async def void(self, name: str, /) -> int:
         """Gives how many matches are no longer rated."""
 
-    async def has_password(self, name: str, /) -> bool: ...
+    def has_password(self, person: Identity, /) -> Deferred[bool]: ...
 
-    def shut_out(self, name: str, /) -> Deferred[Identity]:
+    def shut_out(self, person: Identity, /) -> Deferred[Identity]:
         """For good, as the first step of deleting them."""
 
     def half_deleted(self) -> Deferred[list[Identity]]: ...

@@ -114,7 +114,7 @@ class SqlAccounts(Tables):
     async def set_password(self, name: str, password: str, revision: int | None = None) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: revise(db, name, revision, password_hash=password_hash), Access.WRITE
+            lambda db: _change(db, name, revision, password_hash=password_hash), Access.WRITE
         )
 
     @writes
@@ -157,7 +157,7 @@ class SqlAccounts(Tables):
         row = require_account(db, name)
         if row.is_banned == banned:
             return identity_of(row)
-        return revise(db, name, None, is_banned=banned)
+        return _change(db, name, None, is_banned=banned)
 
     @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
@@ -210,11 +210,16 @@ class SqlAccounts(Tables):
         db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
 
 
-def revise(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
-    """Change an account in a way that outdates its tokens and sessions."""
-    mine = accounts.c.id == require_account(db, name).id
+def _change(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
+    # Or it would no longer count as deleted, and its deletion would never be finished.
+    mine = (accounts.c.id == require_account(db, name).id) & ~IS_DELETED
     if expected is not None:
         mine &= accounts.c.revision == expected
+    return revise(db, mine, **changes)
+
+
+def revise(db: sa.Connection, mine: sa.ColumnElement[bool], **changes: object) -> Identity:
+    """Change an account in a way that outdates its tokens and sessions."""
     update = accounts.update().where(mine).values(revision=count(db, "revision"), **changes)
     if not (row := db.execute(update.returning(accounts)).first()):
         raise revoked()

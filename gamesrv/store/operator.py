@@ -20,7 +20,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.moderation import Deed, Sanction, Subject
 from gamesrv.model.storage import Store
 from gamesrv.protocol.errors import CommandError
-from gamesrv.store.accounts import find_namesake, require_account
+from gamesrv.store.accounts import find_namesake, identity_of, require_account
 from gamesrv.store.archive import SqlArchive
 from gamesrv.store.database import Database
 from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, shown
@@ -84,9 +84,10 @@ class Operator:
 
     def export(self, name: str) -> dict[str, Any]:
         with self._store() as store:
-            whole = _now(store.people.export(name, 0))
+            person = identity_of(self._account(name))
+            whole = _now(store.people.export(person, 0))
             while after := whole.pop("next"):
-                part = _now(store.people.export(name, after))
+                part = _now(store.people.export(person, after))
                 whole["records"] += part["records"]
                 whole["next"] = part["next"]
         return whole
@@ -99,7 +100,7 @@ class Operator:
         return f"Matches voided: {count}"
 
     def delete(self, name: str, is_sure: Callable[[str], bool]) -> str:
-        if not is_sure((subject := self._find(name)).name):
+        if not is_sure((person := identity_of(self._account(name))).name):
             raise CommandError("not_allowed", "Nothing was deleted")
         with self._store() as store:
             check = partial(
@@ -109,8 +110,8 @@ class Operator:
                     store.journals.version,
                 ),
             )
-            _now(store.people.delete(_now(store.people.shut_out(name)), check))
-        return f"Deleted {subject.name}"
+            _now(store.people.delete(_now(store.people.shut_out(person)), check))
+        return f"Deleted {person.name}"
 
     def records(self) -> Iterator[bytes]:
         with self._database() as database:
@@ -124,8 +125,11 @@ class Operator:
             return f"Records deleted: {_now(SqlArchive(database).prune(days))}"
 
     def _find(self, name: str) -> Subject:
-        row = self._read(lambda db: require_account(db, name))
+        row = self._account(name)
         return Subject(row.person, row.name)
+
+    def _account(self, name: str) -> Any:
+        return self._read(lambda db: require_account(db, name))
 
     def _read(self, query: Callable[[sa.Connection], T]) -> T:
         with existing(self._url) as engine, engine.begin() as db:

@@ -25,6 +25,10 @@ _VOIDED_AT_ONCE = 25
 
 class SqlPeople(Tables):
     @reads
+    def find(self, db: sa.Connection, name: str) -> Identity:
+        return identity_of(require_account(db, name))
+
+    @reads
     def page(self, db: sa.Connection, name: str, reader: Identity | None) -> PlayerPage:
         account = require_account(db, name)
         alike = records.c.game, participants.c.seat, records.c.result
@@ -42,8 +46,8 @@ class SqlPeople(Tables):
         return PlayerPage(account.name, date_of(account.created), careers)
 
     @reads
-    def export(self, db: sa.Connection, name: str, after: int) -> dict[str, Any]:
-        account = require_account(db, name)
+    def export(self, db: sa.Connection, person: Identity, after: int) -> dict[str, Any]:
+        account = _row_of(db, person)
         own = participants.c["seat", "rating_before", "rating_after"]
         played = sa.select(*LISTED, *own).join(participants).order_by(participants.c.record)
         played = played.where(
@@ -59,19 +63,20 @@ class SqlPeople(Tables):
         }
 
     async def void(self, name: str) -> int:
-        cheater, total = identity_of(await self._account(name)), 0
+        cheater, total = await self.find(name), 0
         some = partial(void_some, cheater=cheater, most=_VOIDED_AT_ONCE)
         while count := await self.database.run(some, Access.WRITE):
             total += count
         return total
 
-    async def has_password(self, name: str) -> bool:
-        return bool((await self._account(name)).password_hash)
+    @reads
+    def has_password(self, db: sa.Connection, person: Identity) -> bool:
+        return bool(_row_of(db, person).password_hash)
 
     @writes
-    def shut_out(self, db: sa.Connection, name: str) -> Identity:
+    def shut_out(self, db: sa.Connection, person: Identity) -> Identity:
         no_way_in = {"password_hash": "", "subject": None, "is_admin": False, "is_banned": True}
-        return revise(db, name, None, **no_way_in)
+        return revise(db, accounts.c.id == person.account, **no_way_in)
 
     @reads
     def half_deleted(self, db: sa.Connection) -> list[Identity]:
@@ -86,9 +91,9 @@ class SqlPeople(Tables):
         lately = accounts.c.revision > revision, accounts.c.name.startswith(ERASED)
         return [identity_of(row) for row in db.execute(accounts.select().where(*lately))]
 
-    @reads
-    def _account(self, db: sa.Connection, name: str) -> Any:
-        return require_account(db, name)
+
+def _row_of(db: sa.Connection, person: Identity) -> Any:
+    return db.execute(accounts.select().where(accounts.c.id == person.account)).one()
 
 
 def _outcome(result: Result, seat: int) -> str:

@@ -52,6 +52,21 @@ class SecretTests(ServerCase):
         self.assertTrue(self.details(world)["rated"])
         self.assertEqual(self.user(sub=1).login["seats"], [world])
 
+    def test_a_session_from_before_a_rename_has_no_power_over_the_names_next_owner(self):
+        early = self.user(sub=1, name="anna")
+        self.user(sub=1, name="other")
+        self.assertEqual(self.name(sub=2, name="anna"), "anna")
+        self.assertEqual(early.do("export")["export"]["name"], "other")
+        early.do("delete", "anna")
+        self.assertEqual([row.name for row in self.rows("accounts") if not row.is_banned], ["anna"])
+
+    def test_a_mute_is_not_shed_by_deleting_the_account_and_logging_in_again(self):
+        anna, root = self.user(name="anna"), self.admin()
+        root.do("mute", "anna", "1h")
+        self.assertEqual(anna.error("delete", "anna"), "not_allowed")
+        root.do("unmute", "anna")
+        anna.do("delete", "anna")
+
     def test_each_refusal_names_its_cause_and_makes_no_account(self):
         strict = Tokens(Jwt(SECRET, audience="games", issuer="us"), None)
         self.restart(admission=Admission(verify=strict.verify))

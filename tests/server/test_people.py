@@ -98,7 +98,9 @@ class PeopleTests(LastingCase):
 
     def test_a_delete_that_a_crash_cut_short_is_finished(self):
         self.win(self.account("zebulon"), self.bob)
-        self.successResultOf(self.store.people.shut_out("zebulon"))
+        self.successResultOf(
+            self.store.people.find("zebulon").addCallback(self.store.people.shut_out)
+        )
         self.restart()
         Deferred.fromCoroutine(keep_house(self.clock, self.store.people, None, None))
         self.assertNotIn("zebulon", self.all_shown())

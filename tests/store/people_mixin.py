@@ -7,6 +7,7 @@ from twisted.internet.defer import execute, succeed
 
 from gamesrv.model.moderation import Deed, Sanction, Subject
 from gamesrv.model.storage import Career
+from gamesrv.protocol.errors import CommandError
 from gamesrv.store import archive, people, schema
 from gamesrv.store.database import Database
 from tests.store.mixins import DAY, StoreMixin, checkpoint, move
@@ -19,7 +20,7 @@ class PeopleMixin(StoreMixin):
         }
 
     def delete(self, name):
-        person = self.get(self.people.shut_out(name))
+        person = self.get(self.people.shut_out(self.get(self.people.find(name))))
         self.get(self.people.delete(person, lambda record: succeed(True)))
 
     @property
@@ -40,8 +41,8 @@ class PeopleMixin(StoreMixin):
         self.patch(people, "_EXPORTED_AT_ONCE", 2)
         a, b = map(self.register, "ab")
         ids = [self.finish(b, a).record for _ in range(3)]
-        first = self.get(self.people.export("a", 0))
-        second = self.get(self.people.export("a", first["next"]))
+        first = self.get(self.people.export(a, 0))
+        second = self.get(self.people.export(a, first["next"]))
         self.assertEqual([one["id"] for one in first["records"] + second["records"]], ids)
         self.assertEqual(
             (first["ratings"], second["next"]), ({"duel": self.ratings()["a"][0]}, None)
@@ -87,17 +88,24 @@ class PeopleMixin(StoreMixin):
 
     def test_nor_has_one_that_ends_during_it(self):
         gone, other = map(self.register, ["zebulon", "other"])
-        self.get(self.people.shut_out("zebulon"))
+        self.get(self.people.shut_out(gone))
         listing, _ = self.get(self.records.get(self.finish(other, gone).record, None))
         self.assertEqual(listing.names, ["other", "deleted#2"])
 
     def test_a_delete_that_was_cut_short_is_found(self):
-        self.register("a"), self.register("b")
+        a, _ = map(self.register, "ab")
         self.get(self.accounts.set_banned("b", True))
-        person = self.get(self.people.shut_out("a"))
+        person = self.get(self.people.shut_out(a))
         self.assertEqual(self.get(self.people.half_deleted()), [person])
         self.get(self.people.delete(person, None))
         self.assertEqual(self.get(self.people.half_deleted()), [])
+
+    def test_neither_an_unban_nor_a_new_password_calls_a_delete_off(self):
+        person = self.register("a")
+        self.get(self.people.shut_out(person))
+        for change in self.accounts.set_banned("a", False), self.accounts.set_password("a", "new"):
+            self.failureResultOf(change, CommandError)
+        self.assertEqual(self.get(self.people.half_deleted()), [person])
 
     def test_records_are_exported_whole(self):
         self.finish(*map(self.register, "ab"), journal=[move("up")], is_private=True)

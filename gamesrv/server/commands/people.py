@@ -37,8 +37,8 @@ async def player(call: Call, name: str) -> Reply:
 @command("export [after]", Needs.LOGIN, spends="lookups")
 async def export(call: Call, after: str = "") -> Reply:
     """Get all that is stored of your account, as JSON."""
-    name, last = _own_account(call).name, number(after, "record") if after else 0
-    part = await call.server.store.people.export(name, last)
+    own, last = _own_account(call), number(after, "record") if after else 0
+    part = await call.server.store.people.export(own, last)
     more = f"\nFor more, use: export {part['next']}" if part["next"] else ""
     return Reply(msgspec.json.encode(part).decode() + more, {"export": part})
 
@@ -49,13 +49,16 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
     server, people, own = call.server, call.server.store.people, _own_account(call)
     if name_key(name) != name_key(own.name):
         raise CommandError("not_allowed", f"You can only delete your own account, {own.name}")
-    if await people.has_password(name):
+    # Or a site's user would come back at the next login, with a new account and no mute.
+    if server.moderator.against("mute", own, None):
+        raise CommandError("not_allowed", "While you are muted, only the operator can delete it")
+    if await people.has_password(own):
         call.require_secrecy()
         if not password:
             raise CommandError("missing_argument", "Give your password too, after your name")
         await server.store.accounts.authenticate(name, password)
     # With the new revision, this session alone stays for the answer.
-    person = call.session.identity = await people.shut_out(name)
+    person = call.session.identity = await people.shut_out(own)
     await server.peers.within_reach(Revoke(person, "deleted"))
     await server.committer.saved()
     await people.delete(person, partial(can_play_through, server.catalog, server.replay_pool))
