@@ -34,7 +34,6 @@ from gamesrv.own_site.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.process import remove_stale, stop_on_signals
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.housekeeping import keep_house
-from gamesrv.server.records import can_play_through
 from gamesrv.server.reloader import Reloader
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.admission import Admission
@@ -236,10 +235,9 @@ class GameService(Service):
 
     def _keep_house(self, archive: SqlArchive) -> None:
         server, days = self.server, self._settings.record_days
-        check = partial(can_play_through, server.catalog, server.replay_pool)
         prune = partial(archive.prune, days) if days else None
         rounds = Deferred.fromCoroutine(
-            keep_house(self._reactor, server.store.people, check, prune)
+            keep_house(self._reactor, server.store.people, server.erase, prune)
         )
         rounds.addErrback(lambda failure: failure.trap(CancelledError))
         self._parts.callback(rounds.cancel)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-from gamesrv.model.storage import People, ReplayCheck
+from gamesrv.model.identity import Identity
+from gamesrv.model.storage import People
 from gamesrv.protocol.errors import CommandError
 
 _EVERY_SECONDS = 3600
@@ -15,14 +16,14 @@ _EVERY_SECONDS = 3600
 async def keep_house(
     clock: IReactorTime,
     people: People,
-    plays_through: ReplayCheck,
+    erase: Callable[[Identity], Awaitable[None]],
     prune: Callable[[], Awaitable[object]] | None,
 ) -> None:
     while True:
         # The store logs an outage, and the next round tries again.
         with suppress(CommandError):
             for person in await people.half_deleted():
-                await people.delete(person, plays_through)
+                await erase(person)
             if prune:
                 await prune()
         await deferLater(clock, _EVERY_SECONDS)

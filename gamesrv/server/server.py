@@ -1,6 +1,7 @@
 """Wires a server's parts together, and stops them. Only commands are given the whole."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -18,6 +19,7 @@ from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
+from gamesrv.server.records import can_play_through
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
@@ -68,6 +70,7 @@ class Server:
             quotas=self.quotas,
             journals=store.journals,
             erased_since=store.people.erased_since,
+            erase=self.erase,
             committer=self.committer,
             uptime=Uptime(clock),
             match_clock=match_clock,
@@ -87,6 +90,10 @@ class Server:
         sessions.on_close.append(self.matchmaker.remove)
         self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
+
+    async def erase(self, person: Identity) -> None:
+        check = partial(can_play_through, self.catalog, self.replay_pool)
+        await self.store.people.delete(person, check)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""

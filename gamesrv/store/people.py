@@ -80,7 +80,9 @@ class SqlPeople(Tables):
 
     @reads
     def half_deleted(self, db: sa.Connection) -> list[Identity]:
-        query = accounts.select().where(IS_DELETED, ~accounts.c.name.startswith(ERASED))
+        has_records = sa.exists().where(participants.c.person == accounts.c.person)
+        is_named = ~accounts.c.name.startswith(ERASED) | has_records
+        query = accounts.select().where(IS_DELETED, is_named)
         return [identity_of(row) for row in db.execute(query)]
 
     async def delete(self, person: Identity, plays_through: ReplayCheck) -> None:

@@ -65,11 +65,13 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     if erased and record.journal is not None:
         journal, earlier = [*_ENTRIES.decode_lines(earlier), *record.journal], b""
         record = attrs.evolve(record, journal=journal)
+    renamed = set()
     for person in erased:
         renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}")
-        record, names = renaming.in_record(record), renaming.in_names(names)
-        # The bundled games take no names as input.
-        record = renaming.in_inputs(record) if finished.version.is_stored else record
+        # Only a replay can tell a name from a move, so such a record is left to `erase`.
+        if renaming.in_inputs(record).journal == record.journal:
+            record, names = renaming.in_record(record), renaming.in_names(names)
+            renamed.add(person)
     row = columns_of(record, names, earlier) | {
         "world": finished.world,
         "match": finished.match,
@@ -80,7 +82,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     }
     id: int = db.execute(records.insert().returning(records.c.id), row).scalar_one()
     rows = [
-        {"record": id, "seat": seat, "person": NOBODY if person in erased else person.key}
+        {"record": id, "seat": seat, "person": NOBODY if person in renamed else person.key}
         for person, seat in seats.items()
     ]
     if is_rated:

@@ -96,11 +96,31 @@ class PeopleTests(LastingCase):
         self.assertIn("1:add", self.bob.do("replay", 1, 99)["text"])
         self.assertEqual(self.bob.do("record", 1)["record"]["names"], ["deleted#1", "bob"])
 
+    def test_so_it_does_in_a_match_that_the_delete_ends(self):
+        gone = self.account("add")
+        self.begin("duel", gone, self.bob)
+        self.send(self.bob, "add")
+        Operator(self.engine.url).delete("add", lambda name: True)
+        self.wait(6)
+        self.assertIn("1:add", self.bob.do("replay", 1, 99)["text"])
+        self.assertEqual(self.bob.do("record", 1)["record"]["names"], ["deleted#1", "bob"])
+
+    def test_a_match_that_goes_on_has_the_name_only_until_it_ends(self):
+        gone = self.account("zebulon")
+        world = self.begin("plaza", gone, self.bob)
+        self.send(self.bob, "greet zebulon")
+        gone.do("delete", "zebulon", PASSWORD)
+        self.wait(4)
+        self.assertEqual(self.phase(world), "playing")
+        self.bob.do("play", "win")
+        self.wait(2)
+        self.assertNotIn("zebulon", self.all_shown(world))
+
     def test_a_delete_that_a_crash_cut_short_is_finished(self):
         self.win(self.account("zebulon"), self.bob)
         self.successResultOf(
             self.store.people.find("zebulon").addCallback(self.store.people.shut_out)
         )
         self.restart()
-        Deferred.fromCoroutine(keep_house(self.clock, self.store.people, None, None))
+        Deferred.fromCoroutine(keep_house(self.clock, self.store.people, self.server.erase, None))
         self.assertNotIn("zebulon", self.all_shown())

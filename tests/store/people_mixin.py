@@ -100,6 +100,15 @@ class PeopleMixin(StoreMixin):
         self.get(self.people.delete(person, None))
         self.assertEqual(self.get(self.people.half_deleted()), [])
 
+    def test_so_is_one_whose_name_a_later_record_has_in_its_inputs(self):
+        gone, other = map(self.register, ["zebulon", "other"])
+        self.delete("zebulon")
+        self.finish(other, gone, journal=[move("vote zebulon")])
+        self.assertEqual(self.get(self.people.half_deleted()), [gone])
+        self.get(self.people.delete(gone, lambda record: succeed(True)))
+        self.assertEqual(self.get(self.people.half_deleted()), [])
+        self.assertEqual(self.get(self.records.get(1, None))[1].journal[0][3], "vote deleted#2")
+
     def test_neither_an_unban_nor_a_new_password_calls_a_delete_off(self):
         person = self.register("a")
         self.get(self.people.shut_out(person))

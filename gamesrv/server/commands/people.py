@@ -1,7 +1,5 @@
 """An account's page and its data."""
 
-from functools import partial
-
 import msgspec
 
 from gamesrv.model.identity import Identity, name_key
@@ -10,7 +8,6 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command, number
 from gamesrv.server.node import Revoke
-from gamesrv.server.records import can_play_through
 
 
 def _own_account(call: Call) -> Identity:
@@ -61,6 +58,6 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
     person = call.session.identity = await people.shut_out(own)
     await server.peers.within_reach(Revoke(person, "deleted"))
     await server.committer.saved()
-    await people.delete(person, partial(can_play_through, server.catalog, server.replay_pool))
+    await server.erase(person)
     await server.worlds.erased.poll()
     return Reply("Your account is deleted", is_last=True)

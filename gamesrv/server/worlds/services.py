@@ -29,6 +29,8 @@ class Services:
     journals: Journals
     #: The accounts that were deleted after a revision.
     erased_since: Callable[[int], Awaitable[list[Identity]]]
+    #: Takes someone who is shut out from all that is stored.
+    erase: Callable[[Identity], Awaitable[None]]
     committer: Committer
     match_clock: MatchClock
     uptime: Uptime
