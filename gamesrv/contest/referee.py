@@ -4,7 +4,7 @@ import functools
 import hashlib
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import attrs
@@ -85,6 +85,7 @@ class _Referee:
         #: By seat: the moves that it was last offered, and whether it let them pass.
         self._offered: dict[int, Sequence[str]] = {}
         self._is_idle: dict[int, bool] = {}
+        self._have_moved: set[int] = set()
         self._asked = 0
 
     def start_bots(self, processes: ExitStack) -> None:
@@ -115,11 +116,24 @@ class _Referee:
         while not sim.result and len(self.faults) < (1 if count == 2 else count):
             before = len(self.faults)
             self._autoplay()
-            if len(self.faults) == before:
+            if len(self.faults) == before or sim.match.failed:
                 break
+        if not sim.result and count == 2 and len(self.faults) == 1 and not sim.match.failed:
+            self._try_out(1 - next(iter(self.faults)))
         if not sim.result:
             self._end()
         return sim.record()
+
+    def _try_out(self, seat: int) -> None:
+        """Off the record, against the easy bot. Or a broken bot would win by its rival's fault."""
+        if seat in self._processes:
+            real = self._sim
+            with suppress(Exception):
+                self._sim = real.copy()
+                self._autoplay()
+            self._sim = real
+            if seat in self._offered and seat not in self._have_moved:
+                self.faults.setdefault(seat, "made no move")
 
     def logs(self) -> list[tuple[int | None, str]]:
         texts = [log.decode(errors="replace") for log in self._logs]
@@ -143,6 +157,15 @@ class _Referee:
             sim.autoplay(strategies, seconds=seconds, refused=self._refused)
         except _Stop:
             return
+        except Exception as error:
+            _, kind, seat, text = sim.match.failed or (0, "", 0, "")
+            # Or a bot that is losing could have its match struck out.
+            if kind != "play" or text in self._offered.get(seat, [text]):
+                raise
+            self.faults[seat] = (
+                f"played {text[:40]!r}, at which the game raised {type(error).__name__}"
+            )
+            return
         if not sim.result and sim.match.next_due is None:
             # The game has no clock to do this.
             self.faults |= {seat: "made no move" for seat, idle in self._is_idle.items() if idle}
@@ -158,6 +181,8 @@ class _Referee:
             self.faults[seat] = str(broken)
             raise _Stop from None
         self._is_idle[seat] = move is None
+        if move is not None:
+            self._have_moved.add(seat)
         return move
 
     def _refused(self, seat: int, text: str, refusal: Refused) -> None:

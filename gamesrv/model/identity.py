@@ -73,6 +73,11 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
+def reads_as_address(name: str) -> bool:
+    """An account of such a name would catch the bans that are meant for the address."""
+    return bool(re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3}){3}", name_key(name)))
+
+
 def numbered(name: str, digits: str) -> str:
     return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
 

@@ -87,7 +87,7 @@ def end_of(term: str) -> float | None:
     if term.lower() == "forever":
         return None
     if not (found := re.fullmatch(r"([1-9][0-9]{0,3})([wdhms])", term.lower())):
-        problem = f"Invalid time {term}; write one such as 90s, 30m, 12h, 7d, 4w or forever"
+        problem = f"Invalid time {term}; after the name, write one such as 30m, 12h, 7d or forever"
         raise CommandError("invalid_number", problem)
     return time.time() + int(found[1]) * _UNITS[found[2]]
 

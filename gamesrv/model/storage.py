@@ -192,8 +192,8 @@ class PlayerPage:
     games: list[Career]
 
 
-#: Whether a record can be replayed to its end.
-ReplayCheck = Callable[[Record], Awaitable[bool]]
+#: Gives a record in the words that its game has for it now, or None if it does not replay.
+Retell = Callable[[Record], Awaitable[Record | None]]
 
 
 @attrs.frozen
@@ -260,9 +260,9 @@ class Accounts(Protocol):
     async def authenticate(self, name: str, password: str, /) -> Identity: ...
 
     async def set_password(
-        self, name: str, password: str, revision: int | None = None, /
+        self, name: str, password: str, owner: Identity | None = None, /
     ) -> Identity:
-        """Given a revision, it is refused if the account has changed since."""
+        """Given its owner, it is refused if the account has changed since they logged in."""
 
     def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]: ...
 
@@ -344,7 +344,7 @@ class People(Protocol):
 
     def half_deleted(self) -> Deferred[list[Identity]]: ...
 
-    async def delete(self, person: Identity, plays_through: ReplayCheck, /) -> None:
+    async def delete(self, person: Identity, retell: Retell, /) -> None:
         """Of someone who is shut out."""
 
     def erased_since(self, revision: int, /) -> Deferred[list[Identity]]:

@@ -7,7 +7,7 @@ import attrs
 import msgspec
 
 from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.erasing import plays_through
+from gamesrv.engine.erasing import retell
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
@@ -39,13 +39,13 @@ async def run_replay(
     return await _run(catalog, pool, record, job, *args)
 
 
-async def can_play_through(catalog: Catalog, pool: Workers, record: Record) -> bool:
+async def retell_record(catalog: Catalog, pool: Workers, record: Record) -> Record | None:
     try:
-        return await _run(catalog, pool, record, plays_through)
+        return await _run(catalog, pool, record, retell)
     except CommandError as error:
         if error.code != "cannot_replay":
             raise
-        return False
+        return None
 
 
 async def _run(

@@ -19,7 +19,7 @@ from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
-from gamesrv.server.records import can_play_through
+from gamesrv.server.records import retell_record
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
@@ -92,8 +92,8 @@ class Server:
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
 
     async def erase(self, person: Identity) -> None:
-        check = partial(can_play_through, self.catalog, self.replay_pool)
-        await self.store.people.delete(person, check)
+        retell = partial(retell_record, self.catalog, self.replay_pool)
+        await self.store.people.delete(person, retell)
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""

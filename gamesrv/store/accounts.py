@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.model.identity import Closure, Identity, SiteUser, name_key, numbered
+from gamesrv.model.identity import Closure, Identity, SiteUser, name_key, numbered, reads_as_address
 from gamesrv.model.limits import Limits
 from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
@@ -111,16 +111,20 @@ class SqlAccounts(Tables):
             raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
         return _unless_banned(row)
 
-    async def set_password(self, name: str, password: str, revision: int | None = None) -> Identity:
+    async def set_password(
+        self, name: str, password: str, owner: Identity | None = None
+    ) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: _change(db, name, revision, password_hash=password_hash), Access.WRITE
+            lambda db: _change(db, name, owner, password_hash=password_hash), Access.WRITE
         )
 
     @writes
     def _register(
         self, db: sa.Connection, name: str, password_hash: str, guest: Identity | None
     ) -> Identity:
+        if reads_as_address(name):
+            raise CommandError("invalid_name", "That name reads as an address; choose another")
         key = guest.key if guest else None
         _hold_names(db)
         holder = find_namesake(db, name)
@@ -144,7 +148,7 @@ class SqlAccounts(Tables):
         if (row := _find_subject(db, user)) and _is_named_for(row, user):
             return row
         for digits in range(2, 13):
-            if not find_namesake(db, name, but=row and row.id):
+            if not (find_namesake(db, name, but=row and row.id) or reads_as_address(name)):
                 if row:
                     return _update(db, row.id, **_named(name))
                 # No password has an empty hash.
@@ -210,11 +214,11 @@ class SqlAccounts(Tables):
         db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
 
 
-def _change(db: sa.Connection, name: str, expected: int | None, **changes: object) -> Identity:
+def _change(db: sa.Connection, name: str, owner: Identity | None, **changes: object) -> Identity:
     # Or it would no longer count as deleted, and its deletion would never be finished.
     mine = (accounts.c.id == require_account(db, name).id) & ~IS_DELETED
-    if expected is not None:
-        mine &= accounts.c.revision == expected
+    if owner:
+        mine &= (accounts.c.id == owner.account) & (accounts.c.revision == owner.revision)
     return revise(db, mine, **changes)
 
 

@@ -9,7 +9,7 @@ from msgspec.json import encode
 from gamesrv.engine.erasing import Renaming
 from gamesrv.engine.record import ERASED, Record
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import ASLEEP, ReplayCheck
+from gamesrv.model.storage import ASLEEP, Retell
 from gamesrv.store import schema
 from gamesrv.store.database import Access, Database
 from gamesrv.store.moderation import forget_subject
@@ -26,19 +26,19 @@ class _Rewrite:
     old_names: list[str]
     names: list[str]
     record: Record
-    #: With the inputs as they were typed, if the name is in them.
-    gentler: Record | None
+    #: The first of these that replays is better than that.
+    drafts: list[Record]
 
 
-async def erase(database: Database, person: Identity, plays_through: ReplayCheck) -> None:
+async def erase(database: Database, person: Identity, retell: Retell) -> None:
     """The account must be shut. If this is cut short, it can be run again."""
     while True:
         rewrites = await database.run(lambda db: _next_rewrites(db, person), Access.READ)
         for one in rewrites:
-            if not one.gentler or await plays_through(one.record):
-                continue
-            if await plays_through(one.gentler):
-                one.record = one.gentler
+            for draft in one.drafts:
+                if retold := await retell(draft):
+                    one.record = retold
+                    break
         if await database.run(partial(_write, person, rewrites), Access.WRITE):
             return
 
@@ -48,10 +48,13 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
     rewrites = []
     for id, seat in db.execute(theirs.where(_is_theirs(person)).limit(_AT_ONCE)).all():
         listing, record = read_record(db, id)
-        renaming = Renaming(listing.names[seat], f"{ERASED}{seat + 1}")
-        whole = renaming.in_inputs(gentler := renaming.in_record(record))
-        names, is_typed = renaming.in_names(listing.names), whole.journal != gentler.journal
-        rewrites.append(_Rewrite(id, listing.names, names, whole, gentler if is_typed else None))
+        renaming = Renaming(listing.names[seat], f"{ERASED}{seat + 1}", listing.names)
+        whole = renaming.in_inputs(as_typed := renaming.in_record(record))
+        drafts = [whole] if renaming.may_be_in_words_of(record) else []
+        if whole.journal != as_typed.journal:
+            drafts = [whole, as_typed]
+        names = renaming.in_names(listing.names)
+        rewrites.append(_Rewrite(id, listing.names, names, whole, drafts))
     return rewrites
 
 
@@ -83,7 +86,7 @@ def _empty_account(db: sa.Connection, person: Identity) -> None:
     # A server gives up the seat as the world wakes.
     sleeping = worlds.c.node == ASLEEP, worlds.c.id.in_(sa.select(seats.c.world).where(is_seated))
     db.execute(worlds.update().where(*sleeping), {"due": 0})
-    forget_subject(db, person.key)
+    forget_subject(db, person.key, Renaming(person.name, name))
     # No name's key has capitals, so nothing finds it by name.
     blank = {"name": name, "name_key": name.upper(), "look_key": None}
     mine = accounts.update().where(accounts.c.id == person.account)

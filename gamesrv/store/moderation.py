@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from gamesrv.engine.erasing import Renaming
 from gamesrv.model.identity import name_key
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 from gamesrv.model.storage import PAGE_SIZE, StoredVersion
@@ -33,11 +34,18 @@ def read_orders(db: sa.Connection) -> Orders:
     return Orders(number, holding, **dict(db.execute(orders.select()).tuples().all()))
 
 
-def forget_subject(db: sa.Connection, key: str) -> None:
-    """For an account that is deleted. An admin's reason may have named them too."""
+def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:
+    """For an account that is deleted. What admins have written may name them too."""
     count(db, "orders")
     db.execute(sanctions.delete().where(sanctions.c.subject == key))
     db.execute(audit.update().where(audit.c.subject == key), {"name": "", "detail": ""})
+    for column in audit.c.detail, sanctions.c.reason:
+        mentions = (
+            sa.select(column).distinct().where(column.icontains(renaming.old, autoescape=True))
+        )
+        for text in db.scalars(mentions).all():
+            changed = {column.name: renaming.in_text(text)}
+            db.execute(column.table.update().where(column == text), changed)
 
 
 def _note(db: sa.Connection, deed: Deed) -> None:

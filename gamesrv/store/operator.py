@@ -12,7 +12,7 @@ from twisted.internet.defer import Deferred, execute, maybeDeferred
 from twisted.python.failure import Failure
 
 from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.erasing import plays_through
+from gamesrv.engine.erasing import retell
 from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.engine.record import ERASED, Record
 from gamesrv.model.identity import valid_name, valid_password
@@ -103,14 +103,9 @@ class Operator:
         if not is_sure((person := identity_of(self._account(name))).name):
             raise CommandError("not_allowed", "Nothing was deleted")
         with self._store() as store:
-            check = partial(
-                _plays_through,
-                Catalog(
-                    by_name((one, load_versions(one)) for one in all_sources([])),
-                    store.journals.version,
-                ),
-            )
-            _now(store.people.delete(_now(store.people.shut_out(person)), check))
+            games = by_name((one, load_versions(one)) for one in all_sources())
+            retold = partial(_retell, Catalog(games, store.journals.version))
+            _now(store.people.delete(_now(store.people.shut_out(person)), retold))
         return f"Deleted {person.name}"
 
     def records(self) -> Iterator[bytes]:
@@ -168,14 +163,14 @@ def _now(outcome: Awaitable[T]) -> T:
     return cast(T, outcomes[0])
 
 
-async def _plays_through(catalog: Catalog, record: Record) -> bool:
+async def _retell(catalog: Catalog, record: Record) -> Record | None:
     try:
         *earlier, version = [await catalog.get(record.game, name) for name in record.versions]
     except CommandError as error:
         if error.code != "unknown_version":
             raise
-        return False
-    return plays_through(version, earlier, record)
+        return None
+    return retell(version, earlier, record)
 
 
 def _line(account: Any) -> str:

@@ -11,7 +11,7 @@ from msgspec.json import decode
 from gamesrv.engine.record import ERASED, GAME_FAILED
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import Career, PlayerPage, ReplayCheck
+from gamesrv.model.storage import Career, PlayerPage, Retell
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
 from gamesrv.store.database import Access, Tables, reads, writes
 from gamesrv.store.erasure import erase
@@ -85,8 +85,8 @@ class SqlPeople(Tables):
         query = accounts.select().where(IS_DELETED, is_named)
         return [identity_of(row) for row in db.execute(query)]
 
-    async def delete(self, person: Identity, plays_through: ReplayCheck) -> None:
-        await erase(self.database, person, plays_through)
+    async def delete(self, person: Identity, retell: Retell) -> None:
+        await erase(self.database, person, retell)
 
     @reads
     def erased_since(self, db: sa.Connection, revision: int) -> list[Identity]:

@@ -67,7 +67,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
         record = attrs.evolve(record, journal=journal)
     renamed = set()
     for person in erased:
-        renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}")
+        renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}", names)
         # Only a replay can tell a name from a move, so such a record is left to `erase`.
         if renaming.in_inputs(record).journal == record.journal:
             record, names = renaming.in_record(record), renaming.in_names(names)

@@ -35,7 +35,7 @@ class ContestTests(ContestCase):
             self.assertEqual(rows[name]["faults"], "0")
         for name, (_, problem) in BROKEN.items():
             self.assertIn(f"{name} {problem}", output)
-            self.assertGreaterEqual(int(rows[name]["faults"]), 2 * len(sound))
+            self.assertEqual((int(rows[name]["faults"]), rows[name]["points"]), (2 * 29, "0"))
         logs = self.folder / "out" / "logs"
         self.assertIn('raises.py", line 3', (logs / "raises-vs-sound0-1.raises.txt").read_text())
         noise = (logs / "noisy-vs-sound0-1.noisy.txt").read_text()
@@ -45,7 +45,8 @@ class ContestTests(ContestCase):
         files = self.write(sleeps=doing("time.sleep(600)"), idles=doing("return None"))
         self.contest(TICTACTOE, *files, "--time", "0.05")
         reasons = [row["reason"] for row in self.table("matches")]
-        self.assertEqual(reasons, ["time ran out", "sleeps took more than 0.05 s for a move"])
+        both = "sleeps took more than 0.05 s for a move; idles made no move"
+        self.assertEqual(reasons, ["time ran out", both])
 
     def test_a_bots_garbage_collections_leave_the_contests_objects_alone(self):
         counts = "import gc\nprint(len(gc.get_objects()))\n" + ANY_MOVE
@@ -93,6 +94,19 @@ class ContestTests(ContestCase):
         output = self.contest(*self.write(faulty=source), "easy", "hard", status=1)
         self.assertIn("the game raised ZeroDivisionError", output)
         self.assertEqual([row["points"] for row in self.table()], ["0", "0"])
+
+    def test_a_move_that_is_not_on_offer_and_breaks_the_game_is_a_fault(self):
+        source = TICTACTOE.read_text().replace(
+            "text: str) -> None:", "text: str) -> None:\n        int(text)"
+        )
+        output = self.contest(*self.write(faulty=source, sly=doing("return 'x'")), "easy")
+        self.assertIn("sly played 'x', at which the game raised ValueError", output)
+        self.assertEqual([row["points"] for row in self.table()], ["2", "0"])
+
+    def test_in_a_knockout_going_on_without_a_point_earns_no_rank(self):
+        broken = self.write(**{f"broken{n}": doing("1 / 0") for n in range(7)})
+        self.contest(TICTACTOE, *broken, "easy", "--knockout")
+        self.assertEqual([row["rank"] for row in self.table()], ["1"] + ["2"] * 7)
 
     def test_the_default_seed_is_random_and_printed(self):
         def seed_and_record(out, *words):

@@ -11,8 +11,7 @@ from gamesrv.net import fans
 from gamesrv.protocol import compact, signed
 from gamesrv.protocol.inputs import Inputs
 from tests.server.clients import Netcat
-from tests.server.games import Meadow
-from tests.server.harness import ServerCase
+from tests.server.harness import GAMES, ServerCase
 
 TICK = 1 / 30
 
@@ -104,8 +103,10 @@ class CompactTests(ServerCase):
 
     def test_a_crowd_that_begins_to_watch_shares_one_view_until_the_match_changes(self):
         player, *watchers = self.guests("player a b c d")
-        world, encoded, view = self.begin("meadow", player), [], Meadow.view
-        self.patch(Meadow, "view", lambda game, seat: encoded.append(seat) or view(game, seat))
+        world, encoded, view = self.begin("meadow", player), [], GAMES["meadow"].view
+        self.patch(
+            GAMES["meadow"], "view", lambda game, seat: encoded.append(seat) or view(game, seat)
+        )
 
         def first_sight(watcher):
             watcher.do("watch", world)

@@ -92,7 +92,7 @@ class TcpFaultTests(ServerCase):
         self.restart(trust=["127.0.0.0/8"])
         words = sorted({*COMMANDS, *'10=*{"é', "-1", "rps", "duel", "players=1", "tcp"} - {"quit"})
         for seed in range(20):
-            chance, client = random.Random(seed), self.telnet("a")
+            chance, client = random.Random(seed), self.telnet(f"a{seed}")
             nc = client.shake_hands()
             for _ in range(100):
                 line = " ".join(chance.choices(words, k=chance.randint(1, 3))).encode()

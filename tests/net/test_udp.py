@@ -33,6 +33,7 @@ class HandshakeTests(UdpCase):
             client = self.connect()
             self.assertEqual(Netcat(self).send(client.id.encode() + end), [])
             self.assertEqual(client.send("guest a", "join 1"), ["ok", "err Unknown_world_id_1"])
+            client.drop()
 
     def test_localhost_is_both_127_0_0_1_and_its_ipv6_twin(self):
         for tcp, udp in ("::1", "127.0.0.1"), ("127.0.0.1", "::1"):

@@ -180,7 +180,7 @@ class SwitchTests(ServerCase):
         text, verbs = self.offered()
         self.assertEqual(verbs, ["login", "token", "resume", "forget"])
         self.assertIn("  login JWT\n", text)
-        self.assertNotIn("guest", text)
+        self.assertNotRegex(text, r"\bguest\b")
 
     def test_only_accounts(self):
         self.restart(admission=Admission(guests="off"))

@@ -39,7 +39,7 @@ class SiteSettingsTests(test_settings.SettingsCase):
             ("webhook: secret must", to + 'secret = "whsec_hush"'),
             ("webhook: secret must", to + f'secret = "{"hush" * 12}"'),
             ("webhook: secret must", to + f'secret = "whsec_{"hush é" * 12}"'),
-            ("guests: write allowed or off", 'guests = "no"'),
+            ("guests: write allowed or silent or off", 'guests = "no"'),
             ("nobody could log in", 'guests = "off"\npasswords = "off"'),
         ):
             message = str(self.assertRaises(BadSetting, self.load, toml=toml))

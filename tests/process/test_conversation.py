@@ -53,7 +53,7 @@ class ConversationTests(ProcessCase):
         hosts = "localhost", "127.0.0.1", "::1"
         for tcp_host, udp_host in [(one, other) for one in hosts for other in hosts]:
             client = self.connect(host=tcp_host)
-            client.ask("guest ann")
+            client.ask(f"guest ann{client.greeting[-9:]}")
             udp = self.handshake(client, udp_host)
             self.join(client, client.ask("run rps").split()[1])
             self.assertIn(b"Welcome", udp.recv(2000))

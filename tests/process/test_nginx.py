@@ -1,5 +1,6 @@
 """The manual's recipes for a public server and a cluster, with only ports and paths changed."""
 
+import contextlib
 import json
 import re
 import resource
@@ -8,7 +9,6 @@ import signal
 import socket
 import ssl
 import subprocess
-from contextlib import closing, suppress
 from http.client import HTTPSConnection
 from pathlib import Path
 
@@ -119,7 +119,7 @@ class NginxTests(NginxCase):
         self.nginx.send_signal(signal.SIGHUP)
 
         def is_renewed():
-            with suppress(ssl.SSLError):
+            with contextlib.suppress(ssl.SSLError):
                 return self.connect(self.tls_port, tls=renewed)
 
         until(is_renewed)
@@ -160,13 +160,13 @@ class ClusterRecipeTests(RecipeCase):
         for number in range(2, 10):
             source = f"127.0.0.{number}"
             player = self.connect(self.tls_port, source=source, tls=self.tls)
-            player.do("guest", f"ann{number}")
+            player.ask(f"guest ann{number}")
             udp = self.datagrams(source)
             udp.send(player.greeting.split()[1].encode() + b"\n")
             challenge = udp.recv(2000)
             udp.send(challenge)
-            world = player.do("run", "rps")["world"]
-            until(lambda player=player, world=world: player.request("join", world)["ok"])
+            world = player.ask("run rps").split()[1]
+            until(lambda player=player, world=world: player.ask(f"join {world}") == "ok")
             self.assertIn(b"Welcome", udp.recv(2000))
             for _ in range(20):
                 udp.send(b"r\n")
@@ -177,7 +177,9 @@ class ClusterRecipeTests(RecipeCase):
     def test_the_page_is_served_by_either_node(self):
         self.nodes[0].stop()
         for _ in self.nodes:
-            with closing(HTTPSConnection(HOST, self.https_port, context=self.tls)) as link:
+            with contextlib.closing(
+                HTTPSConnection(HOST, self.https_port, context=self.tls)
+            ) as link:
                 link.request("GET", "/api/games", headers={"Host": "games.example.org"})
                 self.assertEqual(link.getresponse().status, 200)
 
@@ -190,7 +192,7 @@ class ClusterRecipeTests(RecipeCase):
 
         def is_challenged():
             udp.send(player.greeting.split()[1].encode() + b"\n")
-            with suppress(TimeoutError):
+            with contextlib.suppress(TimeoutError):
                 return udp.recv(2000)
 
         until(is_challenged)

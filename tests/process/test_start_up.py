@@ -29,6 +29,7 @@ ONLY_LOOPBACK = """
 import gamesrv.net.sockets as sockets
 bind = sockets.bind
 sockets.bind = lambda at, *rest: bind({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(at, at), *rest)
+sockets._own_addresses = list
 sockets.lan_address = lambda: "192.0.2.5"
 """
 

@@ -102,3 +102,15 @@ class Letters(Game):
 @attrs.define
 class Stakes(Letters):
     profile_type = Purse
+
+
+@attrs.define
+class Boast(Game):
+    def play(self, seat, text):
+        self.finish([0], f"{self.players[0].name}-led, won over {self.players[1].name}")
+
+    def summary(self):
+        return {"won": self.players[0].name[:5]}
+
+    def view(self, seat):
+        return None

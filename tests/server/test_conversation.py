@@ -145,6 +145,7 @@ class TextTests(ServerCase):
                 self.assertNotRegex(lines[0], "^err ")
             else:
                 self.assertEqual(lines, ["err " + reply["message"].replace(" ", "_")])
+            person.drop(), program.drop()
 
     def test_what_needs_a_world_says_so(self):
         client = self.guest("a")

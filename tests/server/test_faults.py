@@ -144,6 +144,7 @@ class MoveFaultTests(ServerCase):
             self.assertEqual(len(self.flushLoggedErrors()), 1, method)
             self.assertIn("the game has failed", a.last("closed")["text"])
             self.assertEqual(sum("the game has failed" in line for line in told), 1, method)
+            a.drop(), b.drop()
         reasons = [one["result"]["reason"] for one in bystander.do("history", "*")["records"]]
         self.assertEqual(Counter(reasons), {"the game failed": 12, "b (guest) gave up": 1})
         self.assertEqual(self.rows("ratings"), [])

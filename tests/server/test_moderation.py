@@ -71,6 +71,12 @@ class MuteTests(AdminCase):
         bob.do("delete", "bob", PASSWORD)
         self.assertEqual(self.root.do("online", "bob")["people"], [])
 
+    def test_what_would_hit_the_wrong_one_or_nobody_is_refused(self):
+        self.assertEqual(self.refusal("register", SCHOOL, PASSWORD)[0], "invalid_name")
+        self.assertEqual(self.root.error("kick", "root"), "not_allowed")
+        self.account("ann")
+        self.assertEqual(self.root.error("unmute", "ann"), "unknown_user")
+
     def test_an_address(self):
         self.root.do("mute", SCHOOL, "1h")
         self.assertEqual(self.guest("new", SCHOOL).error("say", "hi"), "muted")
@@ -195,7 +201,8 @@ class BanTests(AdminCase):
             self.guest("x", inside).drop()
 
     def test_an_account_that_is_named_like_an_address(self):
-        named, there = self.account(SCHOOL), self.guest("there", SCHOOL)
+        named, there = self.account("old"), self.guest("there", SCHOOL)
+        self.sql(f"UPDATE accounts SET name = '{SCHOOL}', name_key = '{SCHOOL}' WHERE name = 'old'")
         self.root.do("ban", SCHOOL, "1h")
         self.assertEqual((named.is_closed, there.is_closed), (True, False))
         self.root.do("ban", f"{SCHOOL}/32", "1h")

@@ -88,6 +88,17 @@ class PeopleTests(LastingCase):
         self.assertEqual(bob.do("history")["records"][0]["result"]["winners"], [1])
         self.assertNotIn("zebulon", self.all_shown())
 
+    def test_the_game_words_its_reason_and_summary_anew(self):
+        for number, name in enumerate(["zebulonia", "won"], 1):
+            self.begin("boast", gone := self.account(name), rival := self.guest(f"{name}-2"))
+            gone.do("play", "end")
+            gone.do("delete", name, PASSWORD)
+            record = rival.do("record", number)["record"]
+            self.assertEqual(
+                record["result"]["reason"], f"deleted#1-led, won over {name}-2 (guest)"
+            )
+            self.assertEqual(record["summary"], {"won": "delet"})
+
     def test_a_name_that_is_also_a_move_stays_in_the_moves(self):
         gone = self.account("add")
         self.begin("duel", gone, self.bob)

@@ -114,6 +114,8 @@ class ChoosingTests(TeamCase):
             for player in players:
                 player.do("rematch")
             self.assertEqual(self.sides(world), after)
+            for player in players:
+                player.drop()
 
     def test_without_teams_a_seat_is_chosen_by_its_number(self):
         ann, bob = self.guests("ann bob")

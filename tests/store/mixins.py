@@ -150,10 +150,10 @@ class AccountsMixin(StoreMixin):
         a, b = self.register("a"), self.register("b")
         self.get(self.accounts.set_admin("a", True))
         self.assertEqual([self.get(self.accounts.is_admin(one)) for one in (a, b)], [True, False])
-        changed = self.get(self.accounts.set_password("a", "another one", a.revision))
+        changed = self.get(self.accounts.set_password("a", "another one", a))
         self.get(self.accounts.set_banned("b", True))
         self.assertFalse(self.get(self.accounts.is_admin(a)))
-        self.assert_refused(self.accounts.set_password("a", "a third", a.revision), "revoked")
+        self.assert_refused(self.accounts.set_password("a", "a third", a), "revoked")
         self.assertCountEqual(self.get(self.accounts.revised_since(0)), [(a, ""), (b, "banned")])
         self.assertEqual(self.get(self.accounts.revised_since(changed.revision)), [(b, "banned")])
 

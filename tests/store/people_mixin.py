@@ -21,7 +21,7 @@ class PeopleMixin(StoreMixin):
 
     def delete(self, name):
         person = self.get(self.people.shut_out(self.get(self.people.find(name))))
-        self.get(self.people.delete(person, lambda record: succeed(True)))
+        self.get(self.people.delete(person, succeed))
 
     @property
     def archive(self):
@@ -70,6 +70,7 @@ class PeopleMixin(StoreMixin):
         subject = Subject(gone.key, gone.name)
         deed = Deed(None, "mute", subject, "zebulon shouts")
         self.get(self.moderation.impose(deed, Sanction("mute", subject, None, "")))
+        self.get(self.moderation.note(Deed(None, "announce", None, "Zebulon-led, and won")))
         kept = self.ratings()["other"]
         self.delete("zebulon")
         for table in schema.metadata.sorted_tables:
@@ -105,7 +106,7 @@ class PeopleMixin(StoreMixin):
         self.delete("zebulon")
         self.finish(other, gone, journal=[move("vote zebulon")])
         self.assertEqual(self.get(self.people.half_deleted()), [gone])
-        self.get(self.people.delete(gone, lambda record: succeed(True)))
+        self.get(self.people.delete(gone, succeed))
         self.assertEqual(self.get(self.people.half_deleted()), [])
         self.assertEqual(self.get(self.records.get(1, None))[1].journal[0][3], "vote deleted#2")
 

@@ -75,9 +75,9 @@ class AdminTests(CommunityCase):
 
     def test_guests_and_the_notice(self):
         self.follow("Site")
-        self.page.get_by_label("Guests are allowed").select_option("silent")
+        self.page.get_by_label("Guests (now allowed)").select_option("silent")
         self.button("Change").click()
-        self.sees("Guests are silent")
+        self.sees("Guests (now silent)")
         self.page.get_by_label("Notice at each login").fill("Be kind")
         self.button("Set").click()
         self.assertEqual(self.bob.event("notice")["text"], "Notice: Be kind")

@@ -137,6 +137,6 @@ async def password(call: Call, new: str) -> None:
     if not session.knows_password:
         raise CommandError("not_allowed", "To change a password, first log in with it, using auth")
     session.identity = await server.store.accounts.set_password(
-        session.who.name, valid_password(new), session.who.revision
+        session.who.name, valid_password(new), session.who
     )
     await server.peers.within_reach(Revoke(session.identity))

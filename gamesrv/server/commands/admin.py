@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from gamesrv.model.identity import GUEST_MARK, name_key
+from gamesrv.model.identity import GUEST_MARK, Identity, name_key
 from gamesrv.model.moderation import Deed, Kind, Orders, Sanction, Subject, end_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
@@ -20,6 +20,8 @@ async def kick(call: Call, name: str) -> None:
     seen = (one.person for one in chain(*await everywhere(Seen(name=name))) if one.is_online)
     if not (person := next((one for one in seen if name_key(one.name) == name_key(name)), None)):
         raise CommandError("unknown_user", f"{name} is not online; see: who")
+    if person == call.session.who:
+        raise CommandError("not_allowed", "You cannot kick yourself")
     await note(call, Subject(person.key, person.name))
     await everywhere(Expel(person, "An admin has disconnected you"))
 
@@ -85,7 +87,9 @@ async def unban(call: Call, name: str) -> None:
 async def _lift(call: Call, kind: Kind, name: str) -> None:
     store, moderator = call.server.store.moderation, call.server.moderator
     await moderator.refresh()
-    if account := await store.account(name):
+    if (account := await store.account(name)) and (
+        kind == "ban" or moderator.against(kind, Identity(account.key, name), None)
+    ):
         subjects = [account]
     else:
         names = name_key(name), name_key(f"{name} {GUEST_MARK}"), network_of(call, name)

@@ -116,7 +116,7 @@ async function site() {
     form("inline", submit, labelled(label, control), el("button", null, action));
   return card(
     "For everyone",
-    line(`Guests are ${guests}`, policy, "Change", () => send("guests", policy.value)),
+    line(`Guests (now ${guests})`, policy, "Change", () => send("guests", policy.value)),
     line("Notice at each login", notice, "Set", () => send("notice", notice.value.trim() || "off")),
     line("Announcement", news, "Announce", announce),
   );

@@ -40,9 +40,12 @@ export function actionsFor(...subjects) {
     toast(done);
     refresh();
   }
-  const buttons = Object.keys(ACTIONS).map((value) => el("button", { value }, value));
+  const fits = (action) => action !== "Void matches" || !subjects[0].endsWith("(guest)");
+  const buttons = Object.keys(ACTIONS)
+    .filter(fits)
+    .map((value) => el("button", { value }, value));
   const fields = [labelled("Whom", subject), labelled("For", term), labelled("Reason", reason)];
-  const box = dialog(subjects[0], form("stack", submit, fields, el("div.row", null, buttons)));
+  const box = dialog(subjects[0], form("stack", submit, fields, el("div.inline", null, buttons)));
 }
 
 export async function closeWorld(world) {

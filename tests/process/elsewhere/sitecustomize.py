@@ -6,6 +6,7 @@ Twisted and the other libraries still see Linux, since they have to run on it.
 import builtins
 import os
 import re
+import socket
 import stat
 import sys
 from types import ModuleType
@@ -66,4 +67,12 @@ def _import(name, globals=None, locals=None, fromlist=(), level=0, real=builtins
     return _Disguised(name) if name in {"sys", "platform", *_LINUX_ONLY, *_UNIX_ONLY} else module
 
 
+def _bind(sock, address, real=socket.socket.bind):
+    # Windows needs no option to listen where closed connections linger, but Linux does.
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sock.type == socket.SOCK_STREAM)
+    real(sock, address)
+
+
 builtins.__import__ = _import
+if SYSTEM == "win32":
+    socket.socket.bind = _bind
