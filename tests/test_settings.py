@@ -12,8 +12,9 @@ from gamesrv.model.limits import Limits, Rate
 from gamesrv.model.settings import BadSetting, Settings, load_settings
 from gamesrv.net import websocket
 from gamesrv.protocol import signed
+from gamesrv.service import BOT_SECONDS, REPLAY_SECONDS
 from gamesrv.store.engine import UnusableDatabase, parse_url
-from gamesrv.tap import BOT_SECONDS, REPLAY_SECONDS, Options
+from gamesrv.tap import Options
 from gamesrv.web import guards
 
 MANUAL = Path(__file__).resolve().parents[1] / "docs/operations.md"

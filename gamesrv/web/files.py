@@ -9,7 +9,6 @@ from urllib.parse import quote, unquote
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.version import Version
-from gamesrv.model.quotas import Quotas
 from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.assets import answer_asset
@@ -55,8 +54,8 @@ class _File:
 
 
 class Files:
-    def __init__(self, catalog: Catalog, quotas: Quotas, title: str | None) -> None:
-        self._catalog, self._quotas = catalog, quotas
+    def __init__(self, catalog: Catalog, title: str | None) -> None:
+        self._catalog = catalog
         own = (path for path in _STATIC.iterdir() if path.suffix in _TYPES)
         self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
         del self._files["/static/index.html"]

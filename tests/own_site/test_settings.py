@@ -3,7 +3,7 @@
 import re
 
 from gamesrv.model.settings import BadSetting
-from gamesrv.tap import GameService
+from gamesrv.service import GameService
 from tests import test_settings
 from tests.own_site.site import HOOK_SECRET, JWT_TABLE, MANUAL, SECRET
 

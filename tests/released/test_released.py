@@ -68,6 +68,12 @@ class ReleasedDataTests(ProcessCase):
     def test_0002_after_sigterm_on_postgresql(self):
         self.assertOpensWhole("0002/sigterm", new_database())
 
+    def test_0003_after_sigkill_on_postgresql(self):
+        self.assertOpensWhole("0003/sigkill", new_database())
+
+    def test_0003_after_sigterm_on_sqlite(self):
+        self.assertOpensWhole("0003/sigterm")
+
     def assertOpensWhole(self, name, postgresql=None):
         path, folder = HERE / name, self.scratch()
         with closing(sqlite3.connect(folder / "released.db")) as db:

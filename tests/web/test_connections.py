@@ -39,7 +39,7 @@ class ConnectionTests(SynchronousTestCase):
         sessions.open = lambda *_, **__: None
         self.committer = SimpleNamespace(write_error=None)
         health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe), Peers(None))
-        files = Files(None, None, None)
+        files = Files(None, None)
         self.site = web_site(sessions, lambda _: None, Settings(), files, None, health)
 
     def probe(self):

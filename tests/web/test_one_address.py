@@ -42,7 +42,7 @@ class OneAddressTests(ServerCase):
         super().setUp()
         server = self.server
         sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
-        files, api = Files(server.catalog, None, None), Api(*sources, None, dict)
+        files, api = Files(server.catalog, None), Api(*sources, None, dict)
         self.site = web_site(*self.entrance, Settings(), files, api, None)
 
     def get(self, path):
