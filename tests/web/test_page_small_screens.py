@@ -60,7 +60,7 @@ class SmallScreenTests(TableCase):
         self.assertFits(".panel button, .panel a")
         for path in "rankings/rps", f"history/{NAMES[1]}":
             self.visit(path)
-            expect(self.page.locator(".rows")).to_contain_text(NAMES[1])
+            expect(self.page.locator(".rows").last).to_contain_text(NAMES[1])
             self.assertFits()
         self.visit("replay/1/1")
         expect(self.button("Step")).to_be_visible()
