@@ -47,6 +47,16 @@ class TimelineTests(SynchronousTestCase):
         self.assertTrue(all(0 <= a - b < 0.6 for a, b in pairwise(path)))
         self.assertAlmostEqual(path[-1], 2, places=2)
 
+    def test_nothing_glides_over_from_the_last_match(self):
+        rematch = (110, "frame", 0, None), (112, "frame", 0, 0)
+        read = felt((100, "frame", 1, 900), (100, "gliding"), *rematch, (116, "gliding"))
+        self.assertEqual(read, [900, 0])
+
+    def test_an_input_of_which_the_rule_makes_no_number_does_not_stick(self):
+        looks = [(now, "gliding") for now in range(100, 600, 16)]
+        lines = [PLAYED[0], (150, "play", 1, "x"), (350, "refused"), *looks]
+        self.assertEqual(felt(*sorted(lines, key=lambda line: line[0]))[-1], 0)
+
     def test_without_frames_it_stops_a_second_on_but_still_shows_an_input(self):
         steps, exact = felt(PLAYED[0], (9000, "steps"), (9000, "play", 1, "5"), (9000, "exact"))
         self.assertEqual((len(steps), exact), (11, 5))

@@ -27,6 +27,7 @@ export function predictor(timeline, rule, glides) {
     frame: timeline.frames[timeline.frames.length - 1],
     unshown: timeline.unshown,
     rate: timeline.rate,
+    match: timeline.match,
     tick: timeline.predictedTick(now),
     now,
   });
@@ -61,7 +62,8 @@ export function predictor(timeline, rule, glides) {
   }
 
   return (now = performance.now()) => {
-    if (!timeline.frames.length) return (last = error = null);
+    if (!timeline.frames.length) return null;
+    if (last?.match !== timeline.match) last = error = null;
     const [before, basis] = [last, (last = basisAt(now))];
     const predicted = predict(basis, basis.tick);
     if (!glides || !before) return predicted;
@@ -74,7 +76,8 @@ export function predictor(timeline, rule, glides) {
       ? predicted
       : predict(before, before.tick + (before.rate * elapsed) / 1000);
     const shown = combined(predicted, corrected(former), (a, b) => (kept < 0.01 ? a : b));
-    error = combined(shown, predicted, (a, b) => a - b);
+    // A NaN would be carried on for ever.
+    error = combined(shown, predicted, (a, b) => a - b || 0);
     return shown;
   };
 }

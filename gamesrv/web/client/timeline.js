@@ -23,6 +23,8 @@ export class Timeline {
   rate = 0;
   /** In seconds. @type {number | null} */
   roundTrip = null;
+  /** It rises when the views that follow are no sequel to those before. */
+  match = 0;
   /** The newest is last. @type {{tick: number, view: any}[]} */
   frames = [];
   /** A change replaces it. @type {readonly (SentInput & {sentAt: number, expected: number})[]} */
@@ -48,8 +50,10 @@ export class Timeline {
   follow({ link, world, result, view, tick }, now) {
     const isRunning = ["online", "stalled"].includes(link) && world?.phase === "playing" && !result;
     const [rate, last] = [isRunning ? world.tick_rate : 0, this.frames.at(-1)];
+    const isAnother = view === null || (last && tick < last.tick);
+    if (isAnother) this.match++;
     // What was under way is void after a pause or a drop, and in another match.
-    if (rate !== this.rate || view === null || (last && tick < last.tick)) {
+    if (rate !== this.rate || isAnother) {
       [this.rate, this.unshown, this.#origin] = [rate, [], null];
       this.frames = view === null ? [] : [{ tick, view }];
       return;
