@@ -63,8 +63,8 @@ def ranks_in(stages: list[Stage]) -> dict[str, int]:
                 reached[name] = (number + 1,) if goes_on else (number, points if is_final else 0)
     ties = [tie for stage in stages for tie in stage.ties if tie.through]
     scorers = {name for tie in ties for name, points in tie.points.items() if points}
-    # Where most of a table is broken, some go on without a point.
-    reached |= {name: (0, 0) for tie in ties for name in tie.through if name not in scorers}
+    # A bye, or a table that is mostly broken, lets a bot go on without a point.
+    reached |= {name: (0, 0) for tie in ties for name in tie.points if name not in scorers}
     order = sorted(reached.values(), reverse=True)
     return {name: order.index(own) + 1 for name, own in reached.items()}
 

@@ -116,9 +116,9 @@ class _Referee:
         while not sim.result and len(self.faults) < (1 if count == 2 else count):
             before = len(self.faults)
             self._autoplay()
-            if len(self.faults) == before or sim.match.failed:
+            if len(self.faults) == before:
                 break
-        if not sim.result and count == 2 and len(self.faults) == 1 and not sim.match.failed:
+        if not sim.result and count == 2 and len(self.faults) == 1:
             self._try_out(1 - next(iter(self.faults)))
         if not sim.result:
             self._end()
@@ -165,10 +165,19 @@ class _Referee:
             self.faults[seat] = (
                 f"played {text[:40]!r}, at which the game raised {type(error).__name__}"
             )
+            self._take_back()
             return
         if not sim.result and sim.match.next_due is None:
             # The game has no clock to do this.
             self.faults |= {seat: "made no move" for seat, idle in self._is_idle.items() if idle}
+
+    def _take_back(self) -> None:
+        """A game that raises may have done half of the move."""
+        spoilt = self._sim.match
+        self._sim.restart(self._fixture.seed)
+        for entry in spoilt.journal:
+            self._sim.match.apply(entry)
+        self._sim.match.advance(spoilt.state.now)
 
     def _ask(self, seat: int, view: Any) -> str | None:
         self._asked += 1

@@ -103,6 +103,21 @@ class ContestTests(ContestCase):
         self.assertIn("sly played 'x', at which the game raised ValueError", output)
         self.assertEqual([row["points"] for row in self.table()], ["2", "0"])
 
+    def test_after_such_a_move_the_others_play_on_from_before_it(self):
+        source = TICTACTOE.read_text().replace(
+            "text: str) -> None:",
+            "text: str) -> None:\n        self.turn += 1; int(text); self.turn -= 1",
+        )
+        files = self.write(faulty=source, sly=doing("return 'x'"), raises=doing("1 / 0"))
+        self.contest(*files, "easy")
+        points = {row["bot"]: row["points"] for row in self.table()}
+        self.assertEqual(points, {"easy": "4", "sly": "0", "raises": "0"})
+
+    def test_in_a_knockout_a_bye_earns_no_rank(self):
+        broken = self.write(**{f"broken{n}": doing("1 / 0") for n in range(4)})
+        self.contest(TICTACTOE, *broken, "easy", "--knockout", "--seed=1")
+        self.assertEqual([row["rank"] for row in self.table()], ["1"] + ["2"] * 4)
+
     def test_in_a_knockout_going_on_without_a_point_earns_no_rank(self):
         broken = self.write(**{f"broken{n}": doing("1 / 0") for n in range(7)})
         self.contest(TICTACTOE, *broken, "easy", "--knockout")

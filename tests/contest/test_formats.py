@@ -66,7 +66,8 @@ class KnockoutTests(SynchronousTestCase):
     def test_pairs_have_byes_only_at_first_and_ranks_by_stage(self):
         results = held(terms_for(6, 2, is_knockout=True))
         self.assertEqual([len(stage.byes) for stage in results.stages], [2, 0, 0])
-        self.assertEqual([row.rank for row in results.rows], [1, 2, 3, 3, 5, 5])
+        # One of those with a bye never gains a point.
+        self.assertEqual([row.rank for row in results.rows], [1, 2, 3, 4, 4, 4])
 
     def test_a_level_table_plays_three_more_rounds_and_then_draws_lots(self):
         results = held(terms_for(2, 2, 2, is_knockout=True), lambda _: Result([], [1, 1], ""))
