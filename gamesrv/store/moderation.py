@@ -1,8 +1,10 @@
 """Admins' orders, and the log of who gave them."""
 
+import re
 import time
 from typing import Any
 
+import attrs
 import sqlalchemy as sa
 
 from gamesrv.engine.erasing import Renaming
@@ -40,12 +42,17 @@ def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:
     db.execute(sanctions.delete().where(sanctions.c.subject == key))
     db.execute(audit.update().where(audit.c.subject == key), {"name": "", "detail": ""})
     for column in audit.c.detail, sanctions.c.reason:
-        mentions = (
-            sa.select(column).distinct().where(column.icontains(renaming.old, autoescape=True))
-        )
-        for text in db.scalars(mentions).all():
-            changed = {column.name: renaming.in_text(text)}
-            db.execute(column.table.update().where(column == text), changed)
+        # SQLite knows the cases of ASCII letters only, so it cannot do the search.
+        for text in db.scalars(sa.select(column).distinct()).all():
+            if renaming.in_text(text) != text:
+                changed = attrs.evolve(renaming, others=_accounts_in(db, text)).in_text(text)
+                db.execute(column.table.update().where(column == text), {column.name: changed})
+
+
+def _accounts_in(db: sa.Connection, text: str) -> list[str]:
+    words = {one for word in re.findall(r"[\w.-]+", text) for one in (word, word.strip(".-"))}
+    named = accounts.c.name_key.in_([name_key(word) for word in words])
+    return list(db.scalars(sa.select(accounts.c.name).where(named)))
 
 
 def _note(db: sa.Connection, deed: Deed) -> None:

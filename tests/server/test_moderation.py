@@ -71,6 +71,17 @@ class MuteTests(AdminCase):
         bob.do("delete", "bob", PASSWORD)
         self.assertEqual(self.root.do("online", "bob")["people"], [])
 
+    def test_a_deleted_name_goes_from_reasons_in_any_case_and_a_longer_one_stays(self):
+        gone, _ = self.account("Иван"), self.account("Иван-2")
+        self.root.do("mute", "Иван-2", "1h", "rude to иван")
+        self.root.do("announce", "Иван-2 beat Иван.")
+        gone.do("delete", "Иван", PASSWORD)
+        self.reboot()
+        mute, news = (detail for *_, detail in self.audit()[-2:])
+        self.assertRegex(mute, r"rude to deleted#\d+$")
+        self.assertRegex(news, r"^Иван-2 beat deleted#\d+\.$")
+        self.assertRegex(self.again("Иван-2").ask("say", "hi")["message"], r"rude to deleted#\d+$")
+
     def test_what_would_hit_the_wrong_one_or_nobody_is_refused(self):
         self.assertEqual(self.refusal("register", SCHOOL, PASSWORD)[0], "invalid_name")
         self.assertEqual(self.root.error("kick", "root"), "not_allowed")
