@@ -110,7 +110,7 @@ class ProcessPoolTests(PoolCase):
     @inlineCallbacks
     def test_a_job_that_hangs_in_c_code_is_ended(self):
         hanging = self.pool(seconds=0.2).run(jobs.match_for_ever, Version())
-        error = str((yield self.assertFailure(hanging, WorkerDied)))
+        error = str((yield self.assertFailure(hanging, TimeoutError)))
         self.assertIn("more than 0.2 s", error)
         self.assertRegex(error, r'jobs.py", line \d+ in match_for_ever')
         self.assertEqual(error.count("most recent call first"), 1)

@@ -137,7 +137,8 @@ def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
         match.advance(record.duration)
         yield match
     result = match.state.result
-    if result and any(player.name.startswith(ERASED) for player in match.state.players):
+    joined = [decode(text, type=Player) for _, kind, _, text in record.journal if kind == "join"]
+    if result and any(player.name.startswith(ERASED) for player in (*record.players, *joined)):
         # The game may have worked the old name into its reason in any way.
         result = attrs.evolve(result, reason=record.result.reason)
     if result != record.result:

@@ -42,6 +42,9 @@ async def run_replay(
 async def retell_record(catalog: Catalog, pool: Workers, record: Record) -> Record | None:
     try:
         return await _run(catalog, pool, record, retell)
+    except TimeoutError:
+        # It would take as long at each try, and the deletion would never be finished.
+        return None
     except CommandError as error:
         if error.code != "cannot_replay":
             raise

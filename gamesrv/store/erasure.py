@@ -26,7 +26,7 @@ class _Rewrite:
     old_names: list[str]
     names: list[str]
     record: Record
-    #: The first of these that replays is better than that.
+    #: Any of these that replays is better than that.
     drafts: list[Record]
 
 
@@ -35,12 +35,19 @@ async def erase(database: Database, person: Identity, retell: Retell) -> None:
     while True:
         rewrites = await database.run(lambda db: _next_rewrites(db, person), Access.READ)
         for one in rewrites:
-            for draft in one.drafts:
-                if retold := await retell(draft):
-                    one.record = retold
-                    break
+            one.record = await _best_retold(one.drafts, retell) or one.record
         if await database.run(partial(_write, person, rewrites), Access.WRITE):
             return
+
+
+async def _best_retold(drafts: list[Record], retell: Retell) -> Record | None:
+    """One that ends in the same words comes first, since another input may change a score."""
+    first = None
+    for draft in drafts:
+        if (retold := await retell(draft)) == draft:
+            return draft
+        first = first or retold
+    return first
 
 
 def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:

@@ -22,6 +22,10 @@ class WorkerDied(Exception):
     pass
 
 
+class Overran(WorkerDied, TimeoutError):
+    pass
+
+
 class ProcessPool:
     """Starts its processes when they are first needed.
 
@@ -69,7 +73,7 @@ class ProcessPool:
         self._workers.remove(worker)
         if job := worker.job:
             if (place := worker.overrun()) is not None:
-                error = WorkerDied(f"The job took more than {self._seconds:g} s\n{place}")
+                error = Overran(f"The job took more than {self._seconds:g} s\n{place}")
                 job.settle(Failure(error))
             elif job.has_lost_a_worker:
                 job.settle(Failure(WorkerDied(f"The worker process died: {reason.value}")))

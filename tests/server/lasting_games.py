@@ -114,3 +114,28 @@ class Boast(Game):
 
     def view(self, seat):
         return None
+
+
+@attrs.define
+class Spelling(Game):
+    def play(self, seat, text):
+        self.finish([seat], f"{self.players[seat].name} spelt {len(text)} letters")
+
+    def view(self, seat):
+        return None
+
+
+@attrs.define
+class Founders(Game):
+    seats = range(1, 3)
+    drop_in = True
+    founder: str = ""
+
+    def start(self):
+        self.founder = self.players[0].name
+
+    def play(self, seat, text):
+        self.finish([seat], f"in {self.founder}town")
+
+    def view(self, seat):
+        return None

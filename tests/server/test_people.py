@@ -2,10 +2,11 @@
 
 import json
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, fail
 
 from gamesrv.server.housekeeping import keep_house
 from gamesrv.store.operator import Operator
+from gamesrv.workers.pool import Overran
 from tests.server.harness import PASSWORD
 from tests.server.test_profiles import LastingCase
 
@@ -99,6 +100,15 @@ class PeopleTests(LastingCase):
             )
             self.assertEqual(record["summary"], {"won": "delet"})
 
+    def test_so_it_does_for_someone_whose_seat_another_took(self):
+        world = self.begin("founders", gone := self.account("zebulon"), self.bob)
+        gone.do("leave")
+        self.ann.do("join", world)
+        self.ann.do("play", "end")
+        gone.do("delete", "zebulon", PASSWORD)
+        self.assertEqual(self.bob.do("record", 1)["record"]["result"]["reason"], "in deleted#3town")
+        self.bob.do("replay", 1, 99)
+
     def test_a_name_that_is_also_a_move_stays_in_the_moves(self):
         gone = self.account("add")
         self.begin("duel", gone, self.bob)
@@ -106,6 +116,20 @@ class PeopleTests(LastingCase):
         gone.do("delete", "add", PASSWORD)
         self.assertIn("1:add", self.bob.do("replay", 1, 99)["text"])
         self.assertEqual(self.bob.do("record", 1)["record"]["names"], ["deleted#1", "bob"])
+
+    def test_so_it_does_where_another_word_would_change_only_the_score(self):
+        self.begin("spelling", gone := self.account("cat"), self.bob)
+        gone.do("play", "cat")
+        gone.do("delete", "cat", PASSWORD)
+        record = self.bob.do("record", 1)["record"]
+        self.assertEqual(record["result"]["reason"], "deleted#1 spelt 3 letters")
+
+    def test_a_match_that_takes_too_long_to_replay_does_not_hold_up_a_delete(self):
+        self.begin("boast", gone := self.account("zebulon"), self.bob)
+        gone.do("play", "end")
+        self.patch(self.server.replay_pool, "run", lambda *_: fail(Overran("too long")))
+        gone.do("delete", "zebulon", PASSWORD)
+        self.assertNotIn("zebulon", json.dumps(self.bob.do("record", 1)))
 
     def test_so_it_does_in_a_match_that_the_delete_ends(self):
         gone = self.account("add")
