@@ -179,14 +179,15 @@ class Client:
             self._situation.requested(command, args)
 
     def _deliver(self, event: Message) -> None:
-        kind, before = event["event"], self.picture
+        kind, before, was_running = event["event"], self.picture, self._tick_rate
         if kind == "goodbye":
             self._farewell = event.get("text") or "The server has closed the connection"
         if not self._situation.update(event):
             if self._session and self._situation.drop_stray_picture():
                 self._session.tell("look")
             return
-        if self._session and self.picture and self.picture is not before:
+        # A picture does not age while time stands still.
+        if self._session and self.picture and (self.picture is not before or not was_running):
             self._session.timing.shown(self.picture.tick, time.monotonic())
         if self._session and not self._tick_rate:
             self._session.timing.unshown.clear()

@@ -3,6 +3,7 @@ import signal
 import socket
 import ssl
 import sys
+import time
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -27,6 +28,15 @@ class RequestTests(ServerTestCase):
     def test_a_refusal_has_the_servers_code_and_words(self):
         error = self.assertRaises(RequestFailed, self.guest().request, "join", 99999)
         self.assertEqual((error.code, str(error)), ("unknown_world", "Unknown world id 99999"))
+
+    def test_the_servers_tick_does_not_count_the_wait_for_a_start(self):
+        sit(client := self.guest(), "puyo")
+        self.event(client, "state")
+        client._session.timing.shown(0, time.monotonic() - 3600)
+        client.request("ready")
+        while client.server_tick is None:
+            client.receive()
+        self.assertLess(client.server_tick, 30 * 600)
 
     def test_what_is_not_an_input_is_not_sent(self):
         client = self.guest()

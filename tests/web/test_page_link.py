@@ -16,6 +16,14 @@ EXAMPLE = TICTACTOE.with_name("own_page") / "index.html"
 
 
 class BadLinkTests(BrowserCase):
+    def test_the_word_that_the_server_is_stopping_goes_when_it_is_back(self):
+        self.open_page()
+        expect(self.page.get_by_role("button", name="Account:")).to_be_visible()
+        self.server.stop()
+        self.sees("The server is stopping")
+        self.server.start()
+        expect(self.page.get_by_text("The server is stopping")).to_have_count(0)
+
     def test_a_match_is_played_through_delay_and_a_cut(self):
         self.open_page(f"--game={TICTACTOE}")
         relay = Relay(self.server.web_port)

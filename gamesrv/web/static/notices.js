@@ -5,6 +5,7 @@ import { explain, withoutCommands } from "./errors.js";
 import { client } from "./player.js";
 
 const MOST_NOTICES = 3;
+const STOPPING = "The server is stopping";
 
 const notices = document.getElementById("notices");
 const connection = document.getElementById("connection");
@@ -26,7 +27,10 @@ function troubleWith({ link, problem }) {
 
 export function showNotices() {
   client.listen(({ event, text }) => event === "notice" && notify(withoutCommands(text)));
-  client.subscribe((state) => {
+  client.subscribe((state, before) => {
+    if (state.link === "online" && before?.link === "connecting") {
+      [...notices.children].find((one) => one.textContent.startsWith(STOPPING))?.remove();
+    }
     const text = troubleWith(state);
     connection.hidden = !text;
     update(connection, [text], () => [
