@@ -1,12 +1,12 @@
 """List the versions of games that the server's database holds, or drop one."""
 
 import argparse
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
 from gamesrv.cli._database import add_database, on_database
 from gamesrv.store.engine import existing, writing
+from gamesrv.store.records import date_of
 from gamesrv.store.versions import drop_version, list_versions
 
 
@@ -27,8 +27,7 @@ def run(args: argparse.Namespace, url: sa.URL) -> str:
         with engine.begin() as db:
             rows = list_versions(db)
     lines = (
-        f"{row.game}\t{row.name}\t{datetime.fromtimestamp(row.stored, UTC):%Y-%m-%dT%H:%M:%SZ}"
-        f"\t{row.size:,} bytes\tworlds: {row.worlds}"
+        f"{row.game}\t{row.name}\t{date_of(row.stored)}\t{row.size:,} bytes\tworlds: {row.worlds}"
         for row in rows
     )
     return "\n".join(lines) or "No versions are stored"

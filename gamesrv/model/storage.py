@@ -271,7 +271,7 @@ class Accounts(Protocol):
     def is_admin(self, identity: Identity, /) -> Deferred[bool]: ...
 
     def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, Closure]]]:
-        """Accounts whose older sessions must end, each with whether it is banned."""
+        """Accounts whose older sessions must end, each with why it is shut, if it is."""
 
     def issue_token(self, identity: Identity, /) -> Deferred[str]: ...
 

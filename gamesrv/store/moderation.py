@@ -11,6 +11,7 @@ from gamesrv.engine.erasing import Renaming
 from gamesrv.model.identity import name_key
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 from gamesrv.model.storage import PAGE_SIZE, StoredVersion
+from gamesrv.store.accounts import find_account
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.records import date_of
 from gamesrv.store.schema import accounts, audit, count, counters, orders, sanctions, upsert
@@ -126,9 +127,8 @@ class SqlModeration(Tables):
 
     @reads
     def account(self, db: sa.Connection, name: str) -> Subject | None:
-        query = sa.select(accounts.c.person, accounts.c.name)
-        row = db.execute(query.where(accounts.c.name_key == name_key(name))).first()
-        return Subject(*row) if row else None
+        row = find_account(db, name)
+        return Subject(row.person, row.name) if row else None
 
     @reads
     def versions(self, db: sa.Connection) -> list[StoredVersion]:

@@ -46,9 +46,10 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     if subject.is_network:
         seen = chain(*await server.peers.everywhere(Seen(network=subject.key)))
         people = len({one.person for one in seen if not one.is_admin})
-        if (is_meant := first_word(reason)[0].lower() == "anyway") or people <= 1:
-            reason = first_word(reason)[1] if is_meant else reason
-        else:
+        word, after = first_word(reason)
+        if word.lower() == "anyway":
+            reason = after
+        elif people > 1:
             again = f"{kind} {name} {term} anyway {reason}".strip()
             problem = f"That would hit {people} people who are online; to go ahead, use: {again}"
             raise CommandError("hits_many", problem)

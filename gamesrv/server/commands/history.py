@@ -4,13 +4,12 @@ from gamesrv.engine.record import verdict
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.storage import PAGE_SIZE, Listing
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import Call, choice, command, number
+from gamesrv.server.commands.registry import Call, choice, command, listed, number
 from gamesrv.server.records import public_record, run_replay
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
-    more = [f"For more, use: {again} {int(page) + 1}"] if len(lines) == PAGE_SIZE else []
-    return "\n".join(lines + more) or empty
+    return listed(lines, empty, f"{again} {int(page) + 1}" * (len(lines) == PAGE_SIZE))
 
 
 def _line(listing: Listing) -> str:

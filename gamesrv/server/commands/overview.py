@@ -10,16 +10,12 @@ from twisted.internet.task import deferLater
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import Call, Needs, choice, command, number
+from gamesrv.server.commands.registry import Call, Needs, choice, command, listed, number
 from gamesrv.server.commands.subjects import network_of, split_name
 from gamesrv.server.oversight import Kept, ReadMeters, Seen, Sighting, StartMeters
 from gamesrv.server.worlds.usage import dearest
 
 _LONGEST_MEASURE = 60
-
-
-def _listed(lines: list[str], empty: str, more: str = "") -> str:
-    return "\n".join([*lines, f"For more, use: {more}"] if more else lines) or empty
 
 
 @command("online [name|address|*] [page...]", Needs.ADMIN)
@@ -36,7 +32,7 @@ async def online(call: Call, *arguments: str) -> Reply:
     people = [_person(visits[key]) for key in heapq.nsmallest(end, visits)[end - PAGE_SIZE :]]
     lines = [f"user {one['name']};{one['address']};{_whereabouts(one)}" for one in people]
     more = f"online {wanted} {end // PAGE_SIZE + 1}" * (len(visits) > end)
-    text = _listed(lines, "Nobody like that is online", more)
+    text = listed(lines, "Nobody like that is online", more)
     return Reply(text, {"people": people, "total": len(visits)})
 
 
@@ -69,7 +65,7 @@ async def usage(call: Call, order: str = "cpu", seconds: str = "1") -> Reply:
         f"world {one.world};{one.game};{one.phase};{one.cpu}% CPU;{one.bytes_per_second} bytes/s"
         for one in costs
     ]
-    return Reply(_listed(lines, "There is no world"), {"worlds": costs})
+    return Reply(listed(lines, "There is no world"), {"worlds": costs})
 
 
 @command("kept", Needs.ADMIN)
@@ -78,7 +74,7 @@ async def kept(call: Call) -> Reply:
     found = sorted(chain(*await call.server.peers.everywhere(Kept())))
     lines = [f"world {id};{cause};{', '.join(names)}" for id, cause, names in found]
     worlds = [{"world": id, "cause": cause, "names": names} for id, cause, names in found]
-    return Reply(_listed(lines, "No world is kept"), {"worlds": worlds})
+    return Reply(listed(lines, "No world is kept"), {"worlds": worlds})
 
 
 @command("versions", Needs.ADMIN)
@@ -89,7 +85,7 @@ async def versions(call: Call) -> Reply:
         f"version {one.game};{one.version};{one.date};{one.bytes} bytes;worlds: {one.worlds}"
         for one in stored
     ]
-    return Reply(_listed(lines, "No versions are stored"), {"versions": stored})
+    return Reply(listed(lines, "No versions are stored"), {"versions": stored})
 
 
 @command("sanctions [page]", Needs.ADMIN)
@@ -105,7 +101,7 @@ async def sanctions(call: Call, page: str = "1") -> Reply:
         {"kind": one.kind, "name": one.subject.name, "until": one.until, "text": one.text}
         for one in shown
     ]
-    text = _listed(lines, "Nobody is muted or banned", more)
+    text = listed(lines, "Nobody is muted or banned", more)
     return Reply(text, {"sanctions": data, "total": len(holding)})
 
 
@@ -118,4 +114,4 @@ async def audit(call: Call, page: str = "1") -> Reply:
         for one in found
     ]
     more = f"audit {int(page) + 1}" * (len(found) == PAGE_SIZE)
-    return Reply(_listed(lines, "Nothing has been done", more), {"audit": found})
+    return Reply(listed(lines, "Nothing has been done", more), {"audit": found})

@@ -72,6 +72,11 @@ def choice(text: str, *choices: str) -> str:
     return text.lower()
 
 
+def listed(lines: list[str], empty: str, more: str = "") -> str:
+    """`more` is the command for the next page, if there may be one."""
+    return "\n".join([*lines, f"For more, use: {more}"] if more else lines) or empty
+
+
 @attrs.frozen
 class Command:
     """In `usage`, <x> is required, [x] optional, `x...` the rest of the line and `x*` a list."""

@@ -2,15 +2,25 @@
 
 import { actionsFor, closeWorld } from "./admin_actions.js";
 import { titleOf } from "./api.js";
-import { button, counted, el, fill, form, labelled, link, select, titled, toast } from "./dom.js";
+import {
+  button,
+  counted,
+  dateAndTime,
+  el,
+  fill,
+  form,
+  labelled,
+  link,
+  select,
+  titled,
+  toast,
+} from "./dom.js";
 import { listOf, pagedCard, tabs } from "./paging.js";
 import { client, whenOnline } from "./player.js";
 import { address, go, refresh } from "./router.js";
 
 const EVERYONE = "*";
 
-const when = (date) =>
-  new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const row = (title, detail, ...actions) =>
   el(
     "li",
@@ -93,7 +103,7 @@ async function stored() {
   const versions = (await client.request("versions")).versions.map((one) =>
     row(
       `${titleOf(one.game)} ${one.version}`,
-      `${when(one.date)} · ${one.bytes.toLocaleString()} bytes · ${counted(one.worlds, "world")}`,
+      `${dateAndTime(one.date)} · ${one.bytes.toLocaleString()} bytes · ${counted(one.worlds, "world")}`,
     ),
   );
   return [
@@ -124,7 +134,10 @@ async function site() {
 
 async function log(page = "1") {
   const rows = (await client.request("audit", page)).audit.map((one) =>
-    row([one.command, one.subject, one.detail].join(" "), `${one.admin} · ${when(one.date)}`),
+    row(
+      [one.command, one.subject, one.detail].join(" "),
+      `${one.admin} · ${dateAndTime(one.date)}`,
+    ),
   );
   return pagedCard(rows, "Nothing has been done.", Number(page), "admin", "log");
 }

@@ -7,13 +7,15 @@ import { refresh } from "./router.js";
 
 const TERMS = ["10m", "1h", "1d", "7d", "4w", "forever"];
 
+const isSure = (text) => ask("Are you sure?", text, "Go ahead", "Cancel");
+
 async function sanction(kind, subject, term, reason) {
   try {
     return await client.request(kind, subject, term, reason);
   } catch (error) {
     if (error.code !== "hits_many") throw error;
     const text = `${withoutCommands(error.message)}.`;
-    if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return null;
+    if (!(await isSure(text))) return null;
     return client.request(kind, subject, term, `anyway ${reason}`);
   }
 }
@@ -25,7 +27,7 @@ const ACTIONS = {
   Kick: (name) => client.request("kick", name).then(() => `${name} is disconnected`),
   async "Void matches"(name) {
     const text = `Every rated match of ${name} becomes unrated. That cannot be undone.`;
-    if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return null;
+    if (!(await isSure(text))) return null;
     return `Matches voided: ${(await client.request("void", name)).matches}`;
   },
 };
@@ -50,7 +52,7 @@ export function actionsFor(...subjects) {
 
 export async function closeWorld(world) {
   const text = `World ${world} will be gone, with any match in it.`;
-  if (!(await ask("Are you sure?", text, "Go ahead", "Cancel"))) return;
+  if (!(await isSure(text))) return;
   await client.request("kill", world);
   refresh();
 }

@@ -119,3 +119,6 @@ export function update(element, facts, build) {
 export const titled = (name) => name[0].toUpperCase() + name.slice(1);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const dateAndTime = (date) =>
+  new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -1,7 +1,7 @@
 // Rankings, high scores, and history, which for an account is its player's page.
 
 import { catalog, get, titleOf } from "./api.js";
-import { counted, el, fill, link } from "./dom.js";
+import { counted, dateAndTime, el, fill, link } from "./dom.js";
 import { pagedCard, tabs } from "./paging.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
@@ -58,7 +58,6 @@ export async function rankingsScreen({ root }, chosen, ...rest) {
 }
 
 function recordRow({ id, game, date, names, result, rated }) {
-  const when = new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const seated = names.slice(0, result.places.length);
   const who =
     names.length > Math.min(2, seated.length)
@@ -79,7 +78,7 @@ function recordRow({ id, game, date, names, result, rated }) {
         " ",
         rated && el("span.tag", null, "rated"),
       ),
-      el("small.dim", null, `${verdict(seated, result)} · ${when}`),
+      el("small.dim", null, `${verdict(seated, result)} · ${dateAndTime(date)}`),
     ),
     link("Replay", address("replay", id)),
   );
