@@ -30,6 +30,15 @@ class GateTests(ServerCase):
         self.release()
         self.assertEqual([line[1] for line in nc.lines()], ["r", "p", "s"])
 
+    def test_a_claimant_that_raises_stops_no_commit(self):
+        a, b = self.guests("a b")
+        self.begin("duel", a, b)
+        self.server.committer.claim([], lambda profiles: 1 / 0)
+        a.do("play", "add")
+        b.do("play", "add")
+        self.assertEqual(a.last("state")["data"], ["0:add", "1:add"])
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
     def test_a_result_waits_for_its_commit(self):
         for game in "duel", "plaza":
             a, b = self.guests("a b")

@@ -260,7 +260,7 @@ class Committer:
             return
         self.write_error = unavailable()
         self._log.error("Matches wait, because the database takes no writes: {cause}", cause=cause)
-        self._announce("The server cannot save just now. Matches wait until it can.")
+        self._tell_players("The server cannot save just now. Matches wait until it can.")
         late = CommandError(
             "unavailable", "The server cannot save just now; this takes effect as soon as it can"
         )
@@ -286,14 +286,11 @@ class Committer:
             if self.write_error:
                 self.write_error, self._mended = None, self._clock.seconds()
                 self._log.info("The database takes writes again")
-                self._announce("The server can save again. Play on!")
+                self._tell_players("The server can save again. Play on!")
         for on_receipt, receipt in zip(group.receipts, written.receipts, strict=True):
-            try:
-                on_receipt(receipt)
-            except Exception:
-                self._log.failure("A result could not be announced")
+            self._call(on_receipt, receipt, "A result could not be announced")
         for then, own in group.claimants:
-            then(written.profiles[own])
+            self._call(then, written.profiles[own], "Profiles could not be handed to their world")
         for reply in group.replies:
             reply.callback(None)
         # Output that the replies' next commands add joins the end of this list.
@@ -306,3 +303,13 @@ class Committer:
         for drain in group.drains:
             drain.callback(None)
         self._schedule()
+
+    def _tell_players(self, text: str) -> None:
+        self._call(self._announce, text, "Players could not be told about the database")
+
+    def _call(self, callback: Callable[[Any], None], argument: Any, if_it_fails: str) -> None:
+        """Call back, and only log an exception, which would otherwise stop all later commits."""
+        try:
+            callback(argument)
+        except Exception:
+            self._log.failure(if_it_fails)
