@@ -9,6 +9,7 @@ from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.record import GAME_FAILED, Crash, Record, access_of
 from gamesrv.engine.rules import Rules, name_of, version_of
+from gamesrv.engine.stakes import settle_copy
 from gamesrv.game import Options
 from gamesrv.game.state import Player, Result, sendable
 
@@ -61,5 +62,7 @@ def run_into_crash(match: Match, record: Record) -> None:
             think(rules, view, level)
     match.check_profiles()
     match.snapshot()
+    if rules.profile_type:
+        settle_copy(match)
     if match.state.result:
         Record.of(match, record.players)

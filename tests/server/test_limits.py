@@ -259,6 +259,9 @@ class DatabaseFloodTests(ServerCase):
         self.assertEqual(len(self.rows("records")), 1)
         self.assertEqual(flooder.error("rematch"), "rate_limited")
         self.begin("duel players=1", self.guest("b", THERE))
+        # The record holds those 9 KB twice: in its journal, and in its summary.
+        self.wait(100)
+        self.assertEqual(flooder.error("rematch"), "rate_limited")
         self.wait(100)
         flooder.do("rematch")
 

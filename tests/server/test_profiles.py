@@ -16,12 +16,14 @@ WEEK = 7 * lasting_games.DAY
 
 
 class LastingCase(ServerCase):
+    games = LASTING
+
     def setUp(self):
         super().setUp()
         self.ann, self.bob = self.account("ann"), self.account("bob")
 
     def restart(self, **limits):
-        super().restart(games=LASTING, **limits)
+        super().restart(games=self.games, **limits)
 
     def crash(self, **limits):
         self.restart(**limits)
@@ -31,18 +33,18 @@ class LastingCase(ServerCase):
         for text in inputs:
             player.do("play", text)
 
-
-def stored(case):
-    return [json.loads(row.data or "null") for row in sorted(case.rows("profiles"))]
-
-
-class ProfileTests(LastingCase):
     def chips(self):
         return [one["chips"] if one else 100 for one in stored(self)]
 
     def holders(self):
         return [row.world for row in sorted(self.rows("profiles"))]
 
+
+def stored(case):
+    return [json.loads(row.data or "null") for row in sorted(case.rows("profiles"))]
+
+
+class ProfileTests(LastingCase):
     def test_a_result_stores_it_and_the_next_match_begins_with_it(self):
         self.begin("table", self.ann, self.bob)
         self.send(self.ann, "give", "give")
@@ -100,14 +102,15 @@ class ProfileTests(LastingCase):
         self.ann.do("leave")
         self.assertEqual(self.chips(), [90, 110])
 
-    def test_a_match_that_crashes_or_never_gets_under_way_changes_nothing(self):
+    def test_a_match_that_crashes_or_never_gets_under_way_keeps_what_was_shown(self):
         self.seat("table", self.ann, self.bob)
         self.send(self.ann, "give")
         self.ann.do("leave")
+        self.assertEqual(self.chips(), [90, 110])
         self.begin("table", self.ann, self.bob)
         self.send(self.ann, "give", "boom")
         self.flushLoggedErrors()
-        self.assertEqual((self.chips(), self.holders()), ([100, 100], [None, None]))
+        self.assertEqual((self.chips(), self.holders()), ([80, 120], [None, None]))
 
     def test_the_loser_cannot_undo_a_loss_by_killing_the_world(self):
         world = self.begin("table", self.ann, self.bob)
@@ -134,13 +137,13 @@ class ProfileTests(LastingCase):
         self.wait(700)
         self.assertEqual((self.chips(), self.holders()), ([90, 110], [None, None]))
 
-    def test_a_drop_in_game_that_crashes_changes_only_those_who_had_left(self):
+    def test_a_drop_in_game_that_crashes_keeps_what_was_won_from_those_who_had_left(self):
         self.begin("casino", self.ann, self.bob)
         self.send(self.ann, "give")
         self.ann.do("leave")
         self.send(self.bob, "boom")
         self.flushLoggedErrors()
-        self.assertEqual((self.chips(), self.holders()), ([90, 100], [None, None]))
+        self.assertEqual((self.chips(), self.holders()), ([90, 110], [None, None]))
 
     def knock_and_vanish(self, name):
         world = self.begin("hill", self.ann, self.bob)
@@ -192,18 +195,21 @@ class ProfileTests(LastingCase):
         self.assertEqual((self.chips(), self.holders()), ([100] * 4, [None] * 4))
 
     def test_one_that_could_not_come_back_is_a_bug_and_is_not_stored(self):
-        for move, problem in ("hoard", "the most is 16,384"), ("halve", "Purse cannot be stored"):
+        for move, problem, chips in (
+            ("hoard", "the most is 16,384", [90, 110]),
+            ("halve", "Purse cannot be stored", [80, 120]),
+        ):
             world = self.begin("table", self.ann, self.bob)
-            self.send(self.ann, "give", move, "end")
+            self.send(self.ann, "give", move)
             [failure] = self.flushLoggedErrors(ValueError)
             self.assertIn(problem, str(failure.value))
-            self.assertEqual((self.phase(world), self.chips()), ("gone", [100, 100]))
+            self.assertEqual((self.phase(world), self.chips()), ("gone", chips))
             [listed, *_] = self.ann.do("history")["records"]
             self.assertEqual(listed["result"]["reason"], "the game failed")
 
     def test_the_test_kit_and_a_replay_fail_where_the_server_does(self):
         self.begin("table", self.ann, self.bob)
-        self.send(self.ann, "halve", "end")
+        self.send(self.ann, "halve")
         self.flushLoggedErrors(ValueError)
         _, record = self.successResultOf(self.store.records.get(1, None))
         rules = LASTING["table"].rules

@@ -23,7 +23,8 @@ class ReturnTests(ServerCase):
         self.assertEqual(b.events("start"), [])
 
     def test_a_rated_match_is_still_rated(self):
-        self.begin_queued("duel", self.account("a"), self.account("b"))
+        self.begin_queued("duel", a := self.account("a"), self.account("b"))
+        a.do("play", "add")
         self.restart()
         (a := self.again("a")).do("join", 1)
         self.wait(59)

@@ -74,6 +74,21 @@ class SecretLeaksTests(ServerCase):
 
         self.assert_hidden("puyo players=2", deals(0), deals(9))
 
+    def test_a_waiting_world_tells_nothing_of_its_deal(self):
+        previews, deals = [], []
+        for seed in "one", "two":
+            owner, rival = self.guests("owner rival")
+            self.seat(f"board seed={seed}", owner)
+            previews.append(owner.last("state")["data"])
+            rival.do("join", owner.session.world.id)
+            deals.append(owner.last("state")["data"]["gems"])
+            for player in owner, rival:
+                player.do("leave")
+                player.drop()
+        self.assertEqual(*previews)
+        self.assertNotEqual(*deals)
+        self.assertNotIn(previews[0]["gems"], deals)
+
     def test_what_is_public_does_show(self):
         moves = [self.overheard("duel", self.sends(text)) for text in ("add 1", "add 2")]
         self.assertNotEqual(*moves)

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import chain
 from typing import Any
 
-from gamesrv.engine.rules import name_of
+from gamesrv.engine.rules import Rules, name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.auditing import note
@@ -122,13 +122,25 @@ async def match(call: Call, game: str) -> None:
     rating = await server.store.records.rating(session.who, name)
     if rules.by_correspondence:
         await require_lasting_seat(server.worlds.services, session)
-    if rules.profile_type:
-        profile = await server.store.journals.profile(name, session.who)
-        is_given_up = session.world and session.world.id == profile.world
-        if profile.world and (rules.by_correspondence or not is_given_up):
-            raise CommandError("profile_in_use", in_use(profile))
+    is_leaving = session.world is not None and not rules.by_correspondence
+    await _require_free_profile(call, rules, unless_in=session.world if is_leaving else None)
     await _step_out(call)
+    if is_leaving and rules.profile_type:
+        # A table that plays on without them keeps their profile.
+        await server.committer.saved()
+        await _require_free_profile(call, rules)
+        await _step_out(call)
     server.matchmaker.add(session, name, rating)
+
+
+async def _require_free_profile(
+    call: Call, rules: Rules, unless_in: WorldHandle | None = None
+) -> None:
+    if not rules.profile_type:
+        return
+    profile = await call.server.store.journals.profile(name_of(rules), call.session.who)
+    if profile.world and not (unless_in and unless_in.id == profile.world):
+        raise CommandError("profile_in_use", in_use(profile, rules))
 
 
 @command("unmatch", Needs.LOGIN)

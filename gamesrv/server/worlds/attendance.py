@@ -103,6 +103,9 @@ def _stalling(world: World) -> list[Seat]:
 
 
 def _call_off_for_no_show(world: World) -> None:
+    if world.is_binding:
+        _unseat_idlers(world)
+        return
     stalling = _stalling(world)
     call_off(world, f"{_names(stalling)} kept it waiting", [] if world.rules.drop_in else stalling)
 
@@ -171,9 +174,7 @@ def _await_readiness(world: World) -> None:
 
 def _lapse(world: World) -> None:
     absent = [seat for seat in world.seats.people if seat.is_cut_off and not seat.session]
-    # What those who left earlier took along was won or lost against these.
-    must_settle = world.rules.drop_in and world.rules.profile_type
-    if world.phase is Phase.PAUSED and absent == world.seats.people and not must_settle:
+    if world.phase is Phase.PAUSED and absent == world.seats.people:
         # Nobody has done worse than anybody else, so there is no result.
         world.clear_table()
     vacate(world, absent, "has not come back")
@@ -201,7 +202,7 @@ def vacate(world: World, seats: Sequence[Seat], how: str = "has left") -> None:
     """These give up together, so that none of them wins by another's going."""
     world.catch_up()
     seats, live = [seat for seat in seats if seat in world.seats], world.in_play
-    plays_on = live and (world.is_under_way or world.rules.drop_in)
+    plays_on = live and (world.is_binding or world.rules.drop_in)
     leavers = [(f"{seat.name} {how}", seat.session) for seat in seats]
     for seat in seats:
         world.unseat(seat)
@@ -214,6 +215,10 @@ def vacate(world: World, seats: Sequence[Seat], how: str = "has left") -> None:
     for line, session in leavers:
         world.announce(line, but=session)
     if seats and live and plays_on:
+        if world.is_queued and not (world.is_under_way or world.rules.drop_in):
+            # The match has stakes, so it goes on. The queue still treats it as called off.
+            world.unrate()
+            world.services.on_call_off([seat.person for seat in seats if seat.person])
         live.leave([seat.number for seat in seats])
     review(world)
 

@@ -1,5 +1,6 @@
 """How a match ends, by its result or by its game's failure, and the record that is left of it."""
 
+import math
 from collections.abc import Callable
 from typing import cast
 
@@ -25,18 +26,20 @@ def finish(world: World) -> None:
     live = world.live
     assert live
     record = world.guard.tolerate(Record.of, live.match, live.players) or _bare_record(live)
-    try:
-        live.store_profiles(live.match.profile_seats)
-    except Exception:
-        # Or it would stand without its stakes.
-        live.match.state.result = None
-        raise
+    live.store_final_profiles()
     _conclude(world, live, record)
 
 
 def fail(world: World, failure: Failure, entry: Entry | None) -> None:
     """Its game has raised, at this entry if at any."""
     world.log_fault(failure, entry)
+    if (live := world.in_play) and live.stakes:
+        # The profiles go back to before the failure, so no result can stand with them.
+        live.match.state.result = None
+        try:
+            _settle_before_failure(live, entry)
+        except BaseException:
+            world.log_fault(Failure())
     try:
         _record_crash(world, crash_of(cast(BaseException, failure.value), entry))
     except BaseException:
@@ -44,12 +47,24 @@ def fail(world: World, failure: Failure, entry: Entry | None) -> None:
     world.close(FAILED)
 
 
+def _settle_before_failure(live: Live, entry: Entry | None) -> None:
+    """Store the profiles. Whoever set the bug off leaves first, so that it wins them nothing."""
+    now = live.match.state.now
+    if entry:
+        _, _, seat, _ = entry
+        live.settle_stakes(now, first=[seat])
+    else:
+        # A tick or a timer failed at this time, or else something that followed an entry at it.
+        senders = [seat for time, _, seat, _ in live.match.journal[-1:] if time == now]
+        live.settle_stakes(math.nextafter(now, 0), first=senders)
+
+
 def _record_crash(world: World, crash: Crash) -> None:
-    if players := world.newcomers:
+    if deal := world.deal:
         world.matches += 1
-        record = unbegun(world.rules, world.options, world.next_seed, players, crash)
+        record = unbegun(world.rules, world.options, deal.seed, deal.players, crash)
         people = [seat.person for seat in world.seats]
-        _store(world, record, people, [player.name for player in players])
+        _store(world, record, people, [player.name for player in deal.players])
     elif live := world.in_play:
         record = _wreck(world, live, crash)
         if record.result == no_result(len(record.result.places)):
@@ -86,6 +101,12 @@ def _conclude(world: World, live: Live, record: Record) -> None:
             last = [seat for _, _, seat, _ in live.match.journal[-1:]]
             enders = [s for s in world.seats if s.has_moved and s.number in last]
             world.services.on_call_off([s.person for s in enders if s.person])
+    elif world.is_rated and not _has_anyone_moved(live, record):
+        world.unrate()
+        # Giving up before the first move must not be a free way to pick a deal or a rival.
+        winners = record.result.winners
+        losers = [one for seat, one in enumerate(live.people) if one and seat not in winners]
+        world.services.on_call_off(losers)
     world.halt()
     world.step(Trigger.RESULT)
     world.outcome = outcome = Message(b"", "")
@@ -97,6 +118,12 @@ def _conclude(world: World, live: Live, record: Record) -> None:
 
     _store(world, record, *live.everyone, fill_in)
     world.audience.tell(outcome)
+
+
+def _has_anyone_moved(live: Live, record: Record) -> bool:
+    """An input that made the game raise is a move too, though the journal does not hold it."""
+    failed = record.crash.entry if record.crash else None
+    return live.has_moves or (failed is not None and failed[1] == "play")
 
 
 def _store(

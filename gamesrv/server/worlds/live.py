@@ -1,6 +1,6 @@
 """A match on the server: gives it time and bots, and passes on what it has to tell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 import attrs
@@ -9,8 +9,9 @@ from twisted.logger import Logger
 
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
-from gamesrv.engine.profiles import dump_profile
+from gamesrv.engine.profiles import load_profile
 from gamesrv.engine.rules import has_bot
+from gamesrv.engine.stakes import Settlement, Stakes
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.alarm import Alarm
@@ -68,6 +69,10 @@ class Live:
     missed: float = 0.0
     #: Whether it changes profiles and high scores.
     counts: bool = True
+    #: Whether an input was accepted among the entries that have left the match's memory.
+    had_moves: bool = False
+    #: None unless the match's profiles are to be stored, and have not been for the last time.
+    stakes: Stakes | None = None
 
     is_running: bool = False
     _are_bots_awake: bool = False
@@ -88,6 +93,8 @@ class Live:
         host, self._rate = self._host, self.match.game.tick_rate
         self._guard, self._frames = host.guard, host.audience.frames
         self._alarm = Alarm(host.services.clock)
+        if self.match.game.profile_type and self.counts:
+            self.stakes = Stakes(self.match)
         host.chat.follow(self.match)
         for seat in self.match.game.present:
             self._seat(seat, self.people[seat])
@@ -189,7 +196,10 @@ class Live:
             return
         match = self.match
         try:
-            if not match.tick():
+            has_news = match.tick()
+            if self.stakes:
+                self.stakes.check()
+            if not has_news:
                 self._frames.send(match)
                 return
             # The last picture gives the result away, so it goes as a state, through the gate.
@@ -275,24 +285,51 @@ class Live:
         self._see_off(seats)
         self.publish()
 
-    def _see_off(self, seats: list[int]) -> None:
-        if self.match.game.drop_in:
-            self.store_profiles(seats)
+    # Profiles and scores.
 
-    def store_profiles(self, seats: Iterable[int]) -> None:
-        """All of them or, if it raises, none."""
-        host, rules, players = self._host, type(self.match.game), self.match.state.players
-        if rules.profile_type and self.counts:
-            host.services.committer.batch.profiles += [
-                Profile(
-                    host.version.game,
-                    person.key,
-                    host.id,
-                    dump_profile(rules, players[seat].profile),
-                )
-                for seat in seats
-                if (person := self.people[seat])
-            ]
+    @property
+    def has_moves(self) -> bool:
+        """Whether the game has accepted an input, from a person or a bot."""
+        return self.had_moves or any(kind == "play" for _, kind, _, _ in self.match.journal)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether dropping the match could undo what has happened to somebody's profile."""
+        if not self.stakes:
+            return False
+        rules = type(self.match.game)
+        at_start = [load_profile(rules, player.profile) for player in self.players]
+        at_present = [player.profile for player in self.match.state.players]
+        return self.has_moves or at_start != at_present
+
+    def _see_off(self, seats: list[int]) -> None:
+        """Let those who leave a drop-in match take their profiles along.
+
+        What they take was won from the others or lost to them, so those are stored too.
+        """
+        if seats and self.stakes and self.match.game.drop_in:
+            self._store_profiles(self.stakes.settle_now(seats))
+
+    def store_final_profiles(self) -> None:
+        """Store the profiles as the match's result has left them."""
+        if self.stakes:
+            self._store_profiles(self.stakes.settle_now())
+            self.stakes = None
+
+    def settle_stakes(self, until: float, first: Sequence[int]) -> None:
+        """Store the profiles of a match that will have no result. See `Stakes.settle_latest`."""
+        # Taken first, so that a game which hangs while it is settled is not asked again.
+        stakes = self.stakes
+        self.stakes = None
+        if stakes:
+            self._store_profiles(stakes.settle_latest(until, first))
+
+    def _store_profiles(self, settlement: Settlement) -> None:
+        host = self._host
+        for seat, data in settlement.items():
+            if person := self.people[seat]:
+                profile = Profile(host.version.game, person.key, host.id, data)
+                host.services.committer.batch.profiles.append(profile)
 
     def _post_scores(self, scores: Iterable[tuple[str, float]]) -> None:
         best, players = self._host.services.committer.batch.scores, self.match.state.players
@@ -329,6 +366,10 @@ class Live:
         match = self.match
         if not (news := match.news()) or self._has_ended:
             return
+        if self.stakes:
+            # Both may raise, which must happen before anyone is shown the change.
+            self.stakes.check()
+            self._see_off(news.ejected)
         if match.state.result:
             news.shown += (*match.game.present, None)
             has_frames = False
@@ -342,7 +383,6 @@ class Live:
             for seat in news.ejected:
                 if bot := self._bots.pop(seat, None):
                     bot.stop()
-            self._see_off(news.ejected)
             self._host.settle(news.ejected)
         if self.is_running and match.state.timers and not self._rate:
             self._set_alarm()
@@ -352,6 +392,8 @@ class Live:
                     bot.look()
 
     def saved(self, journal_size: int, *, is_under_way: bool) -> SavedMatch:
+        """Describe the match for a checkpoint, which then takes the entries out of its memory."""
+        self.had_moves = self.has_moves
         return SavedMatch(
             version=self._host.version.name,
             snapshot=msgspec.Raw(self.match.snapshot()),
@@ -361,12 +403,13 @@ class Live:
             is_over=self._has_ended,
             journal_size=journal_size,
             former=self.former,
+            has_moves=self.had_moves,
             began=self.began if self.match.game.by_correspondence else None,
         )
 
     @property
     def is_solitary(self) -> bool:
-        """Whether it may be dropped without a result, which would undo a profile's losses."""
+        """Whether the match is one person's, and leaves no record if they walk away from it."""
         game = self.match.game
         return len(self.players) == 1 and not (game.drop_in or game.profile_type)
 

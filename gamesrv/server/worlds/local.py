@@ -16,9 +16,12 @@ from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.seating import Seat
-from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.world import Deal, World
 
 MOST_WAITING_INPUTS = 32
+# A waiting world's preview must tell nothing of the real deal. No match has this seed, since
+# `seed=` cannot be empty.
+_PREVIEW_SEED = ""
 
 
 class LocalWorld:
@@ -200,7 +203,7 @@ class LocalWorld:
         elif session.is_json:
             at = {seat.number: seat.player() for seat in world.seats}
             players = [at.get(number, Player("")) for number in range(world.table_size)]
-            world.audience.preview(session, world.set_up(players))
+            world.audience.preview(session, world.set_up(Deal(players, _PREVIEW_SEED)))
 
     def show(self, session: Session, match: Match) -> None:
         self.world.audience.look(session, match)

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.json import decode
 
 from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
+from gamesrv.engine.rules import Rules
 from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
@@ -16,10 +17,15 @@ from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.world import World
 
 
-def in_use(profile: Profile) -> str:
+def in_use(profile: Profile, rules: Rules) -> str:
+    """Tells a profile's owner which match has it, and until when."""
+    if rules.drop_in:
+        until = "as soon as you leave that match"
+    else:
+        until = "when that match has ended, even if you leave it sooner"
     return (
         f"Your {profile.game} profile is in the match of world {profile.world}, and can be in only "
-        "one at a time. Finish or leave that match, or wait for its result"
+        f"one at a time. It is free {until}"
     )
 
 
@@ -44,7 +50,7 @@ def is_outdated(world: World, profile: Profile) -> bool:
 def unpack(world: World, profile: Profile, name: str) -> Any:
     """As plain data with every field. Raises Refused, in words for its owner."""
     if profile.world != world.id:
-        raise Refused(in_use(profile))
+        raise Refused(in_use(profile, world.rules))
     try:
         loaded = load_profile(world.rules, stored := decode(profile.data or b"{}"))
         for path in undeclared(stored, loaded):

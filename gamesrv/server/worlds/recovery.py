@@ -45,6 +45,7 @@ def restore(services: Services, stored: StoredWorld, saved: SavedWorld, hooks: H
     world = World(services, stored.id, spec, version, hooks)
     live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
     live.former = saved.match.former
+    live.had_moves = saved.match.has_moves
     if saved.match.began is not None:
         live.missed = max(0, services.uptime.seconds() - saved.match.began - match.state.now)
     world.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING

@@ -7,6 +7,7 @@ import attrs
 import msgspec
 
 from gamesrv.engine.match import Match
+from gamesrv.engine.stakes import Stakes
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
@@ -43,6 +44,8 @@ class SavedMatch:
     former: list[Identity] = attrs.Factory(list)
     #: By correspondence: the uptime at which its match time was zero.
     began: float | None = None
+    #: Whether the game has accepted an input. Format 0003 did not say.
+    has_moves: bool = True
 
 
 @attrs.frozen
@@ -80,6 +83,7 @@ class WorldSaver:
         "_most_bytes",
         "_seated",
         "_services",
+        "_stakes",
         "_world",
         "journal_size",
         "to_move",
@@ -98,6 +102,7 @@ class WorldSaver:
         self._services, self._most_bytes = services, services.limits.journal_bytes
         #: While it is in play.
         self._match: Match | None = None
+        self._stakes: Stakes | None = None
         self._is_stale = self._is_deleted = self._is_asleep = False
         self._seated: Seated | None = None
         #: By correspondence: who has been told that it is their move.
@@ -106,8 +111,11 @@ class WorldSaver:
         self._logged = 0
         self.journal_size = 0
 
-    def follow(self, match: Match | None, journal_size: int = 0) -> None:
+    def follow(
+        self, match: Match | None, journal_size: int = 0, stakes: Stakes | None = None
+    ) -> None:
         self._match, self._logged, self.journal_size = match, 0, journal_size
+        self._stakes = stakes
 
     def played(self) -> None:
         """Output waits for the new entries."""
@@ -138,7 +146,9 @@ class WorldSaver:
             record = attrs.evolve(record, seed=None, journal=None)
         elif size > self._most_bytes:
             record = attrs.evolve(record, journal=None)
-        kilobytes = 1 + min(size, self._most_bytes) / 1024
+        # The body holds the summary, and each player's profile as the match began.
+        body_size = len(_encoder.encode(attrs.evolve(record, journal=None)))
+        kilobytes = 1 + (body_size + min(size, self._most_bytes)) / 1024
         self._services.quotas.charge(starter[1], "record_kilobytes", kilobytes)
 
         def stored(receipt: Receipt) -> None:
@@ -168,6 +178,8 @@ class WorldSaver:
         elif match and not (self._is_stale or whole):
             batch.tails.append((self._world, match.state.now, match.journal[self._logged :]))
             self._logged = len(match.journal)
+            if self._stakes:
+                self._guard.run(self._stakes.keep_up)
             return True
         elif self._is_stale or whole:
             self._guard.run(self._checkpoint, batch)
@@ -203,3 +215,5 @@ class WorldSaver:
         if self._match:
             self._match.journal = []
         self._logged, self.journal_size, self._is_stale, self._seated = 0, size, False, seated
+        if self._stakes and not sleep:
+            self._stakes.keep_up()

@@ -85,20 +85,24 @@ class Kill(Verb, tag="kill"):
         if not (self.is_admin or plays_alone or session.who == world.spec.creator):
             problem = f"Only its creator or an admin may kill world {here.id}"
             raise CommandError("not_allowed", problem)
-        leavers = [seat] if seat and world.is_under_way else []
+        leavers = [seat] if seat and world.is_binding else []
         if world.rules.profile_type and world.in_play:
             others = any(one is not seat for one in world.seats.people)
             if world.rules.drop_in:
                 leavers = world.seats.people
-            elif others and world.is_under_way and not self.is_admin:
+            elif others and world.is_binding and not self.is_admin:
                 # It would undo the killer's losses, and the others' winnings.
                 problem = "Others are playing for their profiles there; to give up, use: leave"
                 raise CommandError("not_allowed", problem)
         if leavers:
             vacate(world, leavers)
-        if (live := world.in_play) and world.is_under_way and not live.is_solitary:
+        live = world.in_play
+        if live and self.is_admin and session.who not in live.people:
+            # This is how an admin voids a match: its profiles stay as they were last stored.
+            live.stakes = None
+        world.settle_stakes()
+        if live and world.is_under_way and not live.is_solitary:
             world.unrate()
-            live.counts = False
             live.cut_short("its world was closed")
         world.close()
 

@@ -42,6 +42,14 @@ class Hooks:
     forget: Callable[["World"], None]
 
 
+@attrs.frozen
+class Deal:
+    """What a match is set up from."""
+
+    players: list[Player]
+    seed: str
+
+
 class World:
     """Whoever may change its match does so inside its guard. `review` follows each change."""
 
@@ -68,9 +76,8 @@ class World:
         #: Whose address the present match's record counts against.
         self.starter = spec.holder
         self._listing: WorldListing | None = None
-        self._next_seed: str | None = None
-        #: While a match is being set up for them.
-        self.newcomers: list[Player] | None = None
+        #: Set only while the game sets a match up, so that a failure there can be recorded.
+        self.deal: Deal | None = None
 
     def _use(self, spec: WorldSpec, version: Version) -> None:
         self.spec, self.version, self.rules = spec, version, version.rules
@@ -99,6 +106,12 @@ class World:
     @property
     def is_under_way(self) -> bool:
         return self.phase in (Phase.PLAYING, Phase.PAUSED)
+
+    @property
+    def is_binding(self) -> bool:
+        """Whether leaving is giving up, so that the match cannot simply be dealt again."""
+        live = self.in_play
+        return self.is_under_way or (live is not None and live.has_stakes)
 
     @property
     def has_begun_by_moves(self) -> bool:
@@ -139,11 +152,6 @@ class World:
         return not self.in_play and self.missing > 0
 
     @property
-    def next_seed(self) -> str:
-        self._next_seed = self._next_seed or self.spec.seed_for(self.matches + 1)
-        return self._next_seed
-
-    @property
     def table_size(self) -> int:
         """How many seats there are to choose from."""
         playing = len(self.live.match.state.players) if self.live else 0
@@ -155,7 +163,7 @@ class World:
         """Seats, that is. The last to arrive has until somebody moves."""
         is_fresh = len(self.seats) == self.table_size and not any(s.has_moved for s in self.seats)
         is_early = self.phase is Phase.WAITING or (self.phase is Phase.STARTING and is_fresh)
-        return self.phase is Phase.OVER or (is_early and not self.is_queued)
+        return self.phase is Phase.OVER or (is_early and not self.is_queued and not self.is_binding)
 
     # What others are told, and what is saved.
 
@@ -247,10 +255,10 @@ class World:
         if self.live:
             self.live.catch_up()
 
-    def set_up(self, players: list[Player]) -> Match:
-        self.newcomers = players
-        match = Match.begin(self.rules, self.options, self.next_seed, players)
-        self.newcomers = None
+    def set_up(self, deal: Deal) -> Match:
+        self.deal = deal
+        match = Match.begin(self.rules, self.options, deal.seed, deal.players)
+        self.deal = None
         return match
 
     def host(
@@ -259,7 +267,7 @@ class World:
         """`kept` is the size of the entries that have left the match's memory."""
         self.live = Live(self, match, players, people, counts=self.spec.seed is None)
         self.guard.match = match
-        self.saver.follow(match, kept)
+        self.saver.follow(match, kept, self.live.stakes)
         return self.live
 
     def begin(self, holder: Holder, profiles: Mapping[Seat, object]) -> None:
@@ -269,8 +277,9 @@ class World:
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
         players = [seat.player(profiles.get(seat)) for seat in self.seats]
-        match = self.set_up(players)
-        self.matches, self._next_seed, self.outcome = self.matches + 1, None, None
+        match = self.set_up(Deal(players, self.spec.seed_for(self.matches + 1)))
+        self.matches += 1
+        self.outcome = None
         live = self.host(match, players, [seat.person for seat in self.seats])
         self.step(Trigger.BEGIN)
         self.audience.forget()
@@ -306,8 +315,15 @@ class World:
             self.seats.forget_match()
             self.waiting_inputs = []
 
+    def settle_stakes(self) -> None:
+        """Store the profiles of a match that is being dropped. Whoever is away leaves it first."""
+        if live := self.in_play:
+            away = [seat.number for seat in self.seats.people if not seat.session]
+            live.settle_stakes(live.match.state.now, first=away)
+
     def clear_table(self) -> None:
         """Go back to waiting for players."""
+        self.settle_stakes()
         self.halt()
         self.live = self.outcome = self.guard.match = None
         self.saver.follow(None)
@@ -330,6 +346,7 @@ class World:
 
     def close(self, text: str = "", reason: Closing = "closed") -> None:
         if self.phase is not Phase.CLOSED:
+            self.settle_stakes()
             self.saver.delete()
             if self.keeps_seats and (
                 away := [s.person for s in self.seats if s.person and not s.session]
