@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlsplit
 import attrs
 import txredisapi
 from twisted.internet.defer import Deferred
-from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
 from twisted.internet.protocol import Factory
-from twisted.internet.ssl import optionsForClientTLS
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
+
+from gamesrv.net.outbound import client_endpoint
 
 _RETRY_SECONDS = 0.25
 _CONNECT_SECONDS = 3
@@ -29,9 +29,8 @@ class RedisAddress:
         url = urlsplit(text)
         if url.scheme not in ("redis", "rediss") or not url.hostname:
             raise ValueError("give a URL such as redis://localhost:6379, or rediss:// for TLS")
-        endpoint: Any = HostnameEndpoint(reactor, url.hostname, url.port or 6379)
-        if url.scheme == "rediss":
-            endpoint = wrapClientTLS(optionsForClientTLS(url.hostname), endpoint)
+        is_tls = url.scheme == "rediss"
+        endpoint = client_endpoint(reactor, url.hostname, url.port or 6379, is_tls=is_tls)
         return cls(
             endpoint, unquote(url.username or "") or None, unquote(url.password or "") or None
         )

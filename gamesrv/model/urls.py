@@ -4,14 +4,33 @@ import re
 from ipaddress import IPv6Address
 from urllib.parse import urlsplit
 
-_DEFAULT_PORTS = {"http": 80, "https": 443}
+import idna
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
 _SAMPLE = "https://games.example.org"
+# The host is not quoted, because an address may be a secret.
+_BAD_HOST = "its host is neither a valid name nor an IP address"
+
+
+def ascii_host(host: str) -> str:
+    """A host's name or IP address, as the resolver and TLS take it. A name may have underscores."""
+    try:
+        if ":" in host:
+            return str(IPv6Address(host))
+        if not host.isascii():
+            return idna.encode(host, uts46=True).decode("ascii")
+    except ValueError:
+        raise ValueError(_BAD_HOST) from None
+    labels = host.removesuffix(".").split(".")
+    if not all(re.fullmatch(r"[\w-]{1,63}", label) for label in labels):
+        raise ValueError(_BAD_HOST)
+    return host
 
 
 def check_public_url(text: str) -> None:
     url = urlsplit(text)
     has_more = url.path.strip("/") or url.query or url.fragment
-    if url.scheme not in _DEFAULT_PORTS or not url.hostname or has_more or url.port == 0:
+    if url.scheme not in DEFAULT_PORTS or not url.hostname or has_more or url.port == 0:
         raise ValueError(f"{text} is not of the form {_SAMPLE}")
 
 
@@ -24,7 +43,7 @@ def parse_origin(text: str) -> str:
     url = urlsplit(text.strip().lower())
     if "null" in (url.path, url.scheme) or url.scheme == "file":
         raise ValueError(f"any site can pose as {text}; serve the page, as http://localhost:8000")
-    if url.scheme not in _DEFAULT_PORTS or not (host := url.hostname):
+    if url.scheme not in DEFAULT_PORTS or not (host := url.hostname):
         raise ValueError(f"{text} must begin with http:// or https://, and then name a host")
     if not host.isascii():
         raise ValueError(f"write the host of {text} in its xn-- form, as browsers send it")
@@ -32,7 +51,7 @@ def parse_origin(text: str) -> str:
         host = f"[{IPv6Address(host)}]"
     if not re.fullmatch(r"[\w.-]+|\[[\da-f:]+\]", host) or "@" in url.netloc or url.port == 0:
         raise ValueError(f"{text} is not of the form {_SAMPLE}")
-    port = "" if url.port in (None, _DEFAULT_PORTS[url.scheme]) else f":{url.port}"
+    port = "" if url.port in (None, DEFAULT_PORTS[url.scheme]) else f":{url.port}"
     origin = f"{url.scheme}://{host}{port}"
     if url.path.strip("/") or url.query or url.fragment:
         raise ValueError(

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
-from OpenSSL import SSL, crypto
+from OpenSSL import SSL
 from twisted.internet.ssl import CertificateOptions
 
 from gamesrv.net.sockets import CannotListen
@@ -17,16 +17,15 @@ T = TypeVar("T")
 def load_certificate(certificate: str, key: str | None) -> CertificateOptions:
     """The key may be in the certificate's file."""
     key = key or certificate
-    chain = _read(certificate, "a PEM certificate", x509.load_pem_x509_certificates)
-    private = _read(
+    chain: Any = _read(certificate, "a PEM certificate", x509.load_pem_x509_certificates)
+    private: Any = _read(
         key, "a PEM key without a passphrase", lambda pem: load_pem_private_key(pem, None)
     )
     if private.public_key() != chain[0].public_key():
         raise CannotListen(f"{key} is not the key of the first certificate in {certificate}")
     try:
-        own, *rest = (crypto.X509.from_cryptography(one) for one in chain)
-        pkey = crypto.PKey.from_cryptography_key(private)  # type: ignore[arg-type]
-        options = CertificateOptions(pkey, own, extraCertChain=rest)
+        # Twisted hands these on to pyOpenSSL. Its annotations name the deprecated classes.
+        options = CertificateOptions(private, chain[0], extraCertChain=chain[1:])
         options.getContext()
     except (TypeError, SSL.Error) as error:
         raise CannotListen(f"Cannot use the certificate {certificate}: {error}") from None

@@ -30,7 +30,8 @@ def config(case, text):
 
 class ServerTests(ProcessCase):
     def test_unused_they_import_nothing(self):
-        code = "import sys, gamesrv.tap; print({'jwt', 'treq'} & {*sys.modules})"
+        unused = {"jwt", "certifi", "gamesrv.own_site.http"}
+        code = f"import sys, gamesrv.tap; print({unused} & set(sys.modules))"
         self.assertEqual(subprocess.check_output([sys.executable, "-c", code]).strip(), b"set()")
 
     def test_keys_and_webhooks_by_https_through_a_failure_and_a_crash(self):
