@@ -7,23 +7,24 @@ import random
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
+from http import HTTPStatus
 from typing import Any
 
 from msgspec.json import encode
-from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
-from gamesrv.own_site.endpoint import Endpoint, RequestFailed
+from gamesrv.own_site.endpoint import Endpoint, Refused, RequestFailed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.records import public_record
 from gamesrv.store.webhooks import Queued, SqlWebhooks
 
 ANSWER_SECONDS = 15
-AT_ONCE = 8
+AT_ONCE = 16
 MOST_QUEUED = 100_000
 LONGEST_PAUSE = 3600
 #: Web frameworks commonly refuse a body over 100 KB.
@@ -35,6 +36,8 @@ _LOG_EVERY = 60
 
 
 class Webhooks:
+    """Each webhook is sent by itself. Rounds store how attempts ended, and begin new ones."""
+
     _log = Logger()
 
     def __init__(
@@ -51,6 +54,10 @@ class Webhooks:
         self.outcomes = Counter(sent=0, failed=0, dropped=0)
         self._alarm, self._is_stopped = Alarm(clock), False
         self._must_hurry = False
+        #: The ids of those that are on their way, or whose outcome has yet to be stored.
+        self._claimed: set[str] = set()
+        #: For those among them whose attempt has ended: when the next is due, if one is needed.
+        self._ended: dict[str, float | None] = {}
         self._logged: dict[str, float] = {}
 
     def start(self, *, is_alone: bool) -> None:
@@ -67,17 +74,29 @@ class Webhooks:
         Deferred.fromCoroutine(self._round())
 
     async def _round(self) -> None:
-        is_flowing = False
+        pause = _LOOK_SECONDS
         try:
             # The store logs an outage, and the next round asks again.
             with suppress(CommandError):
-                is_flowing = await self._send_due()
+                await self._store_outcomes()
+                await self._send_due()
+                # While the receiver takes them, the next ones follow at once.
+                if None in self._ended.values():
+                    pause = 0
         finally:
             if not self._is_stopped:
-                self._alarm.set(0 if is_flowing else _LOOK_SECONDS, self._begin_round)
+                self._alarm.set(pause, self._begin_round)
 
-    async def _send_due(self) -> bool:
-        """Gives whether the receiver took any."""
+    async def _store_outcomes(self) -> None:
+        # More attempts may end while these are written.
+        ended = dict(self._ended)
+        if ended:
+            await self._queue.settle(ended)
+        for id in ended:
+            del self._ended[id]
+            self._claimed.remove(id)
+
+    async def _send_due(self) -> None:
         if self._must_hurry:
             await self._queue.hurry()
             self._must_hurry = False
@@ -85,13 +104,24 @@ class Webhooks:
         if self.backlog > MOST_QUEUED:
             self.outcomes["dropped"] += await self._queue.drop_oldest(self.backlog - MOST_QUEUED)
             self._warn("The oldest webhooks are dropped, since {cause} wait", f"{MOST_QUEUED:,}")
-        claimed = await self._queue.claim(AT_ONCE, _CLAIM_SECONDS) if is_due else []
-        if not claimed:
-            return False
-        pauses = await gatherResults([Deferred.fromCoroutine(self._try(one)) for one in claimed])
-        if not self._is_stopped:
-            await self._queue.settle({one.id: p for one, p in zip(claimed, pauses, strict=True)})
-        return None in pauses
+        room = AT_ONCE - len(self._claimed)
+        if not (is_due and room):
+            return
+        for hook in await self._queue.claim(room, _CLAIM_SECONDS):
+            # A slow database can make an attempt outlast its claim.
+            if hook.id not in self._claimed and not self._is_stopped:
+                self._claimed.add(hook.id)
+                Deferred.fromCoroutine(self._send(hook))
+
+    async def _send(self, hook: Queued) -> None:
+        pause = await self._try(hook)
+        if pause is not None:
+            self._ended[hook.id] = self._queue.now() + pause
+            return
+        self._ended[hook.id] = None
+        # The alarm is set only between rounds. A round that is running sees this outcome itself.
+        if self._alarm.is_set:
+            self._alarm.set(0, self._begin_round)
 
     async def _try(self, hook: Queued) -> float | None:
         """Gives the pause before its next attempt, if it needs one."""
@@ -100,12 +130,24 @@ class Webhooks:
                 await self._post(hook, *content)
                 self.outcomes["sent"] += 1
             return None
+        except Refused as refusal:
+            if refusal.status != HTTPStatus.GONE:
+                return self._failed(hook, str(refusal), refusal.retry_after)
+            self.outcomes["dropped"] += 1
+            self._warn("A webhook is dropped, since its receiver answered: {cause}", str(refusal))
+            return None
+        except (RequestFailed, CommandError) as error:
+            return self._failed(hook, str(error))
         except Exception as error:
-            is_plain = isinstance(error, RequestFailed | CommandError)
-            cause = str(error) if is_plain else type(error).__name__
-            self._warn("A webhook failed, and will be sent again: {cause}", cause)
+            # Its words may quote a secret.
+            return self._failed(hook, type(error).__name__)
+
+    def _failed(self, hook: Queued, cause: str, retry_after: float = 0) -> float:
+        """Count and log a failed attempt. Gives the pause before the next."""
         self.outcomes["failed"] += 1
-        return min(LONGEST_PAUSE, 2.0 ** min(hook.attempts, 20)) * random.uniform(0.75, 1)
+        self._warn("A webhook failed, and will be sent again: {cause}", cause)
+        doubled = min(LONGEST_PAUSE, 2.0 ** min(hook.attempts, 20))
+        return max(doubled * random.uniform(0.75, 1), min(retry_after, LONGEST_PAUSE))
 
     async def _content(self, hook: Queued) -> tuple[dict[str, Any], dict[str, str]] | None:
         """Its data and its subjects, unless what it tells of is gone."""

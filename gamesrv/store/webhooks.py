@@ -59,11 +59,11 @@ class SqlWebhooks(Tables):
         return [Queued(r.id, r.type, decode(r.data), r.queued, r.attempts + 1) for r in rows]
 
     @writes
-    def settle(self, db: sa.Connection, pauses: Mapping[str, float | None]) -> None:
-        """By id: the seconds until its next attempt, or None if it needs none."""
+    def settle(self, db: sa.Connection, dues: Mapping[str, float | None]) -> None:
+        """By id: when its next attempt is due, or None if it needs none."""
         # In one order, so that nodes take turns.
-        for id, pause in sorted(pauses.items()):
-            change = webhooks.delete() if pause is None else _due_at(self.now() + pause)
+        for id, due in sorted(dues.items()):
+            change = webhooks.delete() if due is None else _due_at(due)
             db.execute(change.where(webhooks.c.id == id))
 
     @writes

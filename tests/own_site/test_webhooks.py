@@ -10,7 +10,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.engine.loading import by_name, load_versions
 from gamesrv.model.site_settings import Webhook
 from gamesrv.own_site import webhooks
-from gamesrv.own_site.endpoint import RequestFailed
+from gamesrv.own_site.endpoint import Refused, RequestFailed
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.store.database import Database
 from gamesrv.store.engine import open_engine, parse_url, writing
@@ -38,6 +38,8 @@ class SendingTests(ServerCase):
         self.posts.append((self.clock.seconds(), headers, body))
         if self.answer is None:
             raise RequestFailed("status 500")
+        if isinstance(self.answer, Refused):
+            raise self.answer
         return await self.answer if isinstance(self.answer, Deferred) else self.answer
 
     def bodies(self):
@@ -110,9 +112,51 @@ class SendingTests(ServerCase):
         first = self.finish()
         self.assertEqual(len(self.bodies()), 1)
         later = [self.finish() for _ in range(webhooks.AT_ONCE + 2)]
+        self.assertEqual(len(self.bodies()), webhooks.AT_ONCE - 1)
         self.assertEqual(self.bodies(), [])
         self.restart()
         self.assertEqual(sorted(one["data"]["id"] for one in self.bodies()), [first, *later])
+
+    def test_a_slow_answer_holds_up_no_other(self):
+        self.answer = slow = Deferred()
+        self.finish()
+        self.assertEqual(len(self.bodies()), 1)
+        self.answer = b""
+        later = [self.finish() for _ in range(webhooks.AT_ONCE + 2)]
+        self.assertEqual(sorted(one["data"]["id"] for one in self.bodies()), later)
+        self.assertEqual(len(self.rows("webhooks")), 1)
+        # Its claim runs out, but it is still on its way.
+        self.wait(40)
+        slow.callback(b"")
+        self.assertEqual((self.bodies(), self.rows("webhooks")), ([], []))
+
+    def test_one_that_is_answered_with_410_is_not_sent_again(self):
+        self.answer = Refused(410)
+        self.finish()
+        self.wait(60)
+        self.assertEqual((len(self.bodies()), self.rows("webhooks")), (1, []))
+        self.assertEqual(self.sender.outcomes["dropped"], 1)
+        self.answer = b""
+        later = self.finish()
+        self.assertEqual([one["data"]["id"] for one in self.bodies()], [later])
+
+    def test_a_receiver_may_ask_for_a_longer_pause(self):
+        self.answer = Refused(429, retry_after=50)
+        self.finish()
+        self.wait(49)
+        self.assertEqual(len(self.posts), 1)
+        self.wait(5)
+        self.assertEqual(len(self.posts), 2)
+
+    def test_one_that_is_taken_while_the_database_fails_is_not_sent_again(self):
+        self.answer = slow = Deferred()
+        self.finish()
+        self.assertEqual(len(self.bodies()), 1)
+        self.disk.is_failing = True
+        slow.callback(b"")
+        self.wait(40)
+        self.release()
+        self.assertEqual((self.bodies(), self.rows("webhooks")), ([], []))
 
     def test_a_full_backlog_drops_its_oldest(self):
         self.patch(webhooks, "MOST_QUEUED", 2)
