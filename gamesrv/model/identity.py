@@ -12,11 +12,13 @@ import attrs
 
 from gamesrv.protocol.errors import CommandError
 
-#: Why an account is shut, if it is.
-Closure = Literal["", "banned", "deleted"]
+#: What has ended an account's older sessions. "password" also stands for a guest's registering.
+Change = Literal["password", "banned", "unbanned", "deleted"]
 
 NAME_LENGTH = 32
 PASSWORD_LENGTH = 7
+#: For a site's user who has no name that may be shown.
+DEFAULT_NAME = "player"
 # No account's name has a space or a bracket.
 GUEST_MARK = "(guest)"
 # Letters and marks that draw nothing, and so would let one name pass for another.
@@ -66,6 +68,11 @@ class SiteUser:
         kept = "".join(dropwhile(_is_mark, "_".join(filter(None, words))))
         name = unicodedata.normalize("NFC", kept)[:NAME_LENGTH]
         return "" if name_key(name) == "-" else name
+
+
+def token_digest(token: str) -> bytes:
+    """What the database and other nodes know a token by. Nobody can log in with it."""
+    return hashlib.sha256(token.lower().encode()).digest()
 
 
 def name_key(name: str) -> str:

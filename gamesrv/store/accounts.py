@@ -1,21 +1,32 @@
 """Accounts, and the tokens that stand in for a login."""
 
-import hashlib
 import re
 import secrets
 import time
+from collections import deque
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
-from gamesrv.model.identity import Closure, Identity, SiteUser, name_key, numbered, reads_as_address
+from gamesrv.model.identity import (
+    DEFAULT_NAME,
+    Change,
+    Identity,
+    SiteUser,
+    name_key,
+    numbered,
+    reads_as_address,
+    token_digest,
+)
 from gamesrv.model.limits import Limits
 from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Access, Database, Tables, reads, writes
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts, count, tokens, upsert
+from gamesrv.store.tokens import make_room, note_uses
 
 #: From the first step of its deletion on.
 IS_DELETED = accounts.c.is_banned & (accounts.c.password_hash == "") & accounts.c.subject.is_(None)
@@ -87,14 +98,26 @@ def _update(db: sa.Connection, id: int, **columns: str) -> Any:
     return db.execute(update.returning(accounts)).one()
 
 
-def _digest(token: str) -> bytes:
-    return hashlib.sha256(token.lower().encode()).digest()
+def _redeem(db: sa.Connection, token: str) -> tuple[Identity, float | None]:
+    """Whose token this is, and if they are a site's user, when it expires."""
+    valid = tokens.c.digest == token_digest(token), tokens.c.expires > time.time()
+    if stored := db.execute(tokens.select().where(*valid)).first():
+        identity = msgspec.json.decode(stored.identity, type=Identity)
+        row = _find_person(db, identity)
+        if not (row or identity.account):
+            return identity, None
+        # A guest's token does not open the account that the guest has become.
+        if row and (row.id, row.revision) == (identity.account, identity.revision):
+            return identity_of(row), stored.expires if row.subject else None
+    raise CommandError("bad_token", "That token is unknown or has expired; log in again")
 
 
 class SqlAccounts(Tables):
     def __init__(self, database: Database, passwords: Passwords, limits: Limits) -> None:
         super().__init__(database)
         self._passwords, self._limits = passwords, limits
+        #: The digests of tokens whose use has yet to be written. The writer's thread empties it.
+        self._resumed: deque[bytes] = deque(maxlen=limits.connections)
 
     async def register(self, name: str, password: str, guest: Identity | None = None) -> Identity:
         return await self._register(name, await self._passwords.hash(password), guest)
@@ -116,7 +139,8 @@ class SqlAccounts(Tables):
     ) -> Identity:
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
-            lambda db: _change(db, name, owner, password_hash=password_hash), Access.WRITE
+            lambda db: _change(db, name, owner, password_hash=password_hash, was_unbanned=False),
+            Access.WRITE,
         )
 
     @writes
@@ -143,7 +167,7 @@ class SqlAccounts(Tables):
     @writes
     def _enrol(self, db: sa.Connection, user: SiteUser) -> Any:
         """Make or rename their account. A name that is like another's gets a number."""
-        name = wanted = user.plain_name or "player"
+        name = wanted = user.plain_name or DEFAULT_NAME
         _hold_names(db)
         if (row := _find_subject(db, user)) and _is_named_for(row, user):
             return row
@@ -161,7 +185,7 @@ class SqlAccounts(Tables):
         row = require_account(db, name)
         if row.is_banned == banned:
             return identity_of(row)
-        return _change(db, name, None, is_banned=banned)
+        return _change(db, name, None, is_banned=banned, was_unbanned=not banned)
 
     @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
@@ -174,44 +198,62 @@ class SqlAccounts(Tables):
         return bool(db.scalar(sa.select(accounts.c.is_admin).where(*mine)))
 
     @reads
-    def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, Closure]]:
-        closure = sa.case((IS_DELETED, "deleted"), (accounts.c.is_banned, "banned"), else_="")
-        query = sa.select(accounts, closure.label("closure")).where(accounts.c.revision > revision)
-        return [(identity_of(row), row.closure) for row in db.execute(query)]
+    def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, Change]]:
+        change = sa.case(
+            (IS_DELETED, "deleted"),
+            (accounts.c.is_banned, "banned"),
+            (accounts.c.was_unbanned, "unbanned"),
+            else_="password",
+        )
+        query = sa.select(accounts, change.label("change")).where(accounts.c.revision > revision)
+        return [(identity_of(row), row.change) for row in db.execute(query)]
 
     @writes
-    def issue_token(self, db: sa.Connection, identity: Identity) -> str:
-        token, now, mine = secrets.token_hex(20), time.time(), tokens.c.person == identity.key
-        newest = sa.select(tokens.c.digest).where(mine).order_by(tokens.c.expires.desc())
-        kept = newest.limit(self._limits.tokens_per_user - 1)
-        db.execute(tokens.delete().where(mine, tokens.c.digest.not_in(kept)))
+    def issue_token(
+        self,
+        db: sa.Connection,
+        identity: Identity,
+        held: Collection[bytes] = (),
+        login_ends: float | None = None,
+    ) -> str:
+        token = secrets.token_hex(20)
+        now = time.time()
+        expires = now + self._limits.token_time
+        if login_ends is not None:
+            expires = min(expires, login_ends)
         db.execute(tokens.delete().where(tokens.c.expires < now))
+        make_room(db, identity.key, held, self._limits.tokens_per_user)
         db.execute(
             tokens.insert().values(
-                digest=_digest(token),
+                digest=token_digest(token),
                 person=identity.key,
                 identity=msgspec.json.encode(identity),
-                expires=now + self._limits.token_time,
+                expires=expires,
+                used=now,
             )
         )
         return token
 
+    async def resume(self, token: str) -> tuple[Identity, float | None]:
+        login = await self.database.run(lambda db: _redeem(db, token), Access.READ)
+        self._resumed.append(token_digest(token))
+        # Nobody waits for this write, so that players can return while the disk is slow or full.
+        self._note_resumed().addErrback(lambda failure: failure.trap(CommandError))
+        return login
+
+    @writes
+    def _note_resumed(self, db: sa.Connection) -> None:
+        """Write all the uses that wait, so that a crowd's return costs few flushes of the disk."""
+        note_uses(db, [self._resumed.popleft() for _ in range(len(self._resumed))])
+
     @reads
     def redeem_token(self, db: sa.Connection, token: str) -> Identity:
-        valid = tokens.c.digest == _digest(token), tokens.c.expires > time.time()
-        if stored := db.scalar(sa.select(tokens.c.identity).where(*valid)):
-            identity = msgspec.json.decode(stored, type=Identity)
-            row = _find_person(db, identity)
-            if not (row or identity.account):
-                return identity
-            # A guest's token does not open the account that the guest has become.
-            if row and (row.id, row.revision) == (identity.account, identity.revision):
-                return identity_of(row)
-        raise CommandError("bad_token", "That token is unknown or has expired; log in again")
+        identity, _ = _redeem(db, token)
+        return identity
 
     @writes
     def revoke_token(self, db: sa.Connection, token: str) -> None:
-        db.execute(tokens.delete().where(tokens.c.digest == _digest(token)))
+        db.execute(tokens.delete().where(tokens.c.digest == token_digest(token)))
 
 
 def _change(db: sa.Connection, name: str, owner: Identity | None, **changes: object) -> Identity:
@@ -227,4 +269,6 @@ def revise(db: sa.Connection, mine: sa.ColumnElement[bool], **changes: object) -
     update = accounts.update().where(mine).values(revision=count(db, "revision"), **changes)
     if not (row := db.execute(update.returning(accounts)).first()):
         raise revoked()
+    # Outdated tokens must not take the room of new ones.
+    db.execute(tokens.delete().where(tokens.c.person == row.person))
     return identity_of(row)

@@ -18,6 +18,13 @@ class ClusterTests(harness.ClusterTestCase):
         )
         super().setUp()
 
+    def test_a_token_that_is_held_on_another_node_stays(self):
+        secret = self.connect(0, "login", token()).do("token")["token"]
+        laptop = self.connect(1, "login", token())
+        for _ in range(25):
+            laptop.do("token")
+        self.assertTrue(self.connect(2, "id").request("resume", secret)["ok"])
+
     def test_a_guest_registers_during_a_match_on_another_node_whose_result_is_sent(self):
         anna, bob = self.connect(0, "login", token()), self.connect(1, "guest", "bob")
         other = self.connect(2, "resume", bob.do("token")["token"])

@@ -1,5 +1,7 @@
 """Logging in, tokens, and what ends them."""
 
+import time
+
 from gamesrv.server.sessions.admission import Admission
 from tests.server.harness import PASSWORD, ServerCase
 
@@ -117,6 +119,92 @@ class TokenTests(ServerCase):
         self.assertEqual(self.connect().error("resume", self.account("a").id), "bad_token")
 
 
+class DeviceTests(ServerCase):
+    """A person has only so many tokens, and those in use are not the ones to go."""
+
+    def setUp(self):
+        super().setUp()
+        self.phone = self.account("a")
+        self.token = self.phone.do("token")["token"]
+
+    def load_page(self, times=25, resumes=False):
+        for _ in range(times):
+            laptop = self.again("a")
+            token = laptop.do("token")["token"]
+            laptop.drop()
+            if resumes:
+                self.program("resume", token).drop()
+        return token
+
+    def works(self, token):
+        client = self.connect()
+        error = client.error("resume", token)
+        client.drop()
+        return error is None
+
+    def test_a_token_that_a_session_holds_stays(self):
+        self.load_page(resumes=True)
+        self.assertTrue(self.works(self.token))
+        self.assertEqual(len(self.rows("tokens")), 20)
+
+    def test_it_stays_when_that_connection_drops(self):
+        self.load_page(resumes=True)
+        self.phone.drop()
+        self.load_page(resumes=True)
+        self.assertTrue(self.works(self.token))
+
+    def test_a_token_that_was_lately_resumed_with_stays_also_after_a_restart(self):
+        self.phone.drop()
+        self.assertTrue(self.works(self.token))
+        self.restart()
+        self.load_page()
+        self.assertTrue(self.works(self.token))
+        self.assertEqual(len(self.rows("tokens")), 20)
+
+    def test_a_token_that_has_not_been_used_for_a_week_makes_room(self):
+        self.phone.drop()
+        self.assertTrue(self.works(self.token))
+        later = time.time() + 8 * 24 * 3600
+        self.patch(time, "time", lambda: later)
+        self.load_page()
+        self.assertFalse(self.works(self.token))
+
+    def test_a_new_token_gets_time_to_be_used(self):
+        self.load_page(resumes=True)
+        new = self.load_page(1)
+        self.load_page(3, resumes=True)
+        self.assertTrue(self.works(new))
+
+    def test_one_session_cannot_pile_tokens_up(self):
+        laptop = self.again("a")
+        for _ in range(50):
+            laptop.do("token")
+        self.assertEqual(len(self.rows("tokens")), 20)
+        self.assertTrue(self.works(self.token))
+
+    def test_more_sessions_than_the_limit_keep_their_tokens_until_they_close(self):
+        bots = [self.again("a") for _ in range(30)]
+        self.disk.is_held = True
+        for bot in bots:
+            bot.ask("token")
+        self.release()
+        for bot in bots:
+            self.assertTrue(self.works(bot.replies()[0]["token"]))
+            bot.drop()
+        self.load_page(1)
+        self.assertEqual(len(self.rows("tokens")), 20)
+
+    def test_resuming_needs_no_write(self):
+        self.disk.is_failing = True
+        self.assertTrue(self.works(self.token))
+        self.release()
+
+    def test_outdated_tokens_take_no_room(self):
+        self.load_page(resumes=True)
+        self.phone.do("password", "a new password")
+        self.assertEqual(self.rows("tokens"), [])
+
+
 class RevocationTests(ServerCase):
     def setUp(self):
         super().setUp()
@@ -156,6 +244,17 @@ class RevocationTests(ServerCase):
         self.successResultOf(self.store.accounts.set_banned("a", True))
         self.wait(2.1)
         self.assert_revoked()
+
+    def test_a_ban_that_is_lifted_at_once_is_not_called_a_new_password(self):
+        for is_banned in True, False:
+            self.successResultOf(self.store.accounts.set_banned("a", is_banned))
+        self.wait(2.1)
+        self.assertIn("the ban has been lifted", self.a.last("goodbye")["text"])
+        back = self.again("a")
+        self.assertEqual(len(back.login["seats"]), 1)
+        self.successResultOf(self.store.accounts.set_password("a", "reset by the operator"))
+        self.wait(2.1)
+        self.assertIn("password has changed", back.last("goodbye")["text"])
 
     def test_a_new_password_behind_the_servers_back(self):
         self.successResultOf(self.store.accounts.set_password("a", "reset by the operator"))

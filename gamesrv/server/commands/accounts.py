@@ -1,18 +1,24 @@
 """Logging in."""
 
+import time
 from itertools import chain
 
-from gamesrv.model.identity import Identity, name_key, valid_name, valid_password
+from gamesrv.model.identity import Identity, name_key, token_digest, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.commands.seats import catch_up, return_to_seat
-from gamesrv.server.node import Namesake, Revoke
+from gamesrv.server.node import HeldTokens, Namesake, Revoke
 
 
 async def _log_in(
-    call: Call, identity: Identity, *, knows_password: bool = False, is_new: bool = False
+    call: Call,
+    identity: Identity,
+    *,
+    knows_password: bool = False,
+    is_new: bool = False,
+    login_ends: float | None = None,
 ) -> Reply:
     server, session = call.server, call.session
     is_admin = bool(identity.account) and await server.store.accounts.is_admin(identity)
@@ -24,6 +30,8 @@ async def _log_in(
         server.logins.log_in(session, identity)
     else:
         identity = await _log_in_guest(call, identity)
+    if login_ends is not None:
+        server.logins.end_at(session, login_ends)
     session.knows_password, session.is_admin = knows_password, is_admin
     seats, results = ([], []) if is_new else await catch_up(call, identity)
     if server.moderator.orders.notice:
@@ -86,9 +94,9 @@ async def login(call: Call, jwt: str) -> Reply:
     admission.require("login")
     assert admission.verify
     call.require_secrecy()
-    return await _log_in(
-        call, await call.server.store.accounts.admit(await admission.verify(jwt.strip()))
-    )
+    user = await admission.verify(jwt.strip())
+    identity = await call.server.store.accounts.admit(user)
+    return await _log_in(call, identity, login_ends=time.time() + call.server.limits.token_time)
 
 
 @command("guest <name>", Needs.NO_LOGIN)
@@ -101,9 +109,13 @@ async def guest(call: Call, name: str) -> Reply:
 @command("token", Needs.LOGIN, spends="logins")
 async def token(call: Call) -> Reply:
     """Get a secret with which `resume` logs in as you, guest or not."""
-    if not call.session.who.account:
+    server, session = call.server, call.session
+    if not session.who.account:
         call.spend("guest_tokens")
-    secret = await call.server.store.accounts.issue_token(call.session.who)
+    async with server.logins.token_lock(session.who):
+        held = set(chain(*await server.peers.within_reach(HeldTokens(session.who))))
+        secret = await server.store.accounts.issue_token(session.who, held, session.login_ends)
+        session.token_digest = token_digest(secret)
     return Reply(f"token {secret}", {"token": secret})
 
 
@@ -113,10 +125,11 @@ async def resume(call: Call, token: str, stay: str = "") -> Reply:
     if stay.lower() not in ("", "stay"):
         raise CommandError("invalid_choice", f"Unknown {stay}; only stay may follow the token")
     server, session = call.server, call.session
-    identity = await server.store.accounts.redeem_token(token)
+    identity, login_ends = await server.store.accounts.resume(token)
     if not identity.account:
         server.sessions.admission.require("guest")
-    reply = await _log_in(call, identity)
+    reply = await _log_in(call, identity, login_ends=login_ends)
+    session.token_digest = token_digest(token)
     if not stay:
         await return_to_seat(call, reply.data["seats"])
     return Reply("ok", reply.data | {"world": session.world and session.world.id})

@@ -1,13 +1,15 @@
 """Who is logged in, and the ending of sessions that a change to their account has revoked."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import LoopingCall
 
 from gamesrv.model.alarm import Alarm
-from gamesrv.model.identity import Closure, Identity
+from gamesrv.model.identity import Change, Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.server.sessions.guests import Guests
@@ -17,6 +19,12 @@ from gamesrv.server.sessions.session import Session
 # Accounts also change behind the server's back, through the `gamesrv user` command.
 _POLL_SECONDS = 2
 _GUEST = -1
+_FAREWELLS: dict[Change, str] = {
+    "password": "The password has changed; log in again",
+    "banned": "This account is banned",
+    "unbanned": "This account was banned, and the ban has been lifted; log in again",
+    "deleted": "This account is deleted",
+}
 
 
 def _standing(identity: Identity) -> int:
@@ -39,6 +47,7 @@ class Logins:
         self.guests = Guests()
         self._deadlines: dict[Session, Alarm] = {}
         self._revisions: dict[Identity, int] = {}
+        self._token_locks: WeakValueDictionary[Identity, DeferredLock] = WeakValueDictionary()
         self._latest_revision = 0
         self._accounts_online = 0
         self._poller = LoopingCall(self._start_poll)
@@ -67,9 +76,21 @@ class Logins:
         if not identity.account:
             self.guests.add(identity)
 
+    def end_at(self, session: Session, login_ends: float) -> None:
+        """End the login of a site's user at this Unix time, and any token that it asks for."""
+        session.login_ends = login_ends
+        self._deadlines[session] = deadline = Alarm(self._clock)
+        reason = "This login has expired; log in again through the site"
+        deadline.set(login_ends - time.time(), self._hang_up, session, reason)
+
+    def token_lock(self, person: Identity) -> DeferredLock:
+        """A person's sessions get tokens in turn, so that each sees which ones the others hold."""
+        return self._token_locks.setdefault(person, DeferredLock())
+
     def _forget(self, session: Session) -> None:
+        if deadline := self._deadlines.pop(session, None):
+            deadline.cancel()
         if not (identity := session.identity):
-            self._deadlines.pop(session).cancel()
             return
         self.online[identity].remove(session)
         if not self.online[identity]:
@@ -80,7 +101,7 @@ class Logins:
             if not session.is_open:
                 self.guests.gone.append((identity, session.origin))
 
-    def revoke(self, current: Identity, closure: Closure) -> None:
+    def revoke(self, current: Identity, change: Change) -> None:
         """End the sessions that logged in before this revision of an account, or as its guest."""
         if current.revision <= self._revisions.get(current, _GUEST):
             return
@@ -88,15 +109,13 @@ class Logins:
         for session in self.online.get(current, [])[:]:
             if _standing(session.who) >= current.revision:
                 continue
-            if closure:
-                self._hang_up(session, f"This account is {closure}")
-            elif session.who.account:
-                self._hang_up(session, "The password has changed; log in again")
-            else:
+            if change == "password" and not session.who.account:
                 self._hang_up(session, f"You have registered; log in again, as {current.name}")
-        if closure:
+            else:
+                self._hang_up(session, _FAREWELLS[change])
+        if change in ("banned", "deleted"):
             self._give_up_seats(current)
-        if closure == "deleted":
+        if change == "deleted":
             self.guests.erase(current)
 
     def expel(self, identity: Identity, reason: str) -> None:
@@ -119,6 +138,6 @@ class Logins:
         # The store logs an outage, and the next poll asks again.
         with suppress(CommandError):
             revised = await self._accounts.revised_since(self._latest_revision)
-            for identity, closure in revised:
+            for identity, change in revised:
                 self._latest_revision = max(self._latest_revision, identity.revision)
-                self.revoke(identity, closure)
+                self.revoke(identity, change)

@@ -102,6 +102,10 @@ class Session:
     is_open: bool = True
     identity: Identity | None = None
     knows_password: bool = False
+    #: Of the token that it last asked for or resumed with.
+    token_digest: bytes | None = None
+    #: For a site's user, the Unix time at which the site must vouch for them again.
+    login_ends: float | None = None
     #: When last looked up, which spares it what is done to its address, and grants nothing.
     is_admin: bool = False
     world: WorldHandle | None = None
