@@ -6,6 +6,8 @@ from urllib.parse import SplitResult, urlsplit
 
 import attrs
 
+from gamesrv.model.urls import ascii_host
+
 # RFC 7518 asks for a key as long as the hash, and Standard Webhooks for 24 bytes.
 _JWT_SECRET_BYTES = 32
 _WEBHOOK_SECRET_BYTES = 24
@@ -17,6 +19,8 @@ class Jwt:
     keys_url: str | None = None
     audience: str | None = None
     issuer: str | None = None
+    #: The claim that holds a user's name. Dots lead into nested claims.
+    name_claim: str = "name"
 
     @property
     def is_on(self) -> bool:
@@ -37,6 +41,8 @@ class Jwt:
             raise ValueError("audience is needed, so that tokens meant for others are refused")
         if self.issuer == "":
             raise ValueError("issuer is empty; name it, or leave it out")
+        if not self.name_claim:
+            raise ValueError("name_claim is empty; name a claim, or leave it out")
 
 
 @attrs.frozen(repr=False)
@@ -75,6 +81,10 @@ def _parse(name: str, text: str) -> SplitResult:
         raise ValueError(f"{name} must be of the form https://example.org/path, with no spaces")
     if "@" in url.netloc:
         raise ValueError(f"{name} cannot hold a user or a password")
+    try:
+        ascii_host(str(url.hostname))
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
     return url
 
 

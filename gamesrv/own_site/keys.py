@@ -58,6 +58,8 @@ class KeySet:
             self._tried = self._clock.seconds()
         else:
             self._tried = self._fetched = self._clock.seconds()
+            if not self._keys:
+                self._log.warn("jwt.keys_url has no public key for signatures; no token can log in")
         finally:
             waiting, self._waiting = self._waiting, []
             for done in waiting:
@@ -65,10 +67,13 @@ class KeySet:
 
 
 def _parse(answer: bytes) -> list[jwt.PyJWK]:
-    listed: list[Any] = []
-    keys = []
+    """The usable keys of a key set. One with none is an answer too: the site has withdrawn all."""
+    listed: Any = None
     with suppress(ValueError, LookupError, TypeError, RecursionError):
-        listed = list(json.loads(answer)["keys"])
+        listed = json.loads(answer)["keys"]
+    if not isinstance(listed, list):
+        raise RequestFailed("the answer is not a JSON Web Key Set")
+    keys = []
     for one in listed:
         # One key of an unknown kind, or a broken one, must not spoil the rest.
         with suppress(Exception):
@@ -76,6 +81,4 @@ def _parse(answer: bytes) -> list[jwt.PyJWK]:
             is_public = one["kty"] != "oct" and "d" not in one
             if is_public and one.get("use", "sig") == "sig":
                 keys.append(jwt.PyJWK(one))
-    if not keys:
-        raise RequestFailed("the answer is not a JSON Web Key Set with a public key for signatures")
     return keys

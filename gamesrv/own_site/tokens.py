@@ -4,11 +4,13 @@ import time
 from typing import Any
 
 import jwt
+from jwt.algorithms import HMACAlgorithm
 
 from gamesrv.model.identity import SiteUser
 from gamesrv.model.settings import BadSetting
 from gamesrv.model.site_settings import Jwt
 from gamesrv.own_site.keys import KeySet
+from gamesrv.own_site.names import public_name
 from gamesrv.protocol.errors import CommandError
 
 #: How far the site's clock may be ahead. Expiry gets no such allowance.
@@ -30,43 +32,53 @@ def _refused(cause: str) -> CommandError:
     return CommandError("bad_token", f"That token is refused: {cause}")
 
 
+def _keys_from(secret: str) -> list[jwt.PyJWK]:
+    """The shared secret as one key for each algorithm that may use it."""
+    try:
+        prepared = HMACAlgorithm(HMACAlgorithm.SHA256).prepare_key(secret)
+    except jwt.InvalidKeyError:
+        raise BadSetting("jwt: secret is a key; publish a public key at keys_url") from None
+    key = HMACAlgorithm.to_jwk(prepared, as_dict=True)
+    return [jwt.PyJWK(key, algorithm) for algorithm in _BY_SECRET]
+
+
 class Tokens:
     def __init__(self, settings: Jwt, keys: KeySet | None) -> None:
         self._settings, self._keys = settings, keys
-        try:
-            if settings.secret:
-                jwt.encode({}, settings.secret)
-        except jwt.InvalidKeyError:
-            raise BadSetting("jwt: secret is a key; publish a public key at keys_url") from None
+        self._secret_keys = _keys_from(settings.secret) if settings.secret else []
 
     async def verify(self, token: str) -> SiteUser:
         try:
-            claims = await self._claims(token)
+            claims = self._decode(token, await self._key_for(token))
         except jwt.MissingRequiredClaimError as error:
             raise _refused(f"it lacks the claim {error.claim}") from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None  # type: ignore[arg-type]
-        subject, name = claims["sub"], claims.get("name")
+        subject = claims["sub"]
         # Many sites put a row's number there.
         subject = str(subject) if type(subject) is int else subject
         is_text = isinstance(subject, str) and subject.isprintable()
         if not (is_text and 1 <= len(subject) <= _SUBJECT_LENGTH):
             raise _refused(f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
-        return SiteUser(subject, name if isinstance(name, str) else "")
+        return SiteUser(subject, public_name(claims, self._settings.name_claim))
 
-    async def _claims(self, token: str) -> dict[str, Any]:
-        if not self._keys:
-            return self._decode(token, self._settings.secret, _BY_SECRET)
-        keys = await self._keys.find(jwt.get_unverified_header(token).get("kid"))
-        if len(keys) != 1:
-            raise _refused("its kid does not name one of the site's keys")
-        return self._decode(token, keys[0].key, [keys[0].algorithm_name])
+    async def _key_for(self, token: str) -> jwt.PyJWK:
+        header = jwt.get_unverified_header(token)
+        if self._keys:
+            keys = await self._keys.find(header.get("kid"))
+            if len(keys) != 1:
+                raise _refused("its kid does not name one of the site's keys")
+            return keys[0]
+        for key in self._secret_keys:
+            if key.algorithm_name == header.get("alg"):
+                return key
+        raise jwt.InvalidAlgorithmError
 
-    def _decode(self, token: str, key: Any, algorithms: list[str]) -> dict[str, Any]:
+    def _decode(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
         claims: dict[str, Any] = jwt.decode(
             token,
             key,
-            algorithms,
+            [key.algorithm_name],
             {"require": ["exp", "sub"], "verify_sub": False, "verify_jti": False},
             audience=self._settings.audience,
             issuer=self._settings.issuer,

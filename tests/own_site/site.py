@@ -24,6 +24,9 @@ def token(key=SECRET, algorithm="HS256", kid=None, **claims):
     """A claim that is None is left out."""
     claims = {"sub": "17", "name": "anna", "aud": "games", "exp": time.time() + 600} | claims
     given = {name: value for name, value in claims.items() if value is not None}
+    if key is not None:
+        as_jwk = jwt.get_algorithm_by_name(algorithm).to_jwk(key, as_dict=True)
+        key = jwt.PyJWK(as_jwk, algorithm)
     return jwt.encode(given, key, algorithm, kid and {"kid": kid})
 
 

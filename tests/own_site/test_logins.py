@@ -3,6 +3,7 @@
 import json
 import random
 import time
+import warnings
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
@@ -117,6 +118,64 @@ class SecretTests(ServerCase):
             if name := SiteUser("", real).plain_name:
                 self.assertEqual(valid_name(name), name)
 
+    def test_an_address_is_no_name(self):
+        addresses = "ann.lee@example.org", "Ann <ann@a.org>", "ann\uff20a.org", "+1 415 555-0123"
+        for n, address in enumerate(addresses):
+            self.assertRegex(self.name(sub=str(n), name=address), r"^player(-\d+)?$")
+        self.assertEqual(self.name(sub="1", name=addresses[1]), self.name(sub="1", name=None))
+        self.assertEqual(self.name(name="@ann"), "ann")
+
+    def test_an_account_that_was_named_for_an_address_is_renamed(self):
+        before = self.user(name="ann.leeexample.org").session.who
+        after = self.user(name="ann.lee@example.org").session.who
+        self.assertEqual((after, after.name), (before, "player"))
+
+    def test_a_setting_picks_the_claim(self):
+        url = "https://example.org/username"
+        for path, claims, expected in (
+            ("user_metadata.username", {"user_metadata": {"username": "bea"}}, "bea"),
+            ("user_metadata.username", {"user_metadata": "bea"}, "player"),
+            (url, {url: "bea", "name": "ann@example.org"}, "bea"),
+            ("email", {"email": "ann@example.org"}, "player"),
+            ("nickname", {"nickname": "ann.lee", "name": "Ann.Lee@example.org"}, "player"),
+        ):
+            tokens = Tokens(Jwt(SECRET, audience="games", name_claim=path), None)
+            self.restart(admission=Admission(verify=tokens.verify))
+            self.assertEqual(self.name(sub=repr(claims), **claims).partition("-")[0], expected)
+
+    def pass_days(self, days):
+        later = time.time() + days * 24 * 3600
+        self.patch(time, "time", lambda: later)
+
+    def test_renewing_extends_only_a_login_that_is_not_the_sites(self):
+        clients = self.user(), self.account("bert"), self.guest("cy")
+        secrets = [client.do("token")["token"] for client in clients]
+        self.pass_days(20)
+        self.restart(admission=Admission(verify=BY_SECRET))
+        secrets = [self.program("resume", one).do("token")["token"] for one in secrets]
+        vouched_anew = self.user().do("token")["token"]
+        self.pass_days(20)
+        errors = [self.connect().error("resume", one) for one in (*secrets, vouched_anew)]
+        self.assertEqual(errors, ["bad_token", None, None, None])
+
+    def test_staying_connected_does_not_extend_it_either(self):
+        self.restart(admission=Admission(verify=BY_SECRET), token_time=100)
+        first, bert = self.user(), self.account("bert")
+        second = self.program("resume", first.do("token")["token"])
+        self.wait(50)
+        self.assertEqual([one.is_closed for one in (first, second, bert)], [False] * 3)
+        self.wait(51)
+        self.assertEqual([one.is_closed for one in (first, second, bert)], [True, True, False])
+        self.assertIn("log in again through the site", first.last("goodbye")["text"])
+
+    def test_each_algorithm_for_a_secret_works_without_a_warning(self):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            verify = Tokens(Jwt(SECRET, audience="games"), None).verify
+            made = [token(algorithm=one) for one in ("HS256", "HS384", "HS512")]
+            for one in *made, game_token(SECRET, 17, "anna"):
+                self.assertEqual(self.successResultOf(verify(one)), SiteUser("17", "anna"))
+
     def test_a_name_takes_no_account_over(self):
         long = "A" * 32
         owner = self.account(long).session.who
@@ -210,7 +269,9 @@ class KeySetTests(ServerCase):
 
     def test_one_fetch_serves_every_kind_of_key(self):
         self.assertEqual(self.fetches, 0)
-        self.assertEqual([self.error(signed(one)) for one in PRIVATE], [None] * 3)
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            self.assertEqual([self.error(signed(one)) for one in PRIVATE], [None] * 3)
         self.assertEqual(self.fetches, 1)
 
     def test_the_key_decides_the_algorithm(self):
@@ -237,6 +298,17 @@ class KeySetTests(ServerCase):
         self.clock.advance(keys.FRESH_SECONDS)
         self.assertEqual(self.error(signed("RS256")), "bad_token")
 
+    def test_a_set_with_no_usable_key_withdraws_them_all(self):
+        full = self.answer
+        for keys_left in [], [published("RS256") | {"use": "enc"}]:
+            self.answer = full
+            self.clock.advance(keys.PAUSE_SECONDS)
+            self.assertIsNone(self.error(signed("RS256")))
+            self.answer = {"keys": keys_left}
+            self.clock.advance(keys.FRESH_SECONDS)
+            self.assertEqual(self.error(signed("RS256")), "bad_token")
+        self.assertIn("has no public key", str(self.logged))
+
     def test_logins_share_a_slow_fetch_and_others_go_on(self):
         answer, self.answer = self.answer, Deferred()
         clients = [self.connect() for _ in range(3)]
@@ -249,11 +321,11 @@ class KeySetTests(ServerCase):
 
     def test_the_last_keys_outlast_an_outage_for_a_day(self):
         self.assertIsNone(self.error(signed("RS256")))
-        for self.answer in None, [], {"keys": 5}, "<html>":
+        for self.answer in None, [], {"keys": 5}, {"keys": ""}, "<html>":
             self.clock.advance(keys.FRESH_SECONDS)
             self.assertIsNone(self.error(signed("RS256")))
             self.assertEqual(self.error(token(kid="new")), "unavailable")
-        self.assertEqual(self.fetches, 5)
+        self.assertEqual(self.fetches, 6)
         self.assertIn("Cannot fetch jwt.keys_url: status 500", self.logged)
         self.clock.advance(keys.STALE_SECONDS)
         self.assertEqual(self.error(signed("RS256")), "unavailable")

@@ -10,8 +10,8 @@ from tests.own_site.site import HOOK_SECRET, JWT_TABLE, MANUAL, SECRET
 
 class SiteSettingsTests(test_settings.SettingsCase):
     def test_the_manuals_load_once_they_have_secrets(self):
-        by_secret, by_keys, switches, hook = re.findall(r"```toml\n(.+?)```", MANUAL, re.DOTALL)
-        self.assertTrue(self.load(toml=by_keys).jwt.is_on)
+        by_secret, *by_keys, switches, hook = re.findall(r"```toml\n(.+?)```", MANUAL, re.DOTALL)
+        self.assertEqual([self.load(toml=toml).jwt.is_on for toml in by_keys], [True] * 4)
         for toml in by_secret, hook:
             self.assertRaises(BadSetting, self.load, toml=toml)
         toml = (switches + by_secret + hook).replace("whsec_YOUR-SECRET", HOOK_SECRET)
@@ -30,6 +30,9 @@ class SiteSettingsTests(test_settings.SettingsCase):
             ("jwt: audience", f'[jwt]\nsecret = "{SECRET}"'),
             ("jwt: keys_url needs https", keys + 'keys_url = "http://a.example/hush"'),
             ("jwt: keys_url must", keys + 'keys_url = "file:///hush"'),
+            ("jwt: keys_url: its host", keys + 'keys_url = "https://hush..example/"'),
+            ("jwt: name_claim is empty", JWT_TABLE + 'name_claim = ""'),
+            ("webhook: url: its host", hook + 'url = "http://hush*/"'),
             ("jwt.secret: Expected `str", keys + 'secret = ["hush"]'),
             ("move it under [jwt] or [webhook]", 'secret = "hush"'),
             ("webhook: url must", hook),
