@@ -18,4 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, source: sa.URL) -> str:
     rows = copy_database(source, parse_url(args.target))
     counts = ", ".join(f"{table}: {rows[table]}" for table in ("accounts", "records", "worlds"))
-    return f"Copied everything ({counts}). Start the server with the new --database"
+    return (
+        f"Copied everything ({counts}). Give the new --database to the server and to every "
+        "gamesrv command; the old one is now refused"
+    )

@@ -1,10 +1,18 @@
 """Moves everything from an SQLite database into an empty PostgreSQL one."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from gamesrv.store.engine import UnusableDatabase, existing, shown, sqlite_file, starting
+from gamesrv.store.engine import (
+    UnusableDatabase,
+    copy_marker,
+    existing,
+    shown,
+    sqlite_file,
+    starting,
+)
 from gamesrv.store.schema import counters, metadata, nodes, versions
 from gamesrv.store.service import claim
 
@@ -14,22 +22,42 @@ _BOOKKEEPING = (counters, nodes, versions)
 
 
 def copy_database(source: sa.URL, target: sa.URL) -> dict[str, int]:
-    """All or nothing. Gives the number of rows in each table."""
-    if not sqlite_file(source) or sqlite_file(target):
+    """Copy all or nothing, and take the source out of use. Gives each table's number of rows."""
+    file = sqlite_file(source)
+    if not file or sqlite_file(target):
         raise UnusableDatabase("The copy goes from an SQLite database to a PostgreSQL one")
     with ExitStack() as exits:
         exits.enter_context(existing(source))
-        old = exits.enter_context(claim(source, exits).begin())
-        with starting(claim(target, exits)) as new:
-            new.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            for table in metadata.sorted_tables:
-                if table in _BOOKKEEPING:
-                    new.execute(table.delete())
-                elif new.execute(table.select().limit(1)).first():
-                    raise UnusableDatabase(
-                        f"The database {shown(target)} is not empty: it has {table}"
-                    )
-            return {table.name: _copy_table(table, old, new) for table in metadata.sorted_tables}
+        # Locked for writing, so that no `gamesrv user` can make a change that the copy would miss.
+        old = exits.enter_context(starting(claim(source, exits)))
+        with ExitStack() as on_failure:
+            with starting(claim(target, exits)) as new:
+                _clear(new)
+                rows = {one.name: _copy_table(one, old, new) for one in metadata.sorted_tables}
+                # Before the commit, so that there is never a copy whose source is still in use.
+                on_failure.callback(copy_marker(file).unlink, missing_ok=True)
+                _write_marker(copy_marker(file), target)
+            on_failure.pop_all()
+    return rows
+
+
+def _clear(new: sa.Connection) -> None:
+    """Make the target ready for the copy. It is refused if it holds anyone's data."""
+    new.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    for table in metadata.sorted_tables:
+        if table in _BOOKKEEPING:
+            new.execute(table.delete())
+        elif new.execute(table.select().limit(1)).first():
+            place = shown(new.engine.url)
+            raise UnusableDatabase(f"The database {place} is not empty: it has {table}")
+
+
+def _write_marker(marker: Path, target: sa.URL) -> None:
+    text = f"Copied to {shown(target)}\nDelete this file to use the SQLite database again.\n"
+    try:
+        marker.write_text(text, "utf-8")
+    except OSError as error:
+        raise UnusableDatabase(f"Cannot write {marker}: {error.strerror}") from None
 
 
 def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:

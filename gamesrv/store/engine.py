@@ -45,6 +45,11 @@ def sqlite_file(url: sa.URL) -> Path | None:
     return Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
 
 
+def copy_marker(file: Path) -> Path:
+    """The file that `gamesrv copy` leaves beside an SQLite database, to keep it out of use."""
+    return file.with_name(f"{file.name}.copied")
+
+
 def shown(url: sa.URL) -> str:
     """For a message or the log. A URL's query may hold a password too."""
     return str(sqlite_file(url) or url.set(query={}))
@@ -151,6 +156,12 @@ def _sqlite_engine(url: sa.URL, file: Path) -> sa.Engine:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise UnusableDatabase(
             f"This Python has SQLite {sqlite3.sqlite_version}, and gamesrv needs 3.35 or later"
+        )
+    marker = copy_marker(file)
+    if marker.exists():
+        raise UnusableDatabase(
+            f"The database {file} has been copied to PostgreSQL; name that one with --database "
+            f"or in the settings. To use this one again, delete {marker}"
         )
     # SQLite gives its other files the same mode.
     with suppress(FileExistsError):

@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import sqlalchemy as sa
 
-from gamesrv.store.engine import existing, parse_url
+from gamesrv.store.engine import UnusableDatabase, existing, parse_url
 from gamesrv.store.schema import metadata
+from gamesrv.store.service import claim
 from tests.cluster.services import new_database
 from tests.process.case import GAMES, ProcessCase
 
@@ -41,8 +44,19 @@ class CopyTests(ProcessCase):
         server.stop()
 
         self.gamesrv("copy", target).check_returncode()
-        self.assertEqual(contents(target), contents(f"sqlite:///{server.folder}/gamesrv.db"))
+        marker = server.folder / "gamesrv.db.copied"
+        for words in ("user", "ban", "ann"), ("user", "add", "fay"), ("backup", "a"), ("versions",):
+            outcome = self.gamesrv(*words)
+            self.assertEqual(outcome.returncode, 1)
+            self.assertRegex(outcome.stderr, f"copied to PostgreSQL.*delete .*{marker.name}")
+        with ExitStack() as exits:
+            source = f"sqlite:///{server.folder}/gamesrv.db"
+            error = self.assertRaises(UnusableDatabase, claim, parse_url(source), exits)
+        self.assertIn("copied to PostgreSQL", str(error))
+        marker.unlink()
+        self.assertEqual(contents(target), contents(source))
         self.assertRefused(target, "is not empty")
+        self.assertFalse(marker.exists())
 
         server.command += ["--database", target]
         server.start()
