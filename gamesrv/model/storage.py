@@ -1,6 +1,6 @@
 """What the server asks of a store. Every call is off the reactor, and may raise CommandError."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Any, Protocol
 
 import attrs
@@ -10,7 +10,7 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
-from gamesrv.model.identity import Closure, Identity, SiteUser
+from gamesrv.model.identity import Change, Identity, SiteUser
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 
 PAGE_SIZE = 20
@@ -270,10 +270,16 @@ class Accounts(Protocol):
 
     def is_admin(self, identity: Identity, /) -> Deferred[bool]: ...
 
-    def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, Closure]]]:
-        """Accounts whose older sessions must end, each with why it is shut, if it is."""
+    def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, Change]]]:
+        """Accounts whose older sessions must end, each with its latest change."""
 
-    def issue_token(self, identity: Identity, /) -> Deferred[str]: ...
+    def issue_token(
+        self, identity: Identity, held: Collection[bytes] = (), login_ends: float | None = None, /
+    ) -> Deferred[str]:
+        """A new token, which expires by `login_ends`. None whose digest is `held` makes room."""
+
+    async def resume(self, token: str, /) -> tuple[Identity, float | None]:
+        """Redeem a token and count that as a use. For a site's user, also gives when it expires."""
 
     def redeem_token(self, token: str, /) -> Deferred[Identity]: ...
 

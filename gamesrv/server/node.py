@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from gamesrv.model.identity import Closure, Identity
+from gamesrv.model.identity import Change, Identity
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
@@ -77,10 +77,19 @@ class Namesake(Question[bool], tag="namesake"):
 
 class Revoke(Question[None], tag="revoke"):
     current: Identity
-    closure: Closure = ""
+    change: Change = "password"
 
     def answer(self, node: Node) -> None:
-        node.logins.revoke(self.current, self.closure)
+        node.logins.revoke(self.current, self.change)
+
+
+class HeldTokens(Question[list[bytes]], tag="held tokens"):
+    person: Identity
+
+    def answer(self, node: Node) -> list[bytes]:
+        """The digests of the tokens that this person's sessions would reconnect with."""
+        sessions = node.logins.online.get(self.person, ())
+        return [session.token_digest for session in sessions if session.token_digest]
 
 
 class SayInLobby(Question[None], tag="say"):

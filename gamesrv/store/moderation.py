@@ -34,7 +34,8 @@ def read_orders(db: sa.Connection) -> Orders:
     rows = db.execute(_SANCTIONS.order_by(sanctions.c.imposed.desc()))
     found = (Sanction(kind, Subject(key, name), *rest) for kind, key, name, *rest in rows)
     holding = [one for one in found if one.holds]
-    return Orders(number, holding, **dict(db.execute(orders.select()).tuples().all()))
+    others = {row.name: row.value for row in db.execute(orders.select())}
+    return Orders(number, holding, **others)
 
 
 def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:

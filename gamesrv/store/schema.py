@@ -42,6 +42,8 @@ accounts = sa.Table(
     sa.Column("subject", sa.Text, index=True, unique=True),
     # Not unique, since accounts of earlier formats may look alike.
     sa.Column("look_key", sa.Text, index=True),
+    # Whether its latest revision was the lifting of a ban.
+    sa.Column("was_unbanned", sa.Boolean),
 )
 
 sanctions = sa.Table(
@@ -82,6 +84,9 @@ tokens = sa.Table(
     sa.Column("person", sa.Text, nullable=False, index=True),
     sa.Column("identity", sa.LargeBinary, nullable=False),
     sa.Column("expires", sa.Double, nullable=False, index=True),
+    # When it was issued or last used, and how often it has been used.
+    sa.Column("used", sa.Double, nullable=False, server_default="0"),
+    sa.Column("uses", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 # One row holds the new entries of every world, which costs far less than a row for each.

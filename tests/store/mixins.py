@@ -13,7 +13,7 @@ from gamesrv.engine.loading import load_versions, plain_version
 from gamesrv.engine.record import Record
 from gamesrv.game.state import Player, Result
 from gamesrv.games.rps import Rps
-from gamesrv.model.identity import Identity
+from gamesrv.model.identity import Identity, token_digest
 from gamesrv.model.limits import Limits
 from gamesrv.model.storage import Batch, Checkpoint, Finished, Seated
 from gamesrv.protocol.errors import CommandError
@@ -146,6 +146,17 @@ class AccountsMixin(StoreMixin):
         self.assert_refused(self.accounts.redeem_token(oldest), "bad_token")
         self.assertEqual([self.get(self.accounts.redeem_token(token)) for token in rest], [a, a])
 
+    def test_a_token_that_is_held_or_was_resumed_with_stays(self):
+        a = self.register("a")
+        resumed = self.get(self.accounts.issue_token(a))
+        self.get(self.accounts.resume(resumed))
+        for _ in range(3):
+            held = self.get(self.accounts.issue_token(a))
+        self.assertEqual(self.get(self.accounts.redeem_token(resumed)), a)
+        self.get(self.accounts.issue_token(a, {token_digest(held)}))
+        self.assertEqual(self.get(self.accounts.redeem_token(held)), a)
+        self.assertEqual(len(self.rows(schema.tokens)), 2)
+
     def test_a_change_outdates_an_identity(self):
         a, b = self.register("a"), self.register("b")
         self.get(self.accounts.set_admin("a", True))
@@ -154,7 +165,9 @@ class AccountsMixin(StoreMixin):
         self.get(self.accounts.set_banned("b", True))
         self.assertFalse(self.get(self.accounts.is_admin(a)))
         self.assert_refused(self.accounts.set_password("a", "a third", a), "revoked")
-        self.assertCountEqual(self.get(self.accounts.revised_since(0)), [(a, ""), (b, "banned")])
+        self.assertCountEqual(
+            self.get(self.accounts.revised_since(0)), [(a, "password"), (b, "banned")]
+        )
         self.assertEqual(self.get(self.accounts.revised_since(changed.revision)), [(b, "banned")])
 
 
