@@ -6,27 +6,28 @@ import os
 import re
 import sys
 import sysconfig
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.machinery import PathFinder
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
 
+from gamesrv.engine.file_use import Use, watching_files
 from gamesrv.engine.importer import Files, Importer, modules_of, new_package, split_name
 from gamesrv.engine.source_hash import imports_in
 
 _GAMESRV = Path(__file__).resolve().parent.parent
-#: By thread, the paths that have been opened for reading.
-_opened: dict[int, list[str]] = {}
-_is_listening = False
 
 
-def _listen(event: str, args: tuple[Any, ...]) -> None:
-    if event in ("open", "sqlite3.connect") and threading.get_ident() in _opened:
-        is_written = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
-        if not (is_written or isinstance(args[0], int)):
-            _opened[threading.get_ident()].append(os.fsdecode(args[0]))
+class TooLarge(BaseException):
+    """Names the file that takes a game past the most that is stored.
+
+    It is not an Exception, so that a game's `except Exception` lets it pass.
+    """
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a path within a game's folder is a dotfile, or lies in a folder that is one."""
+    return any(part.startswith(".") for part in PurePosixPath(name).parts)
 
 
 def _is_installed(path: Path) -> bool:
@@ -35,14 +36,26 @@ def _is_installed(path: Path) -> bool:
     return bool(is_library) or any(map(path.is_relative_to, homes))
 
 
+def _is_code(path: Path) -> bool:
+    return path.suffix in (".py", ".pyc") or path.parent.suffix.endswith("-info")
+
+
 class Capture(Importer):
     def __init__(self, folder: Path, files: Files) -> None:
         super().__init__(new_package(), files, folder, folder)
         #: The working folder, if a data file was named by a path that counts from it.
         self.cwd: str | None = None
-        #: What else it has read or put on `sys.path`, libraries aside.
+        #: What else it has read or put on `sys.path`, its dotfiles too, but not libraries.
         self.outside: list[str] = []
+        #: What it has seen in its folder without reading it. A folder's name ends with a slash.
+        self.listed: list[str] = []
+        #: The size of each file to be stored, and of one that was refused for its size.
+        self.sizes: dict[Path, int] = {}
+        self._most_bytes = 0
+        #: Each use of a path, with the working folder if the path counted from there.
+        self._uses: dict[tuple[Use, Path], str | None] = {}
         self._python_path: list[str] | None = None
+        self._is_library = _is_installed(folder)
 
     @classmethod
     def of_file(cls, path: Path) -> "Capture":
@@ -68,24 +81,30 @@ class Capture(Importer):
         return cls(Path(place).parent.resolve(), Files(name, own_names=[top]))
 
     @contextmanager
-    def recording(self) -> Iterator[None]:
-        """Afterwards, nothing more is read from disk."""
-        global _is_listening
-        if not _is_listening:
-            sys.addaudithook(_listen)
-            _is_listening = True
-        _opened[threading.get_ident()] = []
+    def recording(self, most_bytes: int) -> Iterator[None]:
+        """Afterwards, no more modules or data are read from disk.
+
+        Raises TooLarge as soon as a file is opened that would take the game past `most_bytes`.
+        """
+        self._most_bytes = most_bytes
         self._python_path = sys.path[:]
         try:
-            yield
+            with watching_files(self._note):
+                yield
             self._add_late_imports()
             self.outside += [one for one in sys.path if one not in self._python_path]
             files = (getattr(one, "__file__", None) for one in modules_of(self.package).values())
             self.outside += [file for file in files if file and not file.endswith(".py")]
         finally:
-            opened = _opened.pop(threading.get_ident())
             self._python_path = None
-            self._add_data(opened)
+        self._add_data()
+        self._add_listings()
+        self._add_outside()
+
+    def read(self, path: Path) -> bytes:
+        """A file that is to be stored."""
+        self._count(path)
+        return path.read_bytes()
 
     def is_own(self, name: str) -> bool:
         if self._python_path is not None and not super().is_own(name) and self._is_beside(name):
@@ -95,7 +114,7 @@ class Capture(Importer):
     def source(self, path: str) -> bytes | None:
         is_new = self._python_path is not None and path not in self.files.sources
         if is_new and (self.origin / path).is_file():
-            self.files.sources[path] = (self.origin / path).read_bytes()
+            self.files.sources[path] = self.read(self.origin / path)
         return super().source(path)
 
     def is_folder(self, path: str) -> bool:
@@ -107,7 +126,7 @@ class Capture(Importer):
         self.take_python_path(self._python_path or sys.path)
         if not name.isidentifier() or split_name(name)[0]:
             return False
-        if name == "gamesrv" or name in sys.stdlib_module_names or _is_installed(self.origin):
+        if name == "gamesrv" or name in sys.stdlib_module_names or self._is_library:
             return False
         PathFinder.invalidate_caches()
         folders = [str(self.origin / folder) for folder in self.files.search]
@@ -138,16 +157,73 @@ class Capture(Importer):
         inside = rest if top == self.package else parts if self.is_own(top) else []
         return [self.locate(".".join(inside[: count + 1])) for count in range(len(inside))]
 
-    def _add_data(self, opened: list[str]) -> None:
-        is_installed = _is_installed(self.origin)
-        home = self.origin / self.files.module.partition(".")[0] if is_installed else self.origin
-        for given in dict.fromkeys(opened):
-            path = Path(given).parent.resolve() / Path(given).name
-            is_own = path.is_relative_to(home) and (is_installed or not _is_installed(path))
-            is_code = path.suffix in (".py", ".pyc") or path.parent.suffix.endswith("-info")
-            if is_own and not is_code and path.is_file():
-                self.files.data[path.relative_to(self.origin).as_posix()] = path.read_bytes()
+    def _count(self, path: Path) -> None:
+        self.sizes[path] = path.stat().st_size
+        if sum(self.sizes.values()) > self._most_bytes:
+            raise TooLarge(path)
+
+    def _note(self, use: Use, given: Path) -> None:
+        # A link in the game's folder is part of it, wherever it leads.
+        path = given.resolve() if given.name in ("", "..") else given.parent.resolve() / given.name
+        cwd = None if given.is_absolute() else str(Path.cwd())
+        self._uses[use, path] = cwd or self._uses.get((use, path))
+        if use is Use.READ and self._is_data(path):
+            self._count(path)
+
+    def _own_name(self, path: Path) -> str | None:
+        """A path as it counts from the game's folder, or None if it is not the game's."""
+        if self._is_library:
+            is_own = path.is_relative_to(self.origin / self.files.module.partition(".")[0])
+        else:
+            is_own = path.is_relative_to(self.origin) and not _is_installed(path)
+        return path.relative_to(self.origin).as_posix() if is_own else None
+
+    def _stored_name(self, path: Path) -> str | None:
+        """As `_own_name`, but None for dotfiles, which often hold keys, and for bytecode."""
+        name = self._own_name(path)
+        return None if not name or is_hidden(name) or "__pycache__" in path.parts else name
+
+    def _is_data(self, path: Path) -> bool:
+        return not _is_code(path) and bool(self._stored_name(path)) and path.is_file()
+
+    def _add_data(self) -> None:
+        for (use, path), cwd in self._uses.items():
+            if use is Use.READ and self._is_data(path):
+                self.files.data[path.relative_to(self.origin).as_posix()] = self.read(path)
                 self.files.needs_folder = True
-                self.cwd = self.cwd if Path(given).is_absolute() else str(Path.cwd())
-            elif not (path.is_relative_to(self.origin) or _is_installed(path) or is_code):
-                self.outside.append(str(path))
+                self.cwd = cwd or self.cwd
+
+    def _add_listings(self) -> None:
+        """Notes what the game saw but did not read, so that its copy can show the same."""
+        listings = (path for use, path in self._uses if use in (Use.SEARCHED, Use.LISTED))
+        if any(map(self._stored_name, listings)):
+            self.files.needs_folder = True
+        if not self.files.needs_folder:
+            return
+        seen: set[str] = set()
+        for (use, path), cwd in self._uses.items():
+            name = self._stored_name(path)
+            if name and use is not Use.READ and os.path.exists(path):  # noqa: PTH110
+                seen.add(f"{name}/" if path.is_dir() else name)
+                self.cwd = cwd or self.cwd
+        stored = {*self.files.sources, *self.files.data}
+        folders = {f"{folder}/" for name in stored for folder in PurePosixPath(name).parents}
+        self.listed = sorted(seen - stored - folders)
+
+    def _add_outside(self) -> None:
+        """Notes what the game used that is not stored, to which its copy must have links."""
+        used = dict.fromkeys(self.outside)
+        for use, path in self._uses:
+            if name := self._own_name(path):
+                # One that is missing counts too, since it may be there when the version next loads.
+                is_used = is_hidden(name) and use is not Use.LISTED
+            elif path.is_relative_to(self.origin) or _is_installed(path) or _is_code(path):
+                is_used = False
+            elif use is Use.LISTED:
+                # A link to the folder would do, but not to one that holds the game's own.
+                is_used = self.origin.is_relative_to(path.parent)
+            else:
+                is_used = use is not Use.LOOKED_AT or os.path.isfile(path)  # noqa: PTH113
+            if is_used:
+                used[str(path)] = None
+        self.outside = list(used)

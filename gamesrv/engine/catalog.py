@@ -1,6 +1,7 @@
 """The games that a server offers, and the older versions that its matches and records need."""
 
 import weakref
+from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Mapping
 
 from gamesrv.engine.importer import unload
@@ -10,6 +11,9 @@ from gamesrv.protocol.errors import CommandError
 #: From a game, and a version's name or alias, to that version's name and stored form.
 Fetch = Callable[[str, str], Awaitable[tuple[str, bytes] | None]]
 
+#: How many older versions stay loaded while their matches sleep.
+MOST_KEPT_LOADED = 8
+
 
 class Catalog:
     def __init__(
@@ -18,6 +22,7 @@ class Catalog:
         self._fetch, self._only = fetch, only
         #: A version's modules stay loaded for as long as anything holds it.
         self._held = weakref.WeakValueDictionary[tuple[str, str], Version]()
+        self._kept_loaded = deque[Version](maxlen=MOST_KEPT_LOADED)
         #: The newest version of each game, which its matches need even if it is not on offer.
         self.loaded: dict[str, Version] = {}
         #: Those on offer.
@@ -44,7 +49,19 @@ class Catalog:
         return self.revive(game, *found)
 
     def revive(self, game: str, version: str, stored: bytes) -> Version:
-        return self._held.get((game, version)) or self._hold(Version.decode(game, version, stored))
+        if held := self._held.get((game, version)):
+            return held
+        revived = Version.decode(game, version, stored)
+        if newest := self.loaded.get(game):
+            revived.follow(newest)
+        return self._hold(revived)
+
+    def keep_loaded(self, version: Version) -> None:
+        """Holds an older version, in place of the one that has gone longest without this call."""
+        if version in self._kept_loaded:
+            self._kept_loaded.remove(version)
+        if version != self.loaded.get(version.game):
+            self._kept_loaded.append(version)
 
     def _hold(self, version: Version) -> Version:
         weakref.finalize(version, unload, version.package).atexit = False

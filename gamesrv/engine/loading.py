@@ -4,7 +4,7 @@ import importlib
 import importlib.metadata
 import pkgutil
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,8 +12,9 @@ from typing import Any
 import msgspec
 
 import gamesrv.games
-from gamesrv.engine.capture import Capture
+from gamesrv.engine.capture import Capture, TooLarge
 from gamesrv.engine.importer import Files, unload
+from gamesrv.engine.js_imports import with_imports
 from gamesrv.engine.rules import Rules, describe_game, name_of, pin_of, source_of, sources_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.engine.validation import BrokenGame, check_declarations
@@ -21,6 +22,8 @@ from gamesrv.engine.version import Contents, Version
 from gamesrv.game import Game
 
 MOST_MEGABYTES = 16
+
+_Read = Callable[[Path], bytes]
 
 
 def all_sources(named: Iterable[str] = ()) -> list[str]:
@@ -65,41 +68,48 @@ def load_versions(source: str) -> list[Version]:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        named = isinstance(error, BrokenGame)
-        broken = BrokenGame(str(error) if named else f"{source}: {describe_error(error)}")
+        broken = BrokenGame(_why_broken(source, error))
         if capture:
-            broken.files = paths_of(capture.origin, capture.files)
+            broken.files = list(capture.sizes)
             unload(capture.package)
         raise broken from None
 
 
-def paths_of(folder: Path, files: Files) -> list[Path]:
-    return [folder / path for path in (*files.sources, *files.data)]
+def _why_broken(source: str, error: BaseException) -> str:
+    if isinstance(error, BrokenGame):
+        return str(error)
+    if isinstance(error, TooLarge):
+        return (
+            f"{source}: with {error}, its modules, data and drawing pass {MOST_MEGABYTES} MB, the "
+            "most that is stored; read large data from outside the game's folder"
+        )
+    return f"{source}: {describe_error(error)}"
 
 
 def plain_version(rules: Rules) -> Version:
     """Of a game that every process can import, and whose files are therefore not stored."""
     alias = pin_of(rules) or source_hash(rules.__module__)
-    version = _version(rules, rules.__name__, Files(rules.__module__), alias)
+    version = _version(rules, rules.__name__, Files(rules.__module__), alias, Path.read_bytes)
     version.bind(rules)
     return version
 
 
 def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
-    with capture.recording():
+    with capture.recording(MOST_MEGABYTES * 2**20):
         module = capture.load()
         found = _games(module, wanted)
     names = {id(value): name for name, value in vars(module).items()}
+    place = {
+        "folder": str(capture.origin),
+        "cwd": capture.cwd,
+        "outside": capture.outside,
+        "listed": capture.listed,
+    }
     versions = []
     for rules in found:
         alias = pin_of(rules) or source_hash(rules.__module__, is_loose_file=is_file)
-        place = {"folder": str(capture.origin), "cwd": capture.cwd, "outside": capture.outside}
-        versions.append(_version(rules, names[id(rules)], capture.files, alias, **place))
-        if len(versions[-1].encode()) > MOST_MEGABYTES * 2**20:
-            raise BrokenGame(
-                f"{source_of(rules)}: its modules, data and drawing pass {MOST_MEGABYTES} MB, the "
-                "most that is stored; read large data from outside the game's folder"
-            )
+        attribute = names[id(rules)]
+        versions.append(_version(rules, attribute, capture.files, alias, capture.read, **place))
     if capture.files.needs_folder or len(found) > 1:
         # Each gets modules of its own, which read the data as it was stored.
         unload(capture.package)
@@ -111,9 +121,11 @@ def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
     return versions
 
 
-def _version(rules: Rules, attribute: str, files: Files, alias: str, **place: Any) -> Version:
+def _version(
+    rules: Rules, attribute: str, files: Files, alias: str, read: _Read, **place: Any
+) -> Version:
     about = msgspec.json.decode(msgspec.json.encode(describe_game(rules)))
-    drawing, is_pinned = dict(_drawing(rules)), bool(pin_of(rules))
+    drawing, is_pinned = _drawing(rules, read), bool(pin_of(rules))
     contents = Contents(attribute, files, drawing, about, alias, is_pinned, **place)
     return Version(name_of(rules), contents.name, contents)
 
@@ -133,13 +145,15 @@ def _games(module: ModuleType, wanted: str) -> list[Rules]:
     return list(found.values())
 
 
-def _drawing(rules: Rules) -> Iterator[tuple[str, bytes]]:
+def _drawing(rules: Rules, read: _Read) -> dict[str, bytes]:
+    """The game's JavaScript module, and then those beside it that it imports."""
     modules = (source.with_suffix(".js") for source in sources_of(rules))
-    if first := next((module for module in modules if module.is_file()), None):
-        # A loose file's neighbours may be anything, so they are not published.
-        is_package = first.with_name("__init__.py").is_file()
-        others = sorted(first.parent.glob("*.js")) if is_package else []
-        yield from ((path.name, path.read_bytes()) for path in (first, *others))
+    if not (first := next((module for module in modules if module.is_file()), None)):
+        return {}
+    # A loose file's neighbours may be anything, so they are not published.
+    is_package = first.with_name("__init__.py").is_file()
+    beside = [path.name for path in first.parent.glob("*.js")] if is_package else []
+    return with_imports(first.name, beside, lambda name: read(first.with_name(name)))
 
 
 def describe_error(error: BaseException) -> str:

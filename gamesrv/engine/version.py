@@ -1,19 +1,22 @@
 """One version of one game, with all that it takes to play, replay and draw it anywhere."""
 
 import contextlib
+import functools
 import hashlib
 import importlib
 import os
-import stat
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import attrs
 import msgspec
 
+from gamesrv.engine.capture import is_hidden
 from gamesrv.engine.importer import Files, Importer, new_package, unload
+from gamesrv.engine.js_imports import with_imports
 from gamesrv.engine.rules import Rules, as_title, set_version
+from gamesrv.engine.unpacking import FolderCopy, hash_of, holds
 
 
 @attrs.frozen
@@ -22,7 +25,7 @@ class Contents:
 
     class_name: str
     files: Files
-    #: The drawing's modules by file name, the one to import first.
+    #: The drawing's modules by file name, the one to import first. Serve `Version.drawing`.
     drawing: dict[str, bytes]
     #: As the command `games` gives it, so that showing it runs none of its code.
     about: dict[str, Any]
@@ -32,17 +35,36 @@ class Contents:
     #: Where it was first loaded, and from where, if it opens data files by relative paths.
     folder: str = ""
     cwd: str | None = None
-    #: What it uses beyond its folder, perhaps by a path that counts from `__file__`.
+    #: What it uses that is not stored: its dotfiles, and what lies beyond its folder.
     outside: list[str] = attrs.Factory(list)
+    #: What it saw in its folder but did not read. A folder's name ends with a slash.
+    listed: list[str] = attrs.Factory(list)
 
     @property
     def name(self) -> str:
         """The same wherever the same files are. gamesrv's own games are not stored."""
         if not self.folder:
             return self.alias
-        data = msgspec.msgpack.encode((self.files, self.drawing), order="deterministic")
+        parts: list[object] = [self.files, self.drawing]
+        # A game that lists nothing keeps the name that it had before listings were stored.
+        if self.listed:
+            parts.append(self.listed)
+        data = msgspec.msgpack.encode(parts, order="deterministic")
         digest = hashlib.blake2b(data, digest_size=8).hexdigest()
         return f"{self.alias}+{digest}" if self.is_pinned else digest
+
+    @property
+    def parts(self) -> dict[str, dict[str, bytes]]:
+        """All the files that it holds, by kind and then by name. The kinds are stored."""
+        return {"source": self.files.sources, "data": self.files.data, "drawing": self.drawing}
+
+    def dotfiles(self) -> Iterator[Path]:
+        """Those that it uses and that are not stored, as they count from its folder."""
+        for path in map(Path, self.outside):
+            if path.is_relative_to(self.folder):
+                name = path.relative_to(self.folder)
+                if is_hidden(name.as_posix()):
+                    yield name
 
 
 class Version:
@@ -50,6 +72,7 @@ class Version:
         self.game, self.name, self.contents = game, name, contents
         self.package = new_package()
         self._rules: Rules | None = None
+        self._copy: FolderCopy | None = None
 
     @classmethod
     def decode(cls, game: str, name: str, stored: bytes) -> "Version":
@@ -78,6 +101,12 @@ class Version:
         defaults = {"title": as_title(self.game), "page_help": about["help"]}
         return defaults | about | {"version": self.name}
 
+    @functools.cached_property
+    def drawing(self) -> dict[str, bytes]:
+        """The modules that may be served. An earlier release also stored their neighbours."""
+        stored = self.contents.drawing
+        return with_imports(next(iter(stored)), stored, stored.__getitem__) if stored else {}
+
     @property
     def rules(self) -> Rules:
         """The first use runs its modules, which may raise anything."""
@@ -88,45 +117,64 @@ class Version:
         self._rules = rules
         return rules
 
+    def follow(self, newest: "Version") -> None:
+        """Moves to the newest version's folder, if the game's dotfiles have moved there."""
+        old, new = Path(self.contents.folder), Path(newest.contents.folder)
+        missing = (name for name in self.contents.dotfiles() if not _exists(old / name))
+        if not (newest.is_stored and any(_exists(new / name) for name in missing)):
+            return
+
+        def moved(path: str) -> str:
+            if Path(path).anchor != old.anchor:
+                return path
+            return os.path.normpath(new / os.path.relpath(path, old))
+
+        # Those beyond the folder may have moved with it, or stayed.
+        outside = [*self.contents.outside, *map(moved, self.contents.outside)]
+        cwd = self.contents.cwd and moved(self.contents.cwd)
+        self.contents = attrs.evolve(self.contents, folder=str(new), cwd=cwd, outside=outside)
+
     def _load(self) -> object:
         contents, origin = self.contents, Path(self.contents.folder)
         if not self.is_stored:
             return importlib.import_module(contents.files.module)
-        home = self._unpack(origin) if contents.files.needs_folder else origin
+        home = origin
         try:
             with contextlib.ExitStack() as stack:
-                if contents.cwd:
-                    (cwd := self._copy_of(Path(contents.cwd))).mkdir(parents=True, exist_ok=True)
-                    stack.enter_context(contextlib.chdir(cwd))
+                if contents.files.needs_folder:
+                    self._copy = self._unpack(origin)
+                    home = self._copy.place_of(origin)
+                    if contents.cwd:
+                        cwd = self._copy.add_folder(Path(contents.cwd))
+                        stack.enter_context(contextlib.chdir(cwd))
                 return Importer(self.package, contents.files, origin, home).load()
         except BaseException:
             unload(self.package)
             raise
 
-    def _unpack(self, origin: Path) -> Path:
-        """Data is opened and listed by path, so it has to be on disk. Processes share the copy."""
-        home, files = self._copy_of(origin), self.contents.files
-        for name, data in (files.sources | files.data).items():
-            path = home / name
-            if not (path.is_file() and path.read_bytes() == data):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=_private_folder(), delete=False) as whole:
-                    whole.write(data)
-                Path(whole.name).replace(path)
-        for target in map(Path, map(os.path.abspath, self.contents.outside)):
-            with contextlib.suppress(OSError):
-                (link := self._copy_of(target)).parent.mkdir(parents=True, exist_ok=True)
-                link.symlink_to(target)
-        return home
+    def _unpack(self, origin: Path) -> FolderCopy:
+        """Makes a copy of the game's folder, in which it finds what it found at first."""
+        # Each origin has its own copy, or one's files might be written through another's links.
+        digest = self.name.rpartition("+")[2]
+        copy = FolderCopy(f"{digest}-{hash_of(os.fsencode(origin))[:8]}")
+        stored = self.contents.files.sources | self.contents.files.data
+        for name, data in stored.items():
+            if not is_hidden(name):
+                # SQLite writes to a database that has a log, even for a game that only reads.
+                copy.add_file(origin / name, data, is_shared=f"{name}-wal" not in stored)
+            elif not (holds(origin / name, data) and copy.add_link(origin / name)):
+                # An earlier release stored dotfiles, and this one is to be had nowhere else.
+                copy.add_file(origin / name, data, is_shared=False)
+        for name in self.contents.listed:
+            if name.endswith("/"):
+                copy.add_folder(origin / name)
+            elif not copy.add_link(origin / name):
+                copy.add_file(origin / name, b"", is_shared=False)
+        for path in sorted(map(os.path.abspath, self.contents.outside)):
+            copy.add_link(Path(path))
+        return copy
 
-    def _copy_of(self, path: Path) -> Path:
-        return _private_folder().joinpath(self.name.rpartition("+")[2], *path.parts[1:])
 
-
-def _private_folder() -> Path:
-    # On Windows, which has no user ids, the temporary folder is the user's own.
-    user = os.getuid() if hasattr(os, "getuid") else 0
-    (folder := Path(tempfile.gettempdir(), f"gamesrv-versions-{user}")).mkdir(0o700, exist_ok=True)
-    if (found := folder.lstat()).st_uid != user or not stat.S_ISDIR(found.st_mode):
-        raise PermissionError(f"{folder} belongs to someone else; set TMPDIR to another folder")
-    return folder
+def _exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this gives False where a folder may not be entered."""
+    return os.path.exists(path)  # noqa: PTH110

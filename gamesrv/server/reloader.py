@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-from gamesrv.engine.loading import by_name, load_versions, paths_of
+from gamesrv.engine.loading import by_name, load_versions
 from gamesrv.engine.validation import BrokenGame
 from gamesrv.engine.version import Version
 
@@ -66,7 +66,11 @@ class Reloader:
 
 def _files(versions: Iterable[Version]) -> set[Path]:
     stored = (version.contents for version in versions if version.is_stored)
-    return {path for one in stored for path in paths_of(Path(one.folder), one.files)}
+    return {
+        Path(one.folder, name)
+        for one in stored
+        for name in (*one.files.sources, *one.files.data, *one.listed)
+    }
 
 
 def _stamps(files: set[Path]) -> _Stamps:

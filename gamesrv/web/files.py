@@ -77,6 +77,6 @@ class Files:
             case "", "games", game, version, *attempt, name if all(map(str.isdigit, attempt)):
                 if getattr(self._catalog.loaded.get(game), "name", None) != version:
                     request.spend("lookups")
-                drawing = (await self._catalog.get(game, version)).contents.drawing
+                drawing = (await self._catalog.get(game, version)).drawing
                 return self._drawn(name, drawing[name]) if name in drawing else None
         return None

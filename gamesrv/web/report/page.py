@@ -28,7 +28,7 @@ _LOG_LINES, _LOG_LETTERS = 12, 1500
 
 
 def save_page(version: Version, terms: Terms, left_out: Sequence[str], results: Results) -> None:
-    drawing = {f"game/{name}": source for name, source in version.contents.drawing.items()}
+    drawing = {f"game/{name}": source for name, source in version.drawing.items()}
     modules = import_map("report/main.js", lambda name: (_WEB / name).read_bytes())
     if first := next(iter(drawing), None):
         modules |= import_map(first, drawing.get)

@@ -1,0 +1,88 @@
+"""Finds the JavaScript modules that a drawing imports. No others are stored or served."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from urllib.parse import unquote
+
+_COMMENT = re.compile(rb"//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_STRING = re.compile(rb""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'""", re.DOTALL)
+#: From the start of a template, or the end of a substitution, to the next of either.
+_TEMPLATE_PART = re.compile(rb"[`}](?:\\.|\$(?!\{)|[^`\\$])*+(?:`|\$\{)", re.DOTALL)
+_REGEX = re.compile(rb"/(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\[\n])++/")
+_WORD_OR_SIGN = re.compile(rb"[\w$]+|\+\+|--|\S")
+_SPACE = re.compile(rb"\s*")
+#: After these, a slash begins a regular expression. After anything else, it divides.
+_BEFORE_REGEX = frozenset(
+    b"( [ { } , ; : ? = ! & | + - * % < > ~ ^ await case else in of return typeof yield".split()
+)
+#: The tokens that come just before the address of a module.
+_BEFORE_ADDRESS = ([b"from"], [b"import"], [b"import", b"("], [b"new", b"URL", b"("])
+
+
+def with_imports(
+    first: str, names: Collection[str], read: Callable[[str], bytes]
+) -> dict[str, bytes]:
+    """The module `first`, and then those among `names` that it imports, directly or not."""
+    modules = {first: read(first)}
+    others = set(names) - {first}
+    waiting = [first]
+    while waiting and others:
+        for address in _addresses(modules[waiting.pop()]):
+            for name in _meant_by(address, others):
+                others.remove(name)
+                modules[name] = read(name)
+                waiting.append(name)
+    return modules
+
+
+def _meant_by(address: str, names: Collection[str]) -> list[str]:
+    """An address such as "./level", which the drawing completes, means all that begin so."""
+    wanted = unquote(re.split("[?#]", address)[0]).removeprefix("./")
+    if wanted.endswith(".js"):
+        return [wanted] if wanted in names else []
+    is_beginning = address.startswith("./") and wanted.strip(".")
+    return sorted(name for name in names if is_beginning and name.startswith(wanted))
+
+
+def _addresses(source: bytes) -> Iterator[str]:
+    """What a module imports. Of an address that it computes, this gives the fixed beginning."""
+    before: list[bytes] = []
+    for token in _tokens(source):
+        is_text = token.startswith((b'"', b"'", b"`"))
+        if is_text and any(before[-len(lead) :] == lead for lead in _BEFORE_ADDRESS):
+            text = token[1:-2] if token.endswith(b"${") else token[1:-1]
+            yield text.decode(errors="replace")
+        before = [*before[-2:], token]
+
+
+def _tokens(source: bytes) -> Iterator[bytes]:
+    """A module's words, signs and literals, without its comments."""
+    #: For each brace that is open, whether it began a substitution in a template.
+    braces: list[bool] = []
+    last = b";"
+    at = _skip_space(source, 0)
+    while at < len(source):
+        if comment := _COMMENT.match(source, at):
+            at = _skip_space(source, comment.end())
+            continue
+        sign = source[at : at + 1]
+        pattern = _STRING
+        if sign == b"{":
+            braces.append(False)
+        elif sign == b"`" or (sign == b"}" and braces and braces.pop()):
+            pattern = _TEMPLATE_PART
+        elif sign == b"/" and (last in _BEFORE_REGEX or last.endswith(b"${")):
+            pattern = _REGEX
+        found = pattern.match(source, at) or _WORD_OR_SIGN.match(source, at)
+        assert found
+        last = found[0]
+        if last.endswith(b"${"):
+            braces.append(True)
+        yield last
+        at = _skip_space(source, found.end())
+
+
+def _skip_space(source: bytes, at: int) -> int:
+    space = _SPACE.match(source, at)
+    assert space
+    return space.end()
