@@ -1,12 +1,28 @@
+"""Worlds that could not come back, and which of them are worth trying again soon."""
+
+import sqlite3
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 import attrs
 
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.session import Session, Verb
 from gamesrv.server.worlds.verbs import Kill
+
+
+def may_pass(error: BaseException | None) -> bool:
+    """Whether a failure came from the machine, as when a disk is full, and not from the game."""
+    seen = []
+    # A game, or a library, may have raised an error of its own in its place.
+    while error and error not in seen:
+        if isinstance(error, OSError | MemoryError | sqlite3.OperationalError):
+            return True
+        seen.append(error)
+        error = error.__cause__ or error.__context__
+    return False
 
 
 @attrs.define
@@ -17,13 +33,20 @@ class KeptWorld:
     people: list[Identity]
     cause: str
     _delete: Callable[[int], None]
+    #: Starts the next try, if the failure may pass.
+    retry: Alarm | None
 
     @property
     def text(self) -> str:
+        when = "shortly" if self.retry else "when the server restarts"
         return (
             f"World {self.id} cannot be recovered just now: {self.cause}. "
-            "It is kept, and tried again when the server restarts"
+            f"It is kept, and tried again {when}"
         )
+
+    def stop_retrying(self) -> None:
+        if self.retry:
+            self.retry.cancel()
 
     async def do(self, session: Session, verb: Verb, /) -> None:
         if not (isinstance(verb, Kill) and verb.is_admin):

@@ -1,16 +1,18 @@
 """The worlds of this process: opens, finds and recovers them, and leads inputs to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import msgspec
 from twisted.internet.defer import Deferred
+from twisted.internet.task import Cooperator
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.engine.loading import describe_error
 from gamesrv.engine.rules import seats_of
 from gamesrv.engine.version import Version
+from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder, Tally
 from gamesrv.model.storage import StoredWorld
@@ -20,7 +22,7 @@ from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds import endings, phases
 from gamesrv.server.worlds.attendance import reserve, review, sleep, vacate
 from gamesrv.server.worlds.erased import Erased
-from gamesrv.server.worlds.kept import KeptWorld
+from gamesrv.server.worlds.kept import KeptWorld, may_pass
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
 from gamesrv.server.worlds.reloading import reload
@@ -32,6 +34,9 @@ from gamesrv.server.worlds.usage import Usage
 from gamesrv.server.worlds.verbs import Look
 from gamesrv.server.worlds.world import Hooks, World
 
+# A world whose failure may pass is tried again after as long as it has been kept, within these.
+_SOONEST_RETRY, _LATEST_RETRY = 1, 30
+
 
 class WorldRegistry:
     _log = Logger()
@@ -41,6 +46,8 @@ class WorldRegistry:
         self._catalog, self._journals, self._peers = services.catalog, services.journals, peers
         self.by_id: dict[int, World] = {}
         self.kept: dict[int, KeptWorld] = {}
+        #: Tries kept worlds again, a few milliseconds at a time, so that other matches go on.
+        self._retries = Cooperator(scheduler=partial(services.clock.callLater, 0))
         #: Whose inputs an outage has refused.
         self._turned_away: set[Session] = set()
         self._tally = Tally(
@@ -162,30 +169,61 @@ class WorldRegistry:
                     Failure.trap, CommandError
                 )
 
-    def recover(self, stored: StoredWorld) -> None:
+    def recover(self, stored: StoredWorld, waited: float = 0) -> None:
+        """Brings a stored world back, or else keeps it. It has been kept for `waited` seconds."""
         saved = None
         self.services.uptime.learn(stored.uptime)
         try:
             saved = msgspec.json.decode(stored.state, type=SavedWorld)
             world = restore(self.services, stored, saved, self._hooks)
         except BaseException as error:
+            self._keep(stored, saved, error, waited)
+            return
+        kept = self.kept.pop(stored.id, None)
+        if world.live:
+            # Nobody could move while it was kept, so that time does not count.
+            world.live.missed = max(0, world.live.missed - waited)
+        self._remember(world)
+        world.guard.run(seat_players, world, saved)
+        self.erased.take_out_of(world)
+        if kept:
+            self._log.info("World {id} has been recovered", id=world.id)
+            text = f"World {world.id} is back. To return to it, use: join {world.id}"
+            world.saver.call_back(kept.people, text)
+
+    def _keep(
+        self, stored: StoredWorld, saved: SavedWorld | None, error: BaseException, waited: float
+    ) -> None:
+        people = [seat.person for seat in (saved.seats if saved else ()) if seat.person]
+        cause = str(error) if isinstance(error, Unrecoverable) else "its game has failed"
+        retry = Alarm(self.services.clock) if may_pass(error) else None
+        kept = self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept, retry)
+        if retry:
+            seconds = min(max(waited, _SOONEST_RETRY), _LATEST_RETRY)
+            retry.set(seconds, self._retries.cooperate, self._retry(kept, stored, waited + seconds))
+        # The log has the first failure and any final one, but not each one between.
+        if not (waited and retry):
             self._log.warn(
                 "World {id} cannot be recovered, and is kept. Its game is {game}: {cause}",
                 id=stored.id,
                 game=saved.charter.game if saved else "unknown",
                 cause=describe_error(error),
             )
-            people = [seat.person for seat in (saved.seats if saved else ()) if seat.person]
-            cause = str(error) if isinstance(error, Unrecoverable) else "its game has failed"
-            self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept)
-        else:
-            self._remember(world)
-            world.guard.run(seat_players, world, saved)
-            self.erased.take_out_of(world)
+
+    def _retry(self, kept: KeptWorld, stored: StoredWorld, waited: float) -> Iterator[None]:
+        # While it waited for its turn, it may have been deleted, or become another node's.
+        if self.kept.get(kept.id) is kept and not self._committer.is_stopping:
+            self.recover(stored, waited)
+        yield
 
     def _delete_kept(self, id: int) -> None:
-        self.kept.pop(id, None)
+        if kept := self.kept.pop(id, None):
+            kept.stop_retrying()
         self._committer.discard(id)
+
+    def _stop_retries(self) -> None:
+        for kept in self.kept.values():
+            kept.stop_retrying()
 
     def offer(self, games: Mapping[str, Version]) -> None:
         """Bring every world under these, as `--reload` does."""
@@ -202,6 +240,7 @@ class WorldRegistry:
         self._committer.abandon()
         for world in list(self.by_id.values()):
             world.dissolve()
+        self._stop_retries()
         self.kept.clear()
         self._committer.begin_as(node)
 
@@ -209,12 +248,14 @@ class WorldRegistry:
         """The server is stopping."""
         self.sleepers.stop()
         self.erased.stop()
+        self._stop_retries()
         for world in list(self.by_id.values()):
             world.suspend()
 
     def _remember(self, world: World) -> None:
         if world.rules.by_correspondence:
             self.sleepers.use()
+            self._catalog.keep_loaded(world.version)
         self.by_id[world.id] = world
         self._tally.add(world.spec.holder, 1)
         self.erased.follow_worlds()

@@ -1,11 +1,12 @@
 """Wakes the worlds that sleep in the database, and counts uptime for as long as there are any."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from msgspec.json import decode
 from twisted.internet.defer import Deferred
 
+from gamesrv.engine.unsharing import unshare
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError
@@ -47,6 +48,21 @@ class Sleepers:
         if not self._is_used:
             self._is_used = True
             self._poll_now()
+
+    def load_ahead(self, versions: Iterable[tuple[str, str, bytes]]) -> None:
+        """Loads the older versions that sleeping worlds use, before anyone has to wait for that.
+
+        A thread could not do it later: a game's modules may change the working folder, or open
+        what only their own thread may use, such as an SQLite connection.
+        """
+        catalog = self._services.catalog
+        for game, name, stored in versions:
+            # One that fails is tried again, and reported, when a world of it wakes.
+            with suppress(BaseException):
+                version = catalog.revive(game, name, stored)
+                # This looks through all the game's constants, which can take as long as loading.
+                unshare(version.rules)
+                catalog.keep_loaded(version)
 
     def share(self) -> None:
         self._is_shared = True
