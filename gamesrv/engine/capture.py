@@ -51,7 +51,7 @@ class Capture(Importer):
         self.listed: list[str] = []
         #: The size of each file to be stored, and of one that was refused for its size.
         self.sizes: dict[Path, int] = {}
-        self._most_bytes = 0
+        self._bytes_left = 0
         #: Each use of a path, with the working folder if the path counted from there.
         self._uses: dict[tuple[Use, Path], str | None] = {}
         self._python_path: list[str] | None = None
@@ -86,7 +86,7 @@ class Capture(Importer):
 
         Raises TooLarge as soon as a file is opened that would take the game past `most_bytes`.
         """
-        self._most_bytes = most_bytes
+        self._bytes_left = most_bytes
         self._python_path = sys.path[:]
         try:
             with watching_files(self._note):
@@ -158,8 +158,11 @@ class Capture(Importer):
         return [self.locate(".".join(inside[: count + 1])) for count in range(len(inside))]
 
     def _count(self, path: Path) -> None:
-        self.sizes[path] = path.stat().st_size
-        if sum(self.sizes.values()) > self._most_bytes:
+        """Counts a file towards the game's size, once however often it is read."""
+        size = path.stat().st_size
+        self._bytes_left -= size - self.sizes.get(path, 0)
+        self.sizes[path] = size
+        if self._bytes_left < 0:
             raise TooLarge(path)
 
     def _note(self, use: Use, given: Path) -> None:

@@ -46,7 +46,7 @@ def watching_files(report: Report) -> Iterator[None]:
         return plain_stat(path, **options)
 
     # Python has no audit event for `os.stat`, on which `exists` and `is_file` are built.
-    os.stat = stat  # type: ignore[assignment]
+    os.stat = stat
     outer, _watched.report = getattr(_watched, "report", None), report
     try:
         yield
