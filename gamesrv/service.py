@@ -48,7 +48,7 @@ from gamesrv.store.nodes import (
     until_ousted,
 )
 from gamesrv.store.service import make_store, open_database
-from gamesrv.store.versions import keep_versions
+from gamesrv.store.versions import keep_versions, sleepers_versions
 from gamesrv.store.webhooks import SqlWebhooks
 from gamesrv.web.api import Api
 from gamesrv.web.files import Files
@@ -134,6 +134,7 @@ class GameService(Service):
             name, orders = cluster_name(db), read_orders(db)
             # Now, so that records of format 0001 outlast the next edit too.
             keep_versions(db, self._games.values())
+            older = sleepers_versions(db, self._games.values())
         self.server = server = Server(
             reactor,
             self._games,
@@ -156,6 +157,7 @@ class GameService(Service):
         self._parts.callback(watchdog.stop)
         if settings.reload:
             self._parts.callback(Reloader(reactor, self._loaded, server.worlds.offer).loop.stop)
+        server.worlds.sleepers.load_ahead(older)
         for world in stored:
             server.worlds.recover(world)
         self._keep_house(SqlArchive(database))

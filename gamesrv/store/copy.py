@@ -5,12 +5,12 @@ from contextlib import ExitStack
 import sqlalchemy as sa
 
 from gamesrv.store.engine import UnusableDatabase, existing, shown, sqlite_file, starting
-from gamesrv.store.schema import counters, metadata, nodes, versions
+from gamesrv.store.schema import counters, file_contents, metadata, nodes, version_files, versions
 from gamesrv.store.service import claim
 
 _ROWS_AT_ONCE = 200
 # A server that merely started has written to these.
-_BOOKKEEPING = (counters, nodes, versions)
+_BOOKKEEPING = (counters, nodes, versions, version_files, file_contents)
 
 
 def copy_database(source: sa.URL, target: sa.URL) -> dict[str, int]:

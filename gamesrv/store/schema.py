@@ -164,7 +164,7 @@ webhooks = sa.Table(
     sa.Column("due", sa.Double, nullable=False, index=True),
 )
 
-# Authors' games, each as `Version.encode` gives it.
+# Authors' games, each as `Version.encode` gives it, but with its `version_files` left empty.
 versions = sa.Table(
     "versions",
     metadata,
@@ -173,6 +173,26 @@ versions = sa.Table(
     sa.Column("alias", sa.Text, nullable=False),
     sa.Column("stored", sa.Double, nullable=False),
     sa.Column("contents", sa.LargeBinary, nullable=False),
+)
+
+# The files of each version. One that was stored before format 0004 has none here.
+version_files = sa.Table(
+    "version_files",
+    metadata,
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("version", sa.Text, primary_key=True),
+    # A key of `Contents.parts`.
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("hash", sa.Text, nullable=False, index=True),
+)
+
+# What those files hold, once for all the versions that have the same.
+file_contents = sa.Table(
+    "file_contents",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
 # A running match's entries up to its last checkpoint, kept for its record.

@@ -27,7 +27,7 @@ from gamesrv.store.moderation import read_orders
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.service import make_store
-from gamesrv.store.versions import keep_versions
+from gamesrv.store.versions import keep_versions, sleepers_versions
 from tests.server.clients import Client
 from tests.server.consistency import check_consistency
 
@@ -94,6 +94,7 @@ class ServerCase(SynchronousTestCase):
         with writing(self.engine) as db:
             node, stored = take_over(db)
             keep_versions(db, games.values())
+            older = sleepers_versions(db, games.values())
             orders = read_orders(db)
         self.server = Server(
             self.clock,
@@ -109,6 +110,7 @@ class ServerCase(SynchronousTestCase):
         self.server.moderator.enforce(orders)
         self.entrance = self.server.sessions, partial(Dispatcher, self.server)
         self.hub = UdpHub(self.server.sessions, self.server.worlds.play)
+        self.server.worlds.sleepers.load_ahead(older)
         for world in stored:
             self.server.worlds.recover(world)
         self.settle()

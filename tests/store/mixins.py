@@ -11,6 +11,7 @@ from twisted.internet.defer import execute
 
 from gamesrv.engine.loading import load_versions, plain_version
 from gamesrv.engine.record import Record
+from gamesrv.engine.version import Version
 from gamesrv.game.state import Player, Result
 from gamesrv.games.rps import Rps
 from gamesrv.model.identity import Identity
@@ -23,7 +24,9 @@ from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url, writi
 from gamesrv.store.journals import Fenced
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
+from gamesrv.store.schema import file_contents
 from gamesrv.store.service import make_store
+from gamesrv.store.versions import drop_version, find_version, keep_versions, list_versions
 from tests.server.harness import CHEAP_HASHER, PASSWORD
 
 RPS = plain_version(Rps)
@@ -203,6 +206,18 @@ class RecordsMixin(StoreMixin):
         self.assertEqual(
             self.get(self.journals.version("tictactoe", version.contents.alias)), stored
         )
+
+    def test_versions_share_their_files_until_the_last_is_dropped(self):
+        [one] = load_versions(str(Path(__file__).parents[2] / "scripts/examples/coins.py"))
+        other = Version(one.game, "other", one.contents)
+        with writing(self.engine) as db:
+            keep_versions(db, [one, other])
+            self.assertEqual(len(db.execute(file_contents.select()).all()), 2)
+            self.assertEqual(len({row.size for row in list_versions(db)}), 1)
+            drop_version(db, one.game, one.name)
+            self.assertEqual(find_version(db, one.game, "other"), ("other", one.encode()))
+            drop_version(db, one.game, "other")
+            self.assertEqual(db.execute(file_contents.select()).all(), [])
 
     def test_ratings_follow_places_and_the_ranking_is_paged(self):
         people = [self.register(f"p{n}") for n in range(22)]

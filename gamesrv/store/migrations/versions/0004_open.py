@@ -1,0 +1,28 @@
+"""Versions' files, stored once by their content."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    _add_version_files()
+
+
+def _add_version_files() -> None:
+    """The versions that are stored already keep their files in their own rows."""
+    op.create_table(
+        "version_files",
+        sa.Column("game", sa.Text(), primary_key=True),
+        sa.Column("version", sa.Text(), primary_key=True),
+        sa.Column("kind", sa.Text(), primary_key=True),
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("hash", sa.Text(), nullable=False, index=True),
+    )
+    op.create_table(
+        "file_contents",
+        sa.Column("hash", sa.Text(), primary_key=True),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
