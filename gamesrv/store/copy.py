@@ -13,12 +13,12 @@ from gamesrv.store.engine import (
     sqlite_file,
     starting,
 )
-from gamesrv.store.schema import counters, metadata, nodes, versions
+from gamesrv.store.schema import counters, file_contents, metadata, nodes, version_files, versions
 from gamesrv.store.service import claim
 
 _ROWS_AT_ONCE = 200
 # A server that merely started has written to these.
-_BOOKKEEPING = (counters, nodes, versions)
+_BOOKKEEPING = (counters, nodes, versions, version_files, file_contents)
 
 
 def copy_database(source: sa.URL, target: sa.URL) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""The use of tokens, and why an account last changed."""
+"""The use of tokens, why an account last changed, and the files that versions share."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,6 +10,7 @@ down_revision = "0003"
 def upgrade() -> None:
     _add_token_use()
     _add_unbanning()
+    _add_version_files()
 
 
 def _add_token_use() -> None:
@@ -19,3 +20,20 @@ def _add_token_use() -> None:
 
 def _add_unbanning() -> None:
     op.add_column("accounts", sa.Column("was_unbanned", sa.Boolean()))
+
+
+def _add_version_files() -> None:
+    """The versions that are stored already keep their files in their own rows."""
+    op.create_table(
+        "version_files",
+        sa.Column("game", sa.Text(), primary_key=True),
+        sa.Column("version", sa.Text(), primary_key=True),
+        sa.Column("kind", sa.Text(), primary_key=True),
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("hash", sa.Text(), nullable=False, index=True),
+    )
+    op.create_table(
+        "file_contents",
+        sa.Column("hash", sa.Text(), primary_key=True),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
