@@ -3,9 +3,11 @@
 import functools
 import hashlib
 import os
+import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, get_args
 
 import attrs
@@ -14,20 +16,30 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine import simulation
 from gamesrv.engine.bots import BotSchedule, think
-from gamesrv.engine.importer import split_name
+from gamesrv.engine.copying import has_own_pickling
+from gamesrv.engine.importer import Importer, split_name
 from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.outline import outline
-from gamesrv.engine.rules import Rules, parse_options, source_of
+from gamesrv.engine.pickling import Pickler
+from gamesrv.engine.rules import Rules, can_replay, parse_options, source_of, version_of
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.validation import check_declarations
-from gamesrv.game import Refused
+from gamesrv.game import Game, Refused
 from gamesrv.game.chance import Random
+from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Level, Parts, Player
 
 __all__ = ["Player", "Refused", "Simulation", "check_game"]
 
 _JUNK = ("", "0", "-1", "99", "1 1", "x", "up down", "²", "٣", "İ", "nan", "{}", "9" * 1000)
+_IMPURE = "the game uses a clock, `random` or state outside its fields"
+_NOT_ALL_STORED = "pickle does not store all of it, as when two arrays share their memory"
+_THE_REST = "its timers, chance, players or result"
+_UNORDERED = "the game depends on the order of a set, or on hash()"
+
+#: A short hash of each field of a game, and of the other parts of its match, by name.
+_Fingerprints = dict[str, str]
 
 _catalog = functools.cache(load_catalog)
 
@@ -40,6 +52,48 @@ class Simulation(simulation.Simulation):
     ) -> None:
         found = _named(rules) if isinstance(rules, str) else rules
         super().__init__(found, seed=seed, seated=seated, **options)
+
+    def __getstate__(self) -> dict[str, Any]:
+        stored = super().__getstate__()
+        if split_name(self.rules.__module__)[0]:
+            stored["rules"] = _LoadedGame(self.rules)
+        return stored
+
+
+@attrs.frozen
+class _LoadedGame:
+    """Is pickled in place of a game that gamesrv loaded, whose module no other process has."""
+
+    rules: Rules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self.rules
+        source = _loaded_from(rules)
+        return _find_game, (rules.__module__, source, rules.__name__, version_of(rules))
+
+
+def _loaded_from(rules: Rules) -> str:
+    """The file or the module that was named to load a game, on which its version depends."""
+    package: Any = sys.modules[split_name(rules.__module__)[0]]
+    importer: Importer = package.__spec__.loader_state
+    files = importer.files
+    return str(importer.origin / files.entry) if files.entry else f"{files.module}:{rules.__name__}"
+
+
+def _find_game(module: str, source: str, name: str, version: str) -> Rules:
+    rules: Rules | None = getattr(sys.modules.get(module), name, None)
+    # In another process, a module of that name may be another game's.
+    if rules and version_of(rules) == version:
+        return rules
+    return _load_again(source, name, version)
+
+
+@functools.cache
+def _load_again(source: str, name: str, version: str) -> Rules:
+    for rules in load_games(source):
+        if rules.__name__ == name and can_replay(rules, version):
+            return rules
+    raise pickle.UnpicklingError(f"The game in {source} has changed since this match was pickled")
 
 
 def _named(name: str) -> Rules:
@@ -60,6 +114,11 @@ class _Played:
     now: float
 
 
+def _played(sim: Simulation) -> _Played:
+    state, options = sim.match.state, msgspec.to_builtins(sim.match.game.options)
+    return _Played(options, state.random.seed, sim.players, sim.match.journal, state.now)
+
+
 def check_game(
     rules: Rules,
     *,
@@ -78,26 +137,24 @@ def check_game(
     if not isinstance(rules, type):
         raise TypeError("check_game takes a game's class")
     check_declarations(rules)
-    played, expected = [], []
+    sims, played, expected = [], [], []
     for number in range(matches):
         sim = Simulation(rules, seed=f"{seed}{number}", **options)
+        sims.append(sim)
         try:
             _play_at_random(sim, steps, each_step)
-            table, journal = sim.match.state, sim.match.journal
-            values = msgspec.to_builtins(sim.match.game.options)
-            played.append(_Played(values, table.random.seed, sim.players, journal, table.now))
-            expected.append(_fingerprint(sim.match))
-            _require(
-                _replay(rules, played[-1]) == expected[-1],
-                "A replay differs: the game uses a clock, `random`, or state outside its fields",
-            )
+            played.append(_played(sim))
+            expected.append(_fingerprints(sim.match))
+            if differing := _differing_parts(expected[-1], _replay(rules, played[-1])):
+                cause = _blame_pickling(sim, differing) or _IMPURE
+                raise AssertionError(f"A replay differs in {differing[0]}: {cause}")
         except Exception as error:
             error.add_note(f"With seed={seed}{number!s}, after: {sim.match.journal[-10:]}")
             raise
-    _require(
-        _replay_elsewhere(rules, played) == expected,
-        "A replay differs in another process: the game depends on the order of a set, or on hash()",
-    )
+    for sim, here, there in zip(sims, expected, _replay_elsewhere(rules, played), strict=True):
+        if differing := _differing_parts(here, there):
+            cause = _blame_pickling(sim, differing) or _UNORDERED
+            raise AssertionError(f"A replay in another process differs in {differing[0]}: {cause}")
 
 
 def _require(holds: bool, problem: str) -> None:
@@ -124,12 +181,7 @@ def _play_at_random(
         for entry in sim.match.journal[done:]:
             twin.apply(entry)
         twin.advance(sim.match.state.now)
-        _require(
-            (twin.game, twin.state) == (sim.game, sim.match.state)
-            or _state_of(twin) == _state_of(sim.match),
-            "A match restored from its snapshot goes on differently: the game uses a clock, "
-            "`random` or state outside its fields",
-        )
+        _require_twin_alike(sim, twin)
         _look(sim)
         sim.match.check_profiles()
         if each_step:
@@ -140,11 +192,63 @@ def _play_at_random(
 
 def _restore(sim: Simulation, snapshot: bytes) -> Match:
     twin = Match.restore(sim.rules, snapshot)
-    for name in attrs.fields_dict(sim.rules):
+    if name := _differing_field(sim.game, twin.game):
         was, now = getattr(sim.game, name, None), getattr(twin.game, name, None)
-        problem = f"A snapshot does not round-trip: {name} was {was!r}, and is {now!r}"
-        _require(was == now or outline(was) == outline(now), problem)
+        cause = _blame_pickling(sim, [name]) or f"{name} was {was!r}, and is {now!r}"
+        raise AssertionError(f"A snapshot does not round-trip: {cause}")
     return twin
+
+
+def _require_twin_alike(sim: Simulation, twin: Match) -> None:
+    """The twin was restored from a snapshot one step ago, and has taken the same step."""
+    name = _differing_field(sim.game, twin.game)
+    if not name and _are_alike(sim.match.state, twin.state):
+        return
+    # A replay uses no snapshot, so it tells whether the game or the storing is at fault.
+    if differing := _differing_parts(_fingerprints(sim.match), _replay(sim.rules, _played(sim))):
+        cause = _blame_pickling(sim, differing) or _IMPURE
+    else:
+        cause = (name and _blame_pickling(sim, [name])) or _NOT_ALL_STORED
+    where = name or _THE_REST
+    raise AssertionError(
+        f"A match restored from a snapshot goes on differently in {where}: {cause}"
+    )
+
+
+def _blame_pickling(sim: Simulation, names: Sequence[str]) -> str | None:
+    """The cause of a difference, if it is only in fields whose objects pickle themselves."""
+    causes = []
+    for name in names:
+        pickler = Pickler(sim.rules, sim.match.state)
+        pickler.dumps(getattr(sim.game, name, None))
+        if not (kind := next(filter(_pickles_itself, pickler.classes), None)):
+            return None
+        causes.append(f"{name} holds a {kind.__name__}, whose own pickling is not exact")
+    return causes[0]
+
+
+def _pickles_itself(cls: type) -> bool:
+    is_standard = cls.__module__.partition(".")[0] in sys.stdlib_module_names
+    return has_own_pickling(cls) and not is_standard and not issubclass(cls, Game)
+
+
+def _names_of_state(game: Game) -> list[str]:
+    return [*attrs.fields_dict(type(game)), *game._own_values()]
+
+
+def _differing_field(one: Game, other: Game) -> str | None:
+    for name in _names_of_state(one):
+        if not _are_alike(getattr(one, name, None), getattr(other, name, None)):
+            return name
+    return None
+
+
+def _are_alike(one: object, other: object) -> bool:
+    # An array's `==` gives another array, and that of a list of arrays raises.
+    with suppress(Exception):
+        if (one == other) is True:
+            return True
+    return outline(one) == outline(other)
 
 
 def _step(sim: Simulation, chance: Random, steps: int) -> None:
@@ -189,10 +293,10 @@ def _look(sim: Simulation) -> None:
     for seat in (*sim.game.present, None):
         view = sim.match.view(seat, parts)
         _require(
-            not parts or view == encode(sim.game.view(seat)),
+            not parts or view == to_json(sim.game.view(seat)),
             "A shared part depends on more than its argument, or view() looks into one",
         )
-    encode(sim.game.frame())
+    to_json(sim.game.frame())
     _require_unchanged(sim, before, "view() or frame() changed the game's state")
     for seat in sim.game.present:
         sim.hearers(seat)
@@ -203,9 +307,21 @@ def _state_of(match: Match) -> object:
     return outline((match.game, match.game._own_values(), match.state))
 
 
-def _fingerprint(match: Match) -> str:
-    views = outline([match.game.view(seat) for seat in (*match.game.present, None)])
-    return hashlib.blake2b(repr((_state_of(match), views)).encode(), digest_size=8).hexdigest()
+def _fingerprints(match: Match) -> _Fingerprints:
+    game = match.game
+    parts = {name: getattr(game, name, None) for name in _names_of_state(game)}
+    parts[_THE_REST] = match.state
+    parts["its views"] = [game.view(seat) for seat in (*game.present, None)]
+    return {
+        name: hashlib.blake2b(repr(outline(part)).encode(), digest_size=8).hexdigest()
+        for name, part in parts.items()
+    }
+
+
+def _differing_parts(live: _Fingerprints, replayed: _Fingerprints | None) -> list[str]:
+    if replayed is None:
+        return ["which inputs it refuses"]
+    return [name for name in live if live[name] != replayed.get(name)]
 
 
 def _require_unchanged(sim: Simulation, snapshot: bytes, problem: str) -> None:
@@ -220,18 +336,19 @@ def _require_unchanged(sim: Simulation, snapshot: bytes, problem: str) -> None:
     _require(_state_of(sim.match) == _state_of(before), problem)
 
 
-def _replay(rules: Rules, played: _Played) -> str:
+def _replay(rules: Rules, played: _Played) -> _Fingerprints | None:
+    """None if an input is refused this time."""
     match = Match.begin(rules, parse_options(rules, played.options), played.seed, played.players)
     try:
         for entry in played.journal:
             match.apply(entry)
     except Refused:
-        return "refused"
+        return None
     match.advance(played.now)
-    return _fingerprint(match)
+    return _fingerprints(match)
 
 
-def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[str]:
+def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[_Fingerprints | None]:
     is_in_package = "." in rules.__module__ and not split_name(rules.__module__)[0]
     source = f"{rules.__module__}:{rules.__name__}" if is_in_package else str(source_of(rules))
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
@@ -242,7 +359,7 @@ def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[str]:
         env={**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)},
     )
     _require(not child.returncode, f"A replay failed in another process:\n{child.stderr.decode()}")
-    return decode(child.stdout.splitlines()[-1], type=list[str])
+    return decode(child.stdout.splitlines()[-1], type=list[_Fingerprints | None])
 
 
 def _replay_from_stdin(source: str, name: str) -> None:

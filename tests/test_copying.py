@@ -7,17 +7,25 @@ import datetime
 import enum
 import fractions
 import functools
+import pickle
 import random
 import re
+import subprocess
+import sys
+import tempfile
+import threading
 import typing
+from pathlib import Path
 
 import attrs
 import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine.loading import load_games
 from gamesrv.engine.outline import outline
 from gamesrv.game import Game, Random
 from gamesrv.testing import Simulation
+from tests.authors.case import counter
 
 
 class Suit(enum.Enum):
@@ -36,6 +44,18 @@ class Kind:
 class Room:
     def __init__(self, game):
         self.game, self.doors = game, set()
+
+
+@attrs.define
+class Guarded:
+    lock: object = attrs.Factory(threading.Lock)
+
+    def __reduce__(self):
+        return Guarded, ()
+
+
+def pickled(sim):
+    return pickle.loads(pickle.dumps(sim))
 
 
 KING, NOTHING, UP = Kind("king"), object(), (0, 1)
@@ -80,7 +100,7 @@ class CopyTests(SynchronousTestCase):
 
     def test_each_bundled_game_goes_on_alike_and_apart(self):
         for name in "rps", "snake", "board", "puyo":
-            for duplicate in Simulation.copy, copy.deepcopy:
+            for duplicate in Simulation.copy, copy.deepcopy, pickled:
                 play_on(sim := Simulation(name, players=2), 2)
                 before, other = all_of(sim), duplicate(sim)
                 self.assertEqual(all_of(other), before)
@@ -162,6 +182,53 @@ class CopyTests(SynchronousTestCase):
         _, new = self.copied(make)
         new.turn = 7
         self.assertEqual((new.kept[0]["x"], new.kept[1](), new.kept[2]()), (7, 7, 7))
+
+    def test_a_class_that_says_how_it_is_stored_is_copied_that_way(self):
+        old, new = self.copied(lambda _: Guarded())
+        self.assertIsNot(new.kept.lock, old.kept.lock)
+
+    def test_a_pickled_simulation_keeps_lambdas_timers_and_lists_on_the_class(self):
+        sim = Simulation(Keeper)
+        game = sim.game
+        game.kept = lambda: game.turn
+        sim.play(0, "a")
+        other = pickled(sim)
+        other.game.turn = 7
+        self.assertEqual((other.game.kept(), sim.game.kept()), (7, 0))
+        for one in sim, other:
+            one.advance(5)
+            one.play(0, "b")
+            one.leave(1)
+        self.assertEqual((other.record(), other.events(0)), (sim.record(), sim.events(0)))
+        other.restart("")
+        self.assertEqual(other.view(0), [])
+
+    def test_a_loaded_game_plays_on_in_another_process_unless_it_has_changed(self):
+        self.addCleanup((folder := tempfile.TemporaryDirectory()).cleanup)
+        (path := Path(folder.name, "demo.py")).write_text(counter(3))
+        sim = Simulation(*load_games(str(path)))
+        sim.play(0, "x")
+        code = "import pickle, sys; sim = pickle.load(sys.stdin.buffer)\n"
+        code += "sim.play(0, 'x'); print(sim.view(0))"
+
+        def elsewhere():
+            command = [sys.executable, "-c", code]
+            return subprocess.run(command, input=pickle.dumps(sim), capture_output=True)
+
+        self.assertEqual(elsewhere().stdout.strip(), b"6")
+        path.write_text(counter(100))
+        self.assertIs(pickled(sim).rules, sim.rules)
+        self.assertIn(b"has changed since this match was pickled", elsewhere().stderr)
+
+    def test_so_does_one_that_was_loaded_as_a_module(self):
+        sim = Simulation(*load_games("scripts.examples.tictactoe"))
+        sim.play(0, "5")
+        code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).view(0)['board'][4])"
+        root = Path(__file__).parent.parent
+        shown = subprocess.check_output(
+            [sys.executable, "-c", code], input=pickle.dumps(sim), cwd=root
+        )
+        self.assertEqual(shown.strip(), b"X")
 
     def test_a_game_by_name(self):
         self.assertIs(Simulation(" Board").rules, Simulation("board").rules)

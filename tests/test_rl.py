@@ -173,6 +173,15 @@ class EnvironmentTests(SynchronousTestCase):
         self.assertEqual([one.simulation.view(0)["move"] for one in (env, other)], [None, "up"])
         self.assertEqual(rewards(pickle.loads(pickle.dumps(env)), 3, 2), [-1, 1])
 
+    def test_a_pickled_episode_plays_on(self):
+        (env := snake_env(walls=0)).reset(seed=1)
+        env.step(0)
+        other = pickle.loads(pickle.dumps(env))
+        for one in env, other:
+            one.step(0)
+        self.assertEqual(other.simulation.view(0), env.simulation.view(0))
+        self.assertEqual(len(other.simulation.match.journal), 2)
+
     def test_a_space_of_ones_own(self):
         env = Environment(TicTacToe, CELLS, lambda view: 1, space=spaces.Discrete(2))
         env.reset()

@@ -92,6 +92,34 @@ class Forgets(Sound):
         self.value = Forgetful([1])
 
 
+class Physics:
+    """Like a physics library's space, it pickles where things are but not all that moves them."""
+
+    def __init__(self):
+        self.place, self.push = 0, 0
+
+    def __getstate__(self):
+        return {"place": self.place}
+
+    def __setstate__(self, state):
+        self.place, self.push = state["place"], 0
+
+
+@attrs.define
+class Pushes(Sound):
+    space: Physics = attrs.Factory(Physics)
+
+    def go(self):
+        self.space.push += 1
+        self.space.place += self.space.push
+
+
+@attrs.define
+class PushesAtRandom(Pushes):
+    def go(self):
+        self.space.place = self.value = random.random()
+
+
 @attrs.define
 class StoresAGenerator(Sound):
     def go(self):
@@ -158,6 +186,12 @@ class CheckGameTests(SynchronousTestCase):
 
     def test_a_snapshot_that_does_not_round_trip(self):
         self.assert_caught(Forgets, "does not round-trip: value was")
+
+    def test_an_object_whose_own_pickling_loses_something(self):
+        self.assert_caught(Pushes, "space holds a Physics, whose own pickling is not exact")
+
+    def test_such_an_object_is_not_blamed_for_the_games_fault(self):
+        self.assert_caught(PushesAtRandom, "in value: the game uses a clock, `random`")
 
     def test_a_value_that_cannot_be_stored(self):
         error = self.assertRaises(CannotKeep, check_game, StoresAGenerator)

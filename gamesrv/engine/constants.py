@@ -5,7 +5,10 @@ import functools
 import hashlib
 import io
 import pickle
+import re
 import sys
+from array import array
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -14,8 +17,18 @@ import attrs
 
 from gamesrv.engine.outline import outline
 from gamesrv.engine.rules import Rules, once_per_game, own_modules
+from gamesrv.game import Game
 
 _DEPTH, _MOST_MEMBERS = 3, 10_000
+# Python 3.11 has these in the name of a lambda, and later ones do not.
+_COMPREHENSION = re.compile(r"<(list|set|dict)comp>\.")
+
+
+class StandIn:
+    """Takes the place of a value on a game's class, so that each match can have its own."""
+
+    def __init__(self, original: object) -> None:
+        self.original = original
 
 
 class Constant:
@@ -24,6 +37,8 @@ class Constant:
         self.value, self.path = value, path
         #: A game may compare such a one by `is`, so no copy would do. Any other is copied.
         self.is_unique = type(value).__hash__ is not None
+        #: Whether only variables on a game's class, such as `bag = Bag()`, lead to it.
+        self.is_in_class_variable = True
         slots = getattr(value, "__slots__", ())
         fields = () if isinstance(value, type) else getattr(value, "__dict__", slots)
         # An attribute that appears later is a cache.
@@ -34,17 +49,26 @@ class Constant:
     def has_changed(self) -> bool:
         return self._checksum() != self._first
 
-    @functools.cached_property
+    @property
     def mark(self) -> bytes:
         """Tells it from its neighbours, whose order may differ in another process or version."""
+        return self.marks[0]
+
+    @functools.cached_property
+    def marks(self) -> list[bytes]:
+        """Its mark on any Python, and then the one that older snapshots have from this Python."""
         with suppress(Exception):
             kind = self.value if isinstance(self.value, type) else type(self.value)
             described = repr((kind.__qualname__, outline(self._contents())))
-            return hashlib.blake2b(described.encode(), digest_size=8).digest()
-        return b""
+            texts = _COMPREHENSION.sub("", described), described
+            return [hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts]
+        return [b""]
 
     def _contents(self) -> object:
         if isinstance(self.value, list | tuple | dict | set):
+            return self.value
+        if type(self.value).__hash__ is None and not self._fields:
+            # An array or a deque has no attributes to go by.
             return self.value
         return [getattr(self.value, name, None) for name in self._fields]
 
@@ -61,13 +85,25 @@ def constants_of(rules: Rules) -> dict[int, Constant]:
     found: dict[int, Constant] = {}
     for module in own_modules(rules):
         for name, top in list(vars(module).items()):
+            is_game = isinstance(top, type) and top in rules.__mro__
             for path, value in _within(top, (module.__name__, name)) if name[:2] != "__" else ():
                 if id(value) not in found and _is_shared(value):
                     found[id(value)] = Constant(value, path)
+                is_variable = is_game and len(path) > 2 and is_variable_name(path[2])
+                if id(value) in found and not is_variable:
+                    found[id(value)].is_in_class_variable = False
     return found
 
 
+def is_variable_name(name: str) -> bool:
+    """Whether a value under this name on a game's class is state, rather than a constant."""
+    return not (hasattr(Game, name) or name.isupper() or name.startswith("__"))
+
+
 def _within(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    if isinstance(value, StandIn):
+        # Another game that inherits from the same class has been loaded before this one.
+        value = value.original
     yield path, value
     if isinstance(value, type):
         members = {key: one for key, one in vars(value).items() if key[:1] != "_"}
@@ -89,5 +125,5 @@ def _is_shared(value: Any) -> bool:
         )
     kind = type(value)
     is_theirs = attrs.has(kind) or kind.__module__.partition(".")[0] not in sys.stdlib_module_names
-    is_container = isinstance(value, list | dict | set)
+    is_container = isinstance(value, list | dict | set | deque | bytearray | array)
     return (kind is object or is_container or is_theirs) and not isinstance(value, enum.Enum)

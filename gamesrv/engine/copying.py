@@ -1,20 +1,33 @@
-"""A deep copy of a running match, several times as quick as `copy.deepcopy`.
+"""The one way in which a game's state is copied, for a new match or for looking ahead.
 
-Unlike that, it also follows closures, and keeps the slots that tie a game to its match.
+Unlike `copy.deepcopy`, it follows closures, so that a copied lambda sees the copied game, and it
+keeps the slots that tie a game to its match. It is also several times as quick.
 """
 
 import copyreg
 import enum
 import functools
+import weakref
 from collections.abc import Callable, Mapping
-from types import CellType, FunctionType, MemberDescriptorType, MethodType, NoneType
+from types import (
+    CellType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    NoneType,
+)
 from typing import Any, TypeVar
 
 import attrs
 
+from gamesrv.game import Game
+
 T = TypeVar("T")
 
 _UNCHANGING = frozenset({NoneType, bool, int, float, str, bytes, range, type})
+_NEVER_COPIED = type, enum.Enum, ModuleType, CodeType, property, weakref.ref
 
 
 class Copier:
@@ -57,7 +70,7 @@ class Copier:
 
     def _function(self, value: FunctionType) -> FunctionType:
         """Such as the lambda of a defaultdict, which may refer to the game."""
-        holds = value.__closure__ or value.__defaults__ or value.__kwdefaults__
+        holds = value.__closure__ or value.__defaults__ or value.__kwdefaults__ or vars(value)
         if not holds or "<" not in value.__qualname__:
             return value
         cells = self.copy(value.__closure__)
@@ -66,11 +79,17 @@ class Copier:
         )
         new.__defaults__ = self.copy(value.__defaults__)
         new.__kwdefaults__ = self.copy(value.__kwdefaults__)
+        new.__dict__ = self.copy(vars(value))
         return new  # type: ignore[no-any-return]
 
     def _cell(self, value: CellType) -> CellType:
         new = self._made[id(value)] = CellType()
-        new.cell_contents = self.copy(value.cell_contents)
+        try:
+            contents = value.cell_contents
+        except ValueError:
+            # The variable has no value yet.
+            return new
+        new.cell_contents = self.copy(contents)
         return new
 
     def _attributes(self, value: Any, slots: list[MemberDescriptorType]) -> Any:
@@ -91,7 +110,7 @@ class Copier:
         parts = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(parts, str):
             return value
-        make, args, state, items, pairs = (*parts, None, None, None)[:5]
+        make, args, state, items, pairs, set_state = (*parts, None, None, None, None)[:6]
         new = make(*map(self.copy, args))
         if self._made.setdefault(id(value), new) is not new:
             return self._made[id(value)]
@@ -100,7 +119,7 @@ class Copier:
         for key, item in pairs or ():
             new[self.copy(key)] = self.copy(item)
         if state is not None:
-            _set_state(new, self.copy(state))
+            (set_state or _set_state)(new, self.copy(state))
         return new
 
 
@@ -129,10 +148,21 @@ _WAYS: dict[type, Callable[[Copier, Any], Any]] = {
 def _way_to_copy(cls: Any) -> Callable[[Copier, Any], Any]:
     if cls in _WAYS:
         return _WAYS[cls]
-    if issubclass(cls, type | enum.Enum):
+    if issubclass(cls, _NEVER_COPIED):
         return lambda _, value: value
-    if attrs.has(cls) and cls.__new__ is object.__new__:
+    is_plain = attrs.has(cls) and cls.__new__ is object.__new__ and not has_own_pickling(cls)
+    if is_plain or issubclass(cls, Game):
         members = (one for base in cls.__mro__ for one in vars(base).values())
         slots = [one for one in members if isinstance(one, MemberDescriptorType)]
         return lambda copier, value: copier._attributes(value, slots)
     return Copier._reduced
+
+
+def has_own_pickling(cls: type) -> bool:
+    """Whether a class's author has said how it is stored, perhaps to leave a cache out."""
+    for name in "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__":
+        method = getattr(cls, name, None)
+        # Those that attrs writes have names of their own.
+        if isinstance(method, FunctionType) and method.__name__ == name:
+            return True
+    return False

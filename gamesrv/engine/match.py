@@ -4,7 +4,6 @@ Live play, replays, recovery and tests all run that function through `Match`. Ti
 follow from match time, so the journal holds only what came from outside, and when.
 """
 
-import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -17,9 +16,10 @@ from gamesrv.engine import snapshot
 from gamesrv.engine.importer import is_bundled
 from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
-from gamesrv.engine.unsharing import unshare
+from gamesrv.engine.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
+from gamesrv.game.encoding import without_numpy
 from gamesrv.game.state import MatchState, News, Parts, Player, sendable
 from gamesrv.game.teams import teams_by_seat
 
@@ -71,24 +71,38 @@ class Match:
     @classmethod
     def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
         state = MatchState([_seated(rules, player) for player in players], Random(seed))
-        is_ours = is_bundled(rules.__module__)
-        per_match = [] if is_ours else unshare(rules)
-        match = cls(rules(options=options if is_ours else copy.deepcopy(options)), state)
-        for name in per_match:
-            getattr(match.game, name)
-        match.game.start()
-        for seat in match.game.present:
-            match.game.joined(seat)
-        match.game.show()
-        if not is_ours:
-            news, match = match.news(), cls(snapshot.unshared(match.game, state), state)
-            match.game._sit(state, news)
+        if is_bundled(rules.__module__):
+            match = cls(rules(options=options), state)
+            match._start()
+            return match
+        unshare(rules)
+        match = cls(rules(options=own_copy(rules, options)), state)._with_class_variables()
+        match._start()
+        if snapshot.holds_shared_values(match.game, match.state):
+            return own_copy(rules, match)
         return match
+
+    def _start(self) -> None:
+        self.game.start()
+        for seat in self.game.present:
+            self.game.joined(seat)
+        self.game.show()
+
+    def _with_class_variables(self) -> Self:
+        """This match or a copy, with its own value of each variable on its game's class."""
+        rules = type(self.game)
+        for name in unshare(rules):
+            getattr(self.game, name)
+        return own_copy(rules, self) if has_class_objects(rules) else self
 
     @classmethod
     def restore(cls, rules: Rules, data: bytes) -> Self:
-        unshare(rules)
-        return cls(*snapshot.load(rules, data))
+        names = unshare(rules)
+        match = cls(*snapshot.load(rules, data))
+        # An older snapshot lacks the large variables, which all matches shared then.
+        if match.game._own_values().keys() >= set(names):
+            return match
+        return match._with_class_variables()
 
     def snapshot(self) -> bytes:
         """One that is known to come back."""
@@ -300,7 +314,7 @@ class Match:
         """The other seats that hear this one's chat, or None for everyone."""
         if (given := self.game.heard_by(seat)) is None:
             return None
-        seats = set(given)
+        seats = set(map(without_numpy, given))
         if not all(type(one) is int and 0 <= one < len(self.state.players) for one in seats):
             raise ValueError("heard_by() must return seats of this match, or None for everyone")
         return [one for one in self.game.present if one in seats and one != seat]

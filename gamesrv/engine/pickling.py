@@ -8,12 +8,14 @@ import enum
 import io
 import pickle
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from gamesrv.engine.constants import Constant, constants_of
 from gamesrv.engine.importer import split_name
+from gamesrv.engine.local_functions import Place, functions_of
+from gamesrv.engine.numbered_functions import READINGS, DoesNotFit, Reading
 from gamesrv.engine.rules import Rules
 from gamesrv.game.state import MatchState
 
@@ -67,7 +69,9 @@ class Pickler(pickle.Pickler):
             return _reference, ("method", value.__self__, value.__name__)
         if isinstance(value, FunctionType) and "<" in value.__qualname__:
             self.functions.append(value)
-            return _reference, local_function(value)
+            return _reduce_function(value)
+        if isinstance(value, CellType):
+            return _reduce_cell(value)
         if isinstance(value, enum.Enum) and not isinstance(value, enum.Flag):
             return _reference, ("member", type(value), value.name)
         if isinstance(value, type | FunctionType | BuiltinFunctionType):
@@ -78,9 +82,45 @@ class Pickler(pickle.Pickler):
         return NotImplemented
 
 
+def _reduce_function(function: FunctionType) -> tuple[Any, ...]:
+    """For a lambda or a local function, such as the factory of a defaultdict."""
+    attributes = {"__defaults__": function.__defaults__, "__kwdefaults__": function.__kwdefaults__}
+    key = "local function", *_whereabouts(function), function.__closure__
+    return _reference, key, (vars(function) or None, attributes)
+
+
+def _reduce_cell(cell: CellType) -> tuple[Any, ...]:
+    """A closure's variable is filled once it exists, since it may lead back to its function."""
+    try:
+        return _reference, ("cell",), (None, {"cell_contents": cell.cell_contents})
+    except ValueError:
+        # The variable has no value yet.
+        return _reference, ("cell",)
+
+
+def _whereabouts(function: FunctionType) -> tuple[str, str, int]:
+    """Its module's name, and its place there."""
+    module = function.__globals__["__name__"]
+    place = functions_of(sys.modules[module]).place_of(function.__code__)
+    return module, place.path, place.number
+
+
+def loads(rules: Rules, state: MatchState, data: bytes) -> Any:
+    """Only a snapshot with numbered functions can take more than one reading."""
+    for reading in READINGS[:-1]:
+        with suppress(DoesNotFit):
+            return Unpickler(rules, state, data, reading).load()
+    return Unpickler(rules, state, data, READINGS[-1]).load()
+
+
 class Unpickler(pickle.Unpickler):
-    def __init__(self, rules: Rules, state: MatchState, data: bytes) -> None:
+    def __init__(
+        self, rules: Rules, state: MatchState, data: bytes, reading: Reading = READINGS[0]
+    ) -> None:
         super().__init__(io.BytesIO(data))
+        self._reading = reading
+        #: A state may hold one lambda's code many times, and reading it walks the whole source.
+        self._numbered: dict[object, CodeType] = {}
         self._constants = constants_of(rules).values()
         self._places: dict[tuple[Any, ...], Constant] = {}
         self._package, self._shared = split_name(rules.__module__)[0], shared_with(state)
@@ -102,20 +142,41 @@ class Unpickler(pickle.Unpickler):
                 return owner[name]
             case "method", (owner, name):
                 return MethodType(getattr(owner, name).__func__, owner)
-            case "function", (module, name, number, defaults, keywords, cells):
-                code = _codes(found := self._module(module), name)[number]
-                function = FunctionType(code, vars(found), None, defaults, (*map(CellType, cells),))
-                function.__kwdefaults__ = keywords
-                return function
+            case "cell", ():
+                return CellType()
+            case "local function", (module, path, number, closure):
+                code = self._code_at(module, path, number)
+                return FunctionType(code, vars(self._module(module)), closure=closure)
+            case "function", _:
+                return self._numbered_function(*key)
+
+    def counterpart(self, function: FunctionType) -> CodeType:
+        """The code that this version has in the place of another version's function."""
+        return self._code_at(*_whereabouts(function))
+
+    def _code_at(self, module: str, path: str, number: int) -> CodeType:
+        return functions_of(self._module(module)).code_at(Place(path, number))
+
+    def _numbered_function(
+        self, module: str, name: str, number: int, defaults: Any, keywords: Any, values: list[Any]
+    ) -> FunctionType:
+        found = self._module(module)
+        stored = name, number, len(defaults or ()), len(values)
+        if (module, stored) not in self._numbered:
+            self._numbered[module, stored] = self._reading.code(functions_of(found), *stored)
+        code = self._numbered[module, stored]
+        function = FunctionType(code, vars(found), None, defaults, tuple(map(CellType, values)))
+        function.__kwdefaults__ = keywords
+        return function
 
     def constant(self, path: tuple[Any, ...], mark: bytes) -> Constant:
         """The one that is alike, in the same place if there are several; or else what is there."""
         if not self._places:
             self._places = {one.path: one for one in self._constants}
         there = self._places.get((self._own(path[0]), *path[1:]))
-        if there and there.mark == mark:
+        if there and mark in there.marks:
             return there
-        if not (found := next((one for one in self._constants if one.mark == mark), there)):
+        if not (found := next((one for one in self._constants if mark in one.marks), there)):
             raise pickle.UnpicklingError(f"the game no longer has {path[1]}")
         return found
 
@@ -132,24 +193,3 @@ class Unpickler(pickle.Unpickler):
 def shared_with(state: MatchState) -> list[object]:
     """What a game may refer to, but does not own."""
     return [state.random, *state.players]
-
-
-def local_function(function: FunctionType) -> tuple[Any, ...]:
-    """Such as the lambda of a defaultdict. It is found again by its place in its module."""
-    code, module = function.__code__, function.__globals__["__name__"]
-    number = _codes(sys.modules[module], code.co_qualname).index(code)
-    cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    defaults = function.__defaults__, function.__kwdefaults__
-    return "function", module, code.co_qualname, number, *defaults, cells
-
-
-def _codes(module: Any, name: str) -> list[CodeType]:
-    if "__gamesrv_code__" not in vars(module):
-        module.__gamesrv_code__ = list(_nested(module.__loader__.get_code(module.__name__)))
-    return [code for code in module.__gamesrv_code__ if code.co_qualname == name]
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from (inner, *_nested(inner))

@@ -10,6 +10,7 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
+from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Player, Result, sendable
 
 GAME_FAILED = "the game failed"
@@ -53,7 +54,7 @@ class Record:
     def of(cls, match: Match, players: list[Player], *, has_summary: bool = True) -> "Record":
         """Of a finished match that began with these players. Raises if it could not be stored."""
         rules, state = type(match.game), match.state
-        summary = sendable(encode(match.game.summary() if has_summary else None), "A summary")
+        summary = sendable(to_json(match.game.summary() if has_summary else None), "A summary")
         result, _ = decode(
             sendable(encode((state.result, state.without_profiles().players)), "A result"),
             type=tuple[Result, list[Player]],

@@ -16,17 +16,18 @@ import msgspec
 from gamesrv.engine.importer import modules_of, split_name
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused
+from gamesrv.game.declarations import as_title as as_title
 
 Rules = type[Game]
 T = TypeVar("T")
 
 
 def name_of(rules: Rules) -> str:
-    # A subclass of a game is another game, so neither this nor the version is inherited.
-    return str(vars(rules).get("name") or rules.__name__).casefold()
+    return str(rules.name).casefold()
 
 
 def pin_of(rules: Rules) -> str:
+    # A subclass of a game is another game, so the version is not inherited.
     return str(vars(rules).get("version") or "")
 
 
@@ -82,22 +83,12 @@ def sources_of(rules: Rules) -> list[Path]:
     return [source_of(cls) for cls in rules.__mro__ if issubclass(cls, Game) and cls is not Game]
 
 
-def as_title(name: str) -> str:
-    return " ".join(re.split(r"[_-]+|(?<=[a-z])(?=[A-Z0-9])", name)).strip().capitalize() or name
-
-
-def title_of(rules: Rules) -> str:
-    own = vars(rules)
-    return str(own.get("display_name") or as_title(str(own.get("name") or rules.__name__)))
-
-
 def help_of(rules: Rules) -> str:
     return inspect.cleandoc(rules.__doc__ or name_of(rules))
 
 
 def page_help_of(rules: Rules) -> str:
-    # Like the docstring, it is not inherited.
-    return inspect.cleandoc(vars(rules).get("page_help", "")).strip() or help_of(rules)
+    return inspect.cleandoc(rules.page_help).strip() or help_of(rules)
 
 
 def seats_of(rules: Rules) -> range:
@@ -120,6 +111,16 @@ def has_bot(rules: Rules) -> bool:
     return bool(rules.controls) or overrides(rules, "moves") or overrides(rules, "draw_screen")
 
 
+def why_no_bot(rules: Rules) -> str:
+    """What to say of a game for which `has_bot` is false."""
+    if overrides(rules, "bot"):
+        return (
+            f"The game {name_of(rules)} has a bot that is never asked to move, "
+            "because it has no controls, moves() or draw_screen()"
+        )
+    return f"The game {name_of(rules)} has no bot"
+
+
 def options_type(rules: Rules) -> type[Options]:
     return typing.cast(type[Options], attrs.fields(attrs.resolve_types(rules)).options.type)
 
@@ -132,7 +133,7 @@ def default_options(rules: Rules) -> dict[str, Any]:
 def describe_game(rules: Rules) -> dict[str, Any]:
     return {
         "name": name_of(rules),
-        "title": title_of(rules),
+        "title": rules.display_name,
         "summary": help_of(rules).partition("\n")[0],
         "help": help_of(rules),
         "page_help": page_help_of(rules),

@@ -6,23 +6,18 @@ from typing import Any, Self
 from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
-from gamesrv.engine.constants import constants_of
-from gamesrv.engine.copying import Copier
 from gamesrv.engine.match import Match
 from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
 from gamesrv.engine.record import Record
-from gamesrv.engine.rules import Rules, once_per_game, parse_options, seats_for
+from gamesrv.engine.rules import Rules, options_type, parse_options, seats_for
+from gamesrv.engine.snapshot import MOST_MEGABYTES, CannotKeep
+from gamesrv.engine.unsharing import own_copy, too_large_variables
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Event, Level, Player, Result
 
 #: A function from a view to an input, or to None to wait.
 Strategy = Callable[[Any], str | None]
-
-
-@once_per_game
-def _unique_constants(rules: Rules) -> dict[int, object]:
-    return {id: one for id, one in constants_of(rules).items() if one.is_unique}
 
 
 def _as_stored(rules: Rules, player: Player) -> Player:
@@ -46,6 +41,9 @@ class Simulation:
     def __init__(
         self, rules: Rules, *, seed: str = "", seated: Sequence[Player] = (), **options: Any
     ) -> None:
+        for name in too_large_variables(rules):
+            advice = "if it never changes, write its name in capitals"
+            raise CannotKeep(name, f"with it, the state is over {MOST_MEGABYTES} MB; {advice}")
         parsed = parse_options(rules, {"players": len(seated), **options} if seated else options)
         self.rules = rules
         players = seated or [
@@ -68,10 +66,27 @@ class Simulation:
         self._collect()
         # Entries and events never change, so the past is shared rather than walked.
         past = {id(one): one[:] for one in (self.match.journal, self._events)}
-        return Copier(_unique_constants(self.rules), past).copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(own_copy(self.rules, vars(self), past))
+        return other
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle, which cannot store a game by itself. The match goes as its snapshot."""
+        self._collect()
+        stored = dict(vars(self))
+        stored["match"] = self.match.snapshot(), self.match.journal
+        stored["_options"] = encode(self._options)
+        return stored
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored)
+        snapshot, journal = stored["match"]
+        self.match = Match.restore(self.rules, snapshot)
+        self.match.journal = journal
+        self._options = decode(stored["_options"], type=options_type(self.rules))
 
     @property
     def game(self) -> Any:

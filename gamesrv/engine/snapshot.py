@@ -13,9 +13,8 @@ import msgspec
 from msgspec.json import decode, encode
 
 from gamesrv.engine.importer import is_bundled, split_name
-from gamesrv.engine.pickling import Pickler, Unpickler, local_function, shared_with
+from gamesrv.engine.pickling import Pickler, Unpickler, loads
 from gamesrv.engine.rules import Rules
-from gamesrv.engine.unsharing import own_copy
 from gamesrv.game import Game
 from gamesrv.game.state import MatchState
 
@@ -43,7 +42,7 @@ def load(rules: Rules, snapshot: bytes) -> tuple[Game, MatchState]:
     raw, state = decode(snapshot, type=tuple[msgspec.Raw, MatchState])
     if memoryview(raw)[0] == ord("{"):
         return _load_typed(rules, raw), state
-    game, own_values, args, *profiles = Unpickler(rules, state, decode(raw, type=bytes)).load()
+    game, own_values, args, *profiles = loads(rules, state, decode(raw, type=bytes))
     game._own_values().update(own_values)
     for player, profile in zip(state.players, profiles, strict=False):
         player.profile = profile
@@ -62,17 +61,10 @@ def verified(game: Game, state: MatchState) -> bytes:
     return snapshot
 
 
-def unshared(game: Game, state: MatchState) -> Game:
-    """The game, or a copy if it holds a list or the like of its module's, as `self.deck = DECK`."""
+def holds_shared_values(game: Game, state: MatchState) -> bool:
+    """Whether the state holds a list or the like of its module's, as after `self.deck = DECK`."""
     _, pickler = _pickle(game, state)
-    if all(constant.is_unique for constant in pickler.constants):
-        return game
-    whole = game, game._own_values(), _profiles(game, state)
-    copy, values, profiles = own_copy(type(game), whole, *shared_with(state))
-    for player, profile in zip(state.players, profiles, strict=False):
-        player.profile = profile
-    copy._own_values().update(values)
-    return copy
+    return not all(constant.is_unique for constant in pickler.constants)
 
 
 def misfits(game: Game, state: MatchState, rules: Rules) -> Iterator[str]:
@@ -89,7 +81,7 @@ def misfits(game: Game, state: MatchState, rules: Rules) -> Iterator[str]:
         if old.is_unique and new.constant(old.path, old.mark).mark != old.mark:
             yield str(old.path[1])
     for function in pickler.functions:
-        codes = function.__code__, new.resolve(*local_function(function)).__code__
+        codes = function.__code__, new.counterpart(function)
         if len({(code.co_code, code.co_consts, code.co_names) for code in codes}) > 1:
             yield function.__qualname__
 
@@ -102,7 +94,7 @@ def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
     except Exception as error:
         raise CannotKeep(_culprit(game, state), error) from error
     if len(data) > MOST_MEGABYTES * 2**20:
-        raise CannotKeep("", f"it is over {MOST_MEGABYTES} MB")
+        raise _too_large(game, state)
     return data, pickler
 
 
@@ -119,17 +111,28 @@ def _load_typed(rules: Rules, raw: msgspec.Raw) -> Game:
     return decode(raw, type=rules)
 
 
+def _parts(game: Game, state: MatchState) -> dict[str, object]:
+    """All that is stored, by the names under which an author knows it."""
+    fields = {name: getattr(game, name, None) for name in attrs.fields_dict(type(game))}
+    timers = {f"the timer for {timer.method}": timer.args for timer in state.timers}
+    return fields | game._own_values() | timers | {"a profile": _profiles(game, state)}
+
+
 def _culprit(game: Game, state: MatchState) -> str:
     rules = type(game)
-    fields = {name: getattr(game, name, None) for name in attrs.fields_dict(rules)}
-    timers = {f"the timer for {timer.method}": timer.args for timer in state.timers}
-    profiles = {"a profile": _profiles(game, state)}
-    for name, value in (fields | game._own_values() | timers | profiles).items():
+    for name, value in _parts(game, state).items():
         try:
-            Unpickler(rules, state, Pickler(rules, state).dumps(value)).load()
+            loads(rules, state, Pickler(rules, state).dumps(value))
         except Exception:
             return name
     return ""
+
+
+def _too_large(game: Game, state: MatchState) -> CannotKeep:
+    """Names the largest part of a state."""
+    parts = _parts(game, state)
+    largest = max(parts, key=lambda name: len(Pickler(type(game), state).dumps(parts[name])))
+    return CannotKeep(largest, f"with it, the state is over {MOST_MEGABYTES} MB")
 
 
 def _shape(cls: type) -> set[str]:

@@ -1,45 +1,64 @@
 """Gives each match its own copy of what Python would let all matches share."""
 
-import copy
 import functools
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import attrs
 
-from gamesrv.engine.constants import constants_of
+from gamesrv.engine import snapshot
+from gamesrv.engine.constants import StandIn, constants_of, is_variable_name
+from gamesrv.engine.copying import Copier
 from gamesrv.engine.pickling import Pickler
 from gamesrv.engine.rules import Rules, once_per_game, own_modules
 from gamesrv.game import Game
 
 T = TypeVar("T")
 
-# A larger value on the class is taken for a table that the game only reads.
-_MOST_BYTES = 64 * 1024
 
-
-def own_copy(rules: Rules, value: T, *kept: object) -> T:
-    """A deep one, but for the game's unique constants and for what is to be `kept`."""
-    return copy.deepcopy(value, _unique(rules) | {id(one): one for one in kept})
+def own_copy(rules: Rules, value: T, made: dict[int, Any] | None = None) -> T:
+    """A deep copy, but for the game's unique constants. `made` has any ready copies, by `id`."""
+    return Copier(_unique_constants(rules), made or {}).copy(value)
 
 
 @once_per_game
-def _unique(rules: Rules) -> dict[int, Any]:
-    return {id: one.value for id, one in constants_of(rules).items() if one.is_unique}
+def _unique_constants(rules: Rules) -> dict[int, object]:
+    return {id: one for id, one in constants_of(rules).items() if one.is_unique}
 
 
-class _PerMatch:
+@once_per_game
+def _hashable_constants(rules: Rules) -> dict[int, object]:
+    """The unique constants, and the objects in variables on the game's class."""
+    constants = constants_of(rules).items()
+    return {id: one for id, one in constants if type(one.value).__hash__ is not None}
+
+
+def has_class_objects(rules: Rules) -> bool:
+    """Whether variables on the game's class hold objects that can change, as `bag = Bag()` does."""
+    return len(_hashable_constants(rules)) > len(_unique_constants(rules))
+
+
+def _first_value(rules: Rules, value: T) -> T:
+    """What one match or instance gets for a default, or for a variable on its class.
+
+    Several of these may hold the same object of the class's, and must go on doing so. Such objects
+    are therefore not copied here, but afterwards with the match as a whole.
+    """
+    return Copier(_hashable_constants(rules), {}).copy(value)
+
+
+class _PerMatch(StandIn):
     """Takes the place of `hand = []` on a game's class."""
 
-    def __init__(self, name: str, first: object) -> None:
-        self._name, self._first = name, first
+    def __init__(self, name: str, original: object) -> None:
+        super().__init__(original)
+        self._name = name
 
     def __get__(self, game: Game | None, owner: type) -> object:
         if game is None:
-            return self._first
+            return self.original
         if self._name not in (values := game._own_values()):
-            values[self._name] = own_copy(type(game), self._first)
+            values[self._name] = _first_value(type(game), self.original)
         return values[self._name]
 
     def __set__(self, game: Game, value: object) -> None:
@@ -53,15 +72,67 @@ def unshare(rules: Rules) -> list[str]:
     constants_of(rules)
     for cls in own_classes(rules):
         if "__gamesrv_copies__" not in vars(cls):
-            _copy_defaults(cls, functools.partial(own_copy, rules))
-    modules = {module.__name__ for module in own_modules(rules)}
-    for cls in (cls for cls in rules.__mro__ if cls.__module__ in modules):
-        for name, value in list(vars(cls).items()):
-            is_variable = not (hasattr(Game, name) or name.isupper() or name.startswith("__"))
-            if is_variable and _is_small_state(rules, value):
-                setattr(cls, name, _PerMatch(name, value))
+            _copy_defaults(cls, functools.partial(_first_value, rules))
+    for cls, name, value in _sort_out(rules).per_match:
+        setattr(cls, name, _PerMatch(name, value))
     members = (member for cls in rules.__mro__ for member in vars(cls).items())
     return [name for name, value in members if isinstance(value, _PerMatch)]
+
+
+def too_large_variables(rules: Rules) -> list[str]:
+    """The variables on a game's class that no match could store. They are left as they are.
+
+    Such a game is refused when it is loaded, but the database may hold matches of one.
+    """
+    unshare(rules)
+    return _sort_out(rules).too_large
+
+
+@attrs.frozen
+class _Variables:
+    #: Each with the class that holds it, and its name there.
+    per_match: list[tuple[type, str, object]]
+    too_large: list[str]
+
+
+@once_per_game
+def _sort_out(rules: Rules) -> _Variables:
+    """Decides which values on a game's class each match gets a copy of.
+
+    The objects within those values stop being unique constants.
+    """
+    modules = {module.__name__ for module in own_modules(rules)}
+    variables = [
+        (cls, name, value)
+        for cls in rules.__mro__
+        if cls.__module__ in modules
+        for name, value in vars(cls).items()
+        if is_variable_name(name) and _can_change(value) and not hasattr(value, "__get__")
+    ]
+    objects = [
+        one
+        for one in constants_of(rules).values()
+        if one.is_unique and one.is_in_class_variable and _can_change(one.value)
+    ]
+    for one in objects:
+        one.is_unique = False
+    found = _Variables([], [])
+    # What cannot be stored, such as a logger, stays shared with all that it holds.
+    shared = set()
+    room = snapshot.MOST_MEGABYTES * 2**20
+    for cls, name, value in variables:
+        size = _stored_size(rules, value)
+        if size is None:
+            shared.add(name)
+        elif size > room:
+            shared.add(name)
+            found.too_large.append(name)
+        else:
+            room -= size
+            found.per_match.append((cls, name, value))
+    for one in objects:
+        one.is_unique = one.path[2] in shared
+    return found
 
 
 def own_classes(rules: Rules) -> list[type]:
@@ -88,16 +159,17 @@ def empty_containers(cls: type) -> list[str]:
 def _can_change(value: object) -> bool:
     if isinstance(value, tuple):
         return any(map(_can_change, value))
-    is_plain_object = hasattr(value, "__dict__") and type(value).__hash__ is object.__hash__
+    has_attributes = hasattr(value, "__dict__") or bool(getattr(value, "__slots__", ()))
+    is_plain_object = has_attributes and type(value).__hash__ is object.__hash__
     return type(value).__hash__ is None or (is_plain_object and not callable(value))
 
 
-def _is_small_state(rules: Rules, value: object) -> bool:
-    # What cannot be stored, such as a logger, stays as it is.
-    with suppress(Exception):
-        is_value = _can_change(value) and not hasattr(value, "__get__")
-        return is_value and len(Pickler(rules).dumps(value)) <= _MOST_BYTES
-    return False
+def _stored_size(rules: Rules, value: object) -> int | None:
+    """In bytes, or None if the value cannot be stored."""
+    try:
+        return len(Pickler(rules).dumps(value))
+    except Exception:
+        return None
 
 
 def _copy_defaults(cls: Any, copy_of: Callable[[Any], Any]) -> None:

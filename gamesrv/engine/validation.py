@@ -10,10 +10,10 @@ import typing
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 import attrs
-from msgspec.json import decode, encode
+from msgspec.json import decode
 
 from gamesrv.engine.pickling import is_admitted
 from gamesrv.engine.profiles import dump_profile, load_profile
@@ -31,6 +31,7 @@ from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.snapshot import CannotKeep
 from gamesrv.engine.unsharing import empty_containers, own_classes, unshare
 from gamesrv.game import Control, Game, Options
+from gamesrv.game.encoding import to_json
 
 _VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
 #: A game calls these, so one of its own by such a name is an accident.
@@ -177,7 +178,7 @@ def _assignment_mistakes(rules: Rules) -> Iterator[tuple[int, str]]:
     for node in (node for method in methods for node in ast.walk(method)):
         match node:
             case ast.Attribute(ast.Name("self"), name, ast.Store()):
-                is_property = inspect.isdatadescriptor(getattr(rules, name, None))
+                is_property = inspect.isdatadescriptor(inspect.getattr_static(rules, name, None))
                 if not is_property and name not in attrs.fields_dict(rules):
                     advice = f"declare it with a type and a default, as in `{name}: int = 0`"
                     yield first + node.lineno - 1, f"{name} would not be stored; {advice}"
@@ -206,7 +207,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         for seat in match.game.present:
             match.hearers(seat)
         member = "frame"
-        encode(match.game.frame())
+        to_json(match.game.frame())
     except CannotKeep as error:
         yield error.field, str(error)
     except (KeyboardInterrupt, GeneratorExit):
@@ -223,7 +224,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
 
 def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
     for name, member in vars(Game).items():
-        if name.startswith("_") or not inspect.isroutine(member):
+        if name.startswith("_") or not isinstance(member, FunctionType | classmethod):
             continue
         ours, theirs = inspect.signature(getattr(Game, name)), getattr(rules, name)
         if inspect.getattr_static(rules, name) is member:

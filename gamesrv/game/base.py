@@ -8,12 +8,14 @@ can be replayed, and recovered after a crash, from its seed and its inputs.
 import copyreg
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, ClassVar, SupportsFloat
+from typing import Annotated, Any, ClassVar, SupportsFloat, cast
 
 import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
+from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
+from gamesrv.game.encoding import to_json, without_numpy
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
 from gamesrv.game.state import (
@@ -34,7 +36,6 @@ from gamesrv.protocol import events
 _SHORTEST_TIMER = 0.001
 # Beyond it, JSON's readers lose digits.
 _HIGHEST_SCORE = 2**53
-_encode = msgspec.json.Encoder().encode
 
 
 class Refused(Exception):
@@ -77,7 +78,7 @@ class _InMatch:
     def _encoded_view(self, seat: int | None, parts: Parts) -> bytes:
         self._encoded_parts = parts
         try:
-            return _encode(self.view(seat))  # type: ignore[attr-defined]
+            return to_json(self.view(seat))  # type: ignore[attr-defined]
         except (TypeError, AttributeError) as error:
             if "msgspec.Raw" in str(error):
                 error.add_note(
@@ -132,7 +133,7 @@ class Game(_InMatch):
     #: Each seat's team, repeated as far as needed: ("Red", "Blue") alternates.
     seat_teams: ClassVar[Sequence[str]] = ()
     #: The default of `players=`. By default, the fewest seats.
-    default_players: ClassVar[int | None] = None
+    default_players: ClassVar[int | None] = cast(int, FewestSeats())
     #: Whether people may join a running match, up to the most seats.
     drop_in: ClassVar[bool] = False
     #: The seconds that a dropped connection keeps its seat. By default, the server's setting.
@@ -160,6 +161,11 @@ class Game(_InMatch):
     options: Options
     #: Count it up as turns pass, and a program's late move is refused rather than misapplied.
     turn: int = 0
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        fill_in_names(cls)
+        take_options_by_keyword(cls)
 
     # What a game overrides, where it needs to.
 
@@ -315,8 +321,9 @@ class Game(_InMatch):
         """Tell everyone, or some seats, of something. Programs get the data; people, the text."""
         if event in events.NAMES:
             raise ValueError(f"The event name {event!r} is the server's own")
+        to = without_numpy(to)
         seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
-        json = sendable(msgspec.json.encode({"event": event, **data, "text": text}), "An event")
+        json = sendable(to_json({"event": event, **data, "text": text}), "An event")
         self._untold().events.append(Event(json, str(text), seats))
 
     def show(self, *seats: int | None) -> None:
@@ -330,7 +337,11 @@ class Game(_InMatch):
         self._untold().ejected.append(seat)
 
     def post_score(self, seat: int, points: float) -> None:
-        """Offer a score to the game's table, which keeps each person's highest."""
+        """Offer a score to the game's table, which keeps each person's highest.
+
+        A score is a number from -2**53 to 2**53, beyond which a float loses whole numbers. Anything
+        else raises ValueError, so a game whose scores grow without end must cap them.
+        """
         if seat not in range(len(self.players)):
             raise ValueError(f"post_score() takes a seat of this match first, not {seat!r}")
         if not (isinstance(points, SupportsFloat) and abs(points) <= _HIGHEST_SCORE):
@@ -357,14 +368,14 @@ class Game(_InMatch):
             if winners and winners not in self.seat_teams:
                 raise ValueError(f"finish() takes seats, or a team's name, not {winners!r}")
             winners = [seat for seat, team in enumerate(teams) if team == winners]
-        won = sorted(set(winners))
+        won = sorted(set(map(without_numpy, winners)))
         if places is None:
             places = [2 if won and seat not in won else 1 for seat in seats]
         elif len(set(places)) > 1:
             won = [seat for seat, place in enumerate(places) if place == min(places)]
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
-        result = Result(won, list(places), reason)
+        result = Result(won, list(map(without_numpy, places)), without_numpy(reason))
         result = for_teams(result, teams, self.present) if teams else result
         self._match_state.result = self.result or result
         self._match_state.timers = ()

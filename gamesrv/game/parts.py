@@ -8,11 +8,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from gamesrv.game.base import Game
+from gamesrv.game.encoding import to_json
 
 G = TypeVar("G", bound=Game)
 K = TypeVar("K", bound=Hashable)
-
-_encode = msgspec.json.Encoder().encode
 
 
 def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
@@ -33,7 +32,7 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
         if (encoded := parts.get(method)) is None:
             encoded = parts[method] = {}
         if (found := encoded.get(key)) is None:
-            found = encoded[key] = msgspec.Raw(_encode(method(game, key)))
+            found = encoded[key] = msgspec.Raw(to_json(method(game, key)))
         return found
 
     return part

@@ -2,7 +2,12 @@
 
 import os
 
+from gamesrv.engine.loading import load_games, load_versions
+from gamesrv.engine.match import Match
 from gamesrv.engine.validation import BrokenGame
+from gamesrv.engine.version import Version
+from gamesrv.game import Options, Player
+from gamesrv.testing import Simulation
 from tests.authors.case import AuthorCase, counter, game
 
 TOP = """
@@ -24,6 +29,19 @@ TOP = """
     class Kind:
         name: str
     KING, NOTHING = Kind("king"), object()
+    def tally():
+        count = 0
+        def add():
+            nonlocal count
+            count += 1
+        return add, lambda: count
+    def numbering():
+        numbers = collections.defaultdict(lambda: len(numbers))
+        return numbers
+    def recursive():
+        def factorial(n): return n * factorial(n - 1) if n else 1
+        factorial.note = "kept"
+        return factorial
 """
 #: What is kept, and what is then asked of it.
 VALUES = [
@@ -39,6 +57,10 @@ VALUES = [
     ("[KING, NOTHING]", "value[0] is KING, value[1] is NOTHING"),
     ("self.players[0], self.random", "value[0] is self.players[0], value[1] is self.random"),
     ("self.turn_for", "value.__self__ is self"),
+    ("tally()", "-value[1]() + (value[0]() or value[1]()) == 1"),
+    ("numbering()", "value['a'], value['b'], value.default_factory() == 2"),
+    ("recursive()", "value(4), value.note"),
+    ("[lambda n=n, *, m=2: n * m for n in (1, 2)], lambda: 5", "value[0][1](), value[1]()"),
 ]
 
 
@@ -111,6 +133,136 @@ class StateTests(AuthorCase):
             self.assertEqual(self.play("new", player=player), [["new"]] * 5)
         self.restart_twice(source)
         self.assertEqual(self.play(), [["new"]] * 5)
+
+    def assert_each_match_has_its_own(self, body, top, after_one, after_two):
+        """Two matches get one input each. After a restart, the second gets another."""
+        self.serve(source := self.put("a.py", game(body, top)))
+        for player in self.bob, self.ann:
+            self.begin("demo", player)
+            self.assertEqual(self.play("x", player=player), after_one)
+        self.restart_twice(source)
+        self.assertEqual(self.play("y"), after_two)
+
+    def test_lambdas_and_timers_see_their_own_match_once_it_is_copied(self):
+        body = """
+            deck: list = []
+            level: int = 1
+            prices: dict = {}
+            def start(self):
+                self.deck = DECK
+                self.prices = collections.defaultdict(lambda: self.level * 10)
+                self.after(99, self.play, self.deck)
+            def play(self, seat, text):
+                self.level += 1
+                self.prices[text]
+            def view(self, seat):
+                return self.prices, self._match_state.timers[0].args[0] is self.deck
+        """
+        top = "import collections\nDECK = [1, 2]"
+        self.assert_each_match_has_its_own(body, top, [{"x": 20}, True], [{"x": 20, "y": 30}, True])
+
+    def test_a_default_that_holds_a_closure(self):
+        body = """
+            pair: list = list(tally())
+            def play(self, seat, text): self.pair[0]()
+            def view(self, seat): return self.pair[1]()
+        """
+        self.assert_each_match_has_its_own(body, TOP, 1, 2)
+
+    def test_a_deque_of_the_module_is_copied_like_a_list(self):
+        body = """
+            line: object = None
+            def start(self): self.line = LINE
+            def play(self, seat, text): self.line.append(text)
+            def view(self, seat): return list(self.line)
+        """
+        top = "import collections\nLINE = collections.deque()"
+        self.assert_each_match_has_its_own(body, top, ["x"], ["x", "y"])
+
+    def test_a_large_variable_on_the_class(self):
+        body = """
+            board = [[0] * 190 for _ in range(190)]
+            def play(self, seat, text): self.board[5][5] += 1
+            def view(self, seat): return self.board[5][5]
+        """
+        self.assert_each_match_has_its_own(body, "", 1, 2)
+
+    def test_a_variable_on_the_class_may_be_assigned(self):
+        body = """
+            hand = []
+            def play(self, seat, text): self.hand = [*self.hand, text]
+            def view(self, seat): return self.hand
+        """
+        self.assert_each_match_has_its_own(body, "", ["x"], ["x", "y"])
+
+    def test_objects_on_the_class_stay_the_same_as_each_other(self):
+        top = """
+            class Room:
+                visits = 0
+            @attrs.define(eq=False)
+            class Purse:
+                coins: int = 0
+            OUTSIDE = Room()
+        """
+        body = """
+            hall = Room()
+            rooms = [[hall, Room(), OUTSIDE]]
+            here: Room = hall
+            purse: Purse = Purse()
+            def play(self, seat, text):
+                self.hall.visits += 1
+                self.rooms[0][1].visits += 1
+                self.purse.coins += 1
+            def view(self, seat):
+                hall, yard, outside = self.rooms[0]
+                are_same = hall is self.hall is self.here and outside is OUTSIDE
+                return hall.visits, yard.visits, self.purse.coins, are_same
+        """
+        self.assert_each_match_has_its_own(body, top, [1, 1, 1, True], [2, 2, 2, True])
+
+    def test_an_object_on_the_class_that_cannot_be_stored_stays_shared(self):
+        top = """
+            import threading
+            class Cache:
+                def __init__(self): self.lock = threading.Lock()
+        """
+        body = """
+            cache = Cache()
+            def play(self, seat, text): pass
+            def view(self, seat): return self.cache is Demo.cache
+        """
+        self.assert_each_match_has_its_own(body, top, True, True)
+
+    def test_a_variable_that_is_too_large_is_named_with_its_cure(self):
+        source = self.put("a.py", game("words = ['a' * 2**24]"))
+        error = self.assertRaises(BrokenGame, self.serve, source)
+        self.assertRegex(str(error), "line 7: words cannot be stored: .* 16 MB; .* capitals")
+        self.serve(self.put("a.py", game("WORDS = ['a' * 2**24]")))
+
+    def test_a_stored_version_with_such_a_variable_still_plays(self):
+        [version] = load_versions(self.put("a.py", game("words = ['a']")))
+        version.contents.files.sources["a.py"] = game("words = ['a' * 2**24]").encode()
+        rules = Version.decode("demo", version.name, version.encode()).rules
+        match = Match.begin(rules, Options(players=1), "", [Player("ann")])
+        self.assertIs(Match.restore(rules, match.snapshot()).game.words, rules.words)
+
+    def test_a_snapshot_from_when_a_large_variable_was_shared(self):
+        [rules] = load_games(self.put("a.py", game("cells = [Cell()]", "class Cell: mark = ''")))
+        match = Simulation(rules).match
+        match.game._own_values().clear()
+        one, other = (Match.restore(rules, match.snapshot()) for _ in range(2))
+        one.game.cells[0].mark = "x"
+        self.assertEqual(other.game.cells[0].mark, "")
+        self.assertEqual(Match.restore(rules, one.snapshot()).game.cells[0].mark, "x")
+
+    def test_a_lambda_moves_to_newer_code_unless_it_has_changed(self):
+        def rules(answer, top):
+            body = f"kept: object = None\ndef start(self): self.kept = lambda: {answer}"
+            return load_games(self.put("a.py", game(body, top)))[0]
+
+        match = Simulation(rules(1, "")).match
+        self.assertEqual(match.upgraded(rules(1, "\n\nNEW = lambda: 0")).game.kept(), 1)
+        self.assertRaisesRegex(ValueError, "<lambda> has changed", match.upgraded, rules(2, ""))
 
     def test_what_plays_well_as_plain_python_plays_the_same(self):
         top = """
@@ -194,6 +346,43 @@ class StateTests(AuthorCase):
     def test_a_changed_object_of_the_module_is_named(self):
         top = "class Spot:\n    def __init__(self): self.x = 0\nSTART = Spot()"
         self.assert_named("self.kept = START; START.x += 1", "all matches share START", top)
+
+
+class DeclarationTests(AuthorCase):
+    def test_a_game_reads_the_defaults_of_what_it_does_not_declare(self):
+        body = """
+            def view(self, seat):
+                return self.name, self.display_name, self.page_help, self.default_players
+        """
+        source = game(body, name="TicTac", seats="range(1, 3)")
+        source += "@attrs.define\nclass Named(TicTac):\n    name = 'big_tac'\n"
+        source += "@attrs.define\nclass Heir(Named):\n    'Its help.'\n    seats = 2\n"
+        self.serve(self.put("a.py", source))
+        self.begin("tictac", self.ann)
+        self.assertEqual(self.play(), ["tictac", "Tic tac", "tictac", 1])
+        self.ann.do("leave")
+        self.begin("big_tac", self.ann)
+        self.assertEqual(self.play(), ["big_tac", "Big tac", "big_tac", 1])
+        self.ann.do("leave")
+        self.begin("heir", self.ann, self.bob)
+        self.assertEqual(self.play(), ["heir", "Heir", "Its help.", 2])
+
+    def test_a_subclass_of_a_game_has_options_of_its_own(self):
+        top = "@attrs.frozen(kw_only=True)\nclass Steps(Options):\n    step: int = 2"
+        source = counter("self.options.step", top, name="_Base")
+        source += "@attrs.define\nclass Demo(_Base):\n    bonus: int = 0\n    options: Steps\n"
+        self.serve(self.put("a.py", source))
+        self.begin("demo step=5", self.ann)
+        self.assertEqual(self.play("x"), 5)
+
+    def test_a_bot_that_is_never_asked_is_told_from_none(self):
+        bot = "@classmethod\ndef bot(cls, view, level, random): return 'go'"
+        for body, cause in (bot, "has no controls, moves() or draw_screen()"), ("", "has no bot"):
+            self.serve(self.put("a.py", game(body, seats=2)))
+            self.assertIn(cause, self.ann.ask("run", "demo", "players=1")["message"])
+            self.ann.do("join", self.ann.do("run", "demo")["world"])
+            self.assertIn(cause, self.ann.ask("bot")["message"])
+            self.ann.do("leave")
 
 
 class RefusalTests(AuthorCase):

@@ -10,6 +10,7 @@ from msgspec.json import decode
 
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
+from gamesrv.game.encoding import to_json, to_json_lines
 from gamesrv.game.state import MOST_BYTES, Parts, sendable
 from gamesrv.protocol.events import Frame
 from gamesrv.server.sessions.session import Session, Sink, sinks_for
@@ -20,8 +21,6 @@ from gamesrv.server.worlds.guard import Guard
 _REPEATS = frozenset({5, 12, 24})
 _NOTHING = msgspec.Raw(b"")
 _FIRST = itemgetter(0)
-_encode = msgspec.json.Encoder().encode
-_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 @attrs.frozen
@@ -68,7 +67,7 @@ class Frames:
                 return
             self._picture, self._quiet = picture, 0
             if sink := self._only_sink:
-                line = _encode_lines([Frame(match.state.ticks, picture)])
+                line = to_json_lines([Frame(match.state.ticks, picture)])
                 if len(line) <= MOST_BYTES:
                     sink(line)
                     return
@@ -97,7 +96,7 @@ class Frames:
 
     def _lines(self, match: Match, feeds: list[_Feed]) -> list[bytes]:
         parts: Parts = {}
-        head = _encode(Frame(match.state.ticks, _NOTHING))[:-1]
+        head = to_json(Frame(match.state.ticks, _NOTHING))[:-1]
         return [
             self._line(match, feed, parts)
             if feed.seat is None or feed.is_drawn
@@ -115,7 +114,7 @@ class Frames:
     def _encode(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
         view = match.view(feed.seat, parts) if feed.is_drawn or not match.shares_frames else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
-        line = _encode_lines([Frame(match.state.ticks - self._quiet, data)])
+        line = to_json_lines([Frame(match.state.ticks - self._quiet, data)])
         if match.shares_frames:
             sendable(line, "A frame")
         return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
@@ -147,5 +146,5 @@ def _sinks(sessions: Sequence[Session]) -> list[Sink]:
 
 
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
-    drawn = _encode(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
+    drawn = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
     return b"%b,%b\n" % (line[:-2], sendable(drawn, "A drawing")[1:])
