@@ -1,4 +1,4 @@
-"""What a release has written opens whole. The files come from write.py, and never change."""
+"""What a release has written opens whole. The scripts here wrote the files, which never change."""
 
 import json
 import sqlite3
@@ -74,7 +74,21 @@ class ReleasedDataTests(ProcessCase):
     def test_0003_after_sigterm_on_sqlite(self):
         self.assertOpensWhole("0003/sigterm")
 
-    def assertOpensWhole(self, name, postgresql=None):
+    def test_lambdas_that_python_3_11_stored(self):
+        self.assertLambdasPlayOn("0003-lambdas/python311")
+
+    def test_lambdas_that_python_3_14_stored(self):
+        self.assertLambdasPlayOn("0003-lambdas/python314")
+
+    def assertLambdasPlayOn(self, name):
+        """Each game's views and result say what its lambdas give."""
+        worlds = self.open_released(name)["worlds"]
+        self.assertEqual([world["game"] for world in worlds], ["every", "sorter", "closer"])
+        for world in worlds:
+            self.assertPlaysOn(world)
+
+    def open_released(self, name, postgresql=None):
+        """Serves a database, and gives what the release that wrote it showed of it."""
         path, folder = HERE / name, self.scratch()
         with closing(sqlite3.connect(folder / "released.db")) as db:
             db.executescript(f"BEGIN; {path.with_suffix('.sql').read_text('utf-8')} COMMIT;")
@@ -83,8 +97,10 @@ class ReleasedDataTests(ProcessCase):
         (config := folder / "config.toml").write_text(CONFIG)
         games = [f"--game={game}" for game in path.parent.glob("*.py")]
         self.serve("--database", url, "--config", str(config), *games)
+        return json.loads(path.with_suffix(".json").read_bytes())
 
-        shown = json.loads(path.with_suffix(".json").read_bytes())
+    def assertOpensWhole(self, name, postgresql=None):
+        shown = self.open_released(name, postgresql)
         self.assertArchive(shown["archive"], shown["tokens"])
         ids = [world["id"] for world in shown["worlds"]]
         listed = [world["id"] for world in self.visitor().do("worlds")["worlds"]]
