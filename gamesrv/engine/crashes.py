@@ -10,6 +10,7 @@ from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.record import GAME_FAILED, Crash, Record, access_of
 from gamesrv.engine.rules import Rules, name_of, version_of
 from gamesrv.game import Options
+from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Player, Result, sendable
 
 _MOST_CHARACTERS = 1000
@@ -51,11 +52,11 @@ def run_into_crash(match: Match, record: Record) -> None:
     if record.crash.entry:
         match.apply(record.crash.entry)
     if rules.tick_rate:
-        sendable(encode(match.game.frame()), "A frame")
+        sendable(to_json(match.game.frame()), "A frame")
     for seat in match.game.present:
         view, level = match.view(seat), match.state.players[seat].bot
         match.game.turn_for(seat)
-        sendable(encode(drawing_of(rules, decode(view), is_seated=True)), "A drawing")
+        sendable(to_json(drawing_of(rules, decode(view), is_seated=True)), "A drawing")
         if rules.moves(decode(view)) and level:
             rules.bot_delay(decode(view), level)
             think(rules, view, level)

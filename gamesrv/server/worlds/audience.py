@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 import attrs
-import msgspec
 from msgspec import Raw
 from msgspec.json import decode
 
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Entry, Match
+from gamesrv.game.encoding import to_json_lines
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice
 from gamesrv.protocol.messages import Message
@@ -17,7 +17,6 @@ from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.frames import Frames, with_drawing
 from gamesrv.server.worlds.guard import Guard
 
-_encode_lines = msgspec.json.Encoder().encode_lines
 _FAILED = notice("Sorry, the game has failed to show you this")
 #: What tells a state from another, and its message.
 _Shown = tuple[object, Message]
@@ -119,7 +118,7 @@ class Audience:
             sendable(drawing.encode(), "A drawing")
             return drawing, Message(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
-        state = _encode_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
+        state = to_json_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
         if like.drawings:
             state = with_drawing(state, match, seat, view)
         deadline = clock and round(match.state.now + clock, 2)

@@ -18,6 +18,7 @@ from gamesrv.engine.rules import (
     parse_options,
     seats_for,
     seats_of,
+    why_no_bot,
 )
 from gamesrv.game import Refused
 from gamesrv.game.chance import fresh_seed
@@ -98,7 +99,7 @@ def parse_spec(
     except Refused as refused:
         raise CommandError("invalid_option", str(refused)) from None
     if _lacks_bot(rules, options.players):
-        raise CommandError("invalid_option", f"{name_of(rules)} has no bot; ask for more players")
+        raise CommandError("invalid_option", f"{why_no_bot(rules)}; ask for more players")
     lock = (salt, _digest(password, salt)) if password else None
     values = msgspec.to_builtins(options)
     return WorldSpec(name_of(rules), values, creator, holder, lock, seed, chosen=list(given))

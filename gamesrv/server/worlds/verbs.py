@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Coroutine
 from typing import Any
 
-from gamesrv.engine.rules import has_bot
+from gamesrv.engine.rules import has_bot, why_no_bot
 from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.session import Session, Verb
@@ -151,7 +151,7 @@ class AddBot(Verb, tag="bot"):
         world = here.world
         here.seat_of(session)
         if not has_bot(world.rules):
-            raise CommandError("no_bot", f"The game {world.spec.game} has no bot")
+            raise CommandError("no_bot", why_no_bot(world.rules))
         if not world.has_room:
             raise CommandError("world_full", "There is no free seat for a bot")
         bot = Seat(None, self.level or world.options.level, holder=session.holder)
