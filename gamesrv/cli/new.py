@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gamesrv.cli._arguments import fail
 from gamesrv.engine.loading import load_catalog
-from gamesrv.engine.rules import as_title
+from gamesrv.game.declarations import as_title
 from gamesrv.template import checks, game
 
 

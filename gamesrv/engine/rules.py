@@ -16,7 +16,6 @@ import msgspec
 from gamesrv.engine.importer import modules_of, split_name
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused
-from gamesrv.game.declarations import as_title as as_title
 
 Rules = type[Game]
 T = TypeVar("T")

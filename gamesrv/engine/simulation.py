@@ -11,6 +11,7 @@ from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, options_type, parse_options, seats_for
 from gamesrv.engine.snapshot import MOST_MEGABYTES, CannotKeep
+from gamesrv.engine.stakes import settle_copy
 from gamesrv.engine.unsharing import own_copy, too_large_variables
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
@@ -134,9 +135,12 @@ class Simulation:
         self._check_stakes()
 
     def _check_stakes(self, *, has_left: bool = False) -> None:
-        """Whenever a server would store profiles."""
-        if self.rules.profile_type and (self.result or (has_left and self.rules.drop_in)):
-            self.match.check_profiles()
+        """Raise where a server would: at a profile that cannot be stored, or be settled."""
+        if not self.rules.profile_type:
+            return
+        self.match.check_profiles()
+        if has_left and self.rules.drop_in:
+            settle_copy(self.match)
 
     def view(self, seat: int | None) -> Any:
         """What a seat, or with None a watcher, sees, as a client decodes it."""

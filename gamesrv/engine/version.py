@@ -15,8 +15,9 @@ import msgspec
 from gamesrv.engine.capture import is_hidden
 from gamesrv.engine.importer import Files, Importer, new_package, unload
 from gamesrv.engine.js_imports import with_imports
-from gamesrv.engine.rules import Rules, as_title, set_version
+from gamesrv.engine.rules import Rules, set_version
 from gamesrv.engine.unpacking import FolderCopy, hash_of, holds
+from gamesrv.game.declarations import as_title
 
 
 @attrs.frozen

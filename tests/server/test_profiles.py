@@ -215,8 +215,7 @@ class ProfileTests(LastingCase):
         rules = LASTING["table"].rules
         *_, match = replay(rules, record, [])
         self.assertRaisesRegex(ValueError, "cannot be stored", run_into_crash, match, record)
-        (sim := Simulation(rules)).play(0, "halve")
-        self.assertRaisesRegex(ValueError, "cannot be stored", sim.play, 0, "end")
+        self.assertRaisesRegex(ValueError, "cannot be stored", Simulation(rules).play, 0, "halve")
 
     def test_the_test_kit_names_a_wrong_player(self):
         for seated, name, problem in (

@@ -4,6 +4,7 @@ from gamesrv.engine.crashes import run_into_crash
 from gamesrv.engine.loading import by_name, load_versions
 from gamesrv.engine.record import replay
 from gamesrv.model.limits import Rate
+from gamesrv.testing import Simulation
 from tests.server import staked_games
 from tests.server.harness import VERSIONS
 from tests.server.test_profiles import LastingCase
@@ -177,6 +178,11 @@ class BugTests(StakesCase):
         _, record = self.successResultOf(self.store.records.get(1, None))
         *_, match = replay(STAKED["pit"].rules, record, [])
         self.assertRaises(ZeroDivisionError, run_into_crash, match, record)
+
+    def test_the_test_kit_fails_at_such_a_departure_too(self):
+        sim = Simulation(STAKED["pit"].rules, players=2)
+        sim.play(0, "curse")
+        self.assertRaises(ZeroDivisionError, sim.leave, 1)
 
     def test_someone_who_came_back_richer_is_not_set_back_to_their_last_visit(self):
         world = self.begin("pit", self.ann, self.bob)
