@@ -21,7 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("options", nargs="*", metavar="key=value", help="options for each world, as for `run`")
     add("--host", default="127.0.0.1")
     add("--port", type=positive(int, 65535), help="by default 9999, or for websocket 9998")
-    add("--transport", choices=TRANSPORTS, default="signed", help="signed UDP by default")
+    add(
+        "--transport",
+        choices=TRANSPORTS,
+        default="signed",
+        help="signed UDP by default. udp sends what `nc -u` does, and the rest what libraries do",
+    )
     add("--clients", type=positive(int, 20_000), default=100, help="100 by default")
     add("--players", type=positive(int, 1000), help="people in a world; by default the game's own")
     add("--seconds", type=positive(int, 3600), default=10, help="10 by default")

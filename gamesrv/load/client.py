@@ -1,6 +1,9 @@
-"""One JSON session with a gamesrv server, on any transport."""
+"""One JSON session with a gamesrv server, on any transport.
 
-import functools
+Its inputs are those of the client libraries, byte for byte: the Python client's by TCP and by
+signed UDP, and the JavaScript client's by WebSocket. By plain UDP they are those of `nc -u`.
+"""
+
 import re
 import ssl
 
@@ -8,17 +11,22 @@ import attrs
 from msgspec import DecodeError
 from msgspec.json import encode
 
+from gamesrv.client.session import QUIET_SECONDS, REPEAT_SECONDS
 from gamesrv.load.counts import Counts
 from gamesrv.load.datagrams import Datagrams, SignedDatagrams
 from gamesrv.load.failure import LoadFailed, explained
 from gamesrv.load.network import Network
 from gamesrv.load.player import MakePlayer, Player
 from gamesrv.load.poller import Poller
+from gamesrv.load.streamed import StreamedInputs
 from gamesrv.load.wires import Lines, WebSocket
 from gamesrv.protocol import compact
-from gamesrv.protocol.requests import Message, Requests, decode_message, request
+from gamesrv.protocol.inputs import Inputs
+from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
+#: After so long a silence, the JavaScript client asks the server whether it is still there.
+WEBSOCKET_QUIET_SECONDS = 1.0
 # After so many in a row whose base is missing, the server is asked to begin afresh.
 _MOST_UNREADABLE = 30
 # Only this much of a frame is read here, so that its player may decode as little as it needs.
@@ -44,6 +52,9 @@ class Client:
         receive = self._network.late(poller, self._receive_streamed)
         self._wire = wire(poller, (endpoint.host, endpoint.port), receive, tls=endpoint.tls)
         self._frames, self._unreadable = compact.Unpacker(), 0
+        self._inputs = Inputs(REPEAT_SECONDS)
+        self._streamed = StreamedInputs(self._inputs, self._wire.send)
+        self._last_acknowledged = 0
         self.datagrams: Datagrams | None = None
         self.player = make_player(counts, self._play)
         self.requests = Requests()
@@ -51,12 +62,17 @@ class Client:
         self.tolerated = ""
         self.is_playing = False
         self._tick = -1
+        self._has_ticks = False
+        #: The turn of the newest state.
+        self._turn: int | None = None
 
     @property
     def unanswered(self) -> bool:
         return not self.requests.reply
 
     def ask(self, command: str, *args: object) -> None:
+        # Otherwise the command could overtake inputs that went by UDP.
+        self._streamed.send_pending()
         self._wire.send(encode(self.requests.ask(command, *args)))
 
     def log_in(self, name: str) -> None:
@@ -64,6 +80,7 @@ class Client:
         self.ask("guest", name)
         if self._transport != "udp":
             self.ask("frames", "compact")
+            self._check_pulse(self._wire.heard_at)
         if self._transport == "tcp":
             self.ask("via", "tcp")
         elif self._transport != "websocket":
@@ -74,10 +91,27 @@ class Client:
             self.player.act(now)
 
     def _play(self, text: str, now: float) -> None:
+        # As in the page, an input names its turn unless the game has ticks.
+        turn = None if self._has_ticks else self._turn
+        if self._transport != "udp":
+            self.player.counts.numbered += 1
         if self.datagrams:
-            self.datagrams.play(text, now)
+            self.datagrams.play(text, turn, now)
         else:
-            self._wire.send(_play_request(text))
+            self._streamed.play(text, turn)
+
+    def _tell(self, command: str, *args: object) -> None:
+        """Send a request whose reply does not matter."""
+        self._wire.send(encode(request(command, *args, ref=UNHEEDED)))
+
+    def _check_pulse(self, now: float) -> None:
+        """Ask a silent server for a sign of life as often as a client library would."""
+        quiet = WEBSOCKET_QUIET_SECONDS if self._transport == "websocket" else QUIET_SECONDS
+        due = self._wire.heard_at + quiet
+        if now >= due:
+            self._tell("id")
+            due = now + quiet
+        self._poller.call_at(due, self._check_pulse)
 
     def _receive_streamed(self, message: bytes, now: float) -> None:
         if message[:1] == compact.MARK:
@@ -94,15 +128,15 @@ class Client:
             except ValueError:
                 self._unreadable += 1
                 if not self._unreadable % _MOST_UNREADABLE:
-                    self._wire.send(encode(request("frames", "compact")))
+                    self._tell("frames", "compact")
                 return
             self._unreadable = 0
             if self._frames.receipt and self.datagrams:
                 self.datagrams.send_receipt(self._frames.receipt, now)
                 self._frames.receipt = 0
-        self._receive(message, now)
+        self._receive(message, now, is_datagram=True)
 
-    def _receive(self, line: bytes, now: float) -> None:
+    def _receive(self, line: bytes, now: float, *, is_datagram: bool = False) -> None:
         if frame := _frame_start(line):
             if (tick := int(frame[1])) > self._tick:
                 self._tick = tick
@@ -114,17 +148,29 @@ class Client:
             self._receive_text(line.decode(errors="replace").strip())
             return
         event = message.get("event")
-        if event == "state":
+        if event == "ack":
+            self._receive_ack(message["input"], len(line), now, is_datagram)
+        elif event == "state":
+            self._turn = message["turn"]
             self.player.seat = message["seat"]
             self.player.see(message["data"], now)
-        elif event == "ack" and self.datagrams:
-            self.datagrams.acknowledged(message["input"], now)
+            self._streamed.state_arrived()
         elif event:
             self._receive_event(event, message)
         elif message["ref"] is None:
+            self._streamed.refused(message["error"])
             self.player.refused(explained(message["message"], message["error"]))
-        else:
+        elif message["ref"] != UNHEEDED:
             self._receive_reply(message)
+
+    def _receive_ack(self, number: int, size: int, now: float, is_datagram: bool) -> None:
+        counts = self.player.counts
+        counts.ack_bytes += size if is_datagram else size + self._wire.FRAMING_BYTES
+        if number > self._last_acknowledged:
+            counts.acknowledged += number - self._last_acknowledged
+            self._last_acknowledged = number
+        if is_datagram and self.datagrams:
+            self.datagrams.acknowledged(number, now)
 
     def _receive_text(self, line: str) -> None:
         if line.startswith("err "):
@@ -134,7 +180,9 @@ class Client:
 
     def _receive_event(self, event: str, message: Message) -> None:
         self.player.counts.events[event] += 1
-        if event == "start":
+        if event == "roster":
+            self._has_ticks = bool(message["world"]["tick_rate"])
+        elif event == "start":
             self.is_playing, self._tick = True, -1
         elif event == "refused":
             self.player.refused(explained(message["message"]))
@@ -142,6 +190,7 @@ class Client:
             self.is_playing = False
             self.player.forget_times()
             if event == "result":
+                self._streamed.send_pending()
                 self._wire.send(encode(request("rematch")))
         elif event == "goodbye":
             raise LoadFailed(explained(f"The server closed a connection: {message['text']}"))
@@ -152,14 +201,13 @@ class Client:
             raise LoadFailed(explained(reply["message"], reply["error"]))
         if "guest" in reply:
             self.player.name = reply["name"]
-        if secret := reply.get("key") or reply.get("id"):
-            kind = SignedDatagrams if "key" in reply else Datagrams
-            self.datagrams = kind(
-                self._poller, self._wire.socket, self._receive_datagram, secret, self._network
-            )
+        if "key" in reply or "id" in reply:
+            self.datagrams = self._open_datagrams(reply)
             self.datagrams.shake_hands()
 
-
-@functools.lru_cache(256)
-def _play_request(text: str) -> bytes:
-    return encode(request("play", text))
+    def _open_datagrams(self, reply: Message) -> Datagrams:
+        """Open the channel that a reply to `key` or to `id` has the secret for."""
+        poller, beside, receive = self._poller, self._wire.socket, self._receive_datagram
+        if key := reply.get("key"):
+            return SignedDatagrams(poller, beside, receive, key, self._network, self._inputs)
+        return Datagrams(poller, beside, receive, reply["id"], self._network)

@@ -9,6 +9,12 @@ import attrs
 @attrs.define
 class Counts:
     inputs: int = 0
+    #: Inputs that had a number, as all do except by plain UDP.
+    numbered: int = 0
+    #: Numbered inputs that an `ack` has covered. On a stream, only a game with ticks sends any.
+    acknowledged: int = 0
+    #: The bytes of the acks, each with its line end or WebSocket header.
+    ack_bytes: int = 0
     #: Views that arrived and differed from the one before.
     updates: int = 0
     #: Views that were made and never shown, where the rules let a player tell.

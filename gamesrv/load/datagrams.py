@@ -1,5 +1,6 @@
 """A session's UDP channel, plain or signed."""
 
+import math
 import socket
 import time
 
@@ -8,11 +9,10 @@ from gamesrv.load.poller import Poller
 from gamesrv.protocol import compact
 from gamesrv.protocol.inputs import Inputs, is_challenge
 
-# As the client libraries do. It matters, since each repeat is answered.
-_REPEAT_SECONDS = 0.05
-
 
 class Datagrams:
+    """Plain datagrams, as `nc -u` sends them: a line each, with no number, ack or repeat."""
+
     def __init__(
         self,
         poller: Poller,
@@ -24,20 +24,15 @@ class Datagrams:
         self._poller, self._receive, self._secret = poller, receive, secret
         self._write = network.late_or_lost(poller, self._send)
         self._arrive = network.late_or_lost(poller, self._sort)
-        self._socket = socket.socket(beside.family, socket.SOCK_DGRAM)
-        self._socket.connect(beside.getpeername())
-        poller.add(self._socket, self._read)
+        self.socket = socket.socket(beside.family, socket.SOCK_DGRAM)
+        self.socket.connect(beside.getpeername())
+        poller.add(self.socket, self._read)
 
     def shake_hands(self) -> None:
-        self._write(self._secret.encode(), time.perf_counter())
+        self._write(f"{self._secret}\n".encode(), time.perf_counter())
 
-    def play(self, text: str, now: float) -> None:
-        self._write(text.encode(), now)
-
-    def stop_reading(self) -> None:
-        """The kernel then drops what arrives, which costs this process nothing."""
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
-        self._poller.ignore(self._socket)
+    def play(self, text: str, turn: int | None, now: float) -> None:
+        self._write(f"{text}\n".encode(), now)
 
     def acknowledged(self, number: int, now: float) -> None:
         """Plain inputs have no numbers."""
@@ -48,13 +43,13 @@ class Datagrams:
     def _send(self, datagram: bytes, now: float) -> None:
         # Not `suppress`, which would add a tenth to the cost of an input.
         try:
-            self._socket.send(datagram)
+            self.socket.send(datagram)
         except (BlockingIOError, ConnectionError):
             return
 
     def _read(self, now: float) -> None:
         try:
-            datagram = self._socket.recv(2048)
+            datagram = self.socket.recv(2048)
         except (BlockingIOError, ConnectionError):
             return
         self._poller.received += len(datagram)
@@ -68,6 +63,12 @@ class Datagrams:
 
 
 class SignedDatagrams(Datagrams):
+    """Signed datagrams, as the Python client sends them.
+
+    Inputs are repeated until they are acknowledged, and a quiet channel is probed. Where that
+    client would give up and play by TCP, this goes on by UDP, which is what is being measured.
+    """
+
     def __init__(
         self,
         poller: Poller,
@@ -75,28 +76,41 @@ class SignedDatagrams(Datagrams):
         receive: Receiver,
         secret: str,
         network: Network,
+        inputs: Inputs,
     ) -> None:
         super().__init__(poller, beside, receive, secret, network)
-        self._inputs = Inputs(repeat_seconds=_REPEAT_SECONDS, most_listed=16)
+        self._inputs = inputs
         self._inputs.sign_with(bytes.fromhex(secret))
+        #: When the poller is next to call `_wake`.
+        self._wake_at = math.inf
 
     def shake_hands(self) -> None:
         now = time.perf_counter()
         self._write(self._inputs.repeat(now), now)
+        self._wake_when_due()
 
-    def play(self, text: str, now: float) -> None:
-        self._inputs.add(text, None)
-        self._poller.chores.add(self._repeat)
+    def play(self, text: str, turn: int | None, now: float) -> None:
+        self._inputs.add(text, turn)
         self._write(self._inputs.seal(now), now)
+        self._wake_when_due()
 
     def acknowledged(self, number: int, now: float) -> None:
         self._inputs.acknowledge(number, now)
-        if not self._inputs.pending:
-            self._poller.chores.discard(self._repeat)
+        self._wake_when_due()
 
     def send_receipt(self, frame: int, now: float) -> None:
         self._write(self._inputs.receipt(frame), now)
 
-    def _repeat(self, now: float) -> None:
+    def _wake_when_due(self) -> None:
+        if self._inputs.due < self._wake_at:
+            self._wake_at = self._inputs.due
+            self._poller.call_at(self._wake_at, self._wake)
+
+    def _wake(self, now: float) -> None:
+        # The poller's calls cannot be cancelled, so one that was replaced still comes.
+        if now < self._wake_at:
+            return
+        self._wake_at = math.inf
         if now >= self._inputs.due:
             self._write(self._inputs.repeat(now), now)
+        self._wake_when_due()

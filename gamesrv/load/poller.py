@@ -17,7 +17,6 @@ PATIENCE = 30
 _NAP = 0.0001
 # Actions that are later than this are dropped, since catching up would send them in a burst.
 _MOST_LATE = 0.05
-_CHORE_PERIOD = 0.02
 
 Action = Callable[[float], None]
 
@@ -32,9 +31,6 @@ class Poller:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self._selector = selectors.DefaultSelector()
         self._sockets: list[socket.socket] = []
-        #: Each is called every few milliseconds, for as long as it is here.
-        self.chores: set[Action] = set()
-        self._chores_due = 0.0
         #: Seconds spent with nothing to do.
         self.spare = 0.0
         #: Bytes read from all the sockets.
@@ -57,9 +53,6 @@ class Poller:
         opened.setblocking(False)
         self._sockets.append(opened)
         self._selector.register(opened, selectors.EVENT_READ, read)
-
-    def ignore(self, opened: socket.socket) -> None:
-        self._selector.unregister(opened)
 
     def pace(self, actions: Sequence[Action], rate: float) -> None:
         """From now on, call each action so many times a second, all evenly spread."""
@@ -97,10 +90,6 @@ class Poller:
             self.spare += clock() - now
         while self._calls and self._calls[0][0] <= now:
             heapq.heappop(self._calls)[2](now)
-        if now >= self._chores_due:
-            self._chores_due = now + _CHORE_PERIOD
-            for chore in tuple(self.chores):
-                chore(now)
 
     def _act(self, now: float) -> None:
         self._due = max(self._due, now - _MOST_LATE)

@@ -14,6 +14,7 @@ from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
+from gamesrv.protocol.inputs import check_input
 
 # Each second keeps this many of its delays and gaps, so that a long run fits in memory.
 _KEPT_TIMES = 2000
@@ -57,6 +58,10 @@ class Trial:
             raise LoadFailed(f"The server has no game {self.game}. It has {', '.join(games)}")
         if not (inputs := self.inputs or [control["input"] for control in game["controls"]]):
             raise LoadFailed(f"{self.game} declares no controls, so give its inputs with --input")
+        try:
+            inputs = [check_input(text) for text in inputs]
+        except ValueError as error:
+            raise LoadFailed(str(error)) from None
         size = self.players or game["options"]["players"]
         if self.clients < size:
             raise LoadFailed(f"One world needs {size} clients")
@@ -90,6 +95,8 @@ def _dismiss(crowd: Guests) -> None:
 
 def _add(total: Counts, counts: Counts) -> None:
     total.inputs += counts.inputs
+    total.acknowledged += counts.acknowledged
+    total.ack_bytes += counts.ack_bytes
     total.updates += counts.updates
     total.events += counts.events
     total.refusals += counts.refusals
@@ -116,6 +123,8 @@ def _ms(times: Sequence[float], percent: float) -> str:
 def _report(total: Counts) -> None:
     results = total.events["result"]
     _say(f"\n{total.inputs:,} inputs, {total.updates:,} updates, {results:,} results received")
+    if total.ack_bytes:
+        _say(f"{total.acknowledged:,} inputs acknowledged, in {total.ack_bytes:,} bytes")
     _say(f"{'':20}{'p50':>10}{'p90':>10}{'p99':>10}{'longest':>10}")
     for name, times in ("input to update", total.delays), ("gap between frames", total.gaps):
         _say(f"{name:20}" + "".join(_ms(times, percent) for percent in (50, 90, 99, 100)))

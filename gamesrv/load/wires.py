@@ -5,6 +5,7 @@ import functools
 import secrets
 import socket
 import ssl
+import time
 
 from websockets.frames import Frame, Opcode
 
@@ -19,6 +20,9 @@ _TEXT, _BINARY, _PING = int(Opcode.TEXT), int(Opcode.BINARY), int(Opcode.PING)
 
 
 class Lines:
+    #: What the wire adds to a short message from the server.
+    FRAMING_BYTES = 1
+
     def __init__(
         self,
         poller: Poller,
@@ -36,6 +40,8 @@ class Lines:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._poller, self._receive = poller, receive
         self._rest = b""
+        #: When anything last arrived.
+        self.heard_at = time.perf_counter()
         poller.add(self.socket, self._read)
 
     def send(self, message: bytes) -> None:
@@ -67,11 +73,14 @@ class Lines:
         if not data:
             raise LoadFailed("The server closed a connection")
         self._poller.received += len(data)
+        self.heard_at = now
         self._rest = self._split(self._rest + data, now)
 
 
 class WebSocket(Lines):
     """Frames in place of lines. A library's parser would cost more than the server spends."""
+
+    FRAMING_BYTES = 2
 
     def __init__(
         self,

@@ -15,6 +15,7 @@ PROBE_SECONDS = 2.0
 #: Repeats are counted rather than timed, since a busy caller makes none.
 MOST_REPEATS = 25
 _MOST_KEPT = 64
+_MOST_LISTED = 64
 
 #: A server that sees a new host sends such a datagram, and waits to get it back as it is.
 is_challenge = re.compile(rb"[^{\s]{16}\s*").fullmatch
@@ -30,7 +31,7 @@ def check_input(text: object) -> str:
 
 
 class Inputs:
-    def __init__(self, repeat_seconds: float, most_listed: int) -> None:
+    def __init__(self, repeat_seconds: float, most_listed: int = _MOST_LISTED) -> None:
         self._repeat_seconds, self._most_listed = repeat_seconds, most_listed
         #: Those that may not have arrived.
         self.pending: list[signed.Input] = []

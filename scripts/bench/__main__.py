@@ -25,7 +25,7 @@ def parse() -> tuple[list[str], Plan, Path | None]:
     add, usual = parser.add_argument, Plan()
     add("--only", nargs="+", default=["*"], metavar="ROW", help=f"or patterns: {', '.join(ROWS)}")
     add("--alone", action="store_true", dest="is_alone", help="no peers; print the server's pid")
-    add("--clients", type=int, default=usual.clients, help="in the arena; Puyo has half")
+    add("--clients", type=int, default=usual.clients, help="in the arena; Puyo has 1/2, mouse 2/5")
     add("--turn-worlds", type=int, default=usual.turn_worlds)
     add("--crowd-worlds", type=int, default=usual.crowd_worlds, help="of 32 clients")
     add("--near-worlds", type=int, default=usual.near_worlds, help="of 64 clients")

@@ -1,7 +1,7 @@
 """The rows of crowd and near, which give bytes as well as CPU."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import attrs
@@ -10,7 +10,8 @@ from gamesrv.load.crowd import Workload
 from gamesrv.load.network import Network
 from scripts.bench.contenders import ours, peer
 from scripts.bench.figures import Figure, Target
-from scripts.bench.race import Plan, Series, per_update, race, versus
+from scripts.bench.race import Plan, per_update, race, versus
+from scripts.bench.traffic import ack_bytes, all_bytes, updates_made
 from scripts.bench.workloads import CROWD, NEAR, NEAR_SHARED
 
 _BYTES, _LOSSY_BYTES = Target(1, 0.5, is_ceiling=True), Target(1.5, is_ceiling=True)
@@ -35,7 +36,8 @@ def on_loopback(big: BigWorld, transport: str, plan: Plan) -> Iterator[Figure]:
     rivals = [] if plan.is_alone else [(peer(big.rival_load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, (ours(big.load, transport), worlds), *rivals)
     yield versus(f"{name}, CPU", "µs/update", own, rival[0] if rival else None, big.cpu_target)
-    yield _bytes(name, own, rival, _LOSSY_BYTES if transport == "signed" else _BYTES)
+    yield all_bytes(name, own, rival, _LOSSY_BYTES if transport == "signed" else _BYTES)
+    yield ack_bytes(name, own)
 
 
 def under_loss(big: BigWorld, plan: Plan) -> Iterator[Figure]:
@@ -44,23 +46,9 @@ def under_loss(big: BigWorld, plan: Plan) -> Iterator[Figure]:
     entrants = [(ours(big.load, "signed", _LOSSY), worlds)]
     entrants += [] if plan.is_alone else [(peer(big.rival_load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, *entrants, least_share=_LOSSY_LEAST_SHARE)
-    yield _bytes(name, own, rival, _LOSSY_BYTES)
+    yield all_bytes(name, own, rival, _LOSSY_BYTES)
     shown = sum(window.stretch.counts.updates for window in own.windows)
-    yield Figure(f"{name}, frames shown", "%", 100 * shown / _made(own), doubts=own.doubts)
-
-
-def _bytes(name: str, own: Series, rivals: Sequence[Series], target: Target) -> Figure:
-    """Over all the windows, since a median would hide the rare large frames."""
-    own, *rivals = (
-        attrs.evolve(one, costs=[sum(window.stretch.bytes for window in one.windows) / _made(one)])
-        for one in (own, *rivals)
-    )
-    return versus(f"{name}, bytes", "bytes/update", own, rivals[0] if rivals else None, target)
-
-
-def _made(series: Series) -> int:
-    counts = [window.stretch.counts for window in series.windows]
-    return sum(one.updates + one.skipped for one in counts)
+    yield Figure(f"{name}, frames shown", "%", 100 * shown / updates_made(own), doubts=own.doubts)
 
 
 ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {}

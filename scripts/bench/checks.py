@@ -6,6 +6,7 @@ from gamesrv.load.crowd import Workload
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
 from scripts.bench.contenders import Window
+from scripts.bench.players import MousePlayer
 
 
 def doubts_about(
@@ -19,13 +20,20 @@ def doubts_about(
         # Its frames change by themselves, but only a key turns a pair.
         has_effect = any(one.events["rotated"] for one in counts)
     else:
-        has_effect = answers > inputs / 2
+        has_effect = answers > _awaited(workload, inputs) / 2
     if wrong := sum(one.wrong for one in counts):
         raise LoadFailed(f"{name} sent {wrong} views that break the rules")
     if not has_effect or not all(one.updates for one in counts):
         raise LoadFailed(f"On {name}, only {answers} of {inputs} inputs took effect")
     shortfalls = _shortfalls(workload, windows, inputs, answers, least_share)
     return [f"{name}: {doubt}" for doubt in shortfalls]
+
+
+def _awaited(workload: Workload, inputs: int) -> float:
+    """How many of these inputs should each have had an effect that a view shows."""
+    if workload.make_player is MousePlayer:
+        return inputs / MousePlayer.INPUTS_PER_SPEED
+    return inputs
 
 
 def _shortfalls(
@@ -40,8 +48,11 @@ def _shortfalls(
     updates = sum(window.stretch.counts.updates for window in windows)
     shares = {"of the inputs were sent": inputs / (client_seconds * workload.rate)}
     if workload.game != "puyo":
-        shares["of the inputs took effect"] = answers / inputs
+        shares["of the inputs took effect"] = answers / _awaited(workload, inputs)
         shares["of the updates arrived"] = updates / (client_seconds * Arena.tick_rate)
+        if numbered := sum(window.stretch.counts.numbered for window in windows):
+            acknowledged = sum(window.stretch.counts.acknowledged for window in windows)
+            shares["of the inputs were acknowledged"] = acknowledged / numbered
     for what, share in shares.items():
         if share < least_share:
             yield f"only {share:.0%} {what}"

@@ -41,6 +41,25 @@ class ArenaPlayer(Player):
             self._count_answer(now)
 
 
+class MousePlayer(ArenaPlayer):
+    """Sends an input for every tick, as a mouse does.
+
+    Of two inputs in one tick, only the later would show. So this player asks for each speed several
+    times in a row, and awaits an answer only to the first of them.
+    """
+
+    INPUTS_PER_SPEED = 6
+    _inputs_sent = 0
+
+    def act(self, now: float) -> None:
+        if self._inputs_sent % self.INPUTS_PER_SPEED == 0:
+            super().act(now)
+        else:
+            self.counts.inputs += 1
+            self._play(str(self._speed), now)
+        self._inputs_sent += 1
+
+
 class TurnsPlayer(Player):
     """Answers the other's move at once. A move is answered when its maker is shown it."""
 

@@ -8,9 +8,10 @@ import attrs
 
 from gamesrv.load.client import TRANSPORTS
 from gamesrv.load.counts import percentile
-from gamesrv.load.crowd import Guests
+from gamesrv.load.crowd import Guests, Workload
 from gamesrv.load.failure import LoadFailed
 from scripts.bench import big_rows, workloads
+from scripts.bench.ack_filter import receive_only_acks
 from scripts.bench.arena import Arena
 from scripts.bench.cluster import backends, clustered
 from scripts.bench.contenders import Contender, Entrant, ours, peer
@@ -26,6 +27,7 @@ from scripts.bench.race import (
     race,
     versus,
 )
+from scripts.bench.traffic import ack_bytes, all_bytes
 
 _ARENA_TARGETS = {
     "udp": Target(3, 4),
@@ -33,10 +35,12 @@ _ARENA_TARGETS = {
     "tcp": Target(1.9, 2.6),
     "websocket": Target(1.9, 2.6),
 }
+_MOUSE_TARGET = Target(1.5, 2)
 _TURNS_TARGETS = {"boardgame.io": Target(3, 5), "Colyseus": Target(0.7, 1)}
 _FLAT = Target(1.25, 1, is_ceiling=True)
-# Colyseus pings every 3 s.
-_IDLE_SECONDS = 3
+# Each is a whole number of rounds of the signs of life. Our clients ask for one every 1, 2 or
+# 10 s, and Colyseus pings every 3 s.
+_IDLE_SECONDS = {"gamesrv": 10, "Colyseus": 6}
 # Long enough for every world to have been checkpointed.
 _CHECKPOINT_SECONDS = 21
 _BUSY = 0.8
@@ -45,12 +49,33 @@ _SAMPLED_WORLDS = 10
 
 
 def arena(transport: str, size: int, plan: Plan) -> Iterator[Figure]:
-    load, worlds = workloads.arena(size), plan.clients // size
+    name = f"arena, {_label(transport)}, worlds of {size}"
+    target = _ARENA_TARGETS[transport] if size == 2 else None
+    return _arena_figures(name, workloads.arena(size), transport, plan.clients, target, plan)
+
+
+def mouse(transport: str, plan: Plan) -> Iterator[Figure]:
+    name = f"mouse, {_label(transport)}"
+    # With as many clients as the arena has, these inputs would be more than a core can take.
+    clients = plan.clients * 2 // 5
+    return _arena_figures(name, workloads.MOUSE, transport, clients, _MOUSE_TARGET, plan)
+
+
+def _arena_figures(
+    name: str, load: Workload, transport: str, clients: int, target: Target | None, plan: Plan
+) -> Iterator[Figure]:
+    worlds = clients // load.size
     rivals = [] if plan.is_alone else [(peer(load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, (ours(load, transport), worlds), *rivals)
-    target = _ARENA_TARGETS[transport] if size == 2 else None
-    name = f"arena, {transport}, worlds of {size}"
-    yield versus(name, "µs/update", own, rival[0] if rival else None, target)
+    yield versus(f"{name}, CPU", "µs/update", own, rival[0] if rival else None, target)
+    yield all_bytes(name, own, rival)
+    if transport != "udp":
+        yield ack_bytes(name, own)
+
+
+def _label(transport: str) -> str:
+    """No client library sends plain datagrams, so their figures say what does."""
+    return "plain udp (nc -u)" if transport == "udp" else transport
 
 
 def turns(transport: str, plan: Plan) -> Iterator[Figure]:
@@ -83,7 +108,7 @@ def _resting_costs(plan: Plan, entrant: Entrant) -> tuple[Series, Series]:
         before = one.processes.resident_bytes()
         worlds = max(1, plan.idle_players // 2)
         one.warm_up(worlds, plan.warm_up)
-        window = one.window(_IDLE_SECONDS)
+        window = one.window(_IDLE_SECONDS[one.name])
         memory = (one.processes.resident_bytes() - before) / 1024 / (2 * worlds)
         cpu = window.utilisation / window.clients * 1e6
         return Series(one.name, [memory], []), Series(one.name, [cpu], [])
@@ -97,14 +122,16 @@ def _resting_peer(plan: Plan) -> tuple[Series, Series]:
 def idle(transport: str, plan: Plan) -> Iterator[Figure]:
     memory, cpu = _resting_costs(plan, ours(workloads.IDLE, transport))
     their_memory, their_cpu = (None, None) if plan.is_alone else _resting_peer(plan)
-    yield versus(f"idle memory, {transport}", "KB/player", memory, their_memory, Target(5, 10))
-    yield versus(f"idle CPU, {transport}", "µs/s/player", cpu, their_cpu)
+    route = _label(transport)
+    yield versus(f"idle memory, {route}", "KB/player", memory, their_memory, Target(5, 10))
+    yield versus(f"idle CPU, {route}", "µs/s/player", cpu, their_cpu)
 
 
 def scale_updates(plan: Plan) -> Iterator[Figure]:
     load, worlds = workloads.arena(2), max(1, plan.clients // 10)
-    series = race(plan, per_update, (ours(load, "udp"), 10 * worlds), (ours(load, "udp"), worlds))
-    yield _tenfold("arena, udp", "µs/update", worlds, series)
+    heavy, light = ours(load, "signed"), ours(load, "signed")
+    series = race(plan, per_update, (heavy, 10 * worlds), (light, worlds))
+    yield _tenfold("arena, signed", "µs/update", worlds, series)
 
 
 def scale_commands(plan: Plan) -> Iterator[Figure]:
@@ -133,7 +160,7 @@ def _load_until_busy(one: Contender, worlds: int) -> None:
         for index, table in list(enumerate(crowd.tables.values()))[seated:]:
             for client in table:
                 if client.datagrams and index % _SAMPLED_WORLDS:
-                    client.datagrams.stop_reading()
+                    receive_only_acks(client.datagrams.socket)
         one.warm_up(0, 0.5)
         used = one.window(1).utilisation
         worlds = min(int(worlds * _BUSY / used), 3 * worlds, _MOST_CLIENTS // 2)
@@ -142,8 +169,8 @@ def _load_until_busy(one: Contender, worlds: int) -> None:
 
 
 def frame_gap(plan: Plan) -> Iterator[Figure]:
-    """Only one world in ten is read, or the gaps would be the generator's own."""
-    with ours(workloads.arena(2), "udp") as one:
+    """Only one world in ten gets its frames, or the gaps would be the generator's own."""
+    with ours(workloads.arena(2), "signed") as one:
         announce(plan, one)
         _load_until_busy(one, max(1, plan.clients // 2))
         window = one.window(plan.windows * plan.window_seconds)
@@ -153,7 +180,7 @@ def frame_gap(plan: Plan) -> Iterator[Figure]:
     doubts = ["THE GENERATOR COULD NOT KEEP UP"] * window.stretch.is_saturated
     if abs(window.utilisation - _BUSY) > 0.05:
         doubts.append(f"the server was not at {_BUSY:.0%} CPU")
-    name = f"p99 frame gap, {window.clients:,} clients, {window.utilisation:.0%} CPU"
+    name = f"p99 frame gap, signed, {window.clients:,} clients, {window.utilisation:.0%} CPU"
     target = Target(1.2, is_ceiling=True)
     yield versus(name, "ms", Series("gamesrv", [gap], doubts), Series("a tick", [tick], []), target)
 
@@ -161,9 +188,9 @@ def frame_gap(plan: Plan) -> Iterator[Figure]:
 def in_cluster(plan: Plan, *, is_relayed: bool) -> Iterator[Figure]:
     load, worlds = workloads.arena(2), plan.clients // 2
     with backends() as shared:
-        cluster = clustered(load, "udp", *shared, is_relayed=is_relayed)
-        own, single = race(plan, per_update, (cluster, worlds), (ours(load, "udp"), worlds))
-    name = f"arena, udp, a {'relayed' if is_relayed else 'local'} player in a cluster"
+        cluster = clustered(load, "signed", *shared, is_relayed=is_relayed)
+        own, single = race(plan, per_update, (cluster, worlds), (ours(load, "signed"), worlds))
+    name = f"arena, signed, a {'relayed' if is_relayed else 'local'} player in a cluster"
     target = Target(2 if is_relayed else 1.15, is_ceiling=True)
     yield versus(name, "µs/update", own, attrs.evolve(single, name="one process"), target)
 
@@ -171,7 +198,7 @@ def in_cluster(plan: Plan, *, is_relayed: bool) -> Iterator[Figure]:
 def backend_costs(plan: Plan) -> Iterator[Figure]:
     """What Redis and PostgreSQL spend on relayed players, which bounds a cluster's growth."""
     for load, transport, worlds in (
-        (workloads.arena(2), "udp", plan.clients // 2),
+        (workloads.arena(2), "signed", plan.clients // 2),
         (workloads.TURNS, "tcp", plan.turn_worlds),
     ):
         with backends() as shared, clustered(load, transport, *shared, is_relayed=True) as one:
@@ -191,6 +218,7 @@ def backend_costs(plan: Plan) -> Iterator[Figure]:
 ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     **{f"arena-{one}": partial(arena, one, 2) for one in TRANSPORTS},
     **{f"arena8-{one}": partial(arena, one, 8) for one in TRANSPORTS},
+    **{f"mouse-{one}": partial(mouse, one) for one in TRANSPORTS},
     **big_rows.ROWS,
     "turns": partial(turns, "tcp"),
     **{f"idle-{one}": partial(idle, one) for one in TRANSPORTS},

@@ -9,14 +9,15 @@ from rich.console import Console
 
 from scripts.bench import boards
 from scripts.bench.figures import Figure, Target, table_of
+from scripts.bench.line_player import LinePlayer
 from scripts.bench.processes import Processes
-from scripts.launch import LineClient, RunningServer
+from scripts.launch import RunningServer
 
 
 class Tables:
     """Matches of one game. All move at once, and so share commits as on a busy server."""
 
-    def __init__(self, clients: list[LineClient], game: str, drawings: str) -> None:
+    def __init__(self, clients: list[LinePlayer], game: str, drawings: str) -> None:
         self._seats, self._turn = (clients[::2], clients[1::2]), 0
         for number, client in enumerate(clients):
             client.do("guest", f"{game}{number}")
@@ -34,7 +35,7 @@ class Tables:
         for _ in range(turns):
             move = boards.offered(self._turn)[self._turn % boards.MOVES]
             for client in self._seats[self._turn % 2]:
-                client.send(f'{{"cmd":"play","args":["{move}"]}}')
+                client.play(move, self._turn)
             self._turn += 1
             for client in (*self._seats[0], *self._seats[1]):
                 while client.event("state")["turn"] != self._turn:
@@ -47,7 +48,7 @@ def measure(drawings: str, worlds: int, windows: int, turns: int) -> Figure:
         both = []
         for game in "drawn", "screened":
             clients = [
-                stack.enter_context(closing(LineClient(server.port))) for _ in range(2 * worlds)
+                stack.enter_context(closing(LinePlayer(server.port))) for _ in range(2 * worlds)
             ]
             both.append(Tables(clients, game, drawings))
         process = Processes([server.process.pid])

@@ -7,7 +7,7 @@ from gamesrv.load.crowd import Workload
 from gamesrv.load.player import Player
 from scripts.bench.blob_players import CrowdPlayer, NearPlayer, NearSharedPlayer
 from scripts.bench.blobs import Crowd, Near
-from scripts.bench.players import ArenaPlayer, TurnsPlayer
+from scripts.bench.players import ArenaPlayer, MousePlayer, TurnsPlayer
 
 INPUT_RATE = 5
 
@@ -16,6 +16,7 @@ def arena(size: int) -> Workload:
     return Workload("arena", size, ArenaPlayer, INPUT_RATE)
 
 
+MOUSE = Workload("arena", 2, MousePlayer, 30)
 TURNS = Workload("turns", 2, TurnsPlayer, 1)
 IDLE = Workload("turns", 2, Player, 0)
 PUYO = Workload("puyo", 2, partial(Player, inputs=[key.input for key in CONTROLS]), INPUT_RATE)

@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import select
 import socket
+import time
 from functools import partial
 
 from msgspec.structs import astuple
@@ -17,7 +19,11 @@ from gamesrv.load.poller import Poller
 from gamesrv.load.trial import _add, _say
 from gamesrv.load.wires import WebSocket
 from gamesrv.protocol import signed
-from scripts.bench.players import ArenaPlayer, TurnsPlayer
+from gamesrv.protocol.events import Ack
+from gamesrv.protocol.inputs import PROBE_SECONDS, Inputs
+from gamesrv.protocol.messages import json_line
+from scripts.bench.ack_filter import receive_only_acks
+from scripts.bench.players import ArenaPlayer, MousePlayer, TurnsPlayer
 
 
 class PlayerTests(SynchronousTestCase):
@@ -58,6 +64,16 @@ class PlayerTests(SynchronousTestCase):
         self.assertEqual((self.sent, self.counts.delays), (["2"], []))
         player.see([0, 0, 1, 7], 4)
         self.assertEqual((self.counts.updates, self.counts.delays, self.counts.wrong), (2, [2], 0))
+
+    def test_a_mouse_holds_each_speed_and_awaits_one_answer_to_it(self):
+        player = self.seated(MousePlayer)
+        player.see([0, 0], 1)
+        for tick in range(1, 7):
+            player.act(10 * tick)
+            player.see([2 * tick, tick], 10 * tick + 3)
+        player.act(70)
+        self.assertEqual("".join(self.sent), "2222223")
+        self.assertEqual((self.counts.inputs, self.counts.delays), (7, [3]))
 
     def test_an_impossible_arena_move_is_not_counted(self):
         player = self.seated(ArenaPlayer)
@@ -121,14 +137,29 @@ class WireTests(SynchronousTestCase):
         server.settimeout(20)
         beside = self.opened(socket.socket(type=socket.SOCK_DGRAM))
         beside.connect(server.getsockname())
-        channel = SignedDatagrams(poller, beside, print, key.hex(), Network())
-        channel.play("a", 0)
-        channel.play("b", 0)
+        inputs = Inputs(repeat_seconds=0.05)
+        channel = SignedDatagrams(poller, beside, print, key.hex(), Network(), inputs)
+        channel.play("a", None, 0)
+        channel.play("b", None, 0)
         channel.acknowledged(1, 0)
         poller.poll()
-        channel.acknowledged(2, 0)
         self.assertEqual(
             [astuple(signed.unseal(key, server.recv(2048)))[:3] for _ in range(3)],
             [(1, 1, [("a", None)]), (2, 1, [("a", None), ("b", None)]), (3, 2, [("b", None)])],
         )
-        self.assertEqual(poller.chores, set())
+        acknowledged_at = time.perf_counter()
+        channel.acknowledged(2, acknowledged_at)
+        poller.until(lambda: select.select([server], [], [], 0)[0], "a probe")
+        self.assertGreaterEqual(time.perf_counter(), acknowledged_at + PROBE_SECONDS)
+        self.assertEqual(signed.unseal(key, server.recv(2048)), signed.Content(4, 3, []))
+
+    def test_a_filtered_socket_gets_only_acks(self):
+        server = self.opened(socket.socket(type=socket.SOCK_DGRAM))
+        client = self.opened(socket.socket(type=socket.SOCK_DGRAM))
+        client.bind(("127.0.0.1", 0))
+        client.settimeout(20)
+        receive_only_acks(client)
+        ack = json_line(Ack(7, 9))
+        for datagram in b'{"event":"frame","tick":9,"data":[]}\n', b"short", ack:
+            server.sendto(datagram, client.getsockname())
+        self.assertEqual(client.recv(2048), ack)

@@ -11,7 +11,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.cli import main
 from gamesrv.load.client import TRANSPORTS
-from gamesrv.load.crowd import Guests
+from gamesrv.load.counts import Counts
+from gamesrv.load.crowd import Guests, Stretch
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.poller import Poller
 from scripts.bench import arena, workloads
@@ -37,6 +38,7 @@ class CommandTests(SynchronousTestCase):
                 status, output = load(port, "arena", "--clients=5", f"--transport={transport}")
                 self.assertEqual(status, 0, output)
                 self.assertIn("Seated 4 clients in 2 worlds", output)
+                self.assertEqual("inputs acknowledged" in output, transport != "udp", output)
                 self.assertRegex(output, r"input to update( +[\d.]+ ms){4}")
                 self.assertRegex(output, r"gap between frames( +[\d.]+ ms){4}")
             with contextlib.closing(LineClient(server.port)) as client:
@@ -54,6 +56,7 @@ class CommandTests(SynchronousTestCase):
             for arguments, words in (
                 (["still", "--clients=2"], "had no effect"),
                 (["arena", "--clients=2", "--input=9"], "Send 1, 2 or 3"),
+                (["arena", "--input=1\n2"], "one line"),
                 (["chess"], "no game chess"),
                 (["arena", "--clients=1"], "needs 2 clients"),
             ):
@@ -92,3 +95,13 @@ class CheckTests(SynchronousTestCase):
         self.assertGreater(deaf.stretch.counts.updates, 0)
         error = self.assertRaises(LoadFailed, doubts_about, "deaf", workloads.arena(2), [deaf])
         self.assertIn("inputs took effect", str(error))
+
+    def test_missing_acks_make_a_figure_doubtful(self):
+        def doubts(acknowledged):
+            counts = Counts(inputs=50, numbered=50, updates=300, delays=[0.1] * 50)
+            counts.acknowledged = acknowledged
+            window = Window(Stretch(1, counts, busy=0.5, bytes=0), cpu=0, clients=10)
+            return doubts_about("ours", workloads.arena(2), [window])
+
+        self.assertEqual(doubts(50), [])
+        self.assertEqual(doubts(25), ["ours: only 50% of the inputs were acknowledged"])

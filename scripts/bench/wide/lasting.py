@@ -13,18 +13,19 @@ from gamesrv.model.storage import ASLEEP, LAST_PAGE, PAGE_SIZE
 from gamesrv.store import schema
 from gamesrv.store.scores import week_of
 from scripts.bench.contenders import our_server, pinned
+from scripts.bench.line_player import LinePlayer
 from scripts.bench.processes import Processes
 from scripts.bench.wide.archive import database_of, multiply
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Timing, staged
-from scripts.launch import PATIENCE, LineClient, RunningServer
+from scripts.launch import PATIENCE, RunningServer
 
 _EXAMPLE = str(Path(__file__).parents[2] / "examples/connect_four.py")
 _WAKINGS = 100
 
 
 def _put_one_to_sleep(server: RunningServer) -> None:
-    with closing(LineClient(server.port)) as ann, closing(LineClient(server.port)) as bob:
+    with closing(LinePlayer(server.port)) as ann, closing(LinePlayer(server.port)) as bob:
         for name, client in ("ann", ann), ("bob", bob):
             client.do("register", name, "a-long-password")
             client.do("via", "tcp")
@@ -32,7 +33,7 @@ def _put_one_to_sleep(server: RunningServer) -> None:
         for client in ann, bob:
             client.do("join", world)
         for client, column in zip([ann, bob] * 6, "112233556677", strict=True):
-            client.do("play", column)
+            client.play(column, wait=True)
     deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
         time.sleep(0.5)

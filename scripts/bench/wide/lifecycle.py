@@ -39,7 +39,7 @@ def start_up(run: Run) -> None:
 def recovery(run: Run) -> None:
     with pinned(our_server()) as server:
         with Poller() as poller:
-            crowd = Guests(poller, workloads.PUYO, lambda *_: endpoint_of(server, "udp"))
+            crowd = Guests(poller, workloads.PUYO, lambda *_: endpoint_of(server, "signed"))
             crowd.seat(run.size)
             crowd.begin()
             poller.run(_PLAYED_SECONDS)

@@ -88,7 +88,7 @@ class Stage:
             caller.ask(line.format(n=n))
         answered(self.poller, callers)
 
-    def players(self, workload: Workload, worlds: int, transport: str = "udp") -> Guests:
+    def players(self, workload: Workload, worlds: int, transport: str = "signed") -> Guests:
         crowd = Guests(self.poller, workload, lambda *_: endpoint_of(self.server, transport))
         crowd.seat(worlds)
         crowd.begin()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.contenders import pinned
+from scripts.bench.line_player import LinePlayer
 from scripts.bench.processes import Processes
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Timing
@@ -45,11 +46,11 @@ def _write_version(folder: Path, number: int) -> None:
 
 def _begin_match(server: RunningServer) -> tuple[int, str]:
     """Gives the world, and its player's token."""
-    with contextlib.closing(LineClient(server.port)) as client:
+    with contextlib.closing(LinePlayer(server.port)) as client:
         client.do("guest", "reader")
         client.do("via", "tcp")
         client.do("join", world := client.do("run", "book")["world"])
-        client.do("play", "on")
+        client.play("on", wait=True)
         return world, client.do("token")["token"]
 
 
