@@ -1,6 +1,5 @@
 """A session's UDP channel, plain or signed."""
 
-import math
 import socket
 import time
 
@@ -81,8 +80,8 @@ class SignedDatagrams(Datagrams):
         super().__init__(poller, beside, receive, secret, network)
         self._inputs = inputs
         self._inputs.sign_with(bytes.fromhex(secret))
-        #: When the poller is next to call `_wake`.
-        self._wake_at = math.inf
+        #: When the poller is going to call `_wake`, with the soonest last.
+        self._wakes: list[float] = []
 
     def shake_hands(self) -> None:
         now = time.perf_counter()
@@ -102,15 +101,14 @@ class SignedDatagrams(Datagrams):
         self._write(self._inputs.receipt(frame), now)
 
     def _wake_when_due(self) -> None:
-        if self._inputs.due < self._wake_at:
-            self._wake_at = self._inputs.due
-            self._poller.call_at(self._wake_at, self._wake)
+        """See that `_wake` is called no later than the next repeat or probe is due."""
+        due = self._inputs.due
+        if not self._wakes or due < self._wakes[-1]:
+            self._wakes.append(due)
+            self._poller.call_at(due, self._wake)
 
     def _wake(self, now: float) -> None:
-        # The poller's calls cannot be cancelled, so one that was replaced still comes.
-        if now < self._wake_at:
-            return
-        self._wake_at = math.inf
-        if now >= self._inputs.due:
+        # An ack may have put the repeat off since this call was asked for.
+        if self._wakes.pop() >= self._inputs.due:
             self._write(self._inputs.repeat(now), now)
         self._wake_when_due()

@@ -77,6 +77,7 @@ class Poller:
 
     def poll(self) -> None:
         clock = time.perf_counter
+        looked_at = clock()
         ready = self._selector.select(0)
         for key, _ in ready:
             # Between reads, so that a burst of frames does not bunch the inputs.
@@ -88,7 +89,9 @@ class Poller:
         elif not ready:
             time.sleep(_NAP)
             self.spare += clock() - now
-        while self._calls and self._calls[0][0] <= now:
+        # A call waits until what had arrived by its time has been read. Otherwise a generator
+        # that fell behind would repeat inputs whose acks were lying unread, and fall further.
+        while self._calls and self._calls[0][0] <= looked_at:
             heapq.heappop(self._calls)[2](now)
 
     def _act(self, now: float) -> None:

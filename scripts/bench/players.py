@@ -1,8 +1,10 @@
 """Players who know a workload's rules well enough to check what they are shown."""
 
+import random
 from typing import Any
 
-from gamesrv.load.player import Player
+from gamesrv.load.counts import Counts
+from gamesrv.load.player import Play, Player
 from scripts.bench.arena import SIZE, SPEEDS
 
 _SLOWEST, _FASTEST = min(SPEEDS.values()), max(SPEEDS.values())
@@ -49,15 +51,19 @@ class MousePlayer(ArenaPlayer):
     """
 
     INPUTS_PER_SPEED = 6
-    _inputs_sent = 0
+
+    def __init__(self, counts: Counts, play: Play) -> None:
+        super().__init__(counts, play)
+        # At random, so that the players do not all change speed together.
+        self._step = random.randrange(self.INPUTS_PER_SPEED)
 
     def act(self, now: float) -> None:
-        if self._inputs_sent % self.INPUTS_PER_SPEED == 0:
+        if self._step % self.INPUTS_PER_SPEED == 0:
             super().act(now)
         else:
             self.counts.inputs += 1
             self._play(str(self._speed), now)
-        self._inputs_sent += 1
+        self._step += 1
 
 
 class TurnsPlayer(Player):

@@ -150,6 +150,8 @@ def _load_until_busy(one: Contender, worlds: int) -> None:
     assert isinstance(crowd, Guests)
     for _ in range(8):
         seated = len(crowd.tables)
+        # Seating holds up the acks, and the repeats that this causes could swamp the server.
+        crowd.poller.pace((), 0)
         try:
             one.seat(worlds - seated)
         except LoadFailed:
@@ -162,9 +164,10 @@ def _load_until_busy(one: Contender, worlds: int) -> None:
                 if client.datagrams and index % _SAMPLED_WORLDS:
                     receive_only_acks(client.datagrams.socket)
         one.warm_up(0, 0.5)
-        used = one.window(1).utilisation
+        window = one.window(1)
+        used = window.utilisation
         worlds = min(int(worlds * _BUSY / used), 3 * worlds, _MOST_CLIENTS // 2)
-        if used > _BUSY - 0.02 or worlds <= len(crowd.tables):
+        if used > _BUSY - 0.02 or worlds <= len(crowd.tables) or window.stretch.is_saturated:
             return
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import random
 import select
 import socket
 import time
@@ -66,6 +67,7 @@ class PlayerTests(SynchronousTestCase):
         self.assertEqual((self.counts.updates, self.counts.delays, self.counts.wrong), (2, [2], 0))
 
     def test_a_mouse_holds_each_speed_and_awaits_one_answer_to_it(self):
+        self.patch(random, "randrange", lambda stop: 0)
         player = self.seated(MousePlayer)
         player.see([0, 0], 1)
         for tick in range(1, 7):
