@@ -36,7 +36,7 @@ class Session:
         self._selector = selectors.DefaultSelector()
         self._selector.register(stream.socket, selectors.EVENT_READ)
         self.uses_udp = False
-        self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS, most_listed=64)
+        self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS)
         self._heard_at = self._polled_at = time.monotonic()
         self._asked_at: float | None = None
         #: Whether an outage has refused an input since the last state.
