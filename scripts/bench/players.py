@@ -1,8 +1,10 @@
 """Players who know a workload's rules well enough to check what they are shown."""
 
+import random
 from typing import Any
 
-from gamesrv.load.player import Player
+from gamesrv.load.counts import Counts
+from gamesrv.load.player import Play, Player
 from scripts.bench.arena import SIZE, SPEEDS
 
 _SLOWEST, _FASTEST = min(SPEEDS.values()), max(SPEEDS.values())
@@ -39,6 +41,29 @@ class ArenaPlayer(Player):
         self.counts.skipped += ticks - 1
         if run == ticks * self._speed and ticks == 1:
             self._count_answer(now)
+
+
+class MousePlayer(ArenaPlayer):
+    """Sends an input for every tick, as a mouse does.
+
+    Of two inputs in one tick, only the later would show. So this player asks for each speed several
+    times in a row, and awaits an answer only to the first of them.
+    """
+
+    INPUTS_PER_SPEED = 6
+
+    def __init__(self, counts: Counts, play: Play) -> None:
+        super().__init__(counts, play)
+        # At random, so that the players do not all change speed together.
+        self._step = random.randrange(self.INPUTS_PER_SPEED)
+
+    def act(self, now: float) -> None:
+        if self._step % self.INPUTS_PER_SPEED == 0:
+            super().act(now)
+        else:
+            self.counts.inputs += 1
+            self._play(str(self._speed), now)
+        self._step += 1
 
 
 class TurnsPlayer(Player):
