@@ -7,6 +7,7 @@ from typing import Literal
 
 import attrs
 
+from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
 
 Kind = Literal["ban", "mute"]
@@ -26,6 +27,11 @@ class Subject:
     @property
     def is_network(self) -> bool:
         return "/" in self.key
+
+    @property
+    def full_name(self) -> str:
+        """The name with a mark that tells it from other guests of the same name."""
+        return f"{self.name} #{Identity(self.key, self.name).player_id[:6]}"
 
 
 @attrs.frozen

@@ -14,10 +14,10 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Career, PlayerPage, Retell
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
 from gamesrv.store.database import Access, Tables, reads, writes
-from gamesrv.store.erasure import erase
-from gamesrv.store.ratings import void_some
+from gamesrv.store.erasure import erase, wake_worlds_of
+from gamesrv.store.ratings import is_provisional, void_some
 from gamesrv.store.records import LISTED, date_of, listing_of, visible_to
-from gamesrv.store.schema import accounts, participants, profiles, ratings, records, scores
+from gamesrv.store.schema import accounts, participants, profiles, ratings, records, scores, seats
 
 _EXPORTED_AT_ONCE = 500
 _VOIDED_AT_ONCE = 25
@@ -37,11 +37,10 @@ class SqlPeople(Tables):
         tallies = defaultdict[str, Counter[str]](Counter)
         for game, seat, result, count in db.execute(played.group_by(*alike)):
             tallies[game][_outcome(decode(result, type=Result), seat)] += count
-        shown = sa.select(ratings.c.game, ratings.c.shown).where(ratings.c.account == account.id)
-        rated = {row.game: row.shown for row in db.execute(shown)}
+        theirs = ratings.select().where(ratings.c.account == account.id)
+        rated = {row.game: row for row in db.execute(theirs)}
         careers = [
-            Career(game, rated.get(game), *(tallies[game][key] for key in ("win", "loss", "draw")))
-            for game in sorted({*tallies, *rated})
+            _career(game, tallies[game], rated.get(game)) for game in sorted({*tallies, *rated})
         ]
         return PlayerPage(account.name, date_of(account.created), careers)
 
@@ -67,7 +66,12 @@ class SqlPeople(Tables):
         some = partial(void_some, cheater=cheater, most=_VOIDED_AT_ONCE)
         while count := await self.database.run(some, Access.WRITE):
             total += count
+        await self._delete_scores(cheater)
         return total
+
+    @writes
+    def _delete_scores(self, db: sa.Connection, person: Identity) -> None:
+        db.execute(scores.delete().where(scores.c.person == person.key))
 
     @reads
     def has_password(self, db: sa.Connection, person: Identity) -> bool:
@@ -90,8 +94,29 @@ class SqlPeople(Tables):
 
     @reads
     def erased_since(self, db: sa.Connection, revision: int) -> list[Identity]:
-        lately = accounts.c.revision > revision, accounts.c.name.startswith(ERASED)
-        return [identity_of(row) for row in db.execute(accounts.select().where(*lately))]
+        query = accounts.select().where(_is_erased_since(revision))
+        return [identity_of(row) for row in db.execute(query)]
+
+    @writes
+    def wake_for_erased(self, db: sa.Connection, revision: int) -> None:
+        erased = sa.select(accounts.c.person).where(_is_erased_since(revision))
+        wake_worlds_of(db, seats.c.person.in_(erased))
+
+
+def _is_erased_since(revision: int) -> sa.ColumnElement[bool]:
+    return (accounts.c.revision > revision) & accounts.c.name.startswith(ERASED)
+
+
+def _career(game: str, tally: Counter[str], rating: Any) -> Career:
+    """`rating` is the account's row of ratings in that game, or None."""
+    return Career(
+        game=game,
+        rating=rating.shown if rating else None,
+        wins=tally["win"],
+        losses=tally["loss"],
+        draws=tally["draw"],
+        provisional=is_provisional(rating.matches) if rating else False,
+    )
 
 
 def _row_of(db: sa.Connection, person: Identity) -> Any:

@@ -15,6 +15,7 @@ from gamesrv.store.schema import accounts, participants, ratings, records, seats
 _MODEL = PlackettLuce()
 _DAY = 24 * 3600
 _POINTS_PER_MU = 24
+_PROVISIONAL_MATCHES = 10
 
 
 def _shown(rating: PlackettLuceRating) -> int:
@@ -22,6 +23,11 @@ def _shown(rating: PlackettLuceRating) -> int:
 
 
 FIRST_RATING = _shown(_MODEL.rating())
+
+
+def is_provisional(matches: int) -> bool:
+    """Whether a rating rests on so few matches that it still moves a long way with each."""
+    return matches < _PROVISIONAL_MATCHES
 
 
 def meetings(db: sa.Connection, people: Sequence[Identity], now: float) -> Meetings:

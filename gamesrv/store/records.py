@@ -4,6 +4,7 @@ import time
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import attrs
@@ -17,6 +18,7 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import ERASED, Record
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
+from gamesrv.model.moderation import Subject
 from gamesrv.model.storage import (
     LAST_PAGE,
     PAGE_SIZE,
@@ -30,10 +32,10 @@ from gamesrv.model.storage import (
 )
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account
-from gamesrv.store.database import Tables, reads, writes
-from gamesrv.store.ratings import FIRST_RATING, meetings, rate
-from gamesrv.store.schema import accounts, missed_results, participants, ratings, records
-from gamesrv.store.scores import best_first
+from gamesrv.store.database import Access, Tables, reads, writes
+from gamesrv.store.ratings import FIRST_RATING, is_provisional, meetings, rate
+from gamesrv.store.schema import accounts, missed_results, participants, ratings, records, scores
+from gamesrv.store.scores import best_first, delete_some_scores, find_scorer
 
 LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ERASED_AMONG = sa.select(accounts.c.person).where(
@@ -68,8 +70,8 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     renamed = set()
     for person in erased:
         renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}", names)
-        # Only a replay can tell a name from a move, so such a record is left to `erase`.
-        if renaming.in_inputs(record).journal == record.journal:
+        # Only a replay can tell a name from a move or an option, so `erase` does such a record.
+        if renaming.in_inputs(record) == record:
             record, names = renaming.in_record(record), renaming.in_names(names)
             renamed.add(person)
     row = columns_of(record, names, earlier) | {
@@ -196,7 +198,10 @@ class SqlRecords(Tables):
             .where(ratings.c.game == game, ~accounts.c.is_banned)
             .order_by(ratings.c.shown.desc(), ratings.c.account.desc())
         )
-        return [Standing(rank, *row) for rank, row in _ranked(db, query, page)]
+        return [
+            Standing(rank, row.name, row.shown, row.matches, is_provisional(row.matches))
+            for rank, row in _ranked(db, query, page)
+        ]
 
     @reads
     def scores(self, db: sa.Connection, game: str, is_weekly: bool, page: int) -> list[Score]:
@@ -204,6 +209,25 @@ class SqlRecords(Tables):
             Score(rank, name, int(score) if score.is_integer() else score)
             for rank, (name, score) in _ranked(db, best_first(game, is_weekly), page)
         ]
+
+    async def remove_score(self, game: str, name: str, score: float | None) -> Subject:
+        # Finding a name means reading the game's whole list, which must not hold up any write.
+        scorer = await self._find_scorer(game, name, score)
+        await self._delete_scores_of(game, scorer)
+        return scorer
+
+    @reads
+    def _find_scorer(self, db: sa.Connection, game: str, name: str, score: float | None) -> Subject:
+        return find_scorer(db, game, name, score)
+
+    @writes
+    def _delete_scores_of(self, db: sa.Connection, game: str, scorer: Subject) -> None:
+        db.execute(scores.delete().where(scores.c.person == scorer.key, scores.c.game == game))
+
+    async def reset_scores(self, game: str) -> None:
+        some = partial(delete_some_scores, game=game, before=time.time())
+        while await self.database.run(some, Access.WRITE):
+            pass
 
 
 def _ranked(db: sa.Connection, query: Any, page: int) -> Iterable[tuple[int, Any]]:

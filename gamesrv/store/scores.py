@@ -6,10 +6,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from gamesrv.model.identity import Identity
-from gamesrv.store.schema import accounts, scores, upsert
+from gamesrv.model.identity import Identity, name_key
+from gamesrv.model.moderation import Subject
+from gamesrv.protocol.errors import CommandError
+from gamesrv.store.schema import accounts, sanctions, scores, upsert
 
 _DAY = 24 * 3600
+_DELETED_AT_ONCE = 500
+_WITH_ACCOUNTS = scores.outerjoin(accounts, accounts.c.person == scores.c.person)
+# A guest may have registered since they posted a score.
+_NAME = sa.func.coalesce(accounts.c.name, scores.c.name)
 
 
 def week_of(seconds: float) -> int:
@@ -37,10 +43,45 @@ def post_scores(db: sa.Connection, posted: Mapping[tuple[str, Identity], float])
 
 def best_first(game: str, is_weekly: bool) -> Any:
     """Names and scores. Of two that are equal, the earlier comes first."""
+    now = time.time()
+    is_banned = sa.exists().where(
+        sanctions.c.subject == scores.c.person,
+        sanctions.c.kind == "ban",
+        sanctions.c.until.is_(None) | (sanctions.c.until > now),
+    )
     return (
-        sa.select(sa.func.coalesce(accounts.c.name, scores.c.name), scores.c.score)
-        .select_from(scores.outerjoin(accounts, accounts.c.person == scores.c.person))
-        .where(scores.c.game == game, scores.c.week == (week_of(time.time()) if is_weekly else 0))
-        .where(accounts.c.is_banned.is_not(True))
+        sa.select(_NAME, scores.c.score)
+        .select_from(_WITH_ACCOUNTS)
+        .where(scores.c.game == game, scores.c.week == (week_of(now) if is_weekly else 0))
+        .where(accounts.c.is_banned.is_not(True), ~is_banned)
         .order_by(scores.c.score.desc(), scores.c.posted)
     )
+
+
+def find_scorer(db: sa.Connection, game: str, name: str, score: float | None) -> Subject:
+    """The person of this name on a game's lists. Of several guests, the one with this score."""
+    is_named = (accounts.c.name_key == name_key(name)) | (
+        sa.func.lower(_NAME) == sa.func.lower(name)
+    )
+    query = (
+        sa.select(scores.c.person, _NAME)
+        .select_from(_WITH_ACCOUNTS)
+        .where(scores.c.game == game, scores.c.week.in_([0, week_of(time.time())]), is_named)
+        .order_by(scores.c.posted)
+    )
+    if score is not None:
+        query = query.where(scores.c.score == score)
+    found = [Subject(*row) for row in db.execute(query)]
+    if not found:
+        raise CommandError("unknown_user", f"{name} has no such score; see: scores {game}")
+    if score is None and len(set(found)) > 1:
+        problem = f"Several guests are called {name}; give the score too, after the name"
+        raise CommandError("hits_many", problem)
+    return found[0]
+
+
+def delete_some_scores(db: sa.Connection, game: str, before: float) -> int:
+    """Delete a few of a game's scores that were posted by then, and give how many."""
+    old = sa.select(*scores.primary_key).where(scores.c.game == game, scores.c.posted <= before)
+    is_chosen = sa.tuple_(*scores.primary_key).in_(old.limit(_DELETED_AT_ONCE))
+    return db.execute(scores.delete().where(is_chosen)).rowcount

@@ -35,6 +35,15 @@ class ModerationTests(harness.ClusterTestCase):
         root.insist("ban", "bob", "1h")
         self.assertIn("banned for 1 hour", bob.event("goodbye")["text"])
 
+    def test_an_address_ban_gives_up_a_seat_on_another_node(self):
+        root, rude = self.register(0, "root"), self.connect(1, "guest", "rude")
+        self.user("admin", "root")
+        self.duel(root, rude, root)
+        reply = root.do("ban", "127.0.0.1", "1h")
+        self.assertEqual(reply["people"], 1)
+        [record] = until(lambda: root.do("history")["records"])
+        self.assertEqual(record["result"]["winners"], [1])
+
     def test_an_admin_measures_a_world_on_another_node_and_a_delete_reaches_it(self):
         root, gone, bert = (
             self.register(n, name) for n, name in enumerate(["root", "zeb", "bert"])

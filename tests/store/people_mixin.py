@@ -35,7 +35,7 @@ class PeopleMixin(StoreMixin):
         rating = self.ratings()["a"][0]
         for reader, wins in (None, 2), (b, 3):
             [career] = self.get(self.people.page("A", reader)).games
-            self.assertEqual(career, Career("duel", rating, wins, 1, 0))
+            self.assertEqual(career, Career("duel", rating, wins, 1, 0, provisional=True))
 
     def test_an_export_comes_in_parts(self):
         self.patch(people, "_EXPORTED_AT_ONCE", 2)

@@ -1,12 +1,14 @@
 """The admin's screen, and what the page does with bans and with an account's data."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.server import lasting_games
 from tests.web.tables import TableCase
 
 
@@ -84,6 +86,28 @@ class AdminTests(CommunityCase):
         self.assertEqual(self.bob.request("say", "hi")["error"], "muted")
 
 
+class ScoreTests(CommunityCase):
+    def setUp(self):
+        self.open_page("--game", lasting_games.__file__)
+
+    def test_an_admin_removes_a_score_and_then_all(self):
+        for name, score in ("rude", 9.5), ("kind", 3):
+            self.finish_alone(self.guest(name), "patience", [f"score {score}", "end"])
+        self.visit("rankings/patience")
+        self.sees("rude (guest)")
+        expect(self.page.get_by_role("button", name="Remove")).to_have_count(0)
+        self.register("root")
+        self.make_admin("root")
+        self.page.reload()
+        self.go("rankings/patience")
+        self.page.get_by_role("listitem").filter(has_text="rude").get_by_text("Remove").click()
+        self.button("Go ahead").click()
+        expect(self.page.locator(".rows li")).to_have_text([re.compile("kind")])
+        self.button("Reset these scores").click()
+        self.button("Go ahead").click()
+        self.sees("Patience has no ranking")
+
+
 class OthersTests(CommunityCase):
     def test_nobody_else_gets_the_admins_screen(self):
         self.register("ann")
@@ -101,6 +125,15 @@ class OthersTests(CommunityCase):
         self.sees("You are banned for 1 hour: spam")
         self.assertEqual(root.do("online")["total"], 1)
 
+    def test_the_result_stays_when_the_opponent_deletes_their_account(self):
+        self.register("ann")
+        bob = self.meet("rps", rival="register bob long-enough")
+        bob.do("delete", "bob", "long-enough")
+        self.sees("You win")
+        self.page.reload()
+        self.sees("You win")
+        self.sees("deleted#")
+
     def test_a_players_page_and_their_data(self):
         self.register("ann")
         bob = self.meet("rps", rival="register bob long-enough")
@@ -108,6 +141,8 @@ class OthersTests(CommunityCase):
         self.sees("You win")
         self.go("history/ANN")
         expect(self.page.get_by_role("region", name="Player")).to_contain_text("1 won · 0 lost")
+        expect(self.page.get_by_title("Provisional rating")).to_have_text(re.compile(r"^\d+\?$"))
+        self.sees("even a draw can raise it")
         self.button("Account: ann").click()
         self.page.get_by_text("Your data").click()
         with self.page.expect_download() as download:

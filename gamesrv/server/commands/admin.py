@@ -1,5 +1,7 @@
 """Keeping order."""
 
+import math
+from contextlib import suppress
 from itertools import chain
 
 from gamesrv.model.identity import GUEST_MARK, Identity, name_key
@@ -41,11 +43,13 @@ async def ban(call: Call, *arguments: str) -> Reply:
 async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     server, (term, reason) = call.server, first_word(rest)
     until, subject, people = end_of(term := term or "forever"), await find_subject(call, name), 1
+    online_there: set[Identity] = set()
     if subject.key == call.session.who.key:
         raise CommandError("not_allowed", f"You cannot {kind} yourself")
     if subject.is_network:
         seen = chain(*await server.peers.everywhere(Seen(network=subject.key)))
-        people = len({one.person for one in seen if not one.is_admin})
+        online_there = {one.person for one in seen if not one.is_admin}
+        people = len(online_there)
         word, after = first_word(reason)
         if word.lower() == "anyway":
             reason = after
@@ -58,6 +62,9 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     await _enforce(call, done, await server.store.moderation.impose(done, sanction))
     if kind == "ban":
         await _set_banned(call, subject, until is None)
+        # Each node has disconnected its own, but their seats may be on any other.
+        for person in online_there:
+            await server.peers.within_reach(Expel(person, sanction.refusal.message))
     hit = f". People online there: {people}" * subject.is_network
     text = f"{subject.name} is {sanction.text}{hit}"
     return Reply(
@@ -91,25 +98,63 @@ async def _lift(call: Call, kind: Kind, name: str) -> None:
     if (account := await store.account(name)) and (
         kind == "ban" or moderator.against(kind, Identity(account.key, name), None)
     ):
-        subjects = [account]
+        subject = account
     else:
-        names = name_key(name), name_key(f"{name} {GUEST_MARK}"), network_of(call, name)
-        held = (one.subject for one in moderator.orders.sanctions if one.kind == kind)
-        if not (subjects := [one for one in held if name_key(one.name) in names]):
-            raise CommandError("unknown_user", f"There is no {kind} of {name}; see: sanctions")
-    for subject in subjects:
-        if kind == "ban":
-            await _set_banned(call, subject, False)
-        done = deed(call, subject)
-        await _enforce(call, done, await store.lift(done, kind, subject))
+        subject = _find_sanctioned(call, kind, name)
+    if kind == "ban":
+        await _set_banned(call, subject, False)
+    done = deed(call, subject)
+    await _enforce(call, done, await store.lift(done, kind, subject))
+
+
+def _find_sanctioned(call: Call, kind: Kind, name: str) -> Subject:
+    """The one guest or network under this kind of sanction that an admin means."""
+    names = name_key(name), name_key(f"{name} {GUEST_MARK}"), network_of(call, name)
+    sanctions = call.server.moderator.orders.sanctions
+    held = [one for one in sanctions if one.kind == kind and one.holds]
+    found = [
+        one.subject
+        for one in held
+        if name_key(one.subject.name) in names or name_key(one.subject.full_name) in names
+    ]
+    if not found:
+        raise CommandError("unknown_user", f"There is no {kind} of {name}; see: sanctions")
+    if len(found) > 1:
+        example = f"un{kind} {found[0].full_name}"
+        problem = f"That could be {len(found)} guests; see sanctions, and name one as in: {example}"
+        raise CommandError("hits_many", problem)
+    return found[0]
 
 
 @command("void <name>", Needs.ADMIN)
 async def void(call: Call, name: str) -> Reply:
-    """Make all of a cheater's matches unrated, which gives the others their points back."""
+    """Delete a cheater's scores and unrate their matches, which gives others their points back."""
     count = await call.server.store.people.void(name)
     await note(call, await call.server.store.moderation.account(name))
     return Reply(f"Matches voided: {count}", {"matches": count})
+
+
+@command("unscore <game> <name|*> [score...]", Needs.ADMIN)
+async def unscore(call: Call, game: str, *arguments: str) -> None:
+    """Take someone off a game's high scores, or with *, everyone. It cannot be undone."""
+    records, game = call.server.store.records, call.server.catalog.current(game).game
+    name, score = split_name(*arguments)
+    if name != "*":
+        scorer = await records.remove_score(game, name, _score(score) if score else None)
+        await note(call, scorer, f"{game} {score}".strip())
+    elif score:
+        raise CommandError("extra_argument", f"To remove every score, use: unscore {game} *")
+    else:
+        # First, since a long list goes in several transactions, which an outage may cut short.
+        await note(call, detail=f"{game} *")
+        await records.reset_scores(game)
+
+
+def _score(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(score := float(text)):
+            return score
+    raise CommandError("invalid_number", f"Invalid score {text}; give it as the list shows it")
 
 
 @command("guests [allowed|silent|off|setting]", Needs.ADMIN)

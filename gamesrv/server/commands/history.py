@@ -2,7 +2,7 @@
 
 from gamesrv.engine.record import verdict
 from gamesrv.engine.scenes import draw_step
-from gamesrv.model.storage import PAGE_SIZE, Listing
+from gamesrv.model.storage import PAGE_SIZE, Listing, Standing
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, choice, command, listed, number
 from gamesrv.server.records import public_record, run_replay
@@ -22,12 +22,17 @@ def _line(listing: Listing) -> str:
     return f"record {listing.id};{';'.join(told)}"
 
 
+def _standing_line(one: Standing) -> str:
+    line = f"rank {one.rank};{one.name};{one.rating};{one.matches} played"
+    return f"{line};provisional" if one.provisional else line
+
+
 @command("ranking <game> [page]", spends="lookups")
 async def ranking(call: Call, game: str, page: str = "1") -> Reply:
     """List a game's best players."""
     name = call.server.catalog.current(game).game
     standings = await call.server.store.records.ranking(name, number(page, "page"))
-    lines = [f"rank {s.rank};{s.name};{s.rating};{s.matches} played" for s in standings]
+    lines = [_standing_line(standing) for standing in standings]
     text = _page(lines, f"ranking {name}", page, "Nobody is ranked here yet")
     return Reply(text, {"ranking": standings})
 

@@ -1,12 +1,15 @@
 """What an admin can see."""
 
 import heapq
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 from twisted.internet.task import deferLater
 
+from gamesrv.model.identity import name_key
+from gamesrv.model.moderation import Sanction
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
@@ -95,10 +98,16 @@ async def sanctions(call: Call, page: str = "1") -> Reply:
     await call.server.moderator.refresh()
     holding = [one for one in call.server.moderator.orders.sanctions if one.holds]
     shown = holding[end - PAGE_SIZE : end]
-    lines = [f"{one.kind} {one.subject.name};{one.text}" for one in shown]
+    namesakes = Counter((one.kind, name_key(one.subject.name)) for one in holding)
+
+    def name_of(one: Sanction) -> str:
+        is_shared = namesakes[one.kind, name_key(one.subject.name)] > 1
+        return one.subject.full_name if is_shared else one.subject.name
+
+    lines = [f"{one.kind} {name_of(one)};{one.text}" for one in shown]
     more = f"sanctions {int(page) + 1}" * (len(holding) > end)
     data = [
-        {"kind": one.kind, "name": one.subject.name, "until": one.until, "text": one.text}
+        {"kind": one.kind, "name": name_of(one), "until": one.until, "text": one.text}
         for one in shown
     ]
     text = listed(lines, "Nobody is muted or banned", more)

@@ -18,7 +18,8 @@ def _own_account(call: Call) -> Identity:
 
 def _line(career: Career) -> str:
     tally = f"{career.wins} won;{career.losses} lost;{career.draws} drawn"
-    return f"game {career.game};{'unrated' if career.rating is None else career.rating};{tally}"
+    line = f"game {career.game};{'unrated' if career.rating is None else career.rating};{tally}"
+    return f"{line};provisional" if career.provisional else line
 
 
 @command("player <name>", spends="lookups")

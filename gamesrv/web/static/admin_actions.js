@@ -1,4 +1,4 @@
-// The dialogs in which an admin acts on a person, an address or a world.
+// The dialogs in which an admin acts on a person, an address, a world or a list of scores.
 
 import { ask, dialog, el, form, labelled, select, toast } from "./dom.js";
 import { withoutCommands } from "./errors.js";
@@ -26,7 +26,7 @@ const ACTIONS = {
   Ban: async (...order) => (await sanction("ban", ...order))?.text,
   Kick: (name) => client.request("kick", name).then(() => `${name} is disconnected`),
   async "Void matches"(name) {
-    const text = `Every rated match of ${name} becomes unrated. That cannot be undone.`;
+    const text = `${name} loses their scores, and all their matches become unrated. That cannot be undone.`;
     if (!(await isSure(text))) return null;
     return `Matches voided: ${(await client.request("void", name)).matches}`;
   },
@@ -54,5 +54,19 @@ export async function closeWorld(world) {
   const text = `World ${world} will be gone, with any match in it.`;
   if (!(await isSure(text))) return;
   await client.request("kill", world);
+  refresh();
+}
+
+export async function removeScore(game, name, score) {
+  const text = `${name} leaves the high scores of ${game.title}. That cannot be undone.`;
+  if (!(await isSure(text))) return;
+  await client.request("unscore", game.name, name, score);
+  refresh();
+}
+
+export async function resetScores(game) {
+  const text = `Every score of ${game.title} goes, of all time and this week. That cannot be undone.`;
+  if (!(await isSure(text))) return;
+  await client.request("unscore", game.name, "*");
   refresh();
 }

@@ -1,7 +1,8 @@
 // Rankings, high scores, and history, which for an account is its player's page.
 
+import { removeScore, resetScores } from "./admin_actions.js";
 import { catalog, get, titleOf } from "./api.js";
-import { counted, dateAndTime, el, fill, link } from "./dom.js";
+import { button, counted, dateAndTime, el, fill, link } from "./dom.js";
 import { pagedCard, tabs } from "./paging.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
@@ -21,14 +22,29 @@ const whyUnranked = (game) =>
     ? `Nobody is ranked in ${game.title} yet. Quick matches between accounts count.`
     : `${game.title} has no ranking, because its matches are never rated.`;
 
-function rankedRow({ rank, name, rating, matches, score }) {
+const PROVISIONAL =
+  "A rating with ? is provisional: it rests on fewer than 10 matches. " +
+  "It starts low and rises as it grows more certain, so even a draw can raise it.";
+
+const shownRating = ({ rating, provisional }) =>
+  provisional
+    ? el("b", { title: "Provisional rating" }, `${rating}?`)
+    : el("b", { title: "Rating" }, rating);
+
+const provisionalNote = (rows) =>
+  rows.some((one) => one.provisional) && el("p.dim.footnote", null, PROVISIONAL);
+
+function rankedRow(game, row) {
+  const { rank, name, matches, score } = row;
+  const isScore = score !== undefined;
   return el(
     name === client.state.me?.name ? "li.mine" : "li",
     null,
     el("span.rank", { "data-rank": rank }, rank),
     matches ? el("a.grow", { href: address("history", name) }, name) : el("span.grow", null, name),
     matches && el("span.dim", null, `${matches} played`),
-    el("b", null, rating ?? score.toLocaleString()),
+    isScore ? el("b", null, score.toLocaleString()) : shownRating(row),
+    isScore && client.state.admin && button("Remove", () => removeScore(game, name, score)),
   );
 }
 
@@ -48,12 +64,21 @@ export async function rankingsScreen({ root }, chosen, ...rest) {
   const empty = period ? "Nobody has scored yet." : whyUnranked(game);
   const titles = games.map(({ name, title }) => [name, title]);
   const path = ["rankings", name, ...(period ? [period] : [])];
+  const items = rows.map((row) => rankedRow(game, row));
+  const mayReset = Boolean(period) && hasScores && client.state.admin;
   fill(
     root,
     el("h1", null, "Rankings"),
     tabs("Rankings", titles, name, "rankings"),
     hasScores && tabs("Lists", lists, period, "rankings", name),
-    pagedCard(rows.map(rankedRow), empty, Number(page), ...path),
+    pagedCard(items, empty, Number(page), ...path),
+    provisionalNote(rows),
+    mayReset &&
+      el(
+        "p.footnote",
+        null,
+        button("Reset these scores", () => resetScores(game)),
+      ),
   );
 }
 
@@ -84,13 +109,14 @@ function recordRow({ id, game, date, names, result, rated }) {
   );
 }
 
-function careerRow({ game, rating, wins, losses, draws }) {
+function careerRow(career) {
+  const { game, rating, wins, losses, draws } = career;
   return el(
     "li",
     null,
     el("span.grow", null, titleOf(game)),
     el("span.dim", null, `${wins} won · ${losses} lost · ${draws} drawn`),
-    rating !== null && el("b", { title: "Rating" }, rating),
+    rating !== null && shownRating(career),
   );
 }
 
@@ -106,6 +132,7 @@ async function playerCard(player) {
     { "aria-label": "Player" },
     el("div.heading", null, el("h2", null, name), el("small.dim", null, `Since ${date}`)),
     el("ul.rows", null, games.map(careerRow)),
+    provisionalNote(games),
   );
 }
 
