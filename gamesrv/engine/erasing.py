@@ -35,12 +35,19 @@ class Renaming:
         )
 
     def in_inputs(self, record: Record) -> Record:
-        """That is right for "vote ann", but spoils the match if someone is called "pass"."""
+        """Rename in what players typed, which is their inputs and the options.
+
+        That is right for "vote ann", but spoils the match if someone is called "pass".
+        """
         journal = record.journal and [
             (now, kind, seat, self.in_text(text) if kind in ("play", "refused") else text)
             for now, kind, seat, text in record.journal
         ]
-        return attrs.evolve(record, journal=journal)
+        return attrs.evolve(record, journal=journal, options=self.in_options(record.options))
+
+    def in_options(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Only their values, since the game has named the options themselves."""
+        return {key: self._in_data(value) for key, value in options.items()}
 
     def in_names(self, names: Sequence[str]) -> list[str]:
         return [self.new if name == self.old else name for name in names]
@@ -61,6 +68,15 @@ class Renaming:
         """Those that its game wrote, where only the game can tell the name from another word."""
         words = encode([record.result.reason, record.summary]).decode()
         return self.old[:_TELLING].lower() in words.lower()
+
+    def is_evident_in(self, text: str) -> bool:
+        """Whether a text has the name as a word or, unless the name is short, inside a word."""
+        for other in sorted(self.others, key=len, reverse=True):
+            if other != self.old and self.old.lower() in other.lower():
+                text = text.replace(other, "")
+        if len(self.old) <= _TELLING:
+            return self.in_text(text) != text
+        return self.old.lower() in text.lower()
 
     def _of_player(self, player: Player) -> Player:
         return attrs.evolve(player, name=self.new) if player.name == self.old else player

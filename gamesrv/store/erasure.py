@@ -58,7 +58,7 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
         renaming = Renaming(listing.names[seat], f"{ERASED}{seat + 1}", listing.names)
         whole = renaming.in_inputs(as_typed := renaming.in_record(record))
         drafts = [whole] if renaming.may_be_in_words_of(record) else []
-        if whole.journal != as_typed.journal:
+        if whole != as_typed:
             drafts = [whole, as_typed]
         names = renaming.in_names(listing.names)
         rewrites.append(_Rewrite(id, listing.names, names, whole, drafts))
@@ -80,6 +80,12 @@ def _write(person: Identity, rewrites: list[_Rewrite], db: sa.Connection) -> boo
     return True
 
 
+def wake_worlds_of(db: sa.Connection, is_seated: sa.ColumnElement[bool]) -> None:
+    """Make the sleeping worlds with these seats due. A server gives the seats up as they wake."""
+    theirs = sa.select(seats.c.world).where(is_seated)
+    db.execute(worlds.update().where(worlds.c.node == ASLEEP, worlds.c.id.in_(theirs)), {"due": 0})
+
+
 def _is_theirs(person: Identity) -> sa.ColumnElement[bool]:
     return participants.c.person == person.key
 
@@ -90,9 +96,7 @@ def _empty_account(db: sa.Connection, person: Identity) -> None:
     db.execute(schema.ratings.delete().where(schema.ratings.c.account == person.account))
     name, is_seated = f"{ERASED}{person.account}", seats.c.person == person.key
     db.execute(seats.update().where(is_seated, seats.c.name.is_not(None)), {"name": name})
-    # A server gives up the seat as the world wakes.
-    sleeping = worlds.c.node == ASLEEP, worlds.c.id.in_(sa.select(seats.c.world).where(is_seated))
-    db.execute(worlds.update().where(*sleeping), {"due": 0})
+    wake_worlds_of(db, is_seated)
     forget_subject(db, person.key, Renaming(person.name, name))
     # No name's key has capitals, so nothing finds it by name.
     blank = {"name": name, "name_key": name.upper(), "look_key": None}

@@ -43,12 +43,19 @@ def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:
     count(db, "orders")
     db.execute(sanctions.delete().where(sanctions.c.subject == key))
     db.execute(audit.update().where(audit.c.subject == key), {"name": "", "detail": ""})
-    for column in audit.c.detail, sanctions.c.reason:
+    # Each column that holds admins' words, and which of its rows do.
+    written = [
+        (audit.c.detail, sa.true()),
+        (sanctions.c.reason, sa.true()),
+        (orders.c.value, orders.c.name == "notice"),
+    ]
+    for column, is_prose in written:
         # SQLite knows the cases of ASCII letters only, so it cannot do the search.
-        for text in db.scalars(sa.select(column).distinct()).all():
+        for text in db.scalars(sa.select(column).where(is_prose).distinct()).all():
             if renaming.in_text(text) != text:
                 changed = attrs.evolve(renaming, others=_accounts_in(db, text)).in_text(text)
-                db.execute(column.table.update().where(column == text), {column.name: changed})
+                update = column.table.update().where(column == text, is_prose)
+                db.execute(update, {column.name: changed})
 
 
 def _accounts_in(db: sa.Connection, text: str) -> list[str]:

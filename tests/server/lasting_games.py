@@ -2,7 +2,7 @@
 
 import attrs
 
-from gamesrv.game import Game, Refused
+from gamesrv.game import Game, Options, Refused
 
 DAY = 24 * 3600
 
@@ -139,3 +139,48 @@ class Founders(Game):
 
     def view(self, seat):
         return None
+
+
+@attrs.define
+class Plaque(Game):
+    """It copies a name into its own state, and shows that."""
+
+    engraving: str = ""
+
+    def start(self):
+        self.engraving = self.players[0].name
+
+    def play(self, seat, text):
+        self.finish([seat], "said so")
+
+    def view(self, seat):
+        return self.engraving
+
+
+@attrs.frozen
+class BannerOptions(Options):
+    title: str = ""
+
+
+@attrs.define
+class Banner(Game):
+    options: BannerOptions
+
+    def play(self, seat, text):
+        self.finish([seat], "said so")
+
+    def view(self, seat):
+        return None
+
+
+@attrs.define
+class Untimed(Letters):
+    """Nothing but its players can end it."""
+
+    def after(self, *args, **kwargs):
+        pass
+
+
+@attrs.define
+class Postbox(Letters):
+    seats = range(2, 4)

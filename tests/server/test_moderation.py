@@ -2,6 +2,8 @@
 
 import time
 
+from twisted.internet.defer import Deferred
+
 from gamesrv.model.moderation import spelled
 from gamesrv.server.commands.registry import COMMANDS, Needs
 from gamesrv.server.sessions.admission import Admission
@@ -167,6 +169,21 @@ class BanTests(AdminCase):
         self.root.do("unban", "Bob")
         self.program("resume", token)
 
+    def test_of_guests_with_one_name_only_the_one_who_is_meant_is_let_back(self):
+        tokens = []
+        for _ in range(2):
+            self.now += 1
+            tokens.append(self.guest("bob").do("token")["token"])
+            self.root.do("ban", "bob (guest)")
+        self.assertEqual(self.root.error("unban", "bob (guest)"), "hits_many")
+        _, older = (one["name"] for one in self.root.do("sanctions")["sanctions"])
+        self.assertRegex(older, r"^bob \(guest\) #[0-9a-f]{6}$")
+        self.root.do("unban", older)
+        self.program("resume", tokens[0])
+        self.assertEqual(self.refusal("resume", tokens[1])[0], "banned")
+        self.root.do("unban", "bob (guest)")
+        self.program("resume", tokens[1])
+
     def test_an_address_says_how_many_it_would_hit(self):
         pupils = [self.guest(name, SCHOOL) for name in "abc"]
         pupils.append(self.program("resume", pupils[0].do("token")["token"], host=SCHOOL))
@@ -256,6 +273,18 @@ class OrderTests(AdminCase):
         self.root.do("notice", "Off")
         self.assertEqual(self.connect().send("guest later"), ["ok"])
 
+    def test_a_deleted_name_goes_from_the_notice_without_a_restart(self):
+        Deferred.fromCoroutine(self.server.moderator.follow_rewordings())
+        gone, _ = self.account("zebulon"), self.account("silent")
+        self.root.do("guests", "silent")
+        self.root.do("notice", "Zebulon beat silent")
+        gone.do("delete", "zebulon", PASSWORD)
+        self.assertEqual(self.root.do("notice")["notice"], "deleted#2 beat silent")
+        Operator(self.engine.url).delete("silent", lambda name: True)
+        self.wait(2)
+        self.assertEqual(self.root.do("notice")["notice"], "deleted#2 beat deleted#3")
+        self.assertEqual(self.root.do("guests")["guests"], "silent")
+
     def test_who_did_what(self):
         world = self.seat("duel password=secret", self.account("ann"))
         self.guest("bob")
@@ -296,7 +325,7 @@ class OrderTests(AdminCase):
         world = self.seat("duel password=secret", self.account("ann"))
         for client in self.account("bob"), self.guest("root"), former:
             for verb in theirs:
-                arguments = ["ann"][: len(COMMANDS[verb].parameters)]
+                arguments = ["ann", "ann"][: len(COMMANDS[verb].parameters)]
                 self.assertEqual(client.error(verb, *arguments), "not_allowed", verb)
             self.assertEqual(client.error("watch", world), "wrong_password")
         self.assertEqual({self.connect().error(verb) for verb in theirs}, {"not_authenticated"})

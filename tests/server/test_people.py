@@ -32,7 +32,7 @@ class PeopleTests(LastingCase):
     def test_a_page_in_text(self):
         self.win(self.ann, self.bob)
         _, game, hint = self.connect().send("player ANN")
-        self.assertRegex(game, r"^game duel;1\d{3};1 won;0 lost;0 drawn$")
+        self.assertRegex(game, r"^game duel;1\d{3};1 won;0 lost;0 drawn;provisional$")
         self.assertEqual(hint, "For the matches, use: history ann")
 
     def test_an_export_has_profiles_and_scores_and_is_only_ones_own(self):
@@ -88,6 +88,76 @@ class PeopleTests(LastingCase):
         self.wait(6)
         self.assertEqual(bob.do("history")["records"][0]["result"]["winners"], [1])
         self.assertNotIn("zebulon", self.all_shown())
+
+    def test_the_opponent_keeps_the_result_before_them(self):
+        gone = self.account("zebulon")
+        world = self.begin_queued("duel", gone, self.bob)
+        gone.do("delete", "zebulon", PASSWORD)
+        first = self.bob.last("result")
+        self.wait(10)
+        self.assertEqual(self.phase(world), "over")
+        self.assertNotIn("zebulon", self.all_shown(world))
+        self.assertNotIn("zebulon", str(self.rows("worlds")))
+        self.restart()
+        self.wait(3)
+        (bob := self.again("bob")).do("join", world)
+        again = bob.last("result")
+        self.assertEqual(again["players"], ["deleted#1", "bob"])
+        for key in "winners", "record", "ratings":
+            self.assertEqual(again[key], first[key])
+
+    def test_a_table_whose_picture_has_the_name_is_cleared_and_the_result_is_told(self):
+        world = self.begin("plaque", gone := self.account("zebulon"), self.bob)
+        gone.do("delete", "zebulon", PASSWORD)
+        self.assertIn("deleted#1 gave up", self.bob.last("notice")["text"])
+        self.assertNotIn("zebulon", self.all_shown(world))
+
+    def test_a_match_that_sleeps_again_before_the_poll_is_given_up_too(self):
+        for name, sleeps_first in ("zebulon", True), ("yolanda", False):
+            self.crash(sleep_time=1)
+            self.seat("letters", gone := self.account(name), self.bob)
+            gone.do("quit")
+            self.bob.do("quit")
+            self.wait(10 if sleeps_first else 0.5)
+            Operator(self.engine.url).delete(name, lambda name: True)
+            self.wait(8)
+            self.assertEqual(self.rows("seats"), [])
+            self.assertEqual(self.again("bob").login["results"][0]["winners"], [1])
+            self.assertNotIn(name, self.all_shown())
+
+    def test_so_is_one_that_an_earlier_server_left_asleep(self):
+        self.seat("letters", gone := self.account("zebulon"), self.bob)
+        gone.do("quit")
+        self.bob.do("quit")
+        self.wait(4)
+        Operator(self.engine.url).delete("zebulon", lambda name: True)
+        self.sql("UPDATE worlds SET due = 1e9")
+        self.restart()
+        Deferred.fromCoroutine(keep_house(self.clock, self.server.chores))
+        self.wait(4)
+        self.assertEqual((self.rows("seats"), len(self.rows("records"))), ([], 1))
+
+    def test_the_name_goes_from_options_unless_it_is_one_of_their_choices(self):
+        for number, name in enumerate(["zebulon", "hard"], 1):
+            gone = self.account(name)
+            world = self.begin("banner title=zebulon level=hard", gone, self.bob)
+            gone.do("play", "end")
+            gone.do("delete", name, PASSWORD)
+            recorded = self.bob.do("record", number)["record"]["options"]
+            for options in recorded, self.details(world)["options"]:
+                self.assertEqual(options["level"], "hard")
+                self.assertEqual(options["title"].startswith("deleted#"), name == "zebulon")
+            self.bob.do("replay", number, 99)
+
+    def test_a_rating_is_provisional_until_its_tenth_match(self):
+        marks = []
+        for _ in range(10):
+            self.win(self.ann, self.bob)
+            [standing, _] = self.bob.do("ranking", "duel")["ranking"]
+            [career] = self.bob.do("player", "ann")["player"]["games"]
+            line = self.connect().send("ranking duel")[0]
+            marks.append({standing["provisional"], career["provisional"], "provisional" in line})
+        self.assertEqual(marks, [{True}] * 9 + [{False}])
 
     def test_the_game_words_its_reason_and_summary_anew(self):
         for number, name in enumerate(["zebulonia", "won"], 1):
@@ -157,5 +227,5 @@ class PeopleTests(LastingCase):
             self.store.people.find("zebulon").addCallback(self.store.people.shut_out)
         )
         self.restart()
-        Deferred.fromCoroutine(keep_house(self.clock, self.store.people, self.server.erase, None))
+        Deferred.fromCoroutine(keep_house(self.clock, self.server.chores))
         self.assertNotIn("zebulon", self.all_shown())

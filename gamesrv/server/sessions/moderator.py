@@ -1,9 +1,11 @@
 """Enforces admins' orders on the sessions of this process."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from ipaddress import ip_address, ip_network
 
 import attrs
+from twisted.internet.task import deferLater
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.moderation import Kind, Orders, Sanction
@@ -14,6 +16,8 @@ from gamesrv.protocol.events import notice
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
+
+_POLL_SECONDS = 2
 
 
 def within(network: str) -> Callable[[Origin], bool]:
@@ -36,6 +40,15 @@ class Moderator:
     async def refresh(self) -> None:
         if orders := await self._store.orders_after(self.orders.number):
             self.enforce(orders)
+
+    async def follow_rewordings(self) -> None:
+        """The operator may delete an account that the notice or a reason names, at any time."""
+        while True:
+            await deferLater(self._sessions.clock, _POLL_SECONDS)
+            if self.orders.notice or any(one.reason for one in self.orders.sanctions):
+                # The store logs an outage, and the next poll asks again.
+                with suppress(CommandError):
+                    await self.refresh()
 
     def enforce(self, orders: Orders) -> None:
         if orders.number <= self.orders.number:

@@ -1,17 +1,16 @@
 """Takes deleted accounts out of live worlds. They may be deleted anywhere, so it asks the store."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
-import attrs
 from twisted.internet.defer import Deferred
 
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.worlds.attendance import review, vacate
+from gamesrv.server.worlds.attendance import vacate
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
+from gamesrv.server.worlds.renaming import rename_in_result, rename_in_spec
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.world import World
 
@@ -28,8 +27,12 @@ class Erased:
         self._matches: dict[Live, int] = {}
 
     def follow_worlds(self) -> None:
-        """While there is no world, this costs neither a timer nor a query."""
-        if not (self._worlds or self._matches) or self._services.committer.is_stopping:
+        """Poll soon, because a world has come or gone.
+
+        One that has gone may have fallen asleep with a deleted account in it. After that poll,
+        a server without worlds pays neither a timer nor a query.
+        """
+        if self._services.committer.is_stopping:
             self.stop()
         elif not self._alarm.is_set:
             self._alarm.set(_POLL_SECONDS, lambda: Deferred.fromCoroutine(self.poll()))
@@ -38,30 +41,51 @@ class Erased:
         self._alarm.cancel()
 
     async def poll(self) -> None:
-        # The store logs an outage, and the next poll asks again.
-        with suppress(CommandError):
-            news = await self._services.erased_since(self._revision)
-            if news and not self._services.committer.is_stopping:
-                self._people.update((person, person) for person in news)
-                self._revision = max(self._revision, *(person.revision for person in news))
-                for world in list(self._worlds.values()):
-                    self.take_out_of(world)
+        try:
+            await self._take_news()
             await self._erase_from_ended()
-        self.follow_worlds()
+        except CommandError:
+            # The store logs an outage, and the next poll asks again.
+            self.follow_worlds()
+        if self._worlds or self._matches:
+            self.follow_worlds()
+
+    async def _take_news(self) -> None:
+        services, known = self._services, self._revision
+        # Once a world is saved asleep, any later deletion wakes it by itself.
+        await services.committer.saved()
+        news = await services.erased_since(known)
+        if not news or services.committer.is_stopping:
+            return
+        self._people.update((person, person) for person in news)
+        for world in list(self._worlds.values()):
+            self.take_out_of(world)
+        # Worlds may have fallen asleep since the deletion. From now on, any that wakes here is
+        # put right at once.
+        await services.committer.saved()
+        await services.wake_for_erased(known)
+        self._revision = max(self._revision, *(person.revision for person in news))
 
     async def _erase_from_ended(self) -> None:
         """Their records were not there when the accounts were deleted."""
+        ended = [live for live, id in self._matches.items() if not self._is_in_play(live, id)]
+        if not ended:
+            return
+        await self._services.committer.saved()
         named: set[Identity] = set()
-        for live, id in list(self._matches.items()):
-            if (world := self._worlds.get(id)) and world.in_play is live:
+        for live in ended:
+            # Another poll may have dealt with it meanwhile.
+            if live not in self._matches:
                 continue
-            if world:
+            if world := self._worlds.get(self._matches[live]):
                 self.take_out_of(world)
             del self._matches[live]
             named |= self._named_in(live)
         for person in named:
-            await self._services.committer.saved()
             await self._services.erase(person)
+
+    def _is_in_play(self, live: Live, id: int) -> bool:
+        return id in self._worlds and self._worlds[id].in_play is live
 
     def _named_in(self, live: Live) -> set[Identity]:
         return {person for person in live.everyone[0] if person and person in self._people}
@@ -71,14 +95,11 @@ class Erased:
             world.guard.run(self._take_out_of, world)
 
     def _take_out_of(self, world: World) -> None:
-        if world.spec.creator and (nobody := self._people.get(world.spec.creator)):
-            world.spec = attrs.evolve(world.spec, creator=nobody)
-            world.changed()
+        rename_in_spec(world, self._people)
         if (live := world.live) and self._named_in(live):
             self._matches[live] = world.id
         if seats := [seat for seat in world.seats if seat.person in self._people]:
             vacate(world, seats)
-        # Its last picture and its result have their name.
-        if world.phase is Phase.OVER and world.live in self._matches:
-            world.clear_table()
-            review(world)
+        # A result that has only just come is worded when it is saved, and renamed after that.
+        if world.outcome and world.outcome.json and world.live in self._matches:
+            rename_in_result(world, self._people)
