@@ -1,6 +1,7 @@
 """The one place where the parts are wired together, started and stopped."""
 
 import os
+from collections.abc import Coroutine
 from contextlib import ExitStack
 from functools import partial
 from ipaddress import ip_address
@@ -160,12 +161,13 @@ class GameService(Service):
         server.worlds.sleepers.load_ahead(older)
         for world in stored:
             server.worlds.recover(world)
-        self._keep_house(SqlArchive(database))
         if self._redis:
             self._join_cluster(SqlLeases(database), name, node)
         elif not sqlite_file(self._url):
             ousted = Deferred.fromCoroutine(until_ousted(reactor, SqlLeases(database), node))
             ousted.addCallback(self._give_way)
+        self._keep_house(SqlArchive(database))
+        self._run_until_stopped(server.moderator.follow_rewordings())
         self._log.info(
             "Database {database}; worlds recovered: {worlds}; games: {games}",
             database=shown(self._url),
@@ -186,13 +188,15 @@ class GameService(Service):
         )
 
     def _keep_house(self, archive: SqlArchive) -> None:
-        server, days = self.server, self._settings.record_days
-        prune = partial(archive.prune, days) if days else None
-        rounds = Deferred.fromCoroutine(
-            keep_house(self._reactor, server.store.people, server.erase, prune)
-        )
-        rounds.addErrback(lambda failure: failure.trap(CancelledError))
-        self._parts.callback(rounds.cancel)
+        chores = self.server.chores
+        if days := self._settings.record_days:
+            chores.append(partial(archive.prune, days))
+        self._run_until_stopped(keep_house(self._reactor, chores))
+
+    def _run_until_stopped(self, loop: Coroutine[Any, Any, None]) -> None:
+        running = Deferred.fromCoroutine(loop)
+        running.addErrback(lambda failure: failure.trap(CancelledError))
+        self._parts.callback(running.cancel)
 
     def _give_way(self, _: None) -> None:
         if self.running:
@@ -258,6 +262,7 @@ class GameService(Service):
 
         cluster = RedisCluster(self.server.node, leases, self._redis, name, node)
         self.server.peers.cluster = cluster
+        self.server.visits.start()
         # Clients wait until this node has met the others.
         self._listeners.pause()
         cluster.start().addCallback(lambda _: self._listeners.resume())

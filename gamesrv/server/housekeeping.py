@@ -1,29 +1,35 @@
 """What the store needs done at start-up and then once an hour."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-from gamesrv.model.identity import Identity
-from gamesrv.model.storage import People
 from gamesrv.protocol.errors import CommandError
 
+Chore = Callable[[], Awaitable[object]]
+
 _EVERY_SECONDS = 3600
+_RETRY_SECONDS = 5
 
 
-async def keep_house(
-    clock: IReactorTime,
-    people: People,
-    erase: Callable[[Identity], Awaitable[None]],
-    prune: Callable[[], Awaitable[object]] | None,
-) -> None:
+async def keep_house(clock: IReactorTime, chores: Sequence[Chore]) -> None:
+    """A chore that meets an outage holds up no other, and is soon tried again."""
     while True:
-        # The store logs an outage, and the next round tries again.
-        with suppress(CommandError):
-            for person in await people.half_deleted():
-                await erase(person)
-            if prune:
-                await prune()
-        await deferLater(clock, _EVERY_SECONDS)
+        next_round = clock.seconds() + _EVERY_SECONDS
+        undone = await _attempt(chores)
+        while undone and clock.seconds() < next_round:
+            await deferLater(clock, _RETRY_SECONDS)
+            undone = await _attempt(undone)
+        await deferLater(clock, max(0, next_round - clock.seconds()))
+
+
+async def _attempt(chores: Sequence[Chore]) -> list[Chore]:
+    """Gives those that found the database or the other nodes out of reach."""
+    undone = []
+    for chore in chores:
+        try:
+            await chore()
+        except CommandError:
+            undone.append(chore)
+    return undone

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from gamesrv.model.expiry import Absentees
 from gamesrv.model.identity import Change, Identity
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
@@ -14,6 +15,7 @@ from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
 from gamesrv.server.sessions.registry import SessionRegistry
+from gamesrv.server.worlds.abandoned import abandon
 from gamesrv.server.worlds.listings import WorldListing
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.sleepers import Sleepers
@@ -73,6 +75,26 @@ class Namesake(Question[bool], tag="namesake"):
 
     def answer(self, node: Node) -> bool:
         return node.logins.guests.has_namesake(self.guest)
+
+
+class PresentGuests(Question[list[str]], tag="present guests"):
+    keys: list[str]
+
+    def answer(self, node: Node) -> list[str]:
+        return [key for key in self.keys if key in node.logins.guests.present]
+
+
+class Abandon(Question[bool], tag="abandon"):
+    world: int
+    absentees: Absentees
+
+    def answer(self, node: Node) -> bool:
+        """Whether the world is on this node."""
+        world = node.worlds.by_id.get(self.world)
+        if world and not world.services.committer.is_stopping:
+            world.guard.run(abandon, world, self.absentees)
+            return True
+        return self.world in node.worlds.kept
 
 
 class Revoke(Question[None], tag="revoke"):

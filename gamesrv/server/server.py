@@ -1,9 +1,10 @@
 """Wires a server's parts together, and stops them. Only commands are given the whole."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, TimeoutError
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -14,7 +15,9 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
 from gamesrv.protocol.events import notice
+from gamesrv.server.expiry import Expiry
 from gamesrv.server.failures import FailureLog
+from gamesrv.server.housekeeping import Chore
 from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.node import CallBack, Node
@@ -28,11 +31,13 @@ from gamesrv.server.timing.committer import Committer
 from gamesrv.server.timing.match_clock import MatchClock
 from gamesrv.server.timing.ticker import Ticker
 from gamesrv.server.timing.uptime import Uptime
+from gamesrv.server.visits import Visits
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.services import Services
 
 _STOP_SECONDS = 5
+_LAST_VISITS_SECONDS = 1
 
 
 class Server:
@@ -71,6 +76,8 @@ class Server:
             journals=store.journals,
             erased_since=store.people.erased_since,
             erase=self.erase,
+            wake_for_erased=store.people.wake_for_erased,
+            absentees_among=lambda people: self.expiry.absentees_among(people),
             committer=self.committer,
             uptime=Uptime(clock),
             match_clock=match_clock,
@@ -89,15 +96,31 @@ class Server:
         self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
         self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
+        self.expiry: Expiry = Expiry(store.leftovers, self.worlds, self.logins.guests, self.peers)
+        sessions.on_close.append(lambda _: self.expiry.keep_looking())
+        self.visits = Visits(clock, self.logins.guests, store.leftovers)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
+
+    @property
+    def chores(self) -> list[Chore]:
+        """What is to be done at start-up and then once an hour."""
+        return [self.visits.renew, self._finish_deletions, self.expiry.sweep]
+
+    async def _finish_deletions(self) -> None:
+        for person in await self.store.people.half_deleted():
+            await self.erase(person)
+        await self.worlds.erased.poll()
 
     async def erase(self, person: Identity) -> None:
         retell = partial(retell_record, self.catalog, self.replay_pool)
         await self.store.people.delete(person, retell)
+        # The notice and the reasons for mutes and bans may have named them.
+        await self.moderator.refresh()
 
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
         self.worlds.suspend()
+        self.expiry.stop()
         saved: Deferred[None] = Deferred()
         self.committer.stop().chainDeferred(saved)
         try:
@@ -112,6 +135,9 @@ class Server:
         self.committer.abandon()
         if self.peers.cluster:
             await self.peers.cluster.stop()
+        # If this fails, the visits run out by themselves.
+        with suppress(TimeoutError):
+            await self.visits.stop().addTimeout(_LAST_VISITS_SECONDS, self.clock)
 
     def _tell_worlds(self, text: str) -> None:
         self.sessions.broadcast((s for s in self.sessions.by_id.values() if s.world), notice(text))

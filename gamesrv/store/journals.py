@@ -25,7 +25,7 @@ from gamesrv.store.ratings import take_turns
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import batches, count, journal_parts, nodes, seats, worlds
 from gamesrv.store.scores import post_scores
-from gamesrv.store.seats import change_seats, lasting_seats
+from gamesrv.store.seats import change_seats, claim_seat, lasting_seats, release_seat
 from gamesrv.store.versions import find_version, keep_versions
 
 _parts = journal_parts.c
@@ -110,6 +110,14 @@ class SqlJournals(Tables):
     @reads
     def lasting_seats(self, db: sa.Connection, person: Identity) -> list[LastingSeat]:
         return lasting_seats(db, person)
+
+    @writes
+    def claim_seat(self, db: sa.Connection, person: Identity, world: int, most: int) -> bool:
+        return claim_seat(db, person, world, most)
+
+    @writes
+    def release_seat(self, db: sa.Connection, person: Identity, world: int) -> None:
+        release_seat(db, person, world)
 
     @reads
     def profile(self, db: sa.Connection, game: str, person: Identity) -> Profile:

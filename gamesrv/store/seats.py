@@ -1,25 +1,33 @@
-"""Who sits in each live world."""
+"""Who sits in each live world, and who is about to by correspondence."""
+
+import time
 
 import sqlalchemy as sa
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Batch, LastingSeat
-from gamesrv.store.schema import seats, worlds
+from gamesrv.store.schema import count, seat_claims, seats, worlds
 
 _DROP = seats.delete().where(seats.c.world == sa.bindparam("id"))
+_DROP_CLAIM = seat_claims.delete().where(
+    seat_claims.c.person == sa.bindparam("whose"), seat_claims.c.world == sa.bindparam("id")
+)
+# A claim lasts this long only if its server dies before the seat is saved.
+_CLAIM_SECONDS = 300
 
 
 def change_seats(db: sa.Connection, batch: Batch) -> None:
     changed, closed = {c.world: c.seated for c in batch.checkpoints if c.seated}, {*batch.closed}
     if stale := [{"id": world} for world in (*changed, *closed)]:
         db.execute(_DROP, stale)
+    lasting = {c.world for c in batch.checkpoints if c.version.rules.by_correspondence}
     rows = [
         {
             "world": world,
             "person": person.key,
             "is_rated": seated.is_rated,
             "is_to_move": None if seated.to_move is None else person in seated.to_move,
-            "name": None if seated.to_move is None else person.name,
+            "name": person.name if world in lasting else None,
         }
         for world, seated in changed.items()
         if world not in closed
@@ -27,6 +35,30 @@ def change_seats(db: sa.Connection, batch: Batch) -> None:
     ]
     if rows:
         db.execute(seats.insert(), rows)
+    taken = [{"whose": row["person"], "id": row["world"]} for row in rows if row["name"]]
+    if taken:
+        db.execute(_DROP_CLAIM, taken)
+
+
+def claim_seat(db: sa.Connection, person: Identity, world: int, most: int) -> bool:
+    """A seat at a finished match counts too, since a rematch would keep it."""
+    # Nodes claim in turn, or two could both give away a person's last seat.
+    count(db, "seat claims")
+    now = time.time()
+    db.execute(seat_claims.delete().where(seat_claims.c.expires < now))
+    held = sa.select(seats.c.world).where(seats.c.person == person.key, seats.c.name.is_not(None))
+    claimed = sa.select(seat_claims.c.world).where(seat_claims.c.person == person.key)
+    theirs = set(db.scalars(sa.union(held, claimed)))
+    if len(theirs - {world}) >= most:
+        return False
+    if world not in theirs:
+        claim = {"person": person.key, "world": world, "expires": now + _CLAIM_SECONDS}
+        db.execute(seat_claims.insert(), claim)
+    return True
+
+
+def release_seat(db: sa.Connection, person: Identity, world: int) -> None:
+    db.execute(_DROP_CLAIM, {"whose": person.key, "id": world})
 
 
 def lasting_seats(db: sa.Connection, person: Identity) -> list[LastingSeat]:

@@ -1,5 +1,6 @@
 """Worlds that sleep, and profiles, on several nodes."""
 
+import json
 import signal
 from functools import partial
 
@@ -63,3 +64,39 @@ class LastingTests(harness.ClusterTestCase):
         for player in second, again:
             player.do("join", other)
         self.assertIn(f"in the match of world {world}", again.event("refused")["message"])
+
+    def test_a_guests_table_outlasts_a_node_out_of_reach_and_goes_when_they_do(self):
+        guest, world = self.connect(2, "guest", "cat"), self.anna.do("run", "letters")["world"]
+        guest.do("join", world)
+        guest.do("join", guest.do("run", "rps")["world"])
+        until(lambda: self.count("visits WHERE expires > 0") == 1)
+        self.nodes[2].process.send_signal(signal.SIGSTOP)
+        until(lambda: self.count("nodes") == 2)
+        self.bert.insist("join", world)
+        self.assertEqual(self.bert.event("start")["players"], ["cat (guest)", "bert"])
+
+        self.nodes[2].process.send_signal(signal.SIGCONT)
+        waiting = self.anna.do("run", "letters")["world"]
+        self.anna.do("watch", waiting)
+        guest.insist("join", waiting)
+        guest.do("quit")
+        until(lambda: not self.count(f"seats WHERE world = {waiting}"))
+        self.assertEqual(self.count(f"seats WHERE world = {world}"), 2)
+        until(lambda: not self.count("visits"))
+
+    def test_a_node_that_stops_takes_its_guests_tables_along(self):
+        guest = self.connect(2, "guest", "cat")
+        guest.do("join", guest.do("run", "letters")["world"])
+        self.nodes[2].stop()
+        until(lambda: not self.count("worlds"))
+
+    def test_connections_to_several_nodes_do_not_pass_the_limit_on_seats(self):
+        for _ in range(48):
+            self.anna.do("join", self.anna.do("run", "letters")["world"])
+        connections = [self.connect(n % 3, "auth", "anna", harness.PASSWORD) for n in range(9)]
+        worlds = [one.do("run", "letters")["world"] for one in connections]
+        for one, world in zip(connections, worlds, strict=True):
+            one.send(json.dumps({"cmd": "join", "args": [str(world)]}))
+        for one in connections:
+            one.do("id")
+        self.assertEqual(len(self.anna.do("seats")["seats"]), 50)

@@ -145,6 +145,51 @@ class CorrespondenceTests(LastingCase):
         self.assertEqual(self.ann.error("join", world), "limit_reached")
         self.assertEqual(self.ann.error("match", "letters"), "limit_reached")
 
+    def test_connections_that_join_at_once_do_not_pass_the_limit(self):
+        self.crash(correspondence_seats=3)
+        for _ in range(2):
+            self.seat("letters", self.ann)
+        worlds = [self.bob.do("run", "letters")["world"] for _ in range(6)]
+        connections = [self.again("ann") for _ in worlds]
+        self.disk.is_held = True
+        for connection, world in zip(connections, worlds, strict=True):
+            connection.ask("join", world)
+        self.release()
+        errors = [connection.replies()[0].get("error") for connection in connections]
+        self.assertEqual(errors, [None] + ["limit_reached"] * 5)
+        self.assertEqual((len(self.seats(self.ann)), self.rows("seat_claims")), (3, []))
+
+    def test_a_search_ends_if_its_last_seat_was_taken_meanwhile(self):
+        self.crash(correspondence_seats=1)
+        self.ann.do("match", "letters")
+        world = self.seat("letters", self.again("ann"))
+        self.bob.do("match", "letters")
+        self.wait(2)
+        self.assertIn("which is the most", self.ann.last("search_ended")["text"])
+        self.assertEqual((self.seats(self.ann), self.bob.events()), ([(world, False)], []))
+        self.account("cat").do("match", "letters")
+        self.wait(2)
+        self.assertEqual(len(self.seats(self.bob)), 1)
+
+    def test_a_rematch_does_not_pass_the_limit(self):
+        self.crash(correspondence_seats=1)
+        self.seat("letters", self.ann, self.bob)
+        self.ann.do("play", ".")
+        world = self.bob.do("run", "letters")["world"]
+        self.assertEqual(self.again("ann").error("join", world), "limit_reached")
+        self.ann.do("leave")
+        self.ann.do("join", world)
+
+    def test_a_refused_seat_counts_for_nothing(self):
+        self.crash(correspondence_seats=1)
+        world = self.seat("letters", self.account("cat"))
+        self.disk.is_held = True
+        for player in self.bob, self.ann:
+            player.ask("join", world)
+        self.release()
+        [refused] = [player for player in (self.bob, self.ann) if player.events("refused")]
+        self.seat("letters", refused)
+
     def test_worlds_that_were_only_looked_at_do_not_keep_their_maker_from_another(self):
         self.crash(worlds_per_user=2)
         worlds = [self.seat("letters", self.ann) for _ in range(5)]
@@ -157,7 +202,7 @@ class CorrespondenceTests(LastingCase):
         world = self.seat("stakes", self.ann)
         self.disk.is_held = True
         self.bob.ask("join", world)
-        for _ in range(2):
+        for _ in range(3):
             self.disk.step()
             self.settle()
         self.crash()

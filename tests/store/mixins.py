@@ -54,6 +54,7 @@ class StoreMixin:
         store = make_store(Database(self.engine, execute, execute), passwords, limits)
         self.accounts, self.records, self.journals = store.accounts, store.records, store.journals
         self.people, self.moderation = store.people, store.moderation
+        self.leftovers = store.leftovers
         self.get = self.successResultOf
         self.restart()
 
@@ -141,6 +142,7 @@ class AccountsMixin(StoreMixin):
         self.pass_time(2 * DAY)
         self.assert_refused(self.accounts.redeem_token(token), "bad_token")
         self.get(self.accounts.issue_token(Identity.new_guest("b")))
+        self.get(self.leftovers.take_lapsed())
         self.assertEqual(len(self.rows(schema.tokens)), 1)
 
     def test_the_oldest_token_makes_room(self):

@@ -9,11 +9,12 @@ from gamesrv.store import engine
 from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url
 from gamesrv.store.service import open_database
 from tests.server.harness import PASSWORD, temporary_folder
+from tests.store.leftovers_mixin import LeftoversMixin
 from tests.store.mixins import WholeStoreMixin
 from tests.store.people_mixin import PeopleMixin
 
 
-class SqliteTests(WholeStoreMixin, PeopleMixin, SynchronousTestCase):
+class SqliteTests(WholeStoreMixin, PeopleMixin, LeftoversMixin, SynchronousTestCase):
     def database_url(self):
         self.patch(engine, "_BUSY_SECONDS", 0.01)
         self.file = temporary_folder(self) / "gamesrv.db"

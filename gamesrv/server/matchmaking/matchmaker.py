@@ -29,9 +29,11 @@ from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, ma
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.attendance import call_off
+from gamesrv.server.worlds.newcomers import too_many_seats
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.verbs import Admit, Join
+from gamesrv.server.worlds.world import World
 
 # Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
@@ -126,6 +128,11 @@ class Matchmaker:
         for search in self._among(claim):
             if search.claim == claim:
                 search.claim, search.claimed_until = None, 0
+
+    def end_search(self, token: str, text: str) -> None:
+        for search in self._among([token]):
+            self.remove(search.session)
+            search.session.notify(SearchEnded(text).encoded())
 
     def seat(self, claim: list[str], world: int) -> int:
         ours = [search for search in self._among(claim) if search.claim == claim]
@@ -237,11 +244,30 @@ class Matchmaker:
                 group = in_fair_seats(group, teams_by_seat(rules.seat_teams, len(group)))
                 spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
                 world = await self._worlds.open(spec, [ticket.person for ticket in group])
+                if rules.by_correspondence:
+                    await self._require_lasting_seats(world, group)
                 if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
                     call_off(world, "a player has stopped searching")
                 return True
         await ask(Release(claim))
         return False
+
+    async def _require_lasting_seats(self, world: World, group: list[Ticket]) -> None:
+        """Close the world, of which nobody has been told, if it puts anyone over their limit.
+
+        They were under the limit when they queued, but may have taken other seats since.
+        """
+        services = self._worlds.services
+        most = services.limits.correspondence_seats
+        try:
+            for ticket in group:
+                if not await services.journals.claim_seat(ticket.person, world.id, most):
+                    refusal = too_many_seats(services)
+                    await self._peers.within_reach(EndSearch(ticket.token, refusal.message))
+                    raise refusal
+        except CommandError:
+            world.close()
+            raise
 
 
 class _Node(Protocol):
@@ -269,6 +295,14 @@ class Release(Question[None], tag="release"):
 
     def answer(self, node: _Node) -> None:
         node.matchmaker.release(self.claim)
+
+
+class EndSearch(Question[None], tag="end search"):
+    token: str
+    text: str
+
+    def answer(self, node: _Node) -> None:
+        node.matchmaker.end_search(self.token, self.text)
 
 
 class SeatClaimed(Question[int], tag="seat"):

@@ -1,6 +1,8 @@
 """The guests of this process by name, and those who have lately left or registered."""
 
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.look_alikes import look_key
@@ -16,14 +18,41 @@ class Guests:
         self._by_look: dict[str, list[Identity]] = {}
         #: Oldest first.
         self.gone: deque[tuple[Identity, Origin]] = deque(maxlen=_REMEMBERED)
+        #: By key: how many sessions each guest has here, and registrations under way.
+        self.present: Counter[str] = Counter()
+        #: Each is given the key of a guest who has entered or left `present`.
+        self.on_change: list[Callable[[str], None]] = []
 
     def add(self, guest: Identity) -> None:
         self._by_look.setdefault(look_key(guest.name), []).append(guest)
+        self._count(guest, 1)
 
     def remove(self, guest: Identity) -> None:
         (alike := self._by_look[key := look_key(guest.name)]).remove(guest)
         if not alike:
             del self._by_look[key]
+        self._count(guest, -1)
+
+    @contextmanager
+    def registering(self, guest: Identity | None) -> Iterator[None]:
+        """Count a guest as present, since their account is made even if they disconnect now."""
+        if not guest:
+            yield
+            return
+        self._count(guest, 1)
+        try:
+            yield
+        finally:
+            self._count(guest, -1)
+
+    def _count(self, guest: Identity, change: int) -> None:
+        was_present = guest.key in self.present
+        self.present[guest.key] += change
+        if not self.present[guest.key]:
+            del self.present[guest.key]
+        if was_present != (guest.key in self.present):
+            for observer in self.on_change:
+                observer(guest.key)
 
     def erase(self, person: Identity) -> None:
         self.gone = deque((one for one in self.gone if one[0] != person), _REMEMBERED)

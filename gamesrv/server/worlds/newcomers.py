@@ -1,6 +1,7 @@
 """Reserves a seat for a newcomer, once the store has said whatever their game needs to know."""
 
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 from gamesrv.game import Refused
@@ -9,11 +10,13 @@ from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import refusal
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import profiles
+from gamesrv.server.worlds.abandoned import abandon
 from gamesrv.server.worlds.attendance import review
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seating import Seat
 from gamesrv.server.worlds.services import Services
+from gamesrv.server.worlds.world import World
 
 # A seat by correspondence stays in the database, and so counts as a record of this size does.
 _SEAT_KILOBYTES = 4
@@ -22,23 +25,58 @@ _SEAT_KILOBYTES = 4
 def seat_newcomer(here: LocalWorld, session: Session) -> bool | Coroutine[Any, Any, bool]:
     """Whether they have a seat."""
     rules = here.world.rules
-    if here.world.has_room and (rules.profile_type or rules.by_correspondence):
-        return _ask_the_store(here, session)
+    if here.world.has_room and rules.by_correspondence:
+        return _seat_by_correspondence(here, session)
+    if here.world.has_room and rules.profile_type:
+        return _seat_with_profile(here, session)
     return _seat(here, session, None)
 
 
-async def require_lasting_seat(services: Services, session: Session) -> None:
+def too_many_seats(services: Services) -> CommandError:
     most = services.limits.correspondence_seats
-    if len(await services.journals.lasting_seats(session.who)) >= most:
-        problem = f"You have {most} seats by correspondence, which is the most; see: seats"
-        raise CommandError("limit_reached", problem)
+    problem = f"You have {most} seats by correspondence, which is the most; see: seats"
+    return CommandError("limit_reached", problem)
+
+
+async def require_lasting_seat(services: Services, session: Session) -> None:
+    """Refuse a search that could only end at the limit. The queue claims the seat later."""
+    held = await services.journals.lasting_seats(session.who)
+    if len(held) >= services.limits.correspondence_seats:
+        raise too_many_seats(services)
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
 
 
-async def _ask_the_store(here: LocalWorld, session: Session) -> bool:
+async def _seat_by_correspondence(here: LocalWorld, session: Session) -> bool:
+    world, services, person = here.world, here.world.services, session.who
+    most = services.limits.correspondence_seats
+    if not await services.journals.claim_seat(person, world.id, most):
+        raise too_many_seats(services)
+    services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
+    try:
+        await _drop_absentees(world)
+        return await _seat_with_profile(here, session)
+    finally:
+        if not world.seats.of(person):
+            # If this fails, the claim runs out by itself.
+            with suppress(CommandError):
+                await services.journals.release_seat(person, world.id)
+
+
+async def _drop_absentees(world: World) -> None:
+    """A newcomer must not be matched with someone who has gone since the last look for them."""
+    away = [seat.person.key for seat in world.seats if seat.person and not seat.session]
+    if not away:
+        return
+    # While the other nodes cannot be asked, everyone keeps their seat.
+    with suppress(CommandError):
+        absentees = await world.services.absentees_among(away)
+        if world.phase is not Phase.CLOSED and not world.services.committer.is_stopping:
+            world.guard.run(abandon, world, absentees)
+
+
+async def _seat_with_profile(here: LocalWorld, session: Session) -> bool:
+    """Seat them once their profile has been handed over, or at once if the game has none."""
     world, found = here.world, list[Profile]()
-    if world.rules.by_correspondence:
-        await require_lasting_seat(world.services, session)
     while world.phase is not Phase.CLOSED:
         if not world.rules.profile_type or (found and not profiles.is_outdated(world, found[-1])):
             return bool(world.guard.run(_seat, here, session, found[-1] if found else None))

@@ -1,9 +1,10 @@
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 
 import attrs
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.engine.catalog import Catalog
+from gamesrv.model.expiry import Absentees
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas, Tally
@@ -31,6 +32,10 @@ class Services:
     erased_since: Callable[[int], Awaitable[list[Identity]]]
     #: Takes someone who is shut out from all that is stored.
     erase: Callable[[Identity], Awaitable[None]]
+    #: Has the worlds woken in which accounts sit that were deleted after a revision.
+    wake_for_erased: Callable[[int], Awaitable[None]]
+    #: Which of these people, given by their keys, will never play again.
+    absentees_among: Callable[[Collection[str]], Awaitable[Absentees]]
     committer: Committer
     match_clock: MatchClock
     uptime: Uptime
