@@ -51,8 +51,9 @@ def _has_no_way_back(person: sa.Column[str]) -> Condition:
 def _belongings() -> dict[sa.Table, Condition]:
     """The rows of each table that go when their guest is gone."""
     return {
-        # A profile that a match holds is needed until that match has its result.
-        profiles: profiles.c.world.is_(None),
+        # A profile that a match holds is needed until that match has its result. With a
+        # plain IS NULL, SQLite would walk every free profile by the index on `world`.
+        profiles: sa.func.coalesce(profiles.c.world, 0) == 0,
         missed_results: sa.true(),
         scores: scores.c.is_weekly & (scores.c.week < week_of(time.time())),
     }

@@ -26,9 +26,8 @@ class LastingTests(harness.ClusterTestCase):
         return self.url
 
     def count(self, rows):
-        engine = sa.create_engine(self.url.replace("postgresql:", "postgresql+psycopg:"))
-        self.addCleanup(engine.dispose)
-        with engine.connect() as db:
+        url = self.url.replace("postgresql:", "postgresql+psycopg:")
+        with sa.create_engine(url, poolclass=sa.NullPool).connect() as db:
             return db.scalar(sa.text(f"SELECT count(*) FROM {rows}"))
 
     def seat_both(self, game):
@@ -97,6 +96,7 @@ class LastingTests(harness.ClusterTestCase):
         worlds = [one.do("run", "letters")["world"] for one in connections]
         for one, world in zip(connections, worlds, strict=True):
             one.send(json.dumps({"cmd": "join", "args": [str(world)]}))
-        for one in connections:
-            one.do("id")
+        # Either the join's refusal comes, or this reply, which follows the join.
+        errors = [one.request("id").get("error") for one in connections]
+        self.assertEqual(errors.count("limit_reached"), 7)
         self.assertEqual(len(self.anna.do("seats")["seats"]), 50)

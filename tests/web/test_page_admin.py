@@ -134,6 +134,22 @@ class OthersTests(CommunityCase):
         self.sees("You win")
         self.sees("deleted#")
 
+    def test_a_new_rating_is_marked_as_provisional(self):
+        players = ann, bob = self.account("ann"), self.account("bob")
+        for player in players:
+            player.do("match", "rps")
+        for player in players:
+            player.event("start")
+            player.do("ready")
+        ann.do("play", "r")
+        bob.do("leave")
+        ann.event("result")
+        for path in "rankings/rps", "history/ann":
+            self.visit(path)
+            self.sees("even a draw can raise it")
+            marked = self.page.get_by_title("Provisional rating").first
+            expect(marked).to_have_text(re.compile(r"^\d+\?$"))
+
     def test_a_players_page_and_their_data(self):
         self.register("ann")
         bob = self.meet("rps", rival="register bob long-enough")
@@ -141,8 +157,6 @@ class OthersTests(CommunityCase):
         self.sees("You win")
         self.go("history/ANN")
         expect(self.page.get_by_role("region", name="Player")).to_contain_text("1 won · 0 lost")
-        expect(self.page.get_by_title("Provisional rating")).to_have_text(re.compile(r"^\d+\?$"))
-        self.sees("even a draw can raise it")
         self.button("Account: ann").click()
         self.page.get_by_text("Your data").click()
         with self.page.expect_download() as download:
