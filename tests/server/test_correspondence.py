@@ -132,6 +132,7 @@ class CorrespondenceTests(LastingCase):
         self.assertEqual([world for world, _ in self.seats(self.ann)], worlds)
         self.wait(4)
         self.ann.do("join", worlds[0])
+        self.ann.do("play", "a")
         self.ann.do("leave")
         self.assertEqual(
             [one["name"] for one in self.ann.do("ranking", "letters")["ranking"]], ["bob", "ann"]

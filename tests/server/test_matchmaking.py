@@ -157,7 +157,7 @@ class RatingTests(ServerCase):
         self.assertTrue(lower < 1500 < higher)
         self.assertEqual(
             self.telnet("c").send("ranking duel"),
-            [f"rank 1;b;{higher};1 played", f"rank 2;a;{lower};1 played"],
+            [f"rank 1;b;{higher};1 played;provisional", f"rank 2;a;{lower};1 played;provisional"],
         )
         self.assertEqual(self.a.do("ranking", "rps")["ranking"], [])
 
@@ -192,6 +192,7 @@ class RatingTests(ServerCase):
         self.begin_queued("duel", self.a, self.b)
         for line in f"join {other}", f"watch {other}", "match rps":
             self.assertEqual(self.a.error(*line.split()), "in_rated_match")
+        self.b.do("play", "add")
         self.a.do("leave")
         self.assertEqual(self.ranking(), [("b", 1), ("a", 1)])
 
