@@ -10,6 +10,7 @@ from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.game.state import Result
+from gamesrv.model.expiry import Leftovers
 from gamesrv.model.identity import Change, Identity, SiteUser
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 
@@ -165,6 +166,7 @@ class Standing:
     name: str
     rating: int
     matches: int
+    provisional: bool
 
 
 @attrs.frozen
@@ -183,6 +185,7 @@ class Career:
     wins: int
     losses: int
     draws: int
+    provisional: bool
 
 
 @attrs.frozen
@@ -230,6 +233,12 @@ class Journals(Protocol):
     def seats_of(self, person: Identity, /) -> Deferred[list[int]]: ...
 
     def lasting_seats(self, person: Identity, /) -> Deferred[list[LastingSeat]]: ...
+
+    def claim_seat(self, person: Identity, world: int, most: int, /) -> Deferred[bool]:
+        """Count a seat by correspondence as theirs, unless they have `most` in other worlds."""
+
+    def release_seat(self, person: Identity, world: int, /) -> Deferred[None]:
+        """Take back a claim that did not become a seat."""
 
     def profile(self, game: str, person: Identity, /) -> Deferred[Profile]: ...
 
@@ -307,6 +316,11 @@ class Records(Protocol):
 
     def scores(self, game: str, is_weekly: bool, page: int, /) -> Deferred[list[Score]]: ...
 
+    async def remove_score(self, game: str, name: str, score: float | None, /) -> Subject:
+        """Take one person off a game's lists. The score tells guests of one name apart."""
+
+    async def reset_scores(self, game: str, /) -> None: ...
+
 
 class Moderation(Protocol):
     """A change is noted as this deed, in the same transaction, and gives all that then holds."""
@@ -341,7 +355,7 @@ class People(Protocol):
         """One part. Its `next` is the `after` of the following one."""
 
     async def void(self, name: str, /) -> int:
-        """Gives how many matches are no longer rated."""
+        """Delete their scores too. Gives how many matches are no longer rated."""
 
     def has_password(self, person: Identity, /) -> Deferred[bool]: ...
 
@@ -356,6 +370,9 @@ class People(Protocol):
     def erased_since(self, revision: int, /) -> Deferred[list[Identity]]:
         """Each under the name that stands in for theirs."""
 
+    def wake_for_erased(self, revision: int, /) -> Deferred[None]:
+        """Make the sleeping worlds due in which those of `erased_since` still sit."""
+
 
 @attrs.frozen
 class Store:
@@ -364,3 +381,4 @@ class Store:
     records: Records
     journals: Journals
     moderation: Moderation
+    leftovers: Leftovers

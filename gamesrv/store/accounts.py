@@ -221,7 +221,8 @@ class SqlAccounts(Tables):
         expires = now + self._limits.token_time
         if login_ends is not None:
             expires = min(expires, login_ends)
-        db.execute(tokens.delete().where(tokens.c.expires < now))
+        # Only their own, since the sweep learns from the others' which guests are now gone.
+        db.execute(tokens.delete().where(tokens.c.person == identity.key, tokens.c.expires < now))
         make_room(db, identity.key, held, self._limits.tokens_per_user)
         db.execute(
             tokens.insert().values(
@@ -253,7 +254,8 @@ class SqlAccounts(Tables):
 
     @writes
     def revoke_token(self, db: sa.Connection, token: str) -> None:
-        db.execute(tokens.delete().where(tokens.c.digest == token_digest(token)))
+        # The sweep of expired tokens deletes it, and sees whether its guest is now gone.
+        db.execute(tokens.update().where(tokens.c.digest == token_digest(token)).values(expires=0))
 
 
 def _change(db: sa.Connection, name: str, owner: Identity | None, **changes: object) -> Identity:

@@ -89,6 +89,15 @@ tokens = sa.Table(
     sa.Column("uses", sa.BigInteger, nullable=False, server_default="0"),
 )
 
+# The guests who are connected to each server process of a cluster.
+visits = sa.Table(
+    "visits",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("process", sa.Text, primary_key=True),
+    sa.Column("expires", sa.Double, nullable=False, index=True),
+)
+
 # One row holds the new entries of every world, which costs far less than a row for each.
 batches = sa.Table(
     "batches",
@@ -127,9 +136,19 @@ seats = sa.Table(
     sa.Column("world", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("person", sa.Text, primary_key=True, index=True),
     sa.Column("is_rated", sa.Boolean, nullable=False),
-    # Both are null, unless the game is played by correspondence.
+    # Null, unless the seat is kept for someone who is away.
     sa.Column("is_to_move", sa.Boolean),
+    # Null, unless the game is played by correspondence.
     sa.Column("name", sa.Text),
+)
+
+# Seats by correspondence that count against their people's limit, but are not yet in `seats`.
+seat_claims = sa.Table(
+    "seat_claims",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("world", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("expires", sa.Double, nullable=False),
 )
 
 profiles = sa.Table(

@@ -16,6 +16,7 @@ from gamesrv.store.accounts import SqlAccounts
 from gamesrv.store.database import Database, Runner
 from gamesrv.store.engine import create_engine, explained, migrate, sqlite_file
 from gamesrv.store.journals import Outbox, SqlJournals
+from gamesrv.store.leftovers import SqlLeftovers
 from gamesrv.store.lock import lock_postgresql, lock_sqlite
 from gamesrv.store.moderation import SqlModeration
 from gamesrv.store.passwords import Passwords
@@ -31,7 +32,8 @@ def make_store(
 ) -> Store:
     accounts = SqlAccounts(database, passwords, limits)
     people, records = SqlPeople(database), SqlRecords(database)
-    return Store(accounts, people, records, SqlJournals(database, outbox), SqlModeration(database))
+    journals, moderation = SqlJournals(database, outbox), SqlModeration(database)
+    return Store(accounts, people, records, journals, moderation, SqlLeftovers(database))
 
 
 def open_database(

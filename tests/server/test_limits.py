@@ -1,8 +1,11 @@
 """Each limit refuses quickly, mends with time, and harms nobody else."""
 
+from twisted.internet.defer import Deferred
+
 from gamesrv.model.limits import Rate
 from gamesrv.net.tcp import CommandProtocol
 from gamesrv.protocol.errors import CommandError
+from gamesrv.server.worlds.local import LocalWorld
 from tests.server.clients import Wire
 from tests.server.harness import PASSWORD, ServerCase
 
@@ -195,6 +198,25 @@ class CountTests(ServerCase):
         self.assertEqual(c.error("watch", world), "world_full")
         b.drop()
         c.do("watch", world)
+
+    def test_watchers_who_are_admitted_at_once_as_from_other_nodes(self):
+        self.restart(watchers=1)
+        a, b, c = self.guests("a b c")
+        world, answers, do = self.seat("duel", a), [], LocalWorld.do
+
+        async def do_from_afar(here, session, verb):
+            outcome = await do(here, session, verb)
+            answers.append(answer := Deferred())
+            await answer
+            return outcome
+
+        self.patch(LocalWorld, "do", do_from_afar)
+        for watcher in b, c:
+            watcher.ask("watch", world)
+        while answers:
+            answers.pop(0).callback(None)
+        self.settle()
+        self.assertEqual([one.replies()[0].get("error") for one in (b, c)], [None, "world_full"])
 
     def test_waiting_passwords(self):
         self.restart(waiting_passwords=1)

@@ -70,7 +70,8 @@ async def register(call: Call, name: str, password: str) -> Reply:
         )
     call.server.moderator.require_welcome(guest, call.session.origin, is_admin=False)
     call.spend("registrations")
-    identity = await call.server.store.accounts.register(name, password, guest)
+    with call.server.logins.guests.registering(guest):
+        identity = await call.server.store.accounts.register(name, password, guest)
     try:
         return await _log_in(call, identity, knows_password=True, is_new=not guest)
     finally:

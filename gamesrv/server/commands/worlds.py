@@ -160,7 +160,7 @@ async def _enter(call: Call, id: str, password: str, *, watching: bool) -> None:
         await call.do(MayMove())
     if await _admit(call, world, Admit(password, watching)):
         await _step_out(call, unless_in=None if watching else world)
-        await world.do(session, Join(watching))
+        await world.do(session, Join(watching, needs_room=watching and not session.is_admin))
 
 
 async def _admit(call: Call, world: WorldHandle, request: Admit) -> bool | None:

@@ -35,18 +35,26 @@ class Admit(Verb, tag="admit"):
             problem = "That is not its password" if self.password else "Give its password after it"
             raise CommandError("wrong_password", f"World {here.id} is private. {problem}")
         if self.watching:
-            if world.listing.watchers >= world.services.limits.watchers:
-                raise CommandError("world_full", f"World {here.id} has no room for another watcher")
+            _require_room_to_watch(world)
             return True
         return seat_newcomer(here, session)
+
+
+def _require_room_to_watch(world: World) -> None:
+    if world.listing.watchers >= world.services.limits.watchers:
+        raise CommandError("world_full", f"World {world.id} has no room for another watcher")
 
 
 class Join(Verb, tag="join"):
     from_outside = True
     watching: bool = False
+    #: Whether the limit on watchers holds. Others may have come in since `Admit` looked.
+    needs_room: bool = False
 
     def run(self, here: LocalWorld, session: Session) -> None:
         world = here.world
+        if self.needs_room:
+            _require_room_to_watch(world)
         # So that what the session is shown follows its reply, and its last world's output.
         world.saver.played()
         if self.watching:

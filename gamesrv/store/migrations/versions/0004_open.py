@@ -1,4 +1,4 @@
-"""The use of tokens, why an account last changed, and the files that versions share."""
+"""Tokens' use, why an account last changed, versions' files, guests' visits and seat claims."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +11,8 @@ def upgrade() -> None:
     _add_token_use()
     _add_unbanning()
     _add_version_files()
+    _add_visits()
+    _add_seat_claims()
 
 
 def _add_token_use() -> None:
@@ -37,3 +39,22 @@ def _add_version_files() -> None:
         sa.Column("hash", sa.Text(), primary_key=True),
         sa.Column("data", sa.LargeBinary(), nullable=False),
     )
+
+
+def _add_visits() -> None:
+    op.create_table(
+        "visits",
+        sa.Column("person", sa.Text(), primary_key=True),
+        sa.Column("process", sa.Text(), primary_key=True),
+        sa.Column("expires", sa.Double(), nullable=False, index=True),
+    )
+
+
+def _add_seat_claims() -> None:
+    op.create_table(
+        "seat_claims",
+        sa.Column("person", sa.Text(), primary_key=True),
+        sa.Column("world", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("expires", sa.Double(), nullable=False),
+    )
+    op.execute("INSERT INTO counters VALUES ('seat claims', 0)")
