@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,10 @@ from gamesrv.contest.knockout import Stage, bracket, ranks_in
 from gamesrv.contest.outcome import Outcome
 from gamesrv.contest.schedule import Fixture, round_robin
 from gamesrv.contest.terms import Terms
+
+# Where a spreadsheet would see a formula: a sign, also a full-width one, at the start of a cell.
+# In many countries it ends cells at semicolons, and then takes no notice of our quotes.
+_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 @attrs.define
@@ -100,8 +105,14 @@ def save_tables(terms: Terms, results: Results) -> None:
     _save(terms.folder / "matches.csv", matches)
 
 
+def _as_text(cell: object) -> str:
+    """A spreadsheet shows what follows an apostrophe, and does not work it out."""
+    return _FORMULA.sub(r"\1'", str(cell))
+
+
 def _save(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    csv.writer(table := io.StringIO()).writerows(rows)
+    table = io.StringIO()
+    csv.writer(table).writerows(map(_as_text, row) for row in rows)
     text = table.getvalue()
     # Without the mark, Excel garbles names in other scripts.
     path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
