@@ -1,18 +1,11 @@
 """Turns a line, text or JSON, into a request."""
 
-import re
-
 import msgspec
 
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Request
 from gamesrv.protocol.signed import Turn
-
-# Whatever could move a terminal's cursor, break a line or turn text around.
-_BREAKS = re.compile("[\t-\r\x85\u2028\u2029]")
-_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-# What a terminal sends for its arrow, editing and function keys, and around pasted text.
-_KEYS = re.compile(r"\x1b[\[O][0-9;]*[A-HP-SZ~]")
+from gamesrv.protocol.text import clean
 
 
 class _Referenced(msgspec.Struct):
@@ -25,16 +18,10 @@ class _Json(_Referenced, kw_only=True):
     turn: Turn | None = None
     number: int | None = None
     world: int | None = None
+    circle: str | None = None
 
 
 _decode = msgspec.json.Decoder(_Json).decode
-
-
-def clean(text: str) -> str:
-    """Users' text as one harmless line."""
-    if not text.isprintable():
-        text = _CONTROLS.sub("", _BREAKS.sub(" ", _KEYS.sub("", text)))
-    return text.strip()
 
 
 def parse(line: bytes) -> Request | None:
@@ -66,7 +53,9 @@ def _parse_json(line: str) -> Request:
     while args and not args[-1]:
         args.pop()
     verb = clean(parsed.cmd).lower()
-    return Request(verb, args, True, parsed.ref, parsed.turn, parsed.number, parsed.world)
+    return Request(
+        verb, args, True, parsed.ref, parsed.turn, parsed.number, parsed.world, parsed.circle
+    )
 
 
 def _salvage_ref(line: str) -> int | str | None:

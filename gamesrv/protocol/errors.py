@@ -11,7 +11,7 @@ Code = Literal[
     "not_authenticated", "already_authenticated", "not_allowed", "bad_login", "bad_token", "banned",
     "revoked", "name_taken", "invalid_name", "invalid_password", "weak_password", "unknown_user",
     "registration_closed", "login_closed", "tls_required", "handshake_required", "no_udp", "closed",
-    "muted", "hits_many",
+    "muted", "hits_many", "hearers_changed",
     # Games, worlds and records.
     "unknown_game", "invalid_option", "no_opponents", "no_bot", "unknown_world", "invalid_world",
     "wrong_password", "world_full", "not_in_world", "not_seated", "in_rated_match", "no_result",

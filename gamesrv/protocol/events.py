@@ -75,6 +75,8 @@ class ChatHearers(Spoken, tag="chat_hearers"):
     world: int
     to: Hearers
     seats: list[int]
+    #: Stands for these very hearers. A `say` that carries it reaches nobody else.
+    circle: str
 
 
 class Matched(Spoken):

@@ -26,6 +26,10 @@ class Request:
     number: int | None = None
     #: Where chat is meant to be heard, with 0 for the lobby.
     world: int | None = None
+    #: For whom chat was begun, as a `chat_hearers` event named them.
+    circle: str | None = None
+    #: A text line cannot say that. It may have been begun this long ago, after the line before.
+    typing_seconds: float = 0
     #: Why it could not be understood. It still waits its turn for the answer.
     error: CommandError | None = None
 

@@ -29,6 +29,7 @@ class Dispatcher:
         self._waiting = False
         self._unpaid, self._paid_at = 0, 0.0
         self._alarm = Alarm(server.clock)
+        self._last_text_at = server.clock.seconds()
 
     def receive(self, request: Request) -> None:
         if not self._waiting:
@@ -86,6 +87,10 @@ class Dispatcher:
         if request.is_json and not session.is_json:
             session.is_json = True
             session.rerouted()
+        if not request.is_json:
+            now = server.clock.seconds()
+            request.typing_seconds = now - self._last_text_at
+            self._last_text_at = now
         try:
             if self._must_wait(request):
                 return
@@ -130,6 +135,7 @@ class Dispatcher:
 
     def _answer(self, reply: Reply, request: Request) -> None:
         session = self.session
+        session.was_in_world = session.world is not None
         if request.ref is not None or (session.is_json and not request.is_json):
             session.link.send_json(json_line({"ref": request.ref, "ok": True, **reply.data}))
         elif reply.text and not session.is_json:
@@ -143,6 +149,7 @@ class Dispatcher:
             server.log_failure("The command {verb} failed", failure, verb=request.verb)
             error = CommandError("internal", "The server failed at that; its log has the cause")
         server.quotas.refusals[error.code] += 1
+        session.was_in_world = session.world is not None
         if session.is_json:
             answer = {"ok": False, "error": error.code, "message": error.message}
             session.link.send_json(json_line({"ref": request.ref, **answer}))

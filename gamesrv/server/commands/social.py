@@ -17,16 +17,28 @@ from gamesrv.server.worlds.verbs import Say
 async def say(call: Call, text: str) -> None:
     """Talk to the others in your world, or outside one, in the lobby."""
     server, session, name = call.server, call.session, call.session.who.name
-    if call.request.world not in (None, session.world.id if session.world else 0):
+    if _is_for_elsewhere(call):
         raise CommandError("not_in_world", "You are no longer where that was meant to be heard")
     server.moderator.require_voice(session)
     if wait := session.chat.take(server.clock.seconds()):
         raise too_fast("messages", wait)
     if session.world:
-        await call.do(Say(text))
+        await call.do(Say(text, call.request.circle, call.request.typing_seconds))
     else:
         call.spend("lobby_chat")
         await server.peers.everywhere(SayInLobby(name, text, session.id))
+
+
+def _is_for_elsewhere(call: Call) -> bool:
+    """Whether a line of chat was begun, or may have been, for a place that its speaker has left."""
+    request, session = call.request, call.session
+    if request.world not in (None, session.world.id if session.world else 0):
+        return True
+    if session.world:
+        return False
+    if request.is_json:
+        return request.circle not in (None, "everyone")
+    return session.was_in_world
 
 
 @command("who [page]", Needs.LOGIN, spends="lookups")

@@ -1,4 +1,12 @@
-"""Who hears what is said in a world, and telling each speaker so beforehand."""
+"""Who hears what is said in a world, and telling each speaker so beforehand.
+
+The hearers may change while a line is being typed or is on its way. A line that was begun for some
+of them is then refused, so that it reaches nobody else.
+"""
+
+import hashlib
+
+import attrs
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
@@ -12,7 +20,6 @@ from gamesrv.server.worlds.services import Services
 
 # A tick may change the answer without any news.
 _POLL_SECONDS = 0.25
-_EVERYONE: tuple[Hearers, list[int]] = "everyone", []
 _WORDS: dict[Hearers, str] = {
     "everyone": "Everyone hears what you say",
     "team": "Only your team hears what you say: {names}",
@@ -22,41 +29,99 @@ _WORDS: dict[Hearers, str] = {
 }
 
 
+@attrs.frozen
+class _Circle:
+    """Those who hear one speaker."""
+
+    to: Hearers
+    #: These two are empty unless `to` is "team" or "some".
+    seats: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        """The id goes by people, since a seat may change hands. It is the same on any node."""
+        if not self.names:
+            return self.to
+        people = "\n".join(sorted(self.names))
+        return hashlib.blake2b(people.encode(), digest_size=8).hexdigest()
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self.to].format(names=", ".join(self.names))
+
+    def includes(self, seat: int | None) -> bool:
+        if self.to == "watchers":
+            return seat is None
+        return self.to == "everyone" or seat in self.seats
+
+
+_EVERYONE = _Circle("everyone")
+_WATCHERS = _Circle("watchers")
+_NOBODY = _Circle("nobody")
+
+
+@attrs.define
+class _Speaker:
+    """What one session has been told of its hearers."""
+
+    circle: _Circle = _EVERYONE
+    #: Whether it must be told even if nothing changes.
+    is_due: bool = False
+    #: When each circle that it has had since it last spoke came to an end, by the circle's id.
+    endings: dict[str, float] = attrs.Factory(dict)
+
+
 class Chat:
-    __slots__ = ("_alarm", "_audience", "_guard", "_is_used", "_services", "_told", "_world")
+    __slots__ = ("_alarm", "_audience", "_guard", "_is_used", "_services", "_speakers", "_world")
 
     def __init__(self, world: int, services: Services, audience: Audience, guard: Guard) -> None:
         self._world, self._services, self._audience, self._guard = world, services, audience, guard
         self._alarm = Alarm(services.clock)
         #: Whether a game here has ever had its own rule. Other worlds ask and tell nothing.
         self._is_used = False
-        self._told: dict[Session, tuple[Hearers, list[int]]] = {}
+        self._speakers: dict[Session, _Speaker] = {}
 
     def follow(self, match: Match) -> None:
         self._is_used |= overrides(type(match.game), "heard_by")
 
-    def say(self, session: Session, text: str, *, is_rated: bool) -> None:
-        to, seats = self._hearers(session.seat)
+    def say(
+        self,
+        session: Session,
+        text: str,
+        begun_for: str | None,
+        typing_seconds: float,
+        *,
+        is_rated: bool,
+    ) -> None:
+        """Pass a line on. `begun_for` is a circle's id, if the request names one."""
+        circle = self._circle_of(session.seat)
+        if self._is_used:
+            # A tick may have changed it since the speaker was last told.
+            self._tell(session, circle)
         if is_rated and session.seat is None and self._match:
             # Or a watcher could help a player.
-            to = "watchers"
-        if to == "nobody":
-            raise CommandError("not_allowed", _WORDS[to])
-        others = [
-            one
-            for one in self._audience.viewers
-            if one is not session
-            if to == "everyone" or (one.seat is None if to == "watchers" else one.seat in seats)
-        ]
-        self._services.broadcast(others, Said(text, session.who.name, self._world, to).encoded())
+            circle = _WATCHERS
+        earlier = self._take_ended_circles(session, typing_seconds)
+        if circle == _NOBODY:
+            raise CommandError("not_allowed", circle.words)
+        intended = {begun_for} if begun_for else earlier
+        if intended - {circle.id, _EVERYONE.id}:
+            problem = f"That was not sent, since who hears you has changed. {circle.words}"
+            raise CommandError("hearers_changed", problem)
+        viewers = self._audience.viewers
+        others = [one for one in viewers if one is not session and circle.includes(one.seat)]
+        said = Said(text, session.who.name, self._world, circle.to)
+        self._services.broadcast(others, said.encoded())
 
     def changed(self) -> None:
         """The match or the seats have. Speakers are told once the change is whole."""
         if self._is_used and not (self._alarm.is_set or self._services.committer.is_stopping):
-            self._alarm.set(0, self._guard.run, self._tell)
+            self._alarm.set(0, self._guard.run, self._tell_all)
 
     def remind(self, session: Session) -> None:
-        self._told.pop(session, None)
+        if speaker := self._speakers.get(session):
+            speaker.is_due = True
         self.changed()
 
     def stop(self) -> None:
@@ -67,31 +132,58 @@ class Chat:
         match = self._guard.match
         return None if not match or match.state.result else match
 
-    def _hearers(self, seat: int | None) -> tuple[Hearers, list[int]]:
+    def _circle_of(self, seat: int | None) -> _Circle:
         if not (self._is_used and (match := self._match)):
             return _EVERYONE
         if seat is None:
             # Or the silenced could talk through a second connection.
-            return ("watchers", []) if overrides(type(match.game), "heard_by") else _EVERYONE
+            return _WATCHERS if overrides(type(match.game), "heard_by") else _EVERYONE
         # If the game fails to say, what may be a secret stays one.
-        return self._guard.tolerate(_ask, match, seat) or ("nobody", [])
+        return self._guard.tolerate(_ask, match, seat) or _NOBODY
 
-    def _tell(self) -> None:
-        before, self._told, match = self._told, {}, self._match
-        for session in list(self._audience.viewers):
-            to, seats = self._told[session] = now = self._hearers(session.seat)
-            if now != before.get(session, None if session.is_json else _EVERYONE):
-                names = ", ".join(match.state.players[seat].name for seat in seats) if match else ""
-                event = ChatHearers(_WORDS[to].format(names=names), self._world, to, seats)
-                self._audience.tell(event.encoded(), [session])
-        if match and match.game.tick_rate and self._told:
-            self._alarm.set(_POLL_SECONDS, self._guard.run, self._tell)
+    def _take_ended_circles(self, session: Session, seconds: float) -> set[str]:
+        """The ids of the session's circles that ended in the last so many seconds.
+
+        They are forgotten, so a line that is refused because of them passes when it is sent again.
+        """
+        speaker = self._speakers.get(session)
+        if not speaker:
+            return set()
+        now = self._services.clock.seconds()
+        ended = {id for id, time in speaker.endings.items() if now - time < seconds}
+        speaker.endings.clear()
+        return ended
+
+    def _tell_all(self) -> None:
+        viewers, match = self._audience.viewers, self._match
+        self._speakers = {one: told for one, told in self._speakers.items() if one in viewers}
+        for session in list(viewers):
+            self._tell(session, self._circle_of(session.seat))
+        if match and match.game.tick_rate and viewers:
+            self._alarm.set(_POLL_SECONDS, self._guard.run, self._tell_all)
+
+    def _tell(self, session: Session, circle: _Circle) -> None:
+        """Tell a session who hears it, unless it knows."""
+        if session not in self._speakers:
+            self._speakers[session] = _Speaker(is_due=True)
+        speaker = self._speakers[session]
+        has_changed = circle != speaker.circle
+        # A person takes it for granted that everyone hears.
+        is_reminded = speaker.is_due and (session.is_json or circle != _EVERYONE)
+        if has_changed:
+            speaker.endings[speaker.circle.id] = self._services.clock.seconds()
+        if has_changed or is_reminded:
+            event = ChatHearers(circle.words, self._world, circle.to, list(circle.seats), circle.id)
+            self._audience.tell(event.encoded(), [session])
+        speaker.circle = circle
+        speaker.is_due = False
 
 
-def _ask(match: Match, seat: int) -> tuple[Hearers, list[int]]:
+def _ask(match: Match, seat: int) -> _Circle:
     game, seats = match.game, match.hearers(seat)
     if not seats:
-        return _EVERYONE if seats is None else ("nobody", [])
+        return _EVERYONE if seats is None else _NOBODY
     rivals = game._rivals_of(seat)
     mates = [one for one in game.present if one != seat and one not in rivals]
-    return "team" if seats == mates else "some", seats
+    names = tuple(match.state.players[one].name for one in seats)
+    return _Circle("team" if seats == mates else "some", tuple(seats), names)
