@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 from gamesrv.cli._arguments import add_game_options, fail, positive
-from gamesrv.cli._login import add_login, log_in, world_password
+from gamesrv.cli._leaving import logged_in
+from gamesrv.cli._login import add_login, world_password
 from gamesrv.cli._signals import exiting_in_order
 from gamesrv.client import Client, ClientError, Disconnected, RequestFailed, lobby
 from gamesrv.client.bot_file import BrokenBot
@@ -80,7 +81,7 @@ def _persist(bot: Runner, name: str, args: argparse.Namespace) -> int:
     is_endless, pauses = args.matches == math.inf, Pauses(_say)
     while True:
         try:
-            with log_in(args, name) as client:
+            with logged_in(args, name) as client:
                 args.user, args.register = args.user or args.register, None
                 return _play(client, bot, _enter(client, args), args, pauses)
         except RequestFailed as error:

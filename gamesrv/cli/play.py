@@ -5,7 +5,8 @@ import os
 import sys
 
 from gamesrv.cli._arguments import add_game_options, fail
-from gamesrv.cli._login import add_login, log_in, world_password
+from gamesrv.cli._leaving import logged_in
+from gamesrv.cli._login import add_login, world_password
 from gamesrv.client import ClientError, lobby
 from gamesrv.client.terminal.app import App
 from gamesrv.client.terminal.menus import game_menu
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return fail("play needs a terminal that can move its cursor; for a program, use: bot")
     try:
-        with log_in(
+        with logged_in(
             args, os.environ.get("USER") or os.environ.get("USERNAME") or "player"
         ) as client:
             app = App(client, args.options)

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from gamesrv.protocol.inputs import check_input
+from gamesrv.protocol.text import check_input
 
 #: From a view and the inputs that make sense to an input, or to None to wait.
 Bot = Callable[[Any, Sequence[str]], str | None]

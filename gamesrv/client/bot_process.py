@@ -24,7 +24,7 @@ from gamesrv.client import bot_host
 from gamesrv.client.bot_file import BrokenBot
 from gamesrv.client.bot_program import Program
 from gamesrv.client.bot_tree import ProcessTree
-from gamesrv.protocol.inputs import check_input
+from gamesrv.protocol.text import check_input
 
 LOADING_SECONDS = 5.0
 MOST_PROCESSES = 100

@@ -12,9 +12,9 @@ from typing import Self
 from gamesrv.client.errors import Disconnected, RequestFailed
 from gamesrv.client.session import Session
 from gamesrv.client.stream import Stream
-from gamesrv.protocol.inputs import check_input
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
+from gamesrv.protocol.text import check_input
 from gamesrv.protocol.timing import SentInput
 
 PORT, TLS_PORT = 9999, 9997
@@ -50,6 +50,7 @@ class Client:
         self._drawings, self._timeout, self._patience = drawings, timeout, patience
         #: As the server shows it, once logged in.
         self.name: str | None = None
+        self.is_guest = False
         self._token: str | None = None
         self._situation = Situation()
         self._events: deque[Message] = deque()
@@ -103,14 +104,17 @@ class Client:
         is_running = self.world and self.world["phase"] == "playing"
         return self.world["tick_rate"] if self.world and is_running else 0
 
-    def request(self, command: str, *args: object) -> Message:
-        """Run any of the server's commands, and give the keys of its reply."""
+    def request(self, command: str, *args: object, **keys: object) -> Message:
+        """Run any of the server's commands, and give the keys of its reply.
+
+        `keys` go into the request, as `world` and `circle` may for `say`.
+        """
         command, words = command.lower(), [str(arg) for arg in args]
         while not self._session:
             self._poll(math.inf)
         self._situation.was_matched = False
         try:
-            reply = self._session.request(command, *words)
+            reply = self._session.request(command, *words, **keys)
             self._note(self._session, command, words, reply)
         except OSError as error:
             self._lost(error)
@@ -149,12 +153,12 @@ class Client:
         while event := self.receive():
             yield event
 
-    def close(self) -> None:
-        """Give up any match, and disconnect."""
+    def close(self, *, keep_seat: bool = False) -> None:
+        """Give up any match, and disconnect. With `keep_seat`, it counts as a lost connection."""
         with suppress(OSError, RequestFailed):
             if self._session and self._token:
                 self._session.tell("forget", self._token)
-                self._session.request("quit")
+                self._session.request("id" if keep_seat else "quit")
         self._farewell = self._farewell or "The client is closed"
         self._drop()
 
@@ -168,6 +172,7 @@ class Client:
         """Keep up with the commands that change what a new connection must restore."""
         if command in _LOGINS:
             was_guest, self.name = self.name, reply["name"]
+            self.is_guest = reply["guest"]
             if self._udp_port and not was_guest:
                 session.try_udp(self._udp_port)
         if command in (*_LOGINS, "password"):
@@ -253,6 +258,8 @@ class Client:
             self._events.append({"event": "reconnected", "text": "Reconnected"})
 
     def _return(self, session: Session, seats: list[int]) -> None:
+        if (game := self._situation.queue) and (found := _missed_match(session, game, seats)):
+            self._deliver(found)
         world = self._situation.world_id
         try:
             if request := self._situation.way_back(seats):
@@ -273,3 +280,22 @@ class Client:
     def _check_open(self) -> None:
         if self._farewell:
             raise Disconnected(self._farewell)
+
+
+def _missed_match(session: Session, game: str, seats: list[int]) -> Message | None:
+    """The `matched` event that was lost, if the queue gave a seat as the connection broke."""
+    if not seats:
+        return None
+    # Seats by correspondence can wait, and asking about them would wake their worlds.
+    lasting = {seat["world"] for seat in session.request("seats")["seats"]}
+    for id in sorted(set(seats) - lasting):
+        try:
+            world = session.request("world", str(id))["world"]
+        except RequestFailed as error:
+            if error.is_passing:
+                raise
+            continue
+        is_awaited = world["phase"] in ("waiting", "starting") and not world["creator"]
+        if world["game"] == game and is_awaited:
+            return {"event": "matched", "world": id, "game": game, "text": ""}
+    return None

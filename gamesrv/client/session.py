@@ -62,7 +62,7 @@ class Session:
             self._udp.connect((host, port, *rest))
         self._selector.register(self._udp, selectors.EVENT_READ)
 
-    def request(self, command: str, *args: str, **keys: int | None) -> Message:
+    def request(self, command: str, *args: str, **keys: object) -> Message:
         # Or a command such as `leave` could overtake them.
         self._send_inputs_by_tcp()
         self._stream.send(self._requests.ask(command, *args, **keys))

@@ -55,6 +55,11 @@ class Situation:
     def world_id(self) -> int | None:
         return self._matched_in or (self.world["id"] if self.world else None)
 
+    @property
+    def queue(self) -> str | None:
+        """The game that the client is queued for."""
+        return self._standing[1].casefold() if self._standing[:1] == ("match",) else None
+
     def requested(self, command: str, args: Sequence[str]) -> None:
         """The server has accepted a command that moves the client, and has told what came of it."""
         is_queued = command == "match" and not self.was_matched
@@ -71,7 +76,9 @@ class Situation:
         """The request that returns here, given the worlds in which a seat is waiting."""
         # After a restart, the match may stand at an earlier tick.
         self.picture = None
-        if self.world_id in seats:
+        # A watcher's own seat in that world belongs to another connection.
+        is_watching = self._standing[:1] == ("watch",)
+        if self.world_id in seats and not is_watching:
             return "join", str(self.world_id)
         return self._standing
 

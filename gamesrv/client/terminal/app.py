@@ -12,6 +12,7 @@ from gamesrv.client.terminal import wording
 from gamesrv.client.terminal.menus import games_menu
 from gamesrv.client.terminal.screen import Line, Screen
 from gamesrv.protocol.requests import Message
+from gamesrv.protocol.text import is_text
 
 _REDRAW_SECONDS = 1 / 60
 _LOG_ROWS = 3
@@ -27,12 +28,18 @@ class App:
         self._log: deque[str] = deque(maxlen=100)
         #: The line being typed, if one is.
         self._typed: str | None = None
+        #: The server's last word on who hears the player.
+        self._hearers: Message | None = None
+        #: For whom the line being typed was begun, as the keys of a `say`.
+        self._begun_for: Message = {}
         #: The rest of a reply too long for the log, shown a screen at a time.
         self._page: list[str] = []
         self._clock: float | None = None
         self._clock_at = 0.0
         #: Whether the last key was a first Esc in a running match.
         self._is_warned = False
+        #: Whether a guest has been told what quitting would cost.
+        self._knows_cost = False
         self._size = (80, 24)
         self._is_done = False
 
@@ -59,12 +66,25 @@ class App:
         # While a world waits, its picture is a watcher's.
         return bool(world and any(seat["name"] == self._client.name for seat in world["seats"]))
 
+    @property
+    def _audience(self) -> Message:
+        """Who would hear chat now, as the keys of a `say`."""
+        world, hearers = self._client.world, self._hearers
+        if not world:
+            return {"world": 0, "circle": "everyone"}
+        is_in_play = world["phase"] not in ("waiting", "over")
+        if hearers and hearers["world"] == world["id"] and is_in_play:
+            return {"world": world["id"], "circle": hearers["circle"]}
+        return {"world": world["id"], "circle": "everyone"}
+
     def _told(self, event: Message) -> None:
         if event["event"] in ("state", "roster"):
             self._clock, self._clock_at = event["clock"], time.monotonic()
             del self.menus[1:]
         elif event["event"] == "start":
             self._log.clear()
+        elif event["event"] == "chat_hearers":
+            self._hearers = event
         self._log.extend(wording.event_text(event).splitlines())
         if event["event"] == "roster" and self._client.is_connected:
             self._learn_controls(event["world"])
@@ -84,6 +104,7 @@ class App:
 
     def _press(self, key: str) -> None:
         world = self._client.world
+        self._note_audience()
         if key == "EndOfFile":
             self._is_done = True
         elif not self._client.is_connected:
@@ -100,6 +121,14 @@ class App:
             self._go_back(world)
         elif not world and (action := self.menus[-1].press(key)) and (menu := action()):
             self.menus[1:] = [menu]
+
+    def _note_audience(self) -> None:
+        """A line is for those who heard at its first key, or at its first in a private talk."""
+        audience = self._audience
+        if self._typed is None:
+            self._begun_for = audience
+        elif self._begun_for["circle"] == "everyone":
+            self._begun_for["circle"] = audience["circle"]
 
     def _press_in_seat(self, world: Message, key: str) -> bool:
         """Whether the key has a meaning here."""
@@ -139,17 +168,37 @@ class App:
 
     def _go_back(self, world: Message | None) -> None:
         if not world:
-            self._is_done = len(self.menus) == 1
             self._client.request("unmatch")
+            if len(self.menus) == 1:
+                self._quit()
             del self.menus[1:]
         elif self._is_seated and world["phase"] in ("playing", "paused") and not self._is_warned:
             self._is_warned = True
-            other_way = " To go on another day, type: /quit" if world.get("lasting") else ""
+            can_return = world.get("lasting") and not self._client.is_guest
+            other_way = " To go on another day, type: /quit" if can_return else ""
             self._log.append(f"Press Esc again to give up.{other_way}")
         else:
             self._is_warned = False
             self._client.request("leave")
             self._log.clear()
+
+    def _quit(self) -> None:
+        """A guest ends with this program, so one with seats by correspondence is warned first."""
+        must_ask = self._client.is_guest and not self._knows_cost
+        if must_ask and self._client.request("seats")["seats"]:
+            self._knows_cost = True
+            self._log.append(wording.GUEST_QUITS)
+        else:
+            self._is_done = True
+
+    def _would_give_up(self, command: str, args: Sequence[str]) -> bool:
+        """Whether a command that only says to go elsewhere would end a running match."""
+        world = self._client.world
+        if not (world and self._is_seated and world["phase"] in ("playing", "paused")):
+            return False
+        if world.get("lasting") or (command == "join" and args[:1] == [str(world["id"])]):
+            return False
+        return command in ("join", "watch", "match")
 
     def _type(self, typed: str, key: str) -> None:
         if key in ("Enter", "Escape"):
@@ -158,7 +207,7 @@ class App:
                 self._submit(typed.strip())
         elif key == "Backspace":
             self._typed = typed[:-1]
-        elif len(key) == 1 and key.isprintable():
+        elif len(key) == 1 and is_text(key):
             self._typed = typed + key
 
     def _submit(self, line: str) -> None:
@@ -166,12 +215,17 @@ class App:
             self._client.play(line)
             return
         command, *args = line[1:].split()
-        if command.lower() == "quit":
-            self._is_done = True
+        command = command.lower()
+        if command == "quit":
+            self._quit()
             return
-        text = wording.reply_text(self._client.request(command, *args))
-        if command.lower() == "say":
+        if self._would_give_up(command, args):
+            text = "That would give up your match. To do so, first type: /leave"
+        elif command == "say":
+            self._client.request("say", *args, **self._begun_for)
             text = f"{self._client.name}: {' '.join(args)}"
+        else:
+            text = wording.reply_text(self._client.request(command, *args))
         if len(lines := self._wrapped(text.splitlines())) > _LOG_ROWS:
             self._page = lines
         else:

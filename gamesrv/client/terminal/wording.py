@@ -20,6 +20,10 @@ PHASE_KEYS = {
     "over": ["Enter: rematch"],
 }
 SEATED_KEYS = ["Tab: type", "/say: chat", "Esc: leave"]
+GUEST_QUITS = (
+    "A guest who quits cannot return to matches by correspondence. "
+    "To keep yours, type: /register NAME PASSWORD. Or quit again."
+)
 
 
 def phase_keys(world: Message, seat: int | None) -> list[str]:
