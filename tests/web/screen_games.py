@@ -35,6 +35,8 @@ class Desk(Game):
             raise Refused("Not that")
         if text == "resign":
             self.finish([1 - seat], "resigned")
+        if text == "pass":
+            self.turn += 1
         self.said = text
 
     def view(self, seat):

@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.server import games
 from tests.web.browser import TICTACTOE, BrowserCase
+from tests.web.relay import Relay
 
 
 class ChatTests(BrowserCase):
@@ -109,6 +111,48 @@ class ChatTests(BrowserCase):
         bob.do("look")
         view = bob.event("state")["data"]
         self.assertEqual((len(view["rounds"]), view["picked"][0]), (1, False))
+
+
+class TeamLineTests(BrowserCase):
+    def setUp(self):
+        self.open_page(f"--game={games.__file__}")
+        self.relay = Relay(self.server.web_port)
+        self.addCleanup(self.relay.stop)
+        self.bob = self.guest("bob")
+        self.bob.do("run", "tug")
+        for player in self.guest("cy"), self.guest("dee"), self.bob:
+            player.do("join", 1)
+        self.page.goto(f"http://localhost:{self.relay.port}/#/play/1")
+        self.sees("Only your team hears")
+        self.box = self.page.get_by_label("Message")
+        self.box.press_sequentially("the plan")
+
+    def assert_nothing_was_said(self):
+        self.sees("That was not sent")
+        self.bob.do("id")
+        self.assertNotIn("the plan", self.bob.heard)
+
+    def test_a_line_for_the_team_goes_to_everyone_only_by_its_own_button(self):
+        self.bob.do("play", "talk open")
+        self.sees("Everyone hears")
+        self.box.press_sequentially(" is")
+        for _ in range(2):
+            self.box.press("Enter")
+            expect(self.box).to_have_value("the plan is")
+        self.assert_nothing_was_said()
+        self.button("Send to everyone").click()
+        self.assertEqual(self.bob.event("said")["text"], "the plan is")
+        expect(self.button("Send to everyone")).to_be_hidden()
+
+    def test_a_line_that_crosses_the_result_is_not_sent_and_a_new_one_is(self):
+        self.relay.is_cut = True
+        self.bob.do("play", "win")
+        self.box.press("Enter")
+        self.relay.is_cut = False
+        self.assert_nothing_was_said()
+        self.box.clear()
+        self.box.press_sequentially("well played\n")
+        self.assertEqual(self.bob.event("said")["text"], "well played")
 
 
 class RefusedLineTests(BrowserCase):

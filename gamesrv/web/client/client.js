@@ -1,25 +1,22 @@
+import { OWNED, STANDING } from "./commands.js";
+import { needsConfirming } from "./confirming.js";
 import { Connection } from "./connection.js";
 import { inputText } from "./link.js";
 import { Logins } from "./logins.js";
 import { Moves } from "./moves.js";
+import { Parking } from "./parking.js";
 import { Places } from "./places.js";
 import { predictor } from "./prediction.js";
 import { ignore } from "./refusal.js";
+import { SharedAccount } from "./shared_account.js";
 import { Shelf } from "./shelf.js";
 import { smoother } from "./smoothing.js";
-import { LOBBY } from "./state.js";
 import { Store } from "./store.js";
 import { Timeline } from "./timeline.js";
 /** @import { Link } from "./link.js" */
 /** @import { Step } from "./prediction.js" */
 /** @import { Reply, ServerEvent, State } from "./state.js" */
 /** @import { SentInput } from "./timeline.js" */
-
-/** Commands whose setting each new connection gets again. */
-const STANDING = ["drawings", "frames", "lobby"];
-/** Commands that would make the state untrue, since it is their methods that keep it. */
-const OWNED =
-  /^(join|watch|match|unmatch|leave|quit|play|guest|auth|register|login|resume|password|delete)$/;
 
 /**
  * A player who outlasts their connections. It connects at once, and is a guest until it logs in.
@@ -45,16 +42,18 @@ export class Client {
     const prefix = token ? null : storage;
     const allTabs = new Shelf("localStorage", prefix);
     const thisTab = new Shelf("sessionStorage", prefix);
-    if (token) allTabs.set("account", { name: "", guest: false, token });
+    const account = new SharedAccount(allTabs);
+    if (token) account.login = { name: "", guest: false, token };
     this.#places = new Places(this.#store, thisTab);
     this.#connection = new Connection(address, this.#store, {
       establish: (link) => this.#establish(link),
-      established: (link) => this.#logins.revokeDiscarded(link).catch(ignore),
+      established: (link) => account.revokeDiscarded(link).catch(ignore),
       hear: (link, event) => this.#hear(link, event),
       measured: (milliseconds) => this.#timeline.measured(milliseconds),
     });
     const parts = { store: this.#store, places: this.#places, connection: this.#connection };
-    this.#logins = new Logins(address, name, { allTabs, thisTab }, parts);
+    const stored = { account, parking: new Parking(allTabs), thisTab };
+    this.#logins = new Logins(address, name, stored, parts);
     this.#logins.recall();
     if (globalThis.document) this.#logins.watchPage();
     this.reconnect();
@@ -106,11 +105,14 @@ export class Client {
   /**
    * Sends an input, unless you have no seat or no connection: a late one would do harm.
    * @param {string} input
-   * @param {{turn?: number | null}} [options] The turn that it answers, or null for any.
+   * @param {{turn?: number | null}} [options] The turn that it answers, or null for any. By default
+   *   it is the present one, except for the input of a button that asks first, such as Resign.
    * @returns {boolean} Whether it is on its way.
    */
-  play(input, { turn = this.#store.state.turn } = {}) {
+  play(input, { turn } = {}) {
     const text = inputText(input);
+    if (turn === undefined)
+      turn = needsConfirming(this.state.screen, text) ? null : this.state.turn;
     if (turn !== null && !Number.isSafeInteger(turn)) throw new TypeError("A turn is an integer");
     const [{ link }, { state }] = [this.#connection, this];
     if (!link || state.link === "connecting" || state.place !== "playing") return false;
@@ -119,12 +121,13 @@ export class Client {
   }
 
   /**
-   * It is refused unless you are still where the words are meant for.
+   * It is refused unless you are still where the words are meant for, with the same hearers.
    * @param {string} text
    * @param {number} [world] A world's id, or 0 for the lobby.
+   * @param {string} [circle] That of `state.hearers` when the line was begun, or "everyone".
    */
-  async say(text, world = this.#store.state.worldId ?? 0) {
-    await (await this.#logins.online()).request("say", [text], { world });
+  async say(text, world = this.state.worldId ?? 0, circle = this.state.hearers?.circle) {
+    await (await this.#logins.online()).request("say", [text], { world, circle });
   }
 
   // Real time.
@@ -192,12 +195,8 @@ export class Client {
 
   /** Leaves the world or the queue, giving up a running match. */
   leave() {
-    return this.#moves.make(async (link) => {
-      // A match that is found at this very moment is not called off.
-      const { place } = this.#store.state;
-      await link.request(place === "queue" ? "unmatch" : "leave");
-      if (this.#store.state.place === place) this.#store.set(LOBBY);
-    });
+    const { place } = this.#store.state;
+    return this.#moves.make((link) => this.#places.leave(link, place));
   }
 
   // Who you are.
@@ -243,12 +242,12 @@ export class Client {
     return this.#logins.deleteAccount(password);
   }
 
-  /** Turns a guest into a new one, with no history. @param {string} name */
+  /** Turns a guest who has no seat into a new one, with no history. @param {string} name */
   rename(name) {
     return this.#logins.rename(name);
   }
 
-  /** Turns every tab into a guest at once, even with no connection. This tab's seat is given up. */
+  /** Turns every tab into a guest at once, even with no connection. Their live matches are given up. */
   logOut() {
     this.#logins.logOut();
   }
@@ -292,6 +291,7 @@ export class Client {
   #changed(state, before) {
     this.#timeline.follow(state, performance.now());
     const { place, queue, worldId } = state;
+    if (place === "playing" && state.world?.lasting) this.#logins.keepGuest();
     if (place === before.place && queue === before.queue && worldId === before.worldId) return;
     this.#places.remember();
     if (before.place === "playing") queueMicrotask(() => this.#logins.followAccount());

@@ -11,13 +11,21 @@ const MOST_INPUT_BYTES = 900;
 /** No server's limit on a line is lower. */
 const LEAST_LINE_BYTES = 128;
 
+// The rule of gamesrv/protocol/text.py. The server drops spaces at the ends and marks of direction.
+const NOT_TEXT = /[\p{Cc}\p{Cs}]/u;
+const NOTHING = /^[\s\p{Bidi_Control}]*$/u;
+
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text).length;
 
 /** @param {string} input */
 export function inputText(input) {
   if (!["string", "number"].includes(typeof input)) throw new TypeError("An input is text");
   const text = String(input).trim();
-  if (!text || /[\p{Cc}\p{Cs}]/u.test(text) || bytesOf(JSON.stringify(text)) > MOST_INPUT_BYTES) {
+  if (
+    NOTHING.test(text) ||
+    NOT_TEXT.test(text) ||
+    bytesOf(JSON.stringify(text)) > MOST_INPUT_BYTES
+  ) {
     throw new RangeError(`An input is one line of text, of ${MOST_INPUT_BYTES} bytes at most`);
   }
   return text;

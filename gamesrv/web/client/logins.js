@@ -1,18 +1,13 @@
-import { Link } from "./link.js";
+import { obtainLogin } from "./login.js";
 import { Refusal, VOID_LOGIN, ignore } from "./refusal.js";
 /** @import { Connection } from "./connection.js" */
+/** @import { Link } from "./link.js" */
+/** @import { Login } from "./login.js" */
+/** @import { Parking } from "./parking.js" */
 /** @import { Places } from "./places.js" */
+/** @import { SharedAccount } from "./shared_account.js" */
 /** @import { Shelf } from "./shelf.js" */
 /** @import { Store } from "./store.js" */
-
-/**
- * @typedef {object} Login
- * @property {string} name
- * @property {boolean} guest
- * @property {string} token
- * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
- *   once, but goes by the seat's name until leaving it.
- */
 
 /** Keeps the player logged in, as the same person in all of a browser's tabs. */
 export class Logins {
@@ -20,11 +15,14 @@ export class Logins {
   login = null;
   /** Why there is no login, on a server that takes no guests. @type {Refusal | null} */
   #turnedAway = null;
+  /** Settles once no login is being obtained for an account. @type {Promise<unknown>} */
+  #obtaining = Promise.resolve();
   #server;
   #guestName;
   /** An account is shared by all tabs. A guest belongs to one, so that two can play each other. */
-  #allTabs;
+  #account;
   #thisTab;
+  #parking;
   #store;
   #places;
   #connection;
@@ -32,14 +30,15 @@ export class Logins {
   /**
    * @param {URL} server
    * @param {string} guestName
-   * @param {{allTabs: Shelf, thisTab: Shelf}} shelves
+   * @param {{account: SharedAccount, parking: Parking, thisTab: Shelf}} stored
    * @param {{store: Store, places: Places, connection: Connection}} parts
    */
-  constructor(server, guestName, { allTabs, thisTab }, { store, places, connection }) {
+  constructor(server, guestName, { account, parking, thisTab }, { store, places, connection }) {
     this.#server = server;
     this.#guestName = guestName;
-    this.#allTabs = allTabs;
+    this.#account = account;
     this.#thisTab = thisTab;
+    this.#parking = parking;
     this.#store = store;
     this.#places = places;
     this.#connection = connection;
@@ -73,42 +72,70 @@ export class Logins {
     const link = await this.#connection.online();
     const reply = await link.request("register", [name, password]);
     const { token } = await link.request("token");
-    this.#allTabs.set("account", { name: reply.name, guest: false, token });
-    if (this.login === guest) this.#become({ ...guest, token, registeredAs: reply.name });
+    this.#account.logIn({ name: reply.name, guest: false, token });
+    if (this.token === guest.token) this.#become({ ...guest, token, registeredAs: reply.name });
     await this.followAccount();
   }
 
   /** @param {string} name */
   async rename(name) {
-    const login = await this.#obtainLogin(["guest", name]);
-    if (this.#store.state.place === "playing") throw new Refusal("seated", "Leave your seat first");
-    if (this.#allTabs.get("account")) throw new Refusal("already_authenticated", "Log out first");
+    // First, so that nobody gives up a seat for a name that is then refused.
+    const login = await obtainLogin(this.#server, this.#store, [["guest", name]]);
+    try {
+      await this.#requireNothingToLose();
+    } catch (error) {
+      this.#connection.link?.request("forget", [login.token]).catch(ignore);
+      throw error;
+    }
     this.#guestName = name;
     this.#become(login);
     await this.#connection.reconnect();
   }
 
+  /** A guest who is replaced by a new one can never return to a seat. */
+  async #requireNothingToLose() {
+    const lasting = await this.#lastingSeatsOfGuest();
+    if (this.#account.login) throw new Refusal("already_authenticated", "Log out first");
+    if (lasting.length) {
+      throw new Refusal("has_matches", "A new guest could not return to your matches");
+    }
+    if (this.#store.state.place === "playing") throw new Refusal("seated", "Leave your seat first");
+  }
+
+  async #lastingSeatsOfGuest() {
+    try {
+      return this.#isGuest ? (await (await this.online()).request("seats")).seats : [];
+    } catch (error) {
+      // A guest whom the server turns away for good has no way back as it is.
+      if (this.#store.state.link === "closed" && !this.login?.hasMatches) return [];
+      throw error;
+    }
+  }
+
+  /** The guest has a seat by correspondence, so this browser must hold on to them. */
+  keepGuest() {
+    if (this.login && this.#isGuest && !this.login.hasMatches) {
+      this.#become({ ...this.login, hasMatches: true });
+    }
+  }
+
   logOut() {
-    const account = this.#allTabs.get("account");
-    if (!account) return;
-    const keepsSeat = this.#isGuest || this.#store.state.world?.lasting;
-    if (!keepsSeat) this.#connection.link?.request("leave").catch(ignore);
-    this.#allTabs.set("account", null);
-    this.#allTabs.set("discarded", [...(this.#allTabs.get("discarded") ?? []), account.token]);
+    this.#account.logOut();
     this.followAccount();
   }
 
   /** @param {string} password */
   async deleteAccount(password) {
     await (await this.online()).request("delete", [this.login?.name, password]);
-    this.#allTabs.set("account", null);
+    this.#account.login = null;
     await this.followAccount();
   }
 
   recall() {
-    this.#unpark();
     const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
-    this.#become(this.#fitting(guest, stay?.place === "playing"));
+    if (guest) this.#parking.remove(guest);
+    this.login = guest;
+    this.#changeTo(this.#fitting(guest, stay?.place === "playing"));
     if (stay && stay.name === this.login?.name) this.#places.recall(stay);
   }
 
@@ -119,7 +146,7 @@ export class Logins {
    * @returns {Login | null}
    */
   #fitting(login, isSeated) {
-    const account = this.#allTabs.get("account");
+    const account = this.#account.login;
     if (login?.registeredAs) {
       const staysOn = isSeated && login.registeredAs === account?.name;
       return staysOn ? { ...login, token: account.token } : account;
@@ -127,24 +154,27 @@ export class Logins {
     return login?.guest && (!account || isSeated) ? login : account;
   }
 
-  // A guest is parked when its tab closes, for the next tab to take up.
-  #unpark() {
-    const [own, parked] = [this.#thisTab.get("guest"), this.#allTabs.get("parked")];
-    if (!parked || (own && own.token !== parked.token)) return;
-    this.#thisTab.set("guest", parked);
-    this.#allTabs.set("parked", null);
+  /**
+   * A guest with matches is parked while the tab is an account's. A tab that would be nobody takes
+   * up a parked guest, if there is one.
+   * @param {Login | null} login
+   */
+  #changeTo(login) {
+    const before = this.login;
+    if (this.#isGuest && before?.hasMatches && login !== before) this.#parking.park(before);
+    this.#become(login ?? this.#parking.take());
   }
 
   watchPage() {
     const options = { signal: this.#connection.signal };
-    const park = () => this.login?.guest && this.#allTabs.set("parked", this.login);
+    const park = () => this.login?.guest && this.#parking.park(this.login);
     // A hidden tab's timers may run only once a minute.
     const hurry = () =>
       !this.#connection.link &&
       this.#store.state.link === "connecting" &&
       this.#connection.reconnect();
     const wake = () => {
-      if (this.login?.guest) this.#unpark();
+      if (this.login?.guest) this.#parking.remove(this.login);
       this.followAccount();
     };
     addEventListener("storage", () => this.followAccount(), options);
@@ -178,27 +208,19 @@ export class Logins {
       await this.#connection.link?.request("unmatch").catch(ignore);
       if (isInLine()) return;
     }
-    this.#become(fitting());
+    const isLoggedOut = this.login && !this.#isGuest && this.#account.isLoggedOut;
+    // The server then gives up a live match at once, and keeps one by correspondence.
+    if (isLoggedOut) this.#connection.link?.request("quit").catch(ignore);
+    this.#changeTo(fitting());
     await this.#connection.reconnect();
-  }
-
-  /** On a connection of its own, so that a failure disturbs nothing. @param {string[][]} steps */
-  async #obtainLogin(...steps) {
-    const link = new Link(this.#server);
-    link.onevent = (event) => event.event === "notice" && this.#store.tell(event);
-    try {
-      const replies = [];
-      for (const [cmd, ...args] of steps) replies.push(await link.request(cmd, args));
-      const [{ name, guest }] = replies;
-      return { name, guest, token: (await link.request("token")).token };
-    } finally {
-      link.close();
-    }
   }
 
   /** @param {string[][]} steps */
   async useAccount(...steps) {
-    this.#allTabs.set("account", await this.#obtainLogin(...steps));
+    const obtained = obtainLogin(this.#server, this.#store, steps);
+    const stored = obtained.then((login) => this.#account.logIn(login));
+    this.#obtaining = stored.catch(ignore);
+    await stored;
     this.#places.seeksSeat = true;
     await this.followAccount();
   }
@@ -230,12 +252,16 @@ export class Logins {
       if (!this.#store.state.me) this.#become({ name: reply.name, guest: reply.guest, token });
       else if (reply.guest === this.login.guest && reply.name !== this.login.name)
         this.#takeName(reply.name, reply.guest);
-      if (reply.guest && this.#allTabs.get("account")?.token === token) {
-        this.#allTabs.set("account", null);
+      if (reply.guest && this.#account.login?.token === token) {
+        this.#account.login = null;
       }
       return reply;
     } catch (error) {
-      if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) this.#dropLogin();
+      if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) {
+        // A site's page logs in afresh as it loads, and its user must keep their place.
+        await this.#obtaining;
+        if (this.token === token) this.#dropLogin();
+      }
       throw error;
     }
   }
@@ -246,27 +272,19 @@ export class Logins {
    * @param {boolean} guest
    */
   #takeName(name, guest) {
-    this.login = { name, guest, token: String(this.token) };
+    this.login = { ...this.login, name, guest, token: String(this.token) };
     if (guest) this.#thisTab.set("guest", this.login);
-    else if (this.#allTabs.get("account")?.token === this.token)
-      this.#allTabs.set("account", this.login);
+    else if (this.#account.login?.token === this.token) this.#account.login = this.login;
     this.#store.set({ me: { name, guest } });
     this.#places.remember();
   }
 
   /** Another tab may have stored a fresh login meanwhile. */
   #dropLogin() {
-    if (this.#allTabs.get("account")?.token === this.token) {
-      this.#allTabs.set("account", null);
+    if (this.#account.login?.token === this.token) {
+      this.#account.login = null;
       this.#store.tell({ event: "notice", text: "Your login has expired, so you are logged out" });
     }
-    this.#become(this.#allTabs.get("account"));
-  }
-
-  /** Those of logins that ended, perhaps while the server was out of reach. @param {Link} link */
-  async revokeDiscarded(link) {
-    const tokens = this.#allTabs.get("discarded") ?? [];
-    for (const token of tokens) await link.request("forget", [token]);
-    if (tokens.length) this.#allTabs.set("discarded", null);
+    this.#become(this.#account.login);
   }
 }

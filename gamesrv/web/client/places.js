@@ -120,6 +120,18 @@ export class Places {
   }
 
   /**
+   * A seat that has come since the player asked to leave, or comes at this very moment, is kept.
+   * @param {Link} link
+   * @param {string} asked The place that the player was in then.
+   */
+  async leave(link, asked) {
+    const { place } = this.#store.state;
+    if (place === "playing" && ["queue", "watching"].includes(asked)) return;
+    await link.request(place === "queue" ? "unmatch" : "leave");
+    if (this.#store.state.place === place) this.#store.set(LOBBY);
+  }
+
+  /**
    * @param {Ending["reason"]} reason
    * @param {string} text
    */
@@ -156,7 +168,7 @@ export class Places {
    */
   #apply(event) {
     const { worldId, world, result, place } = this.#store.state;
-    const isOfWorld = ["state", "start", "result", "closed"].includes(event.event);
+    const isOfWorld = ["state", "start", "result", "closed", "chat_hearers"].includes(event.event);
     if (isOfWorld && event.world !== worldId) return false;
     switch (event.event) {
       case "frame":
@@ -179,7 +191,10 @@ export class Places {
       case "result":
         // It is repeated to someone who returns.
         if (event.record === result?.record) return false;
-        this.#store.set({ result: /** @type {any} */ (event) });
+        this.#store.set({ result: /** @type {any} */ (event), hearers: null });
+        break;
+      case "chat_hearers":
+        this.#store.set({ hearers: /** @type {any} */ (event) });
         break;
       case "matched":
         this.#password = "";

@@ -7,7 +7,7 @@ export const VOID_LOGIN = ["bad_token", "revoked"];
 /** What a request fails with. */
 export class Refusal extends Error {
   /**
-   * @param {string} code The server's, or one of "lost", "refused" and "seated".
+   * @param {string} code The server's, or one of "lost", "refused", "seated" and "has_matches".
    * @param {string} message
    */
   constructor(code, message) {

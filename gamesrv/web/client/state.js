@@ -59,6 +59,14 @@
  */
 
 /**
+ * @typedef {object} Hearers
+ * @property {"everyone" | "team" | "some" | "watchers" | "nobody"} to
+ * @property {readonly number[]} seats
+ * @property {string} circle It stands for these very people.
+ * @property {string} text
+ */
+
+/**
  * @template [View=any]
  * @typedef {object} State
  * @property {"connecting" | "online" | "stalled" | "closed"} link
@@ -78,6 +86,7 @@
  * @property {readonly any[] | null} screen The elements of the game's screen, if it has one, likewise.
  * @property {{seconds: number, since: number} | null} clock What the turn clock had left, and when.
  * @property {Readonly<Result> | null} result
+ * @property {Readonly<Hearers> | null} hearers Who hears your chat, in a match whose game says so.
  * @property {Ending | null} ended Why you are in the lobby, if you did not ask to be.
  */
 
@@ -85,7 +94,7 @@
 /** @typedef {Record<string, any>} Reply */
 
 export const NO_VIEW = { view: null, turn: null, tick: 0, text: "", moves: [], screen: null };
-export const NO_MATCH = { ...NO_VIEW, seat: null, clock: null, result: null };
+export const NO_MATCH = { ...NO_VIEW, seat: null, clock: null, result: null, hearers: null };
 export const LOBBY = /** @type {const} */ ({
   ...NO_MATCH,
   place: "lobby",

@@ -55,7 +55,8 @@ async function takeSiteLogin() {
     return notify(explain(error).text);
   }
   if (client.state.ended) markSeen(client.state.ended);
-  if (rest) go(`#/${rest}`, { replace: true });
+  // The lobby stays behind it, so that Back does not leave the site.
+  if (rest) go(`#/${rest}`);
 }
 
 const sitePart = () =>
@@ -87,13 +88,23 @@ function passwordPart(close) {
   );
 }
 
+/** The present guest's name, if they have seats by correspondence. */
+async function guestWithMatches() {
+  const { me } = client.state;
+  const answer = me?.guest && (await client.request("seats").catch(() => null));
+  return answer?.seats?.length ? me.name : null;
+}
+
 function accountForm(close, { registration }) {
   const name = nameField({ autocomplete: "username" });
   const password = passwordField("current-password");
   async function submit({ submitter }) {
     const login = [name.value.trim(), password.value];
-    await (submitter.value === "register" ? client.register(...login) : client.logIn(...login));
+    const isNew = submitter.value === "register";
+    const leftBehind = !isNew && (await guestWithMatches());
+    await (isNew ? client.register(...login) : client.logIn(...login));
     close();
+    if (leftBehind) notify(`Matches of ${leftBehind} stay with that guest. Log out to play them.`);
     if (client.state.me?.guest) {
       notify(`You keep this seat as a guest, and will be ${login[0]} once you leave it.`);
     }
@@ -119,11 +130,15 @@ function guestForm(close) {
   async function submit() {
     const wanted = name.value.trim();
     if (wanted === present) return close();
-    if (client.state.place === "playing") {
+    try {
+      await client.rename(wanted);
+    } catch (error) {
+      // By now, only a seat in a live match stands in the way.
+      if (error.code !== "seated" || client.state.world?.lasting) throw error;
       if (!(await mayLeave())) return;
       await leave();
+      await client.rename(wanted);
     }
-    await client.rename(wanted);
     lasting.set("name", wanted);
     close();
   }

@@ -63,7 +63,7 @@ export class Board {
     const { signal } = (this.#ending = new AbortController());
     const ifCurrent = (read) => () => (this.#isCurrent ? read() : null);
     const host = {
-      play: (input) => this.#play(input),
+      play: (input, options) => this.#play(input, options),
       isRunning: () => isRunning(client.state),
       needText: () => this.#askForView(),
       smooth: (pick) => ifCurrent(client.smooth(pick)),
@@ -125,15 +125,16 @@ export class Board {
     this.#changed();
   }
 
-  #play(input) {
+  #play(input, options) {
     const { state } = client;
     if (!this.#isSeated || state.result || ["waiting", "over"].includes(state.world.phase)) return;
     if (this.game.tick_rate && state.world.phase !== "playing") {
       if (mustGetReady(state)) client.request("ready").catch(complain);
     } else if (String(input).trim()) {
       try {
-        client.play(input, { turn: this.game.tick_rate ? null : state.turn });
+        client.play(input, this.game.tick_rate ? { turn: null } : options);
       } catch (error) {
+        this.stage.refused();
         complain(error);
       }
     }

@@ -6,6 +6,8 @@ import { client } from "./player.js";
 export const LOBBY = 0;
 const MOST_LINES = 200;
 const MARKS = { team: " (team)", some: " (private)", watchers: " (watchers)" };
+const EVERYONE = { to: "everyone", circle: "everyone", text: "" };
+const WATCHERS = { to: "watchers", circle: "watchers", text: "Only watchers hear what you say" };
 
 export const markOf = (to) => MARKS[to] ?? "";
 
@@ -32,21 +34,17 @@ function add(log, line) {
 const spoken = (name, text, to) =>
   el("p", { dir: "auto" }, el("bdi", null, name, markOf(to)), " ", el("span", null, text));
 
-/** The server's last word on who hears the player. It may come before the box is made. */
-let told = null;
-
 client.listen((event) => {
   if (event.event === "said") add(logOf(event.world), spoken(event.from, event.text, event.to));
-  if (event.event === "chat_hearers") told = event;
 });
 
 function hearersIn(room) {
-  const { world, place } = client.state;
-  if (told?.world === room && told.to !== "everyone") return told;
+  const { world, worldId, place, hearers } = client.state;
+  if (room !== worldId) return EVERYONE;
+  if (hearers && hearers.to !== "everyone") return hearers;
   const isApart =
     place === "watching" && world?.rated && !["waiting", "over"].includes(world.phase);
-  if (isApart) return { to: "watchers", text: "Only watchers hear what you say" };
-  return told?.world === room ? told : { to: "everyone", text: "" };
+  return isApart ? WATCHERS : (hearers ?? EVERYONE);
 }
 
 export function chat(title, room, signal) {
@@ -60,19 +58,46 @@ export function chat(title, room, signal) {
   const hearers = el("small.hearers", { id: `hearers-${room}`, role: "status" });
   input.setAttribute("aria-describedby", hearers.id);
 
+  /** The circle for which the line in the box was begun. */
+  let begunFor = EVERYONE.circle;
+  const anyway = el("button", { type: "button", onclick: sendAnyway });
+  const warning = el(
+    "p.outdated",
+    null,
+    el("small", null, "You began this line in private."),
+    anyway,
+  );
+
   function showHearers() {
-    const { to, text } = hearersIn(room);
+    const { to, text, circle } = hearersIn(room);
     if (hearers.textContent !== text) [hearers.textContent, hearers.dataset.to] = [text, to];
+    const isOutdated = Boolean(input.value) && ![EVERYONE.circle, circle].includes(begunFor);
+    warning.hidden = !isOutdated || to === "nobody" || input.disabled;
+    const label = to === "everyone" ? "Send to everyone" : "Send it anyway";
+    if (anyway.textContent !== label) anyway.textContent = label;
   }
-  client.listen(({ event }) => event === "chat_hearers" && showHearers(), { signal });
-  client.subscribe(showHearers, { signal });
+
+  // Words that are added to an open line during a private talk make it private too.
+  input.addEventListener("beforeinput", () => {
+    if (!input.value || begunFor === EVERYONE.circle) begunFor = hearersIn(room).circle;
+  });
+  input.addEventListener("input", showHearers);
+
+  // Enter never does this, since it may have been pressed before the change was seen.
+  function sendAnyway() {
+    begunFor = hearersIn(room).circle;
+    talk.requestSubmit();
+  }
 
   async function say(text) {
-    const { to } = hearersIn(room);
+    const [{ to }, circle] = [hearersIn(room), begunFor];
+    showHearers();
     try {
-      await client.say(text, room);
+      await client.say(text, room, circle);
     } catch (error) {
+      if (!input.value || circle !== EVERYONE.circle) begunFor = circle;
       input.value = `${text} ${input.value}`.trim();
+      showHearers();
       throw error;
     }
     add(log, spoken(client.state.me.name, text, to));
@@ -97,9 +122,10 @@ export function chat(title, room, signal) {
     },
     { signal },
   );
+  client.subscribe(showHearers, { signal });
   const talk = form("inline", submit, input, send);
   return {
-    element: el("section.card.chat", null, el("h2", null, title), log, hearers, talk),
+    element: el("section.card.chat", null, el("h2", null, title), log, hearers, talk, warning),
     input,
     isInView: () => log.getBoundingClientRect().top < innerHeight,
     note: (text) => add(log, el("p.dim", null, text)),

@@ -9,6 +9,10 @@ const WORDS = {
   already_started: ["The match has already started."],
   bad_login: ["Wrong name or password. If you are new, press Register."],
   cannot_replay: ["This match cannot be replayed.", HISTORY],
+  has_matches: [
+    "A new guest could not return to your matches by correspondence. Register under the new name to keep them, or leave them first.",
+  ],
+  hearers_changed: ["That was not sent, since who hears you has changed."],
   in_rated_match: ["You have a quick match to finish first, perhaps in another tab.", LOBBY],
   internal: ["Something went wrong on the server."],
   invalid_number: ["There is no such page.", LOBBY],

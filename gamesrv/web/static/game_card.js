@@ -2,7 +2,7 @@
 
 import { animatedCanvas } from "./canvas.js";
 import { button, counted, dialog, el, form, labelled, link, select, titled } from "./dom.js";
-import { leave, mayLeave } from "./moving.js";
+import { closeIfEmpty, mayLeave, move, passwords } from "./moving.js";
 import { client } from "./player.js";
 import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
@@ -15,16 +15,29 @@ export const LEVELS = ["easy", "normal", "hard"];
 export const botLevel = () => lasting.get("level") ?? "normal";
 export const isForSeveral = (game) => game.seats.at(-1) > 1;
 
-/** Null if the player would rather stay where they are, or has just been found a match. */
-async function makeWorld(game, options, asking) {
-  if (!(await mayLeave(asking))) return null;
+/**
+ * Makes a world, and takes a seat in it. Gives its id, or null if the player would rather stay where
+ * they are, or has just been found a match.
+ */
+async function sitInNewWorld(game, options, { password = "", isWanted = false } = {}) {
+  if (!(await mayLeave({ isWanted }))) return null;
   const { worldId } = client.state;
   const { world } = await client.request("run", game.name, ...options);
-  if (client.state.worldId === worldId) await leave();
-  if (client.state.place === "lobby") return world;
-  // The queue has found a match meanwhile, which the player has not agreed to give up.
-  await client.request("kill", world);
-  return null;
+  if (client.state.place === "queue") await client.leave();
+  if (client.state.place === "playing" && client.state.worldId !== worldId) {
+    // The queue has found a match meanwhile, which the player has not agreed to give up.
+    await client.request("kill", world);
+    return null;
+  }
+  try {
+    // Unlike `leave`, this keeps a seat by correspondence.
+    await move(() => client.join(world, password));
+  } catch (error) {
+    closeIfEmpty(world).catch(() => {});
+    throw error;
+  }
+  if (password) passwords.set(world, password);
+  return world;
 }
 
 export async function playAlone(game, asking) {
@@ -33,10 +46,9 @@ export async function playAlone(game, asking) {
   const crowd = game.drop_in ? Math.min(game.options.players, MOST_SEATED) : 0;
   const players = addsBot ? Math.max(2, crowd) : 1;
   const options = [`players=${players}`, `level=${botLevel()}`];
-  const world = await makeWorld(game, options, asking);
+  const world = await sitInNewWorld(game, options, asking);
   if (!world) return;
   if (addsBot) {
-    await client.join(world);
     await Promise.all(Array.from({ length: players - 1 }, () => client.request("bot")));
   }
   go(address("play", world), { replace: screenName() === "queue" });
@@ -99,7 +111,7 @@ function openInvitation(game) {
       ...fields.map((f) => [f.name, f.value]),
     ];
     const options = given.filter(([, value]) => value).map((pair) => pair.join("="));
-    const world = await makeWorld(game, options);
+    const world = await sitInNewWorld(game, options, { password: secret });
     box.close();
     if (world) go(address("play", world, secret));
   }

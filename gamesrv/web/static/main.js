@@ -3,7 +3,7 @@
 import { offerAccount } from "./account.js";
 import { historyScreen, rankingsScreen } from "./lists.js";
 import { lobbyScreen } from "./lobby.js";
-import { addressOfPlace, isPlaceShown } from "./moving.js";
+import { addressOfPlace, askBeforeUnloading, isPlaceShown } from "./moving.js";
 import { showNotices } from "./notices.js";
 import { client } from "./player.js";
 import { queueScreen } from "./queue.js";
@@ -46,6 +46,7 @@ document.querySelectorAll("header, #notices, #whereabouts").forEach((one) => abo
 offerAccount(document.getElementById("account"));
 offerMute(document.getElementById("mute"));
 showNotices();
+askBeforeUnloading();
 startRouter(
   {
     "": lobbyScreen,

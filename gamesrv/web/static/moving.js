@@ -22,15 +22,16 @@ export function isPlaceShown({ worldId, queue, ended }) {
 }
 
 const people = (world) => world.seats.filter(({ bot }) => !bot).length;
+const isUnderWay = (world) => ["playing", "paused"].includes(world?.phase);
 
 /** The question to ask before leaving, if there is anything to lose. */
-function costOfLeaving({ place, queue, world, worldId }, isWanted) {
+function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
   if (queue && !isWanted) {
     return ["Stop searching?", `You are in the queue for ${titleOf(queue)}.`, "Stop searching"];
   }
   if (place !== "playing" || (world?.lasting && !isWanted)) return null;
   const where = world ? `${titleOf(world.game)} #${worldId}` : `world ${worldId}`;
-  if (["playing", "paused"].includes(world?.phase)) {
+  if (isUnderWay(world)) {
     const loss = world.rated ? "It will count as a rated loss." : "You cannot return to it.";
     return ["Give up your match?", `You are playing ${where}. ${loss}`, "Give up"];
   }
@@ -39,7 +40,9 @@ function costOfLeaving({ place, queue, world, worldId }, isWanted) {
     return ["Call off your match?", `A rival is waiting for you in ${where}.`, "Call it off"];
   }
   if (isWanted || (world.phase === "over" && people(world) === 1)) return null;
-  return ["Give up your seat?", `You have a seat in ${where}.`, "Give it up"];
+  const closes = world.creator === me.name && people(world) === 1 && !world.watchers;
+  const link = closes ? " Its invitation link will stop working." : "";
+  return ["Give up your seat?", `You have a seat in ${where}.${link}`, "Give it up"];
 }
 
 /** `isWanted` says that the player has pressed Leave, so only a real loss needs a question. */
@@ -54,20 +57,37 @@ export async function mayLeave({ isWanted = false } = {}) {
 
 /** Makes a move that the player has agreed to. */
 export async function move(step) {
-  const { place, world, me } = client.state;
+  const { place, world, worldId, me } = client.state;
   try {
     await step();
   } catch (error) {
-    if (error.code !== "in_rated_match" || place !== "playing") throw error;
+    // Nobody was asked about a seat by correspondence, and the refusal is about another match.
+    const isAgreed = place === "playing" && !world?.lasting && client.state.worldId === worldId;
+    if (error.code !== "in_rated_match" || !isAgreed) throw error;
     await client.leave();
     await step();
   }
-  // An empty world of our own would only crowd the lobby.
-  const wasAlone = place === "playing" && world && !world.watchers && people(world) === 1;
-  const isKept = world?.lasting && client.state.place !== "lobby";
-  if (wasAlone && !isKept && world.creator === me.name && client.state.worldId !== world.id) {
-    client.request("kill", world.id).catch(() => {});
+  const hasLeftOwn = place === "playing" && world?.creator === me.name;
+  if (hasLeftOwn && people(world) === 1 && client.state.worldId !== worldId) {
+    closeIfEmpty(worldId).catch(() => {});
   }
+}
+
+/** An empty world of our own would only crowd the lobby. The server knows who has a seat by now. */
+export async function closeIfEmpty(id) {
+  const { world } = await client.request("world", id);
+  if (!people(world) && !world.watchers) await client.request("kill", id);
+}
+
+/** Leaving the site would cost a live match its seat, so the browser asks first. */
+export function askBeforeUnloading() {
+  const hold = (event) => event.preventDefault();
+  // A page that has this listener may be kept out of the browser's cache for Back.
+  client.subscribe(({ place, world }) => {
+    const isAtStake = place === "playing" && isUnderWay(world) && !world.lasting;
+    if (isAtStake) addEventListener("beforeunload", hold);
+    else removeEventListener("beforeunload", hold);
+  });
 }
 
 export async function leave() {

@@ -16,7 +16,10 @@ export const screenName = () => location.hash.split("/")[1] ?? "";
 
 /** Changes the address, but not the screen. */
 export function rename(hash) {
-  if (hash !== location.hash) history.replaceState(history.state, "", hash);
+  // After Back or a link, the address changes a moment before the screen does.
+  if (location.hash !== current.hash || location.hash === hash) return;
+  history.replaceState(history.state, "", hash);
+  current.hash = hash;
 }
 
 export function go(hash, { replace = false } = {}) {
@@ -34,7 +37,18 @@ export const refreshIfFailed = () => current.mayPass && refresh();
 export function startRouter(all, afterChange) {
   [screens, onShow] = [all, afterChange];
   addEventListener("hashchange", () => show());
+  putLobbyBehind();
   show();
+}
+
+/** For someone who arrives by a link to a seat. Back then leads to the lobby, which keeps it. */
+function putLobbyBehind() {
+  const isArrival = history.state !== "seen" && ["play", "watch", "queue"].includes(screenName());
+  // A frame shares its history with the page around it.
+  if (!isArrival || window !== window.top) return;
+  const { hash } = location;
+  history.replaceState("seen", "", "#/");
+  history.pushState(null, "", hash);
 }
 
 async function show(isRevisit = history.state === "seen") {
@@ -42,7 +56,13 @@ async function show(isRevisit = history.state === "seen") {
   document.querySelector("dialog.question")?.close();
   history.replaceState("seen", "");
   const [root, ending, name] = [el("div.screen"), new AbortController(), screenName()];
-  const screen = (current = { root, ending, signal: ending.signal, isRevisit });
+  const screen = (current = {
+    root,
+    ending,
+    signal: ending.signal,
+    isRevisit,
+    hash: location.hash,
+  });
   fill(main, root);
   scrollTo(0, 0);
   setTitle("");

@@ -7,7 +7,6 @@ import { grid, hand, setText } from "./screen_tiles.js";
 
 const URGENT_SECONDS = 10;
 const LONG_TEXT = 80;
-const MOST_INPUT_BYTES = 900;
 
 const PARTS = {
   text,
@@ -86,10 +85,6 @@ function button({ host, taps }) {
   return { element, show };
 }
 
-/** The client turns others down by itself, so no refusal comes to put the text back. */
-const isSendable = (input) =>
-  !/[\p{Cc}\p{Cs}]/u.test(input) && new Blob([JSON.stringify(input)]).size <= MOST_INPUT_BYTES;
-
 function prompt({ host, taps, drafts }, { prefix = "" }) {
   const caption = el("span");
   const typed = el("input", {
@@ -104,7 +99,7 @@ function prompt({ host, taps, drafts }, { prefix = "" }) {
     const value = typed.value.trim();
     if (!value) return;
     const input = `${prefix} ${value}`.trim();
-    if (isSendable(input)) type("");
+    type("");
     taps.send(input, () => typed.value || type(value));
   }
   const send = el("button.primary", null, "Send");

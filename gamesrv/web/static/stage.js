@@ -35,7 +35,7 @@ export class Stage {
   #ending = null;
 
   /**
-   * `host` has `play(input)`, and `isRunning()`, and `needText()` for when the module fails. For a
+   * `host` has `play(input, options)`, and `isRunning()`, and `needText()` for when the module fails. For a
    * live match, it has the client's `smooth` and `predict` too. Without a server, it has
    * `asset(path)`.
    */
@@ -133,7 +133,7 @@ export class Stage {
       get seat() {
         return self.seat;
       },
-      play: (input) => this.#host.play(input),
+      play: (input, options) => this.#host.play(input, options),
       smooth: (pick) => this.#orOfView(this.#host.smooth?.(pick), pick),
       predict: (rule, options) =>
         this.#orOfView(this.#host.predict?.(rule, options), (view) => rule(view, [])),

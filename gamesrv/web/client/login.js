@@ -1,0 +1,32 @@
+import { Link } from "./link.js";
+/** @import { Store } from "./store.js" */
+
+/**
+ * @typedef {object} Login
+ * @property {string} name
+ * @property {boolean} guest
+ * @property {string} token
+ * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
+ *   once, but goes by the seat's name until leaving it.
+ * @property {boolean} [hasMatches] Whether a guest has had a seat by correspondence.
+ */
+
+/**
+ * Logs in on a connection of its own, so that a failure disturbs nothing.
+ * @param {URL} server
+ * @param {Store} store It is told of any notices.
+ * @param {string[][]} steps The commands, each with its arguments. The first is the login.
+ * @returns {Promise<Login>}
+ */
+export async function obtainLogin(server, store, steps) {
+  const link = new Link(server);
+  link.onevent = (event) => event.event === "notice" && store.tell(event);
+  try {
+    const replies = [];
+    for (const [cmd, ...args] of steps) replies.push(await link.request(cmd, args));
+    const [{ name, guest }] = replies;
+    return { name, guest, token: (await link.request("token")).token };
+  } finally {
+    link.close();
+  }
+}
