@@ -100,6 +100,13 @@ class TelnetTests(ServerCase):
         self.assertEqual(self.says("psst"), "ok")
         self.assertEqual(self.cy.last("said")["to"], "team")
 
+    def test_a_line_that_was_typed_ahead_while_nobody_heard_is_sent(self):
+        self.bob.do("play", "talk hush")
+        self.wait(1)
+        self.ann.send("look")
+        self.bob.do("play", "talk open")
+        self.assertEqual(self.says("hello"), "ok")
+
     def test_a_line_for_a_world_that_has_closed_does_not_reach_the_lobby(self):
         eve = self.guest("eve")
         self.admin().do("kill", 1)

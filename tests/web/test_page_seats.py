@@ -95,9 +95,8 @@ class LiveMatchTests(SeatCase):
         self.sit("tictactoe", rivals=["bob"])
         self.start()
         # The table draws itself anew between the change of address and that of the screen.
-        self.page.evaluate(
-            "addEventListener('popstate', () => document.querySelector('.chat input')?.onfocus())"
-        )
+        redraw = "() => document.querySelector('.table .chat input')?.onfocus()"
+        self.page.evaluate(f"addEventListener('popstate', {redraw})")
         self.page.go_back()
         self.sees("You have a seat in Tic-tac-toe #1")
         with self.page.expect_event("dialog") as asked:

@@ -170,7 +170,8 @@ class Chat:
         has_changed = circle != speaker.circle
         # A person takes it for granted that everyone hears.
         is_reminded = speaker.is_due and (session.is_json or circle != _EVERYONE)
-        if has_changed:
+        # Whoever types while nobody hears is typing ahead, for those who will.
+        if has_changed and speaker.circle != _NOBODY:
             speaker.endings[speaker.circle.id] = self._services.clock.seconds()
         if has_changed or is_reminded:
             event = ChatHearers(circle.words, self._world, circle.to, list(circle.seats), circle.id)

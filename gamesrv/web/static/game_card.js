@@ -2,7 +2,7 @@
 
 import { animatedCanvas } from "./canvas.js";
 import { button, counted, dialog, el, form, labelled, link, select, titled } from "./dom.js";
-import { closeIfEmpty, mayLeave, move, passwords } from "./moving.js";
+import { closeIfEmpty, leave, mayLeave, move, passwords } from "./moving.js";
 import { client } from "./player.js";
 import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
@@ -23,14 +23,16 @@ async function sitInNewWorld(game, options, { password = "", isWanted = false } 
   if (!(await mayLeave({ isWanted }))) return null;
   const { worldId } = client.state;
   const { world } = await client.request("run", game.name, ...options);
-  if (client.state.place === "queue") await client.leave();
+  // A live match is left first, which frees the player's profile and bots for the new one.
+  const isLive = client.state.world && !client.state.world.lasting;
+  if (client.state.queue || (isLive && client.state.worldId === worldId)) await leave();
   if (client.state.place === "playing" && client.state.worldId !== worldId) {
     // The queue has found a match meanwhile, which the player has not agreed to give up.
     await client.request("kill", world);
     return null;
   }
   try {
-    // Unlike `leave`, this keeps a seat by correspondence.
+    // Joining keeps a seat by correspondence, which leaving would give up.
     await move(() => client.join(world, password));
   } catch (error) {
     closeIfEmpty(world).catch(() => {});
