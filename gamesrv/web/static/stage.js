@@ -35,9 +35,9 @@ export class Stage {
   #ending = null;
 
   /**
-   * `host` has `play(input, options)`, and `isRunning()`, and `needText()` for when the module fails. For a
-   * live match, it has the client's `smooth` and `predict` too. Without a server, it has
-   * `asset(path)`.
+   * `host` has `play(input, options)`, and `isRunning()`, and `needText()` for when the module
+   * fails. For a live match, it has the client's `smooth` and `predict` too. Without a server, it
+   * has `asset(path)`.
    */
   constructor(game, module, host, signal) {
     [this.#game, this.#module, this.#host] = [game, module, host];
