@@ -11,8 +11,8 @@ import sys
 import sqlalchemy as sa
 
 from gamesrv.cli._database import add_database, on_database
-from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.text import clean
 from gamesrv.store.operator import Operator
 
 _ACTIONS = {

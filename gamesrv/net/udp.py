@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Callable, Iterator
 
-from gamesrv.net.codec import clean
 from gamesrv.net.fans import DatagramFan
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Fan, Route, Session
 

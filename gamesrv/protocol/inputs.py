@@ -3,13 +3,9 @@
 import re
 from collections import deque
 
-import msgspec
-
 from gamesrv.protocol import signed
 from gamesrv.protocol.requests import Message, request
 
-#: Leaves room for the rest of a request in the server's line.
-MOST_INPUT_BYTES = 900
 #: How often a quiet channel is tried, which also keeps a NAT's mapping alive.
 PROBE_SECONDS = 2.0
 #: Repeats are counted rather than timed, since a busy caller makes none.
@@ -18,15 +14,6 @@ _MOST_KEPT = 64
 
 #: A server that sees a new host sends such a datagram, and waits to get it back as it is.
 is_challenge = re.compile(rb"[^{\s]{16}\s*").fullmatch
-
-
-def check_input(text: object) -> str:
-    """Refuses what the server could not count as an input."""
-    if not (isinstance(text, str) and (text := text.strip()) and text.isprintable()):
-        raise ValueError("An input is one line of printable text")
-    if len(msgspec.json.encode(text)) > MOST_INPUT_BYTES:
-        raise ValueError(f"An input has {MOST_INPUT_BYTES} bytes at most")
-    return text
 
 
 class Inputs:

@@ -12,8 +12,8 @@ from gamesrv.engine.record import Record
 from gamesrv.engine.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Store
-from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.text import clean
 from gamesrv.server.commands.registry import number
 from gamesrv.server.lobby import Lobby
 from gamesrv.server.records import public_record, run_replay

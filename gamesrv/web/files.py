@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote
 
 from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.version import Version
-from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.text import clean
 from gamesrv.web.assets import answer_asset
 from gamesrv.web.guards import Request
 from gamesrv.web.library import joined_library

@@ -19,8 +19,8 @@ from gamesrv.model.alarm import Alarm
 from gamesrv.model.limits import Rate
 from gamesrv.model.quotas import Origin, Quotas
 from gamesrv.model.settings import Settings
-from gamesrv.net.codec import clean
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.web.doorkeeper import Doorkeeper, HttpPeer, header
 from gamesrv.web.origins import Origins

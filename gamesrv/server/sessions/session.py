@@ -105,6 +105,8 @@ class Session:
     #: When last looked up, which spares it what is done to its address, and grants nothing.
     is_admin: bool = False
     world: WorldHandle | None = None
+    #: Whether it has been in a world at any time since its last request was answered.
+    was_in_world: bool = False
     #: Its seat, if that is in a world of this process.
     seat: int | None = None
     #: While its match runs, this takes its inputs straight there.
@@ -172,6 +174,8 @@ class Session:
         if self.bases and not world:
             self.bases.reset()
         self.world = world
+        if world:
+            self.was_in_world = True
 
     def notify(self, message: Message) -> None:
         """Send on the command connection."""

@@ -226,6 +226,12 @@ class Rematch(Verb, tag="rematch"):
 
 class Say(Verb, tag="say"):
     text: str
+    #: These two are the request's.
+    circle: str | None
+    typing_seconds: float
 
     def run(self, here: LocalWorld, session: Session) -> None:
-        here.world.chat.say(session, self.text, is_rated=here.world.is_rated)
+        world = here.world
+        world.chat.say(
+            session, self.text, self.circle, self.typing_seconds, is_rated=world.is_rated
+        )
