@@ -14,7 +14,7 @@ from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
-from gamesrv.protocol.inputs import check_input
+from gamesrv.protocol.text import check_input
 
 # Each second keeps this many of its delays and gaps, so that a long run fits in memory.
 _KEPT_TIMES = 2000
