@@ -15,7 +15,7 @@ from gamesrv.server.peers import Question
 from gamesrv.server.sessions.session import Session, Verb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
-PROTOCOL = 3
+PROTOCOL = 4
 
 
 class Flush(Verb, tag="flush"):

@@ -15,9 +15,10 @@ from gamesrv.model.storage import Career, PlayerPage, Retell
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
 from gamesrv.store.database import Access, Tables, reads, writes
 from gamesrv.store.erasure import erase, wake_worlds_of
+from gamesrv.store.profiles import exported_profiles
 from gamesrv.store.ratings import is_provisional, void_some
 from gamesrv.store.records import LISTED, date_of, listing_of, visible_to
-from gamesrv.store.schema import accounts, participants, profiles, ratings, records, scores, seats
+from gamesrv.store.schema import accounts, participants, ratings, records, scores, seats
 
 _EXPORTED_AT_ONCE = 500
 _VOIDED_AT_ONCE = 25
@@ -140,11 +141,7 @@ def _besides_records(db: sa.Connection, account: Any) -> dict[str, Any]:
         "created": date_of(account.created),
         "site_subject": account.subject,
         "ratings": {row.game: row.shown for row in rows(ratings.c.account, account.id)},
-        "profiles": {
-            row.game: decode(row.data)
-            for row in rows(profiles.c.person, account.person)
-            if row.data
-        },
+        "profiles": exported_profiles(db, account.person),
         "scores": [
             {
                 "game": row.game,

@@ -1,5 +1,7 @@
 """Profiles, each held by one world at most. Only a batch changes them, so all of it is fenced."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from msgspec import Raw
 from msgspec.json import decode, encode
@@ -11,14 +13,23 @@ _IS_NAMED = profiles.c.game == sa.bindparam("of"), profiles.c.person == sa.bindp
 _IS_HELD = profiles.c.world == sa.bindparam("holder")
 _READ = sa.select(profiles.c.world, profiles.c.data).where(*_IS_NAMED)
 _STORE = profiles.update().where(*_IS_NAMED, _IS_HELD)
-_CLAIM = profiles.update().where(*_IS_NAMED, profiles.c.world.is_(None))
-_RELEASE = profiles.update().where(_IS_HELD).values(world=None)
+_IS_FREE = profiles.c.world.is_(None)
+_CLAIM = profiles.update().where(*_IS_NAMED, _IS_FREE).values(claimed_data=profiles.c.data)
+_RELEASE = profiles.update().where(_IS_HELD).values(world=None, claimed_data=None)
 _RELEASE_OTHERS = _RELEASE.where(profiles.c.person.not_in(sa.bindparam("kept", expanding=True)))
 
 
 def read_profile(db: sa.Connection, game: str, person: str) -> Profile:
     row = db.execute(_READ, {"of": game, "whose": person}).first()
     return Profile(game, person, *(row or [None]))
+
+
+def exported_profiles(db: sa.Connection, person: str) -> dict[str, Any]:
+    """A person's profiles by game. One that is in a match is as it was when it entered."""
+    data = sa.case((_IS_FREE, profiles.c.data), else_=profiles.c.claimed_data)
+    query = sa.select(profiles.c.game, data).where(profiles.c.person == person)
+    rows = db.execute(query.order_by(profiles.c.game))
+    return {game: decode(stored) for game, stored in rows if stored}
 
 
 def change_profiles(db: sa.Connection, batch: Batch) -> None:

@@ -160,6 +160,9 @@ profiles = sa.Table(
     sa.Column("data", sa.LargeBinary),
     # The world whose match has it.
     sa.Column("world", sa.BigInteger, index=True),
+    # While a match has it: `data` as the match got it. What the match has stored since may
+    # depend on its secrets, so this is what an export gives.
+    sa.Column("claimed_data", sa.LargeBinary),
 )
 
 # Two rows for each person and game: their best of all time, in week 0, and of their latest week.

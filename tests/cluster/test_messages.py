@@ -9,7 +9,12 @@ from gamesrv.cluster import messages
 from gamesrv.cluster.calls import answer_type
 
 #: Add a line for each new protocol, and change none.
-SHAPES = {1: "a0dfb382bdf59f02", 2: "c6675b3bf112413f", 3: "74a78120cc5a6563"}
+SHAPES = {
+    1: "a0dfb382bdf59f02",
+    2: "c6675b3bf112413f",
+    3: "74a78120cc5a6563",
+    4: "ac6e65a9b1600d88",
+}
 
 
 KEPT = "tag", "encode_name", "type", "types", "fields", "item_type", "item_types", "values"

@@ -145,6 +145,11 @@ class ReleasedDataTests(ProcessCase):
 
     def assertPlaysOn(self, world):
         players, shown = come_back(self.visitor, world)
+        if shown["listing"]["phase"] == "waiting":
+            # A preview is not stored. The releases showed the coming deal in it, which was a leak.
+            for pictures in shown, world["shown"]:
+                for picture in pictures["watcher"], *pictures["players"]:
+                    picture["data"] = sorted(picture["data"])
         self.assertAsReleased(shown, world["shown"])
         result = play_out(world["game"], players)
         self.assertAsReleased(result, world["result"])

@@ -111,6 +111,22 @@ class DroppedMatchTests(StakesCase):
         self.ann.do("match", "pot")
 
 
+class ExportTests(StakesCase):
+    def exported(self, player):
+        return player.do("export")["export"]["profiles"]["pit"]["chips"]
+
+    def test_an_export_does_not_tell_how_a_running_match_would_be_settled(self):
+        self.begin("pit", self.ann)
+        self.ann.do("leave")
+        self.begin("pit", self.ann, self.bob)
+        self.send(self.bob, "bet")
+        self.bob.do("leave")
+        self.assertEqual(self.chips(), [110, 90])
+        self.assertEqual([self.exported(self.ann), self.exported(self.bob)], [100, 90])
+        self.ann.do("leave")
+        self.assertEqual(self.exported(self.ann), 110)
+
+
 class BugTests(StakesCase):
     def test_half_a_move_is_undone_and_its_sender_forfeits_the_pot(self):
         for culprit, chips in (self.ann, [90, 110]), (self.bob, [100, 100]):

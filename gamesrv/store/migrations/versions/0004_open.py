@@ -1,4 +1,4 @@
-"""Tokens' use, why an account last changed, versions' files, guests' visits and seat claims."""
+"""Tokens' use, why an account last changed, versions' files, guests' visits, and claims."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ def upgrade() -> None:
     _add_version_files()
     _add_visits()
     _add_seat_claims()
+    _add_claimed_profiles()
 
 
 def _add_token_use() -> None:
@@ -58,3 +59,8 @@ def _add_seat_claims() -> None:
         sa.Column("expires", sa.Double(), nullable=False),
     )
     op.execute("INSERT INTO counters VALUES ('seat claims', 0)")
+
+
+def _add_claimed_profiles() -> None:
+    op.add_column("profiles", sa.Column("claimed_data", sa.LargeBinary()))
+    op.execute("UPDATE profiles SET claimed_data = data WHERE world IS NOT NULL")
