@@ -177,7 +177,8 @@ class Chooser:
             self._connections_made += 1
             return Step(steps.connect, (f"root.{self._connections_made}", "auth"))
         name = self._pick([*PLAYERS, *(one.person.name for one in self._players())])
-        shown = name if self._stage.people[name].key in self._stage.now.accounts else f"{name} (guest)"
+        is_guest = self._stage.people[name].key not in self._stage.now.accounts
+        shown = f"{name} (guest)" if is_guest else name
         lines = [f"kick {shown}", f"ban {name} 5s", f"ban {name}", f"unban {name}", "audit"]
         lines += [f"kill {self._some_world()}"] * 2
         return self._say(self._pick(admins), self._pick(lines))
@@ -189,6 +190,10 @@ class Chooser:
         return Step(steps.pass_days, (self._pick([1, 20, 31]),))
 
     def _trouble_the_disk(self):
+        asleep = [id for id, world in self._stage.now.worlds.items() if world.is_asleep]
+        if asleep and self._users() and self._random.random() < 0.5:
+            user = self._pick(self._users())
+            return Step(steps.wake_with_no_space, (user.name, self._pick(asleep)))
         return Step(self._pick([steps.stall_disk, steps.stall_disk, steps.fill_disk]))
 
     def _restart(self):

@@ -7,7 +7,7 @@ Records, versions and the audit stay, and so does all that belongs to someone wh
 from tests.promises.steps import DAY
 
 #: How long something may stay that belongs to nobody who can return.
-_LONGEST_STAY = 2 * DAY
+_LONGEST_STAY = DAY
 #: The commands that end tokens: of their sender, or with `ban`, of someone else.
 _ENDING_TOKENS = "forget", "token", "register", "delete"
 

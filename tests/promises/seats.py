@@ -1,8 +1,11 @@
 """A seat is given up only by an act that says so, or by a stated timeout.
 
 Each seat that goes from the database needs one of the reasons that docs/protocol.md and
-docs/lasting.md give. While it is there, its owner must be let back in.
+docs/lasting.md give. While it is there, its owner must be let back in, keeps the token that they
+are using, and is left to read the result.
 """
+
+import hashlib
 
 import attrs
 
@@ -37,6 +40,7 @@ class Seats:
         self._last = stage.now
         #: By world, match and phase: the earliest time at which that can have begun.
         self._began = {}
+        self._last_restart = None
         #: By world: the inputs that it has been sent. A paused match acts on them later.
         self._inputs = {}
 
@@ -46,6 +50,8 @@ class Seats:
             if act.verb == "play":
                 for world in act.worlds:
                     self._inputs.setdefault(world, set()).add(act.args[0])
+        if stage.restarts:
+            self._last_restart = self._last.time
         for seat in self._seats.values():
             self._follow_absence(seat)
         if not stage.is_caught_up:
@@ -57,6 +63,8 @@ class Seats:
                     f"for no stated reason, at {stage.now.time}: {seat}"
                 )
         self._check_returns()
+        self._check_tokens_in_use()
+        self._check_results_stay()
         self._catch_up()
 
     # Keeping track.
@@ -110,7 +118,7 @@ class Seats:
 
     def _has_own_reason(self, seat):
         return (
-            any(self._gives_up(act, seat) for act in self._stage.acts if act.may_have_worked)
+            any(self._gives_up(act, seat) for act in self._stage.acts)
             or seat.key in self._stage.now.deleted
             or f"eject {seat.world.seats[seat.key]}" in self._inputs.get(seat.world_id, ())
             or self._has_timed_out(seat)
@@ -120,6 +128,10 @@ class Seats:
         )
 
     def _gives_up(self, act, seat):
+        # Whoever goes to watch their own world may thereby close it, and is then refused.
+        watches_own = act.verb == "watch" and int(act.args[0]) == seat.world_id
+        if not (act.may_have_worked or (watches_own and act.reply["error"] == "unknown_world")):
+            return False
         if act.verb in ("kick", "ban"):
             return act.args[0] == self._stage.name_of(seat.key) and not self._is_kept(seat)
         if act.person.key != seat.key or seat.world_id not in act.worlds:
@@ -145,18 +157,30 @@ class Seats:
 
     def _has_stalled(self, seat):
         began = self._began.get((seat.world_id, seat.world.matches, "starting"))
-        is_starting = seat.world.phase == "starting"
-        return is_starting and self._has_lasted(began, LIMITS["waiting_seat_time"])
+        if seat.world.phase != "starting":
+            return False
+        if _is_coming_from_queue(seat.world):
+            return self._has_queue_waited_enough(seat)
+        return self._has_lasted(began, LIMITS["waiting_seat_time"])
+
+    def _has_queue_waited_enough(self, seat):
+        began = self._began[seat.world_id, 0, "waiting"]
+        if self._last_restart is not None and self._last_restart >= began:
+            return self._has_lasted(began, LIMITS["recovery_time"])
+        return self._has_lasted(began, LIMITS["queued_match_time"])
 
     def _has_profile_elsewhere(self, seat):
         """A seat is refused as its match begins, if another match has the person's profile."""
         if seat.world.phase == "under way" and not self._has_new_record(seat):
             return False
-        profiles = [one.profiles.get((seat.world.game, seat.key)) for one in (self._last, self._stage.now)]
+        whose = seat.world.game, seat.key
+        profiles = [self._last.profiles.get(whose), self._stage.now.profiles.get(whose)]
         return any(one and one.world not in (None, seat.world_id) for one in profiles)
 
     def _is_abandoned(self, seat):
         """Whether it may expire, which a match under way does only if all of its players may."""
+        if seat.world.phase == "waiting" and seat.key in self._stage.now.banned_for_good:
+            return True
         people = seat.world.seats if seat.world.phase == "under way" else [seat.key]
         return not any(self._stage.can_return(key) for key in people)
 
@@ -171,17 +195,12 @@ class Seats:
 
     def _is_called_off(self, seat):
         """Whether its match was the queue's, and someone left it or it did not start in time."""
-        world = seat.world
-        is_coming = (world.phase, world.matches) in (("waiting", 0), ("starting", 1))
-        if not (world.is_from_queue and is_coming) or seat.world_id in self._stage.now.worlds:
+        if not _is_coming_from_queue(seat.world) or seat.world_id in self._stage.now.worlds:
             return False
         others = [one for one in self._seats.values() if one.world_id == seat.world_id]
-        began = self._began[seat.world_id, 0, "waiting"]
-        return any(map(self._has_own_reason, others)) or self._has_lasted(
-            began, min(LIMITS["queued_match_time"], LIMITS["recovery_time"])
-        )
+        return any(map(self._has_own_reason, others)) or self._has_queue_waited_enough(seat)
 
-    # Returning.
+    # What goes with a seat.
 
     def _check_returns(self):
         stage = self._stage
@@ -193,3 +212,33 @@ class Seats:
                 assert act.reply["ok"] or act.reply["error"] in _FAIR_REFUSALS, (
                     f"{act.person.name} cannot return to their seat: {act.reply}"
                 )
+
+    def _check_tokens_in_use(self):
+        """A device whose token is taken from it loses its seat when it next reconnects."""
+        stage = self._stage
+        if any(act.verb in ("forget", "register", "ban", "delete") for act in stage.acts):
+            return
+        for connection in stage.open_connections:
+            digest = connection.token and hashlib.sha256(connection.token.encode()).digest()
+            if digest in self._last.tokens and digest not in stage.now.tokens:
+                _, expires = self._last.tokens[digest]
+                assert expires <= stage.now.time, f"The token that {connection.name} uses is gone"
+
+    def _check_results_stay(self):
+        """A world shows its result to those in its seats until someone sets up another match."""
+        stage = self._stage
+        if any(act.verb in ("join", "bot", "start", "rematch") for act in stage.acts):
+            return
+        for seat in self._seats.values():
+            world = stage.now.worlds.get(seat.world_id)
+            if world and seat.key in world.seats and seat.world.phase != "waiting":
+                has_result = (seat.world_id, world.matches) in stage.now.records
+                assert world.phase == "over" or not has_result, (
+                    f"World {seat.world_id} no longer shows {stage.name_of(seat.key)} its result"
+                )
+
+
+def _is_coming_from_queue(world):
+    """Whether the queue has made the world, and that match has yet to get under way."""
+    is_coming = (world.phase, world.matches) in (("waiting", 0), ("starting", 1))
+    return world.is_from_queue and is_coming

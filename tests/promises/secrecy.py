@@ -22,8 +22,8 @@ class Secrecy:
         self._other_run = other_run
         #: For each step so far, the lines that each connection got.
         self.received = []
-        #: By connection: the phase in its last roster.
-        self._phases = {}
+        #: By connection: whether it was last told that its world waits for players.
+        self._is_waiting = {}
 
     def check(self):
         ours = {name: self._censored(one) for name, one in self._stage.connections.items()}
@@ -39,7 +39,9 @@ class Secrecy:
         lines = []
         for line, message in zip(connection.lines, connection.messages, strict=True):
             if message.get("event") == "roster":
-                self._phases[connection] = message["world"]["phase"]
+                self._is_waiting[connection] = message["world"]["phase"] == "waiting"
+            elif message.get("event") == "start":
+                self._is_waiting[connection] = False
             lines.append(_blank(line, self._labels_known(connection, message)))
         return lines
 
@@ -48,7 +50,7 @@ class Secrecy:
         if connection.person.key:
             labels.add(player_id(connection.person.key))
         # A match's face-up card is public, but only once that match has begun.
-        is_preview = message.get("event") == "state" and self._phases[connection] == "waiting"
+        is_preview = message.get("event") == "state" and self._is_waiting[connection]
         if not is_preview:
             labels.add("table")
         return labels

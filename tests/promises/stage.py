@@ -25,7 +25,7 @@ from gamesrv.store.engine import open_engine, parse_url
 from tests.promises import games
 from tests.promises.stored import Stored
 from tests.promises.users import Person
-from tests.server.harness import ServerCase
+from tests.server import harness
 
 VERSIONS = by_name([("promises", load_versions(games.__file__))])
 GAMES = {name: version.rules for name, version in VERSIONS.items()}
@@ -55,7 +55,7 @@ def _database():
     folder = Path(tempfile.mkdtemp(prefix="gamesrv-test-"))
     atexit.register(shutil.rmtree, folder)
     file = folder / "gamesrv.db"
-    rig = ServerCase()
+    rig = harness.ServerCase()
     rig.engine = open_engine(parse_url(f"sqlite:///{file}"))
     # No sequence cuts the power.
     sa.event.listen(rig.engine, "connect", lambda db, _: db.execute("PRAGMA synchronous=0"))
@@ -96,9 +96,17 @@ def new_stage(secret):
         yield stage
 
 
+class _HeldThread(harness.Thread):
+    """As with a real thread, no job of its can finish before the server has been put together."""
+
+    def __init__(self):
+        super().__init__()
+        self.is_held = True
+
+
 class Stage:
     def __init__(self, engine, db, secret):
-        self.rig = ServerCase()
+        self.rig = harness.ServerCase()
         self.rig.engine = engine
         self.rig.clock = None
         self._db = db
@@ -129,10 +137,12 @@ class Stage:
 
     def start_server(self):
         self.clock_zero = self.wall_time()
-        self.rig.restart(games=VERSIONS, **LIMITS)
-        server = self.rig.server
-        Deferred.fromCoroutine(keep_house(server.clock, server.store.people, server.erase, None))
-        self.rig.settle()
+        with patch.object(harness, "Thread", _HeldThread):
+            self.rig.restart(games=VERSIONS, **LIMITS)
+        # The rules also run on releases from before there were chores, to show what they find.
+        if chores := getattr(self.rig.server, "chores", None):
+            Deferred.fromCoroutine(keep_house(self.rig.clock, chores))
+        self.rig.release()
 
     def take(self, step):
         if self._was_caught_up:

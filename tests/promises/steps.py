@@ -3,10 +3,13 @@
 A step that has lost its meaning does nothing, so any part of a sequence is a sequence too.
 """
 
+import errno
 from collections.abc import Callable
+from unittest.mock import patch
 
 import attrs
 
+from gamesrv.engine.catalog import Catalog
 from tests.promises.stage import GAMES
 from tests.promises.users import Connection, Person, player_id
 from tests.server.harness import PASSWORD
@@ -114,6 +117,15 @@ def mend_disk(stage):
     if was_failing:
         # The server tries a failed write again after a second.
         stage.rig.wait(1.1)
+
+
+def wake_with_no_space(stage, name, world):
+    """Someone asks for a world just while the temporary folder has no room for its game."""
+    if stage.is_caught_up:
+        with patch.object(Catalog, "revive", side_effect=OSError(errno.ENOSPC, "No space left")):
+            send(stage, name, f"world {world}")
+            stage.rig.settle()
+        stage.rig.wait(2)
 
 
 def restart(stage, how):

@@ -56,6 +56,12 @@ class Stored:
         has_password = dict(db.execute("SELECT person, password_hash != '' FROM accounts"))
         self.accounts = {person for person in has_password if has_password[person]}
         self.deleted = has_password.keys() - self.accounts
+        self.banned_for_good = {
+            person
+            for [person] in db.execute(
+                "SELECT subject FROM sanctions WHERE kind = 'ban' AND until IS NULL"
+            )
+        }
         #: Each as its world and the number of its match.
         self.records = set(db.execute("SELECT world, match FROM records"))
         self.ratings = set(

@@ -40,8 +40,12 @@ class Act:
 
     @property
     def may_have_worked(self):
-        """Whether it was not refused. A connection may close before the reply comes."""
-        return self.reply is None or self.reply["ok"]
+        """Whether it was not refused.
+
+        A connection may close before the reply comes, and `unavailable` may only mean that what
+        the command did could not be saved in time.
+        """
+        return self.reply is None or self.reply["ok"] or self.reply["error"] == "unavailable"
 
 
 class Connection:
@@ -55,6 +59,8 @@ class Connection:
         #: What has arrived in the latest step: as lines, and decoded.
         self.lines = []
         self.messages = []
+        #: The token that it was given last, or else logged in with.
+        self.token = None
         #: The world of the last roster that it was sent.
         self.roster = None
         self._acts = []
@@ -99,8 +105,10 @@ class Connection:
     def _note_reply(self, act, reply):
         act.reply = reply
         if reply["ok"] and act.verb == "token":
-            self.person.tokens.append(reply["token"])
+            self.token = reply["token"]
+            self.person.tokens.append(self.token)
         elif reply["ok"] and act.verb in LOGINS:
             self.is_logged_in = True
+            self.token = act.args[0] if act.verb == "resume" else None
             if self.is_open:
                 self.person.key = self.client.session.identity.key
