@@ -14,9 +14,15 @@ class Chips:
         self._sitters = {}
         #: By world: the purses that its matches have held since the database last caught up.
         self._held = {}
+        #: The purses that have expired. A seat that outlives one may be given a fresh one.
+        self._expired = set()
 
     def check(self):
         stage = self._stage
+        for game, key in stage.before.profiles.keys() - stage.now.profiles.keys():
+            if not stage.can_return(key):
+                self._expired.add((game, player_id(key)))
+                self._shown.pop((game, player_id(key)), None)
         purses = {
             (game, player_id(key)): Purse(**profile.data or {})
             for (game, key), profile in stage.now.profiles.items()
@@ -51,7 +57,8 @@ class Chips:
             due = FIRST_CHIPS + sum(purse.dealings.values())
             assert purse.chips == due, f"{whose} has {purse.chips} chips, and should have {due}"
             for other, gained in purse.dealings.items():
-                if (game, other) in purses:
+                both = {(game, owner), (game, other)}
+                if (game, other) in purses and not both & self._expired:
                     lost = -purses[game, other].dealings.get(owner, 0)
                     assert gained == lost, (
                         f"{whose} has gained {gained} from {names.get(other)}, who has lost {lost}"

@@ -29,6 +29,7 @@ class Chooser:
         self._stage = stage
         self._games = self._random.sample(sorted(GAMES), self._random.choice([1, 1, 2, 3]))
         self._share_of_guests = self._random.choice([0, 0.3, 0.8])
+        self._share_of_queueing = self._random.choice([0, 0, 0.1, 0.9])
         self._connections_made = 0
         self._weights = {self._arrive: 6, self._find_a_seat: 16, self._move: 20, self._wait: 8}
         for kind, weight in {
@@ -102,6 +103,8 @@ class Chooser:
         ]
         if own and self._random.random() < 0.6:
             return self._say(user, f"join {self._pick(own)}")
+        if self._random.random() < self._share_of_queueing:
+            return self._queue()
         if with_room and self._random.random() < 0.85:
             return self._say(user, f"join {self._pick(with_room[-2:])} PASSWORD")
         options = [self._pick(["", "", "", "players=1", "players=3", "players=4"])]
@@ -115,9 +118,14 @@ class Chooser:
         return self._say(user, f"match {self._pick(self._games)}")
 
     def _prepare(self):
-        lines = "ready", "ready", "ready", "rematch", "rematch", "bot", "start"
-        seats = "seat 0", "seat 1", "seat Blue"
-        return self._say(self._pick(self._seated()), self._pick([*lines, *seats]))
+        user = self._pick(self._seated())
+        world = user and self._stage.now.worlds.get(user.seated_in)
+        if not world:
+            return None
+        lines = ["ready", "rematch", "bot", "start", "seat 0", "seat 1", "seat Blue"]
+        fitting = {"waiting": ["bot", "start"], "starting": ["ready"], "over": ["rematch"]}
+        lines += fitting.get(world.phase, []) * 5
+        return self._say(user, self._pick(lines))
 
     def _move(self):
         return self._play(self._pick(_MOVES))

@@ -17,11 +17,14 @@ class Broken(AssertionError):
 
     def __init__(self, seed, rule, steps, cause):
         self.rule = rule
+        #: The rules to check in order to see it again. Consistency is checked along with any.
+        self.rules = [rule] if rule in RULES else list(RULES)
         self.steps = steps
-        self.summary = f"Seed {seed} breaks the rule '{rule}' at step {len(steps)}: {cause}"
+        summary = f"Seed {seed} breaks the rule '{rule}' at step {len(steps)}: {cause}"
         lines = [f"{number:4} {step}" for number, step in enumerate(steps, 1)]
-        again = f"For fewer steps: python -m tests.promises {seed} --rule {rule} --shorten"
-        super().__init__("\n".join([self.summary, *lines, again]))
+        options = " ".join(f"--rule {name}" for name in self.rules)
+        again = f"For fewer steps: python -m tests.promises {seed} {options} --shorten"
+        super().__init__("\n".join([summary, *lines, again]))
 
 
 def check_seed(seed, rules, steps=None):
@@ -40,8 +43,9 @@ def shorten(seed, broken):
     while size:
         length = len(broken.steps)
         for start in reversed(range(0, length, size)):
+            fewer = broken.steps[:start] + broken.steps[start + size :]
             try:
-                check_seed(seed, [broken.rule], broken.steps[:start] + broken.steps[start + size :])
+                check_seed(seed, broken.rules, fewer)
             except Broken as shorter:
                 if shorter.rule == broken.rule:
                     broken = shorter
@@ -61,7 +65,7 @@ def _take(seed, stage, steps, checkers):
     taken = []
     for step in steps:
         taken.append(step)
-        rule = next(iter(checkers))
+        rule = "consistency"
         try:
             stage.take(step)
             _check_server(stage)

@@ -86,7 +86,8 @@ def new_stage(secret):
             (chance, "secrets", seeds),
             (secrets, "token_bytes", public.randbytes),
             (secrets, "randbelow", public.randrange),
-            (matchmaker, "random", public),
+            # A killed server's queue draws once more, whenever it is collected as garbage.
+            (matchmaker, "random", SimpleNamespace(uniform=max)),
         ):
             stack.enter_context(patch.object(owner, name, stand_in))
         globalLogPublisher.addObserver(stage.note_failure)
