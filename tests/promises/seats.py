@@ -30,6 +30,8 @@ class _Seat:
     patience: float = 0
     #: Whether a restart has cut it off from a match under way, and its owner is still away.
     is_cut_off: bool = False
+    #: When the pause after the last restart stops waiting for whoever is away at that moment.
+    pause_ends: float | None = None
 
 
 class Seats:
@@ -51,7 +53,7 @@ class Seats:
                 for world in act.worlds:
                     self._inputs.setdefault(world, set()).add(act.args[0])
         if stage.restarts:
-            self._last_restart = self._last.time
+            self._last_restart = stage.now.time
         for seat in self._seats.values():
             self._follow_absence(seat)
         if not stage.is_caught_up:
@@ -92,8 +94,11 @@ class Seats:
             return
         if stage.restarts and stage.is_caught_up and seat.world_id in stage.now.worlds:
             # Every wait begins again.
-            seat.away_since = None
+            seat.away_since = stage.now.time
+            seat.patience = LIMITS["waiting_seat_time"]
             seat.is_cut_off = stage.now.worlds[seat.world_id].phase == "under way"
+            if seat.is_cut_off:
+                seat.pause_ends = stage.now.time + LIMITS["recovery_time"]
         if seat.away_since is None:
             seat.away_since = self._last.time
             seat.patience = LIMITS["waiting_seat_time"]
@@ -152,6 +157,8 @@ class Seats:
             return False
         has_ended = seat.world.phase == "over" or self._has_new_record(seat)
         if GAMES[seat.world.game].by_correspondence and has_ended:
+            return True
+        if seat.pause_ends and seat.away_since <= seat.pause_ends <= self._stage.now.time:
             return True
         return self._has_lasted(seat.away_since, seat.patience)
 

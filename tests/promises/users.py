@@ -30,7 +30,7 @@ class Act:
     connection: "Connection"
     verb: str
     args: list[str]
-    #: Where its connection has sat while the command was waiting for its reply.
+    #: Where its connection may have sat while the command was waiting for its reply.
     worlds: set[int]
     reply: dict | None = None
 
@@ -81,7 +81,9 @@ class Connection:
         return session.world.id if session.world and session.seat is not None else None
 
     def send(self, verb, *args):
-        act = Act(self, verb, list(args), {self.seated_in} - {None})
+        # Commands run in order, so this one may find its connection where a waiting one leads.
+        joining = {int(act.args[0]) for act in self._acts if act.verb == "join" and not act.reply}
+        act = Act(self, verb, list(args), {self.seated_in, *joining} - {None})
         self.client.write(json.dumps({"ref": len(self._acts), "cmd": verb, "args": args}))
         self._acts.append(act)
         return act
