@@ -11,9 +11,11 @@ _MOST_CONNECTIONS = 7
 _MOVES = "bet", "bet", "bet", "give", "give", "give", "take", "later", "nonsense"
 _ENDINGS = "win", "win", "win", "clock 2", "clock 12", "eject 0", "eject 1"
 _BUGS = "play", "left", "joined", "timer", "tick", "view", "profile"
-#: Every sequence ends so, which leaves nothing but what is meant to last.
+#: Every sequence ends so: a stranger reads the records, and then all that may expire does.
 LAST_STEPS = (
     Step(steps.mend_disk),
+    Step(steps.connect, ("reader.0", "guest")),
+    Step(steps.read_all_records, ("reader.0",)),
     Step(steps.drop_everyone),
     Step(steps.wait, (16,)),
     Step(steps.pass_days, (31,)),
@@ -46,6 +48,7 @@ class Chooser:
             self._delete: 0.5,
             self._moderate: 1.5,
             self._trouble_the_disk: 1.5,
+            self._trouble_a_sleeper: 4,
             self._restart: 1.2,
             self._pass_days: 0.4,
         }.items():
@@ -198,11 +201,13 @@ class Chooser:
         return Step(steps.pass_days, (self._pick([1, 20, 31]),))
 
     def _trouble_the_disk(self):
-        asleep = [id for id, world in self._stage.now.worlds.items() if world.is_asleep]
-        if asleep and self._users() and self._random.random() < 0.5:
-            user = self._pick(self._users())
-            return Step(steps.wake_with_no_space, (user.name, self._pick(asleep)))
         return Step(self._pick([steps.stall_disk, steps.stall_disk, steps.fill_disk]))
+
+    def _trouble_a_sleeper(self):
+        worlds = self._stage.now.worlds
+        world = self._pick([id for id in worlds if worlds[id].is_asleep])
+        user = self._pick(self._users())
+        return world and user and Step(steps.wake_with_no_space, (user.name, world))
 
     def _restart(self):
         return Step(steps.restart, (self._pick(["clean", "killed"]),))

@@ -27,7 +27,9 @@ class Purse:
     dealings: dict[str, int] = attrs.Factory(dict)
     #: Every change, oldest first. An undo is then a history that does not continue an earlier one.
     history: list[str] = attrs.Factory(list)
+    #: Two secrets: what its owner typed, and the hand with which it last changed.
     note: str = ""
+    last_hand: str = ""
 
 
 @attrs.frozen(kw_only=True)
@@ -189,6 +191,7 @@ class Table(Game):
         if self.profile_type and amount:
             purse = self.players[seat].profile
             purse.chips += amount
+            purse.last_hand = self.hands.get(seat, "")
             purse.history.append("practice" if self.options.practice else f"{amount:+}")
 
     def note_dealing(self, seat, other, amount):

@@ -133,9 +133,7 @@ class Seats:
         )
 
     def _gives_up(self, act, seat):
-        # Whoever goes to watch their own world may thereby close it, and is then refused.
-        watches_own = act.verb == "watch" and int(act.args[0]) == seat.world_id
-        if not (act.may_have_worked or (watches_own and act.reply["error"] == "unknown_world")):
+        if not (act.may_have_worked or _is_refused_for_leaving(act, seat)):
             return False
         if act.verb in ("kick", "ban"):
             return act.args[0] == self._stage.name_of(seat.key) and not self._is_kept(seat)
@@ -243,6 +241,17 @@ class Seats:
                 assert world.phase == "over" or not has_result, (
                     f"World {seat.world_id} no longer shows {stage.name_of(seat.key)} its result"
                 )
+
+
+def _is_refused_for_leaving(act, seat):
+    """Whether a command left the seat, as it says that it does, and failed because of that."""
+    if act.verb == "watch" and int(act.args[0]) == seat.world_id:
+        # The world may close when its player goes.
+        return act.reply["error"] == "unknown_world"
+    if act.verb == "match" and act.args[0] == seat.world.game:
+        # A table that plays on keeps the profile of whoever leaves it.
+        return act.reply["error"] == "profile_in_use"
+    return False
 
 
 def _is_coming_from_queue(world):

@@ -75,6 +75,12 @@ def forget_token(stage, name, number):
         send(stage, name, f"forget {connection.person.tokens[number]}")
 
 
+def read_all_records(stage, name):
+    for number in range(1, len(stage.now.records) + 1):
+        send(stage, name, f"record {number}")
+        send(stage, name, f"replay {number}")
+
+
 def drop(stage, name):
     if name in stage.connections:
         stage.connections[name].client.drop()
