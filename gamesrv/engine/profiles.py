@@ -29,14 +29,23 @@ def dump_profile(rules: Rules, profile: object) -> bytes:
     if type(profile) is not rules.profile_type:
         raise ValueError(f"A profile must be a {name}, not a {type(profile).__name__}")
     try:
-        ours, back = _plain(profile), _plain(decode(data := encode(profile), type=type(profile)))
+        data = encode(profile)
+        changed = _differing_fields(profile, decode(data, type=type(profile)))
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"A {name} cannot be stored: {error}") from None
-    if changed := [field for field in ours if ours[field] != back[field]]:
+    if changed:
         raise ValueError(f"{name}.{changed[0]} would come back changed; give it its exact type")
     if len(data) > MOST_BYTES:
         raise ValueError(f"A {name} has {len(data):,} bytes, and the most is {MOST_BYTES:,}")
     return data
+
+
+def _differing_fields(profile: object, other: object) -> list[str]:
+    # Equal bytes are the usual case, and much quicker to see. A set's order alone may differ.
+    if msgspec.msgpack.encode(profile) == msgspec.msgpack.encode(other):
+        return []
+    ours, theirs = _plain(profile), _plain(other)
+    return [field for field in ours if ours[field] != theirs[field]]
 
 
 def _plain(profile: object) -> dict[str, Any]:

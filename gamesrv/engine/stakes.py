@@ -5,9 +5,8 @@ the game can hand that back, in `left`. So to settle a match is to copy it, have
 the copy in turn, and take all the profiles from there.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import product
 
 import attrs
 import msgspec
@@ -32,14 +31,16 @@ class _Moment:
     snapshot: bytes
     entries: Sequence[Entry] = ()
     time: float = 0
+    #: The seat whose entry came next, if this moment is just before one.
+    next_sender: int | None = None
 
-    def and_earlier(self) -> Iterator["_Moment"]:
-        """This moment, then the one before each of its entries, and lastly the snapshot's."""
-        yield self
-        for count in reversed(range(len(self.entries))):
-            next_time = self.entries[count][0]
-            yield _Moment(self.snapshot, self.entries[:count], next_time)
-        yield _Moment(self.snapshot)
+    def earlier(self) -> list["_Moment"]:
+        """The snapshot's moment, and those just before and just after each entry, oldest first."""
+        moments = [_Moment(self.snapshot)]
+        for count, (time, _, seat, _) in enumerate(self.entries):
+            moments.append(_Moment(self.snapshot, self.entries[:count], time, next_sender=seat))
+            moments.append(_Moment(self.snapshot, self.entries[: count + 1]))
+        return moments
 
 
 class Stakes:
@@ -50,6 +51,8 @@ class Stakes:
         self._rules = type(match.game)
         #: An older moment, whose snapshot is known to settle.
         self._fallback: _Moment | None = None
+        #: What a checkpoint has kept of the moments before it, in case no later one settles.
+        self._last_resort: Settlement = {}
         #: By seat: each profile as it was when it last passed `check`.
         self._checked: dict[int, bytes] = {}
         self._take_snapshot()
@@ -92,6 +95,19 @@ class Stakes:
             self._fallback = self._moment(match.state.now)
         self._take_snapshot()
 
+    def last_resort(self) -> Settlement:
+        """What a checkpoint must keep of earlier moments: nothing, if the present one settles."""
+        try:
+            settle_copy(self._match)
+        except Exception:
+            return self.settle_latest(self._match.state.now, [])
+        return {}
+
+    def recall(self, checkpoint: bytes, entries: Sequence[Entry], last_resort: Settlement) -> None:
+        """Remember the moments from which the match has just been recovered."""
+        self._fallback = _Moment(checkpoint, entries, self._match.state.now)
+        self._last_resort = last_resort
+
     def settle_now(self, leavers: Sequence[int] = ()) -> Settlement:
         """Settle the match as it stands, for good: no later settlement goes back before this one.
 
@@ -103,6 +119,7 @@ class Stakes:
             settlement[seat] = dump_profile(self._rules, self._match.state.players[seat].profile)
         self._take_snapshot()
         self._fallback = None
+        self._last_resort = {}
         return settlement
 
     def settle_latest(self, until: float, first: Sequence[int]) -> Settlement:
@@ -111,15 +128,37 @@ class Stakes:
         The seats in `first` leave before the others, or after them if the game fails on that. If
         no moment settles, the answer is empty, and the profiles stay as they were last stored.
         """
+        for moment in filter(None, (self._moment(until), self._fallback)):
+            settlement = self._try_to_settle(moment, first)
+            if settlement is None:
+                settlement = self._settle_last_of(moment.earlier(), first)
+            if settlement is not None:
+                return settlement
+        return self._last_resort
+
+    def _settle_last_of(self, moments: list[_Moment], first: Sequence[int]) -> Settlement | None:
+        """Find the last moment that settles by binary search, since each try replays the match."""
+        latest = None
+        low, high = 0, len(moments)
+        while low < high:
+            middle = (low + high) // 2
+            settlement = self._try_to_settle(moments[middle], first)
+            if settlement is None:
+                high = middle
+            else:
+                latest = settlement
+                low = middle + 1
+        return latest
+
+    def _try_to_settle(self, moment: _Moment, first: Sequence[int]) -> Settlement | None:
+        if moment.next_sender is not None:
+            # If this is the last moment that settles, their entry is what broke the match.
+            first = [moment.next_sender, *first]
         others = [seat for seat in range(len(self._match.state.players)) if seat not in first]
-        orders = [first, others] if first else [others]
-        moments = list(self._moment(until).and_earlier())
-        if self._fallback:
-            moments += self._fallback.and_earlier()
-        for moment, order in product(moments, orders):
+        for order in [first, others] if first else [others]:
             with suppress(Exception):
                 return _settle(self._rules, moment, order)
-        return {}
+        return None
 
 
 def settle_copy(match: Match) -> Settlement:

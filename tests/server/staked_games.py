@@ -34,6 +34,8 @@ class Pot(Game):
             self.after(5, self.blow)
         elif text == "hoard":
             purse.bag = "x" * 20_000
+        elif text == "hoard later":
+            self.after(5, self.play, seat, "hoard")
         elif text == "curse":
             self.cursed.append(seat)
         else:
@@ -65,6 +67,16 @@ class Ante(Pot):
 
 
 @attrs.define
+class Forfeit(Pot):
+    """Whoever gives up pays the other 10 chips."""
+
+    def left(self, seat):
+        self.players[seat].profile.chips -= 10
+        self.players[1 - seat].profile.chips += 10
+        self.finish([1 - seat], "the other has gone")
+
+
+@attrs.define
 class Pit(Pot):
     """Anyone may drop in, and the last to leave takes the pot."""
 
@@ -76,6 +88,13 @@ class Pit(Pot):
             raise ZeroDivisionError
         if not self.present:
             self.pay(seat)
+
+
+@attrs.define
+class FastPit(Pit):
+    """The same with ticks."""
+
+    tick_rate = 10
 
 
 @attrs.define

@@ -38,6 +38,11 @@ class BeforeUnderWayTests(StakesCase):
         self.assertEqual((self.phase(world), self.rows("records")), ("waiting", []))
         self.assertSettled([100, 100])
 
+    def test_coming_and_going_before_anything_is_at_stake_costs_the_others_nothing(self):
+        self.seat("forfeit", self.ann, self.bob)
+        self.bob.do("leave")
+        self.assertSettled([100, 100])
+
     def test_an_ante_is_at_stake_before_any_move(self):
         self.seat("ante", self.ann, self.bob)
         self.bob.do("leave")
@@ -92,6 +97,19 @@ class DroppedMatchTests(StakesCase):
         self.wait(61)
         self.assertSettled([110, 90])
         self.assertEqual(self.rows("records"), [])
+
+    def test_nobody_forfeits_a_dropped_match_in_which_nothing_was_at_stake(self):
+        self.begin("forfeit", self.ann, self.bob)
+        self.restart()
+        self.wait(61)
+        self.assertSettled([100, 100])
+
+    def test_killing_a_drop_in_world_does_not_win_its_pot(self):
+        world = self.begin("pit", self.ann, self.bob)
+        self.send(self.ann, "bet")
+        self.send(self.bob, "bet")
+        self.ann.do("kill", world)
+        self.assertSettled([90, 110])
 
     def test_an_admin_cannot_void_a_match_that_they_have_played_in(self):
         admin = self.admin()
@@ -148,6 +166,48 @@ class BugTests(StakesCase):
         self.wait(6)
         self.assertFailed(world)
         self.assertSettled([140, 60])
+
+    def test_a_timer_that_overfills_a_profile_loses_no_move(self):
+        world = self.begin("pot", self.ann, self.bob)
+        self.wait(2)
+        self.send(self.ann, "hoard later")
+        self.send(self.bob, "bet")
+        self.wait(0.5)
+        self.send(self.ann, "take")
+        self.wait(6)
+        self.assertFailed(world, ValueError)
+        self.assertSettled([110, 90])
+
+    def test_an_input_that_breaks_the_next_tick_forfeits_the_pot(self):
+        world = self.begin("fastpit", self.ann, self.bob)
+        self.send(self.ann, "bet")
+        self.send(self.bob, "bet")
+        self.wait(2.03)
+        self.send(self.bob, "hoard")
+        self.wait(1)
+        self.assertFailed(world, ValueError)
+        self.assertSettled([110, 90])
+
+    def test_whoever_is_away_at_a_bug_leaves_before_those_who_are_there(self):
+        world = self.begin("pit", self.ann, self.bob, cat := self.account("cat"))
+        self.send(cat, "bet")
+        cat.drop()
+        self.send(self.ann, "half")
+        self.assertFailed(world)
+        self.assertSettled([100, 110, 90])
+
+    def test_a_match_that_wakes_unable_to_settle_keeps_what_was_shown_before(self):
+        world = self.begin("pit", self.ann, self.bob)
+        self.send(self.bob, "bet")
+        self.send(self.ann, "take", "curse")
+        self.wait(30)
+        self.crash()
+        for player in self.ann, self.bob:
+            player.do("join", world)
+            player.do("ready")
+        self.send(self.bob, "half")
+        self.assertFailed(world)
+        self.assertSettled([110, 90])
 
     def test_a_bug_after_a_restart_loses_no_move(self):
         world = self.begin("pot", self.ann, self.bob)

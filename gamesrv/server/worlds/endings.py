@@ -37,7 +37,7 @@ def fail(world: World, failure: Failure, entry: Entry | None) -> None:
         # The profiles go back to before the failure, so no result can stand with them.
         live.match.state.result = None
         try:
-            _settle_before_failure(live, entry)
+            _settle_before_failure(live, entry, world.seats.away)
         except BaseException:
             world.log_fault(Failure())
     try:
@@ -47,16 +47,16 @@ def fail(world: World, failure: Failure, entry: Entry | None) -> None:
     world.close(FAILED)
 
 
-def _settle_before_failure(live: Live, entry: Entry | None) -> None:
+def _settle_before_failure(live: Live, entry: Entry | None, away: list[int]) -> None:
     """Store the profiles. Whoever set the bug off leaves first, so that it wins them nothing."""
     now = live.match.state.now
     if entry:
         _, _, seat, _ = entry
-        live.settle_stakes(now, first=[seat])
+        live.settle_stakes(now, first=[seat, *away])
     else:
         # A tick or a timer failed at this time, or else something that followed an entry at it.
         senders = [seat for time, _, seat, _ in live.match.journal[-1:] if time == now]
-        live.settle_stakes(math.nextafter(now, 0), first=senders)
+        live.settle_stakes(math.nextafter(now, 0), first=[*senders, *away])
 
 
 def _record_crash(world: World, crash: Crash) -> None:

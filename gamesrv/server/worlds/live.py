@@ -319,7 +319,7 @@ class Live:
     def settle_stakes(self, until: float, first: Sequence[int]) -> None:
         """Store the profiles of a match that will have no result. See `Stakes.settle_latest`."""
         # Taken first, so that a game which hangs while it is settled is not asked again.
-        stakes = self.stakes
+        stakes = self.stakes if self.has_stakes else None
         self.stakes = None
         if stakes:
             self._store_profiles(stakes.settle_latest(until, first))
@@ -404,6 +404,7 @@ class Live:
             journal_size=journal_size,
             former=self.former,
             has_moves=self.had_moves,
+            last_resort=self.stakes.last_resort() if self.stakes else {},
             began=self.began if self.match.game.by_correspondence else None,
         )
 

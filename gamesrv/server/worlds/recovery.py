@@ -46,6 +46,8 @@ def restore(services: Services, stored: StoredWorld, saved: SavedWorld, hooks: H
     live = world.host(match, saved.match.players, saved.match.people, saved.match.journal_size)
     live.former = saved.match.former
     live.had_moves = saved.match.has_moves
+    if live.stakes:
+        live.stakes.recall(bytes(saved.match.snapshot), stored.entries, saved.match.last_resort)
     if saved.match.began is not None:
         live.missed = max(0, services.uptime.seconds() - saved.match.began - match.state.now)
     world.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING

@@ -36,6 +36,8 @@ from gamesrv.server.worlds.world import Hooks, World
 
 # A world whose failure may pass is tried again after as long as it has been kept, within these.
 _SOONEST_RETRY, _LATEST_RETRY = 1, 30
+# A failure that has lasted long is likely to stay, so the wait is also at least this share of it.
+_RETRY_SHARE = 0.05
 
 
 class WorldRegistry:
@@ -200,6 +202,7 @@ class WorldRegistry:
         kept = self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept, retry)
         if retry:
             seconds = min(max(waited, _SOONEST_RETRY), _LATEST_RETRY)
+            seconds = max(seconds, waited * _RETRY_SHARE)
             retry.set(seconds, self._retries.cooperate, self._retry(kept, stored, waited + seconds))
         # The log has the first failure and any final one, but not each one between.
         if not (waited and retry):

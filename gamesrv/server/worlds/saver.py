@@ -46,6 +46,8 @@ class SavedMatch:
     began: float | None = None
     #: Whether the game has accepted an input. Format 0003 did not say.
     has_moves: bool = True
+    #: If the snapshot cannot be settled: the profiles of the latest moment that could, by seat.
+    last_resort: dict[int, bytes] = attrs.Factory(dict)
 
 
 @attrs.frozen

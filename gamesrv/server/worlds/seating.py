@@ -82,6 +82,11 @@ class Seating:
     def people(self) -> list[Seat]:
         return [seat for seat in self._seats if seat.person]
 
+    @property
+    def away(self) -> list[int]:
+        """The numbers of the people's seats that no session attends."""
+        return [seat.number for seat in self.people if not seat.session]
+
     def of(self, person: Identity) -> Seat | None:
         return next((seat for seat in self._seats if seat.person == person), None)
 

@@ -97,6 +97,9 @@ class Kill(Verb, tag="kill"):
         if world.rules.profile_type and world.in_play:
             others = any(one is not seat for one in world.seats.people)
             if world.rules.drop_in:
+                # The killer goes first, or they could take what the last to leave is left with.
+                if seat:
+                    vacate(world, [seat])
                 leavers = world.seats.people
             elif others and world.is_binding and not self.is_admin:
                 # It would undo the killer's losses, and the others' winnings.

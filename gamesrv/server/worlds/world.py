@@ -318,8 +318,7 @@ class World:
     def settle_stakes(self) -> None:
         """Store the profiles of a match that is being dropped. Whoever is away leaves it first."""
         if live := self.in_play:
-            away = [seat.number for seat in self.seats.people if not seat.session]
-            live.settle_stakes(live.match.state.now, first=away)
+            live.settle_stakes(live.match.state.now, first=self.seats.away)
 
     def clear_table(self) -> None:
         """Go back to waiting for players."""
