@@ -9,8 +9,9 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record, replay
-from gamesrv.engine.version import Version
+from gamesrv.engine.version import CannotUnpack, Version
 from gamesrv.game import Player
+from gamesrv.protocol.errors import CommandError
 
 # A game may shorten a name to so many characters, and it is still found.
 _TELLING = 4
@@ -96,12 +97,21 @@ class Renaming:
 
 
 def retell(version: Version, earlier: Sequence[Version], record: Record) -> Record | None:
-    """With the reason and the summary that its game gives now, or None if it does not replay."""
+    """With the reason and the summary that its game gives now, or None if it does not replay.
+
+    Raises CommandError if the temporary folder is in the way, since a later try may succeed.
+    """
     try:
         *_, match = replay(version.rules, record, [one.rules for one in earlier])
         if record.crash:
             return record
         anew = Record.of(match, record.players, has_summary=record.summary is not None)
+    except CannotUnpack:
+        raise CommandError(
+            "busy",
+            "The account is closed, but its name is still in some records, because the temporary "
+            "folder is full or cannot be written. The server finishes the deletion once it can",
+        ) from None
     except Exception:
         return None
     return attrs.evolve(record, result=anew.result, summary=anew.summary)

@@ -68,6 +68,10 @@ class Contents:
                     yield name
 
 
+class CannotUnpack(OSError):
+    """A version's files cannot be put in the temporary folder, which is no fault of the game."""
+
+
 class Version:
     def __init__(self, game: str, name: str, contents: Contents) -> None:
         self.game, self.name, self.contents = game, name, contents
@@ -143,7 +147,12 @@ class Version:
         try:
             with contextlib.ExitStack() as stack:
                 if contents.files.needs_folder:
-                    self._copy = self._unpack(origin)
+                    try:
+                        self._copy = self._unpack(origin)
+                    except OSError as error:
+                        raise CannotUnpack(
+                            f"the temporary folder cannot be used: {error}"
+                        ) from error
                     home = self._copy.place_of(origin)
                     if contents.cwd:
                         cwd = self._copy.add_folder(Path(contents.cwd))

@@ -5,11 +5,18 @@ import gc
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
+
+from twisted.internet.defer import Deferred
 
 from gamesrv.engine import catalog
 from gamesrv.engine.importer import Importer
 from gamesrv.engine.loading import by_name, load_versions
+from gamesrv.protocol.errors import CommandError
+from gamesrv.server.housekeeping import keep_house
+from gamesrv.store.operator import Operator
 from tests.authors.case import AuthorCase, counter
+from tests.server.harness import PASSWORD
 
 DATA = "from pathlib import Path\nSTEP = int((Path(__file__).parent / 'step.txt').read_text())"
 BY_POST = "by_correspondence = True\n"
@@ -109,6 +116,37 @@ class FullFolderTests(WakingCase):
         self.keep_a_live_match()
         self.stop()
         self.assert_stays_away()
+
+
+class DeletionTests(WakingCase):
+    def setUp(self):
+        super().setUp()
+        boast = "def summary(self): return self.players[0].name + 'ville'\n"
+        self.serve(self.edit(1, boast))
+        self.begin("demo", gone := self.account("zebulon"))
+        gone.do("play", "end")
+        self.wait(1)
+        self.serve(self.edit(100, ""))
+        gc.collect()
+        for folder in Path(tempfile.gettempdir()).iterdir():
+            shutil.rmtree(folder)
+        full = OSError(errno.ENOSPC, "No space left on device")
+        self.fullness = self.patch(Path, "write_bytes", mock.Mock(side_effect=full))
+
+    def summary(self):
+        return self.bob.do("record", 1)["record"]["summary"]
+
+    def test_a_deletion_waits_for_room_in_the_temporary_folder(self):
+        self.assertEqual(self.again("zebulon").error("delete", "zebulon", PASSWORD), "busy")
+        Deferred.fromCoroutine(keep_house(self.clock, self.server.chores))
+        self.fullness.restore()
+        self.wait(6)
+        self.assertEqual(self.summary(), "deleted#1ville")
+
+    def test_the_operator_is_told_why(self):
+        delete = Operator(self.engine.url).delete
+        error = self.assertRaises(CommandError, delete, "zebulon", lambda name: True)
+        self.assertIn("temporary folder", str(error))
 
 
 class LoadingTests(WakingCase):
