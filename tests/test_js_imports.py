@@ -2,6 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine import js_imports
 from gamesrv.engine.js_imports import with_imports
 
 NEIGHBOURS = "paint.js", "answers.js", ".env.js", "level1.js", "level2.js"
@@ -51,3 +52,23 @@ class ImportTests(SynchronousTestCase):
     def test_a_computed_name_with_a_fixed_beginning(self):
         for source in "import(`./level${n}.js`)", 'import("./level" + n + ".js")':
             self.assertEqual(imported(source), ["level1.js", "level2.js"])
+
+
+class CostTests(SynchronousTestCase):
+    """Anyone may ask for an old version's drawing, and a megabyte of tokens takes a second."""
+
+    def setUp(self):
+        js_imports._addresses.cache_clear()
+        self.scanned = []
+        tokens = js_imports._tokens
+        self.patch(js_imports, "_tokens", lambda one: self.scanned.append(one) or tokens(one))
+
+    def test_a_module_is_scanned_once(self):
+        for _ in range(3):
+            self.assertEqual(imported('import "./paint.js" // once'), ["paint.js"])
+        self.assertEqual(len(self.scanned), 1)
+
+    def test_a_library_that_names_no_neighbour_is_not_scanned(self):
+        library = "export const half = 1./2 // See paint.html"
+        self.assertEqual(imported('import "./paint.js"', paint=library), ["paint.js"])
+        self.assertNotIn(library.encode(), self.scanned)

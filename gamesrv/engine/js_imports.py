@@ -1,5 +1,6 @@
 """Finds the JavaScript modules that a drawing imports. No others are stored or served."""
 
+import functools
 import re
 from collections.abc import Callable, Collection, Iterator
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ _BEFORE_REGEX = frozenset(
 )
 #: The tokens that come just before the address of a module.
 _BEFORE_ADDRESS = ([b"from"], [b"import"], [b"import", b"("], [b"new", b"URL", b"("])
+_RELATIVE_ADDRESS = re.compile(rb"""["'`]\./""")
+_REMEMBERED_MODULES = 64
 
 
 def with_imports(
@@ -27,12 +30,20 @@ def with_imports(
     others = set(names) - {first}
     waiting = [first]
     while waiting and others:
-        for address in _addresses(modules[waiting.pop()]):
+        source = modules[waiting.pop()]
+        if not _may_name(source, others):
+            continue
+        for address in _addresses(source):
             for name in _meant_by(address, others):
                 others.remove(name)
                 modules[name] = read(name)
                 waiting.append(name)
     return modules
+
+
+def _may_name(source: bytes, names: Collection[str]) -> bool:
+    """A quick look, which spares a large library the second that a megabyte of tokens takes."""
+    return bool(_RELATIVE_ADDRESS.search(source)) or any(name.encode() in source for name in names)
 
 
 def _meant_by(address: str, names: Collection[str]) -> list[str]:
@@ -44,15 +55,19 @@ def _meant_by(address: str, names: Collection[str]) -> list[str]:
     return sorted(name for name in names if is_beginning and name.startswith(wanted))
 
 
-def _addresses(source: bytes) -> Iterator[str]:
+# An old version is read anew for each request, and anyone may ask for its drawing.
+@functools.lru_cache(_REMEMBERED_MODULES)
+def _addresses(source: bytes) -> tuple[str, ...]:
     """What a module imports. Of an address that it computes, this gives the fixed beginning."""
+    addresses = []
     before: list[bytes] = []
     for token in _tokens(source):
         is_text = token.startswith((b'"', b"'", b"`"))
         if is_text and any(before[-len(lead) :] == lead for lead in _BEFORE_ADDRESS):
             text = token[1:-2] if token.endswith(b"${") else token[1:-1]
-            yield text.decode(errors="replace")
+            addresses.append(text.decode(errors="replace"))
         before = [*before[-2:], token]
+    return tuple(addresses)
 
 
 def _tokens(source: bytes) -> Iterator[bytes]:
