@@ -54,6 +54,8 @@ class Capture(Importer):
         self._bytes_left = 0
         #: Each use of a path, with the working folder if the path counted from there.
         self._uses: dict[tuple[Use, Path], str | None] = {}
+        #: What it has reached through a link to a folder, by the names that it used.
+        self._behind_links: list[Path] = []
         self._python_path: list[str] | None = None
         self._is_library = _is_installed(folder)
 
@@ -166,12 +168,25 @@ class Capture(Importer):
             raise TooLarge(path)
 
     def _note(self, use: Use, given: Path) -> None:
-        # A link in the game's folder is part of it, wherever it leads.
+        as_named = Path(os.path.abspath(given))  # noqa: PTH100
+        if self._is_behind_link(as_named):
+            # Listings leave out dotfiles.
+            if use is not Use.LISTED or not as_named.name.startswith("."):
+                self._behind_links.append(as_named)
+            return
+        # A link to a file is part of the game's folder, wherever it leads.
         path = given.resolve() if given.name in ("", "..") else given.parent.resolve() / given.name
         cwd = None if given.is_absolute() else str(Path.cwd())
         self._uses[use, path] = cwd or self._uses.get((use, path))
         if use is Use.READ and self._is_data(path):
             self._count(path)
+
+    def _is_behind_link(self, path: Path) -> bool:
+        """Whether a path is, or lies in, a link from the game's folder to another folder."""
+        if not self._own_name(path):
+            return False
+        folder = path if path.is_dir() else path.parent
+        return folder.resolve() != folder
 
     def _own_name(self, path: Path) -> str | None:
         """A path as it counts from the game's folder, or None if it is not the game's."""
@@ -219,7 +234,9 @@ class Capture(Importer):
         for use, path in self._uses:
             if name := self._own_name(path):
                 # One that is missing counts too, since it may be there when the version next loads.
-                is_used = is_hidden(name) and use is not Use.LISTED
+                is_dotfile = is_hidden(name) and use is not Use.LISTED
+                is_script = use is Use.READ and path.suffix == ".py"
+                is_used = is_dotfile or (is_script and name not in self.files.sources)
             elif path.is_relative_to(self.origin) or _is_installed(path) or _is_code(path):
                 is_used = False
             elif use is Use.LISTED:
@@ -228,5 +245,8 @@ class Capture(Importer):
             else:
                 is_used = use is not Use.LOOKED_AT or os.path.isfile(path)  # noqa: PTH113
             if is_used:
+                used[str(path)] = None
+        for path in self._behind_links:
+            if self._own_name(path) not in self.files.sources:
                 used[str(path)] = None
         self.outside = list(used)

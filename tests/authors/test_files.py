@@ -131,6 +131,56 @@ class ListingTests(FolderCase):
         self.assertEqual(version.name, "b4be02f3e9f0c8d1")
 
 
+class LinkedFolderTests(FolderCase):
+    def setUp(self):
+        super().setUp()
+        self.put("art/a.png", "picture")
+        (self.folder / "game/assets").symlink_to("../art")
+
+    def test_it_can_be_listed(self):
+        for top in HERE, DATA:
+            for paths in "os.listdir(HERE / 'assets')", "HERE.glob('assets/*.png')":
+                version = self.load(f"list(map(os.path.basename, {paths}))", top)
+                self.assertEqual(self.seen_by(version), ["a.png"])
+
+    def test_its_files_are_read_but_not_stored(self):
+        version = self.load("(HERE / 'assets/a.png').read_text()")
+        self.assertEqual(self.seen_by(version), "picture")
+        self.assertEqual(list(version.contents.files.data), ["words.txt"])
+
+    def test_a_module_in_it_is_stored(self):
+        self.put("art/sizes.py", "WIDTH = 1")
+        seen = "[sizes.WIDTH, sorted(os.listdir(HERE / 'assets')), open(sizes.__file__).read()]"
+        version = self.load(seen, DATA + "from assets import sizes\n")
+        edited = self.put("art/sizes.py", "WIDTH = 2")
+        self.assertEqual(self.seen_by(version), [1, ["a.png", "sizes.py"], "WIDTH = 1"])
+        self.assertEqual(Path(edited).read_text(), "WIDTH = 2")
+
+    def test_one_with_a_dot_keeps_its_keys_out_of_the_version(self):
+        self.put("game/private/key", KEY)
+        (self.folder / "game/.keys").symlink_to("private")
+        version = self.load("(HERE / '.keys/key').read_text()")
+        self.assertEqual(self.seen_by(version), KEY)
+        self.assertNotIn(KEY.encode(), version.encode())
+
+
+class NestedLoadingTests(FolderCase):
+    def test_a_game_that_loads_another_and_then_reads_its_data(self):
+        self.put("game/b.py", counter(1, name="Other"))
+        top = HERE + "from gamesrv.engine.loading import load_games\n"
+        top += "[_OTHER] = load_games(str(HERE / 'b.py'))\n"
+        version = self.load("[_OTHER.name, (HERE / 'words.txt').read_text()]", top)
+        self.put("game/words.txt", "zebra")
+        self.assertEqual(self.seen_by(version), ["other", "aardvark"])
+
+    def test_a_python_file_that_is_run_without_an_import(self):
+        self.put("game/level.py", "SIZE = 3")
+        version = self.load(
+            "runpy.run_path(str(HERE / 'level.py'))['SIZE']", DATA + "import runpy\n"
+        )
+        self.assertEqual(self.seen_by(version), 3)
+
+
 class SqliteTests(FolderCase):
     def database(self, name):
         db = sqlite3.connect(self.folder / "game" / name, isolation_level=None)
