@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import attrs
 import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.engine.constants import Constant
 from gamesrv.engine.snapshot import CannotKeep
 from gamesrv.game import Control, Game, Refused, shared_part
 from gamesrv.game.encoding import to_json
@@ -93,3 +95,17 @@ class EncodingTests(SynchronousTestCase):
         code = "import sys, gamesrv.testing as kit; kit.Simulation('rps').view(0)\n"
         code += "print('numpy' in sys.modules)"
         self.assertEqual(subprocess.check_output([sys.executable, "-c", code]).strip(), b"False")
+
+
+class TableTests(SynchronousTestCase):
+    def test_a_large_array_of_the_module_is_watched_without_a_copy(self):
+        self.addCleanup(tracemalloc.stop)
+        for order in "CF":
+            table = np.zeros((2000, 2000), order=order)
+            tracemalloc.start()
+            constant = Constant(table, ("module", "TABLE"))
+            self.assertLess(tracemalloc.get_traced_memory()[1], table.nbytes / 10)
+            tracemalloc.stop()
+            self.assertFalse(constant.has_changed)
+            table[-1, -1] = 1
+            self.assertTrue(constant.has_changed)

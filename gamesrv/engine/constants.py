@@ -3,10 +3,10 @@
 import enum
 import functools
 import hashlib
-import io
 import pickle
 import re
 import sys
+import zlib
 from array import array
 from collections import deque
 from collections.abc import Iterator
@@ -29,6 +29,16 @@ class StandIn:
 
     def __init__(self, original: object) -> None:
         self.original = original
+
+
+class _Checksum:
+    """A file that keeps only a checksum of what is written, so that a large table is not copied."""
+
+    def __init__(self) -> None:
+        self.value = 0
+
+    def write(self, data: Any) -> None:
+        self.value = zlib.crc32(pickle.PickleBuffer(data).raw(), self.value)
 
 
 class Constant:
@@ -73,10 +83,13 @@ class Constant:
         return [getattr(self.value, name, None) for name in self._fields]
 
     def _checksum(self) -> int:
-        (pickler := pickle.Pickler(file := io.BytesIO())).fast = True
+        checksum = _Checksum()
+        # From protocol 5 on, an array hands over its own memory.
+        pickler = pickle.Pickler(checksum, 5)
+        pickler.fast = True
         with suppress(Exception):
             pickler.dump(self._contents())
-        return hash(file.getvalue())
+        return checksum.value
 
 
 @once_per_game
