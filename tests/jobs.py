@@ -10,6 +10,7 @@ from pathlib import Path
 import attrs
 
 from gamesrv.engine.record import CannotReplay
+from gamesrv.protocol.errors import CommandError
 
 
 @attrs.define(unsafe_hash=True, slots=False)
@@ -58,3 +59,7 @@ def chatter(shared):
 
 def refuse(shared):
     raise CannotReplay("It is too old")
+
+
+def put_off(shared):
+    raise CommandError("busy", "Try again")

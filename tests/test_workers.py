@@ -13,6 +13,7 @@ from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import TestCase
 
 from gamesrv.engine.record import CannotReplay
+from gamesrv.protocol.errors import CommandError
 from gamesrv.workers import pool as pool_module
 from gamesrv.workers import worker
 from gamesrv.workers.pool import ProcessPool, WorkerDied
@@ -137,6 +138,8 @@ class ProcessPoolTests(PoolCase):
         self.assertIn("SystemExit: 4", str(error))
         error = yield self.assertFailure(pool.run(jobs.refuse, Version()), CannotReplay)
         self.assertEqual(str(error), "It is too old")
+        error = yield self.assertFailure(pool.run(jobs.put_off, Version()), CommandError)
+        self.assertEqual(error.code, "busy")
         self.assertEqual((yield run(pool, os.getpid)), pid)
 
     @inlineCallbacks

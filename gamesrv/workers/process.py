@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import BinaryIO
 
 from gamesrv.engine.record import CannotReplay
+from gamesrv.protocol.errors import CommandError
 
 LENGTH = struct.Struct("!I")
 #: Begins a call, and says which shared object it takes. They are numbered as they are sent.
@@ -46,7 +47,7 @@ class _Runner:
             self._send(b"")
             self._limit(self._seconds)
             answer = pickle.dumps((True, function(self._shared[number], *args)))
-        except CannotReplay as error:
+        except (CannotReplay, CommandError) as error:
             answer = pickle.dumps((False, error))
         except BaseException:
             # As text, since neither a traceback nor every exception can be pickled.
