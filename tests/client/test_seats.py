@@ -82,3 +82,17 @@ class SeatTests(ServerTestCase):
         terminal.press(" is" + ENTER, "That was not sent")
         terminal.press("/say 1\u00a0000" + ENTER, r"pat \(guest\): 1.000")
         self.assertRegex(self.event(self.bob, "said")["text"], "1.000")
+
+    def test_nor_is_a_line_that_was_begun_for_the_watchers_of_a_rated_match(self):
+        players = [self.enterContext(Client(HOST, self.server.port)) for _ in range(2)]
+        for player, name in zip(players, ["cy", "dee"], strict=True):
+            player.request("register", name, "long-enough")
+            player.request("match", "tictactoe")
+        for player in players:
+            self.event(player, "start")
+            player.request("ready")
+        terminal = self.play(1, "--watch", until="tictactoe, world 1")
+        terminal.press("/say what a fool", "> /say what a fool_")
+        players[0].request("leave")
+        self.event(players[1], "result")
+        terminal.press(ENTER, "That was not sent")

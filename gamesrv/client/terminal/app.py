@@ -73,6 +73,8 @@ class App:
         if not world:
             return {"world": 0, "circle": "everyone"}
         is_in_play = world["phase"] not in ("waiting", "over")
+        if is_in_play and world["rated"] and not self._is_seated:
+            return {"world": world["id"], "circle": "watchers"}
         if hearers and hearers["world"] == world["id"] and is_in_play:
             return {"world": world["id"], "circle": hearers["circle"]}
         return {"world": world["id"], "circle": "everyone"}
