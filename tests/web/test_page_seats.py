@@ -150,7 +150,7 @@ class SiteLoginTests(SeatCase):
     def setUp(self):
         self.open_page(f"--game={TICTACTOE}", config(self, JWT_TABLE))
 
-    def load(self):
+    def load(self, **claims):
         """As a site's page does. Gives the state that follows."""
         self.page.goto(f"http://localhost:{self.server.web_port}/healthz")
         return self.page.evaluate(
@@ -161,7 +161,7 @@ class SiteLoginTests(SeatCase):
               await client.request("id");
               return { ...client.state, token: client.token };
             }""",
-            token(),
+            token(**claims),
         )
 
     def count_tokens(self):
@@ -182,3 +182,14 @@ class SiteLoginTests(SeatCase):
         bob.do("forget", first["token"])
         state = self.load()
         self.assertEqual((state["me"]["name"], state["worldId"], state["ended"]), ("anna", 1, None))
+
+    def test_a_user_whom_the_site_has_renamed_keeps_their_seat(self):
+        self.guest("bob").do("run", "tictactoe")
+        self.load()
+        self.page.evaluate("client.join(1)")
+        state = self.load(name="bea")
+        self.assertEqual((state["me"]["name"], state["worldId"], state["ended"]), ("bea", 1, None))
+        self.page.close()
+        self.page = self.page.context.new_page()
+        self.assertEqual(self.load(name="cy")["worldId"], 1)
+        self.assertIsNone(self.load(sub="18", name="dee")["worldId"])

@@ -8,6 +8,7 @@ import { Link } from "./link.js";
  * @property {string} token
  * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
  *   once, but goes by the seat's name until leaving it.
+ * @property {number[]} [seats] The worlds in which they had a seat as they logged in.
  * @property {boolean} [hasMatches] Whether a guest has had a seat by correspondence.
  */
 
@@ -24,8 +25,8 @@ export async function obtainLogin(server, store, steps) {
   try {
     const replies = [];
     for (const [cmd, ...args] of steps) replies.push(await link.request(cmd, args));
-    const [{ name, guest }] = replies;
-    return { name, guest, token: (await link.request("token")).token };
+    const [{ name, guest, seats }] = replies;
+    return { name, guest, seats, token: (await link.request("token")).token };
   } finally {
     link.close();
   }

@@ -186,13 +186,14 @@ export class Logins {
 
   /** @param {Login | null} login */
   #become(login) {
-    const { me, place } = this.#store.state;
+    const { me, place, worldId } = this.#store.state;
     const isSame = login && login.name === me?.name && login.guest === me.guest;
     this.login = login;
     this.#thisTab.set("guest", login?.guest ? login : null);
     if (isSame) return;
-    // A search or a watch carries over to the new person, but a seat cannot.
-    if (place === "playing") this.#places.end("gone", "You are no longer logged in as its player");
+    // A search or a watch carries over to a new person, but a seat only to its owner's new name.
+    const losesSeat = place === "playing" && !login?.seats?.includes(Number(worldId));
+    if (losesSeat) this.#places.end("gone", "You are no longer logged in as its player");
     this.#store.set({ me: login?.name ? { name: login.name, guest: login.guest } : null });
     this.#places.remember();
   }

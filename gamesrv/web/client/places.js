@@ -73,7 +73,9 @@ export class Places {
       if (lasting.some(({ world }) => world === id)) continue;
       const world = /** @type {World} */ ((await link.request("world", [id])).world);
       const isFound = world.game === queue && !world.creator && world.phase !== "over";
-      const isLeft = world.seats.some(({ name, connected }) => name === me?.name && !connected);
+      const own = world.seats.filter(({ name }) => name === me?.name);
+      // A seat keeps the name under which it was taken, which its owner may no longer have.
+      const isLeft = (own.length ? own : world.seats).some(({ connected }) => !connected);
       if (queue ? isFound : isLeft) return id;
     }
     return null;
