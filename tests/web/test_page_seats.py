@@ -165,8 +165,9 @@ class SiteLoginTests(SeatCase):
         )
 
     def count_tokens(self):
+        """A revoked token keeps its row until the next login or sweep."""
         with closing(sqlite3.connect(self.server.folder / "gamesrv.db")) as db:
-            return db.execute("SELECT count(*) FROM tokens").fetchone()[0]
+            return db.execute("SELECT count(*) FROM tokens WHERE expires > 0").fetchone()[0]
 
     def test_a_login_at_each_load_piles_up_no_tokens(self):
         self.load()
