@@ -43,11 +43,12 @@ export class Client {
     const allTabs = new Shelf("localStorage", prefix);
     const thisTab = new Shelf("sessionStorage", prefix);
     const account = new SharedAccount(allTabs);
-    if (token) account.login = { name: "", guest: false, token };
+    if (token) account.login = { name: "", guest: false, token, issued: Date.now() };
     this.#places = new Places(this.#store, thisTab);
     this.#connection = new Connection(address, this.#store, {
       establish: (link) => this.#establish(link),
-      established: (link) => account.revokeDiscarded(link).catch(ignore),
+      established: (link) =>
+        Promise.all([account.revokeDiscarded(link), this.#logins.renewGuest(link)]).catch(ignore),
       hear: (link, event) => this.#hear(link, event),
       measured: (milliseconds) => this.#timeline.measured(milliseconds),
     });
@@ -202,7 +203,7 @@ export class Client {
   // Who you are.
 
   /**
-   * Logs every tab in. A guest who has a seat keeps it, and becomes the account on leaving.
+   * Logs every tab in. A guest in a live match plays on, and becomes the account on leaving.
    * @param {string} name
    * @param {string} password
    */

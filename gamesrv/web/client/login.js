@@ -9,8 +9,18 @@ import { Link } from "./link.js";
  * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
  *   once, but goes by the seat's name until leaving it.
  * @property {number[]} [seats] The worlds in which they had a seat as they logged in.
+ * @property {number} [issued] When a guest's token was, by `Date.now()`.
  * @property {boolean} [hasMatches] Whether a guest has had a seat by correspondence.
  */
+
+/** A token expires, and a guest has no other way in, so theirs is replaced at this age. */
+export const RENEWAL_MS = 24 * 3600 * 1000;
+
+/** @param {Link} link */
+export async function freshToken(link) {
+  const { token } = await link.request("token");
+  return { token: String(token), issued: Date.now() };
+}
 
 /**
  * Logs in on a connection of its own, so that a failure disturbs nothing.
@@ -26,7 +36,7 @@ export async function obtainLogin(server, store, steps) {
     const replies = [];
     for (const [cmd, ...args] of steps) replies.push(await link.request(cmd, args));
     const [{ name, guest, seats }] = replies;
-    return { name, guest, seats, token: (await link.request("token")).token };
+    return { name, guest, seats, ...(await freshToken(link)) };
   } finally {
     link.close();
   }

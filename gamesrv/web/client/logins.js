@@ -1,5 +1,6 @@
-import { obtainLogin } from "./login.js";
+import { RENEWAL_MS, freshToken, obtainLogin } from "./login.js";
 import { Refusal, VOID_LOGIN, ignore } from "./refusal.js";
+import { isInLiveSeat } from "./state.js";
 /** @import { Connection } from "./connection.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Login } from "./login.js" */
@@ -72,7 +73,7 @@ export class Logins {
     const link = await this.#connection.online();
     const reply = await link.request("register", [name, password]);
     const { token } = await link.request("token");
-    this.#account.logIn({ name: reply.name, guest: false, token });
+    this.#account.logIn({ name: reply.name, guest: false, token, seats: reply.seats });
     if (this.token === guest.token) this.#become({ ...guest, token, registeredAs: reply.name });
     await this.followAccount();
   }
@@ -119,6 +120,14 @@ export class Logins {
     }
   }
 
+  /** @param {Link} link */
+  async renewGuest(link) {
+    const { login } = this;
+    if (!login || !this.#isGuest || Date.now() - (login.issued ?? 0) < RENEWAL_MS) return;
+    const fresh = await freshToken(link);
+    if (this.login?.token === login.token) this.#become({ ...this.login, ...fresh });
+  }
+
   logOut() {
     this.#account.logOut();
     this.followAccount();
@@ -133,7 +142,7 @@ export class Logins {
 
   recall() {
     const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
-    if (guest) this.#parking.remove(guest);
+    this.#parking.use(guest);
     this.login = guest;
     this.#changeTo(this.#fitting(guest, stay?.place === "playing"));
     if (stay && stay.name === this.login?.name) this.#places.recall(stay);
@@ -160,26 +169,20 @@ export class Logins {
    * @param {Login | null} login
    */
   #changeTo(login) {
-    const before = this.login;
-    if (this.#isGuest && before?.hasMatches && login !== before) this.#parking.park(before);
-    this.#become(login ?? this.#parking.take());
+    if (login !== this.login) this.#parking.setAside();
+    this.#become(login ?? this.#parking.next);
   }
 
   watchPage() {
     const options = { signal: this.#connection.signal };
-    const park = () => this.login?.guest && this.#parking.park(this.login);
     // A hidden tab's timers may run only once a minute.
     const hurry = () =>
       !this.#connection.link &&
       this.#store.state.link === "connecting" &&
       this.#connection.reconnect();
-    const wake = () => {
-      if (this.login?.guest) this.#parking.remove(this.login);
-      this.followAccount();
-    };
+    this.#parking.watchPage(options.signal);
     addEventListener("storage", () => this.followAccount(), options);
-    addEventListener("pagehide", park, options);
-    addEventListener("pageshow", wake, options);
+    addEventListener("pageshow", () => this.followAccount(), options);
     addEventListener("online", hurry, options);
     document.addEventListener("visibilitychange", hurry, options);
   }
@@ -190,6 +193,7 @@ export class Logins {
     const isSame = login && login.name === me?.name && login.guest === me.guest;
     this.login = login;
     this.#thisTab.set("guest", login?.guest ? login : null);
+    this.#parking.use(login);
     if (isSame) return;
     // A search or a watch carries over to a new person, but a seat only to its owner's new name.
     const losesSeat = place === "playing" && !login?.seats?.includes(Number(worldId));
@@ -200,7 +204,7 @@ export class Logins {
 
   /** Brings this tab into line with the account that all tabs share. */
   async followAccount() {
-    const fitting = () => this.#fitting(this.login, this.#store.state.place === "playing");
+    const fitting = () => this.#fitting(this.login, isInLiveSeat(this.#store.state));
     const isInLine = () =>
       fitting()?.token === this.login?.token && fitting()?.guest === this.login?.guest;
     if (isInLine() || this.#connection.signal.aborted) return;
@@ -233,6 +237,8 @@ export class Logins {
       return await this.#logInOn(link);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === "login_closed")) throw error;
+      // An admin may let guests in again.
+      this.#parking.setAside();
       this.#become(null);
       this.#turnedAway = new Refusal(error.code, "This server takes no guests. Log in to play");
       throw this.#turnedAway;
@@ -243,14 +249,15 @@ export class Logins {
   async #logInOn(link) {
     if (!this.login) {
       const reply = await link.request("guest", [this.#guestName]);
-      this.#become({ name: reply.name, guest: true, token: (await link.request("token")).token });
+      this.#become({ name: reply.name, guest: true, ...(await freshToken(link)) });
       return reply;
     }
     const { token } = this.login;
     try {
       // Without "stay", it would take a seat from whichever tab is playing.
       const reply = await link.request("resume", [token, "stay"]);
-      if (!this.#store.state.me) this.#become({ name: reply.name, guest: reply.guest, token });
+      if (!this.#store.state.me)
+        this.#become({ ...this.login, name: reply.name, guest: reply.guest });
       else if (reply.guest === this.login.guest && reply.name !== this.login.name)
         this.#takeName(reply.name, reply.guest);
       if (reply.guest && this.#account.login?.token === token) {

@@ -103,3 +103,6 @@ export const LOBBY = /** @type {const} */ ({
   world: null,
   ended: null,
 });
+
+/** Whether going elsewhere would cost a seat, as it does not by correspondence. @param {State} state */
+export const isInLiveSeat = ({ place, world }) => place === "playing" && !world?.lasting;

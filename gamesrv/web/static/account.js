@@ -104,6 +104,8 @@ function accountForm(close, { registration }) {
     const leftBehind = !isNew && (await guestWithMatches());
     await (isNew ? client.register(...login) : client.logIn(...login));
     close();
+    // That seat is not gone, as the bar would say.
+    if (leftBehind && client.state.ended) markSeen(client.state.ended);
     if (leftBehind) notify(`Matches of ${leftBehind} stay with that guest. Log out to play them.`);
     if (client.state.me?.guest) {
       notify(`You keep this seat as a guest, and will be ${login[0]} once you leave it.`);
