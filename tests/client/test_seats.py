@@ -7,7 +7,7 @@ from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import EXAMPLES, ServerTestCase
 from tests.client.test_client import cut, sit
 from tests.client.test_terminal import ENTER, Terminal
-from tests.server import games
+from tests.server import games, staked_games
 from tests.waiting import until
 
 
@@ -15,6 +15,7 @@ class SeatTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         files = EXAMPLES / "tictactoe.py", EXAMPLES / "connect_four.py", games.__file__
+        files += (staked_games.__file__,)
         self.server = RunningServer(*(f"--game={file}" for file in files)).start()
         self.addCleanup(self.server.__exit__)
         self.bob = self.guest("bob")
@@ -61,6 +62,12 @@ class SeatTests(ServerTestCase):
         terminal.press(ENTER)
         self.bob.request("ready")
         terminal.until(lambda: "when you are ready" not in terminal.screen)
+        terminal.press("/match rps" + ENTER, "would give up your match")
+        self.assertEqual(len(self.seats()), 2)
+
+    def test_nor_one_that_has_stakes_before_it_is_under_way(self):
+        sit(self.bob, "ante", "players=2")
+        terminal = self.play(1, until="when you are ready")
         terminal.press("/match rps" + ENTER, "would give up your match")
         self.assertEqual(len(self.seats()), 2)
 

@@ -18,6 +18,11 @@ _REDRAW_SECONDS = 1 / 60
 _LOG_ROWS = 3
 
 
+def _is_binding(world: Message) -> bool:
+    """Whether leaving a seat in this world is giving up its match."""
+    return world["phase"] in ("playing", "paused") or bool(world.get("stakes"))
+
+
 class App:
     def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
         self._client = client
@@ -174,7 +179,7 @@ class App:
             if len(self.menus) == 1:
                 self._quit()
             del self.menus[1:]
-        elif self._is_seated and world["phase"] in ("playing", "paused") and not self._is_warned:
+        elif self._is_seated and _is_binding(world) and not self._is_warned:
             self._is_warned = True
             can_return = world.get("lasting") and not self._client.is_guest
             other_way = " To go on another day, type: /quit" if can_return else ""
@@ -196,7 +201,7 @@ class App:
     def _would_give_up(self, command: str, args: Sequence[str]) -> bool:
         """Whether a command that only says to go elsewhere would end a running match."""
         world = self._client.world
-        if not (world and self._is_seated and world["phase"] in ("playing", "paused")):
+        if not (world and self._is_seated and _is_binding(world)):
             return False
         if world.get("lasting") or (command == "join" and args[:1] == [str(world["id"])]):
             return False

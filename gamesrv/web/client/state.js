@@ -25,6 +25,7 @@
  * @property {readonly string[]} [teams] By seat, free ones too, in a game with teams.
  * @property {boolean} [choosing] With teams, whether seats may be chosen now.
  * @property {boolean} [lasting] By correspondence, whether going elsewhere keeps a seat.
+ * @property {boolean} [stakes] With profiles, whether leaving is giving up while it is starting.
  * @property {number} tick_rate
  * @property {number} players
  * @property {number} wanted

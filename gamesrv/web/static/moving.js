@@ -23,6 +23,7 @@ export function isPlaceShown({ worldId, queue, ended }) {
 
 const people = (world) => world.seats.filter(({ bot }) => !bot).length;
 const isUnderWay = (world) => ["playing", "paused"].includes(world?.phase);
+const isBinding = (world) => isUnderWay(world) || Boolean(world?.stakes);
 
 /** The question to ask before leaving, if there is anything to lose. */
 function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
@@ -31,8 +32,9 @@ function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
   }
   if (place !== "playing" || (world?.lasting && !isWanted)) return null;
   const where = world ? `${titleOf(world.game)} #${worldId}` : `world ${worldId}`;
-  if (isUnderWay(world)) {
-    const loss = world.rated ? "It will count as a rated loss." : "You cannot return to it.";
+  if (isBinding(world)) {
+    const isRated = world.rated && isUnderWay(world);
+    const loss = isRated ? "It will count as a rated loss." : "You cannot return to it.";
     return ["Give up your match?", `You are playing ${where}. ${loss}`, "Give up"];
   }
   // Only the queue's worlds have no creator.
@@ -84,7 +86,7 @@ export function askBeforeUnloading() {
   const hold = (event) => event.preventDefault();
   // A page that has this listener may be kept out of the browser's cache for Back.
   client.subscribe(({ place, world }) => {
-    const isAtStake = place === "playing" && isUnderWay(world) && !world.lasting;
+    const isAtStake = place === "playing" && isBinding(world) && !world.lasting;
     if (isAtStake) addEventListener("beforeunload", hold);
     else removeEventListener("beforeunload", hold);
   });
