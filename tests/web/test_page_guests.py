@@ -56,12 +56,14 @@ class LastingGuestTests(SeatCase):
         self.has_match(self.page)
 
     def test_a_tab_that_is_killed_leaves_its_guest_to_a_later_one(self):
+        # A tab that is killed gets no last event.
+        self.page.add_init_script("addEventListener('pagehide', e => e.stopImmediatePropagation())")
+        self.page.reload()
+        self.has_match(self.page)
         other = self.another_page("")
         expect(other.locator("#account")).to_contain_text("(guest)")
         name = self.client("state.me.name")
         expect(other.locator("#account")).not_to_have_text(name)
-        # A tab that is killed gets no last event.
-        self.page.evaluate("addEventListener('pagehide', e => e.stopImmediatePropagation(), true)")
         self.page.goto("about:blank")
         self.set_browsers_clock_ahead(600)
         self.has_match(self.another_page(""))
