@@ -42,6 +42,9 @@ class Listed(Protocol):
     def is_rated(self) -> bool: ...
 
     @property
+    def is_binding(self) -> bool: ...
+
+    @property
     def keeps_seats(self) -> bool: ...
 
     @property
@@ -78,6 +81,8 @@ def details_of(world: Listed) -> dict[str, Any]:
     }
     if rules.by_correspondence:
         details["lasting"] = world.keeps_seats
+    if rules.profile_type and world.phase is Phase.STARTING:
+        details["stakes"] = world.is_binding
     if rules.seat_teams:
         details["teams"] = teams_by_seat(rules.seat_teams, world.table_size)
         details["choosing"] = world.may_choose
