@@ -7,7 +7,7 @@ from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import EXAMPLES, ServerTestCase
 from tests.client.test_client import cut, sit
 from tests.client.test_terminal import ENTER, Terminal
-from tests.server import games
+from tests.server import games, staked_games
 from tests.waiting import until
 
 
@@ -15,6 +15,7 @@ class SeatTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         files = EXAMPLES / "tictactoe.py", EXAMPLES / "connect_four.py", games.__file__
+        files += (staked_games.__file__,)
         self.server = RunningServer(*(f"--game={file}" for file in files)).start()
         self.addCleanup(self.server.__exit__)
         self.bob = self.guest("bob")
@@ -64,6 +65,12 @@ class SeatTests(ServerTestCase):
         terminal.press("/match rps" + ENTER, "would give up your match")
         self.assertEqual(len(self.seats()), 2)
 
+    def test_nor_one_that_has_stakes_before_it_is_under_way(self):
+        sit(self.bob, "ante", "players=2")
+        terminal = self.play(1, until="when you are ready")
+        terminal.press("/match rps" + ENTER, "would give up your match")
+        self.assertEqual(len(self.seats()), 2)
+
     def test_a_guest_is_warned_before_quitting_a_match_by_correspondence(self):
         sit(self.bob, "four")
         terminal = self.play(1, until="four, world 1")
@@ -82,3 +89,17 @@ class SeatTests(ServerTestCase):
         terminal.press(" is" + ENTER, "That was not sent")
         terminal.press("/say 1\u00a0000" + ENTER, r"pat \(guest\): 1.000")
         self.assertRegex(self.event(self.bob, "said")["text"], "1.000")
+
+    def test_nor_is_a_line_that_was_begun_for_the_watchers_of_a_rated_match(self):
+        players = [self.enterContext(Client(HOST, self.server.port)) for _ in range(2)]
+        for player, name in zip(players, ["cy", "dee"], strict=True):
+            player.request("register", name, "long-enough")
+            player.request("match", "tictactoe")
+        for player in players:
+            self.event(player, "start")
+            player.request("ready")
+        terminal = self.play(1, "--watch", until="tictactoe, world 1")
+        terminal.press("/say what a fool", "> /say what a fool_")
+        players[0].request("leave")
+        self.event(players[1], "result")
+        terminal.press(ENTER, "That was not sent")

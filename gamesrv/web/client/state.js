@@ -25,6 +25,7 @@
  * @property {readonly string[]} [teams] By seat, free ones too, in a game with teams.
  * @property {boolean} [choosing] With teams, whether seats may be chosen now.
  * @property {boolean} [lasting] By correspondence, whether going elsewhere keeps a seat.
+ * @property {boolean} [stakes] With profiles, whether leaving is giving up while it is starting.
  * @property {number} tick_rate
  * @property {number} players
  * @property {number} wanted
@@ -103,3 +104,6 @@ export const LOBBY = /** @type {const} */ ({
   world: null,
   ended: null,
 });
+
+/** Whether going elsewhere would cost a seat, as it does not by correspondence. @param {State} state */
+export const isInLiveSeat = ({ place, world }) => place === "playing" && !world?.lasting;
