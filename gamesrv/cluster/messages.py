@@ -12,13 +12,14 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Origin
 from gamesrv.protocol.errors import Code
 from gamesrv.server.peers import Question
-from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.local import WorldVerb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
 PROTOCOL = 4
 
 
-class Flush(Verb, tag="flush"):
+class Flush(WorldVerb, tag="flush"):
     """Does nothing, but as with any verb, its answer waits for the commit."""
 
     from_outside = True
@@ -30,7 +31,7 @@ def _kinds(base: Any) -> Iterator[type]:
 
 
 AnyQuestion: Any = Union[*_kinds(Question)]
-AnyVerb: Any = Union[*_kinds(Verb)]
+AnyVerb: Any = Union[*_kinds(WorldVerb)]
 
 
 class SessionInfo(msgspec.Struct, array_like=True):

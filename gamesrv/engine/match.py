@@ -20,7 +20,7 @@ from gamesrv.engine.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import without_numpy
-from gamesrv.game.state import MatchState, News, Parts, Player, sendable
+from gamesrv.game.state import MatchState, News, Parts, Player, Result, sendable
 from gamesrv.game.teams import teams_by_seat
 
 Kind = Literal[
@@ -197,6 +197,14 @@ class Match:
         """End the match without asking its game. The loser's rivals who are present win."""
         self.game.finish(self.game._rivals_of(loser), reason)
         self.journal.append((self.state.now, "end", loser, reason))
+
+    def overrule(self, result: Result | None) -> None:
+        """Replace or withdraw the result, after the game has failed. This is not journalled."""
+        self.state.result = result
+
+    def forget_entries(self) -> None:
+        """Begin a new journal, once a host has stored this one. The old list is left as it is."""
+        self.journal = []
 
     def apply(self, entry: Entry) -> None:
         time, kind, seat, text = entry

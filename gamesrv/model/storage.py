@@ -33,8 +33,10 @@ ASLEEP, NEVER = 0, 1e18
 class Seated:
     people: list[Identity]
     is_rated: bool
-    #: None, unless the game is played by correspondence.
+    #: Whose move it is. None, unless the world keeps the seats of those who are away.
     to_move: list[Identity] | None = None
+    #: Whether the seats count against each person's limit on lasting seats.
+    are_lasting: bool = False
 
 
 @attrs.frozen

@@ -51,6 +51,11 @@ class Message:
     json: bytes
     text: str
 
+    def become(self, other: "Message") -> None:
+        """Take another's content. A message may be queued before it is known what it says."""
+        self.json = other.json
+        self.text = other.text
+
 
 def error_line(error: CommandError) -> str:
     return "err " + "_".join(error.message.split())

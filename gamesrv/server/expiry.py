@@ -23,13 +23,44 @@ _BAN_NEWS_SECONDS = 30
 _AT_ONCE = 200
 
 
+class AbsenteeFinder:
+    """Finds out who will never play again, by asking both the store and the nodes."""
+
+    def __init__(self, store: Leftovers, peers: Peers) -> None:
+        self._store = store
+        self._peers = peers
+
+    async def among(self, people: Collection[str]) -> Absentees:
+        """Raises CommandError if that cannot be known just now."""
+        return Absentees(await self.gone_among(people), await self._store.banned_for_good(people))
+
+    async def gone_among(self, people: Collection[str]) -> set[str]:
+        """The guests among these who can never return."""
+        if not (doubtful := await self._store.without_way_back(people)):
+            return set()
+        present = await self._peers.everywhere(PresentGuests(list(doubtful)))
+        if not (absent := doubtful.difference(chain(*present))):
+            return set()
+        # One of them may have taken a token and left since the store was first asked.
+        return await self._store.without_way_back(absent)
+
+
 class Expiry:
     """Seats are looked at as soon as someone may have gone. The hourly `sweep` does the rest."""
 
     def __init__(
-        self, store: Leftovers, worlds: WorldRegistry, guests: Guests, peers: Peers
+        self,
+        store: Leftovers,
+        absentees: AbsenteeFinder,
+        worlds: WorldRegistry,
+        guests: Guests,
+        peers: Peers,
     ) -> None:
-        self._store, self._worlds, self._guests, self._peers = store, worlds, guests, peers
+        self._store = store
+        self._absentees = absentees
+        self._worlds = worlds
+        self._guests = guests
+        self._peers = peers
         self._services = worlds.services
         #: The people whose seats the next look examines.
         self._suspects: set[str] = set()
@@ -52,20 +83,7 @@ class Expiry:
         await self._store.scan_seats(self._examine)
         while people := await self._store.take_lapsed():
             await self._examine(people)
-        await self._store.delete_belongings(self._gone_among)
-
-    async def absentees_among(self, people: Collection[str]) -> Absentees:
-        """Raises CommandError if that cannot be known just now."""
-        return Absentees(await self._gone_among(people), await self._store.banned_for_good(people))
-
-    async def _gone_among(self, people: Collection[str]) -> set[str]:
-        if not (doubtful := await self._store.without_way_back(people)):
-            return set()
-        present = await self._peers.everywhere(PresentGuests(list(doubtful)))
-        if not (absent := doubtful.difference(chain(*present))):
-            return set()
-        # One of them may have taken a token and left since the store was first asked.
-        return await self._store.without_way_back(absent)
+        await self._store.delete_belongings(self._absentees.gone_among)
 
     def _guest_changed(self, guest: str) -> None:
         if self._worlds.sleepers.may_exist and guest not in self._guests.present:
@@ -90,7 +108,7 @@ class Expiry:
 
     async def _examine(self, people: list[str]) -> None:
         """Deal with the worlds in which any of these sits and will never play again."""
-        absentees = await self.absentees_among(people)
+        absentees = await self._absentees.among(people)
         if not absentees.everyone:
             return
         # They may have taken a seat just before they left.
@@ -100,7 +118,7 @@ class Expiry:
             await self._examine_worlds(worlds[start : start + _AT_ONCE])
 
     async def _examine_worlds(self, worlds: list[IdleWorld]) -> None:
-        absentees = await self.absentees_among({key for world in worlds for key in world.people})
+        absentees = await self._absentees.among({key for world in worlds for key in world.people})
         for world in worlds:
             # This only spares waking a match that goes on. The world's own node decides.
             if world.has_move and not absentees.gone.issuperset(world.people):

@@ -18,8 +18,8 @@ from gamesrv.server.peers import Peers
 from gamesrv.server.recent import Recent
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.listings import WorldListing
-from gamesrv.server.worlds.sleepers import Sleepers
+from gamesrv.server.worlds.output.listings import WorldListing
+from gamesrv.server.worlds.storage.sleepers import Sleepers
 
 #: Every world, newest first, and each game's counts.
 Census = tuple[Sequence[WorldListing], dict[str, dict[str, int]]]

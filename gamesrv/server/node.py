@@ -16,9 +16,9 @@ from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.worlds.abandoned import abandon
-from gamesrv.server.worlds.listings import WorldListing
+from gamesrv.server.worlds.output.listings import WorldListing
 from gamesrv.server.worlds.registry import WorldRegistry
-from gamesrv.server.worlds.sleepers import Sleepers
+from gamesrv.server.worlds.storage.sleepers import Sleepers
 
 
 @attrs.frozen
@@ -44,7 +44,7 @@ class Describe(Question[dict[str, Any]], tag="describe"):
     world: int
 
     def answer(self, node: Node) -> dict[str, Any]:
-        if kept := node.worlds.kept.get(self.world):
+        if kept := node.worlds.unrecovered.get(self.world):
             raise CommandError("world_kept", kept.text)
         if not (world := node.worlds.by_id.get(self.world)):
             raise out_of_reach()
@@ -56,7 +56,9 @@ class SeatsOf(Question[tuple[list[int], dict[int, str]]], tag="seats"):
 
     def answer(self, node: Node) -> tuple[list[int], dict[int, str]]:
         """The worlds, and a word on each that could not be recovered."""
-        kept = {id: one.text for id, one in node.worlds.kept.items() if self.person in one.people}
+        kept = {
+            id: one.text for id, one in node.worlds.unrecovered.items() if self.person in one.people
+        }
         return node.worlds.seats_of(self.person), kept
 
 
@@ -90,11 +92,11 @@ class Abandon(Question[bool], tag="abandon"):
 
     def answer(self, node: Node) -> bool:
         """Whether the world is on this node."""
-        world = node.worlds.by_id.get(self.world)
-        if world and not world.services.committer.is_stopping:
-            world.guard.run(abandon, world, self.absentees)
+        lifecycle = node.worlds.lifecycles.get(self.world)
+        if lifecycle and not node.worlds.services.committer.is_stopping:
+            lifecycle.world.guard.run(abandon, lifecycle, self.absentees)
             return True
-        return self.world in node.worlds.kept
+        return self.world in node.worlds.unrecovered
 
 
 class Revoke(Question[None], tag="revoke"):

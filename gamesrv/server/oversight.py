@@ -86,5 +86,5 @@ class ReadMeters(Question[list[Cost]], tag="read meters"):
 class Kept(Question[list[tuple[int, str, list[str]]]], tag="kept"):
     def answer(self, node: Node) -> list[tuple[int, str, list[str]]]:
         """Each world's number, why it is kept, and who sits in it."""
-        kept = node.worlds.kept.values()
+        kept = node.worlds.unrecovered.values()
         return [(one.id, one.cause, [person.name for person in one.people]) for one in kept]

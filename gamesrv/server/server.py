@@ -15,11 +15,11 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
 from gamesrv.protocol.events import notice
-from gamesrv.server.expiry import Expiry
+from gamesrv.server.expiry import AbsenteeFinder, Expiry
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.housekeeping import Chore
 from gamesrv.server.lobby import Lobby
-from gamesrv.server.matchmaking.matchmaker import Matchmaker
+from gamesrv.server.matchmaking.matchmaker import Matchmaker, Penalise
 from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
 from gamesrv.server.records import retell_record
@@ -66,6 +66,7 @@ class Server:
             clock, limits, self.quotas, self.log_failure, admission
         )
         self.peers = Peers(lambda: self.node)
+        absentees = AbsenteeFinder(store.leftovers, self.peers)
         match_clock = MatchClock(clock)
         self.committer = Committer(clock, match_clock, store.journals, node, self._tell_worlds)
         services = Services(
@@ -77,7 +78,7 @@ class Server:
             erased_since=store.people.erased_since,
             erase=self.erase,
             wake_for_erased=store.people.wake_for_erased,
-            absentees_among=lambda people: self.expiry.absentees_among(people),
+            absentees_among=absentees.among,
             committer=self.committer,
             uptime=Uptime(clock),
             match_clock=match_clock,
@@ -87,7 +88,7 @@ class Server:
             broadcast=sessions.broadcast,
             log_failure=self.log_failure,
             was_out_within=self._was_out_within,
-            on_call_off=lambda people: self.matchmaker.called_off(people),
+            penalise=self._penalise,
             call_back=self._call_back,
         )
         self.worlds = WorldRegistry(services, self.peers)
@@ -96,7 +97,9 @@ class Server:
         self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
         sessions.on_close.append(self.matchmaker.remove)
         self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
-        self.expiry: Expiry = Expiry(store.leftovers, self.worlds, self.logins.guests, self.peers)
+        self.expiry = Expiry(
+            store.leftovers, absentees, self.worlds, self.logins.guests, self.peers
+        )
         sessions.on_close.append(lambda _: self.expiry.keep_looking())
         self.visits = Visits(clock, self.logins.guests, store.leftovers)
         self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
@@ -109,7 +112,7 @@ class Server:
     async def _finish_deletions(self) -> None:
         for person in await self.store.people.half_deleted():
             await self.erase(person)
-        await self.worlds.erased.poll()
+        await self.worlds.deleted_accounts.poll()
 
     async def erase(self, person: Identity) -> None:
         retell = partial(retell_record, self.catalog, self.replay_pool)
@@ -146,6 +149,10 @@ class Server:
 
     def _call_back(self, people: Sequence[Identity], world: int, text: str) -> None:
         Deferred.fromCoroutine(self.peers.within_reach(CallBack(list(people), world, text)))
+
+    def _penalise(self, people: list[Identity]) -> None:
+        if people:
+            Deferred.fromCoroutine(self.peers.within_reach(Penalise(people)))
 
     def _was_out_within(self, seconds: float) -> bool:
         was_cut_off = self.peers.cluster and self.peers.cluster.was_cut_off_within(seconds)

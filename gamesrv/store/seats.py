@@ -20,14 +20,13 @@ def change_seats(db: sa.Connection, batch: Batch) -> None:
     changed, closed = {c.world: c.seated for c in batch.checkpoints if c.seated}, {*batch.closed}
     if stale := [{"id": world} for world in (*changed, *closed)]:
         db.execute(_DROP, stale)
-    lasting = {c.world for c in batch.checkpoints if c.version.rules.by_correspondence}
     rows = [
         {
             "world": world,
             "person": person.key,
             "is_rated": seated.is_rated,
             "is_to_move": None if seated.to_move is None else person in seated.to_move,
-            "name": person.name if world in lasting else None,
+            "name": person.name if seated.are_lasting else None,
         }
         for world, seated in changed.items()
         if world not in closed

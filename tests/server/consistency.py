@@ -3,7 +3,6 @@
 from collections import Counter
 
 from gamesrv.server.worlds import phases
-from gamesrv.server.worlds.listings import listing_of
 
 
 def check_consistency(server):
@@ -37,7 +36,7 @@ def _check_world(world):
     assert bool(world.live) == (world.phase is not phases.WAITING)
     assert bool(world.outcome) == (world.phase is phases.OVER)
     assert bool(world.live and world.live.is_running) == (world.phase is phases.PLAYING)
-    assert world.listing == listing_of(world)
+    assert world.listing == world.make_listing()
     attended = {seat.session: seat for seat in world.seats if seat.session}
     seated = {one: one.seat for one in world.audience.viewers if one.seat is not None}
     assert {session: seat.number for session, seat in attended.items()} == seated
@@ -53,6 +52,6 @@ def _check_world(world):
         assert live.is_running or any(seat.is_awaited for seat in world.seats)
     elif not world.live:
         assert len(set(numbers)) == len(numbers) and set(numbers) <= set(range(world.table_size))
-    coming = {seat.coming for seat in world.seats}
+    coming = {seat.next_number for seat in world.seats}
     assert len(coming) == len(numbers) and coming <= set(range(world.table_size))
     assert world.seats.people or not (world.seats or world.live)

@@ -3,7 +3,6 @@
 import itertools
 import random
 
-from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.store.engine import writing
 from gamesrv.store.nodes import take_over
 from tests.server.consistency import check_consistency
@@ -97,7 +96,7 @@ class ComingsAndGoingsTests(ServerCase):
             self.clients.pop(name).drop()
         elif roll < 0.36 and self.clients[name].session.world:
             self.held_for = 0
-            LocalWorld(self.world).strand(self.clients[name].session)
+            self.server.worlds.local(self.number).strand(self.clients[name].session)
             self.settle()
         else:
             self.command(name, self.clients[name])

@@ -1,6 +1,5 @@
 """When a match is under way, and what absences and returns do to it."""
 
-from gamesrv.server.worlds.local import LocalWorld
 from tests.server.harness import GAMES, PASSWORD, ServerCase
 
 
@@ -159,7 +158,7 @@ class CallOffTests(ServerCase):
     def test_a_lost_node_is_nobodys_fault(self):
         self.queue("board")
         self.wait(40)
-        LocalWorld(self.server.worlds.by_id[1]).strand(self.a.session)
+        self.server.worlds.local(1).strand(self.a.session)
         self.wait(59)
         self.assertEqual(self.phase(1), "starting")
         self.wait(2)

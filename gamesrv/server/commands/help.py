@@ -4,7 +4,7 @@ from gamesrv.engine.rules import Rules, default_options, help_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import COMMANDS, Call, command
-from gamesrv.server.worlds.announcements import controls
+from gamesrv.server.worlds.output.announcements import controls
 
 _HOW_TO_PLAY = """\
 To play by nc: in a second window, run nc -u with this server's host and port, and type

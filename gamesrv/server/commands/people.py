@@ -60,5 +60,5 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
     await server.peers.within_reach(Revoke(person, "deleted"))
     await server.committer.saved()
     await server.erase(person)
-    await server.worlds.erased.poll()
+    await server.worlds.deleted_accounts.poll()
     return Reply("Your account is deleted", is_last=True)

@@ -11,7 +11,7 @@ from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import SeatsOf
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.announcements import missed
+from gamesrv.server.worlds.output.announcements import missed
 from gamesrv.server.worlds.verbs import Join
 
 

@@ -14,8 +14,9 @@ from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import list_worlds
 from gamesrv.server.sessions.session import WorldHandle
 from gamesrv.server.worlds.newcomers import require_lasting_seat
-from gamesrv.server.worlds.profiles import in_use
 from gamesrv.server.worlds.spec import parse_spec
+from gamesrv.server.worlds.storage.profiles import in_use
+from gamesrv.server.worlds.tenures import tenure_of
 from gamesrv.server.worlds.verbs import Admit, Join, Kill, MayMove, StepOut
 
 
@@ -41,7 +42,8 @@ async def run(call: Call, game: str, *settings: str) -> Reply:
     spec = parse_spec(rules, settings, call.session.who, call.session.holder)
     if spec.password:
         call.require_secrecy()
-    world = await call.server.worlds.open(spec)
+    lifecycle = await call.server.worlds.open(spec)
+    world = lifecycle.world
     return Reply(f"world {world.id}", {"world": world.id})
 
 
@@ -120,9 +122,10 @@ async def match(call: Call, game: str) -> None:
             problem = f"Your last match is waiting for you; use: join {id}"
             raise CommandError("in_rated_match", problem)
     rating = await server.store.records.rating(session.who, name)
-    if rules.by_correspondence:
+    has_lasting_seats = tenure_of(rules).has_lasting_seats
+    if has_lasting_seats:
         await require_lasting_seat(server.worlds.services, session)
-    is_leaving = session.world is not None and not rules.by_correspondence
+    is_leaving = session.world is not None and not has_lasting_seats
     await _require_free_profile(call, rules, unless_in=session.world if is_leaving else None)
     await _step_out(call)
     if is_leaving and rules.profile_type:

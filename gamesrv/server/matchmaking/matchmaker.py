@@ -28,12 +28,12 @@ from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, match_size
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.attendance import call_off
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.newcomers import too_many_seats
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.tenures import tenure_of
 from gamesrv.server.worlds.verbs import Admit, Join
-from gamesrv.server.worlds.world import World
 
 # Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
@@ -87,10 +87,6 @@ class Matchmaker:
             del self._searches[session.who], self._by_token[search.token]
             if not self._searches:
                 self._schedule()
-
-    def called_off(self, at_fault: list[Identity]) -> None:
-        if at_fault:
-            Deferred.fromCoroutine(self._peers.within_reach(Penalise(at_fault)))
 
     def penalise(self, person: Identity) -> None:
         self._penalties.add(person, self._clock.seconds())
@@ -187,7 +183,7 @@ class Matchmaker:
     async def _fill_arenas(self) -> None:
         """In a drop-in game, a free seat in a running match beats waiting for a new one."""
         for game, version in self._catalog.games.items():
-            if not (version.rules.drop_in and self._free(game)):
+            if not (tenure_of(version.rules).takes_latecomers and self._free(game)):
                 continue
             arenas = chain(*await self._peers.within_reach(Arenas(game)))
             for world, free in sorted(arenas, key=itemgetter(1)):
@@ -223,8 +219,8 @@ class Matchmaker:
         version = self._catalog.games.get(game)
         if not version or len(tickets) < (size := match_size(version.rules) or 2):
             return []
-        # Whoever drops in later would upset any rating.
-        most = 0 if version.rules.drop_in else self._worlds.services.limits.rated_matches_per_pair
+        limits = self._worlds.services.limits
+        most = limits.rated_matches_per_pair if tenure_of(version.rules).may_be_rated else 0
         accounts = [ticket.person for ticket in tickets if ticket.person.account]
         try:
             meetings = await self._records.meetings(accounts) if most and accounts[1:] else {}
@@ -243,16 +239,16 @@ class Matchmaker:
                 options = parse_options(rules, {"players": len(group)})
                 group = in_fair_seats(group, teams_by_seat(rules.seat_teams, len(group)))
                 spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
-                world = await self._worlds.open(spec, [ticket.person for ticket in group])
-                if rules.by_correspondence:
-                    await self._require_lasting_seats(world, group)
-                if sum(await ask(SeatClaimed(claim, world.id))) < len(group):
-                    call_off(world, "a player has stopped searching")
+                lifecycle = await self._worlds.open(spec, [ticket.person for ticket in group])
+                if tenure_of(rules).has_lasting_seats:
+                    await self._require_lasting_seats(lifecycle, group)
+                if sum(await ask(SeatClaimed(claim, lifecycle.world.id))) < len(group):
+                    lifecycle.call_off("a player has stopped searching")
                 return True
         await ask(Release(claim))
         return False
 
-    async def _require_lasting_seats(self, world: World, group: list[Ticket]) -> None:
+    async def _require_lasting_seats(self, lifecycle: Lifecycle, group: list[Ticket]) -> None:
         """Close the world, of which nobody has been told, if it puts anyone over their limit.
 
         They were under the limit when they queued, but may have taken other seats since.
@@ -261,12 +257,12 @@ class Matchmaker:
         most = services.limits.correspondence_seats
         try:
             for ticket in group:
-                if not await services.journals.claim_seat(ticket.person, world.id, most):
+                if not await services.journals.claim_seat(ticket.person, lifecycle.world.id, most):
                     refusal = too_many_seats(services)
                     await self._peers.within_reach(EndSearch(ticket.token, refusal.message))
                     raise refusal
         except CommandError:
-            world.close()
+            lifecycle.close()
             raise
 
 

@@ -1,6 +1,6 @@
 """One client: who it is, where it sits, and where its output goes."""
 
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -56,13 +56,10 @@ class Datagrams(Channel, Protocol):
 
 
 class Verb(msgspec.Struct):
-    """Something that a session does in a world. Its fields may cross the network."""
+    """Something that a session asks to do in a world. Its fields may cross the network."""
 
     #: Whether the session need not be in that world already.
     from_outside: ClassVar[bool] = False
-
-    def run(self, here: Any, session: "Session") -> bool | Coroutine[Any, Any, bool] | None:
-        return None
 
 
 class WorldHandle(Protocol):
@@ -180,6 +177,15 @@ class Session:
         self.world = world
         if world:
             self.was_in_world = True
+
+    def sit(self, seat: int | None) -> None:
+        """Take a seat in a world of this process, or with None, have none."""
+        self.seat = seat
+        self.play = None
+
+    def send_inputs_to(self, play: Callable[["Session", str, int | None], None] | None) -> None:
+        """Have inputs go straight to a running match, or with None, through the world again."""
+        self.play = play
 
     def notify(self, message: Message) -> None:
         """Send on the command connection."""

@@ -1,36 +1,39 @@
-"""What becomes of a world by correspondence when people in it will never play again."""
+"""What becomes of a world with lasting seats when people in it will never play again."""
 
 from gamesrv.model.expiry import Absentees
-from gamesrv.server.worlds.attendance import vacate
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.seats.seating import Seat
 from gamesrv.server.worlds.world import World
 
 _HOW = "cannot come back"
 
 
-def abandon(world: World, absentees: Absentees) -> None:
+def abandon(lifecycle: Lifecycle, absentees: Absentees) -> None:
     """Free their seats at a waiting table, or end a match that nothing else could ever end.
 
     Call it inside the world's guard.
     """
-    world.catch_up()
+    world = lifecycle.world
+    lifecycle.catch_up()
     if not world.keeps_seats:
         return
     if world.phase is Phase.WAITING:
-        _leave_table(world, absentees.everyone)
+        _leave_table(lifecycle, absentees.everyone)
     elif _is_stuck(world, absentees.gone):
-        vacate(world, world.seats.people, _HOW)
+        lifecycle.vacate(world.seats.people, _HOW)
 
 
-def _leave_table(world: World, absent: set[str]) -> None:
-    if not (seats := _seats_of(world, absent)):
+def _leave_table(lifecycle: Lifecycle, absent: set[str]) -> None:
+    world = lifecycle.world
+    seats = _seats_of(world, absent)
+    if not seats:
         return
-    vacate(world, seats, _HOW)
+    lifecycle.vacate(seats, _HOW)
     # An empty world would stay in the lobby for minutes, in case its maker comes back.
     creator = world.spec.creator
     if creator and creator.key in absent and not (world.seats.people or world.audience.viewers):
-        world.close()
+        lifecycle.close()
 
 
 def _is_stuck(world: World, gone: set[str]) -> bool:
@@ -42,5 +45,4 @@ def _is_stuck(world: World, gone: set[str]) -> bool:
 
 def _seats_of(world: World, people: set[str]) -> list[Seat]:
     """The seats of these people, except any at which somebody is connected after all."""
-    unattended = (seat for seat in world.seats if not seat.session)
-    return [seat for seat in unattended if seat.person and seat.person.key in people]
+    return [seat for seat in world.seats.unattended if seat.person and seat.person.key in people]

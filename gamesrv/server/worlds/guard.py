@@ -1,3 +1,5 @@
+"""Confines whatever a game raises to its own world."""
+
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
@@ -13,19 +15,34 @@ Args = TypeVarTuple("Args")
 
 
 class Guard:
-    """The one way into a world's game code. Whatever that raises ends this world alone."""
+    """The one way into a world's game code."""
 
-    __slots__ = ("_crashed", "_faulted", "match", "meter")
+    __slots__ = ("_on_failure", "_on_tolerated", "match", "meter")
 
     def __init__(
-        self, crashed: Callable[[Failure, Entry | None], None], faulted: Callable[[Failure], None]
+        self,
+        on_failure: Callable[[Failure, Entry | None], None],
+        on_tolerated: Callable[[Failure], None],
     ) -> None:
-        self._crashed, self._faulted = crashed, faulted
-        #: It knows whose input, if anyone's, the game was acting on.
+        """`on_failure` must end the world. It is given the entry at which the game raised, if any.
+
+        `on_tolerated` is given each failure that the world goes on after.
+        """
+        self._on_failure = on_failure
+        self._on_tolerated = on_tolerated
+        #: The world's match, which knows whose input the game was acting on.
         self.match: Match | None = None
+        #: Set only while an admin measures what worlds cost.
         self.meter: Meter | None = None
 
+    def follow(self, match: Match | None) -> None:
+        self.match = match
+
+    def measure_with(self, meter: Meter | None) -> None:
+        self.meter = meter
+
     def run(self, function: Callable[[*Args], T], /, *args: *Args) -> T | None:
+        """Call a function. If it raises anything but CommandError, the world ends."""
         try:
             if self.meter and self.meter.is_idle:
                 return self.meter.time(function, *args)
@@ -37,15 +54,21 @@ class Guard:
             return None
 
     def caught(self) -> None:
-        """For an `except` clause on a path that cannot afford the call to `run`."""
-        self._crashed(Failure(), self.match.failed if self.match else None)
+        """End the world because of the exception that is being handled.
+
+        This is for the `except` clause of a path that cannot afford the call to `run`.
+        """
+        self._on_failure(Failure(), self.match.failed if self.match else None)
 
     def tolerate(self, function: Callable[[*Args], T], /, *args: *Args) -> T | None:
-        """For what the match can do without. A hang would stall everyone again, so it is fatal."""
+        """Call a function that the match can do without. If it raises, the answer is None.
+
+        A hang still ends the world, since it would stall everyone again.
+        """
         try:
             return function(*args)
         except Hung:
             raise
         except BaseException:
-            self._faulted(Failure())
+            self._on_tolerated(Failure())
             return None

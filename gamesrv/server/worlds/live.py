@@ -1,424 +1,384 @@
-"""A match on the server: gives it time and bots, and passes on what it has to tell."""
+"""A match on the server: gives it time, inputs and bots, and sends out what it has to tell."""
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
 import attrs
 import msgspec
 from twisted.logger import Logger
 
 from gamesrv.engine.drawings import moves_for
-from gamesrv.engine.match import Match
-from gamesrv.engine.profiles import load_profile
+from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import has_bot
-from gamesrv.engine.stakes import Settlement, Stakes
 from gamesrv.engine.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import Profile
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.bots import Bot
-from gamesrv.server.worlds.chat import Chat
-from gamesrv.server.worlds.frames import Frames
 from gamesrv.server.worlds.guard import Guard
-from gamesrv.server.worlds.saver import SavedMatch, WorldSaver
+from gamesrv.server.worlds.output.audience import Audience
+from gamesrv.server.worlds.output.chat import Chat
+from gamesrv.server.worlds.output.frames import Frames
+from gamesrv.server.worlds.seats.participants import Participants
 from gamesrv.server.worlds.services import Services
+from gamesrv.server.worlds.storage.profiles import Earnings
+from gamesrv.server.worlds.storage.saved import SavedMatch
+from gamesrv.server.worlds.storage.saver import WorldSaver
+from gamesrv.server.worlds.timers import Timers
 
-# How often a timer looks again while match time stands still.
-_PAUSED_POLL = 0.1
-_EARLY_SECONDS = 0.1
-# As for slow ticks, but these are timers that keep setting themselves again.
-_SLOW_SECONDS, _SLOW_RUNS, _SLOW_SHARE = 0.025, 3, 0.2
-MOST_FORMER = 500
+# Before a match with ticks runs, a player is shown their inputs no more often than this.
+_EARLY_SHOW_SECONDS = 0.1
 _log = Logger(namespace="gamesrv")
 
 
-class Host(Protocol):
-    id: int
-    version: Version
-    services: Services
-    guard: Guard
-    audience: Audience
-    chat: Chat
-    saver: WorldSaver
+@attrs.frozen
+class Report:
+    """What has happened in a match that its world must act on."""
 
-    def refuse(self, session: Session, reason: str, /) -> None: ...
-
-    def moved(self, seat: int, /) -> None: ...
-
-    def settle(self, ejected: list[int], /) -> None:
-        """The match has ejected these seats, or has a result."""
+    has_result: bool = False
+    #: The seats that the game has ejected.
+    ejected: Sequence[int] = ()
+    #: A seat whose input was accepted before the match's time runs.
+    early_mover: int | None = None
 
 
-@attrs.define(eq=False, repr=False, weakref_slot=False)
+@attrs.define(eq=False, repr=False, weakref_slot=False, kw_only=True)
 class Live:
-    """Whoever calls it does so inside the host's guard, except for `play_for`."""
+    """A match that is being played, or whose result is still on show.
 
-    _host: Host
+    A method that changes the match returns a `Report` if the world must act. Inputs, ticks and
+    timers do not pass through the world, so their reports go to `on_report` instead.
+
+    Call it inside the world's guard. Only `play_for` guards itself.
+    """
+
     match: Match
-    #: Who began it, and who holds or last held each seat.
-    players: list[Player]
-    people: list[Identity | None]
+    participants: Participants
+    earnings: Earnings
+    _world: int
+    _version: Version
+    _services: Services
+    _guard: Guard
+    _audience: Audience
+    _chat: Chat
+    _saver: WorldSaver
+    _on_report: Callable[[Report], None]
 
-    #: Who held a seat that someone else has taken since, oldest first.
-    former: list[Identity] = attrs.Factory(list)
-
-    #: By correspondence: the match time that has passed while no node ran the match.
-    missed: float = 0.0
-    #: Whether it changes profiles and high scores.
-    counts: bool = True
+    #: Whether match time passes.
+    is_running: bool = attrs.field(default=False, init=False)
+    _has_ended: bool = attrs.field(default=False, init=False)
     #: Whether an input was accepted among the entries that have left the match's memory.
-    had_moves: bool = False
-    #: None unless the match's profiles are to be stored, and have not been for the last time.
-    stakes: Stakes | None = None
-
-    is_running: bool = False
-    _are_bots_awake: bool = False
+    _had_moves: bool = attrs.field(default=False, init=False)
+    _bots: dict[int, Bot] = attrs.field(factory=dict, init=False)
+    _are_bots_awake: bool = attrs.field(default=False, init=False)
     #: The seats that have played before a match with ticks runs, and have not been shown it.
-    _early: tuple[int, ...] = ()
-    _has_ended: bool = False
-    _bots: dict[int, Bot] = attrs.Factory(dict)
-    _alarm_due: float | None = None
-    _zero: float = 0.0
-    _slow_runs: int = 0
-    _alarm: Alarm = attrs.field(init=False)
-    # Copied here, since each tick and input needs them.
-    _rate: int = attrs.field(init=False)
-    _guard: Guard = attrs.field(init=False)
+    _unshown_movers: tuple[int, ...] = attrs.field(default=(), init=False)
+    _show_alarm: Alarm = attrs.field(init=False)
+    #: None in a game with ticks, which gets its time from the server's ticker.
+    _timers: Timers | None = attrs.field(default=None, init=False)
+    # These two are copied here, since each tick and input needs them.
+    _tick_rate: int = attrs.field(init=False)
     _frames: Frames = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        host, self._rate = self._host, self.match.game.tick_rate
-        self._guard, self._frames = host.guard, host.audience.frames
-        self._alarm = Alarm(host.services.clock)
-        if self.match.game.profile_type and self.counts:
-            self.stakes = Stakes(self.match)
-        host.chat.follow(self.match)
+        self._tick_rate = self.match.game.tick_rate
+        self._frames = self._audience.frames
+        self._show_alarm = Alarm(self._services.clock)
+        if not self._tick_rate:
+            self._timers = Timers(self.match, self._services, self._timer_is_due, self._slowed)
         for seat in self.match.game.present:
-            self._seat(seat, self.people[seat])
+            self._add_any_bot(seat)
 
-    def _seat(self, seat: int, person: Identity | None) -> None:
-        before, self.people[seat : seat + 1] = self.people[seat : seat + 1], [person]
-        gone = (one for one in (*self.former, *before) if one and one not in self.people)
-        self.former = list(gone)[-MOST_FORMER:] if before != [person] else self.former
-        if level := self.match.state.players[seat].bot:
-            clock, pool = self._host.services.clock, self._host.services.bot_pool
-            self._bots[seat] = Bot(
-                self._host.version, self.match, seat, level, clock, pool, self._guard.run, self.play
-            )
-            self._frames.regroup()
+    # What the world may ask.
 
-    # Time.
+    @property
+    def names(self) -> list[str]:
+        """The players' names, by seat."""
+        return [player.name for player in self.match.state.players]
+
+    @property
+    def all_names(self) -> list[str]:
+        """A name for each of `participants.everyone`."""
+        return [*self.names, *(person.name for person in self.participants.former)]
 
     @property
     def next_tick(self) -> int | None:
-        return self.match.state.ticks + 1 if self.is_running and self._rate else None
-
-    def run(self) -> None:
-        """Let match time pass."""
-        services, self.is_running = self._host.services, True
-        self._alarm.cancel()
-        if self._rate:
-            services.ticker.add(self._rate, self._tick, self._slowed)
-            services.committer.keep_saving(self._host.saver, True)
-        else:
-            services.match_clock.acquire()
-            self._zero = services.match_clock.seconds() - self.match.state.now - self.missed
-            self.missed = 0.0
-            self._set_alarm()
-        self.wake_bots()
+        return self.match.state.ticks + 1 if self.is_running and self._tick_rate else None
 
     @property
     def began(self) -> float:
-        """Without ticks: the uptime at which its match time was zero."""
-        services, now = self._host.services, self.match.state.now + self.missed
-        passed = services.match_clock.seconds() - self._zero if self.is_running else now
-        return services.uptime.seconds() - passed
+        """For a match without ticks: the server's uptime at which its match time was zero."""
+        assert self._timers
+        return self._timers.began
 
     @property
     def waits_for_bot(self) -> bool:
         return any(bot.is_thinking for bot in self._bots.values())
 
-    def wake_bots(self) -> None:
-        """Without ticks they move before time runs too, or whoever is next could never move."""
-        self._are_bots_awake = self.is_running or not self._rate
-        for bot in self._bots.values() if self._are_bots_awake else ():
-            bot.look()
+    @property
+    def has_moves(self) -> bool:
+        """Whether the game has accepted an input, from a person or a bot."""
+        return self._had_moves or any(kind == "play" for _, kind, _, _ in self.match.journal)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether dropping the match could undo what has happened to somebody's profile."""
+        if not self.earnings.stakes:
+            return False
+        return self.has_moves or self.earnings.have_profiles_changed
+
+    def may_move(self, seat: int) -> bool:
+        """Whether a seat has a move. If the game does not list its moves, every seat has."""
+        rules = type(self.match.game)
+        if not has_bot(rules):
+            return True
+        view = msgspec.json.decode(self.match.view(seat))
+        return bool(moves_for(rules, view))
+
+    # Time.
+
+    def run(self) -> None:
+        """Let match time pass."""
+        self.is_running = True
+        self._show_alarm.cancel()
+        if self._timers:
+            self._timers.start()
+        else:
+            self._services.ticker.add(self._tick_rate, self._tick, self._slowed)
+            self._services.committer.keep_saving(self._saver, True)
+        self.wake_bots()
 
     def stop(self) -> None:
-        services, was_running = self._host.services, self.is_running
-        self.is_running = self._are_bots_awake = False
-        self._alarm_due = None
-        self._alarm.cancel()
+        """Hold match time and the bots, and lead every input through the world again."""
+        was_running = self.is_running
+        self.is_running = False
+        self._are_bots_awake = False
+        self._show_alarm.cancel()
         for bot in self._bots.values():
             bot.stop()
-        for session in self._host.audience.viewers:
-            session.play = None
-        if was_running and self._rate:
-            services.ticker.remove(self._rate, self._tick)
-            services.committer.keep_saving(self._host.saver, False)
-        elif was_running:
-            services.match_clock.release()
+        for session in self._audience.viewers:
+            session.send_inputs_to(None)
+        if not was_running:
+            return
+        if self._timers:
+            self._timers.stop()
+        else:
+            self._services.ticker.remove(self._tick_rate, self._tick)
+            self._services.committer.keep_saving(self._saver, False)
 
     def end(self) -> None:
         """Stop for good, and tell nothing more."""
         self.stop()
         self._has_ended = True
 
-    def catch_up(self) -> None:
-        """Bring a match without ticks to the present, which may fire timers and end it."""
-        if self.is_running and not self._rate:
-            now = round(self._host.services.match_clock.seconds() - self._zero, 3)
-            timers = self.match.state.timers
-            if not (timers and timers[0].due <= now and self._fire_timers(now)):
-                self.match.advance(now)
-            self.publish()
+    def catch_up(self) -> Report | None:
+        """Bring a running match without ticks to the present, which may fire its timers."""
+        if not (self.is_running and self._timers):
+            return None
+        self._timers.catch_up()
+        return self.publish()
 
-    def _fire_timers(self, now: float) -> bool:
-        """Whether they were so slow that this match's time now stands still for a while."""
-        match, clock = self.match, self._host.services.clock
-        began, cost = clock.seconds(), 0.0
-        while (due := match.next_due) is not None and due <= now and cost < _SLOW_SECONDS:
-            match.advance(due)
-            cost = clock.seconds() - began
-        self._slow_runs = self._slow_runs + 1 if cost >= _SLOW_SECONDS else 0
-        if self._slow_runs == _SLOW_RUNS:
-            self._slowed(cost)
-        if self._slow_runs:
-            self._zero += now - match.state.now + cost / _SLOW_SHARE
-        return bool(self._slow_runs)
+    def _timer_is_due(self) -> None:
+        self._guard.run(self._catch_up_and_report)
+
+    def _catch_up_and_report(self) -> None:
+        if report := self.catch_up():
+            self._on_report(report)
 
     def _tick(self) -> None:
+        # This does what `Guard.run` would, without the cost of a further call on each tick.
         if self._guard.meter and self._guard.meter.is_idle:
             self._guard.meter.time(self._tick)
             return
         match = self.match
         try:
             has_news = match.tick()
-            if self.stakes:
-                self.stakes.check()
+            if stakes := self.earnings.stakes:
+                stakes.check()
             if not has_news:
                 self._frames.send(match)
                 return
             # The last picture gives the result away, so it goes as a state, through the gate.
             if not match.state.result:
                 self._frames.send(match)
-            self.publish(has_frames=True)
+            self._publish_and_report(has_frames=True)
         except BaseException:
             self._guard.caught()
 
     def _slowed(self, seconds: float) -> None:
         format = "The game {game} in world {world} takes {ms:.0f} ms at a time, and is slowed"
-        _log.warn(format, game=self._host.version.game, world=self._host.id, ms=seconds * 1000)
+        _log.warn(format, game=self._version.game, world=self._world, ms=seconds * 1000)
 
-    def _set_alarm(self) -> None:
-        due = self.match.next_due
-        # A turn clock is set again on every move. An alarm that rings early costs less.
-        if due is None or (self._alarm_due is not None and self._alarm_due <= due):
-            return
-        clock, self._alarm_due = self._host.services.match_clock, due
-        wait = due + 0.0005 - (clock.seconds() - self._zero)
-        self._alarm.set(max(wait, _PAUSED_POLL if clock.is_paused else 0.001), self._ring)
-
-    def _ring(self) -> None:
-        self._alarm_due = None
-        self._guard.run(self.catch_up)
-        if self.is_running:
-            self._set_alarm()
-
-    # From outside.
+    # Inputs.
 
     def play_for(self, session: Session, text: str, turn: int | None) -> None:
+        """Apply an input of a seated session, and tell it if the input is refused."""
+        # This does what `Guard.run` would, without the cost of a further call on each input.
         if self._guard.meter and self._guard.meter.is_idle:
             self._guard.meter.time(self.play_for, session, text, turn)
             return
         assert session.seat is not None
         try:
-            if (reason := self.play(session.seat, text, turn)) is not None:
-                self._host.refuse(session, reason)
+            refusal = self.play(session.seat, text, turn)
+            if refusal is not None:
+                self._audience.refuse(session, refusal)
         except BaseException:
             self._guard.caught()
 
     def play(self, seat: int, text: str, turn: int | None) -> str | None:
-        """Gives the reason if the input is refused."""
-        match, has_frames = self.match, self._rate > 0
-        if not has_frames:
-            self.catch_up()
+        """Apply an input. Gives the reason if it is refused."""
+        match = self.match
+        has_ticks = self._tick_rate > 0
+        if not has_ticks:
+            if report := self.catch_up():
+                self._on_report(report)
             if not match.state.players[seat].present:
                 return "You have no seat in this match"
         try:
             has_news = match.play(seat, text, turn)
         except Refused as refused:
-            self.publish(has_frames=has_frames and self.is_running)
+            self._publish_and_report(has_frames=has_ticks and self.is_running)
             return str(refused)
         if not self.is_running:
             self._played_early(seat)
-        if has_news:
-            self.publish(has_frames=has_frames)
+        if has_news and (report := self.publish(has_frames=has_ticks)):
+            self._on_report(report)
         return None
 
     def _played_early(self, seat: int) -> None:
-        self._host.moved(seat)
-        if not self._rate:
+        self._on_report(Report(early_mover=seat))
+        if not self._tick_rate:
             return
-        # No frames show it yet. Only its sender is shown it, and not for each input.
-        self._early += () if seat in self._early else (seat,)
-        if not self._alarm.is_set:
-            self._alarm.set(_EARLY_SECONDS, self._guard.run, self._show_early)
+        # No frames show the input yet, so its sender is sent a view.
+        if seat not in self._unshown_movers:
+            self._unshown_movers += (seat,)
+        if not self._show_alarm.is_set:
+            self._show_alarm.set(_EARLY_SHOW_SECONDS, self._guard.run, self._show_early_movers)
 
-    def _show_early(self) -> None:
-        self.match.game.show(*self._early)
-        self._early = ()
-        self.publish()
+    def _show_early_movers(self) -> None:
+        self.match.game.show(*self._unshown_movers)
+        self._unshown_movers = ()
+        self._publish_and_report(has_frames=False)
 
-    def join(self, player: Player, person: Identity | None) -> int:
-        """Raises Refused when the game does."""
-        self._seat(seat := self.match.join(player), person)
-        return seat
+    # Players.
 
-    def leave(self, seats: list[int]) -> None:
-        for count, seat in enumerate(seats, 1):
+    def join(self, player: Player, person: Identity | None) -> None:
+        """Seat a latecomer. Raises Refused if the game does. Call `publish` afterwards."""
+        seat = self.match.join(player)
+        self.participants.seat(seat, person)
+        self._add_any_bot(seat)
+
+    def leave(self, seats: list[int]) -> Report | None:
+        """These seats give up together."""
+        for index, seat in enumerate(seats):
             if not self.match.state.result:
-                self.match.leave(seat, along=seats[count:])
-        self._see_off(seats)
-        self.publish()
+                self.match.leave(seat, along=seats[index + 1 :])
+        self.earnings.see_off(seats)
+        return self.publish()
 
-    # Profiles and scores.
-
-    @property
-    def has_moves(self) -> bool:
-        """Whether the game has accepted an input, from a person or a bot."""
-        return self.had_moves or any(kind == "play" for _, kind, _, _ in self.match.journal)
-
-    @property
-    def has_stakes(self) -> bool:
-        """Whether dropping the match could undo what has happened to somebody's profile."""
-        if not self.stakes:
-            return False
-        rules = type(self.match.game)
-        at_start = [load_profile(rules, player.profile) for player in self.players]
-        at_present = [player.profile for player in self.match.state.players]
-        return self.has_moves or at_start != at_present
-
-    def _see_off(self, seats: list[int]) -> None:
-        """Let those who leave a drop-in match take their profiles along.
-
-        What they take was won from the others or lost to them, so those are stored too.
-        """
-        if seats and self.stakes and self.match.game.drop_in:
-            self._store_profiles(self.stakes.settle_now(seats))
-
-    def store_final_profiles(self) -> None:
-        """Store the profiles as the match's result has left them."""
-        if self.stakes:
-            self._store_profiles(self.stakes.settle_now())
-            self.stakes = None
-
-    def settle_stakes(self, until: float, first: Sequence[int]) -> None:
-        """Store the profiles of a match that will have no result. See `Stakes.settle_latest`."""
-        # Taken first, so that a game which hangs while it is settled is not asked again.
-        stakes = self.stakes if self.has_stakes else None
-        self.stakes = None
-        if stakes:
-            self._store_profiles(stakes.settle_latest(until, first))
-
-    def _store_profiles(self, settlement: Settlement) -> None:
-        host = self._host
-        for seat, data in settlement.items():
-            if person := self.people[seat]:
-                profile = Profile(host.version.game, person.key, host.id, data)
-                host.services.committer.batch.profiles.append(profile)
-
-    def _post_scores(self, scores: Iterable[tuple[str, float]]) -> None:
-        best, players = self._host.services.committer.batch.scores, self.match.state.players
-        people = {one.id: person for one, person in zip(players, self.people, strict=True)}
-        for id, points in scores:
-            if person := people.get(id):
-                key = self._host.version.game, person
-                best[key] = max(points, best.get(key, points))
-
-    def cut_short(self, reason: str) -> None:
-        """Whoever still has a seat shares first place."""
+    def cut_short(self, reason: str) -> Report | None:
+        """End the match without asking its game. Whoever still has a seat shares first place."""
         self.match.end(-1, reason)
-        self.publish()
+        return self.publish()
 
-    def tell_who_is_away(self, seats: list[int]) -> None:
-        state = self.match.state
-        while self.match.hears_connections and self.is_running and set(seats) != set(state.away):
-            self.catch_up()
-            seats = [seat for seat in seats if state.players[seat].present]
-            if self.is_running and (changed := set(seats) ^ set(state.away)):
-                self.match.set_connected(min(changed), min(changed) not in seats)
-                self.publish()
+    def set_connected(self, seat: int, *, is_connected: bool) -> Report | None:
+        self.match.set_connected(seat, is_connected)
+        return self.publish()
 
-    def may_move(self, seat: int) -> bool:
-        rules = type(self.match.game)
-        if not has_bot(rules):
-            return True
-        return bool(moves_for(rules, msgspec.json.decode(self.match.view(seat))))
+    def wake_bots(self) -> None:
+        """Let the bots move, unless a match with ticks has yet to run.
 
-    # To the outside.
+        Without ticks they move before time runs too, or else whoever is next could never move.
+        """
+        self._are_bots_awake = self.is_running or not self._tick_rate
+        if self._are_bots_awake:
+            for bot in self._bots.values():
+                bot.look()
 
-    def publish(self, *, has_frames: bool = False) -> None:
-        """With frames, programs need no state, and nothing but a result waits for the disk."""
-        match = self.match
-        if not (news := match.news()) or self._has_ended:
+    def _add_any_bot(self, seat: int) -> None:
+        level = self.match.state.players[seat].bot
+        if not level:
             return
-        if self.stakes:
+        self._bots[seat] = Bot(
+            version=self._version,
+            match=self.match,
+            seat=seat,
+            level=level,
+            clock=self._services.clock,
+            pool=self._services.bot_pool,
+            guarded=self._guard.run,
+            play=self.play,
+        )
+        self._frames.regroup()
+
+    # Output.
+
+    def publish(self, *, has_frames: bool = False) -> Report | None:
+        """Send the match's new events and views to its sessions and bots.
+
+        If frames show the change, programs need no view, and only a result waits for the disk.
+        """
+        match = self.match
+        news = match.news()
+        if not news or self._has_ended:
+            return None
+        if self.earnings.stakes:
             # Both may raise, which must happen before anyone is shown the change.
-            self.stakes.check()
-            self._see_off(news.ejected)
+            self.earnings.stakes.check()
+            self.earnings.see_off(news.ejected)
         if match.state.result:
             news.shown += (*match.game.present, None)
             has_frames = False
         if not has_frames:
-            self._host.saver.played()
-        self._host.audience.publish(match, news, has_frames=has_frames)
-        self._host.chat.changed()
-        if news.scores and self.counts:
-            self._post_scores(news.scores)
-        if news.ejected or match.state.result:
-            for seat in news.ejected:
-                if bot := self._bots.pop(seat, None):
-                    bot.stop()
-            self._host.settle(news.ejected)
-        if self.is_running and match.state.timers and not self._rate:
-            self._set_alarm()
+            self._saver.played()
+        self._audience.publish(match, news, has_frames=has_frames)
+        self._chat.changed()
+        if news.scores:
+            self.earnings.post_scores(news.scores)
+        for seat in news.ejected:
+            if bot := self._bots.pop(seat, None):
+                bot.stop()
+        if match.state.result:
+            return Report(has_result=True, ejected=news.ejected)
+        if self._timers and match.state.timers:
+            self._timers.set_alarm()
         if self._are_bots_awake:
             for seat, bot in self._bots.items():
                 if seat in news.shown:
                     bot.look()
+        return Report(ejected=news.ejected) if news.ejected else None
 
-    def saved(self, journal_size: int, *, is_under_way: bool) -> SavedMatch:
+    def _publish_and_report(self, *, has_frames: bool) -> None:
+        if report := self.publish(has_frames=has_frames):
+            self._on_report(report)
+
+    # Checkpoints.
+
+    def saved(self, journal_size: int, *, is_under_way: bool, may_sleep: bool) -> SavedMatch:
         """Describe the match for a checkpoint, which then takes the entries out of its memory."""
-        self.had_moves = self.has_moves
+        self._had_moves = self.has_moves
+        stakes = self.earnings.stakes
         return SavedMatch(
-            version=self._host.version.name,
+            version=self._version.name,
             snapshot=msgspec.Raw(self.match.snapshot()),
-            players=self.players,
-            people=self.people,
+            players=self.participants.first_players,
+            people=self.participants.people,
             is_under_way=is_under_way,
             is_over=self._has_ended,
             journal_size=journal_size,
-            former=self.former,
-            has_moves=self.had_moves,
-            last_resort=self.stakes.last_resort() if self.stakes else {},
-            began=self.began if self.match.game.by_correspondence else None,
+            former=self.participants.former,
+            began=self.began if may_sleep else None,
+            has_moves=self._had_moves,
+            last_resort=stakes.last_resort() if stakes else {},
         )
 
-    @property
-    def is_solitary(self) -> bool:
-        """Whether the match is one person's, and leaves no record if they walk away from it."""
-        game = self.match.game
-        return len(self.players) == 1 and not (game.drop_in or game.profile_type)
+    def recall(self, saved: SavedMatch, entries: Sequence[Entry], excused_seconds: float) -> None:
+        """Take up what `saved` wrote down. The match has been replayed with `entries` since.
 
-    @property
-    def names(self) -> list[str]:
-        return [player.name for player in self.match.state.players]
-
-    @property
-    def everyone(self) -> tuple[list[Identity | None], list[str]]:
-        """People and names: by seat, and then those whose seats others took."""
-        return [*self.people, *self.former], [*self.names, *(one.name for one in self.former)]
+        Nobody could move during the last `excused_seconds`, so those do not count as match time.
+        """
+        self._had_moves = saved.has_moves
+        if self.earnings.stakes:
+            self.earnings.stakes.recall(bytes(saved.snapshot), entries, saved.last_resort)
+        if self._timers and saved.began is not None:
+            self._timers.count_from(saved.began + excused_seconds)

@@ -1,33 +1,30 @@
 """Reserves a seat for a newcomer, once the store has said whatever their game needs to know."""
 
-from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any
 
 from gamesrv.game import Refused
 from gamesrv.model.storage import Profile
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import refusal
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import profiles
 from gamesrv.server.worlds.abandoned import abandon
-from gamesrv.server.worlds.attendance import review
-from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.worlds.lifecycle import Lifecycle
+from gamesrv.server.worlds.local import Answer, LocalWorld
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.seats.seating import Seat, people_in
 from gamesrv.server.worlds.services import Services
-from gamesrv.server.worlds.world import World
+from gamesrv.server.worlds.storage.profiles import is_outdated
 
-# A seat by correspondence stays in the database, and so counts as a record of this size does.
+# A lasting seat stays in the database, and so counts as a record of this size does.
 _SEAT_KILOBYTES = 4
 
 
-def seat_newcomer(here: LocalWorld, session: Session) -> bool | Coroutine[Any, Any, bool]:
-    """Whether they have a seat."""
-    rules = here.world.rules
-    if here.world.has_room and rules.by_correspondence:
-        return _seat_by_correspondence(here, session)
-    if here.world.has_room and rules.profile_type:
+def seat_newcomer(here: LocalWorld, session: Session) -> Answer:
+    """Reserve a seat for the session's person. Gives whether they have one."""
+    world = here.world
+    if world.has_room and world.tenure.has_lasting_seats:
+        return _take_lasting_seat(here, session)
+    if world.has_room and world.rules.profile_type:
         return _seat_with_profile(here, session)
     return _seat(here, session, None)
 
@@ -46,14 +43,17 @@ async def require_lasting_seat(services: Services, session: Session) -> None:
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
 
 
-async def _seat_by_correspondence(here: LocalWorld, session: Session) -> bool:
-    world, services, person = here.world, here.world.services, session.who
+async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
+    """Seat them once the store has counted the seat against their limit."""
+    world = here.world
+    services = world.services
+    person = session.who
     most = services.limits.correspondence_seats
     if not await services.journals.claim_seat(person, world.id, most):
         raise too_many_seats(services)
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
     try:
-        await _drop_absentees(world)
+        await _drop_absentees(here.lifecycle)
         return await _seat_with_profile(here, session)
     finally:
         if not world.seats.of(person):
@@ -62,26 +62,30 @@ async def _seat_by_correspondence(here: LocalWorld, session: Session) -> bool:
                 await services.journals.release_seat(person, world.id)
 
 
-async def _drop_absentees(world: World) -> None:
+async def _drop_absentees(lifecycle: Lifecycle) -> None:
     """A newcomer must not be matched with someone who has gone since the last look for them."""
-    away = [seat.person.key for seat in world.seats if seat.person and not seat.session]
+    world = lifecycle.world
+    away = [person.key for person in people_in(world.seats.unattended)]
     if not away:
         return
     # While the other nodes cannot be asked, everyone keeps their seat.
     with suppress(CommandError):
         absentees = await world.services.absentees_among(away)
         if world.phase is not Phase.CLOSED and not world.services.committer.is_stopping:
-            world.guard.run(abandon, world, absentees)
+            world.guard.run(abandon, lifecycle, absentees)
 
 
 async def _seat_with_profile(here: LocalWorld, session: Session) -> bool:
     """Seat them once their profile has been handed over, or at once if the game has none."""
-    world, found = here.world, list[Profile]()
+    world = here.world
+    committer = world.services.committer
+    claimed: list[Profile] = []
     while world.phase is not Phase.CLOSED:
-        if not world.rules.profile_type or (found and not profiles.is_outdated(world, found[-1])):
-            return bool(world.guard.run(_seat, here, session, found[-1] if found else None))
-        profiles.claim(world, [session.who], found.extend)
-        await world.services.committer.saved()
+        latest = claimed[-1] if claimed else None
+        if not world.rules.profile_type or (latest and not is_outdated(latest, committer.batch)):
+            return bool(world.guard.run(_seat, here, session, latest))
+        world.claim_profiles([session.who], claimed.extend)
+        await committer.saved()
     raise unknown_world(world.id)
 
 
@@ -90,17 +94,17 @@ def _seat(here: LocalWorld, session: Session, stored: Profile | None) -> bool:
     if world.seats.of(session.who):
         # Another of their connections was quicker.
         return True
-    # So that a refusal follows the reply.
+    # This holds any refusal until the reply has been sent.
     world.saver.played()
     try:
         if not world.has_room:
             raise Refused(world.rules.full_text)
         profile = None
         if stored and world.rules.profile_type:
-            profile = profiles.unpack(world, stored, session.who.name)
+            profile = world.unpack_profile(stored, session.who.name)
     except Refused as refused:
         world.audience.tell(refusal(str(refused)), [session])
         return False
     is_admitted = here.admit(Seat(session.who, is_reserved=True), session, profile)
-    review(world)
+    here.lifecycle.review()
     return is_admitted

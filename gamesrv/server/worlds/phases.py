@@ -16,16 +16,19 @@ class Phase(StrEnum):
 
 class Trigger(Enum):
     BEGIN = auto()  # The seats are filled, or everyone wants a rematch.
-    # Every person is there and ready, or in a drop-in game, one is. Without ticks, it is also
-    # enough that two have moved.
-    READY = auto()
+    READY = auto()  # Enough people are ready. The world's tenure says how many that is.
     CUT_OFF = auto()  # A player's node is out of reach.
     RESULT = auto()
     CLEAR = auto()  # The seats have changed, so any match is dropped without a result.
     CLOSE = auto()
 
 
-WAITING, STARTING, PLAYING, PAUSED, OVER, CLOSED = Phase
+WAITING = Phase.WAITING
+STARTING = Phase.STARTING
+PLAYING = Phase.PLAYING
+PAUSED = Phase.PAUSED
+OVER = Phase.OVER
+CLOSED = Phase.CLOSED
 
 #: What happens, in which phases it can, and where it leads. A new world is WAITING. A recovered
 #: one is as it was saved, but PAUSED rather than PLAYING.
@@ -41,7 +44,7 @@ TRANSITIONS: dict[Trigger, tuple[set[Phase], Phase]] = {
 
 @attrs.frozen(eq=False)
 class Deadline:
-    #: Its length, named as in Limits.
+    #: The field of Limits that gives its length.
     limit: str
     #: A world's deadline ends when the world leaves these. A seat's ends when its person is back.
     phases: tuple[Phase, ...] = ()
@@ -49,16 +52,26 @@ class Deadline:
     spares_outages: bool = False
 
 
-EMPTY = Deadline("empty_world_time", (WAITING,))  # The world closes.
-NO_SHOW = Deadline("queued_match_time", (WAITING, STARTING), True)  # The match is called off.
-NO_RETURN = Deadline("recovery_time", (WAITING, STARTING), True)  # The same, at nobody's fault.
-IDLE = Deadline("waiting_seat_time", (STARTING,), True)  # Whoever holds it up loses their seat.
-RETURN = Deadline("recovery_time", (PAUSED,), True)  # The match waits no more for the absent.
-RESUME = Deadline("resume_time", (PAUSED,), True)  # Nor for those who are back but not ready.
-LAPSE = Deadline("recovery_time", (PAUSED, PLAYING), True)  # The absent give up together.
-SLEEP = Deadline("sleep_time", (WAITING, PLAYING))  # By correspondence: it leaves memory.
-SEAT = Deadline("seat_time", spares_outages=True)  # Its person gives up.
-SEAT_BEFORE_PLAY = Deadline("waiting_seat_time", spares_outages=True)  # The same.
+#: A world with nobody in it closes.
+EMPTY = Deadline("empty_world_time", (WAITING,))
+#: A match whose picked players have not got it under way is called off.
+NO_SHOW = Deadline("queued_match_time", (WAITING, STARTING), spares_outages=True)
+#: This takes the place of NO_SHOW after the server's own trouble, and blames nobody.
+NO_RETURN = Deadline("recovery_time", (WAITING, STARTING), spares_outages=True)
+#: Whoever holds up a start that someone else is ready for loses their seat.
+IDLE = Deadline("waiting_seat_time", (STARTING,), spares_outages=True)
+#: A paused match stops waiting for those who are not back.
+RETURN = Deadline("recovery_time", (PAUSED,), spares_outages=True)
+#: A paused match stops waiting for those who are back but not ready.
+RESUME = Deadline("resume_time", (PAUSED,), spares_outages=True)
+#: Those who have not come back since a pause give up together.
+LAPSE = Deadline("recovery_time", (PAUSED, PLAYING), spares_outages=True)
+#: A world that keeps its seats, and has nobody in it, leaves memory.
+SLEEP = Deadline("sleep_time", (WAITING, PLAYING))
+#: An unattended seat is given up.
+SEAT = Deadline("seat_time", spares_outages=True)
+#: An unattended seat is given up, while its match has yet to get under way.
+SEAT_BEFORE_PLAY = Deadline("waiting_seat_time", spares_outages=True)
 
 
 def after(phase: Phase, trigger: Trigger) -> Phase:

@@ -19,53 +19,63 @@ from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
-from gamesrv.server.worlds import endings, phases
-from gamesrv.server.worlds.attendance import reserve, review, sleep, vacate
-from gamesrv.server.worlds.erased import Erased
-from gamesrv.server.worlds.kept import KeptWorld, may_pass
+from gamesrv.server.worlds import phases
+from gamesrv.server.worlds.deleted_accounts import DeletedAccounts
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.local import LocalWorld
-from gamesrv.server.worlds.recovery import Unrecoverable, restore, seat_players
+from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.reloading import reload
-from gamesrv.server.worlds.saver import SavedWorld
 from gamesrv.server.worlds.services import Services
-from gamesrv.server.worlds.sleepers import Sleepers
 from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.storage.recovery import Unrecoverable, read_back
+from gamesrv.server.worlds.storage.saved import SavedWorld
+from gamesrv.server.worlds.storage.sleepers import Sleepers
+from gamesrv.server.worlds.tenures import tenure_of
+from gamesrv.server.worlds.unrecovered import UnrecoveredWorld, may_pass, seconds_until_retry
 from gamesrv.server.worlds.usage import Usage
 from gamesrv.server.worlds.verbs import Look
-from gamesrv.server.worlds.world import Hooks, World
-
-# A world whose failure may pass is tried again after as long as it has been kept, within these.
-_SOONEST_RETRY, _LATEST_RETRY = 1, 30
-# A failure that has lasted long is likely to stay, so the wait is also at least this share of it.
-_RETRY_SHARE = 0.05
+from gamesrv.server.worlds.world import World
 
 
 class WorldRegistry:
     _log = Logger()
 
     def __init__(self, services: Services, peers: Peers) -> None:
-        self.services, self._committer, limits = services, services.committer, services.limits
-        self._catalog, self._journals, self._peers = services.catalog, services.journals, peers
+        self.services = services
+        self._committer = services.committer
+        self._catalog = services.catalog
+        self._peers = peers
+        #: These two have the same keys. Read a world, but change it through its life cycle.
         self.by_id: dict[int, World] = {}
-        self.kept: dict[int, KeptWorld] = {}
-        #: Tries kept worlds again, a few milliseconds at a time, so that other matches go on.
+        self.lifecycles: dict[int, Lifecycle] = {}
+        self.unrecovered: dict[int, UnrecoveredWorld] = {}
+        #: Tries those again, a few milliseconds at a time, so that other matches go on.
         self._retries = Cooperator(scheduler=partial(services.clock.callLater, 0))
         #: Whose inputs an outage has refused.
         self._turned_away: set[Session] = set()
+        limits = services.limits
         self._tally = Tally(
             "worlds", limits.worlds, limits.worlds_per_user, limits.worlds_per_address
         )
-        self._hooks = Hooks(review, endings.finish, endings.fail, self._forget)
         self.usage = Usage(services.clock, self.by_id)
-        self.erased = Erased(services, self.by_id)
-        self.sleepers = Sleepers(services, self.recover, lambda id: bool(self.local(id)))
+        self.deleted_accounts = DeletedAccounts(services, self.lifecycles)
+        self.sleepers = Sleepers(services, self.recover, self._is_here)
+
+    # Finding worlds.
 
     def local(self, id: int) -> WorldHandle | None:
-        return LocalWorld(self.by_id[id]) if id in self.by_id else self.kept.get(id)
+        if id in self.lifecycles:
+            return LocalWorld(self.lifecycles[id])
+        return self.unrecovered.get(id)
+
+    def _is_here(self, id: int) -> bool:
+        return id in self.by_id or id in self.unrecovered
 
     async def find(self, id: int) -> WorldHandle:
+        """A world that is here, asleep or on another node. Raises CommandError if there is none."""
         look_further = self._peers.cluster.find if self._peers.cluster else self.wake
-        if not (found := self.local(id) or await look_further(id)):
+        found = self.local(id) or await look_further(id)
+        if not found:
             raise unknown_world(id)
         return found
 
@@ -74,26 +84,40 @@ class WorldRegistry:
         await self.sleepers.wake(id)
         return self.local(id)
 
-    def seats_of(self, person: Identity) -> list[int]:
-        return self.services.seats.get(person, [])[:]
-
-    def owed_by(self, person: Identity) -> list[int]:
-        """The queue's matches that wait for them. Searching on meanwhile would pick a deal."""
+    def arenas(self, game: str) -> list[tuple[int, int]]:
+        """The public matches that anyone may drop into, and how many seats each has free."""
         return [
-            world.id
-            for world in map(self.by_id.__getitem__, self.seats_of(person))
-            if world.is_queued and world.phase is not phases.OVER and not world.rules.drop_in
-            if not world.keeps_seats
-            if (seat := world.seats.of(person)) and not (seat.session and world.is_under_way)
+            (world.id, seats_of(world.rules)[-1] - len(world.seats))
+            for world in self.by_id.values()
+            if world.spec.game == game and world.phase in (Phase.STARTING, Phase.PLAYING)
+            if world.has_room and not world.spec.is_private and world.spec.seed is None
         ]
 
+    # A person's seats.
+
+    def seats_of(self, person: Identity) -> list[int]:
+        """The worlds of this process in which a person has a seat."""
+        return list(self.services.seats.get(person, ()))
+
+    def owed_by(self, person: Identity) -> list[int]:
+        """The worlds for whose match a person was picked, and which are waiting for them.
+
+        If they could search on meanwhile, they could pick their deal or their rival.
+        """
+        return [id for id in self.seats_of(person) if _is_waiting_for(self.by_id[id], person)]
+
     def give_up_seats(self, person: Identity) -> None:
-        for world in [self.by_id[id] for id in self.seats_of(person)]:
-            if (seat := world.seats.of(person)) and not world.keeps_seats:
-                world.guard.run(vacate, world, [seat])
+        """Give up each seat of a person's that its world does not keep."""
+        for lifecycle in [self.lifecycles[id] for id in self.seats_of(person)]:
+            world = lifecycle.world
+            seat = world.seats.of(person)
+            if seat and not world.keeps_seats:
+                world.guard.run(lifecycle.vacate, [seat])
+
+    # Inputs.
 
     def play(self, session: Session, text: str, turn: int | None, number: int | None) -> None:
-        """An input, by any transport. Numbered ones apply once each, in order."""
+        """Take an input, from any transport. Numbered ones apply once each, in order."""
         if self._committer.write_error:
             self._turned_away.add(session)
             raise self._committer.write_error
@@ -104,106 +128,114 @@ class WorldRegistry:
                 raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
             session.last_input = number
             session.shown_from = session.world.next_tick if session.world else None
+        play = session.play or session.here.play
         try:
-            (session.play or session.here.play)(session, text, turn)
+            play(session, text, turn)
         except CommandError as error:
-            # It has not been applied, and may be sent again.
+            # The input has not been applied, and may be sent again.
             if number is not None and error.code == "unavailable":
                 session.last_input -= 1
             raise
+
+    def ask_again(self) -> None:
+        """After an outage, send a fresh state to those whose inputs it refused."""
+        sessions = self._turned_away
+        self._turned_away = set()
+        for session in sessions:
+            if session.world:
+                looking = Deferred.fromCoroutine(session.world.do(session, Look()))
+                looking.addErrback(Failure.trap, CommandError)
+
+    # New worlds.
 
     def require_capacity(self) -> None:
         self._committer.require_writable()
         if self.services.ticker.is_overloaded:
             raise CommandError("overloaded", "The server is too busy for a new world; try later")
 
-    async def open(self, spec: WorldSpec, people: Sequence[Identity] = ()) -> World:
+    async def open(self, spec: WorldSpec, picked: Sequence[Identity] = ()) -> Lifecycle:
+        """Make and save a world, with a seat for each person whom its origin has picked."""
         version = self._catalog.current(spec.game)
         self.require_capacity()
         self._make_room(spec.holder)
+        # The world counts while its number is fetched, or many could pass the limit at once.
         self._tally.add(spec.holder, 1)
         try:
-            id = await self._journals.next_world()
+            id = await self.services.journals.next_world()
         finally:
             self._tally.add(spec.holder, -1)
         self._committer.require_writable()
-        world = World(self.services, id, spec, version, self._hooks)
-        world.take_newest()
-        self._remember(world)
-        if people:
-            reserve(world, people)
-        world.changed()
-        world.guard.run(review, world)
+        lifecycle = Lifecycle(self.services, id, spec, version, self._forget)
+        lifecycle.world.take_newest()
+        self._remember(lifecycle)
+        lifecycle.world.guard.run(lifecycle.open, picked)
         try:
             await self._committer.saved()
         except CommandError:
             # Nobody would ever learn its number.
-            world.close()
+            lifecycle.close()
             raise unavailable() from None
-        return world
+        return lifecycle
 
     def _make_room(self, holder: Holder) -> None:
-        """A world with nobody in it does not keep its maker from having another."""
-        # Sleepers wake whatever the limits, so there may be several too many.
+        """Put away a maker's idle worlds until they may have another. Raises CommandError if not.
+
+        Sleeping worlds wake whatever the limits, so there may be several too many.
+        """
+        maker, _ = holder
         while True:
             try:
-                return self._tally.require(holder)
+                self._tally.require(holder)
             except CommandError:
-                theirs = [one for one in self.by_id.values() if one.spec.holder[0] == holder[0]]
-                if not any(map(_put_away, theirs)):
+                theirs = [
+                    one for one in self.lifecycles.values() if one.world.spec.holder[0] == maker
+                ]
+                if not any(_put_away(one) for one in theirs):
                     raise
+            else:
+                return
 
-    def arenas(self, game: str) -> list[tuple[int, int]]:
-        """The public matches that anyone may drop into, and how many seats each has free."""
-        return [
-            (world.id, seats_of(world.rules)[-1] - len(world.seats))
-            for world in self.by_id.values()
-            if world.spec.game == game and world.phase in (phases.STARTING, phases.PLAYING)
-            if world.has_room and not world.spec.is_private and world.spec.seed is None
-        ]
-
-    def ask_again(self) -> None:
-        """After an outage, those whose inputs it refused get a fresh state to answer."""
-        sessions, self._turned_away = self._turned_away, set()
-        for session in sessions:
-            if session.world:
-                Deferred.fromCoroutine(session.world.do(session, Look())).addErrback(
-                    Failure.trap, CommandError
-                )
+    # Stored worlds.
 
     def recover(self, stored: StoredWorld, waited: float = 0) -> None:
-        """Brings a stored world back, or else keeps it. It has been kept for `waited` seconds."""
+        """Bring a stored world back, or else leave it in the store for another try.
+
+        `waited` is how many seconds ago the first try failed.
+        """
         saved = None
         self.services.uptime.learn(stored.uptime)
         try:
             saved = msgspec.json.decode(stored.state, type=SavedWorld)
-            world = restore(self.services, stored, saved, self._hooks)
+            found = read_back(self._catalog, stored, saved)
+            lifecycle = Lifecycle(self.services, stored.id, found.spec, found.version, self._forget)
+            if found.match:
+                lifecycle.world.restore_match(found.match, stored, saved, excused_seconds=waited)
         except BaseException as error:
-            self._keep(stored, saved, error, waited)
+            self._note_unrecovered(stored, saved, error, waited)
             return
-        kept = self.kept.pop(stored.id, None)
-        if world.live:
-            # Nobody could move while it was kept, so that time does not count.
-            world.live.missed = max(0, world.live.missed - waited)
-        self._remember(world)
-        world.guard.run(seat_players, world, saved)
-        self.erased.take_out_of(world)
-        if kept:
+        world = lifecycle.world
+        unrecovered = self.unrecovered.pop(world.id, None)
+        self._remember(lifecycle)
+        world.guard.run(lifecycle.reopen, saved)
+        self.deleted_accounts.take_out_of(lifecycle)
+        if unrecovered:
             self._log.info("World {id} has been recovered", id=world.id)
             text = f"World {world.id} is back. To return to it, use: join {world.id}"
-            world.saver.call_back(kept.people, text)
+            world.saver.call_back(unrecovered.people, text)
 
-    def _keep(
+    def _note_unrecovered(
         self, stored: StoredWorld, saved: SavedWorld | None, error: BaseException, waited: float
     ) -> None:
-        people = [seat.person for seat in (saved.seats if saved else ()) if seat.person]
+        seats = saved.seats if saved else []
+        people = [seat.person for seat in seats if seat.person]
         cause = str(error) if isinstance(error, Unrecoverable) else "its game has failed"
         retry = Alarm(self.services.clock) if may_pass(error) else None
-        kept = self.kept[stored.id] = KeptWorld(stored.id, people, cause, self._delete_kept, retry)
+        world = UnrecoveredWorld(stored.id, people, cause, self._delete_unrecovered, retry)
+        self.unrecovered[stored.id] = world
         if retry:
-            seconds = min(max(waited, _SOONEST_RETRY), _LATEST_RETRY)
-            seconds = max(seconds, waited * _RETRY_SHARE)
-            retry.set(seconds, self._retries.cooperate, self._retry(kept, stored, waited + seconds))
+            seconds = seconds_until_retry(waited)
+            next_try = self._retry(world, stored, waited + seconds)
+            retry.set(seconds, self._retries.cooperate, next_try)
         # The log has the first failure and any final one, but not each one between.
         if not (waited and retry):
             self._log.warn(
@@ -213,65 +245,83 @@ class WorldRegistry:
                 cause=describe_error(error),
             )
 
-    def _retry(self, kept: KeptWorld, stored: StoredWorld, waited: float) -> Iterator[None]:
-        # While it waited for its turn, it may have been deleted, or become another node's.
-        if self.kept.get(kept.id) is kept and not self._committer.is_stopping:
+    def _retry(self, world: UnrecoveredWorld, stored: StoredWorld, waited: float) -> Iterator[None]:
+        """A task of one step, for the Cooperator."""
+        # While the world waited for its turn, it may have been deleted, or become another node's.
+        if self.unrecovered.get(world.id) is world and not self._committer.is_stopping:
             self.recover(stored, waited)
         yield
 
-    def _delete_kept(self, id: int) -> None:
-        if kept := self.kept.pop(id, None):
-            kept.stop_retrying()
+    def _delete_unrecovered(self, id: int) -> None:
+        if world := self.unrecovered.pop(id, None):
+            world.stop_retrying()
         self._committer.discard(id)
 
     def _stop_retries(self) -> None:
-        for kept in self.kept.values():
-            kept.stop_retrying()
+        for world in self.unrecovered.values():
+            world.stop_retrying()
+
+    # All worlds at once.
 
     def offer(self, games: Mapping[str, Version]) -> None:
-        """Bring every world under these, as `--reload` does."""
+        """Bring every world under these versions of its game, as `--reload` does."""
         self._catalog.offer(games)
-        if any(version.rules.by_correspondence for version in games.values()):
+        if any(tenure_of(version.rules).may_sleep for version in games.values()):
             self.sleepers.use()
-        for world in list(self.by_id.values()):
+        for lifecycle in list(self.lifecycles.values()):
+            world = lifecycle.world
             if games.get(world.spec.game, world.version) != world.version:
-                reloading = Deferred.fromCoroutine(reload(world, self._journals))
+                reloading = Deferred.fromCoroutine(reload(lifecycle))
                 reloading.addErrback(partial(self.services.log_failure, "A reload failed"))
 
     def become(self, node: int) -> None:
-        """Write to the store as this node from now on. Any worlds so far are another's."""
+        """Write to the store as this node from now on. Any worlds so far are another node's."""
         self._committer.abandon()
-        for world in list(self.by_id.values()):
-            world.dissolve()
+        for lifecycle in list(self.lifecycles.values()):
+            lifecycle.dissolve()
         self._stop_retries()
-        self.kept.clear()
+        self.unrecovered.clear()
         self._committer.begin_as(node)
 
     def suspend(self) -> None:
-        """The server is stopping."""
+        """Stop every timer, since the server is stopping."""
         self.sleepers.stop()
-        self.erased.stop()
+        self.deleted_accounts.stop()
         self._stop_retries()
-        for world in list(self.by_id.values()):
-            world.suspend()
+        for lifecycle in list(self.lifecycles.values()):
+            lifecycle.suspend()
 
-    def _remember(self, world: World) -> None:
-        if world.rules.by_correspondence:
+    def _remember(self, lifecycle: Lifecycle) -> None:
+        world = lifecycle.world
+        if world.tenure.may_sleep:
             self.sleepers.use()
             self._catalog.keep_loaded(world.version)
         self.by_id[world.id] = world
+        self.lifecycles[world.id] = lifecycle
         self._tally.add(world.spec.holder, 1)
-        self.erased.follow_worlds()
+        self.deleted_accounts.poll_soon()
 
     def _forget(self, world: World) -> None:
-        self._tally.add(self.by_id.pop(world.id).spec.holder, -1)
-        self.erased.follow_worlds()
+        del self.by_id[world.id]
+        del self.lifecycles[world.id]
+        self._tally.add(world.spec.holder, -1)
+        self.deleted_accounts.poll_soon()
 
 
-def _put_away(world: World) -> bool:
-    """Gives whether it was idle, and has gone."""
+def _is_waiting_for(world: World, person: Identity) -> bool:
+    if not (world.origin.picks_players and world.tenure.needs_every_player):
+        return False
+    if world.phase is Phase.OVER or world.keeps_seats:
+        return False
+    seat = world.seats.of(person)
+    return seat is not None and not (seat.session and world.is_under_way)
+
+
+def _put_away(lifecycle: Lifecycle) -> bool:
+    """Close an empty world that has been used, or put an idle one to sleep. True if it has gone."""
+    world = lifecycle.world
     if world.was_used and phases.EMPTY in world.deadlines:
-        world.close()
+        lifecycle.close()
     elif phases.SLEEP in world.deadlines:
-        world.guard.run(sleep, world)
-    return world.phase is phases.CLOSED
+        world.guard.run(lifecycle.sleep)
+    return world.phase is Phase.CLOSED

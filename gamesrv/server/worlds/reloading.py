@@ -7,11 +7,10 @@ from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, parse_options
 from gamesrv.engine.version import Version
 from gamesrv.game import Refused
-from gamesrv.model.storage import Journals
 from gamesrv.protocol.events import notice
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.profiles import begin
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.world import World
 
@@ -19,28 +18,33 @@ _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _log = Logger(namespace="gamesrv")
 
 
-async def reload(world: World, journals: Journals) -> None:
-    earlier = await _earlier_entries(world, journals)
+async def reload(lifecycle: Lifecycle) -> None:
+    """Bring a world under its game's newest version, playing its match so far again."""
+    world = lifecycle.world
+    earlier = await _earlier_entries(world)
     newest = world.services.catalog.loaded.get(world.spec.game)
     if newest and newest != world.version and world.phase not in (Phase.OVER, Phase.CLOSED):
-        world.guard.run(_reload, world, newest, earlier)
+        world.guard.run(_reload, lifecycle, newest, earlier)
 
 
-async def _earlier_entries(world: World, journals: Journals) -> list[Entry] | None:
-    """Those that have left the match's memory, unless they were too many to keep."""
+async def _earlier_entries(world: World) -> list[Entry] | None:
+    """The entries that have left the match's memory, or None if they were too many to keep."""
     services = world.services
     while world.in_play and world.saver.journal_size <= services.limits.journal_bytes:
-        before = world.in_play, world.saver.journal_size
+        live = world.in_play
+        size = world.saver.journal_size
         await services.committer.saved()
-        lines = await journals.so_far(world.id, world.matches) if before[1] else b""
+        lines = await services.journals.so_far(world.id, world.matches) if size else b""
         # A checkpoint may have moved more of them meanwhile.
-        if before == (world.in_play, world.saver.journal_size):
-            return _ENTRIES.decode_lines(lines) if len(lines) == before[1] else None
+        if world.in_play is live and world.saver.journal_size == size:
+            return _ENTRIES.decode_lines(lines) if len(lines) == size else None
     return None
 
 
-def _reload(world: World, newest: Version, earlier: list[Entry] | None) -> None:
-    live, spec = world.in_play, world.spec.under(newest.rules, len(world.seats))
+def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) -> None:
+    world = lifecycle.world
+    live = world.in_play
+    spec = world.spec.under(newest.rules, len(world.seats))
     if not spec:
         world.announce("The game has changed, but this world's seats or options no longer fit it")
     elif not live:
@@ -53,13 +57,13 @@ def _reload(world: World, newest: Version, earlier: list[Entry] | None) -> None:
             _log.info("World {id} begins afresh: {why!r}", id=world.id, why=str(refused))
             world.clear_table()
             world.audience.tell(notice("The game has changed, and the match begins afresh"))
-            begin(world, world.spec.holder)
+            lifecycle.begin(world.spec.holder)
         except BaseException:
             # Most likely a slip, which the next save mends.
             world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
             world.announce("The game has changed, but fails on this match, which stays as it was")
         else:
-            _replace(world, live, match)
+            _replace(lifecycle, live, match)
 
 
 def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] | None) -> Match:
@@ -70,7 +74,10 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
     if bool(rules.profile_type) != bool(old.game.profile_type):
         raise Refused("its profiles have come or gone")
     match = Match.begin(
-        rules, parse_options(rules, spec.options), old.state.random.seed, live.players
+        rules,
+        parse_options(rules, spec.options),
+        old.state.random.seed,
+        live.participants.first_players,
     )
     for entry in [*earlier, *old.journal]:
         if entry[1] in ("play", "join", "leave", "drop", "return"):
@@ -86,11 +93,11 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
     return match
 
 
-def _replace(world: World, old: Live, match: Match) -> None:
+def _replace(lifecycle: Lifecycle, old: Live, match: Match) -> None:
+    world = lifecycle.world
     old.end()
     world.take_newest()
-    live = world.host(match, old.players, old.people)
-    live.former = old.former
+    live = world.host(match, old.participants)
     world.changed()
     world.audience.forget()
     world.rosters.greet()
@@ -99,4 +106,4 @@ def _replace(world: World, old: Live, match: Match) -> None:
         live.run()
     elif world.phase is Phase.STARTING:
         live.wake_bots()
-    live.publish()
+    lifecycle.publish()

@@ -13,8 +13,7 @@ from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Receipt
 from gamesrv.protocol import events
-from gamesrv.server.worlds import announcements
-from gamesrv.server.worlds.attendance import review
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.world import World
 
@@ -25,7 +24,7 @@ StandIns = Mapping[Identity, Identity]
 def rename_in_spec(world: World, stand_ins: StandIns) -> None:
     """Rename the world's creator, and anyone in it whom its options name."""
     spec = world.spec
-    played = world.live.everyone[0] if world.live else []
+    played = world.live.participants.everyone if world.live else []
     everyone = [one for one in (spec.creator, *played, *(s.person for s in world.seats)) if one]
     names = [person.name for person in everyone]
     options = spec.options
@@ -35,19 +34,20 @@ def rename_in_spec(world: World, stand_ins: StandIns) -> None:
             # The name may also be one of an option's fixed choices, which must stay.
             with suppress(Refused):
                 if renamed != options:
-                    world.options = parse_options(world.rules, renamed)
+                    parse_options(world.rules, renamed)
                     options = renamed
     if options != spec.options or spec.creator in stand_ins:
         creator = stand_ins.get(spec.creator, spec.creator) if spec.creator else None
-        world.spec = attrs.evolve(spec, creator=creator, options=options)
-        world.changed()
+        world.amend(attrs.evolve(spec, creator=creator, options=options))
 
 
-def rename_in_result(world: World, stand_ins: StandIns) -> None:
+def rename_in_result(lifecycle: Lifecycle, stand_ins: StandIns) -> None:
     """Keep showing a finished match to its players, under the names that its record now has."""
-    live, outcome = world.live, world.outcome
-    assert live and outcome
-    people, names = live.everyone
+    world = lifecycle.world
+    live = world.live
+    assert live and world.outcome
+    people = live.participants.everyone
+    names = live.all_names
     renamings = [
         Renaming(name, f"{ERASED}{seat + 1}", names)
         for seat, (person, name) in enumerate(zip(people, names, strict=True))
@@ -57,12 +57,11 @@ def rename_in_result(world: World, stand_ins: StandIns) -> None:
         return
     for renaming in renamings:
         _rename_players(live, renaming)
-    live.people = [stand_ins.get(person, person) if person else None for person in live.people]
-    live.former = [stand_ins.get(person, person) for person in live.former]
-    result, told = live.match.state.result, decode(outcome.json, type=events.Result)
+    live.participants.replace(stand_ins)
+    result = live.match.state.result
     assert result
-    receipt = Receipt(told.record, told.ratings)
-    world.outcome = announcements.result(world.id, live.names, result, receipt)
+    told = decode(world.outcome.json, type=events.Result)
+    world.show_result(Receipt(told.record, told.ratings))
     world.audience.forget()
     world.changed()
     if any(_is_in_a_view(world, live, renaming) for renaming in renamings):
@@ -70,19 +69,19 @@ def rename_in_result(world: World, stand_ins: StandIns) -> None:
         text = f"World {world.id} had a result. {verdict(live.names, result)}"
         world.audience.tell(events.notice(f"{text}. That is record {told.record}"))
         world.clear_table()
-        review(world)
+        lifecycle.review()
 
 
 def _rename_players(live: Live, renaming: Renaming) -> None:
     state = live.match.state
-    for player in (*state.players, *live.players):
+    for player in (*state.players, *live.participants.first_players):
         if player.name == renaming.old:
             player.name = renaming.new
     assert state.result
     reason = renaming.in_text(state.result.reason)
     if renaming.is_evident_in(reason):
         reason = "a player has deleted their account"
-    state.result = attrs.evolve(state.result, reason=reason)
+    live.match.overrule(attrs.evolve(state.result, reason=reason))
 
 
 def _is_in_a_view(world: World, live: Live, renaming: Renaming) -> bool:

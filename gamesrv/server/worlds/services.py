@@ -46,8 +46,8 @@ class Services:
     log_failure: FailureLog
     #: Whether the server could not save, or reach its other nodes, within so many seconds.
     was_out_within: Callable[[float], bool]
-    #: Takes those at whose fault one of the queue's matches is called off.
-    on_call_off: Callable[[list[Identity]], None]
+    #: Makes people wait before their next search, since they let a queued match fall through.
+    penalise: Callable[[list[Identity]], None]
     #: Tells people who are logged in, on any node, of a world that they are not in.
     call_back: Callable[[Sequence[Identity], int, str], None]
     #: The worlds in which each person holds a seat.

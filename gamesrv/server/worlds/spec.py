@@ -42,10 +42,6 @@ class WorldSpec:
     chosen: list[str] | None = None
 
     @property
-    def is_from_queue(self) -> bool:
-        return self.creator is None
-
-    @property
     def is_private(self) -> bool:
         return self.password is not None
 

@@ -64,5 +64,5 @@ class Usage:
 
 
 def _fit(world: World, meter: Meter | None) -> None:
-    world.guard.meter = meter
+    world.guard.measure_with(meter)
     world.audience.frames.regroup()

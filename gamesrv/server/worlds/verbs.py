@@ -1,34 +1,31 @@
 """What a session may do in a world. Each verb runs on the world's node, inside its guard."""
 
 from collections import Counter
-from collections.abc import Coroutine
-from typing import Any
 
 from gamesrv.engine.rules import has_bot, why_no_bot
 from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.sessions.session import Session, Verb
-from gamesrv.server.worlds import announcements, lineup
-from gamesrv.server.worlds.attendance import review, stay_awake, vacate
-from gamesrv.server.worlds.choosing import choose
-from gamesrv.server.worlds.local import LocalWorld
+from gamesrv.server.sessions.session import Session
+from gamesrv.server.worlds.local import Answer, LocalWorld, WorldVerb
 from gamesrv.server.worlds.newcomers import seat_newcomer
+from gamesrv.server.worlds.output import announcements
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.profiles import begin
-from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.seats import lineup
+from gamesrv.server.worlds.seats.choosing import choose, numbers_named
+from gamesrv.server.worlds.seats.seating import Seat
 from gamesrv.server.worlds.world import World
 
 
-class Admit(Verb, tag="admit"):
+class Admit(WorldVerb, tag="admit"):
     """Makes sure of the session's place, before it gives up any other. Gives whether it has one."""
 
     from_outside = True
     password: str = ""
     watching: bool = False
 
-    def run(self, here: LocalWorld, session: Session) -> bool | Coroutine[Any, Any, bool]:
+    def run(self, here: LocalWorld, session: Session) -> Answer:
         world = here.world
-        stay_awake(world)
+        here.lifecycle.stay_awake()
         if not self.watching and world.seats.of(session.who):
             return True
         if not world.spec.admits(self.password):
@@ -45,7 +42,9 @@ def _require_room_to_watch(world: World) -> None:
         raise CommandError("world_full", f"World {world.id} has no room for another watcher")
 
 
-class Join(Verb, tag="join"):
+class Join(WorldVerb, tag="join"):
+    """Puts the session in the place that `Admit` has made sure of."""
+
     from_outside = True
     watching: bool = False
     #: Whether the limit on watchers holds. Others may have come in since `Admit` looked.
@@ -55,14 +54,16 @@ class Join(Verb, tag="join"):
         world = here.world
         if self.needs_room:
             _require_room_to_watch(world)
-        # So that what the session is shown follows its reply, and its last world's output.
+        # This holds what the session is shown until its reply and its last world's output are sent.
         world.saver.played()
         if self.watching:
             here.enter(session, None)
             names = ", ".join(seat.name for seat in world.seats) or "nobody yet"
-            hint = ". Its players do not hear watchers" * bool(world.is_rated and world.in_play)
-            here.welcome(session, f"Watching world {here.id}: {names}{hint}")
-            review(world)
+            text = f"Watching world {here.id}: {names}"
+            if world.is_rated and world.in_play:
+                text += ". Its players do not hear watchers"
+            here.welcome(session, text)
+            here.lifecycle.review()
         elif seat := world.seats.of(session.who):
             here.sit_down(seat, session)
         else:
@@ -78,66 +79,73 @@ class Rejoin(Join, tag="rejoin"):
 
     def run(self, here: LocalWorld, session: Session) -> None:
         seat = here.world.seats.of(session.who)
-        if not (self.watching or (seat and seat.session in (None, session))):
+        is_still_theirs = seat is not None and seat.session in (None, session)
+        if not (self.watching or is_still_theirs):
             raise _no_seat(here)
         super().run(here, session)
 
 
-class Kill(Verb, tag="kill"):
+class Kill(WorldVerb, tag="kill"):
+    """Closes the world. The killer gains nothing by it that leaving would not have given them."""
+
     from_outside = True
     is_admin: bool
 
     def run(self, here: LocalWorld, session: Session) -> None:
-        world, seat = here.world, here.world.seats.of(session.who)
-        plays_alone = seat and world.options.players == 1 and not world.rules.drop_in
-        if not (self.is_admin or plays_alone or session.who == world.spec.creator):
-            problem = f"Only its creator or an admin may kill world {here.id}"
-            raise CommandError("not_allowed", problem)
-        leavers = [seat] if seat and world.is_binding else []
-        if world.rules.profile_type and world.in_play:
-            others = any(one is not seat for one in world.seats.people)
-            if world.rules.drop_in:
-                # The killer goes first, or they could take what the last to leave is left with.
-                if seat:
-                    vacate(world, [seat])
-                leavers = world.seats.people
-            elif others and world.is_binding and not self.is_admin:
-                # It would undo the killer's losses, and the others' winnings.
-                problem = "Others are playing for their profiles there; to give up, use: leave"
-                raise CommandError("not_allowed", problem)
-        if leavers:
-            vacate(world, leavers)
+        world = here.world
+        seat = world.seats.of(session.who)
+        self._require_right(world, session, seat)
+        empties_seats = bool(
+            world.in_play and world.rules.profile_type and world.tenure.frees_profiles_on_leaving
+        )
+        # The killer goes first, or they could take what the last to leave is left with.
+        if seat and (world.is_binding or empties_seats):
+            here.lifecycle.vacate([seat])
+        if empties_seats and world.seats.people:
+            here.lifecycle.vacate(world.seats.people)
         live = world.in_play
-        if live and self.is_admin and session.who not in live.people:
+        if live and self.is_admin and session.who not in live.participants.people:
             # This is how an admin voids a match: its profiles stay as they were last stored.
-            live.stakes = None
-        world.settle_stakes()
-        if live and world.is_under_way and not live.is_solitary:
-            world.unrate()
-            live.cut_short("its world was closed")
-        world.close()
+            live.earnings.void()
+        here.lifecycle.kill()
+
+    def _require_right(self, world: World, session: Session, seat: Seat | None) -> None:
+        if self.is_admin:
+            return
+        plays_alone = seat and world.options.players == 1 and not world.tenure.takes_latecomers
+        if not (plays_alone or session.who == world.spec.creator):
+            problem = f"Only its creator or an admin may kill world {world.id}"
+            raise CommandError("not_allowed", problem)
+        holds_profiles = world.rules.profile_type and not world.tenure.frees_profiles_on_leaving
+        has_others = any(one is not seat for one in world.seats.people)
+        if holds_profiles and has_others and world.is_binding:
+            # It would undo the killer's losses, and the others' winnings.
+            problem = "Others are playing for their profiles there; to give up, use: leave"
+            raise CommandError("not_allowed", problem)
 
 
-class MayMove(Verb, tag="may move"):
+class MayMove(WorldVerb, tag="may move"):
     """Refuses if going to another world would give up a rated match."""
 
     def run(self, here: LocalWorld, session: Session) -> None:
         world = here.world
-        is_seated = session.seat is not None and not world.keeps_seats
-        if is_seated and world.is_rated and world.phase is not Phase.OVER:
+        would_lose_seat = session.seat is not None and not world.keeps_seats
+        if would_lose_seat and world.is_rated and world.phase is not Phase.OVER:
             problem = "You are in a rated match; to give it up, use: leave"
             raise CommandError("in_rated_match", problem)
 
 
-class Leave(Verb, tag="leave"):
+class Leave(WorldVerb, tag="leave"):
+    """Gives up any seat, and leaves the world."""
+
     def run(self, here: LocalWorld, session: Session) -> None:
         if seat := here.world.seats.attended_by(session):
-            vacate(here.world, [seat])
-        here.world.exit(session)
+            here.lifecycle.vacate([seat])
+        here.lifecycle.exit(session)
 
 
 class StepOut(Leave, tag="step out"):
-    """Goes elsewhere, which gives up any seat but one that is kept by correspondence."""
+    """Goes elsewhere, which gives up the seat unless the world keeps it."""
 
     def run(self, here: LocalWorld, session: Session) -> None:
         if here.world.keeps_seats:
@@ -146,20 +154,20 @@ class StepOut(Leave, tag="step out"):
             super().run(here, session)
 
 
-class Ready(Verb, tag="ready"):
+class Ready(WorldVerb, tag="ready"):
     def run(self, here: LocalWorld, session: Session) -> None:
-        here.get_ready(here.seat_of(session))
+        here.lifecycle.get_ready(here.seat_of(session))
 
 
-class Look(Verb, tag="look"):
+class Look(WorldVerb, tag="look"):
     def run(self, here: LocalWorld, session: Session) -> None:
         if live := here.world.live:
-            here.show(session, live.match)
+            here.show(session, live)
         else:
             here.welcome(session, here.world.waiting_text)
 
 
-class AddBot(Verb, tag="bot"):
+class AddBot(WorldVerb, tag="bot"):
     level: Level | None
 
     def run(self, here: LocalWorld, session: Session) -> None:
@@ -172,37 +180,53 @@ class AddBot(Verb, tag="bot"):
         bot = Seat(None, self.level or world.options.level, holder=session.holder)
         if here.admit(bot, session):
             world.announce(announcements.joined(world.rules, bot))
-            if not here.begin_if_full(session) and world.live:
-                world.live.publish()
+            if not here.begin_if_full(session):
+                here.lifecycle.publish()
 
 
-class ChooseSeat(Verb, tag="choose seat"):
+class ChooseSeat(WorldVerb, tag="choose seat"):
     #: A seat's number, or a team's name.
     wanted: str
 
     def run(self, here: LocalWorld, session: Session) -> None:
         world = here.world
-        if choose(world, here.seat_of(session), self.wanted) and world.phase is not Phase.OVER:
-            had_begun = world.phase is Phase.STARTING
+        seat = here.seat_of(session)
+        if not world.may_choose_seats:
+            if world.origin.picks_players:
+                raise CommandError("not_allowed", world.origin.seats_are_fixed)
+            raise CommandError("already_started", "The match has started; change seats after it")
+        numbers = numbers_named(world.rules, world.table_size, self.wanted)
+        choice = choose(world.rules, world.seats, seat, numbers)
+        if not choice:
+            return
+        world.announce(choice.line)
+        if not choice.has_changed_seats:
+            return
+        world.changed()
+        if world.phase is Phase.WAITING:
             world.clear_table()
-            if had_begun:
-                # With a new deal, since they have seen each other's seats.
-                begin(world, session.holder)
+        elif world.phase is Phase.STARTING:
+            # There is a new deal, since the players have seen each other's seats.
+            world.clear_table()
+            here.lifecycle.begin(session.holder)
 
 
 def _require_table(world: World, seats: list[Seat], session: Session) -> None:
-    """Refuses unless these can play as they sit, with bots in any seats between."""
-    rules, fillers = world.rules, lineup.fillers(world.rules, seats)
-    if not has_bot(rules) and rules.seat_teams and not rules.drop_in:
-        needs = Counter(lineup.lacking(rules, seats))
-        if problem := " and ".join(f"{team} needs {n} more" for team, n in needs.items()):
+    """Refuse unless these seats can play as they are, with bots in any seats between."""
+    if not has_bot(world.rules):
+        lacking = Counter(world.tenure.lacking_teams(world.rules, seats))
+        if lacking:
+            problem = " and ".join(f"{team} needs {count} more" for team, count in lacking.items())
             raise CommandError("too_few_players", f"{problem}; wait, or use: seat TEAM")
-    world.services.bots.require(session.holder, fillers)
+    world.services.bots.require(session.holder, world.tenure.fillers(world.rules, seats))
 
 
-class StartEarly(Verb, tag="start"):
+class StartEarly(WorldVerb, tag="start"):
+    """Begins a match without waiting for the free seats to be taken."""
+
     def run(self, here: LocalWorld, session: Session) -> None:
-        world, creator = here.world, here.world.spec.creator
+        world = here.world
+        creator = world.spec.creator
         here.seat_of(session)
         if world.in_play:
             raise CommandError("already_started", "The match has already started")
@@ -211,37 +235,39 @@ class StartEarly(Verb, tag="start"):
         if creator and creator != session.who and world.seats.of(creator):
             raise CommandError("not_allowed", f"Only {creator.name} may start this world early")
         seats = [seat for seat in world.seats if not seat.is_filler]
-        if not has_bot(world.rules) and (fillers := lineup.fillers(world.rules, seats)):
-            raise CommandError("too_few_players", f"The game needs {fillers} more players")
+        if not has_bot(world.rules) and (missing := lineup.shortfall(world.rules, len(seats))):
+            raise CommandError("too_few_players", f"The game needs {missing} more players")
         _require_table(world, seats, session)
         world.clear_table()
-        begin(world, session.holder)
+        here.lifecycle.begin(session.holder)
 
 
-class Rematch(Verb, tag="rematch"):
+class Rematch(WorldVerb, tag="rematch"):
     def run(self, here: LocalWorld, session: Session) -> None:
-        world, seat = here.world, here.seat_of(session)
-        if world.rules.drop_in and world.in_play and world.matches > 1:
-            # Someone else has asked first.
+        world = here.world
+        seat = here.seat_of(session)
+        needs_everyone = world.tenure.needs_every_player
+        if world.in_play and world.matches > 1 and not needs_everyone:
+            # Someone else has asked first, and that was enough.
             return
         if not (world.live and world.phase is Phase.OVER):
             raise CommandError("no_result", "A rematch can only follow a result")
-        is_short = world.missing > 0 and len(world.seats) < len(world.live.players)
-        if is_short and not world.rules.drop_in:
+        has_someone_left = len(world.seats) < len(world.live.participants.first_players)
+        if needs_everyone and has_someone_left and world.missing > 0:
             raise CommandError("opponent_left", "A player has left; wait for another, or use: bot")
         _require_table(world, list(world.seats), session)
-        seat.wants_rematch = True
-        if world.rules.drop_in or all(other.wants_rematch for other in world.seats.people):
-            if world.rules.rotate_seats:
-                lineup.rotate(world.rules, world.seats)
-            begin(world, session.holder)
-        else:
+        seat.ask_for_rematch()
+        if needs_everyone and not all(other.wants_rematch for other in world.seats.people):
             world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
+            return
+        if world.rules.rotate_seats:
+            lineup.rotate(world.rules, world.seats)
+        here.lifecycle.begin(session.holder)
 
 
-class Say(Verb, tag="say"):
+class Say(WorldVerb, tag="say"):
     text: str
-    #: These two are the request's.
+    #: These two are as in `Request`.
     circle: str | None
     typing_seconds: float
 

@@ -1,49 +1,55 @@
-"""A world holds seats, and hosts one match after another. `phases.py` outlines its life."""
+"""A world's state: its seats, its phase and its match, and what it shows and saves of them.
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+A world decides nothing by itself. `lifecycle.py` says when each of its changes is made.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
+import msgspec
 from twisted.python.failure import Failure
 
+from gamesrv.engine.crashes import unbegun
 from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.record import Crash, Record, verdict
 from gamesrv.engine.rules import parse_options, seats_for, seats_of
 from gamesrv.engine.version import Version
 from gamesrv.game import Player
+from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
-from gamesrv.model.storage import Seated
-from gamesrv.protocol.events import Closed, Closing, Roster, refusal
+from gamesrv.model.storage import Finished, Profile, Receipt, Seated, StoredWorld
+from gamesrv.protocol.events import Roster
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import announcements, lineup, phases
-from gamesrv.server.worlds.audience import Audience
-from gamesrv.server.worlds.chat import Chat
+from gamesrv.server.worlds import phases
 from gamesrv.server.worlds.deadlines import Deadlines
 from gamesrv.server.worlds.guard import Guard
-from gamesrv.server.worlds.listings import WorldListing, details_of, listing_of
-from gamesrv.server.worlds.live import Live
+from gamesrv.server.worlds.live import Live, Report
+from gamesrv.server.worlds.origins import Origin, origin_of
+from gamesrv.server.worlds.output import announcements
+from gamesrv.server.worlds.output.audience import Audience
+from gamesrv.server.worlds.output.chat import Chat
+from gamesrv.server.worlds.output.listings import WorldListing, seat_details
+from gamesrv.server.worlds.output.rosters import Rosters
 from gamesrv.server.worlds.phases import Phase, Trigger
-from gamesrv.server.worlds.rosters import Rosters
-from gamesrv.server.worlds.saver import Description, SavedSeat, SavedWorld, WorldSaver
-from gamesrv.server.worlds.seating import Seat, Seating
+from gamesrv.server.worlds.seats import lineup
+from gamesrv.server.worlds.seats.participants import Participants
+from gamesrv.server.worlds.seats.seating import Seat, Seating, people_in
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
+from gamesrv.server.worlds.storage import profiles
+from gamesrv.server.worlds.storage.saved import SavedSeat, SavedWorld
+from gamesrv.server.worlds.storage.saver import Description, WorldSaver
+from gamesrv.server.worlds.tenures import tenure_of
+
+# A waiting world's preview must tell nothing of the real deal. No match has this seed, since
+# `seed=` cannot be empty.
+_PREVIEW_SEED = ""
 
 
 @attrs.frozen
-class Hooks:
-    """What the modules above a world do for it."""
-
-    review: Callable[["World"], None]
-    finish: Callable[["World"], None]
-    fail: Callable[["World", Failure, Entry | None], None]
-    forget: Callable[["World"], None]
-
-
-@attrs.frozen
-class Deal:
+class _Deal:
     """What a match is set up from."""
 
     players: list[Player]
@@ -51,60 +57,72 @@ class Deal:
 
 
 class World:
-    """Whoever may change its match does so inside its guard. `review` follows each change."""
+    """Holds seats, and one match after another. Change it only inside its guard."""
 
     def __init__(
-        self, services: Services, id: int, spec: WorldSpec, version: Version, hooks: Hooks
+        self,
+        services: Services,
+        id: int,
+        spec: WorldSpec,
+        version: Version,
+        on_report: Callable[[Report], None],
+        on_failure: Callable[[Failure, Entry | None], None],
     ) -> None:
-        self.services, self.id, self._hooks = services, id, hooks
-        self.phase = Phase.WAITING
-        self.guard = Guard(partial(hooks.fail, self), self.log_fault)
+        """`on_report` is as for `Live`, and `on_failure` as for `Guard`."""
+        self.services = services
+        self.id = id
+        self._on_report = on_report
+        self.guard = Guard(on_failure, self.log_fault)
         self.seats = Seating(services, id)
-        self.audience = Audience(id, services.committer, self.guard)
-        self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._saved)
-        self.deadlines = Deadlines(services)
+        self.audience = Audience(id, services.clock, services.committer, self.guard)
         self.chat = Chat(id, services, self.audience, self.guard)
         self.rosters = Rosters(services.clock, self.audience, self._roster)
+        self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._describe)
+        self.deadlines = Deadlines(services)
         self._use(spec, version)
-        self.matches, self.was_used = 0, False
-        #: What was sent while the match was paused.
-        self.waiting_inputs: list[tuple[Seat, str, int | None]] = []
-        #: In every phase but WAITING and CLOSED.
+        self.phase = Phase.WAITING
+        #: How many matches have begun here.
+        self.matches = 0
+        #: Whether anybody has ever sat down here.
+        self.was_used = False
+        #: The match, in every phase but WAITING and CLOSED.
         self.live: Live | None = None
-        #: In the phase OVER. It is filled in when the record is committed.
+        #: The `result` event, in the phase OVER. It is empty until the record is committed.
         self.outcome: Message | None = None
         #: Whose address the present match's record counts against.
-        self.starter = spec.holder
-        self._listing: WorldListing | None = None
+        self._starter = spec.holder
         #: Set only while the game sets a match up, so that a failure there can be recorded.
-        self.deal: Deal | None = None
+        self._deal: _Deal | None = None
+        self._listing: WorldListing | None = None
 
     def _use(self, spec: WorldSpec, version: Version) -> None:
-        self.spec, self.version, self.rules = spec, version, version.rules
+        self.spec = spec
+        self.version = version
+        self.rules = version.rules
         self.options = parse_options(self.rules, spec.options)
-        self.rosters.tick_rate = self.rules.tick_rate
+        self.tenure = tenure_of(self.rules)
+        self.rosters.keep_pace_with(self.rules.tick_rate)
 
-    def take_newest(self) -> None:
-        """Of its game's versions, for the next match."""
-        newest = self.services.catalog.loaded.get(self.spec.game, self.version)
-        if newest != self.version and (spec := self.spec.under(newest.rules, len(self.seats))):
-            self._use(spec, newest)
-            # A page must learn of the version before it is given a view to draw.
-            self.rosters.expect(*self.audience.viewers)
+    # What kind of world it is, and where it stands.
 
-    # Phases.
+    @property
+    def origin(self) -> Origin:
+        """The origin of the present match, or while there is none, of the coming one."""
+        number = self.matches if self.live else self.matches + 1
+        return origin_of(self.spec).for_match(number)
 
-    def step(self, trigger: Trigger) -> None:
-        self.phase = phases.after(self.phase, trigger)
-        self.deadlines.keep_only(self.phase)
-        self.changed()
+    @property
+    def is_rated(self) -> bool:
+        return self.spec.is_rated and self.origin.may_be_rated
 
     @property
     def in_play(self) -> Live | None:
+        """The match, unless it has a result."""
         return None if self.phase is Phase.OVER else self.live
 
     @property
     def is_under_way(self) -> bool:
+        """Whether the match's time has begun to run, and it has no result."""
         return self.phase in (Phase.PLAYING, Phase.PAUSED)
 
     @property
@@ -115,39 +133,29 @@ class World:
 
     @property
     def has_begun_by_moves(self) -> bool:
-        moved = sum(seat.has_moved for seat in self.seats)
-        return self.phase is Phase.STARTING and moved >= 2 and not self.rules.tick_rate
+        """Whether two people have moved in a starting match without ticks."""
+        movers = sum(seat.has_moved for seat in self.seats)
+        return self.phase is Phase.STARTING and movers >= 2 and not self.rules.tick_rate
 
     @property
-    def is_queued(self) -> bool:
-        """Whether the present or coming match is the one that the queue made."""
-        return self.spec.is_from_queue and self.matches == bool(self.live)
-
-    @property
-    def is_rated(self) -> bool:
-        return self.spec.is_rated and self.is_queued
+    def is_gathering(self) -> bool:
+        """Whether the world still waits for players whom its origin has picked."""
+        return self.origin.picks_players and not self.live
 
     @property
     def keeps_seats(self) -> bool:
-        """For those who are away, however long."""
-        is_gathering = self.is_queued and not self.live
-        return self.rules.by_correspondence and not (self.phase is Phase.OVER or is_gathering)
-
-    @property
-    def to_move(self) -> list[Identity] | None:
-        """Only by correspondence does anyone ask."""
-        if not self.keeps_seats:
-            return None
-        live = self.in_play
-        return [s.person for s in self.seats if s.person and live and live.may_move(s.number)]
+        """Whether those who are away keep their seats for any length of time."""
+        return self.tenure.keeps_seats(self.phase) and not self.is_gathering
 
     @property
     def missing(self) -> int:
+        """How many more players the world waits for before it begins a match."""
         return self.options.players - sum(not seat.is_filler for seat in self.seats)
 
     @property
     def has_room(self) -> bool:
-        if self.rules.drop_in and not (self.is_rated and self.in_play):
+        """Whether a newcomer may take a seat."""
+        if self.tenure.takes_latecomers and not (self.is_rated and self.in_play):
             return len(self.seats) < seats_of(self.rules)[-1]
         return not self.in_play and self.missing > 0
 
@@ -155,177 +163,329 @@ class World:
     def table_size(self) -> int:
         """How many seats there are to choose from."""
         playing = len(self.live.match.state.players) if self.live else 0
-        wanted = seats_for(self.rules, max(self.options.players, len(self.seats)))
-        return playing if self.in_play else max(playing, wanted)
+        if self.in_play:
+            return playing
+        wanted = max(self.options.players, len(self.seats))
+        return max(playing, seats_for(self.rules, wanted))
 
     @property
-    def may_choose(self) -> bool:
-        """Seats, that is. The last to arrive has until somebody moves."""
-        is_fresh = len(self.seats) == self.table_size and not any(s.has_moved for s in self.seats)
-        is_early = self.phase is Phase.WAITING or (self.phase is Phase.STARTING and is_fresh)
-        return self.phase is Phase.OVER or (is_early and not self.is_queued and not self.is_binding)
+    def may_choose_seats(self) -> bool:
+        """Whether people may still choose seats. The last to arrive may until somebody moves."""
+        if self.phase is Phase.OVER:
+            return True
+        if self.origin.picks_players or self.is_binding:
+            return False
+        if self.phase is Phase.STARTING:
+            is_full = len(self.seats) == self.table_size
+            return is_full and not any(seat.has_moved for seat in self.seats)
+        return self.phase is Phase.WAITING
 
-    # What others are told, and what is saved.
+    @property
+    def stalling(self) -> list[Seat]:
+        """The people who hold up a match's start.
+
+        Someone who only waits for their turn is not among them, as long as somebody else is.
+        """
+        live = self.live
+        people = self.seats.people
+        able = [one for one in people if not one.session or (live and live.may_move(one.number))]
+        late = [one for one in people if one.is_awaited]
+        if live and self.rules.tick_rate:
+            return late
+        return [one for one in able if one in late] or able or late
+
+    def _to_move(self) -> list[Identity] | None:
+        """Whose move it is. Only a world that keeps seats has to know, so any other gives None."""
+        if not self.keeps_seats:
+            return None
+        live = self.in_play
+        return people_in([one for one in self.seats.people if live and live.may_move(one.number)])
+
+    # What others are told.
 
     @property
     def listing(self) -> WorldListing:
-        self._listing = self._listing or listing_of(self)
+        """The world's line in a list of worlds, which is kept until the world changes."""
+        if not self._listing:
+            self._listing = self.make_listing()
         return self._listing
 
-    def details(self) -> dict[str, Any]:
-        return details_of(self)
+    def make_listing(self) -> WorldListing:
+        seated = sum(seat.session is not None for seat in self.seats)
+        return WorldListing(
+            id=self.id,
+            game=self.spec.game,
+            phase=self.phase,
+            players=len(self.seats),
+            wanted=self.options.players,
+            watchers=len(self.audience.viewers) - seated,
+            open=self.has_room,
+            private=self.spec.is_private,
+        )
+
+    def details(self) -> dict[str, object]:
+        """The world as a roster and the command `world` give it."""
+        creator = self.spec.creator
+        details: dict[str, object] = {
+            **msgspec.structs.asdict(self.make_listing()),
+            "options": self.spec.options,
+            "creator": creator.name if creator else None,
+            "rated": self.is_rated,
+            "seeded": self.spec.seed is not None,
+            "seats": [seat_details(seat) for seat in self.seats],
+            "version": self.version.name,
+            "tick_rate": self.rules.tick_rate,
+            "deadline": None if self.phase is Phase.PLAYING else self.deadlines.seconds_left,
+        }
+        if self.tenure.has_lasting_seats:
+            details["lasting"] = self.keeps_seats
+        if self.rules.profile_type and self.phase is Phase.STARTING:
+            details["stakes"] = self.is_binding
+        if self.rules.seat_teams:
+            details["teams"] = teams_by_seat(self.rules.seat_teams, self.table_size)
+            details["choosing"] = self.may_choose_seats
+        return details
 
     def _roster(self, text: str) -> Message:
-        return Roster(text, self.details(), self.live.match.clock if self.live else None).encoded()
+        clock = self.live.match.clock if self.live else None
+        return Roster(text, self.details(), clock).encoded()
 
     @property
     def waiting_text(self) -> str:
         return announcements.waiting(self.id, self.rules, self.missing, self.seats)
 
     def announce(self, line: str = "", but: Session | None = None) -> None:
-        """The roster has changed."""
+        """Send a new roster, with a line for everyone but that session."""
         self._listing = None
         self.rosters.changed(line, but)
         self.chat.changed()
 
-    def refuse(self, session: Session, reason: str) -> None:
-        if session.may_refuse(self.services.clock.seconds()):
-            self.audience.tell(refusal(reason), [session])
+    def show_preview(self, session: Session) -> None:
+        """Show a program what a match here might look like, while there is none."""
+        seated = {seat.number: seat.player() for seat in self.seats}
+        players = [seated.get(number, Player("")) for number in range(self.table_size)]
+        self.audience.preview(session, self._set_up(_Deal(players, _PREVIEW_SEED)))
+
+    def log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
+        """Log that the game has raised: at this entry, or else after the match's last one."""
+        format = "The game {game} (version {version}) failed in world {world}"
+        if entry:
+            format += " at {entry[1]} {entry[3]!r} by seat {entry[2]}"
+        elif self.live and self.live.match.journal:
+            entry = self.live.match.journal[-1]
+            format += " after {entry[1]} {entry[3]!r} by seat {entry[2]}"
+        self.services.log_failure(
+            format,
+            failure,
+            entry=entry,
+            game=self.spec.game,
+            version=self.version.name,
+            world=self.id,
+        )
+
+    # Changes to the world itself.
 
     def changed(self) -> None:
-        """Something that the match's journal does not cover has changed."""
+        """Save and announce a change that the match's journal does not cover."""
         self.saver.changed()
         self.announce()
 
-    def _saved(self, journal_size: int) -> Description:
-        # Made now, one at a time, rather than for every world when they are next listed.
-        self._listing = self.listing
-        match = self.live.saved(journal_size, is_under_way=self.is_under_way) if self.live else None
-        seats = [
-            SavedSeat(s.person, s.bot, s.is_filler, s.number, s.holder, s.has_moved, s.chosen)
-            for s in self.seats
-        ]
-        is_rated = self.is_rated and self.phase is not Phase.OVER
-        seated = Seated([seat.person for seat in seats if seat.person], is_rated, self.to_move)
-        profiles = None
-        if self.rules.profile_type:
-            live = self.in_play
-            held = [live.people[seat] for seat in live.match.profile_seats] if live else []
-            profiles = list(filter(None, held))
-        return Description(
-            SavedWorld(self.spec, seats, self.matches, match), self.version, seated, profiles
-        )
+    def step(self, trigger: Trigger) -> None:
+        """Go to the next phase, and end the deadlines that do not belong there."""
+        self.phase = phases.after(self.phase, trigger)
+        self.deadlines.keep_only(self.phase)
+        self.changed()
+
+    def take_newest(self) -> None:
+        """Take the game's newest version for the next match, if the seats and options fit it."""
+        newest = self.services.catalog.loaded.get(self.spec.game, self.version)
+        if newest == self.version:
+            return
+        if spec := self.spec.under(newest.rules, len(self.seats)):
+            self._use(spec, newest)
+            # A page must learn of the version before it is given a view to draw.
+            self.rosters.expect(*self.audience.viewers)
+
+    def amend(self, spec: WorldSpec) -> None:
+        """Go on under another spec of the same game."""
+        self._use(spec, self.version)
+        self.changed()
+
+    def unrate(self) -> None:
+        self.spec = attrs.evolve(self.spec, is_rated=False)
+
+    def stop_timers(self) -> None:
+        self.deadlines.keep_only(Phase.CLOSED)
+        self.rosters.stop()
+        self.chat.stop()
+        for seat in self.seats:
+            seat.stop_expiry()
 
     # Sessions and seats.
 
     def enter(self, session: Session, seat: Seat | None) -> None:
+        """Put a session in a seat, or with None, among the watchers."""
         if seat:
-            seat.session, seat.is_reserved = session, False
-            seat.is_cut_off &= self.phase is Phase.PAUSED
-            seat.stop_expiry()
+            seat.attend(session, is_paused=self.phase is Phase.PAUSED)
             self.was_used = True
         self.audience.add(session, seat.number if seat else None)
         self.rosters.expect(session)
         self.announce()
 
     def exit(self, session: Session) -> Seat | None:
-        """Take a session out. Gives the seat that it leaves unattended."""
-        if session not in self.audience.viewers:
-            return None
+        """Take a session out. Gives the seat that it leaves unattended, if it had one."""
         session.move(None)
         self.audience.remove(session)
         self.rosters.forget(session)
-        if seat := self.seats.attended_by(session):
-            seat.session = None
-            seat.is_ready &= self.phase is not Phase.PAUSED
+        seat = self.seats.attended_by(session)
+        if seat:
+            seat.leave_unattended(is_paused=self.phase is Phase.PAUSED)
         self.announce()
-        self._hooks.review(self)
         return seat
 
     def unseat(self, seat: Seat) -> None:
-        """Its session stays to watch."""
+        """Remove a seat. Any session in it stays to watch."""
         if seat.session:
             self.audience.add(seat.session, None)
         self.seats.remove(seat)
         self.changed()
 
+    def note_move(self, number: int) -> None:
+        """Note that this seat's input has been accepted while the match is starting."""
+        for seat in self.seats.people:
+            if seat.number == number and not seat.has_moved:
+                seat.note_move()
+                self.changed()
+
+    # Profiles.
+
+    def claim_profiles(
+        self, people: Sequence[Identity], then: Callable[[list[Profile]], None]
+    ) -> None:
+        """Ask the store for these people's profiles.
+
+        `then` must put them in a match at once, since the next checkpoint lets go of any others.
+        """
+
+        def claimed(found: list[Profile]) -> None:
+            if self.phase is not Phase.CLOSED:
+                self.saver.changed()
+            then(found)
+
+        wanted = [Profile(self.spec.game, person.key, self.id) for person in people]
+        self.services.committer.claim(wanted, claimed)
+
+    def unpack_profile(self, profile: Profile, name: str) -> object:
+        """A claimed profile as plain data. Raises Refused, in words for its owner."""
+        return profiles.unpack(profile, self.id, self.rules, name, self.services.log_failure)
+
     # Matches.
 
-    def catch_up(self) -> None:
-        if self.live:
-            self.live.catch_up()
-
-    def set_up(self, deal: Deal) -> Match:
-        self.deal = deal
-        match = Match.begin(self.rules, self.options, deal.seed, deal.players)
-        self.deal = None
-        return match
-
-    def host(
-        self, match: Match, players: list[Player], people: list[Identity | None], kept: int = 0
-    ) -> Live:
-        """`kept` is the size of the entries that have left the match's memory."""
-        self.live = Live(self, match, players, people, counts=self.spec.seed is None)
-        self.guard.match = match
-        self.saver.follow(match, kept, self.live.stakes)
-        return self.live
-
-    def begin(self, holder: Holder, profiles: Mapping[Seat, object]) -> None:
-        self.starter = holder
-        for _ in range(lineup.fillers(self.rules, list(self.seats))):
-            self.seats.add(Seat(None, self.options.level, is_filler=True, holder=holder))
+    def begin(self, starter: Holder, unpacked: Mapping[Seat, object]) -> Live:
+        """Fill the table with bots, set a match up with these profiles, and announce it."""
+        self._starter = starter
+        for _ in range(self.tenure.fillers(self.rules, list(self.seats))):
+            self.seats.add(Seat(None, self.options.level, is_filler=True, holder=starter))
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
-        players = [seat.player(profiles.get(seat)) for seat in self.seats]
-        match = self.set_up(Deal(players, self.spec.seed_for(self.matches + 1)))
+        players = [seat.player(unpacked.get(seat)) for seat in self.seats]
+        match = self._set_up(_Deal(players, self.spec.seed_for(self.matches + 1)))
         self.matches += 1
         self.outcome = None
-        live = self.host(match, players, [seat.person for seat in self.seats])
+        live = self.host(match, Participants(players, [seat.person for seat in self.seats]))
         self.step(Trigger.BEGIN)
         self.audience.forget()
         self.rosters.greet()
-        rated = self.is_rated if self.spec.is_from_queue else None
-        self.audience.tell(announcements.start(self.id, match, len(self.seats.people), rated))
-        live.wake_bots()
-        live.publish()
-        self._hooks.review(self)
+        terms = [
+            self.origin.start_notice(is_rated=self.is_rated, has_teams=bool(self.rules.seat_teams)),
+            self.tenure.start_notice(len(self.seats.people), has_ticks=bool(self.rules.tick_rate)),
+        ]
+        self.audience.tell(announcements.start(self.id, match, terms, is_rated=self.is_rated))
+        return live
 
-    def moved(self, number: int) -> None:
-        """An input has been accepted while the match was starting."""
-        for seat in self.seats.people:
-            if seat.number == number and not seat.has_moved:
-                seat.has_moved = True
-                self.changed()
+    def _set_up(self, deal: _Deal) -> Match:
+        self._deal = deal
+        match = Match.begin(self.rules, self.options, deal.seed, deal.players)
+        self._deal = None
+        return match
 
-    def settle(self, ejected: list[int]) -> None:
-        assert self.live
-        if self.live.match.state.result:
-            self._hooks.finish(self)
-        for seat in self.seats:
-            if seat.number in ejected:
-                self.unseat(seat)
-        self._hooks.review(self)
-
-    def unrate(self) -> None:
-        self.spec = attrs.evolve(self.spec, is_rated=False)
+    def host(self, match: Match, participants: Participants, journal_size: int = 0) -> Live:
+        """Make this the world's match. `journal_size` counts the bytes that are stored of it."""
+        earnings = profiles.Earnings(
+            match,
+            participants,
+            self.services.committer,
+            game=self.version.game,
+            world=self.id,
+            # Whoever chose the seed can foresee the match's chance.
+            counts=self.spec.seed is None,
+        )
+        self.live = Live(
+            match=match,
+            participants=participants,
+            earnings=earnings,
+            world=self.id,
+            version=self.version,
+            services=self.services,
+            guard=self.guard,
+            audience=self.audience,
+            chat=self.chat,
+            saver=self.saver,
+            on_report=self._on_report,
+        )
+        self.guard.follow(match)
+        self.chat.follow(match)
+        # A checkpoint tells the store whose move it is, which a tail does not.
+        uses_tails = not self.tenure.has_lasting_seats
+        self.saver.follow(match, journal_size, earnings.stakes, uses_tails=uses_tails)
+        return self.live
 
     def halt(self) -> None:
+        """Stop the match for good, if one is in play."""
         if live := self.in_play:
             live.end()
             self.seats.forget_match()
-            self.waiting_inputs = []
+
+    def conclude(self, live: Live, record: Record) -> None:
+        """Store the record of a match that has its result, and then tell everyone here."""
+        self.halt()
+        self.step(Trigger.RESULT)
+        # The event names the record's number and the new ratings, which only the store knows.
+        # It is worded when the record is committed, and waits at the gate until just after that.
+        outcome = Message(b"", "")
+        self.outcome = outcome
+        names = live.names
+
+        def word_outcome(receipt: Receipt) -> None:
+            outcome.become(announcements.result(self.id, names, record.result, receipt))
+
+        self.store_record(record, live.participants.everyone, live.all_names, word_outcome)
+        self.audience.tell(outcome)
+
+    def show_result(self, receipt: Receipt) -> None:
+        """Word the result of a match whose record is stored, for whoever looks from now on."""
+        assert self.live and self.live.match.state.result
+        result = self.live.match.state.result
+        self.outcome = announcements.result(self.id, self.live.names, result, receipt)
+
+    def drop_match(self) -> None:
+        """Let go of the match, whether or not it has a result."""
+        self.halt()
+        self.live = None
+        self.outcome = None
+        self.guard.follow(None)
+        self.saver.follow(None)
 
     def settle_stakes(self) -> None:
-        """Store the profiles of a match that is being dropped. Whoever is away leaves it first."""
-        if live := self.in_play:
-            live.settle_stakes(live.match.state.now, first=self.seats.away)
+        """Store the profiles of a match that is about to be dropped without a result."""
+        live = self.in_play
+        if live and live.has_stakes:
+            live.earnings.store_without_result([seat.number for seat in self.seats.unattended])
 
     def clear_table(self) -> None:
-        """Go back to waiting for players."""
+        """Drop any match and its filler bots, and go back to waiting for players."""
         self.settle_stakes()
-        self.halt()
-        self.live = self.outcome = self.guard.match = None
-        self.saver.follow(None)
+        self.drop_match()
         for seat in self.seats:
             if seat.is_filler:
                 self.seats.remove(seat)
@@ -333,48 +493,101 @@ class World:
         lineup.arrange(self.rules, self.seats, self.table_size)
         self.step(Trigger.CLEAR)
 
-    # The end.
+    # What is stored.
 
-    def log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
-        format = "The game {game} (version {version}) failed in world {world}"
-        when, match = "at" if entry else "after", self.guard.match
-        entry = entry or (match.journal[-1] if match and match.journal else None)
-        cause = f" {when} {{entry[1]}} {{entry[3]!r}} by seat {{entry[2]}}" if entry else ""
-        where = {"game": self.spec.game, "version": self.version.name, "world": self.id}
-        self.services.log_failure(format + cause, failure, entry=entry, **where)
+    def store_record(
+        self,
+        record: Record,
+        people: list[Identity | None],
+        names: list[str],
+        then: Callable[[Receipt], None] | None = None,
+    ) -> None:
+        """Store the record of the latest match. `then` is called once it is committed."""
+        present = {session.identity for session in self.audience.viewers}
+        away = [person for person in people if person and person not in present]
+        finished = Finished(
+            world=self.id,
+            match=self.matches,
+            record=record,
+            people=people,
+            names=names,
+            is_rated=self.is_rated and self.phase is Phase.OVER,
+            is_private=self.spec.is_private,
+            version=self.version,
+            away=away,
+        )
+        self.saver.store_record(finished, self._starter, then)
+        if away and self.tenure.has_lasting_seats:
+            text = f"World {self.id} has a result. {verdict(names, record.result)}"
+            self.saver.call_back(away, text)
 
-    def close(self, text: str = "", reason: Closing = "closed") -> None:
-        if self.phase is not Phase.CLOSED:
-            self.settle_stakes()
-            self.saver.delete()
-            if self.keeps_seats and (
-                away := [s.person for s in self.seats if s.person and not s.session]
-            ):
-                self.saver.call_back(away, f"World {self.id}, where you had a seat, has closed")
-            self.audience.tell(Closed(text or self.rules.closing_text, self.id, reason).encoded())
-            self.dissolve()
+    def record_failed_set_up(self, crash: Crash) -> bool:
+        """If the game has raised while it set a match up, store a record of that and give True."""
+        deal = self._deal
+        if not deal:
+            return False
+        self.matches += 1
+        record = unbegun(self.rules, self.options, deal.seed, deal.players, crash)
+        people = [seat.person for seat in self.seats]
+        self.store_record(record, people, [player.name for player in deal.players])
+        return True
 
-    def dissolve(self) -> None:
-        """Let go of everything, without a word."""
-        self.halt()
-        self.step(Trigger.CLOSE)
-        self.live = self.outcome = self.guard.match = None
-        for session in list(self.audience.viewers):
-            self.exit(session)
-        for seat in self.seats:
-            self.seats.remove(seat)
-        self.rosters.stop()
-        self.chat.stop()
-        self._hooks.forget(self)
-
-    def suspend(self) -> None:
-        """Stop every timer, since the server is stopping. A turn clock keeps what it has left."""
-        self.guard.run(self.catch_up)
+    def _describe(self, journal_size: int) -> Description:
+        """The whole world, for a checkpoint."""
+        # Listings are made now, one at a time, and not for all worlds when they are next listed.
+        self._listing = self.listing
+        saved_match = None
         if self.live:
-            self.saver.played()
-            self.live.stop()
-        self.deadlines.keep_only(Phase.CLOSED)
-        self.rosters.stop()
-        self.chat.stop()
-        for seat in self.seats:
-            seat.stop_expiry()
+            saved_match = self.live.saved(
+                journal_size, is_under_way=self.is_under_way, may_sleep=self.tenure.may_sleep
+            )
+        seats = [SavedSeat.of(seat) for seat in self.seats]
+        seated = Seated(
+            people=people_in(self.seats.people),
+            is_rated=self.is_rated and self.phase is not Phase.OVER,
+            to_move=self._to_move(),
+            are_lasting=self.tenure.has_lasting_seats,
+        )
+        saved = SavedWorld(self.spec, seats, self.matches, saved_match)
+        return Description(saved, self.version, seated, self._held_profiles())
+
+    def _held_profiles(self) -> list[Identity] | None:
+        """Whose profiles the match holds, or None if the game has no profiles."""
+        if not self.rules.profile_type:
+            return None
+        live = self.in_play
+        if not live:
+            return []
+        holders = [live.participants.people[seat] for seat in live.match.profile_seats]
+        return [person for person in holders if person]
+
+    def restore_match(
+        self, match: Match, stored: StoredWorld, saved: SavedWorld, excused_seconds: float
+    ) -> None:
+        """Take up a match that has been read back. It leaves no trace outside the world.
+
+        `excused_seconds` is as for `Live.recall`.
+        """
+        assert saved.match
+        participants = Participants(saved.match.players, saved.match.people, saved.match.former)
+        live = self.host(match, participants, saved.match.journal_size)
+        live.recall(saved.match, stored.entries, excused_seconds)
+        if match.state.result:
+            assert stored.receipt
+            self.show_result(stored.receipt)
+            live.end()
+            self.saver.follow(None)
+            self.phase = Phase.OVER
+        else:
+            self.phase = Phase.PAUSED if saved.match.is_under_way else Phase.STARTING
+
+    def restore_seats(self, saved: SavedWorld) -> None:
+        """Take up a stored world's seats, after `restore_match` if it has a match."""
+        self.matches = saved.matches
+        self.was_used = bool(saved.matches or saved.seats)
+        for seat in saved.seats:
+            self.seats.add(seat.restore())
+        if not self.live:
+            # A newer version of the game may have another table.
+            lineup.arrange(self.rules, self.seats, self.table_size)
+        self.saver.were_told_to_move(self._to_move() or ())

@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from gamesrv.model.alarm import Alarm
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.audience import Audience
+from gamesrv.server.worlds.output.audience import Audience
 
 _MOST_LINES = 20
 # Every arrival changes the roster of all who are there, so a crowd is told less often.
@@ -26,9 +26,9 @@ class Rosters:
         "_describe",
         "_lines",
         "_sent_at",
+        "_tick_rate",
         "_ungreeted",
         "_up_to_date",
-        "tick_rate",
     )
 
     def __init__(
@@ -36,12 +36,16 @@ class Rosters:
     ) -> None:
         self._clock, self._audience, self._describe = clock, audience, describe
         self._alarm, self._sent_at = Alarm(clock), -math.inf
-        self.tick_rate = 0
+        self._tick_rate = 0
         #: What the next roster says, each line with whoever need not be told it.
         self._lines: deque[tuple[str, Session | None]] | None = None
         # Dictionaries, since an empty set is three times the size.
         self._up_to_date: dict[Session, None] = {}
         self._ungreeted: dict[Session, None] = {}
+
+    def keep_pace_with(self, tick_rate: int) -> None:
+        """Send programs no more rosters a second than this. With 0, there is no such limit."""
+        self._tick_rate = tick_rate
 
     def changed(self, line: str = "", but: Session | None = None) -> None:
         viewers = self._audience.viewers
@@ -52,7 +56,7 @@ class Rosters:
             self._lines.append((line, but))
         self._up_to_date.clear()
         if viewers and not self._alarm.is_set:
-            tick = 1 / self.tick_rate if self.tick_rate else 0
+            tick = 1 / self._tick_rate if self._tick_rate else 0
             pause = max(tick, (len(viewers) - _CROWD) * _SECONDS_A_VIEWER)
             self._alarm.set(self._sent_at + pause - self._clock.seconds(), self._send)
 

@@ -14,8 +14,8 @@ from gamesrv.model.alarm import Alarm
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import ChatHearers, Hearers, Said
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.audience import Audience
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.output.audience import Audience
 from gamesrv.server.worlds.services import Services
 
 # A tick may change the answer without any news.

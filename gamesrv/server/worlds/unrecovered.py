@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import attrs
 
@@ -11,6 +11,17 @@ from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.session import Session, Verb
 from gamesrv.server.worlds.verbs import Kill
+
+_SOONEST_RETRY_SECONDS = 1
+_USUAL_RETRY_SECONDS = 30
+# A failure that has lasted long is likely to stay, so the wait is at least this share of its age.
+_RETRY_SHARE = 0.05
+
+
+def seconds_until_retry(waited: float) -> float:
+    """How long to wait for the next try, so many seconds after the first one failed."""
+    doubling = min(max(waited, _SOONEST_RETRY_SECONDS), _USUAL_RETRY_SECONDS)
+    return max(doubling, waited * _RETRY_SHARE)
 
 
 def may_pass(error: BaseException | None) -> bool:
@@ -26,7 +37,7 @@ def may_pass(error: BaseException | None) -> bool:
 
 
 @attrs.define
-class KeptWorld:
+class UnrecoveredWorld:
     """A `WorldHandle` for a world that could not come back. It stays in the database as it was."""
 
     id: int
@@ -55,7 +66,7 @@ class KeptWorld:
 
     next_tick = None
 
-    async def describe(self) -> dict[str, Any]:
+    async def describe(self) -> dict[str, object]:
         self._refuse()
 
     async def saved(self, session: Session, /) -> None:

@@ -10,20 +10,15 @@ from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import Message, json_line
-from gamesrv.server.worlds.lineup import team_at
-from gamesrv.server.worlds.seating import Seat
+from gamesrv.server.worlds.seats.lineup import team_at
+from gamesrv.server.worlds.seats.seating import Seat
 
 _LISTED_CONTROLS = 10
 PAUSED = (
     "The match is paused. An input waits until it goes on, which is when everyone is back and has "
     "sent one, or the command: ready"
 )
-_RATED = {
-    True: "It is rated, once its time runs",
-    False: "It is not rated, as with a guest, in a drop-in game, or when a pair has met too often",
-    None: "",
-}
-_LASTING = "Time runs, and your seat is kept while you are away. To give up, use: leave"
+FAILED = "Sorry, the game has failed, and its world is closed"
 _IDLE = "You have kept the others waiting, and now only watch"
 #: As a game's own `eject` says it.
 IDLE = Message(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
@@ -54,27 +49,22 @@ def controls(rules: Rules) -> str:
     return f"Inputs: {', '.join(labels)}" if rules.controls else ""
 
 
-def start(world: int, match: Match, people: int, is_rated: bool | None) -> Message:
-    """`is_rated` is None where that goes without saying."""
-    rules, names, lines = type(match.game), [player.name for player in match.state.players], []
+def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> Message:
+    """The `start` event. `terms` are the lines that the world's origin and tenure add to it."""
+    rules = type(match.game)
+    names = [player.name for player in match.state.players]
     teams = teams_by_seat(rules.seat_teams, len(names))
+    lines = []
+    # Someone who plays alone, and not against time, needs no introduction.
     if len(names) > 1 or match.next_due is not None:
         sides = " against ".join(named_teams(names, teams, range(len(teams))))
-        who = "you have" if people == 1 else "someone has" if rules.drop_in else "everyone has"
-        or_two = ", or two of you have moved" if people > 2 and not rules.tick_rate else ""
-        lines = [
-            f"The match begins: {sides or ', '.join(names)}",
-            "Until someone moves, you may swap sides with: seat TEAM"
-            * (is_rated is None and bool(teams)),
-            _RATED[is_rated],
-            _LASTING
-            if rules.by_correspondence
-            else f"Time stands still until {who} sent an input, or the command: ready{or_two}",
-            "Send an input as a datagram, or with the command: play INPUT",
-            controls(rules) if len(rules.controls) <= _LISTED_CONTROLS else "",
-        ]
-    text = "\n".join(filter(None, lines))
-    return events.Start(text, world, names, bool(is_rated), teams).encoded()
+        lines.append(f"The match begins: {sides or ', '.join(names)}")
+        lines += terms
+        lines.append("Send an input as a datagram, or with the command: play INPUT")
+        if len(rules.controls) <= _LISTED_CONTROLS:
+            lines.append(controls(rules))
+    text = "\n".join(line for line in lines if line)
+    return events.Start(text, world, names, is_rated, teams).encoded()
 
 
 def missed(one: MissedResult) -> events.Result:

@@ -10,7 +10,7 @@ from gamesrv.engine.unsharing import unshare
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.worlds.listings import WorldListing
+from gamesrv.server.worlds.output.listings import WorldListing
 from gamesrv.server.worlds.services import Services
 
 _POLL_SECONDS = 1

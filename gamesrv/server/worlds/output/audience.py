@@ -5,17 +5,18 @@ from collections.abc import Iterable
 import attrs
 from msgspec import Raw
 from msgspec.json import decode
+from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Entry, Match
 from gamesrv.game.encoding import to_json_lines
 from gamesrv.game.state import News, sendable
-from gamesrv.protocol.events import State, notice
+from gamesrv.protocol.events import State, notice, refusal
 from gamesrv.protocol.messages import Message
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.timing.committer import Committer
-from gamesrv.server.worlds.frames import Frames, with_drawing
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.output.frames import Frames, with_drawing
 
 _FAILED = notice("Sorry, the game has failed to show you this")
 #: What tells a state from another, and its message.
@@ -32,10 +33,24 @@ class _Watched:
 
 
 class Audience:
-    __slots__ = ("_committer", "_guard", "_needs", "_watched", "_world", "frames", "viewers")
+    """The sessions in a world. All that they are sent waits at the gate for its commit."""
 
-    def __init__(self, world: int, committer: Committer, guard: Guard) -> None:
-        self._world, self._committer, self._guard = world, committer, guard
+    __slots__ = (
+        "_clock",
+        "_committer",
+        "_guard",
+        "_needs",
+        "_watched",
+        "_world",
+        "frames",
+        "viewers",
+    )
+
+    def __init__(self, world: int, clock: IReactorTime, committer: Committer, guard: Guard) -> None:
+        self._world = world
+        self._clock = clock
+        self._committer = committer
+        self._guard = guard
         #: Each with what it was last shown, so that it is not shown the same again.
         self.viewers: dict[Session, object] = {}
         self.frames = Frames(self.viewers, committer, guard)
@@ -43,12 +58,14 @@ class Audience:
         self._watched: _Watched | None = None
 
     def add(self, session: Session, seat: int | None) -> None:
-        self.viewers[session], session.seat, session.play = None, seat, None
+        self.viewers[session] = None
+        session.sit(seat)
         self.frames.regroup()
 
     def remove(self, session: Session) -> None:
         del self.viewers[session]
-        session.seat = session.play = self._watched = None
+        session.sit(None)
+        self._watched = None
         self.frames.regroup()
 
     def hold_for(self, batch: int) -> None:
@@ -61,6 +78,11 @@ class Audience:
             self._committer.after(self._needs, session.show, [message])
             if self._guard.meter:
                 self._guard.meter.count(session, [message])
+
+    def refuse(self, session: Session, reason: str) -> None:
+        """Tell a session why its input was refused."""
+        if session.may_refuse(self._clock.seconds()):
+            self.tell(refusal(reason), [session])
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""

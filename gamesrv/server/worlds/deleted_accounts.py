@@ -7,26 +7,28 @@ from twisted.internet.defer import Deferred
 from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.worlds.attendance import vacate
+from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.renaming import rename_in_result, rename_in_spec
 from gamesrv.server.worlds.services import Services
-from gamesrv.server.worlds.world import World
 
 _POLL_SECONDS = 2
 
 
-class Erased:
-    def __init__(self, services: Services, worlds: Mapping[int, World]) -> None:
-        self._services, self._worlds = services, worlds
-        self._alarm, self._revision = Alarm(services.clock), 0
-        #: From each to an equal identity, whose name stands in for theirs.
+class DeletedAccounts:
+    def __init__(self, services: Services, worlds: Mapping[int, Lifecycle]) -> None:
+        self._services = services
+        self._worlds = worlds
+        self._alarm = Alarm(services.clock)
+        #: The revision of the accounts up to which deletions have been dealt with.
+        self._revision = 0
+        #: From each deleted account to an equal identity, whose name stands in for theirs.
         self._people: dict[Identity, Identity] = {}
         #: The matches that name any of them, each with its world's number.
         self._matches: dict[Live, int] = {}
 
-    def follow_worlds(self) -> None:
+    def poll_soon(self) -> None:
         """Poll soon, because a world has come or gone.
 
         One that has gone may have fallen asleep with a deleted account in it. After that poll,
@@ -46,9 +48,9 @@ class Erased:
             await self._erase_from_ended()
         except CommandError:
             # The store logs an outage, and the next poll asks again.
-            self.follow_worlds()
+            self.poll_soon()
         if self._worlds or self._matches:
-            self.follow_worlds()
+            self.poll_soon()
 
     async def _take_news(self) -> None:
         services, known = self._services, self._revision
@@ -58,8 +60,8 @@ class Erased:
         if not news or services.committer.is_stopping:
             return
         self._people.update((person, person) for person in news)
-        for world in list(self._worlds.values()):
-            self.take_out_of(world)
+        for lifecycle in list(self._worlds.values()):
+            self.take_out_of(lifecycle)
         # Worlds may have fallen asleep since the deletion. From now on, any that wakes here is
         # put right at once.
         await services.committer.saved()
@@ -77,29 +79,33 @@ class Erased:
             # Another poll may have dealt with it meanwhile.
             if live not in self._matches:
                 continue
-            if world := self._worlds.get(self._matches[live]):
-                self.take_out_of(world)
+            if lifecycle := self._worlds.get(self._matches[live]):
+                self.take_out_of(lifecycle)
             del self._matches[live]
             named |= self._named_in(live)
         for person in named:
             await self._services.erase(person)
 
     def _is_in_play(self, live: Live, id: int) -> bool:
-        return id in self._worlds and self._worlds[id].in_play is live
+        return id in self._worlds and self._worlds[id].world.in_play is live
 
     def _named_in(self, live: Live) -> set[Identity]:
-        return {person for person in live.everyone[0] if person and person in self._people}
+        return {
+            person for person in live.participants.everyone if person and person in self._people
+        }
 
-    def take_out_of(self, world: World) -> None:
+    def take_out_of(self, lifecycle: Lifecycle) -> None:
+        world = lifecycle.world
         if self._people and world.phase is not Phase.CLOSED:
-            world.guard.run(self._take_out_of, world)
+            world.guard.run(self._take_out_of, lifecycle)
 
-    def _take_out_of(self, world: World) -> None:
+    def _take_out_of(self, lifecycle: Lifecycle) -> None:
+        world = lifecycle.world
         rename_in_spec(world, self._people)
         if (live := world.live) and self._named_in(live):
             self._matches[live] = world.id
         if seats := [seat for seat in world.seats if seat.person in self._people]:
-            vacate(world, seats)
+            lifecycle.vacate(seats)
         # A result that has only just come is worded when it is saved, and renamed after that.
         if world.outcome and world.outcome.json and world.live in self._matches:
-            rename_in_result(world, self._people)
+            rename_in_result(lifecycle, self._people)

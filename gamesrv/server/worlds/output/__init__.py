@@ -1,0 +1,1 @@
+"""What a world sends to the sessions in it."""

@@ -1,0 +1,1 @@
+"""Who sits where in a world, and who has played in its match."""
