@@ -24,6 +24,8 @@ class _Seat:
     key: str
     world: StoredWorld
     is_lasting: bool
+    #: Whether its owner has ever sat in it. Until then it is only held for them, and not for long.
+    was_attended: bool = False
     #: The earliest time at which its owner can have gone, or None while they attend it.
     away_since: float | None = None
     #: The shortest wait that the docs allow for this absence.
@@ -89,6 +91,7 @@ class Seats:
         stage = self._stage
         connections = [one for one in stage.open_connections if one.person.key == seat.key]
         if any(one.seated_in == seat.world_id for one in connections):
+            seat.was_attended = True
             seat.away_since = None
             seat.is_cut_off = False
             return
@@ -102,6 +105,8 @@ class Seats:
         if seat.away_since is None:
             seat.away_since = self._last.time
             seat.patience = LIMITS["waiting_seat_time"]
+        if not (seat.was_attended or seat.world.is_from_queue):
+            seat.patience = min(seat.patience, LIMITS["seat_time"])
         worlds = [seat.world, stage.now.worlds.get(seat.world_id, seat.world)]
         if self._has_new_record(seat) or any(world.phase == "over" for world in worlds):
             seat.is_cut_off = False

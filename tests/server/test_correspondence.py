@@ -33,11 +33,22 @@ class CorrespondenceTests(LastingCase):
         world = self.ann.do("run", "letters")["world"]
         waiting = self.seat("stakes", self.bob)
         self.bob.do("join", world)
-        self.seat("stakes", self.bob, self.guest("cat"))
+        self.seat("duel", self.bob)
         self.ann.do("kill", world)
         self.assertIn(f"World {world}, where you had", self.bob.last("notice")["text"])
+        self.sql("""UPDATE profiles SET data = CAST('{"chips": "many"}' AS BLOB)""")
         self.ann.do("join", waiting)
         self.assertIn(f"lost your seat in world {waiting}", self.bob.last("notice")["text"])
+        self.assertEqual(len(self.flushLoggedErrors()), 1)
+
+    def test_a_game_with_profiles_gives_no_second_seat_that_it_would_take_away(self):
+        waiting = self.seat("stakes", self.bob)
+        other = self.ann.do("run", "stakes")["world"]
+        self.assertEqual(self.bob.error("join", other), "profile_in_use")
+        self.assertEqual(self.bob.error("match", "stakes"), "profile_in_use")
+        self.assertEqual(self.seated(waiting), ["bob"])
+        self.bob.do("leave")
+        self.bob.do("join", other)
 
     def test_only_leave_gives_up(self):
         world = self.seat("letters", self.ann, self.bob)

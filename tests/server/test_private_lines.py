@@ -17,6 +17,12 @@ class ProgramTests(ServerCase):
         for other in self.ann, self.bob, self.cy, self.dee:
             self.assertEqual(other.events("said"), [])
 
+    def test_a_line_without_a_circle_is_for_those_whom_its_speaker_was_last_told_of(self):
+        self.game(self.world).play(1, "talk open")
+        self.assert_refused(self.ann, None)
+        self.ann.do("say", "hello")
+        self.assertEqual(self.bob.last("said")["text"], "hello")
+
     def test_a_line_for_the_team_is_refused_while_others_would_hear(self):
         self.bob.do("play", "talk open")
         self.assert_refused(self.ann, self.team)

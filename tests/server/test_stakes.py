@@ -48,6 +48,20 @@ class BeforeUnderWayTests(StakesCase):
         self.bob.do("leave")
         self.assertSettled([110, 90])
 
+    def test_no_ante_is_taken_from_someone_who_is_away(self):
+        world = self.seat("ante", self.ann)
+        self.ann.drop()
+        self.bob.do("join", world)
+        self.assertEqual(self.phase(world), "waiting")
+        self.again("ann").do("join", world)
+        self.assertEqual(self.phase(world), "starting")
+
+    def test_starting_early_takes_no_ante_from_someone_who_is_away(self):
+        world = self.seat("ante players=3", self.ann, self.bob)
+        self.bob.drop()
+        self.assertEqual(self.ann.error("start"), "too_few_players")
+        self.assertEqual(self.phase(world), "waiting")
+
     def test_a_move_is_still_at_stake_after_a_restart(self):
         world = self.seat("pot", self.ann, self.bob)
         self.send(self.ann, "bet", "take")

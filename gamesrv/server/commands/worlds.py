@@ -124,7 +124,7 @@ async def match(call: Call, game: str) -> None:
     rating = await server.store.records.rating(session.who, name)
     has_lasting_seats = tenure_of(rules).has_lasting_seats
     if has_lasting_seats:
-        await require_lasting_seat(server.worlds.services, session)
+        await require_lasting_seat(server.worlds.services, session, rules)
     is_leaving = session.world is not None and not has_lasting_seats
     await _require_free_profile(call, rules, unless_in=session.world if is_leaving else None)
     await _step_out(call)

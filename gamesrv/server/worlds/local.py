@@ -179,7 +179,7 @@ class LocalWorld:
     def begin_if_full(self, session: Session) -> bool:
         """Begin a match if every seat is taken and nobody is still on their way to one."""
         world = self.world
-        if world.live or world.missing > 0:
+        if world.live or world.missing > 0 or world.absent_stakeholders:
             return False
         if any(seat.is_reserved or world.is_gathering for seat in world.seats.unattended):
             return False

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
+from gamesrv.engine.rules import Rules, name_of
 from gamesrv.game import Refused
-from gamesrv.model.storage import Profile
+from gamesrv.model.storage import LastingSeat, Profile
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import refusal
 from gamesrv.server.sessions.session import Session
@@ -35,9 +36,24 @@ def too_many_seats(services: Services) -> CommandError:
     return CommandError("limit_reached", problem)
 
 
-async def require_lasting_seat(services: Services, session: Session) -> None:
-    """Refuse a search that could only end at the limit. The queue claims the seat later."""
+def _require_no_other_seat(rules: Rules, held: list[LastingSeat]) -> None:
+    """Refuse a second lasting seat in a game with profiles.
+
+    A profile is in one match at a time, so whichever match began second would take the seat away.
+    """
+    for seat in held:
+        if rules.profile_type and seat.game == name_of(rules):
+            raise CommandError(
+                "profile_in_use",
+                f"Your {seat.game} profile is needed for your seat in world {seat.world}, and can "
+                "be in only one match at a time",
+            )
+
+
+async def require_lasting_seat(services: Services, session: Session, rules: Rules) -> None:
+    """Refuse a search that could not end in a seat. The queue claims the seat later."""
     held = await services.journals.lasting_seats(session.who)
+    _require_no_other_seat(rules, held)
     if len(held) >= services.limits.correspondence_seats:
         raise too_many_seats(services)
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
@@ -48,6 +64,9 @@ async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
     world = here.world
     services = world.services
     person = session.who
+    if world.rules.profile_type:
+        held = await services.journals.lasting_seats(person)
+        _require_no_other_seat(world.rules, [seat for seat in held if seat.world != world.id])
     most = services.limits.correspondence_seats
     if not await services.journals.claim_seat(person, world.id, most):
         raise too_many_seats(services)

@@ -12,7 +12,7 @@ from gamesrv.server.worlds.output import announcements
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seats import lineup
 from gamesrv.server.worlds.seats.choosing import choose, numbers_named
-from gamesrv.server.worlds.seats.seating import Seat
+from gamesrv.server.worlds.seats.seating import Seat, names_of
 from gamesrv.server.worlds.world import World
 
 
@@ -120,7 +120,9 @@ class Kill(WorldVerb, tag="kill"):
         has_others = any(one is not seat for one in world.seats.people)
         if holds_profiles and has_others and world.is_binding:
             # It would undo the killer's losses, and the others' winnings.
-            problem = "Others are playing for their profiles there; to give up, use: leave"
+            problem = "Others are playing for their profiles there"
+            if seat:
+                problem += "; to give up, use: leave"
             raise CommandError("not_allowed", problem)
 
 
@@ -234,6 +236,9 @@ class StartEarly(WorldVerb, tag="start"):
             raise CommandError("world_full", "Every seat is taken; use the command: rematch")
         if creator and creator != session.who and world.seats.of(creator):
             raise CommandError("not_allowed", f"Only {creator.name} may start this world early")
+        if absent := world.absent_stakeholders:
+            problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
+            raise CommandError("too_few_players", problem)
         seats = [seat for seat in world.seats if not seat.is_filler]
         if not has_bot(world.rules) and (missing := lineup.shortfall(world.rules, len(seats))):
             raise CommandError("too_few_players", f"The game needs {missing} more players")

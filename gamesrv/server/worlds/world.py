@@ -148,6 +148,12 @@ class World:
         return self.tenure.keeps_seats(self.phase) and not self.is_gathering
 
     @property
+    def absent_stakeholders(self) -> list[Seat]:
+        """Those who are away, and whose profiles a match would put at stake without their say."""
+        is_table = self.tenure.needs_every_player and not self.tenure.has_lasting_seats
+        return self.seats.unattended if self.rules.profile_type and is_table else []
+
+    @property
     def missing(self) -> int:
         """How many more players the world waits for before it begins a match."""
         return self.options.players - sum(not seat.is_filler for seat in self.seats)
@@ -356,6 +362,9 @@ class World:
             if seat.number == number and not seat.has_moved:
                 seat.note_move()
                 self.changed()
+        if self.rules.profile_type:
+            # A bot's move gives the match stakes too, which the roster shows.
+            self.announce()
 
     # Profiles.
 

@@ -96,13 +96,17 @@ class Chat:
     ) -> None:
         """Pass a line on. `begun_for` is a circle's id, if the request names one."""
         circle = self._circle_of(session.seat)
+        last_told = self._speakers.get(session, _Speaker()).circle
+        earlier = set()
         if self._is_used:
-            # A tick may have changed it since the speaker was last told.
+            # A tick or a timer may have changed the hearers since the speaker was last told.
             self._tell(session, circle)
+            if last_told not in (circle, _NOBODY):
+                earlier.add(last_told.id)
         if is_rated and session.seat is None and self._match:
             # Or a watcher could help a player.
             circle = _WATCHERS
-        earlier = self._take_ended_circles(session, typing_seconds)
+        earlier |= self._take_ended_circles(session, typing_seconds)
         if circle == _NOBODY:
             raise CommandError("not_allowed", circle.words)
         intended = {begun_for} if begun_for else earlier
