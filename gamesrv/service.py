@@ -16,27 +16,28 @@ from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
+from gamesrv.bots.workers.pool import ProcessPool
 from gamesrv.cluster.messages import PROTOCOL
 from gamesrv.engine.importer import is_game_module
-from gamesrv.engine.loading import all_sources, by_name, load_versions
+from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
+from gamesrv.integrations.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.model.limits import Limits
-from gamesrv.model.settings import BadSetting, Settings, is_file
 from gamesrv.net.listeners import Listeners, most_watched
 from gamesrv.net.sockets import CannotListen, exists, lan_address, raise_descriptor_limit
 from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
 from gamesrv.net.tls import load_certificate
 from gamesrv.net.udp import UdpHub
 from gamesrv.net.udp_port import UdpPort
-from gamesrv.own_site.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.process import stop_on_signals
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.housekeeping import keep_house
 from gamesrv.server.reloader import Reloader
+from gamesrv.server.runtime.collector import Collector
+from gamesrv.server.runtime.monotonic import make_monotonic
+from gamesrv.server.runtime.watchdog import Watchdog
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.admission import Admission
-from gamesrv.server.timing.collector import Collector
-from gamesrv.server.timing.monotonic import make_monotonic
-from gamesrv.server.timing.watchdog import Watchdog
+from gamesrv.settings import BadSetting, Settings, is_file
 from gamesrv.store.archive import SqlArchive
 from gamesrv.store.engine import UnusableDatabase, parse_url, shown, sqlite_file, starting
 from gamesrv.store.moderation import read_orders
@@ -52,11 +53,10 @@ from gamesrv.store.service import make_store, open_database
 from gamesrv.store.versions import keep_versions, sleepers_versions
 from gamesrv.store.webhooks import SqlWebhooks
 from gamesrv.web.api import Api
-from gamesrv.web.files import Files
+from gamesrv.web.files import WebFiles
 from gamesrv.web.health import Health
 from gamesrv.web.metrics import metrics_site
 from gamesrv.web.site import web_site
-from gamesrv.workers.pool import ProcessPool
 
 BOT_SECONDS = 20
 REPLAY_SECONDS = 60
@@ -239,7 +239,7 @@ class GameService(Service):
         listen.tcp("Commands", on, settings.port, plain)
         hub = UdpHub(sessions, server.worlds.play)
         listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
-        files = Files(server.catalog, settings.site_title)
+        files = WebFiles(server.catalog, settings.site_title)
         sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
         api = Api(
             *sources, invite_url, lambda: settings.site | {"guests": sessions.admission.guests}
@@ -268,7 +268,7 @@ class GameService(Service):
         cluster.start().addCallback(lambda _: self._listeners.resume())
 
     def _send_webhooks(self, outbox: SqlWebhooks) -> Webhooks:
-        from gamesrv.own_site.http import HttpEndpoint
+        from gamesrv.integrations.http import HttpEndpoint
 
         reactor, wanted = self._reactor, self._settings.webhook
         receiver = HttpEndpoint(reactor, str(wanted.url), ANSWER_SECONDS)
@@ -286,9 +286,9 @@ class GameService(Service):
 def _admission(reactor: Any, settings: Settings) -> Admission:
     verify, jwt = None, settings.jwt
     if jwt.is_on:
-        from gamesrv.own_site.http import HttpEndpoint
-        from gamesrv.own_site.keys import FETCH_SECONDS, KeySet
-        from gamesrv.own_site.tokens import Tokens
+        from gamesrv.integrations.http import HttpEndpoint
+        from gamesrv.integrations.keys import FETCH_SECONDS, KeySet
+        from gamesrv.integrations.tokens import Tokens
 
         site = HttpEndpoint(reactor, jwt.keys_url, FETCH_SECONDS) if jwt.keys_url else None
         verify = Tokens(jwt, KeySet(reactor, site) if site else None).verify

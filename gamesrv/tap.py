@@ -8,11 +8,11 @@ import attrs
 from twisted.application.service import Service
 from twisted.python import usage
 
-from gamesrv.engine.validation import BrokenGame
-from gamesrv.model.settings import BadSetting, Settings, load_settings
+from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.net.sockets import CannotListen
 from gamesrv.process import remove_stale
 from gamesrv.service import Exit, GameService
+from gamesrv.settings import BadSetting, Settings, load_settings
 from gamesrv.store.engine import UnusableDatabase
 
 _FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help" in f.metadata}

@@ -16,15 +16,15 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine import simulation
 from gamesrv.engine.bots import BotSchedule, think
-from gamesrv.engine.copying import has_own_pickling
 from gamesrv.engine.importer import Importer, split_name
-from gamesrv.engine.loading import load_catalog, load_games
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.outline import outline
-from gamesrv.engine.pickling import Pickler
 from gamesrv.engine.rules import Rules, can_replay, parse_options, source_of, version_of
 from gamesrv.engine.screen_checks import screen_mistake
-from gamesrv.engine.validation import check_declarations
+from gamesrv.engine.state.copying import has_own_pickling
+from gamesrv.engine.state.outline import outline
+from gamesrv.engine.state.pickling import Pickler
+from gamesrv.engine.versions.loading import load_catalog, load_games
+from gamesrv.engine.versions.validation import check_declarations
 from gamesrv.game import Game, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import to_json

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gamesrv.engine.loading import load_versions
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_versions
+from gamesrv.engine.versions.version import Version
 
 _ORIGINAL = Path(__file__).resolve().parent / "examples/tictactoe.py"
 

@@ -15,10 +15,10 @@ from typing import Any
 
 import msgspec
 
-from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules, version_of
 from gamesrv.engine.scenes import steps
+from gamesrv.engine.versions.loading import load_catalog
 from scripts.chips_soak import soak_chips
 from scripts.edited_game import EditedGame
 from scripts.launch import LineClient, RunningServer

@@ -4,8 +4,8 @@ import attrs
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.bots import BotSchedule, Question
-from gamesrv.engine.loading import plain_version
+from gamesrv.engine.bots import BotQuestion, BotSchedule
+from gamesrv.engine.versions.loading import plain_version
 from gamesrv.game import Game
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.testing import Simulation
@@ -45,7 +45,7 @@ class ScheduleTests(SynchronousTestCase):
 
     def test_it_is_asked_once_for_each_view_that_has_moves(self):
         for turn in range(3):
-            self.assertEqual(self.shown(), Question(b"%d" % turn, 2, turn))
+            self.assertEqual(self.shown(), BotQuestion(b"%d" % turn, 2, turn))
             self.schedule.is_answering = False
             self.assertIsNone(self.shown())
             self.match.play(0, "go")
@@ -56,7 +56,7 @@ class ScheduleTests(SynchronousTestCase):
         self.match.play(0, "go")
         self.assertIsNone(self.shown())
         self.schedule.is_answering = False
-        self.assertEqual(self.schedule.question(self.match, 0, None), Question(b"1", 0, 1))
+        self.assertEqual(self.schedule.question(self.match, 0, None), BotQuestion(b"1", 0, 1))
 
     def test_with_ticks_each_showing_is_new_and_nothing_else_is(self):
         self.match = Simulation(Ticking).match

@@ -21,8 +21,8 @@ import attrs
 import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.loading import load_games
-from gamesrv.engine.outline import outline
+from gamesrv.engine.state.outline import outline
+from gamesrv.engine.versions.loading import load_games
 from gamesrv.game import Game, Random
 from gamesrv.testing import Simulation
 from tests.authors.case import counter

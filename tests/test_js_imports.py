@@ -2,8 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine import js_imports
-from gamesrv.engine.js_imports import with_imports
+from gamesrv.engine.versions import js_imports
+from gamesrv.engine.versions.js_imports import with_imports
 
 NEIGHBOURS = "paint.js", "answers.js", ".env.js", "level1.js", "level2.js"
 

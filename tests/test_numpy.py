@@ -8,8 +8,8 @@ import attrs
 import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.constants import Constant
-from gamesrv.engine.snapshot import CannotKeep
+from gamesrv.engine.state.constants import Constant
+from gamesrv.engine.state.snapshot import CannotKeep
 from gamesrv.game import Control, Game, Refused, shared_part
 from gamesrv.game.encoding import to_json
 from gamesrv.testing import Simulation, check_game

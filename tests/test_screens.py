@@ -7,9 +7,9 @@ from msgspec.json import decode, encode
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.drawings import drawing_of, moves_for, text_for
-from gamesrv.engine.loading import load_games
 from gamesrv.engine.screen_checks import BadScreen
-from gamesrv.engine.validation import BrokenGame
+from gamesrv.engine.versions.loading import load_games
+from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.game import (
     Button,
     Clock,

@@ -5,14 +5,15 @@ from pathlib import Path
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine import loading, snapshot
+from gamesrv.engine.state import snapshot
+from gamesrv.engine.versions import loading
 from gamesrv.game import state
 from gamesrv.model import identity, storage
 from gamesrv.model.limits import Limits, Rate
-from gamesrv.model.settings import BadSetting, Settings, load_settings
 from gamesrv.net import websocket
 from gamesrv.protocol import signed
 from gamesrv.service import BOT_SECONDS, REPLAY_SECONDS
+from gamesrv.settings import BadSetting, Settings, load_settings
 from gamesrv.store.engine import UnusableDatabase, parse_url
 from gamesrv.tap import Options
 from gamesrv.web import guards

@@ -4,7 +4,7 @@ import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.record import verdict
-from gamesrv.engine.validation import BrokenGame, check_declarations
+from gamesrv.engine.versions.validation import BrokenGame, check_declarations
 from gamesrv.game import Game
 from gamesrv.game.state import Result
 from gamesrv.store.ratings import _MODEL, _after

@@ -7,8 +7,8 @@ import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv import client, game, testing
-from gamesrv.engine.loading import load_games
-from gamesrv.engine.snapshot import CannotKeep
+from gamesrv.engine.state.snapshot import CannotKeep
+from gamesrv.engine.versions.loading import load_games
 from gamesrv.game import Control, Game, Refused, shared_part
 from gamesrv.testing import Simulation, check_game
 

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 
-from gamesrv.engine.loading import load_games
+from gamesrv.engine.versions.loading import load_games
 from gamesrv.testing import check_game
 from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import ROOT, FolderTestCase, shared_server

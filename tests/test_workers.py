@@ -12,11 +12,11 @@ from twisted.internet.task import deferLater
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import TestCase
 
+from gamesrv.bots.workers import pool as pool_module
+from gamesrv.bots.workers import worker
+from gamesrv.bots.workers.pool import ProcessPool, WorkerDied
 from gamesrv.engine.record import CannotReplay
 from gamesrv.protocol.errors import CommandError
-from gamesrv.workers import pool as pool_module
-from gamesrv.workers import worker
-from gamesrv.workers.pool import ProcessPool, WorkerDied
 from scripts.launch import PATIENCE
 from tests import jobs
 from tests.jobs import Version

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from gamesrv.cli._arguments import fail
 from gamesrv.cli._pipe import while_read
-from gamesrv.model.settings import BadSetting, load_settings
 from gamesrv.protocol.errors import CommandError
+from gamesrv.settings import BadSetting, load_settings
 from gamesrv.store.engine import UnusableDatabase, parse_url
 
 

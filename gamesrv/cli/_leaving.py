@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gamesrv.bots.file import BrokenBot
 from gamesrv.cli._login import log_in
 from gamesrv.client import Client
-from gamesrv.client.bot_file import BrokenBot
 
 
 @contextmanager

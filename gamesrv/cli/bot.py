@@ -10,17 +10,17 @@ import os
 import sys
 from pathlib import Path
 
+from gamesrv.bots.file import BrokenBot
+from gamesrv.bots.player import let_play
+from gamesrv.bots.process import Allowance
+from gamesrv.bots.program import program_of
+from gamesrv.bots.queueing import Pauses, enter_queue, will_pass
+from gamesrv.bots.runner import AMPLE, Runner, running
 from gamesrv.cli._arguments import add_game_options, fail, positive
 from gamesrv.cli._leaving import logged_in
 from gamesrv.cli._login import add_login, world_password
 from gamesrv.cli._signals import exiting_in_order
 from gamesrv.client import Client, ClientError, Disconnected, RequestFailed, lobby
-from gamesrv.client.bot_file import BrokenBot
-from gamesrv.client.bot_player import let_play
-from gamesrv.client.bot_process import Allowance
-from gamesrv.client.bot_program import program_of
-from gamesrv.client.bot_queue import Pauses, enter_queue, will_pass
-from gamesrv.client.bot_runner import AMPLE, Runner, running
 from gamesrv.client.plain import plain
 from gamesrv.client.terminal.wording import event_text
 

@@ -10,15 +10,15 @@ import secrets
 import sys
 from pathlib import Path
 
+from gamesrv.bots.process import Allowance
 from gamesrv.cli._arguments import add_game_files, add_game_options, fail, positive
 from gamesrv.cli._signals import exiting_in_order
-from gamesrv.client.bot_process import Allowance
 from gamesrv.contest import organiser
 from gamesrv.contest.entrants import entrants_of
 from gamesrv.contest.pool import Pool, cores
 from gamesrv.contest.progress import new_folder, seed_in
 from gamesrv.contest.terms import BadContest, Terms
-from gamesrv.engine.validation import BrokenGame
+from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.game import Refused
 from gamesrv.web.report.page import save_page
 from gamesrv.web.report.replays import save_replay

@@ -9,7 +9,7 @@ from importlib import resources, util
 from pathlib import Path
 
 from gamesrv.cli._arguments import fail
-from gamesrv.engine.loading import load_catalog
+from gamesrv.engine.versions.loading import load_catalog
 from gamesrv.game.declarations import as_title
 from gamesrv.template import checks, game
 

@@ -17,15 +17,15 @@ from gamesrv.cli._pipe import while_read
 from gamesrv.client.plain import plain
 from gamesrv.contest.playback import animate_match, print_match
 from gamesrv.engine.crashes import run_into_crash
-from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import CannotReplay, Record, replay
 from gamesrv.engine.rules import Rules
-from gamesrv.engine.validation import BrokenGame
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_catalog
+from gamesrv.engine.versions.validation import BrokenGame
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.model.limits import Limits
-from gamesrv.model.settings import BadSetting
 from gamesrv.protocol.errors import CommandError
+from gamesrv.settings import BadSetting
 from gamesrv.store.engine import UnusableDatabase, existing
 from gamesrv.store.records import read_record
 from gamesrv.store.versions import find_version

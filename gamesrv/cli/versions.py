@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from gamesrv.cli._database import add_database, on_database
-from gamesrv.engine.unpacking import remove_unused_copies
+from gamesrv.engine.versions.unpacking import remove_unused_copies
 from gamesrv.store.engine import existing, writing
 from gamesrv.store.records import date_of
 from gamesrv.store.versions import data_files_of, drop_version, list_versions

@@ -158,7 +158,7 @@ class RedisCluster:
         self._host.lost(peer)
         self._calls.lost(peer)
 
-    def _handle(self, peer: Peer, batch: list[messages.Message]) -> None:
+    def _handle(self, peer: Peer, batch: list[messages.NodeMessage]) -> None:
         for message in batch:
             try:
                 if isinstance(message, messages.Frame):
@@ -171,7 +171,7 @@ class RedisCluster:
                 # Or it would close the connection to Redis, and stop every relayed match.
                 self._log_failure("Another node's message failed")
 
-    def _handle_rare(self, peer: Peer, message: messages.Message) -> None:
+    def _handle_rare(self, peer: Peer, message: messages.NodeMessage) -> None:
         sessions = self._node.sessions.by_id
         match message:
             case messages.Json(id, lines) if session := sessions.get(id):
@@ -197,7 +197,7 @@ class RedisCluster:
 
     async def _answer(self, peer: Peer, call: int, outcome: Awaitable[object]) -> None:
         epoch = peer.epoch
-        answer: messages.Message
+        answer: messages.NodeMessage
         try:
             # Encoded here, so that an answer which cannot cross becomes a refusal.
             answer = messages.Answer(call, msgspec.Raw(msgspec.msgpack.encode(await outcome)))

@@ -3,7 +3,17 @@
 import attrs
 
 from gamesrv.cluster.mesh import Peer
-from gamesrv.cluster.messages import Do, Drop, Frame, Json, Message, Moved, Play, SessionInfo, Text
+from gamesrv.cluster.messages import (
+    Do,
+    Drop,
+    Frame,
+    Json,
+    Moved,
+    NodeMessage,
+    Play,
+    SessionInfo,
+    Text,
+)
 from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.server.sessions.session import Route, Session, Sink, WorldHandle
@@ -19,7 +29,7 @@ class _Route:
     peer: Peer
     epoch: int
 
-    def send(self, message: Message) -> None:
+    def send(self, message: NodeMessage) -> None:
         # What waited at the gate may be for a session that has since been forgotten.
         if self.peer.epoch == self.epoch:
             self.peer.send(message)

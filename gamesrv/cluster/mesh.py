@@ -12,8 +12,8 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-from gamesrv.cluster.messages import Message
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
+from gamesrv.cluster.messages import NodeMessage
 
 _BEAT_SECONDS = 0.25
 _SILENT_BEATS = 6
@@ -24,10 +24,10 @@ _BATCH_SECONDS = 0.01
 _HELLO, _GOODBYE = -1, -2
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[Message]]).decode
+_decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[NodeMessage]]).decode
 
 
-def _fits(message: Message) -> bool:
+def _fits(message: NodeMessage) -> bool:
     try:
         return bool(_encode(message))
     except OverflowError:
@@ -47,11 +47,11 @@ class Peer:
         self._mesh, self.node = mesh, node
         self.epoch = self.sent = self.received = self.silence = 0
         self.is_live = False
-        self._batch: list[Message] = []
+        self._batch: list[NodeMessage] = []
         self._flush = Alarm(mesh.clock)
         self._flushed_at = 0.0
 
-    def send(self, message: Message) -> None:
+    def send(self, message: NodeMessage) -> None:
         if not self._batch:
             due = self._flushed_at + _BATCH_SECONDS
             self._flush.set(due - self._mesh.clock.seconds(), self.flush)
@@ -67,7 +67,7 @@ class Peer:
         self._take()
         self.epoch, self.sent, self.received, self.is_live = epoch, 0, 0, False
 
-    def _take(self) -> list[Message]:
+    def _take(self) -> list[NodeMessage]:
         self._flush.cancel()
         batch, self._batch = self._batch, []
         return batch
@@ -81,7 +81,7 @@ class Mesh:
         clock: IReactorTime,
         name: str,
         node: int,
-        on_batch: Callable[[Peer, list[Message]], None],
+        on_batch: Callable[[Peer, list[NodeMessage]], None],
         on_loss: Callable[[Peer], None],
         on_goodbye: Callable[[], None],
     ) -> None:
@@ -107,7 +107,7 @@ class Mesh:
         return peer if peer and peer.is_live else None
 
     def publish(
-        self, to: int | None, epoch: int, number: int, batch: list[Message]
+        self, to: int | None, epoch: int, number: int, batch: list[NodeMessage]
     ) -> Deferred[object]:
         channel = self._name if to is None else f"{self._name}:{to}"
         try:

@@ -125,4 +125,4 @@ class Text(_Message, tag=23):
     by_udp: bool
 
 
-Message = Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text
+NodeMessage = Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text

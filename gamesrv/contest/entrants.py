@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gamesrv.client.bot_file import BrokenBot
-from gamesrv.client.bot_program import NoProgram, is_litter, program_of
+from gamesrv.bots.file import BrokenBot
+from gamesrv.bots.program import NoProgram, is_litter, program_of
 from gamesrv.contest.terms import BadContest, Entrant
 from gamesrv.game.state import Level
 

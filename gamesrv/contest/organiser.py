@@ -17,9 +17,9 @@ from gamesrv.contest.pool import Pool
 from gamesrv.contest.progress import Progress, progress_of
 from gamesrv.contest.standings import Results, results_of, save_tables
 from gamesrv.contest.terms import BadContest, Terms
-from gamesrv.engine.loading import all_sources, by_name, load_versions
 from gamesrv.engine.rules import Rules, has_bot, name_of, parse_options, seats_of
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
+from gamesrv.engine.versions.version import Version
 
 #: How old the tables may be that a contest leaves when it is killed outright.
 _SAVE_SECONDS = 10

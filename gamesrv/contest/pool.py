@@ -17,13 +17,13 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from gamesrv.client.bot_process import exit_with_bots
+from gamesrv.bots.process import exit_with_bots
 from gamesrv.contest.outcome import Outcome
 from gamesrv.contest.referee import play_fixture
 from gamesrv.contest.schedule import Fixture
 from gamesrv.contest.terms import BadContest, Terms
 from gamesrv.engine.record import Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 
 #: Takes the contest's folder, the game, a match's name and its record. It runs in a worker.
 SaveReplay = Callable[[Path, Version, str, Record], None]

@@ -13,7 +13,7 @@ import filelock
 import msgspec
 from msgspec.json import decode, encode
 
-from gamesrv.client.bot_program import Program
+from gamesrv.bots.program import Program
 from gamesrv.contest.outcome import Outcome
 from gamesrv.contest.terms import BadContest, Entrant, Terms
 

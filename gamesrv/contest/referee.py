@@ -10,9 +10,9 @@ from typing import Any
 import attrs
 import msgspec
 
-from gamesrv.client.bot_file import BrokenBot
-from gamesrv.client.bot_process import BotProcess
-from gamesrv.client.bot_program import Program
+from gamesrv.bots.file import BrokenBot
+from gamesrv.bots.process import BotProcess
+from gamesrv.bots.program import Program
 from gamesrv.contest.outcome import Outcome, judge, log_path, record_path
 from gamesrv.contest.schedule import Fixture
 from gamesrv.contest.terms import Terms

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import attrs
 
-from gamesrv.client.bot_process import Allowance
-from gamesrv.client.bot_program import Program
+from gamesrv.bots.process import Allowance
+from gamesrv.bots.program import Program
 from gamesrv.game.state import Level
 
 #: A program, or a level of the game's own bot.

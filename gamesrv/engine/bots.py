@@ -8,7 +8,6 @@ from msgspec.json import decode
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import Rules
-from gamesrv.engine.version import Version
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Level, sendable
 
@@ -22,12 +21,8 @@ def think(rules: Rules, view: bytes, level: Level, chance: Random | None = None)
     return None if text is None else sendable(str(text).encode(), "A bot's move").decode()
 
 
-def think_under(version: Version, view: bytes, level: Level) -> str | None:
-    return think(version.rules, view, level)
-
-
 @attrs.frozen
-class Question:
+class BotQuestion:
     view: bytes
     #: The answer lands so many seconds after the question, and counts for this turn only.
     delay: float
@@ -51,7 +46,7 @@ class BotSchedule:
         self.is_answering = is_new and bool(has_moves())
         return self.is_answering
 
-    def question(self, match: Match, seat: int, level: Level | None) -> Question | None:
+    def question(self, match: Match, seat: int, level: Level | None) -> BotQuestion | None:
         """What to ask now, if anything. A player's own function has no level, and no delay."""
         if self.is_answering or not self.is_shown:
             return None
@@ -62,4 +57,4 @@ class BotSchedule:
         if not self.asks(view, lambda: moves_for(rules, decode(view))):
             return None
         delay = rules.bot_delay(decode(view), level) if level else 0
-        return Question(view, delay, match.game.turn_for(seat))
+        return BotQuestion(view, delay, match.game.turn_for(seat))

@@ -12,11 +12,11 @@ from typing import Literal, Self
 import attrs
 from msgspec.json import decode, encode
 
-from gamesrv.engine import snapshot
 from gamesrv.engine.importer import is_bundled
 from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
-from gamesrv.engine.unsharing import has_class_objects, own_copy, unshare
+from gamesrv.engine.state import snapshot
+from gamesrv.engine.state.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import without_numpy

@@ -9,7 +9,7 @@ from msgspec.json import decode, encode
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Event
 
 

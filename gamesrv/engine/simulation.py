@@ -10,9 +10,9 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
 from gamesrv.engine.record import Record
 from gamesrv.engine.rules import Rules, options_type, parse_options, seats_for
-from gamesrv.engine.snapshot import MOST_MEGABYTES, CannotKeep
 from gamesrv.engine.stakes import settle_copy
-from gamesrv.engine.unsharing import own_copy, too_large_variables
+from gamesrv.engine.state.snapshot import MOST_MEGABYTES, CannotKeep
+from gamesrv.engine.state.unsharing import own_copy, too_large_variables
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Event, Level, Player, Result

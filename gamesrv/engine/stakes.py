@@ -11,10 +11,10 @@ from contextlib import suppress
 import attrs
 import msgspec
 
-from gamesrv.engine import snapshot
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.profiles import dump_profile
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.state import snapshot
 
 #: Profiles as they are stored, by seat, all from one moment.
 Settlement = dict[int, bytes]

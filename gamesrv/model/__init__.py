@@ -1,1 +1,1 @@
-"""What the server and its store share: identities, limits, settings and stored values."""
+"""What the server and its store share: identities, limits and stored values."""

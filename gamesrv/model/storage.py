@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 
 from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Result
 from gamesrv.model.expiry import Leftovers
 from gamesrv.model.identity import Change, Identity, SiteUser

@@ -6,7 +6,7 @@ from typing import Any
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.net.codec import parse, too_long
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.inlet import inlet_for

@@ -12,7 +12,7 @@ from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator, IStreamClientEndpoint
 from zope.interface import implementer
 
-from gamesrv.model.urls import ascii_host
+from gamesrv.settings.urls import ascii_host
 
 
 def client_endpoint(reactor: Any, host: str, port: int, *, is_tls: bool) -> IStreamClientEndpoint:

@@ -9,7 +9,7 @@ from websockets.exceptions import PayloadTooBig
 from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.net.quick_input import match_websocket_frame

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from gamesrv.protocol.messages import Message, json_line
+from gamesrv.protocol.messages import EncodedEvent, json_line
 
 
 class Event(msgspec.Struct, tag_field="event", tag=str.lower, gc=False):
@@ -36,8 +36,8 @@ class Spoken(Event):
 
     text: str
 
-    def encoded(self) -> Message:
-        return Message(json_line(self), self.text)
+    def encoded(self) -> EncodedEvent:
+        return EncodedEvent(json_line(self), self.text)
 
 
 class Notice(Spoken):
@@ -62,8 +62,8 @@ class Said(Spoken, omit_defaults=True):
     world: int
     to: Hearers = "everyone"
 
-    def encoded(self) -> Message:
-        return Message(json_line(self), said_line(self.sender, self.to, self.text))
+    def encoded(self) -> EncodedEvent:
+        return EncodedEvent(json_line(self), said_line(self.sender, self.to, self.text))
 
 
 def said_line(sender: str, to: str, text: str) -> str:
@@ -131,9 +131,9 @@ NAMES = {
 } - {Spoken.__struct_config__.tag}
 
 
-def notice(text: str) -> Message:
+def notice(text: str) -> EncodedEvent:
     return Notice(text).encoded()
 
 
-def refusal(text: str) -> Message:
+def refusal(text: str) -> EncodedEvent:
     return Refused(text, text).encoded()

@@ -45,13 +45,13 @@ OK = Reply()
 
 
 @attrs.define
-class Message:
+class EncodedEvent:
     """An event, encoded once however many get it. People get no line for an empty text."""
 
     json: bytes
     text: str
 
-    def become(self, other: "Message") -> None:
+    def become(self, other: "EncodedEvent") -> None:
         """Take another's content. A message may be queued before it is known what it says."""
         self.json = other.json
         self.text = other.text

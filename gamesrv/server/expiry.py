@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from twisted.internet.defer import Deferred
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.expiry import Absentees, IdleWorld, Leftovers
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.node import Abandon, PresentGuests

@@ -6,12 +6,12 @@ from itertools import chain
 
 from twisted.internet.defer import Deferred
 
-from gamesrv.engine.catalog import Catalog
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
+from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.protocol import events
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.matchmaking.matchmaker import Tickets
 from gamesrv.server.node import list_worlds
 from gamesrv.server.peers import Peers
@@ -39,7 +39,7 @@ class Lobby:
         self._sleepers = sleepers
         self.census = Recent(sessions.clock, self._take_census)
         self._followers: set[Session] = set()
-        self._latest: Message | None = None
+        self._latest: EncodedEvent | None = None
         self._alarm = Alarm(sessions.clock)
         sessions.on_close.append(self.remove)
 

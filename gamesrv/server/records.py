@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import attrs
 import msgspec
 
-from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.erasing import retell
+from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
+from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.worlds.bots import Workers

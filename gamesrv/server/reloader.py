@@ -8,9 +8,9 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-from gamesrv.engine.loading import by_name, load_versions
-from gamesrv.engine.validation import BrokenGame
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import by_name, load_versions
+from gamesrv.engine.versions.validation import BrokenGame
+from gamesrv.engine.versions.version import Version
 
 _LOOK_SECONDS = 0.15
 

@@ -8,8 +8,8 @@ from twisted.internet.defer import Deferred, TimeoutError
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
@@ -22,15 +22,15 @@ from gamesrv.server.lobby import Lobby
 from gamesrv.server.matchmaking.matchmaker import Matchmaker, Penalise
 from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
+from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.records import retell_record
+from gamesrv.server.runtime.match_clock import MatchClock
+from gamesrv.server.runtime.ticker import Ticker
+from gamesrv.server.runtime.uptime import Uptime
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.timing.committer import Committer
-from gamesrv.server.timing.match_clock import MatchClock
-from gamesrv.server.timing.ticker import Ticker
-from gamesrv.server.timing.uptime import Uptime
 from gamesrv.server.visits import Visits
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry

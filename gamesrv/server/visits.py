@@ -11,7 +11,7 @@ from itertools import islice
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.expiry import Leftovers
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.guests import Guests

@@ -23,7 +23,7 @@ from gamesrv.model.identity import (
 from gamesrv.model.limits import Limits
 from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
-from gamesrv.store.database import Access, Database, Tables, reads, writes
+from gamesrv.store.database import Database, Tables, TransactionMode, reads, writes
 from gamesrv.store.passwords import Passwords
 from gamesrv.store.schema import accounts, count, tokens, upsert
 from gamesrv.store.tokens import make_room, note_uses
@@ -123,13 +123,13 @@ class SqlAccounts(Tables):
         return await self._register(name, await self._passwords.hash(password), guest)
 
     async def admit(self, user: SiteUser) -> Identity:
-        row = await self.database.run(lambda db: _find_subject(db, user), Access.READ)
+        row = await self.database.run(lambda db: _find_subject(db, user), TransactionMode.READ)
         if not (row and _is_named_for(row, user)):
             row = await self._enrol(user)
         return _unless_banned(row)
 
     async def authenticate(self, name: str, password: str) -> Identity:
-        row = await self.database.run(lambda db: find_account(db, name), Access.READ)
+        row = await self.database.run(lambda db: find_account(db, name), TransactionMode.READ)
         if not await self._passwords.verify((row and row.password_hash) or None, password):
             raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
         return _unless_banned(row)
@@ -140,7 +140,7 @@ class SqlAccounts(Tables):
         password_hash = await self._passwords.hash(password)
         return await self.database.run(
             lambda db: _change(db, name, owner, password_hash=password_hash, was_unbanned=False),
-            Access.WRITE,
+            TransactionMode.WRITE,
         )
 
     @writes
@@ -236,7 +236,7 @@ class SqlAccounts(Tables):
         return token
 
     async def resume(self, token: str) -> tuple[Identity, float | None]:
-        login = await self.database.run(lambda db: _redeem(db, token), Access.READ)
+        login = await self.database.run(lambda db: _redeem(db, token), TransactionMode.READ)
         self._resumed.append(token_digest(token))
         # Nobody waits for this write, so that players can return while the disk is slow or full.
         self._note_resumed().addErrback(lambda failure: failure.trap(CommandError))

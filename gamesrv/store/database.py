@@ -24,7 +24,7 @@ class Runner(Protocol):
     def __call__(self, job: Callable[[], T], /) -> Deferred[T]: ...
 
 
-class Access(enum.Enum):
+class TransactionMode(enum.Enum):
     READ = enum.auto()
     WRITE = enum.auto()
     #: Waits behind one ordinary write at most, since matches stand still meanwhile.
@@ -39,16 +39,16 @@ class Database:
         self._ordinary_writes = DeferredLock()
         self._quiet_until = 0.0
 
-    def run(self, job: Callable[[sa.Connection], T], access: Access) -> Deferred[T]:
+    def run(self, job: Callable[[sa.Connection], T], access: TransactionMode) -> Deferred[T]:
         def transact() -> T:
-            begin = self.engine.begin() if access is Access.READ else writing(self.engine)
+            begin = self.engine.begin() if access is TransactionMode.READ else writing(self.engine)
             with begin as connection:
                 return job(connection)
 
-        if access is Access.WRITE:
+        if access is TransactionMode.WRITE:
             done: Deferred[T] = self._ordinary_writes.run(self._writer, transact)
         else:
-            done = (self._reader if access is Access.READ else self._writer)(transact)
+            done = (self._reader if access is TransactionMode.READ else self._writer)(transact)
         return done.addErrback(self._explain)
 
     def _explain(self, failure: Failure) -> Failure:
@@ -71,7 +71,7 @@ S = TypeVar("S", bound=Tables)
 
 
 class _Transaction:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: TransactionMode) -> None:
         self._access = access
 
     def __call__(
@@ -84,6 +84,6 @@ class _Transaction:
         return run
 
 
-reads = _Transaction(Access.READ)
-writes = _Transaction(Access.WRITE)
-writes_first = _Transaction(Access.WRITE_FIRST)
+reads = _Transaction(TransactionMode.READ)
+writes = _Transaction(TransactionMode.WRITE)
+writes_first = _Transaction(TransactionMode.WRITE_FIRST)

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 import sqlalchemy as sa
 
-from gamesrv.engine.erasing import Renaming
+from gamesrv.engine.anonymising import Renaming
 from gamesrv.model.identity import name_key
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 from gamesrv.model.storage import PAGE_SIZE, StoredVersion

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from twisted.internet.defer import Deferred, execute, maybeDeferred
 from twisted.python.failure import Failure
 
-from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.erasing import retell
-from gamesrv.engine.loading import all_sources, by_name, load_versions
+from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import ERASED, Record
+from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
 from gamesrv.model.identity import valid_name, valid_password
 from gamesrv.model.limits import Limits
 from gamesrv.model.moderation import Deed, Sanction, Subject

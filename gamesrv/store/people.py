@@ -12,9 +12,9 @@ from gamesrv.engine.record import ERASED, GAME_FAILED
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Career, PlayerPage, Retell
+from gamesrv.store.account_deletion import erase, wake_worlds_of
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
-from gamesrv.store.database import Access, Tables, reads, writes
-from gamesrv.store.erasure import erase, wake_worlds_of
+from gamesrv.store.database import Tables, TransactionMode, reads, writes
 from gamesrv.store.profiles import exported_profiles
 from gamesrv.store.ratings import is_provisional, void_some
 from gamesrv.store.records import LISTED, date_of, listing_of, visible_to
@@ -65,7 +65,7 @@ class SqlPeople(Tables):
     async def void(self, name: str) -> int:
         cheater, total = await self.find(name), 0
         some = partial(void_some, cheater=cheater, most=_VOIDED_AT_ONCE)
-        while count := await self.database.run(some, Access.WRITE):
+        while count := await self.database.run(some, TransactionMode.WRITE):
             total += count
         await self._delete_scores(cheater)
         return total

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from msgspec.json import decode, encode
 from twisted.internet.defer import Deferred, succeed
 
-from gamesrv.engine.erasing import Renaming
+from gamesrv.engine.anonymising import Renaming
 from gamesrv.engine.match import Entry
 from gamesrv.engine.record import ERASED, Record
 from gamesrv.game.state import Result
@@ -32,7 +32,7 @@ from gamesrv.model.storage import (
 )
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account
-from gamesrv.store.database import Access, Tables, reads, writes
+from gamesrv.store.database import Tables, TransactionMode, reads, writes
 from gamesrv.store.ratings import FIRST_RATING, is_provisional, meetings, rate
 from gamesrv.store.schema import accounts, missed_results, participants, ratings, records, scores
 from gamesrv.store.scores import best_first, delete_some_scores, find_scorer
@@ -226,7 +226,7 @@ class SqlRecords(Tables):
 
     async def reset_scores(self, game: str) -> None:
         some = partial(delete_some_scores, game=game, before=time.time())
-        while await self.database.run(some, Access.WRITE):
+        while await self.database.run(some, TransactionMode.WRITE):
             pass
 
 

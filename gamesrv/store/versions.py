@@ -9,9 +9,9 @@ import msgspec
 import sqlalchemy as sa
 from twisted.logger import Logger
 
-from gamesrv.engine.catalog import MOST_KEPT_LOADED
-from gamesrv.engine.unpacking import hash_of
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.catalog import MOST_KEPT_LOADED
+from gamesrv.engine.versions.unpacking import hash_of
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.storage import ASLEEP
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.schema import file_contents, upsert, version_files, versions, worlds

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 import attrs
 
-from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.record import Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Store
 from gamesrv.protocol.errors import CommandError

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 import attrs
 from twisted.internet.threads import deferToThread
 
-from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.rules import sources_of
+from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import Request
 from gamesrv.web.responses import Response

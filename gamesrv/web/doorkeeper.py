@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import attrs
 from twisted.web.http_headers import Headers
 
-from gamesrv.model.settings import Settings
 from gamesrv.protocol.errors import CommandError
+from gamesrv.settings import Settings
 
 #: Stands for a client that a proxy hides. It is not local, so it may send no plain password.
 HIDDEN = "0.0.0.0"

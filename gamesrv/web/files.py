@@ -7,8 +7,8 @@ import html
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from gamesrv.engine.catalog import Catalog
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.web.assets import answer_asset
@@ -53,7 +53,7 @@ class _File:
         return Response(body, self._type, status, headers)
 
 
-class Files:
+class WebFiles:
     def __init__(self, catalog: Catalog, title: str | None) -> None:
         self._catalog = catalog
         own = (path for path in _STATIC.iterdir() if path.suffix in _TYPES)

@@ -15,13 +15,13 @@ from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from twisted.web import http
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.limits import Rate
 from gamesrv.model.quotas import Origin, Quotas
-from gamesrv.model.settings import Settings
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
+from gamesrv.settings import Settings
 from gamesrv.web.doorkeeper import Doorkeeper, HttpPeer, header
 from gamesrv.web.origins import Origins
 from gamesrv.web.pacing import Pacer

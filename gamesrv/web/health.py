@@ -6,8 +6,8 @@ from twisted.internet.interfaces import IReactorTime
 from gamesrv.model.storage import Journals
 from gamesrv.protocol.errors import CommandError, unavailable
 from gamesrv.server.peers import Peers
+from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.recent import Recent
-from gamesrv.server.timing.committer import Committer
 from gamesrv.web.responses import Response, json_response
 
 PROBE_SECONDS = 2

@@ -13,9 +13,9 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from gamesrv.model.settings import Settings
-from gamesrv.own_site.webhooks import Webhooks
+from gamesrv.integrations.webhooks import Webhooks
 from gamesrv.server.node import Node
+from gamesrv.settings import Settings
 from gamesrv.web.guards import GuardedSite, Request
 from gamesrv.web.responses import Response
 

@@ -10,7 +10,7 @@ from msgspec.json import decode, encode
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.record import Record
 from gamesrv.engine.scenes import scenes
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 
 # A part stays in memory until it is read, which a client may never do. Scenes shrink well.
 GZIPPED_PART_BYTES = 8 * 2**20

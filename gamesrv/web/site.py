@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from gamesrv.model.settings import Settings
 from gamesrv.net.link import Dispatch
 from gamesrv.net.websocket import Pinger, WebSocketProtocol
 from gamesrv.server.sessions.registry import SessionRegistry
+from gamesrv.settings import Settings
 from gamesrv.web.api import Api
-from gamesrv.web.files import Files
+from gamesrv.web.files import WebFiles
 from gamesrv.web.guards import GuardedSite, Request
 from gamesrv.web.health import Health
 from gamesrv.web.responses import Response
@@ -18,7 +18,7 @@ def web_site(
     sessions: SessionRegistry,
     dispatch: Dispatch,
     settings: Settings,
-    files: Files,
+    files: WebFiles,
     api: Api,
     health: Health,
 ) -> GuardedSite:

@@ -8,9 +8,9 @@ import time
 from collections import Counter
 from typing import Any, Literal
 
-from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.simulation import Simulation, Strategy
+from gamesrv.engine.versions.loading import load_catalog
 from gamesrv.game import Level, Random
 
 Rival = Level | Literal["random"]

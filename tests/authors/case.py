@@ -3,7 +3,7 @@
 import tempfile
 import textwrap
 
-from gamesrv.engine.loading import by_name, load_versions
+from gamesrv.engine.versions.loading import by_name, load_versions
 from tests.server.harness import ServerCase, temporary_folder
 
 HEAD = "import attrs\nfrom gamesrv.game import Control, Game, Options, Refused\n"

@@ -16,14 +16,14 @@ from unittest import mock
 import attrs
 from twisted.internet.defer import Deferred
 
-from gamesrv.engine.loading import load_versions
-from gamesrv.engine.unpacking import remove_unused_copies
-from gamesrv.engine.validation import BrokenGame
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_versions
+from gamesrv.engine.versions.unpacking import remove_unused_copies
+from gamesrv.engine.versions.validation import BrokenGame
+from gamesrv.engine.versions.version import Version
 from gamesrv.store.engine import writing
 from gamesrv.store.schema import versions
 from gamesrv.store.versions import drop_version, find_version, keep_versions, list_versions
-from gamesrv.web.files import Files
+from gamesrv.web.files import WebFiles
 from tests.authors.case import AuthorCase, counter, game
 
 HERE = "import glob, os, sqlite3\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
@@ -167,7 +167,7 @@ class LinkedFolderTests(FolderCase):
 class NestedLoadingTests(FolderCase):
     def test_a_game_that_loads_another_and_then_reads_its_data(self):
         self.put("game/b.py", counter(1, name="Other"))
-        top = HERE + "from gamesrv.engine.loading import load_games\n"
+        top = HERE + "from gamesrv.engine.versions.loading import load_games\n"
         top += "[_OTHER] = load_games(str(HERE / 'b.py'))\n"
         version = self.load("[_OTHER.name, (HERE / 'words.txt').read_text()]", top)
         self.put("game/words.txt", "zebra")
@@ -289,7 +289,7 @@ class DrawingTests(FolderCase):
         old.contents.drawing.update({"answers.js": b"42", ".env.js": b"key"})
         with writing(self.engine) as db:
             keep_versions(db, [old])
-        files = Files(self.server.catalog, None)
+        files = WebFiles(self.server.catalog, None)
 
         def fetch(name):
             request = mock.Mock(route=f"/games/demo/old/{name}", header=lambda name: "")

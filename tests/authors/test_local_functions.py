@@ -6,9 +6,9 @@ from types import FunctionType
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.constants import Constant
-from gamesrv.engine.local_functions import Functions, Place
-from gamesrv.engine.numbered_functions import DoesNotFit, Reading
+from gamesrv.engine.state.constants import Constant
+from gamesrv.engine.state.local_functions import Functions, Place
+from gamesrv.engine.state.numbered_functions import DoesNotFit, Reading
 
 SOURCE = """
 def start():
@@ -40,7 +40,7 @@ class PlaceTests(SynchronousTestCase):
 
     def test_without_columns_in_the_bytecode(self):
         code = """if True:
-            from gamesrv.engine.local_functions import Functions, Place
+            from gamesrv.engine.state.local_functions import Functions, Place
             functions = Functions("a = lambda: 1, lambda: 1, lambda: 2", "a.py")
             print(eval(functions.code_at(Place("<lambda>", 2))))
         """

@@ -2,10 +2,10 @@
 
 import os
 
-from gamesrv.engine.loading import load_games, load_versions
 from gamesrv.engine.match import Match
-from gamesrv.engine.validation import BrokenGame
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_games, load_versions
+from gamesrv.engine.versions.validation import BrokenGame
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Options, Player
 from gamesrv.testing import Simulation
 from tests.authors.case import AuthorCase, counter, game

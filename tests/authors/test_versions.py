@@ -4,9 +4,9 @@ import contextlib
 import gc
 import sys
 
-from gamesrv.engine import loading
 from gamesrv.engine.importer import split_name
-from gamesrv.engine.validation import BrokenGame
+from gamesrv.engine.versions import loading
+from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.engine import writing
 from gamesrv.store.versions import drop_version, list_versions

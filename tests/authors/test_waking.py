@@ -9,9 +9,9 @@ from unittest import mock
 
 from twisted.internet.defer import Deferred
 
-from gamesrv.engine import catalog
 from gamesrv.engine.importer import Importer
-from gamesrv.engine.loading import by_name, load_versions
+from gamesrv.engine.versions import catalog
+from gamesrv.engine.versions.loading import by_name, load_versions
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.housekeeping import keep_house
 from gamesrv.store.operator import Operator

@@ -1,7 +1,7 @@
 import subprocess
 
+from gamesrv.bots.player import let_play
 from gamesrv.client import lobby
-from gamesrv.client.bot_player import let_play
 from scripts.launch import HOST, free_port
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, PATIENCE, ServerTestCase
 from tests.waiting import until

@@ -2,11 +2,11 @@ import sys
 
 import psutil
 
-from gamesrv.client import bot_process
-from gamesrv.client.bot_file import BrokenBot
-from gamesrv.client.bot_process import Allowance, BotProcess
-from gamesrv.client.bot_program import program_of
-from gamesrv.client.bot_runner import running
+from gamesrv.bots import process as bot_process
+from gamesrv.bots.file import BrokenBot
+from gamesrv.bots.process import Allowance, BotProcess
+from gamesrv.bots.program import program_of
+from gamesrv.bots.runner import running
 from tests.contest.fixtures import ContestCase, doing, is_gone
 from tests.waiting import until
 

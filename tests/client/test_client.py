@@ -193,6 +193,6 @@ class TlsTests(FolderTestCase):
 
 class ImportTests(FolderTestCase):
     def test_the_client_needs_no_twisted(self):
-        modules = "gamesrv.client.terminal.app, gamesrv.client.bot_player"
+        modules = "gamesrv.client.terminal.app, gamesrv.bots.player"
         code = f"import sys, {modules}; print('twisted' in sys.modules)"
         self.assertEqual(self.execute(sys.executable, "-c", code), "False\n")

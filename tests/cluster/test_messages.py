@@ -30,6 +30,6 @@ def shape(part):
 class ProtocolTests(SynchronousTestCase):
     def test_its_number_rises_when_a_message_changes(self):
         answers = [answer_type(kind) for kind in messages.AnyQuestion.__args__]
-        info = msgspec.inspect.multi_type_info([messages.Message, *answers])
+        info = msgspec.inspect.multi_type_info([messages.NodeMessage, *answers])
         digest = hashlib.blake2b(repr(shape(info)).encode(), digest_size=8).hexdigest()
         self.assertEqual(SHAPES.get(messages.PROTOCOL), digest)

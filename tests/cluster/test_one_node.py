@@ -6,7 +6,7 @@ import msgspec
 from twisted.internet.defer import Deferred, succeed
 from twisted.trial.unittest import SkipTest
 
-from gamesrv.cluster.messages import Answer, Ask, Do, Message, Refusal, SessionInfo
+from gamesrv.cluster.messages import Answer, Ask, Do, NodeMessage, Refusal, SessionInfo
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.node import Worlds, list_worlds
 from gamesrv.server.worlds.verbs import Admit, Join
@@ -37,9 +37,9 @@ class OneNodeTests(ServerCase):
         def publish(channel, message):
             if channel == self.bus.channels[0]:
                 on_message(message)
-            self.sent += msgspec.msgpack.decode(message, type=tuple[int, int, int, list[Message]])[
-                3
-            ]
+            self.sent += msgspec.msgpack.decode(
+                message, type=tuple[int, int, int, list[NodeMessage]]
+            )[3]
             return succeed(None)
 
         self.receive, self.changed = on_message, on_change

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.client.bot_process import Allowance
+from gamesrv.bots.process import Allowance
 from gamesrv.contest.interval import interval, student
 from gamesrv.contest.outcome import judge
 from gamesrv.contest.schedule import Fixture, round_robin

@@ -4,7 +4,7 @@ import io
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.contest.playback import print_match
-from gamesrv.engine.loading import load_catalog
+from gamesrv.engine.versions.loading import load_catalog
 from gamesrv.testing import Simulation
 
 

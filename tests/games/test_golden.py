@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
+from gamesrv.engine.versions.loading import load_catalog
 
 GOLDEN = Path(__file__).resolve().with_name("golden")
 

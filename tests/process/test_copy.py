@@ -26,6 +26,9 @@ class CopyTests(ProcessCase):
             player.event("start")
         for player in players:
             player.do("ready")
+        # A match is rated only if somebody has moved, and either of them may be the first.
+        for player in players:
+            player.do("play", 5)
         players[1].do("leave")
         return players[0].event("result")
 

@@ -17,7 +17,7 @@ import sqlalchemy as sa
 from twisted.internet.defer import Deferred
 from twisted.logger import globalLogPublisher
 
-from gamesrv.engine.loading import by_name, load_versions
+from gamesrv.engine.versions.loading import by_name, load_versions
 from gamesrv.game import chance
 from gamesrv.server.housekeeping import keep_house
 from gamesrv.server.matchmaking import matchmaker

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import attrs
 
-from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.versions.catalog import Catalog
 from tests.promises.stage import GAMES
 from tests.promises.users import Connection, Person, player_id
 from tests.server.harness import PASSWORD

@@ -15,7 +15,7 @@ from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.loading import all_sources, by_name, load_versions
+from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
 from gamesrv.model.limits import Limits
 from gamesrv.net.udp import UdpHub
 from gamesrv.server.commands.dispatcher import Dispatcher

@@ -5,7 +5,7 @@ import weakref
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.server.timing.collector import Collector
+from gamesrv.server.runtime.collector import Collector
 
 
 class Circle:

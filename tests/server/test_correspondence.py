@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gamesrv.engine.loading import load_games
+from gamesrv.engine.versions.loading import load_games
 from gamesrv.testing import Simulation, check_game
 from tests.server.harness import ServerCase
 from tests.server.lasting_games import DAY

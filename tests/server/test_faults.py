@@ -4,8 +4,8 @@ import gc
 import time
 from collections import Counter
 
+from gamesrv.server.runtime.monotonic import make_monotonic
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.monotonic import make_monotonic
 from gamesrv.server.worlds.world import World
 from tests.server.harness import PASSWORD, ServerCase
 

@@ -1,6 +1,6 @@
 """Nothing is shown that a crash could take back, and a failing database mends."""
 
-from gamesrv.server.timing import committer
+from gamesrv.server.persistence import committer
 from tests.server.harness import PASSWORD, ServerCase
 
 

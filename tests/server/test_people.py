@@ -4,9 +4,9 @@ import json
 
 from twisted.internet.defer import Deferred, fail
 
+from gamesrv.bots.workers.pool import Overran
 from gamesrv.server.housekeeping import keep_house
 from gamesrv.store.operator import Operator
-from gamesrv.workers.pool import Overran
 from tests.server.harness import PASSWORD
 from tests.server.test_profiles import LastingCase
 

@@ -4,8 +4,8 @@ import json
 import time
 
 from gamesrv.engine.crashes import run_into_crash
-from gamesrv.engine.loading import by_name, load_versions
 from gamesrv.engine.record import replay
+from gamesrv.engine.versions.loading import by_name, load_versions
 from gamesrv.testing import Player, Simulation, check_game
 from tests.authors.case import AuthorCase, game
 from tests.server import lasting_games

@@ -1,8 +1,8 @@
 """However a match with profiles stops, no chip is made or lost, and what was shown stands."""
 
 from gamesrv.engine.crashes import run_into_crash
-from gamesrv.engine.loading import by_name, load_versions
 from gamesrv.engine.record import replay
+from gamesrv.engine.versions.loading import by_name, load_versions
 from gamesrv.model.limits import Rate
 from gamesrv.testing import Simulation
 from tests.server import staked_games

@@ -1,8 +1,8 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.server.timing.match_clock import MatchClock
-from gamesrv.server.timing.ticker import Ticker
+from gamesrv.server.runtime.match_clock import MatchClock
+from gamesrv.server.runtime.ticker import Ticker
 
 
 class _World:

@@ -12,8 +12,8 @@ import traceback
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.server.timing import watchdog
-from gamesrv.server.timing.watchdog import Hung, Watchdog
+from gamesrv.server.runtime import watchdog
+from gamesrv.server.runtime.watchdog import Hung, Watchdog
 from tests.server import hanging
 from tests.waiting import until
 

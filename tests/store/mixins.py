@@ -9,9 +9,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from twisted.internet.defer import execute
 
-from gamesrv.engine.loading import load_versions, plain_version
 from gamesrv.engine.record import Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_versions, plain_version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Player, Result
 from gamesrv.games.rps import Rps
 from gamesrv.model.identity import Identity, token_digest

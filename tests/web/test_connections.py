@@ -12,11 +12,11 @@ from websockets.frames import Opcode
 
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas
-from gamesrv.model.settings import Settings
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.web.files import Files
+from gamesrv.settings import Settings
+from gamesrv.web.files import WebFiles
 from gamesrv.web.health import Health
 from gamesrv.web.site import web_site
 from tests.web.clients import UPGRADE, head, masked
@@ -39,7 +39,7 @@ class ConnectionTests(SynchronousTestCase):
         sessions.open = lambda *_, **__: None
         self.committer = SimpleNamespace(write_error=None)
         health = Health(self.clock, self.committer, SimpleNamespace(probe=self.probe), Peers(None))
-        files = Files(None, None)
+        files = WebFiles(None, None)
         self.site = web_site(sessions, lambda _: None, Settings(), files, None, health)
 
     def probe(self):

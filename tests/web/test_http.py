@@ -5,8 +5,8 @@ from email.utils import parsedate_to_datetime
 
 import msgspec
 
-from gamesrv.engine.loading import plain_version
 from gamesrv.engine.record import Record
+from gamesrv.engine.versions.loading import plain_version
 from gamesrv.games.snake import Snake
 from gamesrv.web import replays
 from scripts.launch import free_port

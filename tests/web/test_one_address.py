@@ -7,9 +7,9 @@ from itertools import cycle, islice
 from twisted.python.monkey import MonkeyPatcher
 
 from gamesrv.model.quotas import Quotas
-from gamesrv.model.settings import Settings
+from gamesrv.settings import Settings
 from gamesrv.web.api import Api
-from gamesrv.web.files import Files
+from gamesrv.web.files import WebFiles
 from gamesrv.web.site import web_site
 from tests.server.clients import Wire
 from tests.server.harness import PASSWORD, ServerCase
@@ -42,7 +42,7 @@ class OneAddressTests(ServerCase):
         super().setUp()
         server = self.server
         sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
-        files, api = Files(server.catalog, None), Api(*sources, None, dict)
+        files, api = WebFiles(server.catalog, None), Api(*sources, None, dict)
         self.site = web_site(*self.entrance, Settings(), files, api, None)
 
     def get(self, path):

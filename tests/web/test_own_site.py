@@ -3,10 +3,10 @@
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.loading import load_catalog, plain_version
 from gamesrv.engine.rules import describe_game
-from gamesrv.engine.validation import BrokenGame, check_declarations
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.loading import load_catalog, plain_version
+from gamesrv.engine.versions.validation import BrokenGame, check_declarations
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Game
 from gamesrv.games.rps import Rps
 from gamesrv.tap import Options, makeService

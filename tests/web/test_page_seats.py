@@ -6,8 +6,8 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.own_site.site import JWT_TABLE, token
-from tests.own_site.test_served import config
+from tests.integrations.site import JWT_TABLE, token
+from tests.integrations.test_served import config
 from tests.waiting import until
 from tests.web import screen_games
 from tests.web.browser import TICTACTOE

@@ -55,6 +55,7 @@ class SmallScreenTests(TableCase):
         self.assertFits(".play button")
         rival.do("ready")
         self.start()
+        rival.do("play", "rock")
         rival.do("leave")
         expect(self.button("Leave table")).to_be_visible()
         self.assertFits(".panel button, .panel a")

@@ -4,7 +4,7 @@ from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.loading import load_games
+from gamesrv.engine.versions.loading import load_games
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.testing import Simulation, check_game
 from tests.web.node import NO_NODE, ROOT, call

@@ -5,7 +5,7 @@ from collections import deque
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.quotas import too_fast
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply, Request, error_line, json_line

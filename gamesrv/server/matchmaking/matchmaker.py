@@ -16,10 +16,10 @@ import attrs
 import msgspec
 from twisted.internet.defer import Deferred, gatherResults
 
-from gamesrv.engine.catalog import Catalog
+from gamesrv.alarm import Alarm
 from gamesrv.engine.rules import parse_options
+from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.game.teams import teams_by_seat
-from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError

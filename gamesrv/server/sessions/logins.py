@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import LoopingCall
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.identity import Change, Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked

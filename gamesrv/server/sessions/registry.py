@@ -11,7 +11,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas
 from gamesrv.protocol import signed
 from gamesrv.protocol.events import Goodbye
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.sessions.admission import LOGIN_BYTES, Admission
 from gamesrv.server.sessions.session import Link, Session
@@ -40,7 +40,7 @@ class SessionRegistry:
         self.drops: Counter[str] = Counter()
         self.on_open: list[Callable[[Session], None]] = []
         self.on_close: list[Callable[[Session], None]] = []
-        self._broadcasts: deque[tuple[Iterator[Session], Message]] = deque()
+        self._broadcasts: deque[tuple[Iterator[Session], EncodedEvent]] = deque()
 
     def open(self, link: Link, host: str, *, is_encrypted: bool) -> Session:
         """Raises CommandError when there is no room. With `--lan`, all count as encrypted."""
@@ -80,7 +80,7 @@ class SessionRegistry:
         if session.world:
             session.world.drop(session)
 
-    def broadcast(self, sessions: Iterable[Session], message: Message) -> None:
+    def broadcast(self, sessions: Iterable[Session], message: EncodedEvent) -> None:
         """Notify any number, a slice at a time, so that ticks go on in between."""
         self._broadcasts.append((iter(list(sessions)), message))
         if len(self._broadcasts) == 1:

@@ -12,7 +12,7 @@ from gamesrv.model.quotas import Holder, Origin, TokenBucket
 from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
-from gamesrv.protocol.messages import Message, json_line
+from gamesrv.protocol.messages import EncodedEvent, json_line
 
 Sink = Callable[[bytes], None]
 #: Makes one sink for any number of targets, so that a frame is prepared once for them all.
@@ -187,14 +187,14 @@ class Session:
         """Have inputs go straight to a running match, or with None, through the world again."""
         self.play = play
 
-    def notify(self, message: Message) -> None:
+    def notify(self, message: EncodedEvent) -> None:
         """Send on the command connection."""
         if self.is_json:
             self.link.send_json(message.json)
         elif message.text:
             self.link.send_text(message.text)
 
-    def show(self, messages: Sequence[Message]) -> None:
+    def show(self, messages: Sequence[EncodedEvent]) -> None:
         """Send game output, in one write."""
         if self.is_json:
             lines = messages[0].json if len(messages) == 1 else b"".join([m.json for m in messages])

@@ -9,10 +9,11 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamesrv.engine.bots import BotSchedule, think_under
+from gamesrv.bots.workers.jobs import think_under
+from gamesrv.engine.bots import BotSchedule
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Level
 
 T = TypeVar("T")

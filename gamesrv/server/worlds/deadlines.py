@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.server.worlds.phases import Deadline, Phase
 from gamesrv.server.worlds.services import Services
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from twisted.internet.defer import Deferred
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
+from gamesrv.server.worlds.deleted_names import rename_in_result, rename_in_spec
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.renaming import rename_in_result, rename_in_spec
 from gamesrv.server.worlds.services import Services
 
 _POLL_SECONDS = 2

@@ -7,7 +7,7 @@ from twisted.python.failure import Failure
 
 from gamesrv.engine.match import Entry, Match
 from gamesrv.protocol.errors import CommandError
-from gamesrv.server.timing.watchdog import Hung
+from gamesrv.server.runtime.watchdog import Hung
 from gamesrv.server.worlds.meter import Meter
 
 T = TypeVar("T")

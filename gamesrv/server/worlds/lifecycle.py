@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from gamesrv.engine.crashes import crash_of, no_result
 from gamesrv.engine.match import Entry
 from gamesrv.engine.record import Crash, Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder

@@ -6,12 +6,12 @@ import attrs
 import msgspec
 from twisted.logger import Logger
 
+from gamesrv.alarm import Alarm
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import has_bot
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Player, Refused
-from gamesrv.model.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.bots import Bot
@@ -85,7 +85,7 @@ class Live:
         self._frames = self._audience.frames
         self._show_alarm = Alarm(self._services.clock)
         if not self._tick_rate:
-            self._timers = Timers(self.match, self._services, self._timer_is_due, self._slowed)
+            self._timers = Timers(self.match, self._services)
         for seat in self.match.game.present:
             self._add_any_bot(seat)
 
@@ -143,6 +143,7 @@ class Live:
         self._show_alarm.cancel()
         if self._timers:
             self._timers.start()
+            self._timers.set_alarm(self._timer_is_due)
         else:
             self._services.ticker.add(self._tick_rate, self._tick, self._slowed)
             self._services.committer.keep_saving(self._saver, True)
@@ -175,7 +176,8 @@ class Live:
         """Bring a running match without ticks to the present, which may fire its timers."""
         if not (self.is_running and self._timers):
             return None
-        self._timers.catch_up()
+        if slow_seconds := self._timers.catch_up():
+            self._slowed(slow_seconds)
         return self.publish()
 
     def _timer_is_due(self) -> None:
@@ -341,7 +343,7 @@ class Live:
         if match.state.result:
             return Report(has_result=True, ejected=news.ejected)
         if self._timers and match.state.timers:
-            self._timers.set_alarm()
+            self._timers.set_alarm(self._timer_is_due)
         if self._are_bots_awake:
             for seat, bot in self._bots.items():
                 if seat in news.shown:

@@ -3,7 +3,7 @@ from typing import TypeVar, TypeVarTuple
 
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.sessions.session import Session, Sink
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Meter:
             self.seconds += self._clock.seconds() - began
             self.is_idle = True
 
-    def count(self, session: Session, messages: Iterable[Message]) -> None:
+    def count(self, session: Session, messages: Iterable[EncodedEvent]) -> None:
         for one in messages:
             self.bytes += len(one.json if session.is_json else one.text.encode(errors="replace"))
 

@@ -9,10 +9,10 @@ from twisted.internet.task import Cooperator
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamesrv.engine.loading import describe_error
+from gamesrv.alarm import Alarm
 from gamesrv.engine.rules import seats_of
-from gamesrv.engine.version import Version
-from gamesrv.model.alarm import Alarm
+from gamesrv.engine.versions.loading import describe_error
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder, Tally
 from gamesrv.model.storage import StoredWorld

@@ -5,7 +5,7 @@ from twisted.logger import Logger
 
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, parse_options
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.protocol.events import notice
 from gamesrv.server.worlds.lifecycle import Lifecycle

@@ -3,19 +3,19 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 import attrs
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.engine.catalog import Catalog
+from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.model.expiry import Absentees
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas, Tally
 from gamesrv.model.storage import Journals
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.failures import FailureLog
+from gamesrv.server.persistence.committer import Committer
+from gamesrv.server.runtime.match_clock import MatchClock
+from gamesrv.server.runtime.ticker import Ticker
+from gamesrv.server.runtime.uptime import Uptime
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.committer import Committer
-from gamesrv.server.timing.match_clock import MatchClock
-from gamesrv.server.timing.ticker import Ticker
-from gamesrv.server.timing.uptime import Uptime
 from gamesrv.server.worlds.bots import Workers
 
 
@@ -42,7 +42,7 @@ class Services:
     ticker: Ticker
     bot_pool: Workers
     bots: Tally
-    broadcast: Callable[[Iterable[Session], Message], None]
+    broadcast: Callable[[Iterable[Session], EncodedEvent], None]
     log_failure: FailureLog
     #: Whether the server could not save, or reach its other nodes, within so many seconds.
     was_out_within: Callable[[float], bool]

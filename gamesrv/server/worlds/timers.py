@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from gamesrv.alarm import Alarm
 from gamesrv.engine.match import Match
-from gamesrv.model.alarm import Alarm
 from gamesrv.server.worlds.services import Services
 
 # How often the alarm looks again while the server's match clock stands still.
@@ -19,32 +19,16 @@ _SLOW_RUNS_BEFORE_WARNING = 3
 
 
 class Timers:
-    """Keeps a match in step with the server's match clock, and rings when a timer is due."""
+    """Keeps a match in step with the server's match clock, and rings when a timer is due.
 
-    __slots__ = (
-        "_alarm",
-        "_alarm_due",
-        "_match",
-        "_missed",
-        "_on_due",
-        "_on_slow",
-        "_services",
-        "_slow_runs",
-        "_zero",
-    )
+    It keeps no callback of its owner's, so that a finished match is freed without a collection.
+    """
 
-    def __init__(
-        self,
-        match: Match,
-        services: Services,
-        on_due: Callable[[], object],
-        on_slow: Callable[[float], None],
-    ) -> None:
-        """`on_due` must call `catch_up`. `on_slow` is given the seconds that slow timers took."""
+    __slots__ = ("_alarm", "_alarm_due", "_match", "_missed", "_services", "_slow_runs", "_zero")
+
+    def __init__(self, match: Match, services: Services) -> None:
         self._match = match
         self._services = services
-        self._on_due = on_due
-        self._on_slow = on_slow
         #: While time runs: the match clock's reading at which match time was zero.
         self._zero: float | None = None
         #: The match time that has passed while no node had the match.
@@ -72,7 +56,6 @@ class Timers:
         match_clock.acquire()
         self._zero = match_clock.seconds() - self._match.state.now - self._missed
         self._missed = 0.0
-        self.set_alarm()
 
     def stop(self) -> None:
         self._alarm.cancel()
@@ -80,8 +63,11 @@ class Timers:
         self._zero = None
         self._services.match_clock.release()
 
-    def catch_up(self) -> None:
-        """Bring the match to the present, firing each timer that is due."""
+    def catch_up(self) -> float | None:
+        """Bring the match to the present, firing each timer that is due.
+
+        Once timers have been slow several times in a row, this gives the seconds that they took.
+        """
         assert self._zero is not None
         match = self._match
         now = round(self._services.match_clock.seconds() - self._zero, 3)
@@ -91,8 +77,9 @@ class Timers:
             if cost >= _SLOW_SECONDS:
                 # Match time stands still for a while, so that other worlds get their turn.
                 self._zero += now - match.state.now + cost / _SLOW_SHARE
-                return
+                return cost if self._slow_runs == _SLOW_RUNS_BEFORE_WARNING else None
         match.advance(now)
+        return None
 
     def _fire_due(self, now: float) -> float:
         """Fire timers until none is due or they have been slow. Gives the seconds that it took."""
@@ -104,12 +91,10 @@ class Timers:
             match.advance(match.next_due)
             cost = clock.seconds() - began
         self._slow_runs = self._slow_runs + 1 if cost >= _SLOW_SECONDS else 0
-        if self._slow_runs == _SLOW_RUNS_BEFORE_WARNING:
-            self._on_slow(cost)
         return cost
 
-    def set_alarm(self) -> None:
-        """Make sure that the alarm rings no later than the match's next timer."""
+    def set_alarm(self, on_due: Callable[[], object]) -> None:
+        """Have `on_due` called no later than the match's next timer. It must call `catch_up`."""
         due = self._match.next_due
         if due is None or self._zero is None:
             return
@@ -120,9 +105,9 @@ class Timers:
         match_clock = self._services.match_clock
         wait = due + _ROUNDING_SECONDS - (match_clock.seconds() - self._zero)
         shortest = _PAUSED_POLL_SECONDS if match_clock.is_paused else _SHORTEST_WAIT
-        self._alarm.set(max(wait, shortest), self._ring)
+        self._alarm.set(max(wait, shortest), self._ring, on_due)
 
-    def _ring(self) -> None:
+    def _ring(self, on_due: Callable[[], object]) -> None:
         self._alarm_due = None
-        self._on_due()
-        self.set_alarm()
+        on_due()
+        self.set_alarm(on_due)

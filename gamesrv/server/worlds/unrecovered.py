@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import attrs
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.identity import Identity
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.sessions.session import Session, Verb

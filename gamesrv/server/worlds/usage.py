@@ -7,7 +7,7 @@ from operator import attrgetter
 import msgspec
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
 from gamesrv.model.storage import PAGE_SIZE
 from gamesrv.server.worlds.meter import Meter
 from gamesrv.server.worlds.world import World

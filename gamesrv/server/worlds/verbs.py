@@ -201,10 +201,11 @@ class ChooseSeat(WorldVerb, tag="choose seat"):
         choice = choose(world.rules, world.seats, seat, numbers)
         if not choice:
             return
-        world.announce(choice.line)
         if not choice.has_changed_seats:
+            world.announce(choice.line)
             return
         world.changed()
+        world.announce(choice.line)
         if world.phase is Phase.WAITING:
             world.clear_table()
         elif world.phase is Phase.STARTING:

@@ -13,14 +13,14 @@ from gamesrv.engine.crashes import unbegun
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.record import Crash, Record, verdict
 from gamesrv.engine.rules import parse_options, seats_for, seats_of
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.game import Player
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Finished, Profile, Receipt, Seated, StoredWorld
 from gamesrv.protocol.events import Roster
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import phases
 from gamesrv.server.worlds.deadlines import Deadlines
@@ -88,7 +88,7 @@ class World:
         #: The match, in every phase but WAITING and CLOSED.
         self.live: Live | None = None
         #: The `result` event, in the phase OVER. It is empty until the record is committed.
-        self.outcome: Message | None = None
+        self.outcome: EncodedEvent | None = None
         #: Whose address the present match's record counts against.
         self._starter = spec.holder
         #: Set only while the game sets a match up, so that a failure there can be recorded.
@@ -252,7 +252,7 @@ class World:
             details["choosing"] = self.may_choose_seats
         return details
 
-    def _roster(self, text: str) -> Message:
+    def _roster(self, text: str) -> EncodedEvent:
         clock = self.live.match.clock if self.live else None
         return Roster(text, self.details(), clock).encoded()
 
@@ -461,7 +461,7 @@ class World:
         self.step(Trigger.RESULT)
         # The event names the record's number and the new ratings, which only the store knows.
         # It is worded when the record is committed, and waits at the gate until just after that.
-        outcome = Message(b"", "")
+        outcome = EncodedEvent(b"", "")
         self.outcome = outcome
         names = live.names
 

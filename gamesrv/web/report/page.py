@@ -12,7 +12,7 @@ from gamesrv.contest.outcome import Outcome, log_path
 from gamesrv.contest.standings import Results
 from gamesrv.contest.terms import Terms
 from gamesrv.engine.rules import sources_of
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.web.assets import TYPES, find_asset
 from gamesrv.web.report.modules import data_url, import_map
 

@@ -8,7 +8,7 @@ import attrs
 from msgspec.json import decode, encode
 
 from gamesrv.engine.record import Record
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.web.replays import encode_scenes
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from gamesrv.engine.loading import plain_version
 from gamesrv.engine.simulation import Simulation
+from gamesrv.engine.versions.loading import plain_version
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.load.failure import LoadFailed
 from gamesrv.model.storage import LAST_PAGE, PAGE_SIZE, Finished

@@ -9,7 +9,7 @@ from gamesrv.game.state import Result
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
-from gamesrv.protocol.messages import Message, json_line
+from gamesrv.protocol.messages import EncodedEvent, json_line
 from gamesrv.server.worlds.seats.lineup import team_at
 from gamesrv.server.worlds.seats.seating import Seat
 
@@ -21,7 +21,7 @@ PAUSED = (
 FAILED = "Sorry, the game has failed, and its world is closed"
 _IDLE = "You have kept the others waiting, and now only watch"
 #: As a game's own `eject` says it.
-IDLE = Message(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
+IDLE = EncodedEvent(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
 
 
 def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> str:
@@ -49,7 +49,7 @@ def controls(rules: Rules) -> str:
     return f"Inputs: {', '.join(labels)}" if rules.controls else ""
 
 
-def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> Message:
+def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> EncodedEvent:
     """The `start` event. `terms` are the lines that the world's origin and tenure add to it."""
     rules = type(match.game)
     names = [player.name for player in match.state.players]
@@ -79,7 +79,7 @@ def _ratings(names: list[str], receipt: Receipt) -> list[str]:
     return [f"{name}: rating {before} to {after}" for name, (before, after) in changes]
 
 
-def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> Message:
+def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> EncodedEvent:
     lines = [verdict(names, outcome), *_ratings(names, receipt)]
     lines.append(
         f"That is record {receipt.record}. Those still seated may use the command: rematch"

@@ -12,15 +12,15 @@ from gamesrv.engine.match import Entry, Match
 from gamesrv.game.encoding import to_json_lines
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice, refusal
-from gamesrv.protocol.messages import Message
+from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.output.frames import Frames, with_drawing
 
 _FAILED = notice("Sorry, the game has failed to show you this")
 #: What tells a state from another, and its message.
-_Shown = tuple[object, Message]
+_Shown = tuple[object, EncodedEvent]
 
 
 @attrs.frozen
@@ -73,7 +73,7 @@ class Audience:
         self._needs = batch
         self.frames.hold_for(batch)
 
-    def tell(self, message: Message, only: Iterable[Session] | None = None) -> None:
+    def tell(self, message: EncodedEvent, only: Iterable[Session] | None = None) -> None:
         for session in list(self.viewers) if only is None else only:
             self._committer.after(self._needs, session.show, [message])
             if self._guard.meter:
@@ -87,7 +87,7 @@ class Audience:
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
         """Send the events, and then a view to those who should look and have not seen it."""
         self._watched = None
-        told = [(event, Message(event.json + b"\n", event.text)) for event in news.events]
+        told = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
         for session, last in self.viewers.items():
             seat = session.seat
             output = [message for event, message in told if event.is_for(seat)] if told else []
@@ -138,10 +138,10 @@ class Audience:
         if not like.is_json:
             drawing = text_for(type(game), decode(view))
             sendable(drawing.encode(), "A drawing")
-            return drawing, Message(b"", drawing)
+            return drawing, EncodedEvent(b"", drawing)
         turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
         state = to_json_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
         if like.drawings:
             state = with_drawing(state, match, seat, view)
         deadline = clock and round(match.state.now + clock, 2)
-        return (view, turn, deadline, match.state.ticks), Message(state, "")
+        return (view, turn, deadline, match.state.ticks), EncodedEvent(state, "")

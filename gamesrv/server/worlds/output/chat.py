@@ -8,9 +8,9 @@ import hashlib
 
 import attrs
 
+from gamesrv.alarm import Alarm
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
-from gamesrv.model.alarm import Alarm
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import ChatHearers, Hearers, Said
 from gamesrv.server.sessions.session import Session

@@ -13,8 +13,8 @@ from gamesrv.engine.match import Match
 from gamesrv.game.encoding import to_json, to_json_lines
 from gamesrv.game.state import MOST_BYTES, Parts, sendable
 from gamesrv.protocol.events import Frame
+from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session, Sink, sinks_for
-from gamesrv.server.timing.committer import Committer
 from gamesrv.server.worlds.guard import Guard
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.

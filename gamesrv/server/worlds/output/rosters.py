@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from gamesrv.model.alarm import Alarm
-from gamesrv.protocol.messages import Message
+from gamesrv.alarm import Alarm
+from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.output.audience import Audience
 
@@ -32,7 +32,7 @@ class Rosters:
     )
 
     def __init__(
-        self, clock: IReactorTime, audience: Audience, describe: Callable[[str], Message]
+        self, clock: IReactorTime, audience: Audience, describe: Callable[[str], EncodedEvent]
     ) -> None:
         self._clock, self._audience, self._describe = clock, audience, describe
         self._alarm, self._sent_at = Alarm(clock), -math.inf
@@ -51,7 +51,7 @@ class Rosters:
         viewers = self._audience.viewers
         if line:
             readers = [one for one in viewers if not one.is_json and one is not but]
-            self._audience.tell(Message(b"", line), readers)
+            self._audience.tell(EncodedEvent(b"", line), readers)
             self._lines = self._lines or deque(maxlen=_MOST_LINES)
             self._lines.append((line, but))
         self._up_to_date.clear()

@@ -15,7 +15,7 @@ from gamesrv.engine.stakes import Settlement, Stakes
 from gamesrv.game import Refused
 from gamesrv.model.storage import Batch, Profile
 from gamesrv.server.failures import FailureLog
-from gamesrv.server.timing.committer import Committer
+from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.worlds.seats.participants import Participants
 from gamesrv.server.worlds.tenures import tenure_of
 

@@ -3,10 +3,10 @@
 import attrs
 from twisted.logger import Logger
 
-from gamesrv.engine.catalog import Catalog
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import parse_options
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.storage import StoredWorld
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.storage.saved import SavedMatch, SavedWorld

@@ -8,7 +8,7 @@ import msgspec
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.stakes import Stakes
-from gamesrv.engine.version import Version
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated, Sleep

@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec.json import decode
 from twisted.internet.defer import Deferred
 
-from gamesrv.engine.unsharing import unshare
-from gamesrv.model.alarm import Alarm
+from gamesrv.alarm import Alarm
+from gamesrv.engine.state.unsharing import unshare
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.worlds.output.listings import WorldListing

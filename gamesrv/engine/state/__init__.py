@@ -1,0 +1,1 @@
+"""Stores and copies a game's state."""

@@ -1,0 +1,1 @@
+"""Captures, loads and checks an author's files, as versions of their games."""

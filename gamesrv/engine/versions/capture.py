@@ -1,0 +1,252 @@
+"""Imports a game from disk, and notes which files that takes. No others are ever stored."""
+
+import ast
+import importlib.util
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.machinery import PathFinder
+from pathlib import Path, PurePosixPath
+
+from gamesrv.engine.importer import Files, Importer, modules_of, new_package, split_name
+from gamesrv.engine.source_hash import imports_in
+from gamesrv.engine.versions.file_use import Use, watching_files
+
+_GAMESRV = Path(__file__).resolve().parents[2]
+
+
+class TooLarge(BaseException):
+    """Names the file that takes a game past the most that is stored.
+
+    It is not an Exception, so that a game's `except Exception` lets it pass.
+    """
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a path within a game's folder is a dotfile, or lies in a folder that is one."""
+    return any(part.startswith(".") for part in PurePosixPath(name).parts)
+
+
+def _is_installed(path: Path) -> bool:
+    homes = _GAMESRV, Path(sysconfig.get_path("stdlib"))
+    is_library = {"site-packages", "dist-packages"} & set(path.parts)
+    return bool(is_library) or any(map(path.is_relative_to, homes))
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix in (".py", ".pyc") or path.parent.suffix.endswith("-info")
+
+
+class Capture(Importer):
+    def __init__(self, folder: Path, files: Files) -> None:
+        super().__init__(new_package(), files, folder, folder)
+        #: The working folder, if a data file was named by a path that counts from it.
+        self.cwd: str | None = None
+        #: What else it has read or put on `sys.path`, its dotfiles too, but not libraries.
+        self.outside: list[str] = []
+        #: What it has seen in its folder without reading it. A folder's name ends with a slash.
+        self.listed: list[str] = []
+        #: The size of each file to be stored, and of one that was refused for its size.
+        self.sizes: dict[Path, int] = {}
+        self._bytes_left = 0
+        #: Each use of a path, with the working folder if the path counted from there.
+        self._uses: dict[tuple[Use, Path], str | None] = {}
+        #: What it has reached through a link to a folder, by the names that it used.
+        self._behind_links: list[Path] = []
+        self._python_path: list[str] | None = None
+        self._is_library = _is_installed(folder)
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Capture":
+        """As with a script, it can import the files beside it. A package is imported whole."""
+        folder = (path := path.resolve(strict=True)).parent
+        parts = [] if path.stem == "__init__" else [re.sub(r"\W", "_", path.stem)]
+        while (folder / "__init__.py").is_file() and "." not in folder.name:
+            parts.insert(0, folder.name)
+            folder = folder.parent
+        entry = path.relative_to(folder)
+        search = list(dict.fromkeys([entry.parent.as_posix(), "."]))
+        own = parts[:1] if folder != path.parent else []
+        return cls(folder, Files(".".join(parts), entry.as_posix(), search, own))
+
+    @classmethod
+    def of_module(cls, name: str) -> "Capture":
+        """One that is installed, or else in the current folder."""
+        top = name.partition(".")[0]
+        spec = importlib.util.find_spec(top) or PathFinder.find_spec(top, [str(Path.cwd())])
+        if not spec:
+            raise ModuleNotFoundError(f"No module named {top!r}")
+        [place, *_] = spec.submodule_search_locations or [str(spec.origin)]
+        return cls(Path(place).parent.resolve(), Files(name, own_names=[top]))
+
+    @contextmanager
+    def recording(self, most_bytes: int) -> Iterator[None]:
+        """Afterwards, no more modules or data are read from disk.
+
+        Raises TooLarge as soon as a file is opened that would take the game past `most_bytes`.
+        """
+        self._bytes_left = most_bytes
+        self._python_path = sys.path[:]
+        try:
+            with watching_files(self._note):
+                yield
+            self._add_late_imports()
+            self.outside += [one for one in sys.path if one not in self._python_path]
+            files = (getattr(one, "__file__", None) for one in modules_of(self.package).values())
+            self.outside += [file for file in files if file and not file.endswith(".py")]
+        finally:
+            self._python_path = None
+        self._add_data()
+        self._add_listings()
+        self._add_outside()
+
+    def read(self, path: Path) -> bytes:
+        """A file that is to be stored."""
+        self._count(path)
+        return path.read_bytes()
+
+    def is_own(self, name: str) -> bool:
+        if self._python_path is not None and not super().is_own(name) and self._is_beside(name):
+            self.files.own_names.append(name)
+        return super().is_own(name)
+
+    def source(self, path: str) -> bytes | None:
+        is_new = self._python_path is not None and path not in self.files.sources
+        if is_new and (self.origin / path).is_file():
+            self.files.sources[path] = self.read(self.origin / path)
+        return super().source(path)
+
+    def is_folder(self, path: str) -> bool:
+        is_recording = self._python_path is not None
+        return (self.origin / path).is_dir() if is_recording else super().is_folder(path)
+
+    def _is_beside(self, name: str) -> bool:
+        """A neighbour never hides a library, such as `random`."""
+        self.take_python_path(self._python_path or sys.path)
+        if not name.isidentifier() or split_name(name)[0]:
+            return False
+        if name == "gamesrv" or name in sys.stdlib_module_names or self._is_library:
+            return False
+        PathFinder.invalidate_caches()
+        folders = [str(self.origin / folder) for folder in self.files.search]
+        if not (beside := PathFinder.find_spec(name, folders)):
+            return False
+        elsewhere = importlib.util.find_spec(name)
+        places = {
+            spec.origin and Path(spec.origin).resolve() for spec in (beside, elsewhere or beside)
+        }
+        return len(places) == 1 and bool(self.locate(name))
+
+    def _add_late_imports(self) -> None:
+        """Those inside functions, which have not run yet."""
+        done: set[str] = set()
+        named = set(self._add_module(f"{self.package}.{self.files.module}"))
+        while waiting := sorted(self.files.sources.keys() - done):
+            for path in waiting:
+                done.add(path)
+                with suppress(SyntaxError, ImportError):
+                    package = ".".join((self.package, *Path(path).parent.parts))
+                    for name in imports_in(ast.parse(self.files.sources[path]), package):
+                        named.update(self._add_module(name))
+        # A module that no statement names may have been found by listing its folder.
+        self.files.needs_folder = bool(done - named)
+
+    def _add_module(self, name: str) -> list[str | None]:
+        top, *rest = parts = name.split(".")
+        inside = rest if top == self.package else parts if self.is_own(top) else []
+        return [self.locate(".".join(inside[: count + 1])) for count in range(len(inside))]
+
+    def _count(self, path: Path) -> None:
+        """Counts a file towards the game's size, once however often it is read."""
+        size = path.stat().st_size
+        self._bytes_left -= size - self.sizes.get(path, 0)
+        self.sizes[path] = size
+        if self._bytes_left < 0:
+            raise TooLarge(path)
+
+    def _note(self, use: Use, given: Path) -> None:
+        as_named = Path(os.path.abspath(given))  # noqa: PTH100
+        if self._is_behind_link(as_named):
+            # Listings leave out dotfiles.
+            if use is not Use.LISTED or not as_named.name.startswith("."):
+                self._behind_links.append(as_named)
+            return
+        # A link to a file is part of the game's folder, wherever it leads.
+        path = given.resolve() if given.name in ("", "..") else given.parent.resolve() / given.name
+        cwd = None if given.is_absolute() else str(Path.cwd())
+        self._uses[use, path] = cwd or self._uses.get((use, path))
+        if use is Use.READ and self._is_data(path):
+            self._count(path)
+
+    def _is_behind_link(self, path: Path) -> bool:
+        """Whether a path is, or lies in, a link from the game's folder to another folder."""
+        if not self._own_name(path):
+            return False
+        folder = path if path.is_dir() else path.parent
+        return folder.resolve() != folder
+
+    def _own_name(self, path: Path) -> str | None:
+        """A path as it counts from the game's folder, or None if it is not the game's."""
+        if self._is_library:
+            is_own = path.is_relative_to(self.origin / self.files.module.partition(".")[0])
+        else:
+            is_own = path.is_relative_to(self.origin) and not _is_installed(path)
+        return path.relative_to(self.origin).as_posix() if is_own else None
+
+    def _stored_name(self, path: Path) -> str | None:
+        """As `_own_name`, but None for dotfiles, which often hold keys, and for bytecode."""
+        name = self._own_name(path)
+        return None if not name or is_hidden(name) or "__pycache__" in path.parts else name
+
+    def _is_data(self, path: Path) -> bool:
+        return not _is_code(path) and bool(self._stored_name(path)) and path.is_file()
+
+    def _add_data(self) -> None:
+        for (use, path), cwd in self._uses.items():
+            if use is Use.READ and self._is_data(path):
+                self.files.data[path.relative_to(self.origin).as_posix()] = self.read(path)
+                self.files.needs_folder = True
+                self.cwd = cwd or self.cwd
+
+    def _add_listings(self) -> None:
+        """Notes what the game saw but did not read, so that its copy can show the same."""
+        listings = (path for use, path in self._uses if use in (Use.SEARCHED, Use.LISTED))
+        if any(map(self._stored_name, listings)):
+            self.files.needs_folder = True
+        if not self.files.needs_folder:
+            return
+        seen: set[str] = set()
+        for (use, path), cwd in self._uses.items():
+            name = self._stored_name(path)
+            if name and use is not Use.READ and os.path.exists(path):  # noqa: PTH110
+                seen.add(f"{name}/" if path.is_dir() else name)
+                self.cwd = cwd or self.cwd
+        stored = {*self.files.sources, *self.files.data}
+        folders = {f"{folder}/" for name in stored for folder in PurePosixPath(name).parents}
+        self.listed = sorted(seen - stored - folders)
+
+    def _add_outside(self) -> None:
+        """Notes what the game used that is not stored, to which its copy must have links."""
+        used = dict.fromkeys(self.outside)
+        for use, path in self._uses:
+            if name := self._own_name(path):
+                # One that is missing counts too, since it may be there when the version next loads.
+                is_dotfile = is_hidden(name) and use is not Use.LISTED
+                is_script = use is Use.READ and path.suffix == ".py"
+                is_used = is_dotfile or (is_script and name not in self.files.sources)
+            elif path.is_relative_to(self.origin) or _is_installed(path) or _is_code(path):
+                is_used = False
+            elif use is Use.LISTED:
+                # A link to the folder would do, but not to one that holds the game's own.
+                is_used = self.origin.is_relative_to(path.parent)
+            else:
+                is_used = use is not Use.LOOKED_AT or os.path.isfile(path)  # noqa: PTH113
+            if is_used:
+                used[str(path)] = None
+        for path in self._behind_links:
+            if self._own_name(path) not in self.files.sources:
+                used[str(path)] = None
+        self.outside = list(used)

@@ -1,0 +1,89 @@
+"""Checks the tokens with which a site vouches for its users."""
+
+import time
+from typing import Any
+
+import jwt
+from jwt.algorithms import HMACAlgorithm
+
+from gamesrv.integrations.keys import KeySet
+from gamesrv.integrations.names import public_name
+from gamesrv.model.identity import SiteUser
+from gamesrv.protocol.errors import CommandError
+from gamesrv.settings import BadSetting
+from gamesrv.settings.site import Jwt
+
+#: How far the site's clock may be ahead. Expiry gets no such allowance.
+_AHEAD_SECONDS = 60
+_SUBJECT_LENGTH = 255
+_BY_SECRET = ["HS256", "HS384", "HS512"]
+# In our own words, since PyJWT's may quote the token.
+_CAUSES = {
+    jwt.ExpiredSignatureError: "it has expired",
+    jwt.ImmatureSignatureError: "it is not valid yet",
+    jwt.InvalidAudienceError: "it is for another audience",
+    jwt.InvalidIssuerError: "it is from another issuer",
+    jwt.InvalidAlgorithmError: "its algorithm is not the key's",
+    jwt.InvalidSignatureError: "its signature is wrong",
+}
+
+
+def _refused(cause: str) -> CommandError:
+    return CommandError("bad_token", f"That token is refused: {cause}")
+
+
+def _keys_from(secret: str) -> list[jwt.PyJWK]:
+    """The shared secret as one key for each algorithm that may use it."""
+    try:
+        prepared = HMACAlgorithm(HMACAlgorithm.SHA256).prepare_key(secret)
+    except jwt.InvalidKeyError:
+        raise BadSetting("jwt: secret is a key; publish a public key at keys_url") from None
+    key = HMACAlgorithm.to_jwk(prepared, as_dict=True)
+    return [jwt.PyJWK(key, algorithm) for algorithm in _BY_SECRET]
+
+
+class Tokens:
+    def __init__(self, settings: Jwt, keys: KeySet | None) -> None:
+        self._settings, self._keys = settings, keys
+        self._secret_keys = _keys_from(settings.secret) if settings.secret else []
+
+    async def verify(self, token: str) -> SiteUser:
+        try:
+            claims = self._decode(token, await self._key_for(token))
+        except jwt.MissingRequiredClaimError as error:
+            raise _refused(f"it lacks the claim {error.claim}") from None
+        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+            raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None  # type: ignore[arg-type]
+        subject = claims["sub"]
+        # Many sites put a row's number there.
+        subject = str(subject) if type(subject) is int else subject
+        is_text = isinstance(subject, str) and subject.isprintable()
+        if not (is_text and 1 <= len(subject) <= _SUBJECT_LENGTH):
+            raise _refused(f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
+        return SiteUser(subject, public_name(claims, self._settings.name_claim))
+
+    async def _key_for(self, token: str) -> jwt.PyJWK:
+        header = jwt.get_unverified_header(token)
+        if self._keys:
+            keys = await self._keys.find(header.get("kid"))
+            if len(keys) != 1:
+                raise _refused("its kid does not name one of the site's keys")
+            return keys[0]
+        for key in self._secret_keys:
+            if key.algorithm_name == header.get("alg"):
+                return key
+        raise jwt.InvalidAlgorithmError
+
+    def _decode(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
+        claims: dict[str, Any] = jwt.decode(
+            token,
+            key,
+            [key.algorithm_name],
+            {"require": ["exp", "sub"], "verify_sub": False, "verify_jti": False},
+            audience=self._settings.audience,
+            issuer=self._settings.issuer,
+            leeway=_AHEAD_SECONDS,
+        )
+        if int(claims["exp"]) <= time.time():
+            raise jwt.ExpiredSignatureError
+        return claims

@@ -1,1 +1,0 @@
-"""When things happen: ticks, match time, timers and commits."""
