@@ -22,7 +22,7 @@ from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.store.database import Database
-from gamesrv.store.engine import open_engine, parse_url, writing
+from gamesrv.store.engine import writing
 from gamesrv.store.moderation import read_orders
 from gamesrv.store.nodes import take_over
 from gamesrv.store.passwords import Passwords
@@ -30,6 +30,7 @@ from gamesrv.store.service import make_store
 from gamesrv.store.versions import keep_versions, sleepers_versions
 from tests.server.clients import Client
 from tests.server.consistency import check_consistency
+from tests.server.database import open_copy
 
 VERSIONS = by_name((one, load_versions(one)) for one in all_sources(["tests.server.games"]))
 GAMES = {name: version.rules for name, version in VERSIONS.items()}
@@ -72,10 +73,8 @@ def temporary_folder(case):
 class ServerCase(SynchronousTestCase):
     def setUp(self):
         self.file = temporary_folder(self) / "gamesrv.db"
-        self.engine = open_engine(parse_url(f"sqlite:///{self.file}"))
+        self.engine = open_copy(self.file)
         self.addCleanup(self.engine.dispose)
-        # No test here cuts the power.
-        sa.event.listen(self.engine, "checkout", lambda db, *_: db.execute("PRAGMA synchronous=0"))
         self.logged = []
         observer = lambda event: self.logged.append(formatEvent(event))  # noqa: E731
         globalLogPublisher.addObserver(observer)
