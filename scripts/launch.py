@@ -1,7 +1,9 @@
 """A real server in a scratch folder, on loopback, for tests and benchmarks."""
 
+import atexit
+import functools
+import itertools
 import json
-import random
 import select
 import shutil
 import signal
@@ -11,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 from urllib.request import ProxyHandler, build_opener
@@ -19,12 +22,33 @@ from gamesrv.protocol.requests import Requests
 
 HOST = "127.0.0.1"
 PATIENCE = 20
+#: Above the ports that browsers refuse, and below those that the system gives to clients.
+_PORTS = range(11000, 32000)
+_BLOCK_SIZE = 500
+
+
+@functools.cache
+def _own_ports() -> Iterator[int]:
+    """Goes round a block of ports that this process claims by keeping the first one bound.
+
+    A port looks free until its server has started, and again while that restarts. Without a claim,
+    a test in another process could take it then.
+    """
+    for first in _PORTS[::_BLOCK_SIZE]:
+        claim = socket.socket()
+        try:
+            claim.bind((HOST, first))
+        except OSError:
+            claim.close()
+        else:
+            atexit.register(claim.close)
+            return itertools.cycle(range(first + 1, first + _BLOCK_SIZE))
+    raise RuntimeError("Other processes have claimed every block of ports")
 
 
 def free_port() -> int:
-    """Free for TCP and UDP, and below the range that clients are given."""
-    while True:
-        port = random.SystemRandom().randrange(10000, 32000)
+    """A port that is free for TCP and UDP, and that no other run of the tests will take."""
+    for port in itertools.islice(_own_ports(), _BLOCK_SIZE):
         with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
             try:
                 tcp.bind((HOST, port))
@@ -32,6 +56,7 @@ def free_port() -> int:
             except OSError:
                 continue
         return port
+    raise RuntimeError("Every port in this process's block is in use")
 
 
 def fetch(port: int, path: str) -> bytes:
