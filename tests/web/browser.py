@@ -1,15 +1,14 @@
 """What the tests that drive the page in Chromium have in common."""
 
-import shutil
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scripts.launch import PATIENCE, LineClient
 from tests.waiting import until
+from tests.web.chromium import NO_CHROMIUM, shared_browser
 from tests.web.clients import WebCase
 
-CHROMIUM = shutil.which("chromium")
 TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
 LEDGER = Path(__file__).resolve().parents[1] / "client/ledger.py"
 # The lobby loads each game's cover, and reports any that a test cuts short.
@@ -20,15 +19,11 @@ LOAD_DRAWINGS = """async () => {
 
 
 class BrowserCase(WebCase):
-    if not CHROMIUM:
-        skip = "The browser tests need chromium on the PATH"
+    skip = NO_CHROMIUM
 
     def open_page(self, *options):
         self.serve(*options)
-        playwright = sync_playwright().start()
-        self.addCleanup(playwright.stop)
-        expect.set_options(timeout=PATIENCE * 1000)
-        self.page = playwright.chromium.launch(executable_path=CHROMIUM).new_context().new_page()
+        self.page = shared_browser(self).new_context().new_page()
         errors = []
         self.page.context.on("weberror", lambda one: errors.append(one.error.stack or one.error))
         self.page.context.set_default_timeout(PATIENCE * 1000)

@@ -1,24 +1,22 @@
 """A match in Chromium over HTTPS, through nginx as the manual sets it up."""
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from scripts.launch import HOST, PATIENCE
+from scripts.launch import HOST
 from tests.process.case import PASSWORD
 from tests.process.test_nginx import NginxCase
-from tests.web.browser import CHROMIUM, BrowserCase
+from tests.web.chromium import NO_CHROMIUM, own_browser
 
 SITE = "https://games.example.org"
 
 
 class PageByNginxTests(NginxCase):
-    skip = getattr(BrowserCase, "skip", None)
+    skip = NO_CHROMIUM
 
     def test_an_account_plays_a_friend_by_invitation(self):
-        playwright = self.enterContext(sync_playwright())
-        expect.set_options(timeout=PATIENCE * 1000)
         # Every name leads to nginx, on loopback.
         args = ["--no-proxy-server", f"--host-resolver-rules=MAP * {HOST}:{self.https_port}"]
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=args)
+        browser = own_browser(self, *args)
         ann, bob = (browser.new_page(ignore_https_errors=True) for _ in range(2))
         ann.goto(SITE)
         # The server would refuse a password that it did not know to be encrypted.

@@ -4,12 +4,12 @@ import functools
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from scripts.launch import HOST, PATIENCE
+from scripts.launch import HOST
 from tests.client.fixtures import ANY_MOVE
 from tests.contest.fixtures import TICTACTOE, ContestCase, doing
-from tests.web.browser import CHROMIUM
+from tests.web.chromium import NO_CHROMIUM, shared_browser
 
 MARKUP = "</script><img src=x>"
 DRAWING = """
@@ -28,14 +28,10 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 class ReportTests(ContestCase):
-    if not CHROMIUM:
-        skip = "The browser tests need chromium on the PATH"
+    skip = NO_CHROMIUM
 
     def open_report(self, url=None):
-        playwright = sync_playwright().start()
-        self.addCleanup(playwright.stop)
-        expect.set_options(timeout=PATIENCE * 1000)
-        self.page, errors = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
+        self.page, errors = shared_browser(self).new_page(), []
         self.page.on("pageerror", errors.append)
         self.page.on("requestfailed", errors.append)
         self.addCleanup(self.assertEqual, errors, [])
