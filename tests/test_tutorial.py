@@ -6,8 +6,8 @@ import sys
 
 from gamesrv.engine.loading import load_games
 from gamesrv.testing import check_game
-from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import ROOT, FolderTestCase, shared_server
+from tests.support.launch import HOST, RunningServer
 
 
 class PageTests(FolderTestCase):

@@ -17,9 +17,9 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.workers import pool as pool_module
 from gamesrv.workers import worker
 from gamesrv.workers.pool import ProcessPool, WorkerDied
-from scripts.launch import PATIENCE
 from tests import jobs
 from tests.jobs import Version
+from tests.support.launch import PATIENCE
 
 
 def run(pool, function, *args, game="chess"):

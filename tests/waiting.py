@@ -1,6 +1,6 @@
 import time
 
-from scripts.launch import PATIENCE
+from tests.support.launch import PATIENCE
 
 
 def until(condition, seconds=PATIENCE):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from gamesrv.load.crowd import Guests, Workload
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.poller import Poller
-from scripts import services
 from scripts.bench.contenders import Contender, endpoint_of, our_server, pinned
 from scripts.bench.processes import Processes, on_server_core
+from tests.support import services
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ from gamesrv.load.poller import Poller
 from scripts.bench.peer_clients import seat_on_boardgame, seat_on_colyseus
 from scripts.bench.peer_servers import running_peer
 from scripts.bench.processes import Processes, on_server_core
-from scripts.launch import HOST, RunningServer
+from tests.support.launch import HOST, RunningServer
 
 # After a thaw, overdue timers fire and caches refill. None of that is counted.
 _SETTLING = 0.25

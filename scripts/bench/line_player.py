@@ -3,7 +3,7 @@
 from gamesrv.client.session import REPEAT_SECONDS
 from gamesrv.load.streamed import StreamedInputs
 from gamesrv.protocol.inputs import Inputs
-from scripts.launch import LineClient
+from tests.support.launch import LineClient
 
 
 class LinePlayer(LineClient):

@@ -16,7 +16,7 @@ from gamesrv.load.wires import WebSocket
 from scripts.bench.blob_players import BlobPlayer
 from scripts.bench.colyseus_state import ROOMS, State
 from scripts.bench.players import ArenaPlayer
-from scripts.launch import HOST, PATIENCE
+from tests.support.launch import HOST, PATIENCE
 
 _JOIN_ROOM, _ERROR, _ROOM_DATA, _STATE, _STATE_PATCH = 10, 11, 13, 14, 15
 # One player's part of a patch: 0xFF and its id, then x and y, each after its field's index.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.processes import on_server_core
-from scripts.launch import HOST, PATIENCE, free_port
+from tests.support.launch import HOST, PATIENCE, free_port
 
 FOLDER = Path(__file__).with_name("peers")
 _NODE = FOLDER / "node_modules/.bin/node"

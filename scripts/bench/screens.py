@@ -11,7 +11,7 @@ from scripts.bench import boards
 from scripts.bench.figures import Figure, Target, table_of
 from scripts.bench.line_player import LinePlayer
 from scripts.bench.processes import Processes
-from scripts.launch import RunningServer
+from tests.support.launch import RunningServer
 
 
 class Tables:

@@ -11,9 +11,9 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from gamesrv.cli._arguments import positive
-from scripts.launch import LineClient, RunningServer, free_port, read_metrics
 from scripts.stress.matches import Player, play, seat_players
 from scripts.stress.nuisances import Target, pester
+from tests.support.launch import LineClient, RunningServer, free_port, read_metrics
 
 ARENA = str(Path(__file__).resolve().parents[1] / "bench/arena.py")
 MATCHES = 100

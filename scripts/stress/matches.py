@@ -12,7 +12,7 @@ import attrs
 
 from gamesrv.protocol.requests import decode_message
 from scripts.bench.line_player import LinePlayer
-from scripts.launch import HOST
+from tests.support.launch import HOST
 
 _INPUT_EVERY = 0.25
 _ACK = b'{"event":"ack"'

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 
 import attrs
 
-from scripts.launch import HOST, LineClient
+from tests.support.launch import HOST, LineClient
 
 #: Does a little at a time on one connection, and yields what that was and how much.
 Nuisance = Callable[["Target", str], Iterator[tuple[str, int]]]

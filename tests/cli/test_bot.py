@@ -2,8 +2,8 @@ import subprocess
 
 from gamesrv.client import lobby
 from gamesrv.client.bot_player import let_play
-from scripts.launch import HOST, free_port
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, PATIENCE, ServerTestCase
+from tests.support.launch import HOST, free_port
 from tests.waiting import until
 
 SNAKE_BOT = EXAMPLES / "snake_bot.py"

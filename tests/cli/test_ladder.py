@@ -5,9 +5,9 @@ import signal
 import subprocess
 
 from gamesrv.client import Client
-from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import ANY_MOVE, GAMESRV, PATIENCE
 from tests.contest.fixtures import TICTACTOE, ContestCase, doing
+from tests.support.launch import HOST, RunningServer
 from tests.waiting import until
 
 PASSWORD = "a long secret"

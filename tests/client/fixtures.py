@@ -12,7 +12,7 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.client import Client
-from scripts.launch import HOST, RunningServer
+from tests.support.launch import HOST, RunningServer
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "scripts" / "examples"

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import Counter
 
-from scripts.launch import HOST
+from tests.support.launch import HOST
 
 
 def _bound(host):

@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from gamesrv.client import Client, ClientError, Disconnected, RequestFailed, lobby, session
-from scripts.launch import HOST, RunningServer, free_port
 from tests.client.fixtures import NOTEBOOK, FolderTestCase, ServerTestCase
+from tests.support.launch import HOST, RunningServer, free_port
 
 
 def cut(client):

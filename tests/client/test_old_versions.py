@@ -1,9 +1,9 @@
 from contextlib import closing
 
-from scripts.launch import HOST, LineClient, RunningServer
 from tests.client.fixtures import ANY_MOVE, FolderTestCase
 from tests.client.tally import write_tally
 from tests.client.test_terminal import ENTER, Terminal
+from tests.support.launch import HOST, LineClient, RunningServer
 
 
 class OldVersionTests(FolderTestCase):

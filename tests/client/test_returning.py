@@ -7,11 +7,11 @@ import time
 from contextlib import closing, contextmanager
 
 from gamesrv.client import Client, lobby
-from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, PATIENCE, ROOT, ServerTestCase
 from tests.client.test_client import cut, sit
 from tests.client.test_terminal import ENTER, Terminal
 from tests.cluster.harness import ClusterTestCase
+from tests.support.launch import HOST, RunningServer
 from tests.waiting import until
 
 GAMES = (f"--game={ROOT}/tests/client/ledger.py", f"--game={EXAMPLES}/tictactoe.py")

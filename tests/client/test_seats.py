@@ -3,11 +3,11 @@
 import signal
 
 from gamesrv.client import Client, lobby
-from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import EXAMPLES, ServerTestCase
 from tests.client.test_client import cut, sit
 from tests.client.test_terminal import ENTER, Terminal
 from tests.server import games, staked_games
+from tests.support.launch import HOST, RunningServer
 from tests.waiting import until
 
 

@@ -9,8 +9,8 @@ import subprocess
 import termios
 import time
 
-from scripts.launch import HOST, RunningServer
 from tests.client.fixtures import GAMESRV, PATIENCE, ServerTestCase
+from tests.support.launch import HOST, RunningServer
 from tests.web import games
 
 ENTER, ESC, LEFT, DOWN, CTRL_C = "\r", "\x1b", "\x1b[D", "\x1b[B", "\x03"

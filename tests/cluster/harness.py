@@ -6,9 +6,9 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import LineClient, RunningServer
-from scripts.services import Redis
 from tests.cluster.services import new_database
+from tests.support.launch import LineClient, RunningServer
+from tests.support.services import Redis
 from tests.waiting import until
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -5,7 +5,7 @@ import functools
 
 from twisted.trial.unittest import SkipTest
 
-from scripts.services import PostgreSQL, missing
+from tests.support.services import PostgreSQL, missing
 
 
 @functools.cache

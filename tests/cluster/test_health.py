@@ -2,10 +2,10 @@ import json
 import subprocess
 from urllib.error import HTTPError
 
-from scripts.launch import HOST, fetch
-from scripts.services import Redis
 from tests.cluster.services import new_database
 from tests.process.case import ProcessCase
+from tests.support.launch import HOST, fetch
+from tests.support.services import Redis
 from tests.waiting import until
 
 

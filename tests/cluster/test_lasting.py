@@ -7,9 +7,9 @@ from functools import partial
 import sqlalchemy as sa
 
 from gamesrv.model.storage import ASLEEP
-from scripts.launch import RunningServer
 from tests.cluster import harness
 from tests.server import lasting_games
+from tests.support.launch import RunningServer
 from tests.waiting import until
 
 

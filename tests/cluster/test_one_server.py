@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 from gamesrv.client import Client
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, fetch
 from tests.cluster.harness import PASSWORD, ClusterTestCase
+from tests.support.launch import HOST, PATIENCE, LineClient, RunningServer, fetch
 from tests.waiting import until
 from tests.web.clients import WebSocketClient
 

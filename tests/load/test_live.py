@@ -18,7 +18,7 @@ from gamesrv.load.poller import Poller
 from scripts.bench import arena, workloads
 from scripts.bench.checks import doubts_about
 from scripts.bench.contenders import Window, endpoint_of
-from scripts.launch import LineClient, RunningServer, free_port
+from tests.support.launch import LineClient, RunningServer, free_port
 
 GAMES = f"--game={arena.__file__}", f"--game={Path(__file__).with_name('fixtures.py')}"
 

@@ -25,7 +25,7 @@ from gamesrv.protocol import inputs, signed
 from gamesrv.protocol.messages import json_line
 from gamesrv.protocol.requests import decode_message
 from scripts.bench.line_player import LinePlayer
-from scripts.launch import HOST, PATIENCE, free_port
+from tests.support.launch import HOST, PATIENCE, free_port
 from tests.web.node import NO_NODE, call
 
 KEY = bytes(range(32))

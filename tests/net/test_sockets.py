@@ -4,7 +4,7 @@ from ipaddress import ip_address
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.net import sockets
-from scripts.launch import PATIENCE, free_port
+from tests.support.launch import PATIENCE, free_port
 
 
 class DatagramSocketTests(SynchronousTestCase):

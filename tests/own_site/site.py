@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jwt
 
-from scripts.launch import HOST, PATIENCE
+from tests.support.launch import HOST, PATIENCE
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/your-site.md").read_text()
 SECRET = "a-secret-that-is-long-enough-for-every-hash-that-a-token-may-use"

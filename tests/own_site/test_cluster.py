@@ -3,10 +3,10 @@
 import json
 from functools import partial
 
-from scripts.launch import RunningServer
 from tests.cluster import harness
 from tests.own_site.site import HOOK_SECRET, JWT_TABLE, Site, reply, token
 from tests.own_site.test_served import config
+from tests.support.launch import RunningServer
 
 
 class ClusterTests(harness.ClusterTestCase):

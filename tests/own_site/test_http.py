@@ -10,8 +10,8 @@ from twisted.trial.unittest import TestCase
 
 from gamesrv.own_site.endpoint import RequestFailed
 from gamesrv.own_site.http import HttpEndpoint
-from scripts.launch import PATIENCE
 from tests.own_site.site import Site, reply
+from tests.support.launch import PATIENCE
 
 
 class HttpTests(TestCase):

@@ -24,9 +24,9 @@ from gamesrv.cluster.bus import RedisAddress
 from gamesrv.net.tls import load_certificate
 from gamesrv.own_site.endpoint import RequestFailed
 from gamesrv.own_site.http import HttpEndpoint
-from scripts.launch import HOST, PATIENCE
 from tests.own_site.site import Site, reply
 from tests.server.harness import temporary_folder
+from tests.support.launch import HOST, PATIENCE
 
 PEM = serialization.Encoding.PEM
 KEY = ec.generate_private_key(ec.SECP256R1())

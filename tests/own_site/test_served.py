@@ -11,12 +11,12 @@ from unittest import mock
 from playwright.sync_api import expect
 
 from gamesrv.client import Client
-from scripts.launch import HOST, PATIENCE
 from tests.client import test_client
 from tests.own_site.site import HOOK_SECRET, JWT_TABLE, Site, is_genuine, reply, token
 from tests.own_site.test_logins import published, signed
 from tests.process.case import PASSWORD, ProcessCase
 from tests.server.harness import temporary_folder
+from tests.support.launch import HOST, PATIENCE
 from tests.waiting import until
 from tests.web.browser import TICTACTOE, BrowserCase
 

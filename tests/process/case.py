@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, free_port, read_metrics
+from tests.support.launch import HOST, PATIENCE, LineClient, RunningServer, free_port, read_metrics
 
 ROOT = Path(__file__).resolve().parents[2]
 TICTACTOE = str(ROOT / "scripts/examples/tictactoe.py")

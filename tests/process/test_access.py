@@ -4,9 +4,9 @@ import http.client
 import socket
 from urllib.error import HTTPError
 
-from scripts.certificate import write_certificate
-from scripts.launch import HOST, fetch, free_port
 from tests.process.case import PASSWORD, ProcessCase
+from tests.support.certificate import write_certificate
+from tests.support.launch import HOST, fetch, free_port
 
 EVERYONE_IS_REMOTE = """
 import attrs

@@ -9,8 +9,8 @@ from contextlib import closing
 
 from twisted.trial.unittest import SkipTest
 
-from scripts.launch import LineClient
 from tests.process.case import GAMES, PASSWORD, ProcessCase, is_alive
+from tests.support.launch import LineClient
 from tests.waiting import until
 
 # Before Twisted is imported, since it keeps a reference to the function.

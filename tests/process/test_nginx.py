@@ -15,12 +15,12 @@ from pathlib import Path
 from twisted.trial.unittest import SkipTest
 from websockets.sync.client import connect
 
-from scripts.certificate import write_certificate
-from scripts.launch import HOST, PATIENCE, free_port, read_metrics
-from scripts.services import Redis
 from tests.cluster.services import new_database
 from tests.process.case import PASSWORD, ROOT, ProcessCase
 from tests.process.test_access import EVERYONE_IS_REMOTE
+from tests.support.certificate import write_certificate
+from tests.support.launch import HOST, PATIENCE, free_port, read_metrics
+from tests.support.services import Redis
 from tests.waiting import until
 
 STREAM_MODULE = Path("/usr/lib/nginx/modules/ngx_stream_module.so")

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from unittest import mock
 
-from scripts.launch import HOST, PATIENCE, RunningServer, fetch
 from tests.client import test_terminal
 from tests.process.case import ProcessCase
+from tests.support.launch import HOST, PATIENCE, RunningServer, fetch
 from tests.waiting import until
 
 ELSEWHERE = str(Path(__file__).resolve().with_name("elsewhere"))

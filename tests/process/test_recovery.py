@@ -7,9 +7,9 @@ from urllib.error import HTTPError
 
 from twisted.trial.unittest import SkipTest
 
-from scripts.launch import fetch
 from tests.cluster.services import new_database, postgresql
 from tests.process.case import GAMES, ProcessCase
+from tests.support.launch import fetch
 from tests.waiting import until
 
 

@@ -2,8 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import LineClient, RunningServer
 from tests.process.case import TICTACTOE
+from tests.support.launch import LineClient, RunningServer
 
 
 def lines_up_to(client, text):

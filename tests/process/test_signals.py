@@ -1,8 +1,8 @@
 import os
 import signal
 
-from scripts.launch import PATIENCE
 from tests.process.case import ProcessCase
+from tests.support.launch import PATIENCE
 from tests.waiting import until
 
 # Holds the shutdown until the file `go` exists.

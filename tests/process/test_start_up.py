@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 from gamesrv.store.engine import open_engine, parse_url
-from scripts.certificate import write_certificate
-from scripts.launch import HOST, PATIENCE, RunningServer, free_port
 from tests.process.case import FIXTURES, ProcessCase, is_alive
+from tests.support.certificate import write_certificate
+from tests.support.launch import HOST, PATIENCE, RunningServer, free_port
 from tests.waiting import until
 
 FOREGROUND, DAEMON, TWIST = ["twistd", "-n"], ["twistd"], ["twist"]

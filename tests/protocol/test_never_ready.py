@@ -5,8 +5,8 @@ import time
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import LineClient, RunningServer
 from tests.client.fixtures import EXAMPLES, PATIENCE
+from tests.support.launch import LineClient, RunningServer
 
 
 class Program:

@@ -9,10 +9,10 @@ import alembic.command
 import alembic.config
 import sqlalchemy as sa
 
-from scripts.launch import fetch
 from tests.cluster.services import new_database
 from tests.process.case import ROOT, ProcessCase
 from tests.released.visitor import PASSWORD, Visitor, come_back, play_out, reader
+from tests.support.launch import fetch
 
 HERE = Path(__file__).resolve().parent
 # The worlds take their turns, however slow the machine.

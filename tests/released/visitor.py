@@ -1,6 +1,6 @@
 """What is asked of a release when its data is written, and of today's server in the tests."""
 
-from scripts.launch import LineClient
+from tests.support.launch import LineClient
 from tests.waiting import until
 
 PASSWORD = "Its-aMe"

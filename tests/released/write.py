@@ -18,8 +18,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from scripts.launch import RunningServer
 from tests.released.visitor import PASSWORD, Visitor, come_back, play_out, reader
+from tests.support.launch import RunningServer
 from tests.waiting import until
 
 EXAMPLES = "tictactoe.py", "coins.py", "coins.js"

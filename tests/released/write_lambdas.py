@@ -11,9 +11,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from scripts.launch import RunningServer
 from tests.released.visitor import come_back, play_out
 from tests.released.write import CONFIG, Story, dump, one_entry_a_line
+from tests.support.launch import RunningServer
 
 
 def write(twistd: Path, game: Path, name: str) -> None:

@@ -5,7 +5,7 @@ import os
 import re
 import time
 
-from scripts.launch import PATIENCE
+from tests.support.launch import PATIENCE
 
 
 def spin(seconds=PATIENCE):

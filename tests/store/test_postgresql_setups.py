@@ -8,10 +8,10 @@ import sqlalchemy as sa
 from gamesrv.store.engine import SERVING, UnusableDatabase, open_engine, parse_url, starting
 from gamesrv.store.nodes import take_over
 from gamesrv.store.service import claim
-from scripts.launch import PATIENCE
-from scripts.services import PostgreSQL
 from tests.cluster.services import new_database, postgresql
 from tests.process.case import ProcessCase
+from tests.support.launch import PATIENCE
+from tests.support.services import PostgreSQL
 from tests.waiting import until
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from scripts.launch import PATIENCE, LineClient
+from tests.support.launch import PATIENCE, LineClient
 from tests.waiting import until
 from tests.web.chromium import NO_CHROMIUM, shared_browser
 from tests.web.clients import WebCase

@@ -6,7 +6,7 @@ import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.launch import PATIENCE
+from tests.support.launch import PATIENCE
 
 # The shell is Chromium without a window's toolbars, which cost more than most tests' pages do.
 _PROGRAM = shutil.which("chromium-headless-shell") or shutil.which("chromium")

@@ -10,7 +10,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from gamesrv.protocol.requests import Requests
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
+from tests.support.launch import HOST, PATIENCE, LineClient, RunningServer
 
 UPGRADE = {
     "Host": "localhost",

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from scripts.launch import PATIENCE
+from tests.support.launch import PATIENCE
 
 ROOT = Path(__file__).resolve().parents[2]
 # Node 22 has WebSocket, and Node 20 has it with this flag.

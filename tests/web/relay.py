@@ -8,7 +8,7 @@ import time
 from collections import deque
 from contextlib import suppress
 
-from scripts.launch import HOST
+from tests.support.launch import HOST
 
 
 class Relay:

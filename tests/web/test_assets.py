@@ -8,10 +8,10 @@ from random import Random
 from unittest import mock
 
 from gamesrv.web.assets import TYPES
-from scripts.launch import HOST, PATIENCE, free_port, read_metrics
 from tests.authors.case import counter
 from tests.process.case import ROOT
 from tests.server.harness import temporary_folder
+from tests.support.launch import HOST, PATIENCE, free_port, read_metrics
 from tests.web.clients import WebCase
 
 LARGE = 256 * 2**20

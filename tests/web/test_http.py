@@ -9,7 +9,7 @@ from gamesrv.engine.loading import plain_version
 from gamesrv.engine.record import Record
 from gamesrv.games.snake import Snake
 from gamesrv.web import replays
-from scripts.launch import free_port
+from tests.support.launch import free_port
 from tests.web.clients import WebCase
 
 

@@ -12,8 +12,8 @@ from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from scripts.launch import HOST, PATIENCE
 from tests.cluster.harness import ClusterTestCase
+from tests.support.launch import HOST, PATIENCE
 from tests.waiting import until
 from tests.web.browser import LEDGER, TICTACTOE
 from tests.web.clients import WebCase

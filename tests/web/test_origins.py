@@ -1,6 +1,6 @@
 """What a page on another site may do."""
 
-from scripts.launch import free_port
+from tests.support.launch import free_port
 from tests.web.clients import WebCase
 
 OURS, OTHER = "http://localhost:5173", "http://localhost:5174"

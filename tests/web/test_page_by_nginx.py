@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from scripts.launch import HOST
 from tests.process.case import PASSWORD
 from tests.process.test_nginx import NginxCase
+from tests.support.launch import HOST
 from tests.web.chromium import NO_CHROMIUM, own_browser
 
 SITE = "https://games.example.org"

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
-from scripts.launch import HOST
+from tests.support.launch import HOST
 from tests.web.tables import COINS, TableCase
 
 TRY_ALL = """async ([server, token]) => {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from scripts.launch import HOST
+from tests.support.launch import HOST
 from tests.web.browser import TICTACTOE, BrowserCase
 from tests.web.relay import Relay
 

@@ -6,9 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
-from scripts.launch import HOST
 from tests.client.fixtures import ANY_MOVE
 from tests.contest.fixtures import TICTACTOE, ContestCase, doing
+from tests.support.launch import HOST
 from tests.web.chromium import NO_CHROMIUM, shared_browser
 
 MARKUP = "</script><img src=x>"

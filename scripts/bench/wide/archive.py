@@ -18,7 +18,7 @@ from scripts.bench.contenders import our_server, pinned
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Timing, staged
 from scripts.bench.workloads import INPUT_RATE
-from scripts.launch import LineClient, RunningServer
+from tests.support.launch import LineClient, RunningServer
 
 PASSWORD = "a-long-password"
 _RECORDS_PER_ACCOUNT = 10

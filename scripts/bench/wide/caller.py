@@ -6,7 +6,7 @@ from gamesrv.load.failure import LoadFailed
 from gamesrv.load.poller import Poller
 from gamesrv.load.wires import Lines, WebSocket
 from gamesrv.protocol.requests import request
-from scripts.launch import HOST, RunningServer
+from tests.support.launch import HOST, RunningServer
 
 INTERFACES = ("text", "JSON", "WebSocket")
 

@@ -18,7 +18,7 @@ from scripts.bench.processes import Processes
 from scripts.bench.wide.archive import database_of, multiply
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Timing, staged
-from scripts.launch import PATIENCE, RunningServer
+from tests.support.launch import PATIENCE, RunningServer
 
 _EXAMPLE = str(Path(__file__).parents[2] / "examples/connect_four.py")
 _WAKINGS = 100

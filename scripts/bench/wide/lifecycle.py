@@ -14,7 +14,7 @@ from scripts.bench import workloads
 from scripts.bench.contenders import endpoint_of, our_server, pinned
 from scripts.bench.processes import on_server_core
 from scripts.bench.wide.stage import Run, Timing, fresh_stage, staged
-from scripts.launch import LineClient, RunningServer
+from tests.support.launch import LineClient, RunningServer
 
 _PLAYED_SECONDS = 5
 

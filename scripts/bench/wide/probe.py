@@ -5,7 +5,7 @@ import time
 from typing import Self
 
 from gamesrv.load.poller import Poller
-from scripts.launch import LineClient
+from tests.support.launch import LineClient
 
 # A hold can pass for this much shorter than it was.
 _PAUSE = 0.004

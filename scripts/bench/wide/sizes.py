@@ -14,8 +14,8 @@ from scripts.bench import workloads
 from scripts.bench.contenders import endpoint_of
 from scripts.bench.wide.skimmers import Skimmers
 from scripts.bench.wide.stage import Run, Stage, fresh_stage
-from scripts.certificate import write_certificate
-from scripts.launch import HOST, free_port
+from tests.support.certificate import write_certificate
+from tests.support.launch import HOST, free_port
 
 #: By interface.
 TRANSPORTS = {"JSON": "tcp", "WebSocket": "websocket", "signed": "signed", "TLS": "tcp"}

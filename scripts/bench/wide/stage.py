@@ -14,7 +14,7 @@ from scripts.bench.contenders import endpoint_of, our_server, pinned
 from scripts.bench.processes import Processes
 from scripts.bench.wide.caller import INTERFACES, Caller
 from scripts.bench.wide.probe import Probe
-from scripts.launch import HOST, RunningServer
+from tests.support.launch import HOST, RunningServer
 
 _HTTP_PATIENCE = 120
 

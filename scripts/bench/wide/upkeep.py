@@ -11,7 +11,7 @@ from gamesrv.load.failure import LoadFailed
 from scripts.bench.wide.archive import PASSWORD, database_of, stopped_with_records
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Stage, staged
-from scripts.launch import LineClient, RunningServer
+from tests.support.launch import LineClient, RunningServer
 
 _PATIENCE = 1800
 

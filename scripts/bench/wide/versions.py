@@ -11,7 +11,7 @@ from scripts.bench.line_player import LinePlayer
 from scripts.bench.processes import Processes
 from scripts.bench.wide.lifecycle import restart
 from scripts.bench.wide.stage import Run, Timing
-from scripts.launch import LineClient, RunningServer
+from tests.support.launch import LineClient, RunningServer
 
 _DATA_BYTES = 2**20
 _STARTS = 5

@@ -9,7 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from scripts.launch import HOST
+from tests.support.launch import HOST
 
 
 def write_certificate(folder: Path) -> ssl.SSLContext:

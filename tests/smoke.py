@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.launch import HOST, LineClient, RunningServer
+from tests.support.launch import HOST, LineClient, RunningServer
 
 
 def main() -> None:

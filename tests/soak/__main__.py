@@ -19,10 +19,10 @@ from gamesrv.engine.loading import load_catalog
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules, version_of
 from gamesrv.engine.scenes import steps
-from scripts.chips_soak import soak_chips
-from scripts.edited_game import EditedGame
-from scripts.launch import LineClient, RunningServer
-from scripts.services import missing
+from tests.soak.chips import soak_chips
+from tests.soak.edited_game import EditedGame
+from tests.support.launch import LineClient, RunningServer
+from tests.support.services import missing
 
 #: How each player finds its matches. Those who queue come in pairs.
 HABITS = (
@@ -249,7 +249,7 @@ def soak(matches: int, kills: int, crowd: int, seconds: float) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.soak", description=__doc__)
     parser.add_argument("--short", action="store_true", help="30 matches and 4 kills")
     if is_short := parser.parse_args().short:
         faults = soak(matches=30, kills=4, crowd=len(HABITS), seconds=120)

@@ -16,7 +16,7 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from scripts.launch import HOST, PATIENCE, free_port
+from tests.support.launch import HOST, PATIENCE, free_port
 
 
 def _program(name: str) -> str | None:

@@ -12,9 +12,9 @@ from contextlib import ExitStack, closing, suppress
 import sqlalchemy as sa
 
 from gamesrv.store.schema import profiles, records
-from scripts import chips_games
-from scripts.launch import PATIENCE, LineClient, RunningServer
-from scripts.services import PostgreSQL, Redis
+from tests.soak import chips_games
+from tests.support.launch import PATIENCE, LineClient, RunningServer
+from tests.support.services import PostgreSQL, Redis
 
 GAMES = "table", "casino"
 PEOPLE = 6

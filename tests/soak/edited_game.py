@@ -5,7 +5,7 @@ from pathlib import Path
 from gamesrv.engine.loading import load_versions
 from gamesrv.engine.version import Version
 
-_ORIGINAL = Path(__file__).resolve().parent / "examples/tictactoe.py"
+_ORIGINAL = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
 
 
 class EditedGame:
