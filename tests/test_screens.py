@@ -166,6 +166,8 @@ METHOD, RETURN = 13, 16
 
 
 class MistakeTests(FolderTestCase):
+    needs_processes = False
+
     def load(self, screen, turn=0):
         self.patch(sys, "path", sys.path[:])
         self.write(faulty=SOURCE.format(screen=screen, turn=turn))

@@ -55,6 +55,8 @@ class _Watched:
 
 
 class PoolCase(TestCase):
+    needs_processes = True
+
     def pool(self, size=1, seconds=60):
         self.reactor = _Watched()
         pool = ProcessPool(self.reactor, size, seconds)

@@ -33,6 +33,8 @@ def shared_server():
 class FolderTestCase(SynchronousTestCase):
     """Runs the `gamesrv` command in an empty folder."""
 
+    needs_processes = True
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)

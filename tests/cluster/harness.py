@@ -44,6 +44,8 @@ class Player(LineClient):
 
 
 class ClusterTestCase(SynchronousTestCase):
+    needs_processes = True
+
     def setUp(self):
         database = self.database()
         self.redis = self.enterContext(Redis())

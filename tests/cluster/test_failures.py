@@ -186,6 +186,8 @@ class TlsRedis(Redis):
 
 
 class TlsTests(SynchronousTestCase):
+    needs_processes = True
+
     def test_a_node_refuses_a_strange_certificate_and_keeps_trying_quietly(self):
         database, redis = new_database(), TlsRedis()
         write_certificate(redis.folder)

@@ -66,6 +66,8 @@ class ColyseusTests(SynchronousTestCase):
 
 
 class LiveTests(SynchronousTestCase):
+    needs_processes = True
+
     def played(self, server, workload, transport, updates, **keys):
         with Poller() as poller:
             endpoint = attrs.evolve(endpoint_of(server, transport), **keys)

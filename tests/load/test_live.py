@@ -31,6 +31,8 @@ def load(port, *arguments):
 
 
 class CommandTests(SynchronousTestCase):
+    needs_processes = True
+
     def test_every_transport_plays_and_tidies_up(self):
         with RunningServer(*GAMES) as server:
             for transport in TRANSPORTS:
@@ -78,6 +80,8 @@ class CommandTests(SynchronousTestCase):
 
 
 class CheckTests(SynchronousTestCase):
+    needs_processes = True
+
     def window(self, server, game):
         workload = attrs.evolve(workloads.arena(2), game=game, rate=2)
         with Poller() as poller:

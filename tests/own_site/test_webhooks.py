@@ -181,6 +181,8 @@ class SendingTests(ServerCase):
 
 
 class NodeTests(SynchronousTestCase):
+    needs_processes = True
+
     def test_on_postgresql_one_node_has_a_webhook_until_its_claim_ends(self):
         engine, now, get = open_engine(parse_url(new_database())), [0], self.successResultOf
         self.addCleanup(engine.dispose)

@@ -24,6 +24,8 @@ def is_alive(pid):
 
 
 class ProcessCase(SynchronousTestCase):
+    needs_processes = True
+
     def scratch(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)

@@ -14,6 +14,8 @@ def lines_up_to(client, text):
 
 
 class TelnetTests(SynchronousTestCase):
+    needs_processes = True
+
     def test_tictactoe_is_won_by_sending_what_it_offers(self):
         with RunningServer("--game", TICTACTOE) as server:
             players = []

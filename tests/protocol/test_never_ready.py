@@ -36,6 +36,8 @@ class Program:
 
 
 class NeverReadyTests(SynchronousTestCase):
+    needs_processes = True
+
     def setUp(self):
         self.server = RunningServer(f"--game={EXAMPLES}/tictactoe.py").start()
         self.addCleanup(self.server.__exit__)

@@ -68,6 +68,8 @@ class WebSocketClient(LineClient):
 
 
 class WebCase(SynchronousTestCase):
+    needs_processes = True
+
     def serve(self, *options, limits=None, trust=True):
         self.server = RunningServer(*options, trust=trust)
         if limits:

@@ -28,6 +28,7 @@ def play_on(sim, ticks, choose_inputs):
 
 
 class PredictionTests(SynchronousTestCase):
+    needs_processes = True
     skip = NO_NODE
 
     def setUp(self):
