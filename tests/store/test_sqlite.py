@@ -8,6 +8,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.store import engine
 from gamesrv.store.engine import UnusableDatabase, open_engine, parse_url
 from gamesrv.store.service import open_database
+from tests.server.database import open_copy
 from tests.server.harness import PASSWORD, temporary_folder
 from tests.store.leftovers_mixin import LeftoversMixin
 from tests.store.mixins import WholeStoreMixin
@@ -18,6 +19,7 @@ class SqliteTests(WholeStoreMixin, PeopleMixin, LeftoversMixin, SynchronousTestC
     def database_url(self):
         self.patch(engine, "_BUSY_SECONDS", 0.01)
         self.file = temporary_folder(self) / "gamesrv.db"
+        open_copy(self.file).dispose()
         return f"sqlite:///{self.file}"
 
     def test_only_its_owner_can_read_its_files(self):
