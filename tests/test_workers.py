@@ -17,9 +17,9 @@ from gamesrv.bots.workers import worker
 from gamesrv.bots.workers.pool import ProcessPool, WorkerDied
 from gamesrv.engine.record import CannotReplay
 from gamesrv.protocol.errors import CommandError
-from scripts.launch import PATIENCE
 from tests import jobs
 from tests.jobs import Version
+from tests.support.launch import PATIENCE
 
 
 def run(pool, function, *args, game="chess"):
@@ -55,6 +55,8 @@ class _Watched:
 
 
 class PoolCase(TestCase):
+    needs_processes = True
+
     def pool(self, size=1, seconds=60):
         self.reactor = _Watched()
         pool = ProcessPool(self.reactor, size, seconds)

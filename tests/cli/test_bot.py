@@ -2,8 +2,8 @@ import subprocess
 
 from gamesrv.bots.player import let_play
 from gamesrv.client import lobby
-from scripts.launch import HOST, free_port
 from tests.client.fixtures import ANY_MOVE, EXAMPLES, GAMESRV, PATIENCE, ServerTestCase
+from tests.support.launch import HOST, free_port
 from tests.waiting import until
 
 SNAKE_BOT = EXAMPLES / "snake_bot.py"

@@ -12,7 +12,7 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.client import Client
-from scripts.launch import HOST, RunningServer
+from tests.support.launch import HOST, RunningServer
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "scripts" / "examples"
@@ -32,6 +32,8 @@ def shared_server():
 
 class FolderTestCase(SynchronousTestCase):
     """Runs the `gamesrv` command in an empty folder."""
+
+    needs_processes = True
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

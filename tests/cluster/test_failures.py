@@ -9,12 +9,12 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.store.nodes import LEASE_SECONDS
 from scripts.bench.processes import Processes
-from scripts.certificate import write_certificate
-from scripts.launch import HOST, LineClient, RunningServer
-from scripts.services import PostgreSQL, Redis
 from tests.authors.case import counter
 from tests.cluster.harness import PASSWORD, ClusterTestCase
 from tests.cluster.services import new_database, postgresql
+from tests.support.certificate import write_certificate
+from tests.support.launch import HOST, LineClient, RunningServer
+from tests.support.services import PostgreSQL, Redis
 from tests.waiting import until
 
 TURN_SECONDS = 5
@@ -186,6 +186,8 @@ class TlsRedis(Redis):
 
 
 class TlsTests(SynchronousTestCase):
+    needs_processes = True
+
     def test_a_node_refuses_a_strange_certificate_and_keeps_trying_quietly(self):
         database, redis = new_database(), TlsRedis()
         write_certificate(redis.folder)

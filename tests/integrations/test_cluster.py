@@ -3,10 +3,10 @@
 import json
 from functools import partial
 
-from scripts.launch import RunningServer
 from tests.cluster import harness
 from tests.integrations.site import HOOK_SECRET, JWT_TABLE, Site, reply, token
 from tests.integrations.test_served import config
+from tests.support.launch import RunningServer
 
 
 class ClusterTests(harness.ClusterTestCase):

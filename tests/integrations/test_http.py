@@ -10,8 +10,8 @@ from twisted.trial.unittest import TestCase
 
 from gamesrv.integrations.endpoint import RequestFailed
 from gamesrv.integrations.http import HttpEndpoint
-from scripts.launch import PATIENCE
 from tests.integrations.site import Site, reply
+from tests.support.launch import PATIENCE
 
 
 class HttpTests(TestCase):

@@ -24,9 +24,9 @@ from gamesrv.cluster.bus import RedisAddress
 from gamesrv.integrations.endpoint import RequestFailed
 from gamesrv.integrations.http import HttpEndpoint
 from gamesrv.net.tls import load_certificate
-from scripts.launch import HOST, PATIENCE
 from tests.integrations.site import Site, reply
 from tests.server.harness import temporary_folder
+from tests.support.launch import HOST, PATIENCE
 
 PEM = serialization.Encoding.PEM
 KEY = ec.generate_private_key(ec.SECP256R1())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer, free_port, read_metrics
+from tests.support.launch import HOST, PATIENCE, LineClient, RunningServer, free_port, read_metrics
 
 ROOT = Path(__file__).resolve().parents[2]
 TICTACTOE = str(ROOT / "scripts/examples/tictactoe.py")
@@ -24,6 +24,8 @@ def is_alive(pid):
 
 
 class ProcessCase(SynchronousTestCase):
+    needs_processes = True
+
     def scratch(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)

@@ -5,8 +5,8 @@ import time
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from scripts.launch import LineClient, RunningServer
 from tests.client.fixtures import EXAMPLES, PATIENCE
+from tests.support.launch import LineClient, RunningServer
 
 
 class Program:
@@ -36,6 +36,8 @@ class Program:
 
 
 class NeverReadyTests(SynchronousTestCase):
+    needs_processes = True
+
     def setUp(self):
         self.server = RunningServer(f"--game={EXAMPLES}/tictactoe.py").start()
         self.addCleanup(self.server.__exit__)

@@ -10,7 +10,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from gamesrv.protocol.requests import Requests
-from scripts.launch import HOST, PATIENCE, LineClient, RunningServer
+from tests.support.launch import HOST, PATIENCE, LineClient, RunningServer
 
 UPGRADE = {
     "Host": "localhost",
@@ -68,6 +68,8 @@ class WebSocketClient(LineClient):
 
 
 class WebCase(SynchronousTestCase):
+    needs_processes = True
+
     def serve(self, *options, limits=None, trust=True):
         self.server = RunningServer(*options, trust=trust)
         if limits:
