@@ -30,8 +30,9 @@ def is_text(text: str) -> bool:
 
 def check_input(given: object) -> str:
     """Gives an input as the game will get it, or raises ValueError if it cannot be one."""
-    is_line = isinstance(given, str) and is_text(given.strip())
-    text = clean(str(given)) if is_line else ""
+    # Unlike str(), strip() gives the value of an Enum that is also a str, and not its name.
+    stripped = given.strip() if isinstance(given, str) else ""
+    text = clean(stripped) if is_text(stripped) else ""
     if not text:
         raise ValueError("An input is one line of text")
     if len(msgspec.json.encode(text)) > MOST_INPUT_BYTES:
