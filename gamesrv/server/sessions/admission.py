@@ -34,10 +34,11 @@ class Admission:
 
     @property
     def ways_in(self) -> list[str]:
-        """The easiest first."""
+        """The commands by which people may log in here, the easiest first."""
         return [verb for verb in ("guest", "register", "auth", "login") if verb not in self.closed]
 
     def require(self, verb: str) -> None:
+        """Raise CommandError, naming the other ways in, if this command is closed."""
         if verb not in self.closed:
             return
         instead = f"use: {' or '.join(self.ways_in)}"

@@ -14,9 +14,9 @@ _REMEMBERED = 1000
 
 class Guests:
     def __init__(self) -> None:
-        #: One entry for each session.
+        #: Guests by how their names look, with one entry for each session.
         self._by_look: dict[str, list[Identity]] = {}
-        #: Oldest first.
+        #: The guests who have lately left or registered, oldest first, and where they came from.
         self.gone: deque[tuple[Identity, Origin]] = deque(maxlen=_REMEMBERED)
         #: By key: how many sessions each guest has here, and registrations under way.
         self.present: Counter[str] = Counter()
@@ -28,7 +28,9 @@ class Guests:
         self._count(guest, 1)
 
     def remove(self, guest: Identity) -> None:
-        (alike := self._by_look[key := look_key(guest.name)]).remove(guest)
+        key = look_key(guest.name)
+        alike = self._by_look[key]
+        alike.remove(guest)
         if not alike:
             del self._by_look[key]
         self._count(guest, -1)
@@ -55,7 +57,10 @@ class Guests:
                 observer(guest.key)
 
     def erase(self, person: Identity) -> None:
-        self.gone = deque((one for one in self.gone if one[0] != person), _REMEMBERED)
+        """Forget that a person was ever a guest here."""
+        others = [(guest, origin) for guest, origin in self.gone if guest != person]
+        self.gone = deque(others, maxlen=_REMEMBERED)
 
     def has_namesake(self, guest: Identity) -> bool:
+        """Whether another guest here has a name that looks like this one's."""
         return any(one != guest for one in self._by_look.get(look_key(guest.name), ()))

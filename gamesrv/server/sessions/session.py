@@ -14,6 +14,7 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
 from gamesrv.protocol.messages import EncodedEvent, json_line
 
+#: Takes a frame's line, and sends it to some sessions.
 Sink = Callable[[bytes], None]
 #: Makes one sink for any number of targets, so that a frame is prepared once for them all.
 Fan = Callable[..., Sink]
@@ -22,6 +23,7 @@ Route = tuple[Fan, object]
 
 
 def sinks_for(routes: Iterable[Route]) -> list[Sink]:
+    """One sink for each fan among these routes, which reaches all of that fan's targets."""
     targets: dict[Fan, list[object]] = {}
     for fan, target in routes:
         targets.setdefault(fan, []).append(target)
@@ -29,6 +31,8 @@ def sinks_for(routes: Iterable[Route]) -> list[Sink]:
 
 
 class Channel(Protocol):
+    """A way in which game output reaches a client."""
+
     def frame_route(self, session: "Session", /) -> Route: ...
 
     def send_text(self, text: str, /) -> None: ...
@@ -52,6 +56,8 @@ class Link(Channel, Protocol):
 
 
 class Datagrams(Channel, Protocol):
+    """A session's UDP channel."""
+
     def close(self) -> None: ...
 
 
@@ -69,7 +75,8 @@ class WorldHandle(Protocol):
 
     async def describe(self) -> dict[str, Any]: ...
 
-    async def do(self, session: "Session", verb: Verb, /) -> bool | None: ...
+    async def do(self, session: "Session", verb: Verb, /) -> bool | None:
+        """Run a verb on the world's node, and give its answer."""
 
     async def saved(self, session: "Session", /) -> None:
         """Return once the session's inputs are as safe as they will be."""
@@ -78,9 +85,10 @@ class WorldHandle(Protocol):
 
     @property
     def next_tick(self) -> int | None:
-        """The first that can show an input made now, if this process runs its ticks."""
+        """The first tick that can show an input made now, if this process runs the ticks."""
 
-    def rerouted(self, session: "Session", /) -> None: ...
+    def rerouted(self, session: "Session", /) -> None:
+        """The session has changed its format or its channel."""
 
     def drop(self, session: "Session", /) -> None:
         """The connection is gone."""
@@ -99,11 +107,12 @@ class Session:
     is_open: bool = True
     identity: Identity | None = None
     knows_password: bool = False
-    #: Of the token that it last asked for or resumed with.
+    #: The digest of the token that it last asked for or resumed with.
     token_digest: bytes | None = None
     #: For a site's user, the Unix time at which the site must vouch for them again.
     login_ends: float | None = None
-    #: When last looked up, which spares it what is done to its address, and grants nothing.
+    #: Whether it was an admin's when that was last looked up. This spares it a mute or a ban of
+    #: its address, but grants no command.
     is_admin: bool = False
     world: WorldHandle | None = None
     #: Whether it has been in a world at any time since its last request was answered.
@@ -122,38 +131,47 @@ class Session:
     udp_candidate: Datagrams | None = None
     #: Signs this session's datagrams, once it has asked for one.
     key: bytes | None = None
+    #: The number of the last numbered input that was applied.
     last_input: int = 0
     #: The first tick that shows that input, where this process knows it.
     shown_from: int | None = None
+    #: The serial number of the last signed datagram that was accepted.
     last_serial: int = 0
+    #: Whether it wants game output by UDP, rather than on the command connection.
     via_udp: bool = attrs.field(init=False)
     inputs: TokenBucket = attrs.field(init=False)
     chat: TokenBucket = attrs.field(init=False)
     udp_refusals: TokenBucket = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self.via_udp, bucket = self.link.takes_udp, self.origin.bucket
-        self.inputs, self.chat = bucket(self.limits.inputs), bucket(self.limits.chat)
+        self.via_udp = self.link.takes_udp
+        self.inputs = self.origin.bucket(self.limits.inputs)
+        self.chat = self.origin.bucket(self.limits.chat)
         self.udp_refusals = TokenBucket(self.limits.udp_refusals)
 
     @property
     def who(self) -> Identity:
+        """The session's identity. Raises CommandError if it has not logged in."""
         if not self.identity:
             raise CommandError("not_authenticated", "Not authenticated")
         return self.identity
 
     @property
     def here(self) -> WorldHandle:
+        """The session's world. Raises CommandError if it is in none."""
         if not self.world:
             raise CommandError("not_in_world", "You are in no world; see worlds, then use: join N")
         return self.world
 
     @property
     def holder(self) -> Holder:
-        return self.who.key, None if self.origin.is_trusted else self.origin.group
+        """The person and the address whose limits it counts against. A trusted address has none."""
+        address = None if self.origin.is_trusted else self.origin.group
+        return self.who.key, address
 
     @property
     def has_channel(self) -> bool:
+        """Whether game output can reach it. One that wants UDP needs a handshake first."""
         return not self.via_udp or self.udp is not None
 
     @property
@@ -172,6 +190,7 @@ class Session:
             self.world.rerouted(self)
 
     def move(self, world: WorldHandle | None) -> None:
+        """Enter a world, or with None, leave it."""
         if self.bases and not world:
             self.bases.reset()
         self.world = world
@@ -197,12 +216,16 @@ class Session:
     def show(self, messages: Sequence[EncodedEvent]) -> None:
         """Send game output, in one write."""
         if self.is_json:
-            lines = messages[0].json if len(messages) == 1 else b"".join([m.json for m in messages])
+            if len(messages) == 1:
+                lines = messages[0].json
+            else:
+                lines = b"".join([message.json for message in messages])
             self.link.send_json(lines)
         elif texts := [message.text for message in messages if message.text]:
             self._game_channel.send_text("\n".join(texts))
 
     def acknowledge(self) -> None:
+        """Tell a program from which tick its last input shows, in a game with ticks."""
         if self.shown_from and self.is_json:
             self.link.send_json(self.ack)
 
@@ -211,11 +234,11 @@ class Session:
         return json_line(Ack(self.last_input, self.shown_from))
 
     def may_refuse(self, now: float) -> bool:
-        """Refusals by UDP are rationed, since a forged datagram can provoke one."""
+        """Whether a refusal may be sent. A forged datagram can provoke one, so UDP gets few."""
         by_udp = not self.is_json and self._game_channel is self.udp
         return not (by_udp and self.udp_refusals.take(now))
 
     def refuse(self, text: str, now: float) -> None:
-        """Turn a datagram away."""
+        """Say why a datagram is turned away, unless too many have been lately."""
         if not self.udp_refusals.take(now):
             self.show([refusal(text)])

@@ -23,12 +23,16 @@ _log = Logger(namespace="gamesrv")
 
 
 class Workers(Protocol):
+    """Processes that run a game's code off the reactor."""
+
     def run(self, function: Callable[..., T], version: Version, /, *args: Any) -> Deferred[T]:
-        """Call it in another process. Cancelling drops it if it has not begun."""
+        """Call a function in another process. Cancelling drops the call if it has not begun."""
 
 
 @attrs.define(eq=False)
 class Bot:
+    """Plays one seat with the game's own bot."""
+
     _version: Version
     _match: Match
     _seat: int
@@ -39,52 +43,68 @@ class Bot:
     _guarded: Callable[..., object]
     #: Takes the seat, the input and the turn, and gives the reason if it is refused.
     _play: Callable[[int, str, int], str | None]
-    #: None while it is stopped.
+    #: None while the bot is stopped.
     _schedule: BotSchedule | None = attrs.field(default=None, init=False)
+    #: The thought that is under way, or the call that will play its move.
     _pending: Deferred[Any] | IDelayedCall | None = attrs.field(default=None, init=False)
+    #: How many moves in a row have been refused.
     _refusals: int = attrs.field(default=0, init=False)
 
     def look(self) -> None:
+        """The seat has been shown its view. Think of a move, if the schedule calls for one."""
         self._schedule = self._schedule or BotSchedule()
         self._schedule.is_shown = True
-        if question := self._schedule.question(self._match, self._seat, self._level):
-            rules, due = type(self._match.game), self._clock.seconds() + question.delay
-            run = self._pool.run if overrides(rules, "bot") else execute
-            self._pending = thought = run(think_under, self._version, question.view, self._level)
-            thought.addBoth(self._decided, due, question.turn)
+        question = self._schedule.question(self._match, self._seat, self._level)
+        if not question:
+            return
+        due = self._clock.seconds() + question.delay
+        # The default bot only picks one of the moves, which needs no other process.
+        run = self._pool.run if overrides(type(self._match.game), "bot") else execute
+        thought = run(think_under, self._version, question.view, self._level)
+        self._pending = thought
+        thought.addBoth(self._decided, due, question.turn)
 
     @property
     def is_thinking(self) -> bool:
         return self._pending is not None
 
     def stop(self) -> None:
-        """It does nothing more until the next `look`."""
-        pending, self._pending, self._schedule = self._pending, None, None
+        """Drop any move in the making, and do nothing more until the next `look`."""
+        pending = self._pending
+        self._pending = None
+        self._schedule = None
         if pending:
             pending.cancel()
 
     def _decided(self, outcome: str | Failure | None, due: float, turn: int) -> None:
-        if self._pending:
-            wait = 0 if isinstance(outcome, Failure) else max(0, due - self._clock.seconds())
-            self._pending = self._clock.callLater(wait, self._guarded, self._land, outcome, turn)
+        """The bot has thought. Its move is played when it is due, and a failure is raised now."""
+        if not self._pending:
+            return
+        wait = 0 if isinstance(outcome, Failure) else max(0, due - self._clock.seconds())
+        self._pending = self._clock.callLater(wait, self._guarded, self._move, outcome, turn)
 
-    def _land(self, outcome: str | Failure | None, turn: int) -> None:
-        schedule, self._pending = self._schedule, None
+    def _move(self, outcome: str | Failure | None, turn: int) -> None:
+        schedule = self._schedule
         assert schedule
-        again, schedule.is_answering = schedule.is_shown, False
+        self._pending = None
+        schedule.is_answering = False
+        # The seat may have been shown a newer view while the bot was thinking.
+        looks_again = schedule.is_shown
         if isinstance(outcome, Failure):
             outcome.raiseException()
-        if outcome is None or (reason := self._play(self._seat, outcome, turn)) is None:
+        refusal = None if outcome is None else self._play(self._seat, outcome, turn)
+        if refusal is None:
             self._refusals = 0
         elif self._refusals < _MOST_REFUSALS:
             self._refusals += 1
-            schedule.seen, again = None, True
+            schedule.seen = None
+            looks_again = True
         elif self._refusals == _MOST_REFUSALS:
             self._refusals += 1
             format = "The {skill} bot of {game} is stuck: its move {move!r} is refused: {reason!r}"
             _log.warn(
-                format, skill=self._level, game=self._version.game, move=outcome, reason=reason
+                format, skill=self._level, game=self._version.game, move=outcome, reason=refusal
             )
-        # Its move may have stopped it.
-        if again and self._schedule:
+        # The move may have ended the match, and so stopped the bot.
+        if looks_again and self._schedule:
             self.look()

@@ -8,7 +8,7 @@ from gamesrv.server.worlds.services import Services
 
 
 class Countdown:
-    """One deadline, from now. It lasts as long as its limit, unless given `seconds`."""
+    """Calls `then` when a deadline ends. That takes the deadline's limit, or else `seconds`."""
 
     __slots__ = ("_services", "_then", "alarm", "deadline", "seconds")
 
@@ -19,7 +19,9 @@ class Countdown:
         then: Callable[[], object],
         seconds: float | None = None,
     ) -> None:
-        self.deadline, self._then, self._services = deadline, then, services
+        self.deadline = deadline
+        self._then = then
+        self._services = services
         self.seconds: float = seconds or getattr(services.limits, deadline.limit)
         self.alarm = Alarm(services.clock)
         self.alarm.set(self.seconds, self._expire)
@@ -32,7 +34,7 @@ class Countdown:
 
 
 class Deadlines:
-    """Those of one world."""
+    """The deadlines that are running in one world."""
 
     __slots__ = ("_running", "_services")
 
@@ -50,8 +52,8 @@ class Deadlines:
 
     @property
     def seconds_left(self) -> float | None:
-        """Until the first of them."""
-        left = (one.alarm.seconds_left for one in self._running.values())
+        """The seconds until the next deadline ends, if any is running."""
+        left = (countdown.alarm.seconds_left for countdown in self._running.values())
         return min((seconds for seconds in left if seconds is not None), default=None)
 
     def cancel(self, *deadlines: Deadline) -> None:
@@ -59,4 +61,6 @@ class Deadlines:
             self._running.pop(deadline).alarm.cancel()
 
     def keep_only(self, phase: Phase) -> None:
-        self.cancel(*(one for one in self._running if phase not in one.phases))
+        """Cancel the deadlines that do not run in this phase."""
+        ended = [deadline for deadline in self._running if phase not in deadline.phases]
+        self.cancel(*ended)

@@ -29,16 +29,20 @@ from gamesrv.protocol.errors import CommandError
 
 @attrs.frozen
 class WorldSpec:
+    """A world's game, options and maker. It is stored, so add fields only with defaults."""
+
     game: str
     options: dict[str, Any]
     #: None for a world that the queue made.
     creator: Identity | None = None
+    #: Whose limits the world counts against.
     holder: Holder = NOBODY
-    #: A salt and a digest.
+    #: The password's salt and digest.
     password: tuple[bytes, bytes] | None = None
     seed: str | None = attrs.field(default=None, repr=False)
     is_rated: bool = False
-    #: The options that were asked for. The rest follow their defaults. None is all of them.
+    #: The names of the options that were asked for, or None if all count as that. The others
+    #: take their defaults from each new version of the game.
     chosen: list[str] | None = None
 
     @property
@@ -46,8 +50,9 @@ class WorldSpec:
         return self.password is not None
 
     def under(self, rules: Rules, seated: int) -> "WorldSpec | None":
-        """For another version of its game, unless the options or so many seats do not fit that."""
-        chosen = {"players", *(self.options if self.chosen is None else self.chosen)}
+        """The spec for another version of its game, or None if its options or seats do not fit."""
+        chosen = set(self.options if self.chosen is None else self.chosen)
+        chosen.add("players")
         given = {
             key: self.options[key]
             for key in default_options(rules)
@@ -68,6 +73,7 @@ class WorldSpec:
         return hmac.compare_digest(digest, _digest(password, salt))
 
     def seed_for(self, match: int) -> str:
+        """The seed of the world's match with this number. The first has the number 1."""
         if self.seed is None:
             return fresh_seed()
         return self.seed if match == 1 else f"{self.seed}/{match}"
@@ -76,7 +82,7 @@ class WorldSpec:
 def parse_spec(
     rules: Rules, settings: Sequence[str], creator: Identity, holder: Holder
 ) -> WorldSpec:
-    """From the key=value arguments of `run`."""
+    """Make a spec from the key=value arguments of `run`. Raises CommandError."""
     given: dict[str, str] = {}
     for setting in settings:
         key, _, value = (part.strip() for part in setting.partition("="))
@@ -85,23 +91,28 @@ def parse_spec(
         if key.lower() in given:
             raise CommandError("invalid_option", f"The option {key} is given twice")
         given[key.lower()] = value
-    password, seed, salt = (
-        given.pop("password", None),
-        given.pop("seed", None),
-        secrets.token_bytes(16),
-    )
+    password = given.pop("password", None)
+    seed = given.pop("seed", None)
+    salt = secrets.token_bytes(16)
     try:
         options = parse_options(rules, given)
     except Refused as refused:
         raise CommandError("invalid_option", str(refused)) from None
     if _lacks_bot(rules, options.players):
         raise CommandError("invalid_option", f"{why_no_bot(rules)}; ask for more players")
-    lock = (salt, _digest(password, salt)) if password else None
-    values = msgspec.to_builtins(options)
-    return WorldSpec(name_of(rules), values, creator, holder, lock, seed, chosen=list(given))
+    return WorldSpec(
+        game=name_of(rules),
+        options=msgspec.to_builtins(options),
+        creator=creator,
+        holder=holder,
+        password=(salt, _digest(password, salt)) if password else None,
+        seed=seed,
+        chosen=list(given),
+    )
 
 
 def _lacks_bot(rules: Rules, people: int) -> bool:
+    """Whether so few people need bots beside them, and the game has none."""
     return seats_for(rules, people) > people and not has_bot(rules)
 
 

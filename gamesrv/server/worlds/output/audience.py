@@ -19,16 +19,18 @@ from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.output.frames import Frames, with_drawing
 
 _FAILED = notice("Sorry, the game has failed to show you this")
-#: What tells a state from another, and its message.
+#: A key that is equal for states that look the same, and the event that shows the state.
 _Shown = tuple[object, EncodedEvent]
 
 
 @attrs.frozen
 class _Watched:
-    """What watchers are shown of one moment, by whether they take JSON, and drawings."""
+    """What watchers have been shown of one moment of a match, so that the next can have it too."""
 
+    #: The match's journal, its time, and the journal's length. Together they name the moment.
     journal: list[Entry]
     moment: tuple[float, int]
+    #: By whether the watcher takes JSON, and whether it takes drawings.
     states: dict[tuple[bool, bool], _Shown]
 
 
@@ -39,7 +41,7 @@ class Audience:
         "_clock",
         "_committer",
         "_guard",
-        "_needs",
+        "_needed_batch",
         "_watched",
         "_world",
         "frames",
@@ -51,13 +53,15 @@ class Audience:
         self._clock = clock
         self._committer = committer
         self._guard = guard
-        #: Each with what it was last shown, so that it is not shown the same again.
+        #: Each session, with the key of the last state that it was sent, so that none goes twice.
         self.viewers: dict[Session, object] = {}
         self.frames = Frames(self.viewers, committer, guard)
-        self._needs = 0
+        #: The number of the batch that must be committed before more is sent.
+        self._needed_batch = 0
         self._watched: _Watched | None = None
 
     def add(self, session: Session, seat: int | None) -> None:
+        """Add a session, or move it to another seat. A watcher's seat is None."""
         self.viewers[session] = None
         session.sit(seat)
         self.frames.regroup()
@@ -70,12 +74,14 @@ class Audience:
 
     def hold_for(self, batch: int) -> None:
         """Send nothing more until that batch is committed."""
-        self._needs = batch
+        self._needed_batch = batch
         self.frames.hold_for(batch)
 
     def tell(self, message: EncodedEvent, only: Iterable[Session] | None = None) -> None:
-        for session in list(self.viewers) if only is None else only:
-            self._committer.after(self._needs, session.show, [message])
+        """Send an event to everyone here, or `only` to these sessions."""
+        sessions = list(self.viewers) if only is None else only
+        for session in sessions:
+            self._committer.after(self._needed_batch, session.show, [message])
             if self._guard.meter:
                 self._guard.meter.count(session, [message])
 
@@ -85,63 +91,84 @@ class Audience:
             self.tell(refusal(reason), [session])
 
     def publish(self, match: Match, news: News, *, has_frames: bool) -> None:
-        """Send the events, and then a view to those who should look and have not seen it."""
+        """Send each session its events, and then its view if the game shows that and it is new.
+
+        If frames show the change, programs are sent no view.
+        """
         self._watched = None
-        told = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
-        for session, last in self.viewers.items():
+        events = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
+        for session, last_key in self.viewers.items():
             seat = session.seat
-            output = [message for event, message in told if event.is_for(seat)] if told else []
+            output = [encoded for event, encoded in events if event.is_for(seat)] if events else []
             if seat in news.shown and not (has_frames and session.is_json):
                 key, state = self._state(match, seat, session)
-                if key != last:
+                if key != last_key:
                     self.viewers[session] = key
                     output.append(state)
             if output:
-                self._committer.after(self._needs, session.show, output)
+                self._committer.after(self._needed_batch, session.show, output)
                 if self._guard.meter:
                     self._guard.meter.count(session, output)
 
     def look(self, session: Session, match: Match) -> None:
-        self.viewers[session], state = self._state(match, session.seat, session)
+        """Send a session its view, even if it has seen that already."""
+        key, state = self._state(match, session.seat, session)
+        self.viewers[session] = key
         self.tell(state, [session])
 
     def preview(self, session: Session, match: Match) -> None:
-        """Show what a watcher will see of a match that has not begun."""
-        self.tell(self._state(match, None, session)[1], [session])
+        """Send a session a watcher's view of a sample match."""
+        _, state = self._state(match, None, session)
+        self.tell(state, [session])
 
     def forget(self) -> None:
-        """A new match shows everyone everything afresh."""
+        """Forget what everyone has seen, so that a new match shows them everything afresh."""
         self._watched = None
         self.frames.forget()
-        self.viewers.update(dict.fromkeys(self.viewers))
+        for session in self.viewers:
+            self.viewers[session] = None
 
-    def _state(self, match: Match, seat: int | None, like: Session) -> _Shown:
-        if seat is not None and not match.state.result:
-            return self._encode_state(match, seat, like)
-        if seat is not None:
-            return self._optional_state(match, seat, like)
-        # A crowd may begin to watch at once. Only time and entries change a match without news.
+    def _state(self, match: Match, seat: int | None, reader: Session) -> _Shown:
+        """A seat's view, or with None a watcher's, in the format that the reader takes."""
+        if seat is None:
+            return self._watchers_state(match, reader)
+        if match.state.result:
+            return self._optional_state(match, seat, reader)
+        return self._encode_state(match, seat, reader)
+
+    def _watchers_state(self, match: Match, reader: Session) -> _Shown:
+        """A watcher's view, which is encoded only once, since a crowd may arrive together."""
+        # Between one piece of news and the next, only time and entries change a match.
         moment = match.state.now, len(match.journal)
         watched = self._watched
         if not (watched and watched.journal is match.journal and watched.moment == moment):
-            watched = self._watched = _Watched(match.journal, moment, {})
-        if (kind := (like.is_json, like.drawings)) not in watched.states:
-            watched.states[kind] = self._optional_state(match, None, like)
+            watched = _Watched(match.journal, moment, {})
+            self._watched = watched
+        kind = reader.is_json, reader.drawings
+        if kind not in watched.states:
+            watched.states[kind] = self._optional_state(match, None, reader)
         return watched.states[kind]
 
-    def _optional_state(self, match: Match, seat: int | None, like: Session) -> _Shown:
-        """A match can go on without its watchers, and a result stands without its last view."""
-        return self._guard.tolerate(self._encode_state, match, seat, like) or (_FAILED, _FAILED)
+    def _optional_state(self, match: Match, seat: int | None, reader: Session) -> _Shown:
+        """A view, or an apology if the game fails to make it.
 
-    def _encode_state(self, match: Match, seat: int | None, like: Session) -> _Shown:
-        game, view = match.game, match.view(seat)
-        if not like.is_json:
+        A match can go on without its watchers, and a result stands without its last view.
+        """
+        shown = self._guard.tolerate(self._encode_state, match, seat, reader)
+        return shown or (_FAILED, _FAILED)
+
+    def _encode_state(self, match: Match, seat: int | None, reader: Session) -> _Shown:
+        game = match.game
+        view = match.view(seat)
+        if not reader.is_json:
             drawing = text_for(type(game), decode(view))
             sendable(drawing.encode(), "A drawing")
             return drawing, EncodedEvent(b"", drawing)
-        turn, clock = game.turn if seat is None else game.turn_for(seat), match.clock
-        state = to_json_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
-        if like.drawings:
-            state = with_drawing(state, match, seat, view)
-        deadline = clock and round(match.state.now + clock, 2)
-        return (view, turn, deadline, match.state.ticks), EncodedEvent(state, "")
+        turn = game.turn if seat is None else game.turn_for(seat)
+        clock = match.clock
+        line = to_json_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
+        if reader.drawings:
+            line = with_drawing(line, match, seat, view)
+        # A clock that only runs down is no news, so the key has the time at which it ends.
+        deadline = round(match.state.now + clock, 2) if clock else clock
+        return (view, turn, deadline, match.state.ticks), EncodedEvent(line, "")

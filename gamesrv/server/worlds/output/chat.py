@@ -40,7 +40,7 @@ class _Circle:
 
     @property
     def id(self) -> str:
-        """The id goes by people, since a seat may change hands. It is the same on any node."""
+        """A word for these hearers. It goes by their names, since a seat may change hands."""
         if not self.names:
             return self.to
         people = "\n".join(sorted(self.names))
@@ -73,17 +73,24 @@ class _Speaker:
 
 
 class Chat:
+    """One world's chat."""
+
     __slots__ = ("_alarm", "_audience", "_guard", "_is_used", "_services", "_speakers", "_world")
 
     def __init__(self, world: int, services: Services, audience: Audience, guard: Guard) -> None:
-        self._world, self._services, self._audience, self._guard = world, services, audience, guard
+        self._world = world
+        self._services = services
+        self._audience = audience
+        self._guard = guard
         self._alarm = Alarm(services.clock)
-        #: Whether a game here has ever had its own rule. Other worlds ask and tell nothing.
+        #: Whether a game here has ever had `heard_by`. In other worlds, everyone always hears.
         self._is_used = False
         self._speakers: dict[Session, _Speaker] = {}
 
     def follow(self, match: Match) -> None:
-        self._is_used |= overrides(type(match.game), "heard_by")
+        """Note the world's new match, whose game may say who hears whom."""
+        if overrides(type(match.game), "heard_by"):
+            self._is_used = True
 
     def say(
         self,
@@ -104,7 +111,7 @@ class Chat:
             if last_told not in (circle, _NOBODY):
                 earlier.add(last_told.id)
         if is_rated and session.seat is None and self._match:
-            # Or a watcher could help a player.
+            # Otherwise a watcher could help a player.
             circle = _WATCHERS
         earlier |= self._take_ended_circles(session, typing_seconds)
         if circle == _NOBODY:
@@ -119,11 +126,12 @@ class Chat:
         self._services.broadcast(others, said.encoded())
 
     def changed(self) -> None:
-        """The match or the seats have. Speakers are told once the change is whole."""
+        """The match or the seats have changed. Tell each speaker their hearers afterwards."""
         if self._is_used and not (self._alarm.is_set or self._services.committer.is_stopping):
             self._alarm.set(0, self._guard.run, self._tell_all)
 
     def remind(self, session: Session) -> None:
+        """Tell a session who hears it, even if it has been told already."""
         if speaker := self._speakers.get(session):
             speaker.is_due = True
         self.changed()
@@ -133,14 +141,17 @@ class Chat:
 
     @property
     def _match(self) -> Match | None:
+        """The world's match, unless it has a result."""
         match = self._guard.match
-        return None if not match or match.state.result else match
+        return match if match and not match.state.result else None
 
     def _circle_of(self, seat: int | None) -> _Circle:
-        if not (self._is_used and (match := self._match)):
+        """Who hears this seat, or with None, a watcher."""
+        match = self._match
+        if not (self._is_used and match):
             return _EVERYONE
         if seat is None:
-            # Or the silenced could talk through a second connection.
+            # Otherwise a silenced player could talk through a second connection.
             return _WATCHERS if overrides(type(match.game), "heard_by") else _EVERYONE
         # If the game fails to say, what may be a secret stays one.
         return self._guard.tolerate(_ask, match, seat) or _NOBODY
@@ -159,7 +170,8 @@ class Chat:
         return ended
 
     def _tell_all(self) -> None:
-        viewers, match = self._audience.viewers, self._match
+        viewers = self._audience.viewers
+        match = self._match
         self._speakers = {one: told for one, told in self._speakers.items() if one in viewers}
         for session in list(viewers):
             self._tell(session, self._circle_of(session.seat))
@@ -185,9 +197,13 @@ class Chat:
 
 
 def _ask(match: Match, seat: int) -> _Circle:
-    game, seats = match.game, match.hearers(seat)
+    """Ask the game who hears a seat."""
+    game = match.game
+    seats = match.hearers(seat)
+    if seats is None:
+        return _EVERYONE
     if not seats:
-        return _EVERYONE if seats is None else _NOBODY
+        return _NOBODY
     rivals = game._rivals_of(seat)
     mates = [one for one in game.present if one != seat and one not in rivals]
     names = tuple(match.state.players[one].name for one in seats)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from operator import itemgetter
-from typing import Any
 
 import attrs
 import msgspec
@@ -20,124 +19,159 @@ from gamesrv.server.worlds.guard import Guard
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({5, 12, 24})
 _NOTHING = msgspec.Raw(b"")
-_FIRST = itemgetter(0)
+_BY_LINE = itemgetter(0)
 
 
 @attrs.frozen
 class _Feed:
-    """Those who get the very same frames."""
+    """The sessions that get the very same frames, and the sinks that reach them."""
 
+    #: None for watchers, and for everyone in a game that has one picture for all.
     seat: int | None
+    #: Whether the frames carry the text drawing too.
     is_drawn: bool
     sessions: list[Session]
     sinks: list[Sink]
 
 
 class Frames:
+    """Sends one world's frames. A game gives either one `frame` for all, or a `view` for each."""
+
     __slots__ = (
         "_committer",
         "_feeds",
         "_guard",
-        "_needs",
+        "_needed_batch",
         "_only_sink",
         "_picture",
-        "_quiet",
+        "_quiet_ticks",
         "_viewers",
     )
 
     def __init__(self, viewers: Collection[Session], committer: Committer, guard: Guard) -> None:
-        self._viewers, self._committer, self._guard = viewers, committer, guard
-        self._needs = 0
+        self._viewers = viewers
+        self._committer = committer
+        self._guard = guard
+        #: The number of the batch that must be committed before more is sent.
+        self._needed_batch = 0
+        #: None until the viewers are next sorted into feeds.
         self._feeds: list[_Feed] | None = None
         #: Set while all get the game's one picture by one route, and nothing waits at the gate.
         self._only_sink: Sink | None = None
-        self._picture: Any = None
-        self._quiet = 0
+        #: The last picture that the game's `frame` gave, and for how many ticks it has given none.
+        self._picture: object = None
+        self._quiet_ticks = 0
 
     def regroup(self) -> None:
-        self._feeds = self._only_sink = None
+        """Sort the viewers into feeds anew, since one has come, gone or changed its route."""
+        self._feeds = None
+        self._only_sink = None
 
     def hold_for(self, batch: int) -> None:
-        self._needs, self._only_sink = batch, None
+        """Send nothing more until that batch is committed."""
+        self._needed_batch = batch
+        self._only_sink = None
 
     def send(self, match: Match) -> None:
+        """Send the frames of the tick that has just run."""
         if match.shares_frames:
-            if (picture := match.game.frame()) is None:
+            picture = match.game.frame()
+            if picture is None:
                 self._repeat(match)
                 return
-            self._picture, self._quiet = picture, 0
+            self._picture = picture
+            self._quiet_ticks = 0
             if sink := self._only_sink:
                 line = to_json_lines([Frame(match.state.ticks, picture)])
                 if len(line) <= MOST_BYTES:
                     sink(line)
                     return
-        feeds, is_held = self._group(match), self._needs > self._committer.committed
-        # In order, equal lines come together, and are then packed only once.
-        for line, feed in sorted(zip(self._lines(match, feeds), feeds, strict=True), key=_FIRST):
-            for sink in feed.sinks if line else ():
+        feeds = self._group(match)
+        is_held = self._needed_batch > self._committer.committed
+        # Sorting brings equal lines together, and a sink then packs them only once.
+        for line, feed in sorted(zip(self._lines(match, feeds), feeds, strict=True), key=_BY_LINE):
+            if not line:
+                continue
+            for sink in feed.sinks:
                 if is_held:
-                    self._committer.after(self._needs, sink, line)
+                    self._committer.after(self._needed_batch, sink, line)
                 else:
                     sink(line)
         is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
         self._only_sink = feeds[0].sinks[0] if is_simple and not is_held else None
 
     def _repeat(self, match: Match) -> None:
-        self._quiet += 1
+        """A tick has no new picture. Now and then, send the last again to those who use UDP."""
+        self._quiet_ticks += 1
         if self._feeds is None:
+            # Grouping also tells the match whether anyone needs views, which must not wait.
             self._group(match)
-        if self._quiet not in _REPEATS or self._picture is None:
+        if self._quiet_ticks not in _REPEATS or self._picture is None:
             return
         for feed in self._group(match):
-            lossy = [session for session in feed.sessions if session.via_udp]
-            if lossy and (line := self._line(match, feed, {})):
-                for sink in feed.sinks if lossy == feed.sessions else _sinks(lossy):
-                    self._committer.after(self._needs, sink, line)
+            by_udp = [session for session in feed.sessions if session.via_udp]
+            line = self._line(match, feed, {}) if by_udp else b""
+            if not line:
+                continue
+            sinks = feed.sinks if by_udp == feed.sessions else _sinks(by_udp)
+            for sink in sinks:
+                self._committer.after(self._needed_batch, sink, line)
 
     def _lines(self, match: Match, feeds: list[_Feed]) -> list[bytes]:
+        """A frame for each feed."""
         parts: Parts = {}
+        # This is a frame up to its data, without the closing brace.
         head = to_json(Frame(match.state.ticks, _NOTHING))[:-1]
-        return [
-            self._line(match, feed, parts)
-            if feed.seat is None or feed.is_drawn
-            # What `_line` gives, in fewer calls.
-            else b"".join((head, match.view(feed.seat, parts), b"}\n"))
-            for feed in feeds
-        ]
+        lines = []
+        for feed in feeds:
+            if feed.seat is None or feed.is_drawn:
+                lines.append(self._line(match, feed, parts))
+            else:
+                # This is what `_line` would give, in fewer calls.
+                lines.append(b"".join((head, match.view(feed.seat, parts), b"}\n")))
+        return lines
 
     def _line(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
-        """Empty if a watcher's view fails, which must not end the match."""
+        """A feed's frame. It is empty if a watcher's view fails, which must not end the match."""
         if feed.seat is None and (feed.is_drawn or not match.shares_frames):
             return self._guard.tolerate(self._encode, match, feed, parts) or b""
         return self._encode(match, feed, parts)
 
     def _encode(self, match: Match, feed: _Feed, parts: Parts) -> bytes:
-        view = match.view(feed.seat, parts) if feed.is_drawn or not match.shares_frames else b""
+        needs_view = feed.is_drawn or not match.shares_frames
+        view = match.view(feed.seat, parts) if needs_view else b""
         data = self._picture if match.shares_frames else msgspec.Raw(view)
-        line = to_json_lines([Frame(match.state.ticks - self._quiet, data)])
+        line = to_json_lines([Frame(match.state.ticks - self._quiet_ticks, data)])
         if match.shares_frames:
             sendable(line, "A frame")
         return with_drawing(line, match, feed.seat, view) if feed.is_drawn else line
 
     def _group(self, match: Match) -> list[_Feed]:
-        if self._feeds is None:
-            alike: dict[tuple[int | None, bool], list[Session]] = {}
-            for session in self._viewers:
-                if session.is_json:
-                    seat = None if match.shares_frames and not session.drawings else session.seat
-                    alike.setdefault((seat, session.drawings), []).append(session)
-            # Only people who read text, and bots, need to be shown their views now and then.
-            has_readers = sum(map(len, alike.values())) < len(self._viewers)
-            match.shows_by_itself = has_readers or any(one.bot for one in match.state.players)
-            self._feeds = [_Feed(*kind, group, _sinks(group)) for kind, group in alike.items()]
-            if meter := self._guard.meter:
-                for feed in self._feeds:
-                    feed.sinks.append(meter.sink(len(feed.sessions)))
+        """The feeds of the programs among the viewers. People who read text get no frames."""
+        if self._feeds is not None:
+            return self._feeds
+        programs = [session for session in self._viewers if session.is_json]
+        alike: dict[tuple[int | None, bool], list[Session]] = {}
+        for session in programs:
+            gets_common_picture = match.shares_frames and not session.drawings
+            seat = None if gets_common_picture else session.seat
+            alike.setdefault((seat, session.drawings), []).append(session)
+        # Only people who read text, and bots, need to be shown their views now and then.
+        has_readers = len(programs) < len(self._viewers)
+        match.shows_by_itself = has_readers or any(player.bot for player in match.state.players)
+        self._feeds = [
+            _Feed(seat, is_drawn, sessions, _sinks(sessions))
+            for (seat, is_drawn), sessions in alike.items()
+        ]
+        if meter := self._guard.meter:
+            for feed in self._feeds:
+                feed.sinks.append(meter.sink(len(feed.sessions)))
         return self._feeds
 
     def forget(self) -> None:
-        """Its picture was of another match."""
-        self._picture, self._quiet = None, 0
+        """Forget the last picture, since another match begins."""
+        self._picture = None
+        self._quiet_ticks = 0
         self.regroup()
 
 
@@ -146,5 +180,8 @@ def _sinks(sessions: Sequence[Session]) -> list[Sink]:
 
 
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
-    drawn = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
-    return b"%b,%b\n" % (line[:-2], sendable(drawn, "A drawing")[1:])
+    """Add the fields of a view's drawing to a JSON line."""
+    drawing = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
+    sendable(drawing, "A drawing")
+    # The two objects are joined: the line loses "}\n", and the drawing loses "{".
+    return b"%b,%b\n" % (line[:-2], drawing[1:])
