@@ -108,7 +108,7 @@ class Chat:
         if self._is_used:
             # A tick or a timer may have changed the hearers since the speaker was last told.
             self._tell(session, circle)
-            if last_told not in (circle, _NOBODY):
+            if last_told != circle:
                 earlier.add(last_told.id)
         if is_rated and session.seat is None and self._match:
             # Otherwise a watcher could help a player.
