@@ -141,6 +141,7 @@ class OneServerTests(ClusterTestCase):
         for player in anna, bert:
             self.assertEqual(player.event("start")["players"], ["anna", "bert"])
             player.do("ready")
+        anna.do("play", "rock")
         self.assertEqual(bert.request("match", "rps")["error"], "in_rated_match")
         later = self.connect(2, "guest", "gus")
         self.assertIn({"name": "bert", "worlds": [world]}, later.do("who")["people"])

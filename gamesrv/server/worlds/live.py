@@ -369,7 +369,7 @@ class Live:
             is_over=self._has_ended,
             journal_size=journal_size,
             former=self.participants.former,
-            began=self.began if may_sleep else None,
+            began=self._timers.began if may_sleep and self._timers else None,
             has_moves=self._had_moves,
             last_resort=stakes.last_resort() if stakes else {},
         )
