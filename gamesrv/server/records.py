@@ -9,6 +9,7 @@ import msgspec
 from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
 from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.model.replays import versions_of
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
 from gamesrv.server.worlds.bots import Workers
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 
 def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[str, Any]:
+    """A record's fields for JSON, without profiles or anything that its game keeps secret."""
     access = _access(catalog, record)
     fields = msgspec.to_builtins(attrs.evolve(record, journal=None)) | msgspec.to_builtins(listing)
     del fields["access"], fields["crash"]
@@ -25,25 +27,30 @@ def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[st
     if access != "all":
         fields["seed"] = None
     elif record.journal is not None:
-        # Who types in the wrong window does not mean to publish it.
-        fields["journal"] = [one for one in record.journal if not one[1].startswith("refused")]
+        # A refused input may have been typed in the wrong window, so it is not published.
+        fields["journal"] = [
+            (now, kind, seat, text)
+            for now, kind, seat, text in record.journal
+            if not kind.startswith("refused")
+        ]
     return dict(fields, replayable=access != "none" and record.journal is not None)
 
 
 async def run_replay(
     catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
 ) -> T:
-    """`job` gets the record's version, any earlier ones, the record and `args`."""
+    """Run `job(version, earlier, record, *args)` in a worker, unless the match is secret."""
     if _access(catalog, record) == "none":
         raise CommandError("cannot_replay", "This match's inputs are secret")
     return await _run(catalog, pool, record, job, *args)
 
 
 async def retell_record(catalog: Catalog, pool: Workers, record: Record) -> Record | None:
+    """Replay a record in a worker for a new reason and summary. None if it does not replay."""
     try:
         return await _run(catalog, pool, record, retell)
     except TimeoutError:
-        # It would take as long at each try, and the deletion would never be finished.
+        # The replay would take as long at each try, and the deletion would never be finished.
         return None
     except CommandError as error:
         if error.code != "cannot_replay":
@@ -55,16 +62,17 @@ async def _run(
     catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
 ) -> T:
     try:
-        *earlier, version = [await catalog.get(record.game, name) for name in record.versions]
+        version, earlier = await versions_of(catalog, record)
         return await pool.run(job, version, earlier, record, *args)
-    except (CannotReplay, CommandError) as error:
-        if isinstance(error, CommandError) and error.code != "unknown_version":
-            raise
+    except CannotReplay as error:
         raise CommandError("cannot_replay", str(error)) from None
 
 
 def _access(catalog: Catalog, record: Record) -> Access:
     if record.access:
         return record.access
-    is_public = (game := catalog.loaded.get(record.game)) and access_of(game.rules) == "all"
-    return "all" if is_public else "replay"
+    # A record of format 0001 does not say, so the game's newest version decides.
+    newest = catalog.loaded.get(record.game)
+    if newest and access_of(newest.rules) == "all":
+        return "all"
+    return "replay"

@@ -16,37 +16,49 @@ from gamesrv.store.moderation import forget_subject
 from gamesrv.store.records import NOBODY, columns_of, read_record
 from gamesrv.store.schema import accounts, count, participants, records, seats, worlds
 
-# So that a batch of live matches never waits long behind it.
+# A transaction rewrites only so many records, so that live matches never wait long to be saved.
 _AT_ONCE = 25
 
 
 @attrs.define
 class _Rewrite:
+    """A stored record as it will be without the deleted person's name."""
+
     id: int
     old_names: list[str]
     names: list[str]
     record: Record
-    #: Any of these that replays is better than that.
+    #: Renamed copies to try in a replay. One that replays takes the place of `record`.
     drafts: list[Record]
 
 
 async def erase(database: Database, person: Identity, retell: Retell) -> None:
-    """The account must be shut. If this is cut short, it can be run again."""
+    """Take a person's name out of their records, and then empty their account.
+
+    They must have been shut out already. If this is cut short, it can be run again.
+    """
     while True:
         rewrites = await database.run(lambda db: _next_rewrites(db, person), TransactionMode.READ)
-        for one in rewrites:
-            one.record = await _best_retold(one.drafts, retell) or one.record
-        if await database.run(partial(_write, person, rewrites), TransactionMode.WRITE):
+        for rewrite in rewrites:
+            if retold := await _best_retold(rewrite.drafts, retell):
+                rewrite.record = retold
+        is_done = await database.run(partial(_write, person, rewrites), TransactionMode.WRITE)
+        if is_done:
             return
 
 
 async def _best_retold(drafts: list[Record], retell: Retell) -> Record | None:
-    """One that ends in the same words comes first, since another input may change a score."""
+    """The first draft that a replay leaves unchanged, or else the first replay that succeeds.
+
+    An unchanged one is better, since renaming within an input may have changed a score.
+    """
     first = None
     for draft in drafts:
-        if (retold := await retell(draft)) == draft:
+        retold = await retell(draft)
+        if retold == draft:
             return draft
-        first = first or retold
+        if first is None:
+            first = retold
     return first
 
 
@@ -56,24 +68,29 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
     for id, seat in db.execute(theirs.where(_is_theirs(person)).limit(_AT_ONCE)).all():
         listing, record = read_record(db, id)
         renaming = Renaming(listing.names[seat], f"{ERASED}{seat + 1}", listing.names)
-        whole = renaming.in_inputs(as_typed := renaming.in_record(record))
-        drafts = [whole] if renaming.may_be_in_words_of(record) else []
-        if whole != as_typed:
-            drafts = [whole, as_typed]
+        with_inputs_as_typed = renaming.in_record(record)
+        fully_renamed = renaming.in_inputs(with_inputs_as_typed)
+        if fully_renamed != with_inputs_as_typed:
+            drafts = [fully_renamed, with_inputs_as_typed]
+        elif renaming.may_be_in_words_of(record):
+            drafts = [fully_renamed]
+        else:
+            drafts = []
         names = renaming.in_names(listing.names)
-        rewrites.append(_Rewrite(id, listing.names, names, whole, drafts))
+        rewrites.append(_Rewrite(id, listing.names, names, fully_renamed, drafts))
     return rewrites
 
 
 def _write(person: Identity, rewrites: list[_Rewrite], db: sa.Connection) -> bool:
-    """Gives whether that was all."""
-    for one in rewrites:
-        # Otherwise another of its players has been erased meanwhile, and it is read again.
-        as_read = records.c.id == one.id, records.c.names == encode(one.old_names)
-        new = columns_of(one.record, one.names)
-        if db.execute(records.update().where(*as_read), new).rowcount:
-            own = participants.c.record == one.id, _is_theirs(person)
-            db.execute(participants.update().where(*own), {"person": NOBODY})
+    """Store the rewrites. If no record is left to rewrite, empty the account and return True."""
+    for rewrite in rewrites:
+        # A record's names have changed if another of its players was erased meanwhile. Such a
+        # record is skipped here, and the next round reads it again.
+        is_as_read = (records.c.id == rewrite.id) & (records.c.names == encode(rewrite.old_names))
+        columns = columns_of(rewrite.record, rewrite.names)
+        if db.execute(records.update().where(is_as_read), columns).rowcount:
+            is_their_seat = (participants.c.record == rewrite.id) & _is_theirs(person)
+            db.execute(participants.update().where(is_their_seat), {"person": NOBODY})
     if db.scalar(sa.select(participants.c.record).where(_is_theirs(person)).limit(1)):
         return False
     _empty_account(db, person)
@@ -94,11 +111,12 @@ def _empty_account(db: sa.Connection, person: Identity) -> None:
     for table in schema.tokens, schema.profiles, schema.scores, schema.missed_results:
         db.execute(table.delete().where(table.c.person == person.key))
     db.execute(schema.ratings.delete().where(schema.ratings.c.account == person.account))
-    name, is_seated = f"{ERASED}{person.account}", seats.c.person == person.key
+    name = f"{ERASED}{person.account}"
+    is_seated = seats.c.person == person.key
     db.execute(seats.update().where(is_seated, seats.c.name.is_not(None)), {"name": name})
     wake_worlds_of(db, is_seated)
     forget_subject(db, person.key, Renaming(person.name, name))
-    # No name's key has capitals, so nothing finds it by name.
+    # No name's key has capitals, so no search by name can find this row.
     blank = {"name": name, "name_key": name.upper(), "look_key": None}
-    mine = accounts.update().where(accounts.c.id == person.account)
-    db.execute(mine, blank | {"revision": count(db, "revision")})
+    update = accounts.update().where(accounts.c.id == person.account)
+    db.execute(update, blank | {"revision": count(db, "revision")})

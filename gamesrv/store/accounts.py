@@ -5,7 +5,6 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Collection
-from typing import Any
 
 import msgspec
 import sqlalchemy as sa
@@ -25,97 +24,110 @@ from gamesrv.model.look_alikes import look_key
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Database, Tables, TransactionMode, reads, writes
 from gamesrv.store.passwords import Passwords
-from gamesrv.store.schema import accounts, count, tokens, upsert
+from gamesrv.store.schema import Row, accounts, count, tokens, upsert
 from gamesrv.store.tokens import make_room, note_uses
 
-#: From the first step of its deletion on.
+#: Whether an account is deleted. This holds from the deletion's first step, which shuts it out.
 IS_DELETED = accounts.c.is_banned & (accounts.c.password_hash == "") & accounts.c.subject.is_(None)
 
 
-def find_account(db: sa.Connection, name: str) -> Any:
+def find_account(db: sa.Connection, name: str) -> Row | None:
     return db.execute(accounts.select().where(accounts.c.name_key == name_key(name))).first()
 
 
-def require_account(db: sa.Connection, name: str) -> Any:
+def require_account(db: sa.Connection, name: str) -> Row:
     if not (row := find_account(db, name)):
         raise CommandError("unknown_user", f"There is no account named {name}")
     return row
 
 
-def find_namesake(db: sa.Connection, name: str, but: int | None = None) -> Any:
+def find_namesake(db: sa.Connection, name: str, other_than: int | None = None) -> Row | None:
     """The account that has this name, or else one whose name looks like it."""
-    others = accounts.select().where(accounts.c.id != but)
+    others = accounts.select().where(accounts.c.id != other_than)
     same = db.execute(others.where(accounts.c.name_key == name_key(name))).first()
     return same or db.execute(others.where(accounts.c.look_key == look_key(name))).first()
 
 
-def _hold_names(db: sa.Connection) -> None:
-    """Until the transaction ends. No constraint keeps two nodes from taking look-alikes at once."""
-    count(db, "revision", 0)
+def _lock_names(db: sa.Connection) -> None:
+    """Keep other nodes from taking any name until this transaction ends.
+
+    No constraint stops two nodes from taking look-alikes at once, so each locks a counter's row.
+    """
+    count(db, "revision", step=0)
 
 
-def _named(name: str) -> dict[str, str]:
+def _name_columns(name: str) -> dict[str, str]:
     return {"name": name, "name_key": name_key(name), "look_key": look_key(name)}
 
 
-def identity_of(row: Any) -> Identity:
+def identity_of(row: Row) -> Identity:
     return Identity(row.person, row.name, row.id, row.revision)
 
 
-def _find_person(db: sa.Connection, person: Identity) -> Any:
+def _find_person(db: sa.Connection, person: Identity) -> Row | None:
     return db.execute(accounts.select().where(accounts.c.person == person.key)).first()
 
 
-def _find_subject(db: sa.Connection, user: SiteUser) -> Any:
+def _find_subject(db: sa.Connection, user: SiteUser) -> Row | None:
     return db.execute(accounts.select().where(accounts.c.subject == user.subject)).first()
 
 
-def _unless_banned(row: Any) -> Identity:
+def _unless_banned(row: Row) -> Identity:
     if row.is_banned:
         raise CommandError("banned", "This account is banned")
     return identity_of(row)
 
 
-def _is_named_for(row: Any, user: SiteUser) -> bool:
+def _may_keep_name(row: Row, user: SiteUser) -> bool:
+    """Whether the account of a site's user needs no renaming to match their name at the site."""
     # A banned account keeps the name under which the operator knows it.
-    if row.is_banned or not (wanted := user.plain_name):
+    if row.is_banned:
+        return True
+    wanted = user.plain_name
+    if not wanted or row.name == wanted:
         return True
     number = re.search(r"-([0-9]{2,12})$", row.name)
-    return row.name in (wanted, number and numbered(wanted, number[1]))
+    return number is not None and row.name == numbered(wanted, number[1])
 
 
-def _insert(db: sa.Connection, name: str, **columns: str | None) -> Any:
-    """Gives its row, or None if another has its name, its person or its subject."""
-    new = {"is_admin": False, "is_banned": False, "revision": 0, "created": time.time()}
-    insert = upsert(db, accounts).values(**_named(name), **new, **columns)
-    if not (id := db.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))):
+def _insert(db: sa.Connection, name: str, **columns: str | None) -> Row | None:
+    """Add an account. Returns its row, or None if another has its name, person or subject."""
+    defaults = {"is_admin": False, "is_banned": False, "revision": 0, "created": time.time()}
+    insert = upsert(db, accounts).values(**_name_columns(name), **defaults, **columns)
+    id = db.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))
+    if not id:
         return None
     return _update(db, id, person=columns.get("person") or f"account:{id}")
 
 
-def _update(db: sa.Connection, id: int, **columns: str) -> Any:
+def _update(db: sa.Connection, id: int, **columns: str) -> Row:
     update = accounts.update().where(accounts.c.id == id).values(**columns)
     return db.execute(update.returning(accounts)).one()
 
 
 def _redeem(db: sa.Connection, token: str) -> tuple[Identity, float | None]:
     """Whose token this is, and if they are a site's user, when it expires."""
-    valid = tokens.c.digest == token_digest(token), tokens.c.expires > time.time()
-    if stored := db.execute(tokens.select().where(*valid)).first():
+    is_valid = (tokens.c.digest == token_digest(token)) & (tokens.c.expires > time.time())
+    if stored := db.execute(tokens.select().where(is_valid)).first():
         identity = msgspec.json.decode(stored.identity, type=Identity)
         row = _find_person(db, identity)
-        if not (row or identity.account):
+        is_guest = not row and not identity.account
+        if is_guest:
             return identity, None
         # A guest's token does not open the account that the guest has become.
-        if row and (row.id, row.revision) == (identity.account, identity.revision):
-            return identity_of(row), stored.expires if row.subject else None
+        if row and row.id == identity.account and row.revision == identity.revision:
+            login_ends = stored.expires if row.subject else None
+            return identity_of(row), login_ends
     raise CommandError("bad_token", "That token is unknown or has expired; log in again")
 
 
 class SqlAccounts(Tables):
+    """The store's `Accounts`. `model/storage.py` describes its methods."""
+
     def __init__(self, database: Database, passwords: Passwords, limits: Limits) -> None:
         super().__init__(database)
-        self._passwords, self._limits = passwords, limits
+        self._passwords = passwords
+        self._limits = limits
         #: The digests of tokens whose use has yet to be written. The writer's thread empties it.
         self._resumed: deque[bytes] = deque(maxlen=limits.connections)
 
@@ -124,13 +136,16 @@ class SqlAccounts(Tables):
 
     async def admit(self, user: SiteUser) -> Identity:
         row = await self.database.run(lambda db: _find_subject(db, user), TransactionMode.READ)
-        if not (row and _is_named_for(row, user)):
+        if not row or not _may_keep_name(row, user):
             row = await self._enrol(user)
         return _unless_banned(row)
 
     async def authenticate(self, name: str, password: str) -> Identity:
         row = await self.database.run(lambda db: find_account(db, name), TransactionMode.READ)
-        if not await self._passwords.verify((row and row.password_hash) or None, password):
+        stored_hash = row.password_hash if row and row.password_hash else None
+        # This runs for an unknown name too, so that the time taken does not reveal who exists.
+        is_right = await self._passwords.verify(stored_hash, password)
+        if not row or not is_right:
             raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
         return _unless_banned(row)
 
@@ -150,9 +165,10 @@ class SqlAccounts(Tables):
         if reads_as_address(name):
             raise CommandError("invalid_name", "That name reads as an address; choose another")
         key = guest.key if guest else None
-        _hold_names(db)
+        _lock_names(db)
         holder = find_namesake(db, name)
-        if not holder and (row := _insert(db, name, password_hash=password_hash, person=key)):
+        row = None if holder else _insert(db, name, password_hash=password_hash, person=key)
+        if row:
             db.execute(tokens.delete().where(tokens.c.person == row.person))
             return identity_of(row)
         if guest and _find_person(db, guest):
@@ -165,19 +181,25 @@ class SqlAccounts(Tables):
         raise CommandError("name_taken", f"The name {name} is taken; pick another, or use: auth")
 
     @writes
-    def _enrol(self, db: sa.Connection, user: SiteUser) -> Any:
-        """Make or rename their account. A name that is like another's gets a number."""
-        name = wanted = user.plain_name or DEFAULT_NAME
-        _hold_names(db)
-        if (row := _find_subject(db, user)) and _is_named_for(row, user):
+    def _enrol(self, db: sa.Connection, user: SiteUser) -> Row:
+        """Make or rename the account of a site's user. A name like another's gets a number."""
+        wanted = user.plain_name or DEFAULT_NAME
+        _lock_names(db)
+        row = _find_subject(db, user)
+        if row and _may_keep_name(row, user):
             return row
+        own_id = row.id if row else None
+        name = wanted
         for digits in range(2, 13):
-            if not (find_namesake(db, name, but=row and row.id) or reads_as_address(name)):
+            if not find_namesake(db, name, other_than=own_id) and not reads_as_address(name):
                 if row:
-                    return _update(db, row.id, **_named(name))
-                # No password has an empty hash.
-                return _insert(db, name, password_hash="", subject=user.subject)
-            name = numbered(wanted, f"{secrets.randbelow(10**digits):0{digits}}")
+                    return _update(db, row.id, **_name_columns(name))
+                # No password has an empty hash, so none opens this account.
+                added = _insert(db, name, password_hash="", subject=user.subject)
+                assert added, "its name and its subject were free, and names are locked"
+                return added
+            number = secrets.randbelow(10**digits)
+            name = numbered(wanted, str(number).zfill(digits))
         raise CommandError("name_taken", f"The name {wanted} is taken; try again")
 
     @writes
@@ -189,13 +211,12 @@ class SqlAccounts(Tables):
 
     @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
-        mine = accounts.c.id == require_account(db, name).id
-        db.execute(accounts.update().where(mine).values(is_admin=is_admin))
+        row = require_account(db, name)
+        db.execute(accounts.update().where(accounts.c.id == row.id).values(is_admin=is_admin))
 
     @reads
     def is_admin(self, db: sa.Connection, identity: Identity) -> bool:
-        mine = accounts.c.id == identity.account, accounts.c.revision == identity.revision
-        return bool(db.scalar(sa.select(accounts.c.is_admin).where(*mine)))
+        return bool(db.scalar(sa.select(accounts.c.is_admin).where(_is_still(identity))))
 
     @reads
     def revised_since(self, db: sa.Connection, revision: int) -> list[tuple[Identity, Change]]:
@@ -221,7 +242,7 @@ class SqlAccounts(Tables):
         expires = now + self._limits.token_time
         if login_ends is not None:
             expires = min(expires, login_ends)
-        # Only their own, since the sweep learns from the others' which guests are now gone.
+        # Other people's expired tokens stay, since they tell the sweep which guests are now gone.
         db.execute(tokens.delete().where(tokens.c.person == identity.key, tokens.c.expires < now))
         make_room(db, identity.key, held, self._limits.tokens_per_user)
         db.execute(
@@ -254,22 +275,29 @@ class SqlAccounts(Tables):
 
     @writes
     def revoke_token(self, db: sa.Connection, token: str) -> None:
-        # The sweep of expired tokens deletes it, and sees whether its guest is now gone.
+        # The token is left for the sweep of expired ones, which sees whether its guest is gone.
         db.execute(tokens.update().where(tokens.c.digest == token_digest(token)).values(expires=0))
 
 
+def _is_still(identity: Identity) -> sa.ColumnElement[bool]:
+    """Selects this person's account, unless it has been revised since they logged in."""
+    return (accounts.c.id == identity.account) & (accounts.c.revision == identity.revision)
+
+
 def _change(db: sa.Connection, name: str, owner: Identity | None, **changes: object) -> Identity:
-    # Or it would no longer count as deleted, and its deletion would never be finished.
-    mine = (accounts.c.id == require_account(db, name).id) & ~IS_DELETED
+    """Revise the account of this name. If `owner` is given, their login must still be valid."""
+    # A changed account might no longer count as deleted, and its deletion would never be finished.
+    which = (accounts.c.id == require_account(db, name).id) & ~IS_DELETED
     if owner:
-        mine &= (accounts.c.id == owner.account) & (accounts.c.revision == owner.revision)
-    return revise(db, mine, **changes)
+        which = which & _is_still(owner)
+    return revise(db, which, **changes)
 
 
-def revise(db: sa.Connection, mine: sa.ColumnElement[bool], **changes: object) -> Identity:
+def revise(db: sa.Connection, which: sa.ColumnElement[bool], **changes: object) -> Identity:
     """Change an account in a way that outdates its tokens and sessions."""
-    update = accounts.update().where(mine).values(revision=count(db, "revision"), **changes)
-    if not (row := db.execute(update.returning(accounts)).first()):
+    update = accounts.update().where(which).values(revision=count(db, "revision"), **changes)
+    row = db.execute(update.returning(accounts)).first()
+    if not row:
         raise revoked()
     # Outdated tokens must not take the room of new ones.
     db.execute(tokens.delete().where(tokens.c.person == row.person))

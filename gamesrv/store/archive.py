@@ -1,7 +1,6 @@
 """All the records at once: exporting and pruning them, a few to a transaction."""
 
 import time
-from typing import Any
 
 import sqlalchemy as sa
 from msgspec import to_builtins
@@ -9,7 +8,7 @@ from msgspec.json import encode
 
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.records import unpack_record
-from gamesrv.store.schema import missed_results, participants, records, worlds
+from gamesrv.store.schema import Row, missed_results, participants, records, worlds
 
 _AT_ONCE = 200
 _DAY = 24 * 3600
@@ -18,28 +17,33 @@ _DAY = 24 * 3600
 class SqlArchive(Tables):
     @reads
     def export(self, db: sa.Connection, after: int) -> tuple[list[bytes], int]:
-        """The next records as JSON, and the number of the last."""
+        """The next few records after the number `after`, as JSON, and the number of the last."""
         later = records.select().where(records.c.id > after).order_by(records.c.id)
         lines = []
+        last = after
         for row in db.execute(later.limit(_AT_ONCE)):
-            (listing, record), after = unpack_record(row), row.id
+            listing, record = unpack_record(row)
             lines.append(encode(to_builtins(listing) | to_builtins(record)))
-        return lines, after
+            last = row.id
+        return lines, last
 
     async def prune(self, days: float) -> int:
-        """Gives how many it has deleted."""
-        before, after, total = time.time() - days * _DAY, 0, 0
+        """Delete the records that are older than so many days, and return how many."""
+        before = time.time() - days * _DAY
+        after = 0
+        total = 0
         while old := await self._old(before, after):
             total += await self._delete([row.id for row in old if not row.is_needed])
             after = old[-1].id
         return total
 
     @reads
-    def _old(self, db: sa.Connection, before: float, after: int) -> list[Any]:
+    def _old(self, db: sa.Connection, before: float, after: int) -> list[Row]:
+        """The next few records that finished before a time, each with whether it must stay."""
         is_shown = sa.exists().where(
             worlds.c.id == records.c.world, worlds.c.match == records.c.match
         )
-        # SQLite would give the highest number out again.
+        # If the newest record went, SQLite would give its number out again.
         is_last = records.c.id == sa.select(sa.func.max(records.alias().c.id)).scalar_subquery()
         query = sa.select(records.c.id, records.c.finished, (is_shown | is_last).label("is_needed"))
         # Numbers rise with time, so this needs no index, and stops at the first page of young ones.

@@ -27,8 +27,8 @@ def _write(source: sqlite3.Connection, target: Path) -> None:
     with ExitStack() as on_failure:
         on_failure.callback(target.unlink)
         with closing(sqlite3.connect(target.absolute())) as copy:
-            # In one step, so from one snapshot, which holds no writer up.
+            # Copying in one step reads a single snapshot, which holds no writer up.
             source.backup(copy)
-            # So that it stays one file, and can be read where nothing can be written.
+            # Without a write-ahead log, the copy is one file and can be read in a read-only folder.
             copy.execute("PRAGMA journal_mode=DELETE")
         on_failure.pop_all()

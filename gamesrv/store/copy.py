@@ -27,14 +27,17 @@ def copy_database(source: sa.URL, target: sa.URL) -> dict[str, int]:
     if not file or sqlite_file(target):
         raise UnusableDatabase("The copy goes from an SQLite database to a PostgreSQL one")
     with ExitStack() as exits:
+        # This refuses a source that is missing or of another release.
         exits.enter_context(existing(source))
-        # Locked for writing, so that no `gamesrv user` can make a change that the copy would miss.
+        # The source is locked for writing, or `gamesrv user` could make a change that is missed.
         old = exits.enter_context(starting(claim(source, exits)))
         with ExitStack() as on_failure:
             with starting(claim(target, exits)) as new:
                 _clear(new)
-                rows = {one.name: _copy_table(one, old, new) for one in metadata.sorted_tables}
-                # Before the commit, so that there is never a copy whose source is still in use.
+                rows = {
+                    table.name: _copy_table(table, old, new) for table in metadata.sorted_tables
+                }
+                # The marker precedes the commit, so that no copy's source is ever still in use.
                 on_failure.callback(copy_marker(file).unlink, missing_ok=True)
                 _write_marker(copy_marker(file), target)
             on_failure.pop_all()
@@ -65,7 +68,9 @@ def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:
     for rows in old.execute(table.select()).mappings().partitions(_ROWS_AT_ONCE):
         new.execute(table.insert(), [dict(row) for row in rows])
         count += len(rows)
-    if count and (serial := table.autoincrement_column) is not None:
+    serial = table.autoincrement_column
+    if count and serial is not None:
+        # PostgreSQL must number new rows from past those that were copied.
         sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
         new.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
     return count

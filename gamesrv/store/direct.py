@@ -4,13 +4,17 @@ SQLAlchemy's own work on such a statement costs several times the database's.
 """
 
 import functools
-from typing import Any
+from typing import cast
 
 import sqlalchemy as sa
+from sqlalchemy.sql.compiler import SQLCompiler
 
 
 def execute_directly(db: sa.Connection, statement: sa.ClauseElement, **values: object) -> int:
-    """Gives how many rows it changed. For a constant statement, with integers, text and bytes."""
+    """Run a statement, and return how many rows it changed.
+
+    The statement must be a constant, since it is cached. Values may be integers, text or bytes.
+    """
     sql, order = _compiled(statement, db.dialect)
     try:
         cursor = db.connection.cursor()
@@ -22,5 +26,6 @@ def execute_directly(db: sa.Connection, statement: sa.ClauseElement, **values: o
 
 @functools.lru_cache(32)
 def _compiled(statement: sa.ClauseElement, dialect: sa.Dialect) -> tuple[str, list[str] | None]:
-    compiled: Any = statement.compile(dialect=dialect)
+    """A statement's SQL, and the order of its parameters if the driver takes them by position."""
+    compiled = cast(SQLCompiler, statement.compile(dialect=dialect))
     return str(compiled), compiled.positiontup

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import alembic.command
@@ -14,14 +14,17 @@ import sqlalchemy as sa
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+if TYPE_CHECKING:
+    import psycopg
+
 _MIGRATIONS = Path(__file__).resolve().with_name("migrations")
 _BUSY_SECONDS = 2
-# The first with RETURNING.
+# This is the first release of SQLite that has RETURNING.
 _OLDEST_SQLITE = 3, 35
 _SQLITE = "sqlite:///"
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "3", "tcp_user_timeout": "10000"}
-# A node that is paused inside a transaction must not keep its locks past its lease. These are set
-# after connecting, since PgBouncer refuses `options`, and what the URL's own have set stays.
+# A node that is paused inside a transaction must not keep its locks past its lease. The timeouts
+# are set after connecting, since PgBouncer refuses `options`. Any that the URL sets are kept.
 _SET_TIMEOUTS = """
     SELECT set_config(name, ours, false) FROM pg_settings JOIN (VALUES
         ('idle_in_transaction_session_timeout', '4s'),
@@ -29,20 +32,27 @@ _SET_TIMEOUTS = """
         ('lock_timeout', '10s')
     ) AS timeouts (name, ours) USING (name) WHERE source <> 'client'
 """
-#: Keys of PostgreSQL's advisory locks. A node adds its protocol's number to the last.
-MIGRATING, SERVING, SPEAKING = 0x67616D01, 0x67616D02, 0x67620000
+#: The key of the advisory lock in PostgreSQL that a process holds while it migrates.
+MIGRATING = 0x67616D01
+#: The key of the lock that a lone server holds alone, and that the nodes of a cluster share.
+SERVING = 0x67616D02
+#: A node also holds the lock whose key is this plus the number of its cluster protocol.
+SPEAKING = 0x67620000
 
 
 class UnusableDatabase(Exception):
-    """Says which database, and why."""
+    """A database cannot be used. The message says which, and why."""
 
 
 class NoDatabase(UnusableDatabase):
-    pass
+    """The database is missing, or no server has used it."""
 
 
 def sqlite_file(url: sa.URL) -> Path | None:
-    return Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
+    """The file of an SQLite database, or None for any other kind."""
+    if url.get_backend_name() != "sqlite":
+        return None
+    return Path(url.database or "").resolve()
 
 
 def copy_marker(file: Path) -> Path:
@@ -51,7 +61,7 @@ def copy_marker(file: Path) -> Path:
 
 
 def shown(url: sa.URL) -> str:
-    """For a message or the log. A URL's query may hold a password too."""
+    """A database's name for messages, without its password or its query, which may hold one."""
     return str(sqlite_file(url) or url.set(query={}))
 
 
@@ -61,12 +71,13 @@ def parse_url(text: str) -> sa.URL:
     except (sa.exc.ArgumentError, ValueError):
         raise UnusableDatabase("The database must be a URL, such as sqlite:///gamesrv.db") from None
     if text.startswith(_SQLITE):
-        # Only some releases of SQLAlchemy do this.
-        url = url.set(database=unquote(text.removeprefix(_SQLITE).partition("?")[0]))
+        # Only some releases of SQLAlchemy unquote the path themselves.
+        path = text.removeprefix(_SQLITE).partition("?")[0]
+        url = url.set(database=unquote(path))
     if "@" in (url.host or ""):
         raise UnusableDatabase("In the database's password, write @ as %40")
     if url.drivername == "postgres":
-        # As many hosting services spell it.
+        # Many hosting services spell the scheme this way.
         url = url.set(drivername="postgresql")
     if sqlite_file(url) and url.database in (None, "", ":memory:"):
         raise UnusableDatabase("An SQLite database must be a file, such as sqlite:///gamesrv.db")
@@ -88,8 +99,9 @@ def open_engine(url: sa.URL) -> sa.Engine:
 
 @contextmanager
 def existing(url: sa.URL, *, of_any_release: bool = False) -> Iterator[sa.Engine]:
-    """A database as it is. An older server may be using it, so it is not upgraded."""
-    if (file := sqlite_file(url)) and not os.path.isfile(file):  # noqa: PTH113
+    """Open a database without upgrading it, since an older server may be using it."""
+    file = sqlite_file(url)
+    if file and not os.path.isfile(file):  # noqa: PTH113
         raise NoDatabase(f"There is no database at {file}, or it is not yours to read")
     engine = create_engine(url)
     try:
@@ -98,7 +110,7 @@ def existing(url: sa.URL, *, of_any_release: bool = False) -> Iterator[sa.Engine
                 current = _format_of(connection)
             if not current:
                 raise NoDatabase(f"No server has used the database {shown(url)}")
-            if not of_any_release and _upgrades(current, url):
+            if not of_any_release and _missing_migrations(current, url):
                 raise UnusableDatabase(
                     f"An older release wrote the database {shown(url)}; "
                     "start the server to upgrade it"
@@ -110,13 +122,14 @@ def existing(url: sa.URL, *, of_any_release: bool = False) -> Iterator[sa.Engine
 
 @contextmanager
 def starting(engine: sa.Engine) -> Iterator[sa.Connection]:
-    """A transaction without which there is no going on."""
+    """A writing transaction for a start-up, in which a database error becomes UnusableDatabase."""
     with explained(engine.url), writing(engine) as connection:
         yield connection
 
 
 @contextmanager
 def explained(url: sa.URL) -> Iterator[None]:
+    """Turn a failure to reach or use a database into UnusableDatabase."""
     try:
         yield
     except ImportError:
@@ -147,7 +160,7 @@ def _postgresql_engine(url: sa.URL) -> sa.Engine:
     return engine
 
 
-def _prepare_postgresql(connection: Any, _: object) -> None:
+def _prepare_postgresql(connection: "psycopg.Connection", _: object) -> None:
     connection.execute(_SET_TIMEOUTS)
     connection.commit()
 
@@ -163,7 +176,7 @@ def _sqlite_engine(url: sa.URL, file: Path) -> sa.Engine:
             f"The database {file} has been copied to PostgreSQL; name that one with --database "
             f"or in the settings. To use this one again, delete {marker}"
         )
-    # SQLite gives its other files the same mode.
+    # Only its owner may read a new database. SQLite gives its other files the same mode.
     with suppress(FileExistsError):
         os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
     # With no isolation level, the driver leaves BEGIN to us.
@@ -174,7 +187,7 @@ def _sqlite_engine(url: sa.URL, file: Path) -> sa.Engine:
     return engine
 
 
-def _prepare_sqlite(connection: Any, _: object) -> None:
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # Foreign keys stay unenforced: with them on, a migration that rebuilds a table loses rows.
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")
@@ -197,7 +210,7 @@ def migrate(engine: sa.Engine) -> None:
         current = _format_of(connection)
         if not current and sqlite_file(engine.url) and sa.inspect(connection).get_table_names():
             raise UnusableDatabase(f"Another program wrote the database {shown(engine.url)}")
-        if _upgrades(current, engine.url):
+        if _missing_migrations(current, engine.url):
             alembic.command.upgrade(_alembic_config(connection=connection), "head")
 
 
@@ -221,9 +234,10 @@ def _format_of(connection: sa.Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
-def _upgrades(current: str | None, url: sa.URL) -> int:
+def _missing_migrations(current: str | None, url: sa.URL) -> int:
     """How many migrations a database of this format lacks."""
     scripts = ScriptDirectory.from_config(_alembic_config()).walk_revisions()
+    # None is the format of an empty database.
     newest_first = [*(script.revision for script in scripts), None]
     if current not in newest_first:
         raise UnusableDatabase(

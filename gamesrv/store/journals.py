@@ -21,7 +21,7 @@ from gamesrv.store import sleepers
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
 from gamesrv.store.direct import execute_directly
 from gamesrv.store.profiles import change_profiles, read_profile
-from gamesrv.store.ratings import take_turns
+from gamesrv.store.ratings import lock_accounts
 from gamesrv.store.records import add_record, receipt_of
 from gamesrv.store.schema import batches, count, journal_parts, nodes, seats, worlds
 from gamesrv.store.scores import post_scores
@@ -36,6 +36,7 @@ _DROP_PARTS = journal_parts.delete().where(
 _DROP_BATCHES = batches.delete().where(
     batches.c.node == sa.bindparam("writer"), batches.c.number < sa.bindparam("oldest")
 )
+# This changes no row if the batch was written before, or if its node has lost its worlds.
 _FENCE = (
     nodes.update()
     .where(nodes.c.id == sa.bindparam("writer"), nodes.c.last_batch < sa.bindparam("number"))
@@ -43,22 +44,26 @@ _FENCE = (
 )
 _ADD_BATCH = batches.insert()
 _PRUNE_EVERY = 16
+# No match has this number, so keeping only its journal keeps none.
+_NO_MATCH = -1
 
-#: A type, and its data.
+#: A webhook's type, and its data.
 Webhook = tuple[str, dict[str, Any]]
-#: Queues them in the same transaction.
+#: Queues webhooks within the transaction that it is given.
 Outbox = Callable[[sa.Connection, list[Webhook]], None]
 
 
 class Fenced(Exception):
-    pass
+    """A node has tried to write a batch after another took its worlds over."""
 
 
 class SqlJournals(Tables):
+    """The store's `Journals`. `model/storage.py` describes its methods."""
+
     def __init__(self, database: Database, outbox: Outbox | None = None) -> None:
         super().__init__(database)
         self._outbox = outbox
-        self._want_numbers: list[Deferred[int]] = []
+        self._waiting_for_numbers: list[Deferred[int]] = []
 
     @writes_first
     def write(self, db: sa.Connection, batch: Batch) -> Written:
@@ -66,30 +71,33 @@ class SqlJournals(Tables):
             self._apply(db, batch)
         elif not db.scalar(sa.select(nodes.c.id).where(nodes.c.id == batch.node)):
             raise Fenced("another server has taken this one's worlds over")
-        # Otherwise an earlier attempt was committed, though its answer was lost.
+        # If neither branch ran, an earlier attempt was committed, though its answer was lost.
         return Written(
             [receipt_of(db, finished.world, finished.match) for finished in batch.finished],
             [read_profile(db, claim.game, claim.person) for claim in batch.claims],
         )
 
     def next_world(self) -> Deferred[int]:
-        """Those who ask while a transaction is under way share the next."""
-        self._want_numbers.append(number := Deferred[int]())
-        if len(self._want_numbers) == 1:
+        """A new world's number. Those who ask during one transaction all share the next one."""
+        number: Deferred[int] = Deferred()
+        self._waiting_for_numbers.append(number)
+        if len(self._waiting_for_numbers) == 1:
             Deferred.fromCoroutine(self._hand_out_numbers())
         return number
 
     async def _hand_out_numbers(self) -> None:
-        while wanting := self._want_numbers[:]:
+        while self._waiting_for_numbers:
+            waiters = list(self._waiting_for_numbers)
             try:
-                last = await self._count_worlds(len(wanting))
+                last = await self._count_worlds(len(waiters))
             except Exception as error:
-                for number in wanting:
-                    number.errback(error)
+                for waiter in waiters:
+                    waiter.errback(error)
             else:
-                for id, number in enumerate(wanting, last + 1 - len(wanting)):
-                    number.callback(id)
-            del self._want_numbers[: len(wanting)]
+                first = last - len(waiters) + 1
+                for id, waiter in enumerate(waiters, first):
+                    waiter.callback(id)
+            del self._waiting_for_numbers[: len(waiters)]
 
     @writes
     def _count_worlds(self, db: sa.Connection, more: int) -> int:
@@ -149,64 +157,85 @@ class SqlJournals(Tables):
         if batch.tails:
             tails = encode(batch.tails)
             execute_directly(db, _ADD_BATCH, node=batch.node, number=batch.number, tails=tails)
-        if not batch.number % _PRUNE_EVERY:
+        if batch.number % _PRUNE_EVERY == 0:
             db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
-        played = [p.account for one in batch.finished for p in one.people if p and p.account]
-        if played:
-            take_turns(db, played)
-        if batch.checkpoints or batch.finished:
-            used = [one.version for one in batch.checkpoints]
-            keep_versions(db, used + [one.version for one in batch.finished])
-        news: list[Webhook] = [
-            ("match.finished", {"record": _finish(db, f)}) for f in batch.finished
+        players_accounts = [
+            person.account
+            for finished in batch.finished
+            for person in finished.people
+            if person and person.account
         ]
-        if self._outbox and (news := [*news, *_turns(batch)]):
-            self._outbox(db, news)
-        _checkpoint(db, batch)
+        if players_accounts:
+            lock_accounts(db, players_accounts)
+        if batch.checkpoints or batch.finished:
+            used = [point.version for point in batch.checkpoints]
+            used += [finished.version for finished in batch.finished]
+            keep_versions(db, used)
+        webhooks: list[Webhook] = []
+        for finished in batch.finished:
+            record_id = _store_record(db, finished)
+            webhooks.append(("match.finished", {"record": record_id}))
+        if self._outbox:
+            webhooks += _your_move_webhooks(batch)
+            if webhooks:
+                self._outbox(db, webhooks)
+        _store_checkpoints(db, batch)
         change_seats(db, batch)
         change_profiles(db, batch)
         if batch.scores:
             post_scores(db, batch.scores)
-        _drop(db, [{"world": world, "kept": -1} for world in batch.closed])
+        _drop(db, [{"world": world, "kept": _NO_MATCH} for world in batch.closed])
 
 
-def _finish(db: sa.Connection, finished: Finished) -> int:
+def _store_record(db: sa.Connection, finished: Finished) -> int:
     earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
     return add_record(db, finished, earlier)
 
 
-def _turns(batch: Batch) -> list[Webhook]:
+def _your_move_webhooks(batch: Batch) -> list[Webhook]:
     return [
-        ("match.your_move", {"world": one.world, "game": one.version.game, "player": person.key})
-        for one in batch.checkpoints
-        for person in one.called
+        (
+            "match.your_move",
+            {"world": point.world, "game": point.version.game, "player": person.key},
+        )
+        for point in batch.checkpoints
+        for person in point.called
     ]
 
 
 def _so_far(db: sa.Connection, world: int, match: int) -> bytes:
-    its = _parts.world == world, _parts.match == match
-    return b"".join(db.scalars(sa.select(_parts.lines).where(*its).order_by(_parts.id)))
+    query = sa.select(_parts.lines).where(_parts.world == world, _parts.match == match)
+    return b"".join(db.scalars(query.order_by(_parts.id)))
 
 
-def _checkpoint(db: sa.Connection, batch: Batch) -> None:
-    if not (points := batch.checkpoints):
+def _store_checkpoints(db: sa.Connection, batch: Batch) -> None:
+    points = batch.checkpoints
+    if not points:
         return
-    _drop(db, [{"world": c.world, "kept": c.match if c.continues else -1} for c in points])
+    replaced = [
+        {"world": point.world, "kept": point.match if point.continues else _NO_MATCH}
+        for point in points
+    ]
+    _drop(db, replaced)
     rows = [
         {
-            "id": c.world,
-            "match": c.match,
-            "state": c.state,
-            "game": c.version.game,
-            "version": c.version.name,
-            "node": ASLEEP if c.sleep else batch.node,
-            "due": c.sleep and c.sleep.due,
-            "listing": c.sleep and c.sleep.listing,
+            "id": point.world,
+            "match": point.match,
+            "state": point.state,
+            "game": point.version.game,
+            "version": point.version.name,
+            "node": ASLEEP if point.sleep else batch.node,
+            "due": point.sleep.due if point.sleep else None,
+            "listing": point.sleep.listing if point.sleep else None,
         }
-        for c in points
+        for point in points
     ]
     db.execute(worlds.insert().values(batch=batch.number), rows)
-    parts = [{"world": c.world, "match": c.match, "lines": c.journal} for c in points if c.journal]
+    parts = [
+        {"world": point.world, "match": point.match, "lines": point.journal}
+        for point in points
+        if point.journal
+    ]
     if parts:
         db.execute(journal_parts.insert(), parts)
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,6 +9,7 @@ from gamesrv.model.expiry import IdleWorld
 from gamesrv.model.storage import NEVER
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.schema import (
+    Row,
     accounts,
     missed_results,
     profiles,
@@ -23,7 +23,7 @@ from gamesrv.store.schema import (
 )
 from gamesrv.store.scores import week_of
 
-# So that a batch of live matches never waits long behind a sweep.
+# A transaction deals with only so many, so that live matches never wait long to be saved.
 _AT_ONCE = 200
 # A read holds up no write, so it may look through more rows.
 _SCANNED_AT_ONCE = 2000
@@ -60,6 +60,8 @@ def _belongings() -> dict[sa.Table, Condition]:
 
 
 class SqlLeftovers(Tables):
+    """The store's `Leftovers`. `model/expiry.py` describes its methods."""
+
     async def take_lapsed(self) -> list[str]:
         people: list[str] = []
         for table in tokens, visits:
@@ -117,7 +119,7 @@ class SqlLeftovers(Tables):
             .join(worlds, worlds.c.id == seats.c.world)
             .where(seats.c.world.in_(theirs), seats.c.is_to_move.is_not(None), may_lack_timer)
         )
-        by_world: dict[int, list[Any]] = {}
+        by_world: dict[int, list[Row]] = {}
         for row in db.execute(query):
             by_world.setdefault(row.world, []).append(row)
         return [
@@ -159,7 +161,7 @@ class SqlLeftovers(Tables):
     def _scan_part(
         self, db: sa.Connection, table: sa.Table, is_wanted: Condition, after: str
     ) -> tuple[list[str], str | None]:
-        """Gives the people found, and the key after which to go on, or None at the table's end."""
+        """The people in the table's next part, and the key to go on after, or None at its end."""
         person = table.c.person
         later = sa.select(person).where(person > after)
         last = db.scalar(later.order_by(person).offset(_SCANNED_AT_ONCE).limit(1))

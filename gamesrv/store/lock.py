@@ -13,6 +13,7 @@ _CHECK_SECONDS = 0.5
 _STOP_SECONDS = 1
 # A restart of PostgreSQL frees every lock. Those who held one get this long to take it again.
 _GIVE_WAY = sa.text("SELECT pg_sleep(3 - extract(epoch FROM now() - pg_postmaster_start_time()))")
+# Finds the connections of servers that do not speak our cluster protocol.
 _STRANGERS = sa.text("""
     SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
     WHERE locktype = 'advisory' AND classid = 0 AND datname = current_database()
@@ -30,12 +31,18 @@ def lock_sqlite(file: Path, exits: ExitStack) -> None:
 
 
 def lock_postgresql(engine: sa.Engine, exits: ExitStack, protocol: int | None) -> None:
-    """The lock lasts as long as its connection, so a thread takes it again when that breaks."""
+    """Hold the database's lock until `exits` closes. Nodes of the same `protocol` share it.
+
+    The lock lasts as long as its connection, so a thread takes it again when that breaks.
+    """
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
         db.execute(_GIVE_WAY)
     released = threading.Event()
-    job = engine, protocol, _take(engine, protocol), released
-    (keeper := threading.Thread(target=_keep, args=job, name="lock", daemon=True)).start()
+    holder = _take(engine, protocol)
+    keeper = threading.Thread(
+        target=_keep, args=(engine, protocol, holder, released), name="lock", daemon=True
+    )
+    keeper.start()
     exits.callback(keeper.join, _STOP_SECONDS)
     exits.callback(released.set)
 
@@ -47,11 +54,13 @@ def _keep(
         with suppress(sa.exc.SQLAlchemyError, UnusableDatabase):
             if holder.invalidated:
                 holder = _take(engine, protocol)
+            # Only a query finds out that the connection has broken.
             holder.execute(sa.select(1))
     holder.invalidate()
 
 
 def _take(engine: sa.Engine, protocol: int | None) -> sa.Connection:
+    """Take the lock on a new connection, and return that connection."""
     holder = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
     place = shown(engine.url)
     with ExitStack() as on_failure:

@@ -2,7 +2,6 @@
 
 import re
 import time
-from typing import Any
 
 import attrs
 import sqlalchemy as sa
@@ -32,14 +31,16 @@ def read_orders(db: sa.Connection) -> Orders:
     # The number comes first, so that the rest is at least as new.
     number = db.execute(_NUMBER).scalar_one()
     rows = db.execute(_SANCTIONS.order_by(sanctions.c.imposed.desc()))
-    found = (Sanction(kind, Subject(key, name), *rest) for kind, key, name, *rest in rows)
-    holding = [one for one in found if one.holds]
-    others = {row.name: row.value for row in db.execute(orders.select())}
-    return Orders(number, holding, **others)
+    found = [
+        Sanction(kind, Subject(key, name), until, reason) for kind, key, name, until, reason in rows
+    ]
+    in_force = [sanction for sanction in found if sanction.holds]
+    other_fields = {row.name: row.value for row in db.execute(orders.select())}
+    return Orders(number, in_force, **other_fields)
 
 
 def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:
-    """For an account that is deleted. What admins have written may name them too."""
+    """Delete a deleted account's sanctions, and take its name out of all that admins wrote."""
     count(db, "orders")
     db.execute(sanctions.delete().where(sanctions.c.subject == key))
     db.execute(audit.update().where(audit.c.subject == key), {"name": "", "detail": ""})
@@ -59,19 +60,30 @@ def forget_subject(db: sa.Connection, key: str, renaming: Renaming) -> None:
 
 
 def _accounts_in(db: sa.Connection, text: str) -> list[str]:
-    words = {one for word in re.findall(r"[\w.-]+", text) for one in (word, word.strip(".-"))}
+    """The names of the accounts that a text mentions."""
+    words = set(re.findall(r"[\w.-]+", text))
+    # A dot or a dash at a word's edge may be punctuation, or part of a name.
+    words.update([word.strip(".-") for word in words])
     named = accounts.c.name_key.in_([name_key(word) for word in words])
     return list(db.scalars(sa.select(accounts.c.name).where(named)))
 
 
 def _note(db: sa.Connection, deed: Deed) -> None:
-    about = {"subject": deed.subject.key, "name": deed.subject.name} if deed.subject else {}
-    row = {"done": time.time(), "admin": deed.account, "command": deed.command}
-    db.execute(audit.insert(), row | about | {"detail": deed.detail})
+    row = {
+        "done": time.time(),
+        "admin": deed.account,
+        "command": deed.command,
+        "detail": deed.detail,
+    }
+    if deed.subject:
+        row["subject"] = deed.subject.key
+        row["name"] = deed.subject.name
+    db.execute(audit.insert(), row)
 
 
-def _change(db: sa.Connection, deed: Deed, *statements: Any) -> Orders:
-    # First, so that nodes take turns.
+def _change(db: sa.Connection, deed: Deed, *statements: sa.Executable) -> Orders:
+    """Run statements that change the orders, log the deed, and return all that is then in force."""
+    # Counting comes first and locks the counter's row, so that nodes take turns.
     count(db, "orders")
     db.execute(sanctions.delete().where(sanctions.c.until < time.time()))
     for statement in statements:
@@ -80,11 +92,13 @@ def _change(db: sa.Connection, deed: Deed, *statements: Any) -> Orders:
     return read_orders(db)
 
 
-def _lifting(kind: Kind, subject: Subject) -> Any:
+def _lifting(kind: Kind, subject: Subject) -> sa.Delete:
     return sanctions.delete().where(sanctions.c.kind == kind, sanctions.c.subject == subject.key)
 
 
 class SqlModeration(Tables):
+    """The store's `Moderation`. `model/storage.py` describes its methods."""
+
     @reads
     def orders_after(self, db: sa.Connection, number: int) -> Orders | None:
         return read_orders(db) if db.execute(_NUMBER).scalar_one() > number else None
@@ -131,7 +145,10 @@ class SqlModeration(Tables):
         )
         newest = query.select_from(named).order_by(audit.c.id.desc())
         rows = db.execute(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
-        return [AuditLine(date_of(done), *rest) for done, *rest in rows]
+        return [
+            AuditLine(date_of(done), admin, command, subject, detail)
+            for done, admin, command, subject, detail in rows
+        ]
 
     @reads
     def account(self, db: sa.Connection, name: str) -> Subject | None:

@@ -7,7 +7,6 @@ paused or cut off can never write to a world that it has lost.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import sqlalchemy as sa
 from msgspec.json import decode, encode
@@ -18,7 +17,7 @@ from gamesrv.model.storage import StoredWorld, Tail
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.database import Tables, reads, writes_first
 from gamesrv.store.records import receipt_of
-from gamesrv.store.schema import batches, counters, nodes, records, worlds
+from gamesrv.store.schema import Row, batches, counters, nodes, records, worlds
 from gamesrv.store.versions import find_version
 
 LEASE_SECONDS = 5
@@ -28,12 +27,17 @@ _NOW = sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
 
 
 def enrol(db: sa.Connection, lease: float | None) -> int:
-    insert = nodes.insert().values(expires=_NOW + lease if lease else 0, last_batch=0)
+    """Add a node with a lease of so many seconds, and return its id. A lone server has no lease."""
+    expires = _NOW + lease if lease else 0
+    insert = nodes.insert().values(expires=expires, last_batch=0)
     return int(db.execute(insert.returning(nodes.c.id)).scalar_one())
 
 
 def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
-    """Each world takes its tails along, so that nothing of the old nodes is needed again."""
+    """Give the worlds of the nodes that are gone to `heir`, and delete those nodes.
+
+    Each world's entries move from the old nodes' batches into its own row, so the batches go too.
+    """
     db.execute(nodes.delete().where(nodes.c.id.in_(gone)))
     theirs = sa.select(worlds.c.id, worlds.c.batch, worlds.c.tail).where(worlds.c.node.in_(gone))
     rows = {row.id: row for row in db.execute(theirs)}
@@ -42,8 +46,9 @@ def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
     for batch in db.execute(written):
         for id, now, entries in decode(batch.tails, type=list[Tail]):
             if id in rows and batch.number > rows[id].batch:
-                tails[id][2].extend(entries)
-                tails[id] = id, now, tails[id][2]
+                _, _, all_entries = tails[id]
+                all_entries.extend(entries)
+                tails[id] = (id, now, all_entries)
     db.execute(batches.delete().where(batches.c.node.in_(gone)))
     if tails:
         move = worlds.update().where(worlds.c.id == sa.bindparam("world"))
@@ -51,7 +56,7 @@ def adopt(db: sa.Connection, heir: int, gone: Sequence[int]) -> None:
         db.execute(move, [{"world": id, "tail": encode(tail)} for id, tail in tails.items()])
 
 
-def _tail_of(row: Any) -> Tail:
+def _tail_of(row: Row) -> Tail:
     return decode(row.tail, type=Tail) if row.tail else (row.id, 0, [])
 
 
@@ -61,7 +66,9 @@ def adopted(db: sa.Connection, node: int) -> list[StoredWorld]:
 
 
 def stored_worlds(db: sa.Connection, *which: sa.ColumnElement[bool]) -> list[StoredWorld]:
-    uptime = db.execute(sa.select(counters.c.value).where(counters.c.name == "uptime")).one()[0]
+    """The worlds that meet these conditions, each with all that its recovery needs."""
+    uptime = sa.select(counters.c.value).where(counters.c.name == "uptime")
+    uptime_ms = db.execute(uptime).scalar_one()
     is_recorded = (records.c.world == worlds.c.id) & (records.c.match == worlds.c.match)
     query = (
         sa.select(worlds, records.c.id.label("record"))
@@ -71,28 +78,29 @@ def stored_worlds(db: sa.Connection, *which: sa.ColumnElement[bool]) -> list[Sto
     )
     rows = db.execute(query).all()
     used = {(row.game, row.version) for row in rows if row.version}
-    versions = {key: find_version(db, *key) for key in used}
+    versions = {(game, name): find_version(db, game, name) for game, name in used}
     return [
         StoredWorld(
             *_tail_of(row),
             state=row.state,
             receipt=receipt_of(db, row.id, row.match) if row.record else None,
             version=versions.get((row.game, row.version)),
-            uptime=uptime / 1000,
+            uptime=uptime_ms / 1000,
         )
         for row in rows
     ]
 
 
 def take_over(db: sa.Connection) -> tuple[int, list[StoredWorld]]:
-    """For a server that has the database to itself."""
+    """Enrol a server that has the database to itself, and return its id and all awake worlds."""
     node = enrol(db, None)
-    adopt(db, node, db.scalars(sa.select(nodes.c.id).where(nodes.c.id != node)).all())
+    others = db.scalars(sa.select(nodes.c.id).where(nodes.c.id != node)).all()
+    adopt(db, node, others)
     return node, adopted(db, node)
 
 
 class SqlLeases(Tables):
-    """For the nodes of a cluster."""
+    """The leases by which the nodes of a cluster hold their worlds."""
 
     @writes_first
     def enrol(self, db: sa.Connection, lease: float) -> int:
@@ -100,16 +108,21 @@ class SqlLeases(Tables):
 
     @writes_first
     def renew(self, db: sa.Connection, node: int, lease: float) -> bool:
-        """False if the node has lost its worlds. A lease of 0 gives them up."""
+        """Make a node's lease end in so many seconds. A lease of 0 gives its worlds up.
+
+        Returns False if the node has lost its worlds already.
+        """
         renewal = nodes.update().where(nodes.c.id == node).values(expires=_NOW + lease)
         return bool(db.execute(renewal).rowcount)
 
     @writes_first
     def adopt_expired(self, db: sa.Connection, heir: int, overdue: float) -> bool:
+        """Adopt from nodes whose leases ended `overdue` seconds ago. Returns whether any had."""
         expired = sa.select(nodes.c.id).where(nodes.c.expires <= _NOW - overdue, nodes.c.id != heir)
-        if not (gone := db.scalars(expired.with_for_update(skip_locked=True)).all()):
+        gone = db.scalars(expired.with_for_update(skip_locked=True)).all()
+        if not gone:
             return False
-        # The heir's row stays locked, so that nobody adopts it without these.
+        # The heir's row stays locked, so that whoever adopts from the heir gets these worlds too.
         if db.scalar(sa.select(nodes.c.id).where(nodes.c.id == heir).with_for_update()):
             adopt(db, heir, gone)
         return True
@@ -124,12 +137,16 @@ class SqlLeases(Tables):
 
     @reads
     def owners(self, db: sa.Connection, ids: Sequence[int]) -> dict[int, int]:
+        """The node that has each of these worlds, by the world's id."""
         rows = db.execute(sa.select(worlds.c.id, worlds.c.node).where(worlds.c.id.in_(ids)))
         return {row.id: row.node for row in rows}
 
 
 async def until_ousted(clock: IReactorTime, leases: SqlLeases, node: int) -> None:
-    """A lone server that is cut off from PostgreSQL loses its lock, and another may start."""
+    """Wait until another server has taken this node's worlds over.
+
+    A lone server that is cut off from PostgreSQL loses its lock, and another may then start.
+    """
     while True:
         await deferLater(clock, 1)
         with suppress(CommandError):
@@ -138,5 +155,6 @@ async def until_ousted(clock: IReactorTime, leases: SqlLeases, node: int) -> Non
 
 
 def cluster_name(db: sa.Connection) -> str:
-    """Keeps apart the clusters of different databases that share a Redis."""
-    return f"gamesrv:{db.scalar(sa.select(counters.c.value).where(counters.c.name == 'cluster'))}"
+    """A name for this database's cluster, which keeps it apart from others in the same Redis."""
+    number = db.scalar(sa.select(counters.c.value).where(counters.c.name == "cluster"))
+    return f"gamesrv:{number}"

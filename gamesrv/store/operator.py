@@ -12,12 +12,13 @@ from twisted.internet.defer import Deferred, execute, maybeDeferred
 from twisted.python.failure import Failure
 
 from gamesrv.engine.anonymising import retell
-from gamesrv.engine.record import ERASED, Record
+from gamesrv.engine.record import ERASED, CannotReplay, Record
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
 from gamesrv.model.identity import valid_name, valid_password
 from gamesrv.model.limits import Limits
 from gamesrv.model.moderation import Deed, Sanction, Subject
+from gamesrv.model.replays import versions_of
 from gamesrv.model.storage import Store
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import find_namesake, identity_of, require_account
@@ -25,22 +26,27 @@ from gamesrv.store.archive import SqlArchive
 from gamesrv.store.database import Database
 from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, shown
 from gamesrv.store.passwords import Passwords
-from gamesrv.store.schema import accounts
+from gamesrv.store.schema import Row, accounts
 from gamesrv.store.service import make_store
 
 T = TypeVar("T")
 
-_LONGEST_GAP = 0.25
+_LONGEST_GAP_SECONDS = 0.25
 
 
 class Operator:
-    """Each method says what it has done. A question is asked once the name is known to do."""
+    """The operator's commands. Most return the text to print.
+
+    A method that takes `ask` or `is_sure` calls it only once the name has been checked, so that
+    nobody types a password in vain.
+    """
 
     def __init__(self, url: sa.URL) -> None:
         self._url = url
 
     def add(self, name: str, ask: Callable[[], str]) -> str:
-        name, is_first = valid_name(name), False
+        name = valid_name(name)
+        is_first = False
         try:
             if taken := self._read(lambda db: find_namesake(db, name)):
                 raise CommandError("name_taken", f"There is an account named {taken.name} already")
@@ -51,10 +57,13 @@ class Operator:
             open_engine(self._url).dispose()
         with self._store() as store:
             _now(store.accounts.register(name, password, None))
-        return f"Added {name}" + f" to a new database, {shown(self._url)}" * is_first
+        if is_first:
+            return f"Added {name} to a new database, {shown(self._url)}"
+        return f"Added {name}"
 
     def reset(self, name: str, ask: Callable[[], str]) -> str:
-        subject, password = self._find(name), valid_password(ask())
+        subject = self._find(name)
+        password = valid_password(ask())
         with self._store() as store:
             _now(store.accounts.set_password(name, password))
         return f"{subject.name} has a new password"
@@ -86,10 +95,11 @@ class Operator:
         with self._store() as store:
             person = identity_of(self._account(name))
             whole = _now(store.people.export(person, 0))
-            while after := whole.pop("next"):
+            after = whole.pop("next")
+            while after:
                 part = _now(store.people.export(person, after))
                 whole["records"] += part["records"]
-                whole["next"] = part["next"]
+                after = part["next"]
         return whole
 
     def void(self, name: str) -> str:
@@ -100,20 +110,23 @@ class Operator:
         return f"Matches voided: {count}"
 
     def delete(self, name: str, is_sure: Callable[[str], bool]) -> str:
-        if not is_sure((person := identity_of(self._account(name))).name):
+        person = identity_of(self._account(name))
+        if not is_sure(person.name):
             raise CommandError("not_allowed", "Nothing was deleted")
         with self._store() as store:
-            games = by_name((one, load_versions(one)) for one in all_sources())
-            retold = partial(_retell, Catalog(games, store.journals.version))
-            _now(store.people.delete(_now(store.people.shut_out(person)), retold))
+            games = by_name((source, load_versions(source)) for source in all_sources())
+            catalog = Catalog(games, store.journals.version)
+            shut_out = _now(store.people.shut_out(person))
+            _now(store.people.delete(shut_out, partial(_retell, catalog)))
         return f"Deleted {person.name}"
 
     def records(self) -> Iterator[bytes]:
         with self._database() as database:
-            lines, after = _now(SqlArchive(database).export(0))
+            archive = SqlArchive(database)
+            lines, after = _now(archive.export(0))
             while lines:
                 yield from lines
-                lines, after = _now(SqlArchive(database).export(after))
+                lines, after = _now(archive.export(after))
 
     def prune(self, days: int) -> str:
         with self._database() as database:
@@ -123,7 +136,7 @@ class Operator:
         row = self._account(name)
         return Subject(row.person, row.name)
 
-    def _account(self, name: str) -> Any:
+    def _account(self, name: str) -> Row:
         return self._read(lambda db: require_account(db, name))
 
     def _read(self, query: Callable[[sa.Connection], T]) -> T:
@@ -148,32 +161,40 @@ class Operator:
 
 
 def _write_and_give_way(job: Callable[[], T]) -> Deferred[T]:
-    """SQLite keeps no queue of writers, so a running server needs gaps between these."""
-    began, done = time.perf_counter(), execute(job)
-    time.sleep(min(2 * (time.perf_counter() - began), _LONGEST_GAP))
+    """Run a write, and then pause so that a running server can write too.
+
+    SQLite keeps no queue of writers, so without such gaps the server might never get its turn.
+    """
+    began = time.perf_counter()
+    done = execute(job)
+    duration = time.perf_counter() - began
+    time.sleep(min(2 * duration, _LONGEST_GAP_SECONDS))
     return done
 
 
-def _now(outcome: Awaitable[T]) -> T:
-    """Every runner here answers at once, so the store does too."""
-    outcomes: list[Any] = []
-    maybeDeferred(lambda: outcome).addBoth(outcomes.append)
-    if isinstance(outcomes[0], Failure):
-        outcomes[0].raiseException()
-    return cast(T, outcomes[0])
+def _now(call: Awaitable[T]) -> T:
+    """The result of a call to the store, which is ready because the operator uses no threads."""
+    outcomes: list[object] = []
+    maybeDeferred(lambda: call).addBoth(outcomes.append)
+    outcome = outcomes[0]
+    if isinstance(outcome, Failure):
+        outcome.raiseException()
+    return cast(T, outcome)
 
 
 async def _retell(catalog: Catalog, record: Record) -> Record | None:
     try:
-        *earlier, version = [await catalog.get(record.game, name) for name in record.versions]
-    except CommandError as error:
-        if error.code != "unknown_version":
-            raise
+        version, earlier = await versions_of(catalog, record)
+    except CannotReplay:
         return None
     return retell(version, earlier, record)
 
 
-def _line(account: Any) -> str:
+def _line(account: Row) -> str:
     created = datetime.fromtimestamp(account.created, UTC).date()
-    marks = ["admin"] * account.is_admin + ["banned"] * account.is_banned
-    return "\t".join([account.name, str(created), *marks])
+    fields = [account.name, str(created)]
+    if account.is_admin:
+        fields.append("admin")
+    if account.is_banned:
+        fields.append("banned")
+    return "\t".join(fields)

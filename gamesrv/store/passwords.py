@@ -16,13 +16,19 @@ _HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=
 
 class Passwords:
     def __init__(self, run: Runner, most: int, hasher: argon2.PasswordHasher = _HASHER) -> None:
-        self._run, self._room, self._hasher = run, most, hasher
+        self._run = run
+        #: How many more jobs may join the queue.
+        self._room = most
+        self._hasher = hasher
 
     async def hash(self, password: str) -> str:
         return await self._queue(lambda: self._hasher.hash(_normal(password)))
 
     async def verify(self, stored: str | None, password: str) -> bool:
-        """It takes as long without a stored hash, so that its time does not reveal a name."""
+        """Whether a password matches a stored hash.
+
+        This takes as long without a hash, so that its time does not reveal which names exist.
+        """
         if stored is None:
             await self.hash(password)
             return False

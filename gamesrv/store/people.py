@@ -1,6 +1,7 @@
 """All that is stored of one account: for others to see, to take away, to void and to delete."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -18,13 +19,15 @@ from gamesrv.store.database import Tables, TransactionMode, reads, writes
 from gamesrv.store.profiles import exported_profiles
 from gamesrv.store.ratings import is_provisional, void_some
 from gamesrv.store.records import LISTED, date_of, listing_of, visible_to
-from gamesrv.store.schema import accounts, participants, ratings, records, scores, seats
+from gamesrv.store.schema import Row, accounts, participants, ratings, records, scores, seats
 
 _EXPORTED_AT_ONCE = 500
 _VOIDED_AT_ONCE = 25
 
 
 class SqlPeople(Tables):
+    """The store's `People`. `model/storage.py` describes its methods."""
+
     @reads
     def find(self, db: sa.Connection, name: str) -> Identity:
         return identity_of(require_account(db, name))
@@ -32,12 +35,16 @@ class SqlPeople(Tables):
     @reads
     def page(self, db: sa.Connection, name: str, reader: Identity | None) -> PlayerPage:
         account = require_account(db, name)
-        alike = records.c.game, participants.c.seat, records.c.result
-        played = sa.select(*alike, sa.func.count()).select_from(participants.join(records))
-        played = played.where(participants.c.person == account.person, visible_to(reader))
-        tallies = defaultdict[str, Counter[str]](Counter)
-        for game, seat, result, count in db.execute(played.group_by(*alike)):
-            tallies[game][_outcome(decode(result, type=Result), seat)] += count
+        played = (
+            sa.select(records.c.game, participants.c.seat, records.c.result, sa.func.count())
+            .select_from(participants.join(records))
+            .where(participants.c.person == account.person, visible_to(reader))
+            .group_by(records.c.game, participants.c.seat, records.c.result)
+        )
+        tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for game, seat, result, count in db.execute(played):
+            outcome = _outcome(decode(result, type=Result), seat)
+            tallies[game][outcome] += count
         theirs = ratings.select().where(ratings.c.account == account.id)
         rated = {row.game: row for row in db.execute(theirs)}
         careers = [
@@ -48,22 +55,27 @@ class SqlPeople(Tables):
     @reads
     def export(self, db: sa.Connection, person: Identity, after: int) -> dict[str, Any]:
         account = _row_of(db, person)
-        own = participants.c["seat", "rating_before", "rating_after"]
-        played = sa.select(*LISTED, *own).join(participants).order_by(participants.c.record)
-        played = played.where(
-            participants.c.person == account.person, participants.c.record > after
+        own_columns = participants.c["seat", "rating_before", "rating_after"]
+        played = (
+            sa.select(*LISTED, *own_columns)
+            .join(participants)
+            .where(participants.c.person == account.person, participants.c.record > after)
+            .order_by(participants.c.record)
+            .limit(_EXPORTED_AT_ONCE)
         )
-        rows = db.execute(played.limit(_EXPORTED_AT_ONCE)).all()
-        return ({} if after else _besides_records(db, account)) | {
-            "records": [
-                to_builtins(listing_of(row)) | {one.name: row._mapping[one] for one in own}
-                for row in rows
-            ],
-            "next": rows[-1].id if len(rows) == _EXPORTED_AT_ONCE else None,
-        }
+        rows = db.execute(played).all()
+        # Only the first part has more than records.
+        part = {} if after else _besides_records(db, account)
+        part["records"] = []
+        for row in rows:
+            own = {column.name: row._mapping[column] for column in own_columns}
+            part["records"].append(to_builtins(listing_of(row)) | own)
+        part["next"] = rows[-1].id if len(rows) == _EXPORTED_AT_ONCE else None
+        return part
 
     async def void(self, name: str) -> int:
-        cheater, total = await self.find(name), 0
+        cheater = await self.find(name)
+        total = 0
         some = partial(void_some, cheater=cheater, most=_VOIDED_AT_ONCE)
         while count := await self.database.run(some, TransactionMode.WRITE):
             total += count
@@ -108,8 +120,7 @@ def _is_erased_since(revision: int) -> sa.ColumnElement[bool]:
     return (accounts.c.revision > revision) & accounts.c.name.startswith(ERASED)
 
 
-def _career(game: str, tally: Counter[str], rating: Any) -> Career:
-    """`rating` is the account's row of ratings in that game, or None."""
+def _career(game: str, tally: Counter[str], rating: Row | None) -> Career:
     return Career(
         game=game,
         rating=rating.shown if rating else None,
@@ -120,19 +131,26 @@ def _career(game: str, tally: Counter[str], rating: Any) -> Career:
     )
 
 
-def _row_of(db: sa.Connection, person: Identity) -> Any:
+def _row_of(db: sa.Connection, person: Identity) -> Row:
     return db.execute(accounts.select().where(accounts.c.id == person.account)).one()
 
 
 def _outcome(result: Result, seat: int) -> str:
-    """Empty for a match alone or with no result, and for a seat that another took over."""
-    if result.reason == GAME_FAILED or not max(seat, 1) < len(result.places):
+    """Whether a seat had a "win", a "loss" or a "draw". It is "" if the match does not count."""
+    was_alone = len(result.places) < 2
+    # Those whose seats others took over are numbered after the last seat.
+    was_replaced = seat >= len(result.places)
+    if result.reason == GAME_FAILED or was_alone or was_replaced:
         return ""
-    return "win" if seat in result.winners else "loss" if result.winners else "draw"
+    if not result.winners:
+        return "draw"
+    return "win" if seat in result.winners else "loss"
 
 
-def _besides_records(db: sa.Connection, account: Any) -> dict[str, Any]:
-    def rows(owner: sa.Column[Any], key: object) -> Any:
+def _besides_records(db: sa.Connection, account: Row) -> dict[str, Any]:
+    """All of an account's export but its records."""
+
+    def rows(owner: sa.Column[Any], key: object) -> Iterable[Row]:
         return db.execute(owner.table.select().where(owner == key).order_by("game"))
 
     return {

@@ -31,23 +31,34 @@ def is_provisional(matches: int) -> bool:
 
 
 def meetings(db: sa.Connection, people: Sequence[Identity], now: float) -> Meetings:
-    keys, found = [person.key for person in people], Counter[tuple[str, ...]]()
-    for table, match in (participants, "record"), (seats, "world"):
-        one, other = table.alias(), table.alias()
+    """Count the rated matches of each pair of these people, in the last day or still running."""
+    keys = [person.key for person in people]
+    played = participants.alias()
+    seated = seats.alias()
+    # Each table has a column that tells its matches apart, and a test of which matches count.
+    sources = [
+        (played, participants.alias(), "record", played.c.rated > now - _DAY),
+        (seated, seats.alias(), "world", seated.c.is_rated),
+    ]
+    found: Counter[tuple[str, ...]] = Counter()
+    for one, other, match, counts in sources:
         query = (
             sa.select(one.c.person, other.c.person, sa.func.count())
             .select_from(one.join(other, one.c[match] == other.c[match]))
-            .where(one.c.is_rated if table is seats else one.c.rated > now - _DAY)
+            .where(counts)
             # The concatenation keeps the planner from walking the other's whole history.
             .where(one.c.person.in_(keys), (other.c.person + "").in_(keys))
             .group_by(one.c.person, other.c.person)
         )
-        # Python's order of text, which need not be the database's.
-        found.update({(a, b): count for a, b, count in db.execute(query) if a < b})
+        for first, second, count in db.execute(query):
+            # Each pair comes in both orders. Python picks one, as the database may sort otherwise.
+            if first < second:
+                found[first, second] += count
     return found
 
 
 def _after(before: list[PlackettLuceRating], result: Result) -> list[PlackettLuceRating]:
+    """Each seat's rating after a result. In a game without teams, each seat is a team."""
     members: dict[object, list[int]] = {}
     for seat, team in enumerate(result.teams or range(len(before))):
         members.setdefault(team, []).append(seat)
@@ -56,23 +67,33 @@ def _after(before: list[PlackettLuceRating], result: Result) -> list[PlackettLuc
     after = _rate_teams(before, teams, places)
     for number, team in enumerate(teams):
         # Whoever left is rated as if their team had come last.
-        if left := [seat for seat in team if result.places[seat] > places[number]]:
-            last = [*places[:number], max(places) + 1, *places[number + 1 :]]
-            beaten = _rate_teams(before, teams, last)
-            after.update({seat: beaten[seat] for seat in left})
+        leavers = [seat for seat in team if result.places[seat] > places[number]]
+        if leavers:
+            places_if_last = list(places)
+            places_if_last[number] = max(places) + 1
+            beaten = _rate_teams(before, teams, places_if_last)
+            for seat in leavers:
+                after[seat] = beaten[seat]
     return [after[seat] for seat in range(len(before))]
 
 
 def _rate_teams(
     before: list[PlackettLuceRating], teams: list[list[int]], places: list[int]
 ) -> dict[int, PlackettLuceRating]:
+    """The new ratings by seat, if these teams of seats finish in these places."""
     sides = [[before[seat] for seat in team] for team in teams]
-    # openskill adds a team's skills up, but a game of one against three is meant to be fair.
+    # openskill adds a team's skills up, but a game of one against three is meant to be fair. So
+    # each smaller team is filled up with stand-ins of its own mean skill.
+    largest = max(len(team) for team in teams)
     for side in sides:
-        mu, sigma = fmean(one.mu for one in side), fmean(one.sigma for one in side)
-        side += [_MODEL.rating(mu, sigma) for _ in range(max(map(len, teams)) - len(side))]
-    # Only their order counts, and a game may give numbers of any size.
-    rated = _MODEL.rate(sides, ranks=[float(sorted(places).index(place)) for place in places])
+        mu = fmean(rating.mu for rating in side)
+        sigma = fmean(rating.sigma for rating in side)
+        while len(side) < largest:
+            side.append(_MODEL.rating(mu, sigma))
+    # Only the order of the places counts, and a game may give numbers of any size.
+    ranks = [float(sorted(places).index(place)) for place in places]
+    rated = _MODEL.rate(sides, ranks=ranks)
+    # The inner zip leaves the stand-ins out.
     return {
         seat: rating
         for team, side in zip(teams, rated, strict=True)
@@ -83,14 +104,15 @@ def _rate_teams(
 def rate(
     db: sa.Connection, game: str, people: Sequence[Identity], result: Result
 ) -> list[tuple[int, int]]:
-    """Apply a result. Gives each one's rating before and after."""
-    theirs = ratings.c.game == game, ratings.c.account.in_([p.account for p in people])
-    rows = {row.account: row for row in db.execute(ratings.select().where(*theirs))}
+    """Apply a result to these people's ratings, and return each one's before and after."""
+    ids = [person.account for person in people]
+    is_theirs = (ratings.c.game == game) & ratings.c.account.in_(ids)
+    rows = {row.account: row for row in db.execute(ratings.select().where(is_theirs))}
     found = [rows.get(person.account) for person in people]
     before = [_MODEL.rating(row.mu, row.sigma) if row else _MODEL.rating() for row in found]
     shown_before = [_shown(rating) for rating in before]
     after = _after(before, result)
-    db.execute(ratings.delete().where(*theirs))
+    db.execute(ratings.delete().where(is_theirs))
     db.execute(
         ratings.insert(),
         [
@@ -108,17 +130,20 @@ def rate(
     return list(zip(shown_before, map(_shown, after), strict=True))
 
 
-def take_turns(db: sa.Connection, ids: Iterable[int | None]) -> None:
+def lock_accounts(db: sa.Connection, ids: Iterable[int | None]) -> None:
     """Lock these accounts in one order, so that whatever rates or deletes them takes turns."""
     theirs = sa.select(accounts.c.id).where(accounts.c.id.in_(ids))
     db.execute(theirs.order_by(accounts.c.id).with_for_update(key_share=True))
 
 
 def void_some(db: sa.Connection, cheater: Identity, most: int) -> int:
-    """Unrate their matches. Everyone in them gets back what they lost, or loses what they won."""
-    is_theirs = participants.c.person == cheater.key, participants.c.rated.is_not(None)
-    ids = db.scalars(sa.select(participants.c.record).where(*is_theirs).limit(most)).all()
-    # Only those that this transaction changes, since two of the players may be voided at once.
+    """Unrate up to `most` of a cheater's matches, and return how many.
+
+    Everyone in those matches gets back what they lost, or loses what they won.
+    """
+    is_theirs = (participants.c.person == cheater.key) & participants.c.rated.is_not(None)
+    ids = db.scalars(sa.select(participants.c.record).where(is_theirs).limit(most)).all()
+    # Two players of a match may be voided at once, so only records that change here are undone.
     unrate = records.update().where(records.c.id.in_(ids), records.c.is_rated)
     changed = db.execute(unrate.returning(*records.c["id", "game"]), {"is_rated": False})
     games = {row.id: row.game for row in changed}
@@ -127,16 +152,16 @@ def void_some(db: sa.Connection, cheater: Identity, most: int) -> int:
         participants.c.record.in_(games)
     )
     changes = db.execute(played.join(accounts, accounts.c.person == participants.c.person)).all()
-    take_turns(db, {account for _, account, _ in changes})
+    lock_accounts(db, {account for _, account, _ in changes})
     for record, account, points in changes:
-        own = ratings.c.account == account, ratings.c.game == games[record]
+        is_own = (ratings.c.account == account) & (ratings.c.game == games[record])
         undone = {
             "mu": ratings.c.mu - points / _POINTS_PER_MU,
             "shown": ratings.c.shown - points,
             "matches": ratings.c.matches - 1,
         }
-        db.execute(ratings.update().where(*own).values(undone))
-        db.execute(ratings.delete().where(*own, ratings.c.matches == 0))
-    unrated = dict.fromkeys(["rated", "rating_before", "rating_after"])
+        db.execute(ratings.update().where(is_own).values(undone))
+        db.execute(ratings.delete().where(is_own, ratings.c.matches == 0))
+    unrated = {"rated": None, "rating_before": None, "rating_after": None}
     db.execute(participants.update().where(participants.c.record.in_(ids)), unrated)
     return len(ids)

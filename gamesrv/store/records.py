@@ -34,19 +34,30 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account
 from gamesrv.store.database import Tables, TransactionMode, reads, writes
 from gamesrv.store.ratings import FIRST_RATING, is_provisional, meetings, rate
-from gamesrv.store.schema import accounts, missed_results, participants, ratings, records, scores
+from gamesrv.store.schema import (
+    Query,
+    Row,
+    accounts,
+    missed_results,
+    participants,
+    ratings,
+    records,
+    scores,
+)
 from gamesrv.store.scores import best_first, delete_some_scores, find_scorer
 
+#: The columns that `listing_of` reads.
 LISTED = records.c["id", "game", "finished", "names", "result", "is_rated", "is_private"]
 _ERASED_AMONG = sa.select(accounts.c.person).where(
     accounts.c.person.in_(sa.bindparam("keys", expanding=True)), IS_DELETED
 )
-#: The participant that a deleted account leaves.
+#: Takes the place of a deleted account's key in `participants`.
 NOBODY = ""
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
 
 def columns_of(record: Record, names: list[str], earlier: bytes = b"") -> dict[str, Any]:
+    """The columns that hold a record. `earlier` is the start of its journal, as JSON lines."""
     journal = None
     if record.journal is not None:
         journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
@@ -60,26 +71,31 @@ def columns_of(record: Record, names: list[str], earlier: bytes = b"") -> dict[s
 
 def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     """Store a result and apply its ratings. `earlier` is the journal's start, as JSON lines."""
-    record, names, now = finished.record, finished.names, time.time()
+    record = finished.record
+    names = finished.names
+    now = time.time()
     # In a drop-in game, one person may have been the last to hold several seats.
     seats = {person: seat for seat, person in enumerate(finished.people) if person}
-    is_rated, erased = finished.is_rated, _erased_among(db, seats)
+    erased = _erased_among(db, seats)
     if erased and record.journal is not None:
-        journal, earlier = [*_ENTRIES.decode_lines(earlier), *record.journal], b""
-        record = attrs.evolve(record, journal=journal)
+        # Renaming needs the whole journal.
+        record = attrs.evolve(record, journal=[*_ENTRIES.decode_lines(earlier), *record.journal])
+        earlier = b""
     renamed = set()
     for person in erased:
-        renaming = Renaming(names[seats[person]], f"{ERASED}{seats[person] + 1}", names)
+        seat = seats[person]
+        renaming = Renaming(names[seat], f"{ERASED}{seat + 1}", names)
         # Only a replay can tell a name from a move or an option, so `erase` does such a record.
         if renaming.in_inputs(record) == record:
-            record, names = renaming.in_record(record), renaming.in_names(names)
+            record = renaming.in_record(record)
+            names = renaming.in_names(names)
             renamed.add(person)
     row = columns_of(record, names, earlier) | {
         "world": finished.world,
         "match": finished.match,
         "game": record.game,
         "finished": now,
-        "is_rated": is_rated,
+        "is_rated": finished.is_rated,
         "is_private": finished.is_private,
     }
     id: int = db.execute(records.insert().returning(records.c.id), row).scalar_one()
@@ -87,20 +103,21 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
         {"record": id, "seat": seat, "person": NOBODY if person in renamed else person.key}
         for person, seat in seats.items()
     ]
-    if is_rated:
-        changes = rate(db, record.game, [*seats], record.result)
-        for one, (before, after) in zip(rows, changes, strict=True):
-            one.update(rated=now, rating_before=before, rating_after=after)
+    if finished.is_rated:
+        changes = rate(db, record.game, list(seats), record.result)
+        for participant, (before, after) in zip(rows, changes, strict=True):
+            participant.update(rated=now, rating_before=before, rating_after=after)
     if rows:
         db.execute(participants.insert(), rows)
-    if away := [{"record": id, "person": person.key} for person in {*finished.away} - erased]:
-        db.execute(missed_results.insert(), away)
+    if away := set(finished.away) - erased:
+        missed = [{"record": id, "person": person.key} for person in away]
+        db.execute(missed_results.insert(), missed)
     return id
 
 
 def _erased_among(db: sa.Connection, people: Collection[Identity]) -> set[Identity]:
     """Those whose accounts were deleted while the match went on."""
-    keys = {*db.scalars(_ERASED_AMONG, {"keys": [person.key for person in people]})}
+    keys = set(db.scalars(_ERASED_AMONG, {"keys": [person.key for person in people]}))
     return {person for person in people if person.key in keys}
 
 
@@ -115,13 +132,16 @@ def receipt_of(db: sa.Connection, world: int, match: int) -> Receipt:
     return Receipt(rows[0].id, [(row.rating_before, row.rating_after) for row in rated])
 
 
-def read_record(db: sa.Connection, id: int, *only: Any) -> tuple[Listing, Record]:
-    if not (row := db.execute(records.select().where(records.c.id == id, *only)).first()):
+def read_record(
+    db: sa.Connection, id: int, *conditions: sa.ColumnElement[bool]
+) -> tuple[Listing, Record]:
+    row = db.execute(records.select().where(records.c.id == id, *conditions)).first()
+    if not row:
         raise CommandError("unknown_record", f"There is no record {id}, or it is private")
     return unpack_record(row)
 
 
-def unpack_record(row: Any) -> tuple[Listing, Record]:
+def unpack_record(row: Row) -> tuple[Listing, Record]:
     record = decode(row.body, type=Record)
     if row.journal is not None:
         record = attrs.evolve(record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal)))
@@ -129,6 +149,8 @@ def unpack_record(row: Any) -> tuple[Listing, Record]:
 
 
 class SqlRecords(Tables):
+    """The store's `Records`. `model/storage.py` describes its methods."""
+
     @reads
     def get(self, db: sa.Connection, id: int, reader: Identity | None) -> tuple[Listing, Record]:
         return read_record(db, id, visible_to(reader))
@@ -149,8 +171,10 @@ class SqlRecords(Tables):
             player = identity_of(require_account(db, player))
         if player:
             query = query.join(participants).where(participants.c.person == player.key)
-        newest_first = (participants.c.record if player else records.c.id).desc()
-        return [listing_of(row) for row in db.execute(_page(query.order_by(newest_first), page))]
+            query = query.order_by(participants.c.record.desc())
+        else:
+            query = query.order_by(records.c.id.desc())
+        return [listing_of(row) for row in db.execute(_page(query, page))]
 
     def rating(self, identity: Identity, game: str) -> Deferred[int]:
         return self._rating(identity, game) if identity.account else succeed(FIRST_RATING)
@@ -181,13 +205,13 @@ class SqlRecords(Tables):
 
     @writes
     def _forget_missed(self, db: sa.Connection, person: Identity, last: int) -> None:
-        told = missed_results.c.person == person.key, missed_results.c.record <= last
-        db.execute(missed_results.delete().where(*told))
+        is_told = (missed_results.c.person == person.key) & (missed_results.c.record <= last)
+        db.execute(missed_results.delete().where(is_told))
 
     @reads
     def _rating(self, db: sa.Connection, identity: Identity, game: str) -> int:
-        mine = ratings.c.account == identity.account, ratings.c.game == game
-        shown = db.scalar(sa.select(ratings.c.shown).where(*mine))
+        is_theirs = (ratings.c.account == identity.account) & (ratings.c.game == game)
+        shown = db.scalar(sa.select(ratings.c.shown).where(is_theirs))
         return FIRST_RATING if shown is None else int(shown)
 
     @reads
@@ -230,11 +254,14 @@ class SqlRecords(Tables):
             pass
 
 
-def _ranked(db: sa.Connection, query: Any, page: int) -> Iterable[tuple[int, Any]]:
-    return enumerate(db.execute(_page(query, page)), 1 + (page - 1) * PAGE_SIZE)
+def _ranked(db: sa.Connection, query: Query, page: int) -> Iterable[tuple[int, Row]]:
+    """One page of a query's rows, each with its rank in the whole list."""
+    first_rank = 1 + (page - 1) * PAGE_SIZE
+    return enumerate(db.execute(_page(query, page)), first_rank)
 
 
 def visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
+    """Selects the public records, and the private ones in which the reader played."""
     if not reader:
         return ~records.c.is_private
     seats = participants.alias()
@@ -242,7 +269,7 @@ def visible_to(reader: Identity | None) -> sa.ColumnElement[bool]:
     return ~records.c.is_private | played
 
 
-def _page(query: Any, page: int) -> Any:
+def _page(query: Query, page: int) -> Query:
     # The database walks past every row before the page.
     if page > LAST_PAGE:
         raise CommandError("invalid_number", f"Pages go up to {LAST_PAGE}")
@@ -253,6 +280,13 @@ def date_of(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def listing_of(row: Any) -> Listing:
-    date, names, result = date_of(row.finished), decode(row.names), decode(row.result, type=Result)
-    return Listing(row.id, row.game, date, names, result, row.is_rated, row.is_private)
+def listing_of(row: Row) -> Listing:
+    return Listing(
+        id=row.id,
+        game=row.game,
+        date=date_of(row.finished),
+        names=decode(row.names),
+        result=decode(row.result, type=Result),
+        rated=row.is_rated,
+        private=row.is_private,
+    )

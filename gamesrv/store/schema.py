@@ -1,9 +1,17 @@
 """The tables as they are now. Every change here needs a migration. Times are Unix seconds."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
+
+# A row and a query with any columns. SQLAlchemy 2.0 cannot evaluate the subscripts.
+if TYPE_CHECKING:
+    Row = sa.Row[*tuple[Any, ...]]
+    Query = sa.Select[*tuple[Any, ...]]
+else:
+    Row = sa.Row
+    Query = sa.Select
 
 metadata = sa.MetaData()
 
@@ -57,7 +65,7 @@ sanctions = sa.Table(
     sa.Column("reason", sa.Text, nullable=False),
 )
 
-# The other fields of Orders.
+# The fields of `Orders` besides its number and its sanctions, a row for each.
 orders = sa.Table(
     "orders",
     metadata,
@@ -120,7 +128,7 @@ worlds = sa.Table(
     sa.Column("state", sa.LargeBinary, nullable=False),
     sa.Column("game", sa.Text),
     sa.Column("version", sa.Text),
-    # Until it is saved awake again: the uptime at which to wake it.
+    # The uptime at which to wake a sleeping world. It stays set until the world is saved awake.
     sa.Column("due", sa.Double),
     # Its line in the lobby, while it sleeps with a seat for anyone.
     sa.Column("listing", sa.LargeBinary),
@@ -129,7 +137,7 @@ sa.Index("worlds_due", worlds.c.node, worlds.c.due)
 _IS_LISTED = worlds.c.listing.is_not(None)
 sa.Index("worlds_listed", worlds.c.id, sqlite_where=_IS_LISTED, postgresql_where=_IS_LISTED)
 
-# Who sits in each live world, which holds also while it is between nodes.
+# Who sits in each live world. This is known even while no node has the world.
 seats = sa.Table(
     "seats",
     metadata,
@@ -179,7 +187,7 @@ scores = sa.Table(
 )
 sa.Index("scores_ranking", scores.c.game, scores.c.week, scores.c.score.desc(), scores.c.posted)
 
-# Those that their receiver has yet to take.
+# The webhooks that their receiver has yet to take.
 webhooks = sa.Table(
     "webhooks",
     metadata,
@@ -244,8 +252,9 @@ records = sa.Table(
     sa.Column("is_private", sa.Boolean, nullable=False),
     sa.Column("names", sa.LargeBinary, nullable=False),
     sa.Column("result", sa.LargeBinary, nullable=False),
-    # The Record as JSON, without its journal; and that as compressed JSON lines.
+    # The Record as JSON, without its journal.
     sa.Column("body", sa.LargeBinary, nullable=False),
+    # The journal as compressed JSON lines.
     sa.Column("journal", sa.LargeBinary),
     sa.UniqueConstraint("world", "match", name="one_record_a_match"),
     sa.Index("records_by_game", "game", "id"),
@@ -292,10 +301,16 @@ _COUNT = (
 
 
 def count(db: sa.Connection, counter: str, step: int = 1) -> int:
-    """The last of the next numbers. Unlike a sequence's, they have no gaps and commit in order."""
+    """Add `step` to a counter, and return its new value.
+
+    The counter's row stays locked until the transaction ends. So its numbers, unlike a sequence's,
+    have no gaps and commit in order, and transactions that count can use it to take turns.
+    """
     return int(db.execute(_COUNT, {"counter": counter, "step": step}).scalar_one())
 
 
-def upsert(db: sa.Connection, table: sa.Table) -> Any:
+def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can be told what to do on a conflict."""
-    return (sqlite if db.dialect.name == "sqlite" else postgresql).insert(table)
+    if db.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    return postgresql.insert(table)

@@ -17,8 +17,11 @@ _CLAIM_SECONDS = 300
 
 
 def change_seats(db: sa.Connection, batch: Batch) -> None:
-    changed, closed = {c.world: c.seated for c in batch.checkpoints if c.seated}, {*batch.closed}
-    if stale := [{"id": world} for world in (*changed, *closed)]:
+    """Store the seats that have changed in a batch, and drop the claims that have become seats."""
+    changed = {point.world: point.seated for point in batch.checkpoints if point.seated}
+    closed = set(batch.closed)
+    stale = [{"id": world} for world in (*changed, *closed)]
+    if stale:
         db.execute(_DROP, stale)
     rows = [
         {
@@ -40,7 +43,10 @@ def change_seats(db: sa.Connection, batch: Batch) -> None:
 
 
 def claim_seat(db: sa.Connection, person: Identity, world: int, most: int) -> bool:
-    """A seat at a finished match counts too, since a rematch would keep it."""
+    """Claim a seat by correspondence. Returns False if the person has `most` in other worlds.
+
+    A seat at a finished match counts too, since a rematch would keep it.
+    """
     # Nodes claim in turn, or two could both give away a person's last seat.
     count(db, "seat claims")
     now = time.time()
@@ -71,7 +77,8 @@ def lasting_seats(db: sa.Connection, person: Identity) -> list[LastingSeat]:
     )
     found: dict[int, LastingSeat] = {}
     for world, game, yours, name in db.execute(query):
-        found.setdefault(world, LastingSeat(world, game, yours, [])).others.extend(
-            [name] if name else []
-        )
+        if world not in found:
+            found[world] = LastingSeat(world, game, yours, [])
+        if name:
+            found[world].others.append(name)
     return list(found.values())

@@ -4,9 +4,9 @@ import os
 import threading
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
 
 import sqlalchemy as sa
+from twisted.internet.interfaces import IReactorFromThreads
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
@@ -30,16 +30,27 @@ _STOP_SECONDS = 1
 def make_store(
     database: Database, passwords: Passwords, limits: Limits, outbox: Outbox | None = None
 ) -> Store:
-    accounts = SqlAccounts(database, passwords, limits)
-    people, records = SqlPeople(database), SqlRecords(database)
-    journals, moderation = SqlJournals(database, outbox), SqlModeration(database)
-    return Store(accounts, people, records, journals, moderation, SqlLeftovers(database))
+    return Store(
+        accounts=SqlAccounts(database, passwords, limits),
+        people=SqlPeople(database),
+        records=SqlRecords(database),
+        journals=SqlJournals(database, outbox),
+        moderation=SqlModeration(database),
+        leftovers=SqlLeftovers(database),
+    )
 
 
 def open_database(
-    reactor: Any, url: sa.URL, limits: Limits, exits: ExitStack, protocol: int | None
+    reactor: IReactorFromThreads,
+    url: sa.URL,
+    limits: Limits,
+    exits: ExitStack,
+    protocol: int | None,
 ) -> tuple[Database, Passwords]:
-    """Closing `exits` closes it. Only nodes that give the same `protocol` may share one."""
+    """Open a database for a server, with its lock and its threads, until `exits` is closed.
+
+    Only nodes that give the same `protocol` may share a database.
+    """
 
     def threads(name: str, count: int) -> Runner:
         pool = ThreadPool(0, count, name)
@@ -51,12 +62,13 @@ def open_database(
     engine = claim(url, exits, protocol)
     database = Database(engine, threads("reader", 2), threads("writer", 1))
     # A core is left to the reactor.
-    hashers = threads("hasher", min(4, max(1, (os.cpu_count() or 1) - 1)))
+    spare_cores = (os.cpu_count() or 1) - 1
+    hashers = threads("hasher", min(4, max(1, spare_cores)))
     return database, Passwords(hashers, limits.waiting_passwords)
 
 
 def _stop(pool: ThreadPool) -> None:
-    """A thread that waits for a hung database must not keep the process from ending."""
+    """Stop a pool, but wait only briefly, since a thread may be stuck on a hung database."""
     stopping = _daemon(target=pool.stop)
     stopping.start()
     stopping.join(_STOP_SECONDS)

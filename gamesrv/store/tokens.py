@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Collection, Iterable
-from typing import Any
 
 import sqlalchemy as sa
 
-from gamesrv.store.schema import tokens
+from gamesrv.store.schema import Row, tokens
 
 #: The uses of a token count for so long after the last one.
 _LATELY_SECONDS = 7 * 24 * 3600
@@ -14,7 +13,7 @@ _LATELY_SECONDS = 7 * 24 * 3600
 
 def note_uses(db: sa.Connection, digests: Iterable[bytes]) -> None:
     """Count one use of each of these tokens."""
-    # In one order, so that nodes take turns.
+    # All nodes write in one order, so that they take turns.
     for digest in sorted(digests):
         used = tokens.update().where(tokens.c.digest == digest)
         db.execute(used.values(used=time.time(), uses=tokens.c.uses + 1))
@@ -34,18 +33,19 @@ def make_room(db: sa.Connection, person: str, held: Collection[bytes], limit: in
     note_uses(db, in_hand)
     # Many connections must still leave some room for devices that are offline.
     room = max(limit - 1 - len(in_hand), limit // 4)
-    if unwanted := _most_wanted_first(idle, newest_spared=room // 4)[room:]:
+    unwanted = _most_wanted_first(idle, newest_spared=room // 4)[room:]
+    if unwanted:
         db.execute(tokens.delete().where(tokens.c.digest.in_([row.digest for row in unwanted])))
 
 
-def _most_wanted_first(rows: list[Any], newest_spared: int) -> list[Any]:
+def _most_wanted_first(rows: list[Row], newest_spared: int) -> list[Row]:
     """The few newest tokens, which have had no time to be used, and then the most used ones.
 
     Going by age alone, a device that takes a token at each page load would push out all others.
     """
     lately = time.time() - _LATELY_SECONDS
 
-    def recent_uses(row: Any) -> int:
+    def recent_uses(row: Row) -> int:
         return int(row.uses) if row.used > lately else 0
 
     # Tokens of older formats all have a `used` of 0.

@@ -18,11 +18,13 @@ from gamesrv.store.schema import accounts, participants, records, seats, webhook
 
 @attrs.frozen
 class Queued:
+    """A webhook that a node has claimed, in order to send it."""
+
     id: str
     type: str
     data: dict[str, Any]
     queued: float
-    #: With the one that it has been claimed for.
+    #: This includes the attempt that it has been claimed for.
     attempts: int
 
 
@@ -32,8 +34,9 @@ class SqlWebhooks(Tables):
         self.now = now
 
     def add(self, db: sa.Connection, news: Sequence[tuple[str, dict[str, Any]]]) -> None:
-        """Within the transaction that makes them true."""
-        fresh = {"queued": (now := self.now()), "attempts": 0, "due": now}
+        """Queue webhooks, within the transaction that stores what they tell of."""
+        now = self.now()
+        fresh = {"queued": now, "attempts": 0, "due": now}
         rows = [
             {"id": f"msg_{secrets.token_hex(16)}", "type": type, "data": encode(data), **fresh}
             for type, data in news
@@ -42,7 +45,7 @@ class SqlWebhooks(Tables):
 
     @reads
     def survey(self, db: sa.Connection) -> tuple[int, bool]:
-        """How many there are, and whether any is due."""
+        """How many webhooks are queued, and whether any is due."""
         first = db.scalar(sa.select(sa.func.min(webhooks.c.due)))
         if first is None:
             return 0, False
@@ -51,23 +54,26 @@ class SqlWebhooks(Tables):
 
     @writes
     def claim(self, db: sa.Connection, most: int, seconds: float) -> list[Queued]:
-        """Those longest due. No other node gets them for so many seconds."""
+        """Claim the webhooks that are longest due. No other node gets them for so many seconds."""
         due = sa.select(webhooks).where(webhooks.c.due <= self.now()).order_by(webhooks.c.due)
         rows = db.execute(due.limit(most).with_for_update(skip_locked=True)).all()
         taken = webhooks.update().where(webhooks.c.id.in_([row.id for row in rows]))
         db.execute(taken.values(due=self.now() + seconds, attempts=webhooks.c.attempts + 1))
-        return [Queued(r.id, r.type, decode(r.data), r.queued, r.attempts + 1) for r in rows]
+        return [
+            Queued(row.id, row.type, decode(row.data), row.queued, row.attempts + 1) for row in rows
+        ]
 
     @writes
     def settle(self, db: sa.Connection, dues: Mapping[str, float | None]) -> None:
-        """By id: when its next attempt is due, or None if it needs none."""
-        # In one order, so that nodes take turns.
+        """Set when each of these webhooks is next due, by its id. None deletes the webhook."""
+        # All nodes write in one order, so that they take turns.
         for id, due in sorted(dues.items()):
             change = webhooks.delete() if due is None else _due_at(due)
             db.execute(change.where(webhooks.c.id == id))
 
     @writes
     def hurry(self, db: sa.Connection) -> None:
+        """Make every webhook due now."""
         db.execute(_due_at(self.now()).where(webhooks.c.due > self.now()))
 
     @writes
@@ -78,7 +84,7 @@ class SqlWebhooks(Tables):
 
     @reads
     def finished(self, db: sa.Connection, id: int) -> tuple[Listing, Record, dict[str, str]] | None:
-        """With the subjects of the site's users in it, by their names there."""
+        """A record, if it exists, with the subjects of the site's users by their names in it."""
         if not db.scalar(sa.select(records.c.id).where(records.c.id == id)):
             return None
         listing, record = read_record(db, id)
@@ -90,7 +96,7 @@ class SqlWebhooks(Tables):
 
     @reads
     def player(self, db: sa.Connection, world: int, key: str) -> tuple[str, str | None] | None:
-        """Their name and subject, unless they are a guest whose seat has gone."""
+        """A player's name and subject at the site, or None for a guest whose seat has gone."""
         account = sa.select(accounts.c.name, accounts.c.subject).where(accounts.c.person == key)
         seat = sa.select(seats.c.name, sa.null()).where(seats.c.person == key)
         row = db.execute(account).first() or db.execute(seat.where(seats.c.world == world)).first()
