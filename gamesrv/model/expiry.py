@@ -38,16 +38,19 @@ class IdleWorld:
 
 
 class Leftovers(Protocol):
+    """The part of a store that finds and deletes what guests have left behind."""
+
     async def take_lapsed(self) -> list[str]:
         """Delete some of the tokens and visits that have expired, and give whose they were."""
 
     def note_visits(self, process: str, ends: Mapping[str, float], /) -> Deferred[None]:
-        """Until each one's end, these guests count as connected to that server process."""
+        """Note guests as connected to a server process, each until the Unix time given for them."""
 
     def without_way_back(self, people: Collection[str], /) -> Deferred[set[str]]:
         """The guests among these who have no account, no valid token and no visit."""
 
-    def banned_for_good(self, people: Collection[str], /) -> Deferred[set[str]]: ...
+    def banned_for_good(self, people: Collection[str], /) -> Deferred[set[str]]:
+        """Those of these people who have a ban without an end."""
 
     def lately_banned(self, seconds: float, /) -> Deferred[list[str]]:
         """Those who were banned for good within so many seconds."""

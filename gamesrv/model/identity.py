@@ -17,9 +17,9 @@ Change = Literal["password", "banned", "unbanned", "deleted"]
 
 NAME_LENGTH = 32
 PASSWORD_LENGTH = 7
-#: For a site's user who has no name that may be shown.
+#: The name of a site's user whose own name cannot be shown.
 DEFAULT_NAME = "player"
-# No account's name has a space or a bracket.
+#: Ends a guest's name. No account can pose as a guest, as its name has no space or bracket.
 GUEST_MARK = "(guest)"
 # Letters and marks that draw nothing, and so would let one name pass for another.
 _INVISIBLE = re.compile(
@@ -29,8 +29,11 @@ _INVISIBLE = re.compile(
 
 @attrs.frozen
 class Identity:
+    """A guest, or the owner of an account. Two identities are equal if their keys are."""
+
     key: str
     name: str = attrs.field(eq=False)
+    #: The account's id, or None for a guest.
     account: int | None = attrs.field(default=None, eq=False)
     #: Rises when the account's password changes or it is banned, which ends older sessions.
     revision: int = attrs.field(default=0, eq=False)
@@ -45,9 +48,13 @@ class Identity:
         return cls(f"guest:{secrets.token_hex(12)}", f"{valid_name(name)} {GUEST_MARK}")
 
     def variants(self) -> Iterator["Identity"]:
-        """A guest under their own name, and then under others that are the same each time."""
+        """This guest under their own name, and then with ever longer numbers added to it.
+
+        The numbers come from the guest's key, so they are the same each time.
+        """
         yield self
-        wanted, digits = self.name.split()[0], f"{int(self.player_id, 16):012}"
+        wanted = self.name.split()[0]
+        digits = f"{int(self.player_id, 16):012}"
         for count in range(2, 13):
             yield attrs.evolve(self, name=f"{numbered(wanted, digits[-count:])} {GUEST_MARK}")
 
@@ -56,16 +63,19 @@ class Identity:
 class SiteUser:
     """Someone for whom a site with its own logins vouches."""
 
+    #: The site's own id for them.
     subject: str
-    #: As the site spells it, if it does.
+    #: Their name as the site spells it, or "" if it gives none.
     name: str
 
     @property
     def plain_name(self) -> str:
-        """The nearest that is a valid name here, or "" if there is none."""
+        """The valid name that is nearest to theirs at the site, or "" if there is none."""
         text = unicodedata.normalize("NFC", self.name[: 8 * NAME_LENGTH])
-        words = ("".join(filter(_is_plain, word)) for word in text.split())
-        kept = "".join(dropwhile(_is_mark, "_".join(filter(None, words))))
+        words = ["".join(filter(_is_plain, word)) for word in text.split()]
+        joined = "_".join(word for word in words if word)
+        # A name may not begin with a combining mark.
+        kept = "".join(dropwhile(_is_mark, joined))
         name = unicodedata.normalize("NFC", kept)[:NAME_LENGTH]
         return "" if name_key(name) == "-" else name
 
@@ -76,16 +86,17 @@ def token_digest(token: str) -> bytes:
 
 
 def name_key(name: str) -> str:
-    """The same for every case and Unicode form of a name."""
+    """A key that is the same for every case and Unicode form of a name."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 def reads_as_address(name: str) -> bool:
-    """An account of such a name would catch the bans that are meant for the address."""
+    """Whether a name reads as an IPv4 address. Its account would catch that address's bans."""
     return bool(re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3}){3}", name_key(name)))
 
 
 def numbered(name: str, digits: str) -> str:
+    """A name with a dash and digits added, shortened first if it would be too long."""
     return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
 
 
@@ -101,8 +112,11 @@ def valid_name(name: str) -> str:
 
 
 def _is_plain(text: str) -> bool:
-    is_lettered = all(unicodedata.category(c)[0] in "LMN" or c in "_-." for c in name_key(text))
-    return is_lettered and not _INVISIBLE.search(text)
+    """Whether a text has only visible letters, marks, digits, dots, dashes and underscores."""
+    for character in name_key(text):
+        if unicodedata.category(character)[0] not in "LMN" and character not in "_-.":
+            return False
+    return not _INVISIBLE.search(text)
 
 
 def _is_mark(character: str) -> bool:

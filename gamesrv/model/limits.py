@@ -11,7 +11,7 @@ Amount = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
 
 @attrs.frozen
 class Rate:
-    """So many at once, and then so many a second."""
+    """A rate limit, which allows `burst` at once and then `per_second` each second."""
 
     burst: Count
     per_second: Amount
@@ -19,7 +19,7 @@ class Rate:
 
 @attrs.frozen
 class Limits:
-    """Those for an address let 200 people behind it play all day."""
+    """The limits in force. The defaults for one address let 200 people behind it play all day."""
 
     connections: Count = 20_000
     connections_per_address: Count = 512

@@ -8,16 +8,24 @@ from gamesrv.model.identity import name_key
 
 
 def _prototypes() -> dict[int, str]:
-    """The library has Unicode's table in both directions, so a prototype is the hub of its kind."""
-    # It has left-to-right marks around right-to-left letters.
-    kin: dict[str, set[str]] = {}
-    for one, others in load("confusables.json").items():
-        kin.setdefault(one.strip("\u200e"), set()).update(o["c"].strip("\u200e") for o in others)
+    """A table for `str.translate`, from each character to the prototype of its look-alikes."""
+    # The library puts left-to-right marks around right-to-left letters.
+    mark = "\u200e"
+    look_alikes: dict[str, set[str]] = {}
+    for text, entries in load("confusables.json").items():
+        others = {entry["c"].strip(mark) for entry in entries}
+        look_alikes.setdefault(text.strip(mark), set()).update(others)
 
+    # The library lists each pair in both directions, and does not say which is the prototype.
+    # That is the longest text, then the one with the most look-alikes, then the lowest code point.
     def rank(text: str) -> tuple[int, int, int]:
-        return len(text), len(kin[text]), -ord(text[0])
+        return len(text), len(look_alikes[text]), -ord(text[0])
 
-    return {ord(one): max(one, *kin[one], key=rank) for one in kin if len(one) == 1}
+    return {
+        ord(text): max(text, *others, key=rank)
+        for text, others in look_alikes.items()
+        if len(text) == 1
+    }
 
 
 _PROTOTYPES = _prototypes()
@@ -28,6 +36,11 @@ def skeleton(text: str) -> str:
 
 
 def look_key(name: str) -> str:
-    """The same for names that look alike, in any case. Stored: a change needs a migration."""
-    # Some letters are alike only as capitals, and others only when small. I is like l, and is i.
-    return skeleton(name_key(skeleton(name))).replace("i", "l")
+    """A key that is the same for names that look alike, in any case.
+
+    Accounts store it, so a change here needs a migration.
+    """
+    # Some letters are alike only as capitals and others only when small, so both are folded.
+    key = skeleton(name_key(skeleton(name)))
+    # A capital I looks like l, and is the same letter as i.
+    return key.replace("i", "l")

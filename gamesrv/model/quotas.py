@@ -4,7 +4,7 @@ import functools
 import math
 from collections import Counter
 from collections.abc import Sequence
-from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 import attrs
 from twisted.internet.interfaces import IReactorTime
@@ -14,15 +14,18 @@ from gamesrv.protocol.errors import CommandError
 
 Network = IPv4Network | IPv6Network
 
+_FEWEST_TO_PRUNE = 1024
+
 
 @functools.cache
 def _step_and_depth(rate: Rate) -> tuple[float, float]:
-    # The extra keeps rounding from eating the last token.
+    """In seconds: how long one token takes to return, and how long all but one take."""
+    # Subtracting a little less than 1 keeps rounding from eating the last token.
     return 1 / rate.per_second, (rate.burst - 0.999) / rate.per_second
 
 
 class TokenBucket:
-    """Kept as the one time at which it will be full again."""
+    """A rate limiter. Its only changing state is the time at which it will be full again."""
 
     __slots__ = ("_depth", "_step", "full_at")
 
@@ -32,14 +35,17 @@ class TokenBucket:
         self.full_at = 0.0
 
     def take(self, now: float) -> float:
-        """Take one and give 0, or give the seconds until there is one."""
+        """Take a token and return 0, or return the seconds until there is one."""
         start = self.full_at if self.full_at > now else now
-        if (late := start - now - self._depth) > 0:
-            return late + self._step / 1000
+        wait = start - now - self._depth
+        if wait > 0:
+            # This adds back the thousandth of a token that the depth allows for rounding.
+            return wait + self._step / 1000
         self.full_at = start + self._step
         return 0
 
     def overdraw(self, now: float, amount: float) -> None:
+        """Take so many tokens, even if the bucket has fewer."""
         self.full_at = max(self.full_at, now) + amount * self._step
 
 
@@ -55,11 +61,11 @@ class Origin:
 
     @property
     def network(self) -> str:
-        """Its group, always with a prefix length."""
+        """The group, always written with a prefix length."""
         return self.group if "/" in self.group else f"{self.group}/32"
 
     def bucket(self, rate: Rate) -> TokenBucket:
-        """For one of its sessions."""
+        """A new bucket for one session from here. That of a trusted address never runs out."""
         return TokenBucket(rate, is_enforced=not self.is_trusted)
 
 
@@ -72,18 +78,28 @@ class Tally:
     """How many of something there are: in all, per user and per address."""
 
     def __init__(self, what: str, in_all: int, per_user: int, per_address: int) -> None:
-        self._what, self._in_all, self._most = what, in_all, (per_user, per_address)
+        self._what = what
+        self._in_all = in_all
+        self._per_user = per_user
+        self._per_address = per_address
+        #: By user's key and by address.
         self._held: Counter[str] = Counter()
         self.total = 0
 
     def require(self, holder: Holder, count: int = 1) -> None:
-        if count and self.total + count > self._in_all:
+        """Raise CommandError unless this holder may have so many more."""
+        if not count:
+            return
+        if self.total + count > self._in_all:
             raise CommandError("server_full", f"No more {self._what} fit here; try again later")
-        for key, most, whose in zip(holder, self._most, ("You", "Your address"), strict=True):
-            if key and count and self._held[key] + count > most:
-                raise CommandError(
-                    "limit_reached", f"{whose} may have {most} {self._what}; end one first"
-                )
+        user, address = holder
+        if user and self._held[user] + count > self._per_user:
+            raise self._limit_reached("You", self._per_user)
+        if address and self._held[address] + count > self._per_address:
+            raise self._limit_reached("Your address", self._per_address)
+
+    def _limit_reached(self, who: str, most: int) -> CommandError:
+        return CommandError("limit_reached", f"{who} may have {most} {self._what}; end one first")
 
     def add(self, holder: Holder, count: int) -> None:
         self.total += count
@@ -98,10 +114,15 @@ def too_fast(what: str, wait: float) -> CommandError:
 
 
 class Quotas:
+    """The rate limits and the connection counts of every address."""
+
     def __init__(self, clock: IReactorTime, limits: Limits, trusted: Sequence[Network]) -> None:
-        self._clock, self._limits, self._trusted = clock, limits, trusted
+        self._clock = clock
+        self._limits = limits
+        self._trusted = trusted
+        #: By address and by the name of the limit.
         self._buckets: dict[tuple[str, str], TokenBucket] = {}
-        self._prune_at = 1024
+        self._prune_at = _FEWEST_TO_PRUNE
         self._connections: Counter[str] = Counter()
         self.connections = 0
         #: Requests turned away, by error code.
@@ -109,7 +130,8 @@ class Quotas:
 
     def origin(self, host: str) -> Origin:
         address = ip_address(host.partition("%")[0])
-        address = getattr(address, "ipv4_mapped", None) or address
+        if isinstance(address, IPv6Address) and address.ipv4_mapped:
+            address = address.ipv4_mapped
         group = address if address.version == 4 else ip_network((address, 64), strict=False)
         is_trusted = any(address in network for network in self._trusted)
         return Origin(str(address), str(group), address.is_loopback, is_trusted)
@@ -148,6 +170,9 @@ class Quotas:
             del self._connections[origin.group]
 
     def _prune(self, now: float) -> None:
+        """Once there are many buckets, forget the full ones, which are the same as new ones."""
         if len(self._buckets) >= self._prune_at:
-            self._buckets = {k: a for k, a in self._buckets.items() if a.full_at > now}
-            self._prune_at = max(1024, 2 * len(self._buckets))
+            self._buckets = {
+                key: bucket for key, bucket in self._buckets.items() if bucket.full_at > now
+            }
+            self._prune_at = max(_FEWEST_TO_PRUNE, 2 * len(self._buckets))

@@ -20,17 +20,20 @@ LAST_PAGE = 5000
 #: A world, the match time that it has reached, and its new entries.
 Tail = tuple[int, float, list[Entry]]
 
-
-#: By two people's keys in order: their rated matches of the last day, running ones included.
+#: How many rated matches each pair of people has had in the last day, running ones included.
+#: A pair is their two keys, sorted.
 Meetings = dict[tuple[str, ...], int]
 
-
-#: The node of a world that sleeps, and when it is due if it has no timer.
-ASLEEP, NEVER = 0, 1e18
+#: The node of a world that sleeps.
+ASLEEP = 0
+#: When a sleeping world is due if it has no timer.
+NEVER = 1e18
 
 
 @attrs.frozen
 class Seated:
+    """The people who have seats in a world."""
+
     people: list[Identity]
     is_rated: bool
     #: Whose move it is. None, unless the world keeps the seats of those who are away.
@@ -41,6 +44,8 @@ class Seated:
 
 @attrs.frozen
 class Sleep:
+    """What is stored of a world that falls asleep, besides its state."""
+
     #: The uptime at which the world's next timer is due.
     due: float
     #: Its line in the lobby as JSON, if anyone may take a seat.
@@ -49,26 +54,30 @@ class Sleep:
 
 @attrs.frozen
 class Checkpoint:
+    """A world's whole state, which takes the place of its earlier checkpoint and tails."""
+
     world: int
     #: Counts the world's matches.
     match: int
     state: bytes
     #: The entries since the last checkpoint as JSON lines, or None once none is being kept.
     journal: bytes | None
-    #: Whether they follow on from entries that were kept before, rather than replace any.
+    #: Whether those entries follow on from the ones that were kept before, or replace them.
     continues: bool
     version: Version
-    #: None if that is as it was.
+    #: None if the seats are as they were last stored.
     seated: Seated | None = None
     #: Whose move it has just become, by correspondence.
     called: Sequence[Identity] = ()
-    #: In a game with profiles, whose the world still holds. It lets go of any others.
+    #: In a game with profiles, the people whose profiles the world still holds. Others are freed.
     profiles: list[Identity] | None = None
     sleep: Sleep | None = None
 
 
 @attrs.frozen
 class Profile:
+    """What one game keeps of one person from match to match."""
+
     game: str
     person: str
     #: The world that holds it, and alone may change it.
@@ -78,24 +87,26 @@ class Profile:
 
 @attrs.frozen
 class Finished:
+    """A match that has ended, and is to be stored as a record."""
+
     world: int
     match: int
-    #: If it `continues`, its journal is what follows the checkpoints' entries.
+    #: If `continues` is set, this record's journal has only what follows the checkpoints' entries.
     record: Record
-    #: By seat, with None for a bot; and then any whose seats others took.
+    #: The players by seat, with None for a bot. Any whose seats others took follow them.
     people: list[Identity | None]
     names: list[str]
     is_rated: bool
     is_private: bool
     version: Version
-    #: Who was not there to be told.
+    #: The players who were not there to be told the result.
     away: list[Identity] = attrs.Factory(list)
     continues: bool = False
 
 
 @attrs.define
 class Batch:
-    """One transaction. Writing it again changes nothing."""
+    """All that a node saves in one transaction. Writing a batch again changes nothing."""
 
     node: int
     number: int
@@ -105,16 +116,18 @@ class Batch:
     checkpoints: list[Checkpoint] = attrs.Factory(list)
     finished: list[Finished] = attrs.Factory(list)
     closed: list[int] = attrs.Factory(list)
-    #: As their matches have left them.
+    #: The profiles to store, as their matches have left them.
     profiles: list[Profile] = attrs.Factory(list)
-    #: Those that worlds ask for. Each is given if no other world holds it.
+    #: The profiles that worlds ask for. Each is given if no other world holds it.
     claims: list[Profile] = attrs.Factory(list)
-    #: By game and person.
+    #: New scores, by game and person.
     scores: dict[tuple[str, Identity], float] = attrs.Factory(dict)
 
 
 @attrs.frozen
 class Receipt:
+    """What storing a finished match has decided: its record's number and the new ratings."""
+
     record: int
     #: Each seat's rating before and after; empty for an unrated match.
     ratings: list[tuple[int, int]]
@@ -122,13 +135,18 @@ class Receipt:
 
 @attrs.frozen
 class Written:
-    #: For each finished match, and for each claim.
+    """The store's answer to a batch."""
+
+    #: One for each of the batch's finished matches.
     receipts: list[Receipt]
+    #: One for each of the batch's claims. Its `world` shows whether the claim was granted.
     profiles: list[Profile]
 
 
 @attrs.frozen
 class MissedResult:
+    """The result of a match that ended while one of its players was away."""
+
     world: int
     names: list[str]
     result: Result
@@ -137,14 +155,16 @@ class MissedResult:
 
 @attrs.frozen
 class StoredWorld:
+    """A world as the store gives it back, for recovery or for waking."""
+
     id: int
     #: The match time that it has reached, and its entries since the checkpoint.
     now: float
     entries: list[Entry]
     state: bytes
-    #: Of its latest match, if that has ended.
+    #: The receipt of its latest match, if that has ended.
     receipt: Receipt | None
-    #: Its name and its stored form. None for a bundled game, and in format 0001.
+    #: The version's name and stored form. None for a bundled game, and in format 0001.
     version: tuple[str, bytes] | None
     uptime: float = 0
 
@@ -180,7 +200,7 @@ class Score:
 
 @attrs.frozen
 class Career:
-    """An account's, in one game."""
+    """An account's results in one game."""
 
     game: str
     rating: int | None
@@ -197,13 +217,13 @@ class PlayerPage:
     games: list[Career]
 
 
-#: Gives a record in the words that its game has for it now, or None if it does not replay.
+#: Replays a record to get a new reason and summary for it. Gives None if it does not replay.
 Retell = Callable[[Record], Awaitable[Record | None]]
 
 
 @attrs.frozen
 class LastingSeat:
-    """In a game by correspondence."""
+    """A person's seat in a game by correspondence."""
 
     world: int
     game: str
@@ -223,6 +243,8 @@ class StoredVersion:
 
 
 class Journals(Protocol):
+    """The part of a store that holds live worlds, with their seats and their profiles."""
+
     def write(self, batch: Batch, /) -> Deferred[Written]: ...
 
     def next_world(self) -> Deferred[int]: ...
@@ -230,9 +252,11 @@ class Journals(Protocol):
     def so_far(self, world: int, match: int, /) -> Deferred[bytes]:
         """A running match's entries up to its last checkpoint, as JSON lines."""
 
-    def version(self, game: str, name: str, /) -> Deferred[tuple[str, bytes] | None]: ...
+    def version(self, game: str, name: str, /) -> Deferred[tuple[str, bytes] | None]:
+        """The name and the stored form of a game's version, if the store has it."""
 
-    def seats_of(self, person: Identity, /) -> Deferred[list[int]]: ...
+    def seats_of(self, person: Identity, /) -> Deferred[list[int]]:
+        """The worlds in which this person has a seat."""
 
     def lasting_seats(self, person: Identity, /) -> Deferred[list[LastingSeat]]: ...
 
@@ -252,30 +276,36 @@ class Journals(Protocol):
     def has_sleepers(self) -> Deferred[bool]: ...
 
     def count_uptime(self, uptime: float, ahead: float, /) -> Deferred[tuple[float, list[int]]]:
-        """Gives the highest that any node has counted, and worlds due within `ahead` of that."""
+        """Report our uptime. Gives the highest of any node, and the worlds due within `ahead`."""
 
     def wake(self, node: int, world: int, /) -> Deferred[StoredWorld | None]:
         """Gives a sleeping world to this node, unless another has been quicker."""
 
     def open_sleepers(self) -> Deferred[list[bytes]]:
-        """The newest listings of those that wait for a player."""
+        """The lobby's lines for the newest sleeping worlds that wait for a player."""
 
 
 class Accounts(Protocol):
+    """The part of a store that holds accounts and tokens."""
+
     async def register(self, name: str, password: str, guest: Identity | None, /) -> Identity:
-        """The account keeps the guest's key, and the guest's tokens end."""
+        """Make an account. If a guest registers, it keeps their key, and their tokens end."""
 
     async def admit(self, user: SiteUser, /) -> Identity:
-        """Their account, which is made at their first login."""
+        """The account of a site's user, which is made at their first login."""
 
     async def authenticate(self, name: str, password: str, /) -> Identity: ...
 
     async def set_password(
         self, name: str, password: str, owner: Identity | None = None, /
     ) -> Identity:
-        """Given its owner, it is refused if the account has changed since they logged in."""
+        """Change a password. If `owner` is given, their login must still be valid."""
 
-    def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]: ...
+    def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]:
+        """Set or clear an account's own flag of a ban for good. A change ends its tokens.
+
+        The ban's reason and its line in the log belong to a `Sanction`, which is stored apart.
+        """
 
     def set_admin(self, name: str, is_admin: bool, /) -> Deferred[None]: ...
 
@@ -287,7 +317,10 @@ class Accounts(Protocol):
     def issue_token(
         self, identity: Identity, held: Collection[bytes] = (), login_ends: float | None = None, /
     ) -> Deferred[str]:
-        """A new token, which expires by `login_ends`. None whose digest is `held` makes room."""
+        """A new token, which expires at `login_ends` at the latest.
+
+        Older tokens may be deleted to make room, but never one whose digest is in `held`.
+        """
 
     async def resume(self, token: str, /) -> tuple[Identity, float | None]:
         """Redeem a token and count that as a use. For a site's user, also gives when it expires."""
@@ -298,21 +331,24 @@ class Accounts(Protocol):
 
 
 class Records(Protocol):
-    """A private match exists only for a `reader` who played in it."""
+    """The part of a store that holds finished matches, ratings and scores.
+
+    A private match exists only for a `reader` who played in it.
+    """
 
     def get(self, id: int, reader: Identity | None, /) -> Deferred[tuple[Listing, Record]]: ...
 
     def history(
         self, player: Identity | str | None, page: int, reader: Identity | None, game: str = "", /
     ) -> Deferred[list[Listing]]:
-        """Newest first: of an identity, of the account with this name, or of everyone."""
+        """A page of matches, newest first. `player` may be an account's name, or None for all."""
 
     def rating(self, identity: Identity, game: str, /) -> Deferred[int]: ...
 
     def meetings(self, people: Sequence[Identity], /) -> Deferred[Meetings]: ...
 
     async def take_missed(self, person: Identity, /) -> list[MissedResult]:
-        """The latest results that came while they were away. Each is given once."""
+        """The latest results that came while this person was away. Each is given once."""
 
     def ranking(self, game: str, page: int, /) -> Deferred[list[Standing]]: ...
 
@@ -325,12 +361,17 @@ class Records(Protocol):
 
 
 class Moderation(Protocol):
-    """A change is noted as this deed, in the same transaction, and gives all that then holds."""
+    """The part of a store that holds admins' orders, and the log of who gave them.
 
-    def orders_after(self, number: int, /) -> Deferred[Orders | None]: ...
+    A method that changes the orders logs its `deed` in the same transaction, and gives all the
+    orders that are then in force.
+    """
+
+    def orders_after(self, number: int, /) -> Deferred[Orders | None]:
+        """The orders in force, or None if they have not changed since this number."""
 
     def impose(self, deed: Deed, sanction: Sanction, /) -> Deferred[Orders]:
-        """It replaces any of that kind and subject."""
+        """Store a sanction, in place of any of the same kind and subject."""
 
     def lift(self, deed: Deed, kind: Kind, subject: Subject, /) -> Deferred[Orders]: ...
 
@@ -354,23 +395,24 @@ class People(Protocol):
     def page(self, name: str, reader: Identity | None, /) -> Deferred[PlayerPage]: ...
 
     def export(self, person: Identity, after: int, /) -> Deferred[dict[str, Any]]:
-        """One part. Its `next` is the `after` of the following one."""
+        """One part of a person's data. `after` is 0 at first, and then the last part's `next`."""
 
     async def void(self, name: str, /) -> int:
-        """Delete their scores too. Gives how many matches are no longer rated."""
+        """Unrate an account's matches and delete its scores. Gives how many were unrated."""
 
     def has_password(self, person: Identity, /) -> Deferred[bool]: ...
 
     def shut_out(self, person: Identity, /) -> Deferred[Identity]:
-        """For good, as the first step of deleting them."""
+        """Close an account for good, as the first step of deleting it."""
 
-    def half_deleted(self) -> Deferred[list[Identity]]: ...
+    def half_deleted(self) -> Deferred[list[Identity]]:
+        """The accounts that are shut out, but whose deletion is not finished."""
 
     async def delete(self, person: Identity, retell: Retell, /) -> None:
-        """Of someone who is shut out."""
+        """Take the name of someone who is shut out from their records, and empty their account."""
 
     def erased_since(self, revision: int, /) -> Deferred[list[Identity]]:
-        """Each under the name that stands in for theirs."""
+        """The accounts erased after this revision, each under the name that stands in for it."""
 
     def wake_for_erased(self, revision: int, /) -> Deferred[None]:
         """Make the sleeping worlds due in which those of `erased_since` still sit."""

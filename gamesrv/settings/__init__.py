@@ -23,10 +23,12 @@ from gamesrv.settings.urls import check_link, check_public_url, parse_origin
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 Days = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 _SQLITE = "sqlite:///"
+# msgspec words its errors as in: Expected `int`, got `str` - at `$.limits.worlds`
+_BEFORE_PLACE = " - at `$."
 
 
 class BadSetting(Exception):
-    """Names the setting and what is wrong with it."""
+    """A setting cannot be used. The message names it, and says what is wrong."""
 
 
 def _setting(default: object, help: str) -> Any:
@@ -40,7 +42,7 @@ def _repeatable(help: str) -> Any:
 
 @attrs.frozen
 class Settings:
-    """Each field with help is an option of the command line too."""
+    """All that an operator can set. Each field with help is an option of the command line too."""
 
     port: Port = _setting(9999, "TCP commands and UDP datagrams.")
     web_port: Port = _setting(9998, "The page, /ws, /api and /healthz.")
@@ -75,8 +77,9 @@ class Settings:
 
     @property
     def interfaces(self) -> list[str]:
-        default = ["0.0.0.0", "::"] if self.lan else ["127.0.0.1", "::1"]
-        return list(dict.fromkeys(self.interface)) or default
+        if self.interface:
+            return list(dict.fromkeys(self.interface))
+        return ["0.0.0.0", "::"] if self.lan else ["127.0.0.1", "::1"]
 
     @property
     def trusted(self) -> list[Network]:
@@ -110,23 +113,29 @@ def is_file(game: str) -> bool:
 
 
 def load_settings(config: str | None, options: Mapping[str, Any]) -> Settings:
-    """Options, as the command line spells them, take precedence over the file."""
+    """Read the settings file, if there is one, and lay the command line's options over it."""
     try:
-        values = msgspec.to_builtins(Settings() if config is None else _read(Path(config)))
+        from_file = Settings() if config is None else _read(Path(config))
+        values = msgspec.to_builtins(from_file)
     except (OSError, ValueError, BadSetting) as error:
-        raise BadSetting(f"{config}: {_plain(error)}") from None
+        raise BadSetting(f"{config}: {_file_problem(error)}") from None
+    # Each option is first converted alone, so that an error can name it.
     for name, value in options.items():
         try:
             msgspec.convert({name: value}, Settings, strict=False)
         except msgspec.ValidationError as error:
             raise BadSetting(f"{_option(name)} {value}: {_problem(error)}") from None
     settings = msgspec.convert(values | dict(options), Settings, strict=False)
-    _check(settings, lambda name: f"{config}: {name}" if name not in options else _option(name))
+
+    def source_of(name: str) -> str:
+        return _option(name) if name in options else f"{config}: {name}"
+
+    _check(settings, source_of)
     return settings
 
 
 def _read(file: Path) -> Settings:
-    """Its paths count from its own folder, so that it means the same wherever it is read."""
+    """Read a settings file. Its paths count from its own folder, wherever the server starts."""
 
     def anchored(path: str) -> str:
         return os.path.normpath(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
@@ -135,24 +144,30 @@ def _read(file: Path) -> Settings:
     given = _overlay(values, tomllib.loads(file.read_text("utf-8-sig")))
     settings = msgspec.convert(values, Settings)
     database = settings.database
-    path, mark, query = database.removeprefix(_SQLITE).partition("?")
+    path, question_mark, query = database.removeprefix(_SQLITE).partition("?")
     if "database" in given and database.startswith(_SQLITE) and path not in ("", ":memory:"):
         escaped = anchored(unquote(path)).replace("%", "%25").replace("?", "%3F")
-        database = _SQLITE + escaped + mark + query
+        database = _SQLITE + escaped + question_mark + query
     return attrs.evolve(
         settings,
         database=database,
         game=[anchored(game) if is_file(game) else game for game in settings.game],
-        certificate=settings.certificate and anchored(settings.certificate),
-        key=settings.key and anchored(settings.key),
+        certificate=anchored(settings.certificate)
+        if settings.certificate
+        else settings.certificate,
+        key=anchored(settings.key) if settings.key else settings.key,
     )
 
 
 def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -> set[str]:
-    """Gives the keys that it has set."""
+    """Write a file's values over the defaults in `values`, and return the keys that were set.
+
+    `path` leads to the table in hand, as in "limits.", and is empty at the top of the file.
+    """
     keys: set[str] = set()
     for spelling, value in given.items():
-        if (key := spelling.lower().replace("-", "_")) not in values:
+        key = spelling.lower().replace("-", "_")
+        if key not in values:
             raise BadSetting(f"unknown key {path}{spelling}{_hint(key, values, path)}")
         if key in keys:
             raise BadSetting(f"{path}{key} is given twice")
@@ -165,13 +180,15 @@ def _overlay(values: dict[str, Any], given: Mapping[str, Any], path: str = "") -
 
 
 def _hint(key: str, known: Mapping[str, Any], path: str) -> str:
+    """Advice to add to the error about an unknown key, or "" if there is none."""
     if path and key in attrs.fields_dict(Settings):
         return "; move it above the first [table]"
     tables = {"[limits]": Limits, "[jwt]": Jwt, "[webhook]": Webhook}
     homes = [table for table, kind in tables.items() if key in attrs.fields_dict(kind)]
     if homes and not path:
         return f"; move it under {' or '.join(homes)}"
-    return "".join(f"; did you mean {k}?" for k in difflib.get_close_matches(key, known, 1))
+    similar = difflib.get_close_matches(key, known, n=1)
+    return f"; did you mean {similar[0]}?" if similar else ""
 
 
 def _option(name: str) -> str:
@@ -179,19 +196,25 @@ def _option(name: str) -> str:
 
 
 def _problem(error: Exception) -> str:
-    return str(error).partition(" - at `$.")[0].replace(" | null", "")
+    """The message of msgspec's error without its place, and without null, which TOML lacks."""
+    problem, _, _ = str(error).partition(_BEFORE_PLACE)
+    return problem.replace(" | null", "")
 
 
-def _plain(error: Exception) -> str:
+def _file_problem(error: Exception) -> str:
+    """Why a settings file could not be read, in an operator's words."""
     if isinstance(error, OSError):
         return str(error.strerror)
     if isinstance(error, UnicodeDecodeError):
         return "a TOML file must be saved as UTF-8"
-    place = str(error).partition(" - at `$.")[2].rstrip("`")
+    _, _, place = str(error).partition(_BEFORE_PLACE)
+    place = place.rstrip("`")
     return f"{place}: {_problem(error)}" if place else str(error)
 
 
-def _check(settings: Settings, source: Callable[[str], str]) -> None:
+def _check(settings: Settings, source_of: Callable[[str], str]) -> None:
+    """Raise BadSetting for what types cannot rule out. `source_of` says where a setting was set."""
+    # Each row has a setting's name, its values, and a check that raises ValueError for a bad one.
     checks: tuple[tuple[str, Iterable[Any], Callable[[Any], object]], ...] = (
         ("interface", settings.interface, ip_address),
         ("metrics_interface", [settings.metrics_interface], ip_address),
@@ -209,15 +232,15 @@ def _check(settings: Settings, source: Callable[[str], str]) -> None:
         ("jwt", [settings.jwt], Jwt.check),
         ("webhook", [settings.webhook], Webhook.check),
     )
-    for name, values, parse in checks:
+    for name, values, check in checks:
         for value in values:
             try:
-                parse(value)
+                check(value)
             except ValueError as error:
-                raise BadSetting(f"{source(name)}: {error}") from None
+                raise BadSetting(f"{source_of(name)}: {error}") from None
     if settings.proxy_port and not settings.proxy:
         raise BadSetting("--proxy-port needs --proxy, to say where the proxy connects from")
-    if settings.passwords == settings.guests == "off" and not settings.jwt.is_on:
+    if settings.passwords == "off" and settings.guests == "off" and not settings.jwt.is_on:
         raise BadSetting("With passwords and guests off, nobody could log in; add a table [jwt]")
     defaults = Settings()
     for name in "key", "tls_port":

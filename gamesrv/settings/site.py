@@ -15,6 +15,8 @@ _WEBHOOK_SECRET_BYTES = 24
 
 @attrs.frozen(repr=False)
 class Jwt:
+    """How to check the tokens by which a site vouches for its users."""
+
     secret: str | None = None
     keys_url: str | None = None
     audience: str | None = None
@@ -47,15 +49,20 @@ class Jwt:
 
 @attrs.frozen(repr=False)
 class Webhook:
+    """Where to send webhooks, and the secret that signs them."""
+
     url: str | None = None
     secret: str | None = None
 
     @property
     def key(self) -> bytes:
+        """The signing key that the secret encodes. Raises ValueError if the secret is unfit."""
         text = (self.secret or "").strip()
+        # The secret may come with or without base64's padding to a multiple of four.
+        unpadded = text.removeprefix("whsec_").rstrip("=")
+        padding = "=" * (-len(unpadded) % 4)
         try:
-            padded = text.removeprefix("whsec_").rstrip("=")
-            key = base64.b64decode(padded + "=" * (-len(padded) % 4), validate=True)
+            key = base64.b64decode(unpadded + padding, validate=True)
         except ValueError:
             key = b""
         if not text.startswith("whsec_") or len(key) < _WEBHOOK_SECRET_BYTES:
@@ -68,13 +75,14 @@ class Webhook:
     def check(self) -> None:
         if self != Webhook():
             _parse("url", self.url or "")
+            # Reading the key checks the secret.
             _ = self.key
 
 
 def _parse(name: str, text: str) -> SplitResult:
     try:
         url = urlsplit(text)
-        is_sound = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        is_sound = url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
     except ValueError:
         is_sound = False
     if not is_sound or not text.isprintable() or " " in text:

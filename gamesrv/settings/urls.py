@@ -35,7 +35,7 @@ def check_public_url(text: str) -> None:
 
 
 def parse_origin(text: str) -> str:
-    """As a browser spells it in the header Origin."""
+    """A site's origin, spelled as a browser spells it in the header Origin."""
     if "*" in text:
         raise ValueError(f"{text} has a wildcard; name each site, as in {_SAMPLE}")
     if "," in text:
@@ -43,7 +43,8 @@ def parse_origin(text: str) -> str:
     url = urlsplit(text.strip().lower())
     if "null" in (url.path, url.scheme) or url.scheme == "file":
         raise ValueError(f"any site can pose as {text}; serve the page, as http://localhost:8000")
-    if url.scheme not in DEFAULT_PORTS or not (host := url.hostname):
+    host = url.hostname
+    if url.scheme not in DEFAULT_PORTS or not host:
         raise ValueError(f"{text} must begin with http:// or https://, and then name a host")
     if not host.isascii():
         raise ValueError(f"write the host of {text} in its xn-- form, as browsers send it")
@@ -61,6 +62,6 @@ def parse_origin(text: str) -> str:
 
 
 def check_link(text: str) -> None:
-    """Other schemes, such as javascript:, would run in the page."""
+    """Allow only web and mail links, since others, such as javascript:, would run in the page."""
     if not (text.isprintable() and re.fullmatch(r"(?i)https?://[^\s/]\S*|mailto:\S+", text)):
         raise ValueError(f"{text} must begin with https://, http:// or mailto:, and have no spaces")
