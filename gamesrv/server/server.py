@@ -57,21 +57,23 @@ class Server:
         trusted: Sequence[Network] = (),
         admission: Admission,
     ) -> None:
-        self.clock, self.store, self.limits = clock, store, limits
-        self.catalog = catalog = Catalog(games, store.journals.version, only)
-        # Apart from the bots', so that a long replay never keeps one waiting.
+        self.clock = clock
+        self.store = store
+        self.limits = limits
+        self.catalog = Catalog(games, store.journals.version, only)
+        # Replays have their own workers, so that a long one never keeps a bot waiting.
         self.replay_pool = replay_pool
-        self.log_failure, self.quotas = FailureLog(clock), Quotas(clock, limits, trusted)
-        self.sessions = sessions = SessionRegistry(
-            clock, limits, self.quotas, self.log_failure, admission
-        )
+        self.log_failure = FailureLog(clock)
+        self.quotas = Quotas(clock, limits, trusted)
+        self.sessions = SessionRegistry(clock, limits, self.quotas, self.log_failure, admission)
+        # The node is made last, from parts that need the peers.
         self.peers = Peers(lambda: self.node)
         absentees = AbsenteeFinder(store.leftovers, self.peers)
         match_clock = MatchClock(clock)
         self.committer = Committer(clock, match_clock, store.journals, node, self._tell_worlds)
         services = Services(
             clock=clock,
-            catalog=catalog,
+            catalog=self.catalog,
             limits=limits,
             quotas=self.quotas,
             journals=store.journals,
@@ -85,24 +87,28 @@ class Server:
             ticker=Ticker(clock, match_clock),
             bot_pool=bot_pool,
             bots=Tally("bots", limits.bots, limits.bots_per_user, limits.bots_per_address),
-            broadcast=sessions.broadcast,
+            broadcast=self.sessions.broadcast,
             log_failure=self.log_failure,
             was_out_within=self._was_out_within,
             penalise=self._penalise,
             call_back=self._call_back,
         )
         self.worlds = WorldRegistry(services, self.peers)
-        self.logins = Logins(sessions, store.accounts, self.worlds.give_up_seats)
-        self.moderator = Moderator(sessions, self.logins, store.moderation)
-        self.matchmaker: Matchmaker = Matchmaker(catalog, self.worlds, self.peers, store.records)
-        sessions.on_close.append(self.matchmaker.remove)
-        self.lobby = Lobby(sessions, catalog, self.peers, self.worlds.sleepers)
+        self.logins = Logins(self.sessions, store.accounts, self.worlds.give_up_seats)
+        self.moderator = Moderator(self.sessions, self.logins, store.moderation)
+        self.matchmaker: Matchmaker = Matchmaker(
+            self.catalog, self.worlds, self.peers, store.records
+        )
+        self.sessions.on_close.append(self.matchmaker.remove)
+        self.lobby = Lobby(self.sessions, self.catalog, self.peers, self.worlds.sleepers)
         self.expiry = Expiry(
             store.leftovers, absentees, self.worlds, self.logins.guests, self.peers
         )
-        sessions.on_close.append(lambda _: self.expiry.keep_looking())
+        self.sessions.on_close.append(lambda _: self.expiry.keep_looking())
         self.visits = Visits(clock, self.logins.guests, store.leftovers)
-        self.node: Node = Node(sessions, self.logins, self.worlds, self.matchmaker, self.moderator)
+        self.node: Node = Node(
+            self.sessions, self.logins, self.worlds, self.matchmaker, self.moderator
+        )
 
     @property
     def chores(self) -> list[Chore]:
@@ -115,6 +121,7 @@ class Server:
         await self.worlds.deleted_accounts.poll()
 
     async def erase(self, person: Identity) -> None:
+        """Finish the deletion of an account that has been shut out."""
         retell = partial(retell_record, self.catalog, self.replay_pool)
         await self.store.people.delete(person, retell)
         # The notice and the reasons for mutes and bans may have named them.
@@ -124,6 +131,7 @@ class Server:
         """Commit everything, then close every connection. Nobody gives up a seat."""
         self.worlds.suspend()
         self.expiry.stop()
+        # The timeout cancels this Deferred, and so leaves the committer's own alone.
         saved: Deferred[None] = Deferred()
         self.committer.stop().chainDeferred(saved)
         try:
@@ -143,7 +151,9 @@ class Server:
             await self.visits.stop().addTimeout(_LAST_VISITS_SECONDS, self.clock)
 
     def _tell_worlds(self, text: str) -> None:
-        self.sessions.broadcast((s for s in self.sessions.by_id.values() if s.world), notice(text))
+        """Tell everyone who is in a world that saving has failed, or that it works again."""
+        in_worlds = (session for session in self.sessions.by_id.values() if session.world)
+        self.sessions.broadcast(in_worlds, notice(text))
         if not self.committer.write_error:
             self.worlds.ask_again()
 
@@ -155,5 +165,7 @@ class Server:
             Deferred.fromCoroutine(self.peers.within_reach(Penalise(people)))
 
     def _was_out_within(self, seconds: float) -> bool:
-        was_cut_off = self.peers.cluster and self.peers.cluster.was_cut_off_within(seconds)
-        return was_cut_off or self.committer.was_failing_within(seconds)
+        """Whether this node was cut off from its cluster, or could not save, so recently."""
+        if self.peers.cluster and self.peers.cluster.was_cut_off_within(seconds):
+            return True
+        return self.committer.was_failing_within(seconds)

@@ -18,7 +18,8 @@ from gamesrv.server.sessions.session import Session
 
 # Accounts also change behind the server's back, through the `gamesrv user` command.
 _POLL_SECONDS = 2
-_GUEST = -1
+# A guest counts as older than every revision of the account that they may become.
+_GUEST_REVISION = -1
 _FAREWELLS: dict[Change, str] = {
     "password": "The password has changed; log in again",
     "banned": "This account is banned",
@@ -27,43 +28,51 @@ _FAREWELLS: dict[Change, str] = {
 }
 
 
-def _standing(identity: Identity) -> int:
-    """A guest comes before every revision of the account that they become."""
-    return identity.revision if identity.account else _GUEST
+def _revision_of(identity: Identity) -> int:
+    return identity.revision if identity.account else _GUEST_REVISION
 
 
 class Logins:
+    """Knows each person's sessions, and ends those whose login is overdue or no longer valid."""
+
     def __init__(
         self,
         sessions: SessionRegistry,
         accounts: Accounts,
         give_up_seats: Callable[[Identity], None],
     ) -> None:
-        self._clock, self._hang_up = sessions.clock, sessions.hang_up
-        self._accounts, self._give_up_seats = accounts, give_up_seats
-        sessions.on_open.append(self._expect)
+        self._clock = sessions.clock
+        self._hang_up = sessions.hang_up
+        self._accounts = accounts
+        self._give_up_seats = give_up_seats
+        sessions.on_open.append(self._expect_login)
         sessions.on_close.append(self._forget)
         self.online: dict[Identity, list[Session]] = {}
         self.guests = Guests()
         self._deadlines: dict[Session, Alarm] = {}
+        #: The newest known revision of each account that has had one.
         self._revisions: dict[Identity, int] = {}
         self._token_locks: WeakValueDictionary[Identity, DeferredLock] = WeakValueDictionary()
+        #: The revision up to which the store has been polled.
         self._latest_revision = 0
-        self._accounts_online = 0
+        #: How many sessions are logged in to accounts. Without any, nothing is polled.
+        self._account_sessions = 0
         self._poller = LoopingCall(self._start_poll)
         self._poller.clock = sessions.clock
 
-    def _expect(self, session: Session) -> None:
+    def _expect_login(self, session: Session) -> None:
         seconds = session.limits.login_time
-        self._deadlines[session] = deadline = Alarm(self._clock)
-        deadline.set(
-            seconds, self._hang_up, session, f"No login within {seconds:g} s; connect again"
-        )
+        self._hang_up_in(seconds, session, f"No login within {seconds:g} s; connect again")
+
+    def _hang_up_in(self, seconds: float, session: Session, reason: str) -> None:
+        deadline = Alarm(self._clock)
+        self._deadlines[session] = deadline
+        deadline.set(seconds, self._hang_up, session, reason)
 
     def log_in(self, session: Session, identity: Identity) -> None:
         if not session.is_open:
             raise CommandError("closed", "The connection has closed")
-        if _standing(identity) < self._revisions.get(identity, _GUEST):
+        if _revision_of(identity) < self._revisions.get(identity, _GUEST_REVISION):
             raise revoked()
         if session.identity and identity.account:
             # An admin may know them only by their name as a guest.
@@ -71,43 +80,46 @@ class Logins:
         self._forget(session)
         session.identity = identity
         # The key is replaced too, since it may be an equal identity under an older name.
-        self.online[identity] = [*self.online.pop(identity, ()), session]
-        self._count(identity, 1)
-        if not identity.account:
+        others = self.online.pop(identity, [])
+        self.online[identity] = [*others, session]
+        if identity.account:
+            self._count_account_sessions(1)
+        else:
             self.guests.add(identity)
 
     def end_at(self, session: Session, login_ends: float) -> None:
         """End the login of a site's user at this Unix time, and any token that it asks for."""
         session.login_ends = login_ends
-        self._deadlines[session] = deadline = Alarm(self._clock)
         reason = "This login has expired; log in again through the site"
-        deadline.set(login_ends - time.time(), self._hang_up, session, reason)
+        self._hang_up_in(login_ends - time.time(), session, reason)
 
     def token_lock(self, person: Identity) -> DeferredLock:
-        """A person's sessions get tokens in turn, so that each sees which ones the others hold."""
+        """The lock by which a person's sessions get tokens in turn, each seeing the others'."""
         return self._token_locks.setdefault(person, DeferredLock())
 
     def _forget(self, session: Session) -> None:
         if deadline := self._deadlines.pop(session, None):
             deadline.cancel()
-        if not (identity := session.identity):
+        identity = session.identity
+        if not identity:
             return
         self.online[identity].remove(session)
         if not self.online[identity]:
             del self.online[identity]
-        self._count(identity, -1)
-        if not identity.account:
+        if identity.account:
+            self._count_account_sessions(-1)
+        else:
             self.guests.remove(identity)
             if not session.is_open:
                 self.guests.gone.append((identity, session.origin))
 
     def revoke(self, current: Identity, change: Change) -> None:
         """End the sessions that logged in before this revision of an account, or as its guest."""
-        if current.revision <= self._revisions.get(current, _GUEST):
+        if current.revision <= self._revisions.get(current, _GUEST_REVISION):
             return
         self._revisions[current] = current.revision
-        for session in self.online.get(current, [])[:]:
-            if _standing(session.who) >= current.revision:
+        for session in list(self.online.get(current, [])):
+            if _revision_of(session.who) >= current.revision:
                 continue
             if change == "password" and not session.who.account:
                 self._hang_up(session, f"You have registered; log in again, as {current.name}")
@@ -119,19 +131,21 @@ class Logins:
             self.guests.erase(current)
 
     def expel(self, identity: Identity, reason: str) -> None:
-        for session in self.online.get(identity, [])[:]:
+        """End a person's sessions on this node, and give up the seats not kept for them."""
+        for session in list(self.online.get(identity, [])):
             self._hang_up(session, reason)
         self._give_up_seats(identity)
 
-    def _count(self, identity: Identity, change: int) -> None:
-        self._accounts_online += change * bool(identity.account)
-        if self._accounts_online and not self._poller.running:
+    def _count_account_sessions(self, change: int) -> None:
+        self._account_sessions += change
+        if self._account_sessions and not self._poller.running:
             self._poller.start(_POLL_SECONDS, now=False)
-        elif self._poller.running and not self._accounts_online:
+        elif self._poller.running and not self._account_sessions:
             self._poller.stop()
 
     def _start_poll(self) -> None:
-        # Not returned: a LoopingCall that is stopped and started while it waits runs twice.
+        # The Deferred is not returned, since a LoopingCall that is stopped and started while it
+        # waits for one runs twice.
         Deferred.fromCoroutine(self._poll())
 
     async def _poll(self) -> None:

@@ -17,6 +17,8 @@ _POLL_SECONDS = 2
 
 
 class DeletedAccounts:
+    """Polls the store for erased accounts, frees their seats, and replaces their names."""
+
     def __init__(self, services: Services, worlds: Mapping[int, Lifecycle]) -> None:
         self._services = services
         self._worlds = worlds
@@ -31,7 +33,7 @@ class DeletedAccounts:
     def poll_soon(self) -> None:
         """Poll soon, because a world has come or gone.
 
-        One that has gone may have fallen asleep with a deleted account in it. After that poll,
+        A world that has gone may have fallen asleep with a deleted account in it. After that poll,
         a server without worlds pays neither a timer nor a query.
         """
         if self._services.committer.is_stopping:
@@ -53,13 +55,16 @@ class DeletedAccounts:
             self.poll_soon()
 
     async def _take_news(self) -> None:
-        services, known = self._services, self._revision
+        """Take the accounts that were erased since the last poll out of every world."""
+        services = self._services
+        known = self._revision
         # Once a world is saved asleep, any later deletion wakes it by itself.
         await services.committer.saved()
         news = await services.erased_since(known)
         if not news or services.committer.is_stopping:
             return
-        self._people.update((person, person) for person in news)
+        for person in news:
+            self._people[person] = person
         for lifecycle in list(self._worlds.values()):
             self.take_out_of(lifecycle)
         # Worlds may have fallen asleep since the deletion. From now on, any that wakes here is
@@ -69,14 +74,14 @@ class DeletedAccounts:
         self._revision = max(self._revision, *(person.revision for person in news))
 
     async def _erase_from_ended(self) -> None:
-        """Their records were not there when the accounts were deleted."""
+        """Erase deleted people from the records of matches that ended after their deletion."""
         ended = [live for live, id in self._matches.items() if not self._is_in_play(live, id)]
         if not ended:
             return
         await self._services.committer.saved()
         named: set[Identity] = set()
         for live in ended:
-            # Another poll may have dealt with it meanwhile.
+            # Another poll may have dealt with this match meanwhile.
             if live not in self._matches:
                 continue
             if lifecycle := self._worlds.get(self._matches[live]):
@@ -102,8 +107,8 @@ class DeletedAccounts:
     def _take_out_of(self, lifecycle: Lifecycle) -> None:
         world = lifecycle.world
         rename_in_spec(world, self._people)
-        if (live := world.live) and self._named_in(live):
-            self._matches[live] = world.id
+        if world.live and self._named_in(world.live):
+            self._matches[world.live] = world.id
         if seats := [seat for seat in world.seats if seat.person in self._people]:
             lifecycle.vacate(seats)
         # A result that has only just come is worded when it is saved, and renamed after that.
