@@ -1,4 +1,4 @@
-"""What a game's author imports. `base.py` explains each part."""
+"""What a game's author imports. Begin with `Game` in `base.py`; `screen.py` has the elements."""
 
 from gamesrv.game.base import Control, Game, Options, Refused
 from gamesrv.game.chance import Random

@@ -1,8 +1,8 @@
-"""All that a game's author needs to read.
+"""`Game`, the class that an author subclasses, with its options and controls.
 
-A game is an attrs class. Its typed fields are its whole state, and each has a default.
-It does no I/O, reads no clock and draws chance from `self.random` alone, so that a match
-can be replayed, and recovered after a crash, from its seed and its inputs.
+A game is an attrs class. Its typed fields are its whole state, and each has a default. It does no
+I/O, reads no clock and draws chance from `self.random` alone, so that a match can be replayed, and
+recovered after a crash, from its seed and its inputs.
 """
 
 import copyreg
@@ -34,7 +34,7 @@ from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
 _SHORTEST_TIMER = 0.001
-# Beyond it, JSON's readers lose digits.
+# Many readers of JSON lose digits of a larger number.
 _HIGHEST_SCORE = 2**53
 
 
@@ -62,20 +62,26 @@ class Options:
 
 
 class _InMatch:
+    """What ties a game to its match. The engine uses these members, and an author needs none."""
+
     # Plain slots rather than fields, which keeps them out of the game's stored state.
     __slots__ = ("_encoded_parts", "_leaving", "_match_state", "_news", "_per_match")
     #: Set only while views are being encoded.
     _encoded_parts: Parts | None
-    #: Set only while `left` is called: those who give up along with its seat.
+    #: While `left` runs: the other seats that give up at the same moment.
     _leaving: Sequence[int]
     _news: News | None
     _match_state: MatchState
 
     def _sit(self, state: MatchState, news: News | None = None) -> None:
-        self._match_state, self._news, self._encoded_parts = state, news, None
+        """Attach the game to the rest of its match's state."""
+        self._match_state = state
+        self._news = news
+        self._encoded_parts = None
         self._leaving = ()
 
     def _encoded_view(self, seat: int | None, parts: Parts) -> bytes:
+        """A seat's view as JSON. Its shared parts are taken from `parts`, or added there."""
         self._encoded_parts = parts
         try:
             return to_json(self.view(seat))  # type: ignore[attr-defined]
@@ -89,46 +95,56 @@ class _InMatch:
             self._encoded_parts = None
 
     def _left_with(self, seat: int, along: Sequence[int]) -> None:
+        """Call `left` for a seat, while `_leaving` holds the seats that give up along with it."""
         self._leaving = along
         self.left(seat)  # type: ignore[attr-defined]
         self._leaving = ()
 
     def _own_values(self) -> dict[str, Any]:
-        """This match's copies of what its class holds, such as `hand = []`."""
+        """This match's copies of the variables on the game's class, such as `hand = []`."""
         if not hasattr(self, "_per_match"):
             self._per_match: dict[str, Any] = {}
         return self._per_match
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        # attrs' own way fails on a field that has no value yet.
-        names = (name for name in attrs.fields_dict(type(self)) if hasattr(self, name))  # type: ignore[arg-type]
-        return copyreg.__newobj__, (type(self),), {name: getattr(self, name) for name in names}  # type: ignore[attr-defined]
+        # The pickling that attrs provides fails on a field that has no value yet.
+        names = attrs.fields_dict(type(self))  # type: ignore[arg-type]
+        fields = {name: getattr(self, name) for name in names if hasattr(self, name)}
+        return copyreg.__newobj__, (type(self),), fields  # type: ignore[attr-defined]
 
     def _untold(self) -> News:
+        """The news that the host has yet to take. Calling this is enough to give it some."""
         if not self._news:
             self._news = News([], [], [])
         return self._news
 
     def _take_news(self) -> News | None:
-        news, self._news = self._news, None
+        news = self._news
+        self._news = None
         return news
 
 
 @attrs.define(kw_only=True)
 class Game(_InMatch):
-    """The first line of a game's docstring is its summary; all of it is its help."""
+    """The rules of a game, and the state of one match of it.
+
+    Subclass it with `@attrs.define`, set the class variables that differ, and override the methods
+    that you need. A seat is a player's number, counting from 0. Your class's docstring is the
+    game's help, and its first line is the summary.
+    """
 
     # What a game declares.
 
-    #: What `run` calls it. By default, the class's name in lower case.
+    #: The game's name in commands such as `run`. By default, the class's name in lower case.
     name: ClassVar[str] = ""
-    #: Its title, for people. By default, its name as words: "Tic tac toe" for TicTacToe.
+    #: The game's title, for people. By default, its name as words: "Tic tac toe" for TicTacToe.
     display_name: ClassVar[str] = ""
     #: Help for the web page, where nobody types moves. By default, the docstring.
     page_help: ClassVar[str] = ""
-    #: A match stays with the code that it began under. Pin a version, and live matches move
-    #: to newer code of that version, if their state fits it exactly.
+    #: A match stays with the code that it began under. If you set a version, live matches move
+    #: to newer code that has the same version, provided that their state fits it exactly.
     version: ClassVar[str] = ""
+    #: How many players a match has: a number, or a range such as range(2, 7).
     seats: ClassVar[int | range] = 2
     #: Each seat's team, repeated as far as needed: ("Red", "Blue") alternates.
     seat_teams: ClassVar[Sequence[str]] = ()
@@ -151,15 +167,18 @@ class Game(_InMatch):
     show_every: ClassVar[float | None] = 1.0
     #: Whether anyone may read a finished match's seed and inputs. A subclass must say so again.
     public_journal: ClassVar[bool] = False
-    #: Whether a finished match has no replay either.
+    #: Whether a finished match's replay is withheld, as well as its seed and inputs.
     secret: ClassVar[bool] = False
+    #: The inputs that get a button, a key and a line of help.
     controls: ClassVar[Sequence[Control]] = ()
+    #: What someone is told who asks for a seat when none is free.
     full_text: ClassVar[str] = "Sorry, there is no free seat here. You can still watch."
+    #: What those in a world are told when it is killed.
     closing_text: ClassVar[str] = "Sorry, the game is shutting down"
 
     #: Declare this again with your own subclass of Options to take more.
     options: Options
-    #: Count it up as turns pass, and a program's late move is refused rather than misapplied.
+    #: Add 1 to this as each turn passes. A program's move for an earlier turn is then refused.
     turn: int = 0
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -170,7 +189,7 @@ class Game(_InMatch):
     # What a game overrides, where it needs to.
 
     def start(self) -> None:
-        """Set up. `joined` follows for each seat."""
+        """Set up a new match. `joined` is then called for each seat."""
 
     def joined(self, seat: int) -> None:
         """Someone has taken a seat. In a drop-in game, it may be one that another has left."""
@@ -180,19 +199,20 @@ class Game(_InMatch):
         raise Refused("This game takes no input")
 
     def tick(self) -> None:
-        """Move on by one tick."""
+        """Move the game on by one tick. This is called `tick_rate` times a second."""
 
     def left(self, seat: int) -> None:
         """Someone has given up. By default their rivals win, unless this is a drop-in game."""
-        if not self.drop_in:
-            winners = self._rivals_of(seat, *self._leaving) if self.seat_teams else self.present
-            self.finish(winners, f"{self.players[seat].name} gave up")
+        if self.drop_in:
+            return
+        winners = self._rivals_of(seat, *self._leaving) if self.seat_teams else self.present
+        self.finish(winners, f"{self.players[seat].name} gave up")
 
     def connection_lost(self, seat: int) -> None:
         """Someone is disconnected, but still has their seat."""
 
     def connection_back(self, seat: int) -> None:
-        """They have returned. If they do not, `left` follows."""
+        """Someone who was disconnected has returned. If they never do, `left` is called instead."""
 
     def view(self, seat: int | None) -> Any:
         """What a seat, or with None a watcher, may see, as data that JSON can hold."""
@@ -201,7 +221,8 @@ class Game(_InMatch):
     def frame(self) -> Any:
         """One public view for everyone after a tick, or None if nothing has changed.
 
-        Without this, each seat gets its own `view` after every tick, which costs more.
+        Unless a game overrides this, each seat gets its own `view` after every tick, which costs
+        more.
         """
 
     def turn_for(self, seat: int) -> int:
@@ -216,32 +237,38 @@ class Game(_InMatch):
         """What the match's record shows to all who may read it. By default, a watcher's view."""
         return self.view(None)
 
-    # These five get only a view, as a client decodes it, so they cannot give a secret away.
+    # The class methods get only a view, as a client decodes it, so they cannot give a secret away.
 
     @classmethod
     def draw_screen(cls, view: Any) -> Sequence[Element] | None:
-        """The view as elements, from the top down. `draw` and `moves` follow from it."""
+        """The view as elements, from the top down, or None if the game has no screen.
+
+        A game with a screen needs no `draw` or `moves`, since their defaults read the screen.
+        """
         return None
 
     @classmethod
     def draw(cls, view: Any) -> str:
         """The view as text for a person, with a hint of what to type."""
-        if (screen := cls.draw_screen(view)) is not None:
+        screen = cls.draw_screen(view)
+        if screen is not None:
             return text_of(screen, cls._moves_on(screen))
         return msgspec.json.encode(view).decode()
 
     @classmethod
     def moves(cls, view: Any) -> Sequence[str]:
-        """Inputs that make sense now; none when the seat must wait.
+        """The inputs that make sense now. There are none when the seat must wait.
 
-        By default, those on the screen, or without one, the controls.
+        By default they are the inputs on the screen, or the controls if there is no screen.
         """
-        if (screen := cls.draw_screen(view)) is not None:
+        screen = cls.draw_screen(view)
+        if screen is not None:
             return cls._moves_on(screen)
         return [control.input for control in cls.controls]
 
     @classmethod
     def _moves_on(cls, screen: Sequence[Element]) -> list[str]:
+        """The inputs that a player is offered along with this screen."""
         moves = moves_of(screen)
         if cls.tick_rate:
             # Only with ticks does the page put the controls' buttons under a screen.
@@ -250,7 +277,10 @@ class Game(_InMatch):
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> str | None:
-        """A bot's input, asked for whenever it is shown a view that has moves."""
+        """Choose a bot's input, or None to wait. By default, it is any of the `moves`.
+
+        This is called whenever the bot is shown a view that has moves.
+        """
         return random.choice(cls.moves(view))
 
     @classmethod
@@ -262,7 +292,7 @@ class Game(_InMatch):
 
     @property
     def players(self) -> Sequence[Player]:
-        """By seat, with those who have left."""
+        """The players by seat, including those who have left."""
         return self._match_state.players[:]
 
     @property
@@ -275,13 +305,17 @@ class Game(_InMatch):
         return self.seat_teams[seat % len(self.seat_teams)]
 
     def _rivals_of(self, *seats: int) -> list[int]:
-        """Those present who are none of these, nor on a team with one."""
-        sides = teams_by_seat(self.seat_teams, len(self.players)) or range(len(self.players))
-        theirs = [sides[seat] for seat in seats if seat >= 0]
-        return [seat for seat in self.present if sides[seat] not in theirs]
+        """The present seats that are neither among these seats nor on a team with one of them."""
+        count = len(self.players)
+        # Without teams, each seat is a side of its own.
+        sides = teams_by_seat(self.seat_teams, count) or range(count)
+        # A negative seat stands for nobody.
+        their_sides = [sides[seat] for seat in seats if seat >= 0]
+        return [seat for seat in self.present if sides[seat] not in their_sides]
 
     @property
     def random(self) -> Random:
+        """The match's source of chance. Python's `random` module would break replays."""
         return self._match_state.random
 
     @property
@@ -291,14 +325,16 @@ class Game(_InMatch):
 
     @property
     def result(self) -> Result | None:
+        """How the match ended, or None while it goes on."""
         return self._match_state.result
 
     def after(
         self, seconds: float, method: Callable[..., None], *args: int | str, shown: bool = False
     ) -> None:
-        """Call one of this game's methods later, replacing a timer for the same call.
+        """Call one of this game's methods with `args` after so many seconds of match time.
 
-        A `shown` timer is a turn clock, which clients count down.
+        This replaces any timer for the same method and arguments. A `shown` timer is a turn clock,
+        which clients count down.
         """
         if getattr(self, method.__name__, None) != method:
             raise TypeError("after() takes a method of the game, since timers are stored by name")
@@ -312,22 +348,36 @@ class Game(_InMatch):
         self._match_state.timers = tuple(sorted(timers, key=lambda timer: timer.due))
 
     def cancel(self, method: Callable[..., None], *args: int | str) -> None:
-        state, call = self._match_state, (method.__name__, args)
+        """Cancel any timer that `after` has set for this method and these arguments."""
+        state = self._match_state
+        call = (method.__name__, args)
         state.timers = tuple(timer for timer in state.timers if (timer.method, timer.args) != call)
 
     def emit(
         self, event: str, text: str = "", *, to: int | Iterable[int] | None = None, **data: Any
     ) -> None:
-        """Tell everyone, or some seats, of something. Programs get the data; people, the text."""
+        """Send an event to everyone, or only to the seat or seats in `to`.
+
+        Programs get its name and `data`, and people read its `text`.
+        """
         if event in events.NAMES:
             raise ValueError(f"The event name {event!r} is the server's own")
         to = without_numpy(to)
-        seats = None if to is None else (to,) if isinstance(to, int) else tuple(to)
+        seats: tuple[int, ...] | None
+        if to is None:
+            seats = None
+        elif isinstance(to, int):
+            seats = (to,)
+        else:
+            seats = tuple(to)
         json = sendable(to_json({"event": event, **data, "text": text}), "An event")
         self._untold().events.append(Event(json, str(text), seats))
 
     def show(self, *seats: int | None) -> None:
-        """With ticks: show the text players and bots in these seats, or all, their view now."""
+        """Show the text players and bots in these seats their view now. No seats means everyone.
+
+        Only a game with ticks needs this. None stands for the watchers.
+        """
         self._untold().shown.extend(seats or (*self.present, None))
 
     def eject(self, seat: int, text: str) -> None:
@@ -337,7 +387,7 @@ class Game(_InMatch):
         self._untold().ejected.append(seat)
 
     def post_score(self, seat: int, points: float) -> None:
-        """Offer a score to the game's table, which keeps each person's highest.
+        """Offer a score to the game's leaderboard, which keeps each person's highest.
 
         A score is a number from -2**53 to 2**53, beyond which a float loses whole numbers. Anything
         else raises ValueError, so a game whose scores grow without end must cap them.
@@ -348,8 +398,11 @@ class Game(_InMatch):
             raise ValueError(
                 f"post_score() takes a number within ±{_HIGHEST_SCORE}, not {points!r}"
             )
-        if id := self._match_state.players[seat].id:
-            self._untold().scores += ((id, float(points)),)
+        player_id = self._match_state.players[seat].id
+        # A bot has no id, and its scores are not kept.
+        if player_id:
+            score = (player_id, float(points))
+            self._untold().scores += (score,)
 
     def finish(
         self,
@@ -358,9 +411,11 @@ class Game(_InMatch):
         *,
         places: Sequence[int] | None = None,
     ) -> None:
-        """End the match. No winners is a draw. Or give each seat's place, counting from 1.
+        """End the match, with these seats as its winners. With no winners, it is a draw.
 
-        A seat wins for its whole team, which may also be given by its name.
+        To rank the players, give `places` instead: each seat's place, counting from 1. A seat wins
+        for its whole team, and `winners` may also be a team's name. Only the first call sets the
+        result.
         """
         seats = range(len(self.players))
         teams = teams_by_seat(self.seat_teams, len(seats))
@@ -376,7 +431,10 @@ class Game(_InMatch):
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
         result = Result(won, list(map(without_numpy, places)), without_numpy(reason))
-        result = for_teams(result, teams, self.present) if teams else result
-        self._match_state.result = self.result or result
+        if teams:
+            result = for_teams(result, teams, self.present)
+        if not self.result:
+            self._match_state.result = result
         self._match_state.timers = ()
+        # The host looks for a result only when there is news.
         self._untold()

@@ -16,10 +16,10 @@ def fresh_seed() -> str:
 
 @attrs.define
 class Random:
-    """A hash of the seed and a counter.
+    """A match's random numbers. Each is a hash of the seed and a counter.
 
-    Unlike `random.Random`, it cannot be predicted from its output, it gives the same numbers
-    in every Python version, and its whole state is two short fields.
+    Unlike `random.Random`, it cannot be predicted from its output, it gives the same numbers in
+    every Python version, and its whole state is two short fields.
     """
 
     seed: str = attrs.field(factory=fresh_seed, repr=False)
@@ -51,5 +51,6 @@ class Random:
         return [pool.pop(self.below(len(pool))) for _ in range(count)]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """A new list of the items, in random order."""
         pool = list(items)
         return self.sample(pool, len(pool))

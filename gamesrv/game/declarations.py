@@ -12,7 +12,10 @@ if sys.version_info >= (3, 14):
 
 
 def as_title(name: str) -> str:
-    return " ".join(re.split(r"[_-]+|(?<=[a-z])(?=[A-Z0-9])", name)).strip().capitalize() or name
+    """A name as words for people: "Tic tac toe" for TicTacToe or tic_tac_toe."""
+    words = re.split(r"[_-]+|(?<=[a-z])(?=[A-Z0-9])", name)
+    title = " ".join(words).strip().capitalize()
+    return title or name
 
 
 def fill_in_names(cls: Any) -> None:

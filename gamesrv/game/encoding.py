@@ -21,7 +21,10 @@ def without_numpy(value: Any) -> Any:
 
 
 def _encodable(value: Any) -> Any:
-    """msgspec calls this only for a type that it does not know, so other games pay nothing."""
+    """Convert a numpy value for msgspec, and raise TypeError for anything else.
+
+    msgspec calls this only for a type that it does not know, so other games pay nothing.
+    """
     plain = without_numpy(value)
     if type(plain) is type(value):
         raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")

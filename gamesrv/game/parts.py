@@ -1,4 +1,4 @@
-"""What many seats see, encoded once for them all."""
+"""The `shared_part` decorator, which encodes what many seats see once for them all."""
 
 import functools
 import inspect
@@ -15,10 +15,11 @@ K = TypeVar("K", bound=Hashable)
 
 
 def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
-    """Marks a method that gives a part of many seats' views, such as an area or a team's map.
+    """Mark a method that gives a part of many seats' views, such as an area or a team's map.
 
-    It takes one argument, by position, and runs once a tick for each value of that. `view` gets
-    its result already encoded, to place in what it returns but not to look into.
+    The method takes one argument, by position, and runs once a tick for each value of that
+    argument. `view` gets the result already encoded, so it can place the part in what it returns,
+    but cannot look into it.
     """
     try:
         inspect.signature(method).bind("self", "key")
@@ -27,12 +28,18 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
 
     @functools.wraps(method)
     def part(game: G, key: K, /) -> Any:
-        if (parts := game._encoded_parts) is None:
+        parts = game._encoded_parts
+        if parts is None:
+            # No view is being encoded, so the caller gets plain data.
             return method(game, key)
-        if (encoded := parts.get(method)) is None:
-            encoded = parts[method] = {}
-        if (found := encoded.get(key)) is None:
-            found = encoded[key] = msgspec.Raw(to_json(method(game, key)))
-        return found
+        by_key = parts.get(method)
+        if by_key is None:
+            by_key = {}
+            parts[method] = by_key
+        encoded = by_key.get(key)
+        if encoded is None:
+            encoded = msgspec.Raw(to_json(method(game, key)))
+            by_key[key] = encoded
+        return encoded
 
     return part

@@ -26,9 +26,9 @@ class Tile(msgspec.Struct, omit_defaults=True, gc=False):
     image: str = ""
     #: What a screen reader says in place of the text.
     label: str = ""
-    #: What a `Move` calls it. In a grid with `across` and `down`, it has one such as "e4".
+    #: What a `Move` calls the tile. In a grid with `across` and `down`, the default is like "e4".
     name: str = ""
-    #: Whether it stands out, as the last move does.
+    #: Whether the tile stands out, as the last move does.
     marked: bool = False
 
 
@@ -38,7 +38,7 @@ class Move(msgspec.Struct, omit_defaults=True, gc=False):
     start: str
     end: str
     input: str
-    #: Its button, where several moves share both tiles and the player must choose.
+    #: The text of this move's button, where several moves share both tiles and the player chooses.
     label: str = ""
 
 
@@ -47,12 +47,16 @@ class _Element(msgspec.Struct, tag_field="kind", tag=str.lower, omit_defaults=Tr
 
 
 class Text(_Element):
+    """A line or a paragraph of plain text."""
+
     text: str
     colour: Colour | None = None
     size: Literal["small", "normal", "large"] = "normal"
 
 
 class Grid(_Element):
+    """A board of tiles, in rows of `columns` each."""
+
     #: Row by row, from the top left.
     tiles: Sequence[Tile]
     columns: int
@@ -64,13 +68,17 @@ class Grid(_Element):
 
 
 class Hand(_Element):
+    """Tiles side by side, such as a player's cards."""
+
     tiles: Sequence[Tile]
     moves: Sequence[Move] = ()
 
 
 class Button(_Element):
+    """A button that sends its `input` when it is pressed."""
+
     text: str
-    #: Without one, the button keeps its place but cannot be pressed.
+    #: Without an input, the button keeps its place but cannot be pressed.
     input: str = ""
     colour: Colour | None = None
     #: A question to ask first. Such a button is not among the `moves`, so no bot resigns.
@@ -87,26 +95,32 @@ class Prompt(_Element):
 
 
 class Clock(_Element):
-    #: What is left at the moment of the view.
+    """A time in minutes and seconds, which the page counts down while it is `running`."""
+
+    #: The time that is left at the moment of the view.
     seconds: float
     label: str = ""
     running: bool = True
 
 
 class Row(_Element):
+    """Elements side by side."""
+
     items: "Sequence[Element]"
 
 
 class Column(_Element):
+    """Elements one under another, as within a `Row`."""
+
     items: "Sequence[Element]"
 
 
-#: None shows nothing.
+#: Anything that a screen may hold. None shows nothing, which suits `Text(...) if ... else None`.
 Element: TypeAlias = Text | Grid | Hand | Button | Prompt | Clock | Row | Column | None
 
 
 def leaves_of(screen: Sequence[Element]) -> Iterator[Element]:
-    """Its elements in order, without the rows and columns that hold them."""
+    """A screen's elements in order, without the rows and columns that hold them."""
     for element in screen:
         if isinstance(element, (Row, Column)):
             yield from leaves_of(element.items)
@@ -115,6 +129,7 @@ def leaves_of(screen: Sequence[Element]) -> Iterator[Element]:
 
 
 def moves_of(screen: Sequence[Element]) -> list[str]:
+    """Each input that a screen offers, once, apart from those that ask for confirmation."""
     moves: list[str] = []
     for element in leaves_of(screen):
         if isinstance(element, (Grid, Hand)):

@@ -1,4 +1,4 @@
-"""A screen as text, for telnet and terminals."""
+"""Draws a screen as text, for telnet and terminals."""
 
 import functools
 import math
@@ -33,9 +33,11 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\
 
 
 def text_of(screen: Sequence[Element], moves: Sequence[str]) -> str:
+    """A screen as lines of text, followed by a list of the moves that may be sent."""
     lines = _stacked(screen)
-    if prompts := [leaf for leaf in leaves_of(screen) if isinstance(leaf, Prompt)]:
-        # An example is no choice, and its prompt shows it.
+    prompts = [leaf for leaf in leaves_of(screen) if isinstance(leaf, Prompt)]
+    if prompts:
+        # A prompt takes any text, so listing its examples as the choices would mislead.
         examples = set(moves_of(prompts))
         moves = [move for move in moves if move not in examples]
     if moves:
@@ -60,21 +62,28 @@ def _lines(element: Element) -> list[str]:
         return _side_by_side([[_offer(_face(tile, "?"), tile.input)] for tile in element.tiles])
     if isinstance(element, Button):
         if element.input and element.confirm:
-            # The list of moves leaves it out.
+            # The list of moves leaves such a button out, so its input is spelled out here.
             return [f"[{element.text}: send {element.input}]"]
         return [_offer(element.text, element.input)] if element.input else []
     if isinstance(element, Prompt):
         form = f"{element.prefix} <your text>".strip()
-        return _wrapped(
-            ", such as ".join([f"{element.label}: send {form}", *moves_of([element])[:1]])
-        )
+        line = f"{element.label}: send {form}"
+        examples = moves_of([element])
+        if examples:
+            line += f", such as {examples[0]}"
+        return _wrapped(line)
     if isinstance(element, Clock):
         minutes, seconds = divmod(max(0, math.ceil(element.seconds)), 60)
         # A view does not say whether the match stands still.
         state = " (runs in play)" if element.running else ""
         return [f"{element.label} {minutes}:{seconds:02}{state}".lstrip()]
     if isinstance(element, Row):
-        return _side_by_side([lines for item in element.items if (lines := _lines(item))])
+        blocks = []
+        for item in element.items:
+            block = _lines(item)
+            if block:
+                blocks.append(block)
+        return _side_by_side(blocks)
     return _stacked(element.items)
 
 
@@ -83,26 +92,36 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _offer(text: str, sends: str) -> str:
-    return f"[{text}]" if sends.casefold() in ("", text.casefold()) else f"[{text}: {sends}]"
+    """A button or a card in brackets, with the input to send if that is not its text."""
+    if sends.casefold() in ("", text.casefold()):
+        return f"[{text}]"
+    return f"[{text}: {sends}]"
 
 
 def _face(tile: Tile, blank: str, room: int = _WIDTH // 2) -> str:
+    """A tile's text, or `blank` if it has none, and its note, which is cut to fit the room."""
     text = tile.text or tile.colour or tile.name or blank
     if not tile.note:
         return text
-    note, most = str(tile.note), max(_SHORT_NOTE, room - len(f"{text} ()  "))
-    return f"{text} ({note if len(note) <= most else note[: most - 1] + '…'})"
+    note = str(tile.note)
+    longest = max(_SHORT_NOTE, room - len(f"{text} ()  "))
+    if len(note) > longest:
+        note = note[: longest - 1] + "…"
+    return f"{text} ({note})"
 
 
 def _grid(grid: Grid) -> list[str]:
-    columns, has_names = grid.columns, bool(grid.across)
-    # The plain cases come first, since this runs for every cell of every view.
+    columns = grid.columns
+    has_names = bool(grid.across)
+    # This runs for every cell of every view, so a tile without a note is spared a call of `_face`.
+    # Where the columns have no names, a blank tile shows the input that it sends.
     faces = [
         _face(tile, ".", _WIDTH // columns)
         if tile.note
-        else tile.text or tile.colour or tile.name or (not has_names and tile.input) or "."
+        else tile.text or tile.colour or tile.name or ("" if has_names else tile.input) or "."
         for tile in grid.tiles
     ]
+    # The names of the columns go in front, as one more row.
     faces[:0] = grid.across
     widths = set(map(_width, set(faces)))
     gap = " " if max(widths, default=0) <= 2 else "  "
@@ -110,37 +129,44 @@ def _grid(grid: Grid) -> list[str]:
         for column in range(columns - 1):
             faces[column::columns] = _padded(faces[column::columns])
     starts = _row_starts(len(faces), columns, tuple(grid.down), has_names)
-    return [name + gap.join(faces[at : at + columns]) for at, name in starts]
+    return [margin + gap.join(faces[start : start + columns]) for start, margin in starts]
 
 
 @functools.lru_cache(64)
 def _row_starts(
     count: int, columns: int, down: Sequence[str], has_top: bool
 ) -> list[tuple[int, str]]:
-    """Each row's first cell, and what is written to the left of it."""
-    names = [f"{name}  " for name in _padded(["", *down] if has_top else down)] if down else []
-    return list(zip(range(0, count, columns), chain(names, repeat("")), strict=False))
+    """For each row of a grid: the index of its first cell, and what is written to its left."""
+    if down and has_top:
+        # The row of the columns' names has no name itself.
+        down = ["", *down]
+    margins = [f"{name}  " for name in _padded(down)]
+    return list(zip(range(0, count, columns), chain(margins, repeat("")), strict=False))
 
 
 def _side_by_side(blocks: Sequence[list[str]]) -> list[str]:
-    """Those that do not fit go underneath."""
+    """Lay blocks of lines out from left to right. Those that do not fit begin a new band below."""
     bands: list[list[list[str]]] = []
-    # Even an empty text begins the first band.
+    # With less than no room, even an empty block begins the first band.
     room = -1
     for block in blocks:
-        if (width := max(map(_width, block))) > room:
+        width = max(map(_width, block))
+        if width > room:
             bands.append([])
             room = _WIDTH
         bands[-1].append(block)
         room -= width + 2
     lines = []
     for band in bands:
-        columns = map(_padded, zip(*zip_longest(*band, fillvalue=""), strict=True))
+        # Blank lines make the blocks equally tall, and then spaces make each one's lines as wide.
+        rows = zip_longest(*band, fillvalue="")
+        columns = map(_padded, zip(*rows, strict=True))
         lines += ["  ".join(parts).rstrip() for parts in zip(*columns, strict=True)]
     return lines
 
 
 def _padded(texts: Sequence[str]) -> list[str]:
+    """The texts, each filled with spaces to the width of the widest."""
     widths = list(map(_width, texts))
     most = max(widths, default=0)
     return [text + " " * (most - width) for text, width in zip(texts, widths, strict=True)]
@@ -148,16 +174,24 @@ def _padded(texts: Sequence[str]) -> list[str]:
 
 @functools.lru_cache(1024)
 def _width(text: str) -> int:
-    """In a terminal, where an emoji takes two columns and an accent none."""
-    shown = (one for one in text if unicodedata.category(one) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(one) in "WF" else 1 for one in shown)
+    """The columns that a text takes in a terminal, where an emoji takes two and an accent none."""
+    width = 0
+    for character in text:
+        is_mark_or_format = unicodedata.category(character) in ("Mn", "Me", "Cf")
+        if not is_mark_or_format:
+            is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+            width += 2 if is_wide else 1
+    return width
 
 
 def _listed(moves: Sequence[str]) -> list[str]:
+    """The lines that tell a player which moves they may send."""
     shown = moves[:_MOST_LISTED]
-    count = max(1, (_WIDTH - len(_LEAD)) // (max(map(len, shown)) + 2))
-    *lines, last = [", ".join(shown[at : at + count]) for at in range(0, len(shown), count)]
-    lines = [*(f"{line}," for line in lines), last]
+    longest = max(map(len, shown))
+    per_line = max(1, (_WIDTH - len(_LEAD)) // (longest + 2))
+    starts = range(0, len(shown), per_line)
+    lines = [", ".join(shown[start : start + per_line]) + "," for start in starts]
+    lines[-1] = lines[-1].removesuffix(",")
     if len(moves) > len(shown):
         lines.append(f"or {len(moves) - len(shown)} more like these")
     if len(lines) > _FEW_LINES and " " in "".join(moves):
@@ -166,7 +200,10 @@ def _listed(moves: Sequence[str]) -> list[str]:
 
 
 def _shapes(moves: Sequence[str]) -> list[str]:
-    """Moves that differ only in their last two words share a line: put <Ant or Bee> <a1 or b1>."""
+    """The moves as patterns, such as "put <Ant or Bee> <a1 or b1>", which take fewer lines.
+
+    Moves share a pattern if they differ only in their last two words.
+    """
     ends: dict[str, list[str]] = {}
     for move in moves:
         start, _, end = move.rpartition(" ")
@@ -174,7 +211,7 @@ def _shapes(moves: Sequence[str]) -> list[str]:
     middles: dict[tuple[str, str], list[str]] = {}
     for start, words in ends.items():
         verb, _, middle = start.rpartition(" ")
-        # A lone word has no middle to share.
+        # A move of one word has no middle, so that word takes the place of the verb.
         key = (verb, _either(words)) if middle else (_either(words), "")
         middles.setdefault(key, []).append(middle)
     shapes = (f"{verb} {_either(words)} {end}".strip() for (verb, end), words in middles.items())
@@ -187,4 +224,6 @@ def _shapes(moves: Sequence[str]) -> list[str]:
 
 
 def _either(words: Sequence[str]) -> str:
-    return f"<{', '.join(words[:-1])} or {words[-1]}>" if len(words) > 1 else words[0]
+    if len(words) == 1:
+        return words[0]
+    return f"<{', '.join(words[:-1])} or {words[-1]}>"

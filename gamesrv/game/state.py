@@ -1,4 +1,4 @@
-"""What a match holds besides its game's own state. A Game writes here; Match reads."""
+"""What a match holds besides its game's fields. `Game` writes to it, and `Match` reads it."""
 
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ Parts = dict[object, dict[object, msgspec.Raw]]
 
 
 def sendable(data: bytes, what: str) -> bytes:
+    """Return the data, or raise ValueError if it is too large to send. `what` names the data."""
     if len(data) > MOST_BYTES:
         raise ValueError(f"{what} has {len(data):,} bytes, and the most is {MOST_BYTES:,}")
     return data
@@ -21,35 +22,47 @@ def sendable(data: bytes, what: str) -> bytes:
 
 @attrs.define
 class Player:
+    """The person or bot in a seat."""
+
     name: str
+    #: A bot's level, or None for a person.
     bot: Level | None = None
+    #: False once the player has left. A lost connection does not change it.
     present: bool = True
     #: The same for a person in every match, whatever they are called. Empty for a bot.
     id: str = ""
-    #: In a match, an instance of the game's `profile_type`. On its way there, that as plain data.
+    #: An instance of the game's `profile_type`. Until the player is seated, it is plain data.
     profile: Any = None
 
 
 @attrs.frozen
 class Timer:
+    """A call of one of the game's methods, which `Game.after` has set for the match time `due`."""
+
     due: float
     method: str
     args: tuple[int | str, ...]
+    #: Whether this is a turn clock, which clients count down.
     shown: bool
 
 
 @attrs.frozen
 class Result:
+    """How a match ended."""
+
+    #: The seats that won. A draw has none.
     winners: list[int]
-    #: By seat, counting from 1. Equal places are a tie.
+    #: Each seat's place, counting from 1. Equal places are a tie.
     places: list[int]
     reason: str
-    #: By seat, in a game with teams.
+    #: Each seat's team, in a game with teams.
     teams: list[str] = attrs.Factory(list)
 
 
 @attrs.frozen
 class Event:
+    """Something that a game has told with `Game.emit`."""
+
     #: The whole event, encoded when it was emitted, so that later changes cannot alter it.
     json: bytes
     text: str
@@ -62,6 +75,8 @@ class Event:
 
 @attrs.define
 class MatchState:
+    """The part of a match's state that every game has. It is stored in snapshots."""
+
     players: list[Player]
     random: Random
     now: float = 0.0
@@ -73,9 +88,11 @@ class MatchState:
     away: tuple[int, ...] = ()
 
     def without_profiles(self) -> "MatchState":
-        return attrs.evolve(self, players=[attrs.evolve(p, profile=None) for p in self.players])
+        players = [attrs.evolve(player, profile=None) for player in self.players]
+        return attrs.evolve(self, players=players)
 
     def remove(self, seat: int) -> None:
+        """Note that a seat's player has left."""
         self.players[seat].present = False
         self.away = tuple(other for other in self.away if other != seat)
 
@@ -88,5 +105,5 @@ class News:
     ejected: list[int]
     #: Who should look at their view again. None is the watchers.
     shown: list[int | None]
-    #: Players' ids, each with a score.
+    #: The scores that were posted, each after its player's id.
     scores: tuple[tuple[str, float], ...] = ()
