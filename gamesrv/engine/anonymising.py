@@ -19,14 +19,18 @@ _TELLING = 4
 
 @attrs.frozen
 class Renaming:
+    """Replaces the name `old` with `new` in the parts of a record."""
+
     old: str
     new: str
-    #: Other people's, of which the old one may be a part.
+    #: Other people's names, of which the old name may be a part.
     others: Sequence[str] = ()
 
     def in_record(self, record: Record) -> Record:
-        """All but what players typed."""
-        journal = record.journal and [self._in_entry(entry) for entry in record.journal]
+        """Rename throughout a record, except in what players typed."""
+        journal = record.journal
+        if journal:
+            journal = [self._in_entry(entry) for entry in journal]
         return attrs.evolve(
             record,
             players=[self._of_player(player) for player in record.players],
@@ -40,23 +44,24 @@ class Renaming:
 
         That is right for "vote ann", but spoils the match if someone is called "pass".
         """
-        journal = record.journal and [
-            (now, kind, seat, self.in_text(text) if kind in ("play", "refused") else text)
-            for now, kind, seat, text in record.journal
-        ]
+        journal = record.journal
+        if journal:
+            journal = [self._in_input(entry) for entry in journal]
         return attrs.evolve(record, journal=journal, options=self.in_options(record.options))
 
     def in_options(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Only their values, since the game has named the options themselves."""
+        """Rename in the options' values. Their keys are the game's own words."""
         return {key: self._in_data(value) for key, value in options.items()}
 
     def in_names(self, names: Sequence[str]) -> list[str]:
         return [self.new if name == self.old else name for name in names]
 
     def in_text(self, text: str) -> str:
+        """Rename wherever the name is a whole word, in any case, and no part of a longer name."""
         if self.old.lower() not in text.lower():
             return text
-        longer = (one for one in self.others if len(one) > len(self.old))
+        # Longer names come first in the pattern, so that they are matched whole and left alone.
+        longer = (other for other in self.others if len(other) > len(self.old))
         names = "|".join(map(re.escape, [*sorted(longer, key=len, reverse=True), self.old]))
         return re.sub(
             rf"(?<!\w)(?:{names})(?!\w)",
@@ -66,7 +71,10 @@ class Renaming:
         )
 
     def may_be_in_words_of(self, record: Record) -> bool:
-        """Those that its game wrote, where only the game can tell the name from another word."""
+        """Whether the start of the name occurs in a record's reason or summary.
+
+        The game wrote those, so only the game can tell the name from another word there.
+        """
         words = encode([record.result.reason, record.summary]).decode()
         return self.old[:_TELLING].lower() in words.lower()
 
@@ -86,7 +94,15 @@ class Renaming:
         now, kind, seat, text = entry
         if kind in ("join", "refused join"):
             text = encode(self._of_player(decode(text, type=Player))).decode()
-        return now, kind, seat, self.in_text(text) if kind == "end" else text
+        elif kind == "end":
+            text = self.in_text(text)
+        return now, kind, seat, text
+
+    def _in_input(self, entry: Entry) -> Entry:
+        now, kind, seat, text = entry
+        if kind in ("play", "refused"):
+            text = self.in_text(text)
+        return now, kind, seat, text
 
     def _in_data(self, data: Any) -> Any:
         if isinstance(data, dict):
@@ -97,12 +113,14 @@ class Renaming:
 
 
 def retell(version: Version, earlier: Sequence[Version], record: Record) -> Record | None:
-    """With the reason and the summary that its game gives now, or None if it does not replay.
+    """Replay a renamed record, and return it with the reason and summary that its game now gives.
 
-    Raises CommandError if the temporary folder is in the way, since a later try may succeed.
+    The answer is None if the record does not replay. This raises CommandError if the temporary
+    folder cannot be used, since a later try may succeed.
     """
     try:
-        *_, match = replay(version.rules, record, [one.rules for one in earlier])
+        # The last step of a replay is the match as it ended.
+        *_, match = replay(version.rules, record, [older.rules for older in earlier])
         if record.crash:
             return record
         anew = Record.of(match, record.players, has_summary=record.summary is not None)

@@ -16,13 +16,18 @@ LOOK_SECONDS = 0.1
 
 
 def think(rules: Rules, view: bytes, level: Level, chance: Random | None = None) -> str | None:
+    """Ask a game's bot for its input at an encoded view. None means that it waits."""
     text = rules.bot(decode(view), level, chance or Random())
-    # What could not be stored must fail here, where it costs only its own match.
-    return None if text is None else sendable(str(text).encode(), "A bot's move").decode()
+    if text is None:
+        return None
+    # An input that could not be stored must fail here, where that costs only its own match.
+    return sendable(str(text).encode(), "A bot's move").decode()
 
 
 @attrs.frozen
 class BotQuestion:
+    """An encoded view that a bot is to answer."""
+
     view: bytes
     #: The answer lands so many seconds after the question, and counts for this turn only.
     delay: float
@@ -31,18 +36,23 @@ class BotQuestion:
 
 @attrs.define
 class BotSchedule:
-    """A bot is asked when it is shown a view that is new to it and has moves."""
+    """Decides when one bot is asked: when it is shown a view that is new to it and has moves."""
 
-    #: Whether it has been shown something since it last looked.
+    #: Whether the bot has been shown something since it last looked.
     is_shown: bool = True
-    #: From a question until its driver has landed the answer. Meanwhile it does not look.
+    #: True from a question until the host has played the answer. Meanwhile the bot does not look.
     is_answering: bool = False
-    #: The view that it last looked at. With None, any is new.
+    #: The view that the bot last looked at. With None, any view is new.
     seen: object = None
 
     def asks(self, view: object, has_moves: Callable[[], object]) -> bool:
-        """Looks at the view. `has_moves` is game code, so it runs only for a new one."""
-        is_new, self.seen, self.is_shown = view != self.seen, view, False
+        """Have the bot look at a view, and return whether it is to be asked.
+
+        `has_moves` runs the game's code, so it is called only for a new view.
+        """
+        is_new = view != self.seen
+        self.seen = view
+        self.is_shown = False
         self.is_answering = is_new and bool(has_moves())
         return self.is_answering
 
@@ -50,7 +60,8 @@ class BotSchedule:
         """What to ask now, if anything. A player's own function has no level, and no delay."""
         if self.is_answering or not self.is_shown:
             return None
-        rules, view = type(match.game), match.view(seat)
+        rules = type(match.game)
+        view = match.view(seat)
         if rules.tick_rate:
             # Time has passed, so the same view may call for another move.
             self.seen = None

@@ -19,17 +19,19 @@ _MOST_CHARACTERS = 1000
 
 def crash_of(error: BaseException, entry: Entry | None) -> Crash:
     text = "".join(traceback.format_exception_only(error)).strip()[:_MOST_CHARACTERS]
+    # A lone surrogate in the message could not be stored.
     return Crash(text.encode(errors="replace").decode(), entry)
 
 
 def no_result(seats: int) -> Result:
+    """The result of a match whose game failed: nobody wins, and all share one place."""
     return Result([], [1] * seats, GAME_FAILED)
 
 
 def unbegun(
     rules: Rules, options: Options, seed: str, players: list[Player], crash: Crash
 ) -> Record:
-    """Of a match that failed as it was set up."""
+    """The record of a match that failed as it was set up."""
     return Record(
         game=name_of(rules),
         version=version_of(rules),
@@ -55,7 +57,8 @@ def run_into_crash(match: Match, record: Record) -> None:
     if rules.tick_rate:
         sendable(to_json(match.game.frame()), "A frame")
     for seat in match.game.present:
-        view, level = match.view(seat), match.state.players[seat].bot
+        view = match.view(seat)
+        level = match.state.players[seat].bot
         match.game.turn_for(seat)
         sendable(to_json(drawing_of(rules, decode(view), is_seated=True)), "A drawing")
         if rules.moves(decode(view)) and level:

@@ -9,19 +9,25 @@ from gamesrv.game.screen_text import text_of
 
 
 @once_per_game
-def _draws_and_lists_moves(rules: Rules) -> tuple[bool, bool]:
+def _overrides_draw_and_moves(rules: Rules) -> tuple[bool, bool]:
     return overrides(rules, "draw"), overrides(rules, "moves")
 
 
 def drawing_of(rules: Rules, view: Any, *, is_seated: bool) -> dict[str, Any]:
-    """What `draw` and `moves` would give, but with the screen built only once."""
+    """A view's text, its moves, and its screen if the game has one. A watcher gets no moves.
+
+    The text and the moves are what `draw` and `moves` would give, but the screen is built only
+    once.
+    """
     try:
-        if (screen := rules.draw_screen(view)) is None:
-            return {"text": rules.draw(view), "moves": list(rules.moves(view)) if is_seated else []}
-        draws, lists_moves = _draws_and_lists_moves(rules)
+        screen = rules.draw_screen(view)
+        if screen is None:
+            text = rules.draw(view)
+            return {"text": text, "moves": list(rules.moves(view)) if is_seated else []}
+        overrides_draw, overrides_moves = _overrides_draw_and_moves(rules)
         moves: Sequence[str] = rules._moves_on(screen)
-        text = rules.draw(view) if draws else text_of(screen, moves)
-        if lists_moves and is_seated:
+        text = rules.draw(view) if overrides_draw else text_of(screen, moves)
+        if overrides_moves and is_seated:
             moves = list(rules.moves(view))
         return {"text": text, "moves": moves if is_seated else [], "screen": screen}
     except Exception as error:
@@ -30,6 +36,7 @@ def drawing_of(rules: Rules, view: Any, *, is_seated: bool) -> dict[str, Any]:
 
 
 def text_for(rules: Rules, view: Any) -> str:
+    """What `draw` gives for a view. If a bad screen makes it fail, the error says which part."""
     try:
         return rules.draw(view).rstrip("\n")
     except Exception as error:
@@ -38,6 +45,7 @@ def text_for(rules: Rules, view: Any) -> str:
 
 
 def moves_for(rules: Rules, view: Any) -> Sequence[str]:
+    """What `moves` gives for a view. If a bad screen makes it fail, the error says which part."""
     try:
         return rules.moves(view)
     except Exception as error:

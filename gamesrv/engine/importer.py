@@ -23,13 +23,22 @@ _numbers = itertools.count()
 
 
 def new_package() -> str:
+    """A name for one version's package, which nothing else in this process has."""
     return f"{_PREFIX}{next(_numbers)}"
 
 
 def split_name(module: str) -> tuple[str, str]:
-    """A module's own package, or "" if it was imported plainly, and its name within that."""
+    """A module's version's package, or "" if it was imported plainly, and its name within that."""
     package, _, name = module.partition(".")
-    return (package, name) if package.startswith(_PREFIX) else ("", module)
+    if package.startswith(_PREFIX):
+        return package, name
+    return "", module
+
+
+def package_of(module: str) -> str:
+    """The package of a module's version, or "" if the module was imported plainly."""
+    package, _ = split_name(module)
+    return package
 
 
 def is_bundled(module: str) -> bool:
@@ -41,8 +50,8 @@ def is_game_module(module: str) -> bool:
 
 
 def modules_of(package: str) -> dict[str, ModuleType]:
-    """Those that have been imported, by their plain names."""
-    inside = (name for name in list(sys.modules) if name.startswith(f"{package}."))
+    """The modules of a package that have been imported, by their names within it."""
+    inside = [name for name in list(sys.modules) if name.startswith(f"{package}.")]
     return {split_name(name)[1]: sys.modules[name] for name in inside}
 
 
@@ -54,31 +63,39 @@ def unload(package: str) -> None:
 
 @attrs.define
 class Files:
-    """What it takes to import a game. Paths count from its folder. A stored format."""
+    """What it takes to import a game, with paths that count from its folder. This is stored."""
 
     module: str
     #: That module's file, where its name does not tell.
     entry: str = ""
-    #: The folders that `import` looks in, and the names that it finds there rather than elsewhere.
+    #: The folders that `import` looks in.
     search: list[str] = attrs.Factory(lambda: ["."])
+    #: The top-level names that `import` finds in those folders, rather than among the libraries.
     own_names: list[str] = attrs.Factory(list)
     sources: dict[str, bytes] = attrs.Factory(dict)
     data: dict[str, bytes] = attrs.Factory(dict)
-    #: Whether it opens or lists files, which must then be on disk as they were.
+    #: Whether the game opens or lists files, which must then be on disk as they were.
     needs_folder: bool = False
 
 
 class Importer:
+    """Imports one version's modules into its package. They get an `__import__` of their own."""
+
     def __init__(self, package: str, files: Files, origin: Path, home: Path) -> None:
-        """Tracebacks name files in `origin`, and `__file__` those in `home`."""
-        self.package, self.files, self.origin, self.home = package, files, origin, home
+        """Tracebacks will name files in the folder `origin`, and `__file__` those in `home`."""
+        self.package = package
+        self.files = files
+        self.origin = origin
+        self.home = home
         self.builtins = {**vars(builtins), "__import__": self._import}
+        #: What the game gets for `import importlib`: the real one, but for `import_module`.
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
             import_module=self._import_module, __getattr__=partial(getattr, importlib)
         )
 
     def load(self) -> ModuleType:
+        """Import the game's module."""
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
         spec = ModuleSpec(self.package, None, loader_state=self, is_package=True)
@@ -90,14 +107,23 @@ class Importer:
             self.take_python_path(before)
 
     def take_python_path(self, before: list[str]) -> None:
-        """Folders of its own that a game puts on `sys.path` are for it alone."""
-        for added in [one for one in sys.path if one not in before]:
-            if (folder := Path(added).resolve()).is_relative_to(home := self.home.resolve()):
-                sys.path.remove(added)
-                if (name := folder.relative_to(home).as_posix()) not in self.files.search:
-                    self.files.search.append(name)
+        """Move the game's own folders that it has added to `sys.path` to its private search path.
+
+        `before` is `sys.path` as it was. Other games must not find modules in those folders.
+        """
+        added = [entry for entry in sys.path if entry not in before]
+        for entry in added:
+            folder = Path(entry).resolve()
+            home = self.home.resolve()
+            if not folder.is_relative_to(home):
+                continue
+            sys.path.remove(entry)
+            name = folder.relative_to(home).as_posix()
+            if name not in self.files.search:
+                self.files.search.append(name)
 
     def is_own(self, name: str) -> bool:
+        """Whether a top-level name means a module of the game's, rather than a library."""
         return name in self.files.own_names
 
     def source(self, path: str) -> bytes | None:
@@ -105,7 +131,7 @@ class Importer:
 
     def is_folder(self, path: str) -> bool:
         held = (*self.files.sources, *self.files.data)
-        return any(one.startswith(f"{path}/") for one in held)
+        return any(name.startswith(f"{path}/") for name in held)
 
     def locate(self, name: str) -> str | None:
         """A module's file or, for a package without `__init__.py`, its folder."""
@@ -114,12 +140,19 @@ class Importer:
         is_in_package = name.partition(".")[0] == self.files.module.partition(".")[0]
         folders = ["."] if is_in_package else self.files.search
         stems = [Path(folder, *name.split(".")).as_posix() for folder in folders]
-        paths = (stem + ending for stem in stems for ending in ("/__init__.py", ".py"))
-        found = next((path for path in paths if self.source(path) is not None), None)
-        return found or next(filter(self.is_folder, stems), None)
+        for stem in stems:
+            for path in (f"{stem}/__init__.py", f"{stem}.py"):
+                if self.source(path) is not None:
+                    return path
+        for stem in stems:
+            if self.is_folder(stem):
+                return stem
+        return None
 
     def spec(self, fullname: str) -> ModuleSpec | None:
-        if not (path := self.locate(split_name(fullname)[1])):
+        _, name = split_name(fullname)
+        path = self.locate(name)
+        if not path:
             return None
         if self.source(path) is not None:
             loader = _Loader(fullname, str(self.home / path), self, path)
@@ -131,6 +164,7 @@ class Importer:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        """The `__import__` of the game's modules, which finds their own names in their package."""
         top = name.partition(".")[0]
         if level or not self.is_own(top):
             module = __import__(name, globals, locals, fromlist, level)
@@ -139,33 +173,51 @@ class Importer:
         return module if fromlist else sys.modules[f"{self.package}.{top}"]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        """Does for `importlib.import_module` what `_import` does for the import statement."""
+
         def own(name: str) -> str:
             return f"{self.package}.{name}" if self.is_own(name.partition(".")[0]) else name
 
-        return importlib.import_module(own(name), package and own(package))
+        return importlib.import_module(own(name), own(package) if package else package)
+
+
+def importer_of(module: str) -> Importer | None:
+    """The importer of a module's version, or None if the module belongs to no loaded version."""
+    package = sys.modules.get(package_of(module))
+    if package is None or package.__spec__ is None:
+        return None
+    importer: Importer | None = package.__spec__.loader_state
+    return importer
 
 
 class _Finder:
+    """The entry in `sys.meta_path` that hands each version's modules to its `Importer`."""
+
     @staticmethod
     def find_spec(
         fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        package: Any = sys.modules.get(split_name(fullname)[0])
-        importer: Importer | None = package and package.__spec__.loader_state
+        importer = importer_of(fullname)
         return importer.spec(fullname) if importer else None
 
 
 class _Loader(SourceFileLoader):
+    """Runs one module from the source that an `Importer` holds."""
+
     def __init__(self, fullname: str, file: str, importer: Importer, path: str) -> None:
         super().__init__(fullname, file)
-        self._importer, self._path, self.origin = importer, path, str(importer.origin / path)
+        self._importer = importer
+        #: The module's file, counting from the game's folder.
+        self._path = path
+        #: The module's file as its author knows it.
+        self.origin = str(importer.origin / path)
 
     def get_data(self, path: str) -> bytes:
         source = self._importer.source(self._path) if path == self.path else None
         return super().get_data(path) if source is None else source
 
     def get_code(self, fullname: str | None) -> CodeType:
-        # Never from bytecode on disk, which may be another version's.
+        # Bytecode on disk is never used, since it may be another version's.
         return self.source_to_code(self.get_data(self.path), self.origin)
 
     def exec_module(self, module: ModuleType) -> None:

@@ -30,17 +30,24 @@ Kind = Literal[
 #: upgrade's text is the version that the match has left for the next.
 Entry = tuple[float, Kind, int, str]
 
-# Beyond this, it costs less to enter every refusal than to find out whether it changed anything.
+# With a state of more bytes, journalling every refusal costs less than looking for a change.
 _MOST_COMPARED = 64 * 1024
 
 
 def _seated(rules: Rules, player: Player) -> Player:
-    return Player(player.name, player.bot, True, player.id, load_profile(rules, player.profile))
+    """A copy of a player for a match, with the profile as an instance of the game's class."""
+    profile = load_profile(rules, player.profile)
+    return Player(player.name, player.bot, present=True, id=player.id, profile=profile)
 
 
 class Match:
+    """A game with its players, time and chance, and the journal of what came from outside.
+
+    Its host is whatever drives it: a server's world, a simulation or a replay.
+    """
+
     __slots__ = (
-        "_compares",
+        "_compares_refusals",
         "_last_refusal",
         "_rate",
         "_show_ticks",
@@ -55,28 +62,35 @@ class Match:
     def __init__(self, game: Game, state: MatchState) -> None:
         game._sit(state)
         self._rate = game.tick_rate
-        self.game, self.state = game, state
-        #: In order. A host that has stored entries may remove them.
+        self.game = game
+        self.state = state
+        #: The entries, in order. A host that has stored them may call `forget_entries`.
         self.journal: list[Entry] = []
         #: The entry at which the game raised, if it did. It is not in the journal.
         self.failed: Entry | None = None
         self.shares_frames = overrides(type(game), "frame")
         #: A host may turn `show_every` off while nobody needs it.
         self.shows_by_itself = True
-        self._show_ticks = game.show_every and max(1, round(game.show_every * game.tick_rate))
+        #: The ticks from one showing of the views to the next, or 0 for never.
+        self._show_ticks = 0
+        if game.show_every:
+            self._show_ticks = max(1, round(game.show_every * game.tick_rate))
         #: The state after a refusal, until anything else happens.
         self._last_refusal: bytes | None = None
-        self._compares = not self._rate
+        #: Whether it is worth comparing states to find out if a refusal changed anything.
+        self._compares_refusals = not self._rate
 
     @classmethod
     def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
+        """Set up a new match, which shares nothing that can change with any other match."""
         state = MatchState([_seated(rules, player) for player in players], Random(seed))
         if is_bundled(rules.__module__):
             match = cls(rules(options=options), state)
             match._start()
             return match
         unshare(rules)
-        match = cls(rules(options=own_copy(rules, options)), state)._with_class_variables()
+        game = rules(options=own_copy(rules, options))
+        match = cls(game, state)._with_class_variables()
         match._start()
         if snapshot.holds_shared_values(match.game, match.state):
             return own_copy(rules, match)
@@ -92,11 +106,13 @@ class Match:
         """This match or a copy, with its own value of each variable on its game's class."""
         rules = type(self.game)
         for name in unshare(rules):
+            # The first read of such a variable gives the match its own value.
             getattr(self.game, name)
         return own_copy(rules, self) if has_class_objects(rules) else self
 
     @classmethod
     def restore(cls, rules: Rules, data: bytes) -> Self:
+        """The match that a snapshot holds, with an empty journal."""
         names = unshare(rules)
         match = cls(*snapshot.load(rules, data))
         # An older snapshot lacks the large variables, which all matches shared then.
@@ -105,7 +121,7 @@ class Match:
         return match._with_class_variables()
 
     def snapshot(self) -> bytes:
-        """One that is known to come back."""
+        """The match's state as bytes. An author's game is read back at once, to prove it can be."""
         if is_bundled(type(self.game).__module__):
             return snapshot.dump(self.game, self.state)
         return snapshot.verified(self.game, self.state)
@@ -115,7 +131,8 @@ class Match:
         old = type(self.game)
         if (old.tick_rate, seats_of(old)) != (rules.tick_rate, seats_of(rules)):
             raise ValueError("its seats or its tick_rate have changed")
-        if len({(one.by_correspondence, not one.profile_type) for one in (old, rules)}) > 1:
+        gains_or_loses_profiles = bool(old.profile_type) != bool(rules.profile_type)
+        if old.by_correspondence != rules.by_correspondence or gains_or_loses_profiles:
             raise ValueError("by_correspondence or profile_type has changed")
         changed = [
             *set(unshare(old)).symmetric_difference(unshare(rules)),
@@ -128,14 +145,16 @@ class Match:
         new.journal = [*self.journal, (self.state.now, "upgrade", -1, version_of(old))]
         return new
 
-    # From outside. Each happens at the present match time.
+    # What comes from outside. Each of these happens at the present match time.
 
     def play(self, seat: int, text: str, turn: int | None = None) -> bool:
-        """Whether there is news."""
+        """Give the game an input, and return whether there is news. This may raise Refused."""
         if self.state.result:
             raise Refused("The match is over")
-        if turn is not None and turn != (current := self.game.turn_for(seat)):
-            raise Refused(f"That input is for turn {turn}, but this is turn {current}")
+        if turn is not None:
+            current = self.game.turn_for(seat)
+            if turn != current:
+                raise Refused(f"That input is for turn {turn}, but this is turn {current}")
         try:
             self.game.play(seat, text)
         except Refused:
@@ -151,41 +170,52 @@ class Match:
 
     @property
     def free_seat(self) -> int | None:
-        """A late joiner's: the lowest, on the smallest team if there are teams."""
-        count = min(len(self.state.players) + 1, seats_of(type(self.game))[-1])
-        teams, taken = teams_by_seat(self.game.seat_teams, count), self.game.present
-        sizes = Counter(teams[seat] for seat in taken) if teams else None
-        free = (seat for seat in range(count) if seat not in taken)
-        return min(free, key=lambda seat: sizes[teams[seat]] if sizes else 0, default=None)
+        """A late joiner's seat: the lowest free one, on the smallest team if there are teams."""
+        most_seats = seats_of(type(self.game))[-1]
+        count = min(len(self.state.players) + 1, most_seats)
+        taken = self.game.present
+        free = [seat for seat in range(count) if seat not in taken]
+        teams = teams_by_seat(self.game.seat_teams, count)
+        if not teams:
+            return min(free, default=None)
+        sizes = Counter(teams[seat] for seat in taken)
+        return min(free, key=lambda seat: sizes[teams[seat]], default=None)
 
     def join(self, player: Player) -> int:
-        players, seat = self.state.players, self.free_seat
+        """Seat a late joiner, and return their seat. Raises Refused if they are turned away."""
+        players = self.state.players
+        seat = self.free_seat
         if self.state.result or not self.game.drop_in or seat is None:
             raise Refused(self.game.full_text)
-        before, text = players[:], encode(player).decode()
+        before = players[:]
+        text = encode(player).decode()
+        # The slice replaces a player who has left, or adds a seat at the end.
         players[seat : seat + 1] = [_seated(type(self.game), player)]
         try:
             self._enter((self.state.now, "join", seat, text), self.game.joined)
         except Refused:
-            players[:], self.failed = before, None
+            players[:] = before
+            self.failed = None
             self._refused("refused join", seat, text)
             raise
         return seat
 
     def leave(self, seat: int, along: Sequence[int] = ()) -> None:
-        """Those who leave `along` with it are gone by the time that the game hears of it."""
-        for one in (seat, *along):
-            self.state.remove(one)
+        """Tell the game that a seat has left. The seats in `along` are gone by then too."""
+        for leaver in (seat, *along):
+            self.state.remove(leaver)
         entry: Entry = self.state.now, "leave", seat, " ".join(map(str, along))
         self._enter(entry, lambda seat: self.game._left_with(seat, along))
 
     @property
     def hears_connections(self) -> bool:
+        """Whether the game wants to be told when a connection is lost or is back."""
         rules = type(self.game)
         return overrides(rules, "connection_lost") or overrides(rules, "connection_back")
 
     def set_connected(self, seat: int, is_connected: bool) -> None:
-        state, game = self.state, self.game
+        state = self.state
+        game = self.game
         if is_connected:
             state.away = tuple(other for other in state.away if other != seat)
             self._enter((state.now, "return", seat, ""), game.connection_back)
@@ -194,7 +224,10 @@ class Match:
             self._enter((state.now, "drop", seat, ""), game.connection_lost)
 
     def end(self, loser: int, reason: str) -> None:
-        """End the match without asking its game. The loser's rivals who are present win."""
+        """End the match without asking its game. The loser's rivals who are present win.
+
+        With a `loser` of -1, everybody who is present wins.
+        """
         self.game.finish(self.game._rivals_of(loser), reason)
         self.journal.append((self.state.now, "end", loser, reason))
 
@@ -207,6 +240,7 @@ class Match:
         self.journal = []
 
     def apply(self, entry: Entry) -> None:
+        """Run the match up to an entry's time, and repeat what the entry records."""
         time, kind, seat, text = entry
         self.advance(time)
         match kind:
@@ -220,33 +254,41 @@ class Match:
                 self.set_connected(seat, kind == "return")
             case "end":
                 self.end(seat, text)
-            case "refused" | "refused join":
+            case "refused":
                 with suppress(Refused):
-                    self.apply((time, "play" if kind == "refused" else "join", seat, text))
+                    self.apply((time, "play", seat, text))
+            case "refused join":
+                with suppress(Refused):
+                    self.apply((time, "join", seat, text))
 
     def _enter(self, entry: Entry, tell_game: Callable[[int], None]) -> None:
+        """Call `tell_game` with the entry's seat, and journal the entry unless the game raises."""
+        _, _, seat, _ = entry
         self.failed = entry
-        tell_game(entry[2])
+        tell_game(seat)
         self.failed = None
         self.journal.append(entry)
         self._changed()
 
     def _changed(self) -> None:
+        """Note that the state may have changed, so that everybody should look at their view."""
         self._last_refusal = None
         self.game.show()
 
     def _refused(self, kind: Kind, seat: int, text: str) -> None:
-        """A game may have changed something first, which recovery and replays must repeat.
+        """Journal a refusal, unless it is known to have changed nothing.
 
-        Only the state after a refusal is at hand, so the first of a run is always entered.
+        A game may change something before it refuses, which recovery and replays must repeat. Only
+        the state after a refusal is at hand to compare, so the first of several in a row is always
+        journalled.
         """
         if is_bundled(type(self.game).__module__):
             return
         after = None
-        if self._compares:
+        if self._compares_refusals:
             with suppress(snapshot.CannotKeep):
                 after = snapshot.dump(self.game, attrs.evolve(self.state, now=0))
-            self._compares = len(after or b"") < _MOST_COMPARED
+            self._compares_refusals = after is None or len(after) < _MOST_COMPARED
         if after is None or after != self._last_refusal or self._has_events:
             self.journal.append((self.state.now, kind, seat, text))
             if not self._rate:
@@ -279,53 +321,61 @@ class Match:
             state.now = time
 
     def tick(self) -> bool:
-        """Whether there is news."""
-        state, game = self.state, self.game
+        """Run one tick, after the timers that are due by then. Return whether there is news."""
+        state = self.state
+        game = self.game
         ticks = state.ticks + 1
         time = ticks / self._rate
         if state.timers:
             self._fire_timers(time)
             if state.result:
                 return True
-        state.ticks, state.now = ticks, time
+        state.ticks = ticks
+        state.now = time
         game.tick()
-        if self.shows_by_itself and self._show_ticks and not ticks % self._show_ticks:
+        if self.shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:
             game.show()
         return game._news is not None
 
     def _fire_timers(self, time: float) -> None:
         state = self.state
         while state.timers and state.timers[0].due <= time and not state.result:
-            timer, state.timers = state.timers[0], state.timers[1:]
+            timer = state.timers[0]
+            state.timers = state.timers[1:]
             state.now = timer.due
             getattr(self.game, timer.method)(*timer.args)
             if not self._rate:
                 self._changed()
 
-    # To the outside. Nothing else of a game's state can reach a player.
+    # What goes to the outside. Nothing else of a game's state can reach a player.
 
     def view(self, seat: int | None, parts: Parts | None = None) -> bytes:
-        """Views of one moment may be given the same `parts`, in which they share their work."""
-        return sendable(self.game._encoded_view(seat, {} if parts is None else parts), "A view")
+        """A seat's view as JSON. Views of one moment may share their work through one `parts`."""
+        if parts is None:
+            parts = {}
+        return sendable(self.game._encoded_view(seat, parts), "A view")
 
     @property
     def profile_seats(self) -> Sequence[int]:
-        """Those whose profiles it holds. Only a drop-in game lets go of one before its result."""
+        """The seats whose profiles the match holds. Only a drop-in game lets a leaver's go."""
         return self.game.present if self.game.drop_in else range(len(self.state.players))
 
     def check_profiles(self) -> None:
-        """Raises if one of them could not be stored."""
-        for player in self.state.players if self.game.profile_type else ():
+        """Raise if a player's profile could not be stored."""
+        if not self.game.profile_type:
+            return
+        for player in self.state.players:
             dump_profile(type(self.game), player.profile)
 
     def hearers(self, seat: int) -> list[int] | None:
         """The other seats that hear this one's chat, or None for everyone."""
-        if (given := self.game.heard_by(seat)) is None:
+        given = self.game.heard_by(seat)
+        if given is None:
             return None
         seats = set(map(without_numpy, given))
-        if not all(type(one) is int and 0 <= one < len(self.state.players) for one in seats):
+        if not all(type(other) is int and 0 <= other < len(self.state.players) for other in seats):
             raise ValueError("heard_by() must return seats of this match, or None for everyone")
-        return [one for one in self.game.present if one in seats and one != seat]
+        return [other for other in self.game.present if other in seats and other != seat]
 
     @property
     def clock(self) -> float | None:

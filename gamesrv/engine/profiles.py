@@ -1,4 +1,4 @@
-"""Profiles, between the plain data that is stored and the instances that a game changes."""
+"""Converts profiles between the plain data that is stored and the instances that a game changes."""
 
 import copy
 import dataclasses
@@ -15,15 +15,23 @@ MOST_BYTES = 16 * 1024
 
 
 def load_profile(rules: Rules, data: object) -> Any:
-    """From plain data or an instance. Whatever that lacks has its default."""
+    """A new instance of a game's `profile_type`, from plain data or from another instance.
+
+    Any field that `data` lacks gets its default. A game without profiles gets None.
+    """
     if not rules.profile_type:
         return None
-    # A copy, since a default may be a list that all instances share.
-    return copy.deepcopy(decode(encode(data or {}), type=rules.profile_type))
+    profile: object = decode(encode(data or {}), type=rules.profile_type)
+    # A field's default may be a list that all instances share.
+    return copy.deepcopy(profile)
 
 
 def dump_profile(rules: Rules, profile: object) -> bytes:
-    """Raises unless it comes back as it is, since its owner could otherwise never play again."""
+    """A profile as the JSON that is stored.
+
+    This raises ValueError unless the profile would be read back unchanged, since its owner could
+    otherwise never play again.
+    """
     assert rules.profile_type
     name = rules.profile_type.__name__
     if type(profile) is not rules.profile_type:
@@ -44,12 +52,13 @@ def _differing_fields(profile: object, other: object) -> list[str]:
     # Equal bytes are the usual case, and much quicker to see. A set's order alone may differ.
     if msgspec.msgpack.encode(profile) == msgspec.msgpack.encode(other):
         return []
-    ours, theirs = _plain(profile), _plain(other)
+    ours = _plain(profile)
+    theirs = _plain(other)
     return [field for field in ours if ours[field] != theirs[field]]
 
 
 def _plain(profile: object) -> dict[str, Any]:
-    """Unlike JSON, this tells the key 1 from the key "1"."""
+    """A profile's fields as plain data. Unlike JSON, this tells the key 1 from the key "1"."""
     packed = msgspec.msgpack.encode(profile, order="deterministic")
     return msgspec.msgpack.decode(packed, type=dict[str, Any])
 
@@ -58,10 +67,13 @@ def undeclared(stored: object, loaded: object) -> Iterator[tuple[str, ...]]:
     """The paths of the stored fields that their classes no longer have."""
     if isinstance(stored, dict) and (attrs.has(type(loaded)) or dataclasses.is_dataclass(loaded)):
         for name, value in stored.items():
-            inner = undeclared(value, getattr(loaded, name)) if hasattr(loaded, name) else [()]
-            yield from ((name, *path) for path in inner)
+            if hasattr(loaded, name):
+                for path in undeclared(value, getattr(loaded, name)):
+                    yield (name, *path)
+            else:
+                yield (name,)
     elif isinstance(stored, dict) and isinstance(loaded, dict):
         yield from undeclared(list(stored.values()), list(loaded.values()))
     elif isinstance(stored, list) and isinstance(loaded, list | tuple):
-        for pair in zip(stored, loaded, strict=False):
-            yield from undeclared(*pair)
+        for stored_item, loaded_item in zip(stored, loaded, strict=False):
+            yield from undeclared(stored_item, loaded_item)

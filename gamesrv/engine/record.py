@@ -14,7 +14,7 @@ from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Player, Result, sendable
 
 GAME_FAILED = "the game failed"
-#: With a number, it stands in for the name of a deleted account. No name can hold a `#`.
+#: This and a number stand in for the name of a deleted account. No real name can hold a `#`.
 ERASED = "deleted#"
 Access = Literal["all", "replay", "none"]
 
@@ -25,6 +25,8 @@ class CannotReplay(Exception):
 
 @attrs.frozen
 class Crash:
+    """How a match's game failed. It is stored with the record."""
+
     error: str
     #: What the game was acting on, if anything came from outside.
     entry: Entry | None
@@ -32,33 +34,41 @@ class Crash:
 
 @attrs.frozen
 class Record:
-    """A stored format: keep the fields' names, and add fields only with defaults."""
+    """A finished match, with what it takes to replay it.
+
+    This is a stored format: keep the fields' names, and add fields only with defaults.
+    """
 
     game: str
-    #: As the match ended. Any earlier ones are in the journal.
+    #: The version under which the match ended. Any earlier ones are in the journal.
     version: str
     options: dict[str, Any]
-    #: As the match began. Late joiners are in the journal.
+    #: The players with whom the match began. Late joiners are in the journal.
     players: list[Player]
     duration: float
     result: Result
     summary: Any
-    #: Either is None when it is withheld; the journal also when it outgrew its limit.
+    #: None if it is withheld.
     seed: str | None
+    #: None if it is withheld, or outgrew its limit.
     journal: list[Entry] | None
-    #: What anyone may see of those two: all, a replay, or nothing. Format 0001 did not say.
+    #: What anyone may see of the seed and the journal. It is None in a record of format 0001.
     access: Access | None = None
     crash: Crash | None = None
 
     @classmethod
     def of(cls, match: Match, players: list[Player], *, has_summary: bool = True) -> "Record":
-        """Of a finished match that began with these players. Raises if it could not be stored."""
-        rules, state = type(match.game), match.state
-        summary = sendable(to_json(match.game.summary() if has_summary else None), "A summary")
-        result, _ = decode(
-            sendable(encode((state.result, state.without_profiles().players)), "A result"),
-            type=tuple[Result, list[Player]],
-        )
+        """The record of a finished match that began with these players.
+
+        This raises if the record could not be stored.
+        """
+        rules = type(match.game)
+        state = match.state
+        summary = match.game.summary() if has_summary else None
+        encoded_summary = sendable(to_json(summary), "A summary")
+        # A game can put anything into its result and its players, so both are read back as a check.
+        encoded = sendable(encode((state.result, state.without_profiles().players)), "A result")
+        result, _ = decode(encoded, type=tuple[Result, list[Player]])
         seats = range(len(state.players))
         if len(result.places) != len(seats) or not all(seat in seats for seat in result.winners):
             raise ValueError("The result was changed after finish()")
@@ -69,27 +79,32 @@ class Record:
             players=players,
             duration=state.now,
             result=result,
-            summary=decode(summary),
+            summary=decode(encoded_summary),
             seed=state.random.seed,
             journal=match.journal[:],
             access=access_of(rules),
         )
 
     def under(self, rules: Rules) -> "Record":
-        """As if these rules had made it."""
+        """A copy of this record that names these rules' version, so that they may replay it."""
         return attrs.evolve(self, version=version_of(rules))
 
     @property
     def versions(self) -> list[str]:
-        """Those that it was played under, in order."""
-        earlier = [text for _, kind, _, text in self.journal or () if kind == "upgrade"]
+        """The versions that the match was played under, in order."""
+        journal = self.journal or []
+        earlier = [text for _, kind, _, text in journal if kind == "upgrade"]
         return [*earlier, self.version]
 
 
 def access_of(rules: Rules) -> Access:
-    # Profiles are private, and a journal holds them.
-    is_public = vars(rules).get("public_journal") and not rules.profile_type
-    return "none" if rules.secret else "all" if is_public else "replay"
+    """What anyone may see of the seed and the journal of this game's finished matches."""
+    if rules.secret:
+        return "none"
+    # `public_journal` is not inherited. Profiles are private, and a journal holds them.
+    if vars(rules).get("public_journal") and not rules.profile_type:
+        return "all"
+    return "replay"
 
 
 def named_teams(names: Sequence[str], teams: Sequence[str], seats: Iterable[int]) -> list[str]:
@@ -101,40 +116,48 @@ def named_teams(names: Sequence[str], teams: Sequence[str], seats: Iterable[int]
 
 
 def verdict(names: list[str], result: Result) -> str:
+    """A result in words, such as "ann won: bob gave up". `names` has each seat's name."""
     if result.reason == GAME_FAILED:
         return f"No result: {GAME_FAILED}"
     winners = " and ".join(names[seat] for seat in result.winners)
     if result.teams:
         winners = " and ".join(named_teams(names, result.teams, result.winners))
-    text = f"{winners} won" if winners else "A draw" if len(names) > 1 else "Game over"
+    if winners:
+        text = f"{winners} won"
+    elif len(names) > 1:
+        text = "A draw"
+    else:
+        text = "Game over"
     return f"{text}: {result.reason}" if result.reason else text
 
 
 def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Match]:
-    """The match at its start, and after each entry, tick and timer. It stops short of a crash.
+    """Play a record back, and yield the match at its start and after each entry, tick and timer.
 
-    `earlier` has the versions that the match was upgraded from.
+    The replay stops short of a crash. `earlier` has the versions that the match was upgraded from.
     """
     if record.seed is None or record.journal is None:
         raise CannotReplay("This match's inputs are secret, or were too many to keep")
     if not can_replay(rules, record.version):
         raise CannotReplay(f"The game {record.game} has changed since this match was played")
-    first, *later = *earlier, rules
+    first, *later = [*earlier, rules]
     options = msgspec.convert(record.options, options_type(first))
     match = Match.begin(first, options, record.seed, record.players)
     yield match
     for entry in record.journal:
-        yield from _steps(match, entry[0])
+        time, kind, _, _ = entry
+        yield from _steps(match, time)
         match.apply(entry)
-        if entry[1] == "upgrade" and later:
+        if kind == "upgrade" and later:
             match = match.upgraded(later.pop(0))
         yield match
     if record.crash:
-        yield from _steps(match, math.nextafter(record.duration, 0))
+        just_before_crash = math.nextafter(record.duration, 0)
+        yield from _steps(match, just_before_crash)
         return
     yield from _steps(match, record.duration)
     if not match.state.result:
-        # A timer that ended the match between two ticks.
+        # A timer may have ended the match between two ticks.
         match.advance(record.duration)
         yield match
     result = match.state.result
@@ -147,6 +170,10 @@ def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
 
 
 def _steps(match: Match, until: float) -> Iterator[Match]:
-    while (due := match.next_due) is not None and due <= until:
+    """Run the ticks and timers up to a match time, and yield the match after each."""
+    while True:
+        due = match.next_due
+        if due is None or due > until:
+            return
         match.advance(due)
         yield match

@@ -13,10 +13,11 @@ from typing import Any, TypeVar
 import attrs
 import msgspec
 
-from gamesrv.engine.importer import modules_of, split_name
+from gamesrv.engine.importer import modules_of, package_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused
 
+#: A game's class, as opposed to an instance of it, which is the state of one match.
 Rules = type[Game]
 T = TypeVar("T")
 
@@ -26,16 +27,21 @@ def name_of(rules: Rules) -> str:
 
 
 def pin_of(rules: Rules) -> str:
+    """The `version` that a game's class sets, or "" if it sets none."""
     # A subclass of a game is another game, so the version is not inherited.
     return str(vars(rules).get("version") or "")
 
 
 def set_version(rules: Any, name: str, alias: str) -> None:
+    """Note on a game's class the name and the alias of the version that it belongs to."""
     rules.__gamesrv_version__ = name, alias
 
 
 def _names(rules: Rules) -> tuple[str, str]:
-    """A game that was imported plainly, as in a test, has only an alias."""
+    """The name and the alias of a game's version.
+
+    A game that was imported plainly, as in a test, has its alias for a name.
+    """
     if "__gamesrv_version__" not in vars(rules):
         alias = pin_of(rules) or source_hash(rules.__module__)
         set_version(rules, alias, alias)
@@ -47,12 +53,18 @@ def version_of(rules: Rules) -> str:
 
 
 def can_replay(rules: Rules, version: str) -> bool:
-    """Its own matches, and those of another version with the same pin."""
-    return version in _names(rules) or version.rpartition("+")[0] == _names(rules)[1]
+    """Whether these rules may replay a match of this version: their own, or one with their pin."""
+    name, alias = _names(rules)
+    # A pinned version is named by its pin, a "+" and a hash.
+    pin, _, _ = version.rpartition("+")
+    return version in (name, alias) or pin == alias
 
 
 def once_per_game(function: Callable[[Rules], T]) -> Callable[[Rules], T]:
-    """The answer is kept on the class, since a cache would keep old versions loaded."""
+    """Decorate a function of a game's class, so that it runs once for each class.
+
+    The answer is kept on the class, since a cache would keep old versions loaded.
+    """
     key = f"__gamesrv_{function.__name__}__"
 
     def cached(rules: Rules) -> T:
@@ -64,21 +76,22 @@ def once_per_game(function: Callable[[Rules], T]) -> Callable[[Rules], T]:
 
 
 def own_modules(rules: Rules) -> list[ModuleType]:
-    """The author's, without gamesrv's and other libraries'."""
-    if package := split_name(rules.__module__)[0]:
+    """The modules that a game's author wrote, without gamesrv's and other libraries'."""
+    package = package_of(rules.__module__)
+    if package:
         return list(modules_of(package).values())
     names = dict.fromkeys(cls.__module__ for cls in rules.__mro__ if issubclass(cls, Game))
     return [sys.modules[name] for name in names if not name.startswith("gamesrv.")]
 
 
 def source_of(cls: type) -> Path:
-    """As its author knows it, which need not be the copy that was loaded."""
+    """The file that defines a class, as its author knows it, even if a copy was loaded."""
     module = sys.modules[cls.__module__]
     return Path(getattr(module.__loader__, "origin", None) or inspect.getfile(module))
 
 
 def sources_of(rules: Rules) -> list[Path]:
-    """Of the game, and then of each game that it is a subclass of."""
+    """The file of a game, and then the file of each game that it is a subclass of."""
     return [source_of(cls) for cls in rules.__mro__ if issubclass(cls, Game) and cls is not Game]
 
 
@@ -91,6 +104,7 @@ def page_help_of(rules: Rules) -> str:
 
 
 def seats_of(rules: Rules) -> range:
+    """The numbers of seats that a match of this game may have."""
     return range(rules.seats, rules.seats + 1) if isinstance(rules.seats, int) else rules.seats
 
 
@@ -100,13 +114,13 @@ def seats_for(rules: Rules, people: int) -> int:
 
 
 def overrides(rules: Rules, method: str) -> bool:
-    return (
-        next(vars(cls)[method] for cls in rules.__mro__ if method in vars(cls))
-        is not vars(Game)[method]
-    )
+    """Whether a game has its own version of this method of `Game`."""
+    owner = next(cls for cls in rules.__mro__ if method in vars(cls))
+    return vars(owner)[method] is not vars(Game)[method]
 
 
 def has_bot(rules: Rules) -> bool:
+    """Whether bots can play a game, which they can if it offers them moves to choose from."""
     return bool(rules.controls) or overrides(rules, "moves") or overrides(rules, "draw_screen")
 
 
@@ -121,7 +135,8 @@ def why_no_bot(rules: Rules) -> str:
 
 
 def options_type(rules: Rules) -> type[Options]:
-    return typing.cast(type[Options], attrs.fields(attrs.resolve_types(rules)).options.type)
+    fields = attrs.fields(attrs.resolve_types(rules))
+    return typing.cast(type[Options], fields.options.type)
 
 
 def default_options(rules: Rules) -> dict[str, Any]:
@@ -130,6 +145,7 @@ def default_options(rules: Rules) -> dict[str, Any]:
 
 
 def describe_game(rules: Rules) -> dict[str, Any]:
+    """What the command `games` tells of a game."""
     return {
         "name": name_of(rules),
         "title": rules.display_name,
@@ -148,7 +164,7 @@ def describe_game(rules: Rules) -> dict[str, Any]:
 
 
 def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:
-    """Typed options from values, or from their spelling. A bad one is refused by name."""
+    """A game's typed options, from values or from text. Raises Refused, naming any bad option."""
     values = default_options(rules)
     kinds = typing.get_type_hints(options_type(rules), include_extras=True)
     for key, value in given.items():
@@ -158,7 +174,8 @@ def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:
             values[key] = _convert(value, kinds[key])
         except ValueError as error:
             raise Refused(f"Invalid option {key}={value}: {error}") from None
-    if values["players"] > (most := seats_of(rules)[-1]):
+    most = seats_of(rules)[-1]
+    if values["players"] > most:
         raise Refused(f"Invalid option players={values['players']}: the most is {most}")
     try:
         return options_type(rules)(**values)
@@ -167,16 +184,19 @@ def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:
 
 
 def _convert(value: Any, kind: Any) -> Any:
+    """One option's value as its type `kind`. Raises ValueError, in words for a player."""
     if typing.get_origin(kind) is typing.Literal:
         choices = {str(choice).casefold(): choice for choice in typing.get_args(kind)}
-        if (spelling := str(value).casefold()) not in choices:
+        spelling = str(value).casefold()
+        if spelling not in choices:
             raise ValueError(f"choose from {', '.join(choices)}")
         return choices[spelling]
     try:
         converted = msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         # Players read this, and know no Python.
-        wanted = re.sub(r"`(\w+)[^`]*`", _in_words, str(error).partition(", got")[0])
+        expectation, _, _ = str(error).partition(", got")
+        wanted = re.sub(r"`(\w+)[^`]*`", _in_words, expectation)
         raise ValueError(wanted.replace("Expected", "expected")) from None
     if isinstance(converted, float) and not math.isfinite(converted):
         raise ValueError("expected a finite number")
@@ -184,5 +204,6 @@ def _convert(value: Any, kind: Any) -> Any:
 
 
 def _in_words(kind: re.Match[str]) -> str:
+    """A player's words for a type that an error of msgspec's names, such as `int`."""
     words = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
     return words.get(kind[1], kind[0])

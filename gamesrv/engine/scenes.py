@@ -15,6 +15,8 @@ from gamesrv.game.state import Event
 
 @attrs.frozen
 class Scene:
+    """What a watcher saw at one moment of a match."""
+
     time: float
     view: bytes
     events: list[Event]
@@ -25,26 +27,32 @@ class Scene:
 
 
 def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
-    """One for each moment at which something public happened."""
+    """Replay a record, and yield a scene for each moment at which something public happened."""
     last = b""
     for match in replay(rules, record, earlier):
-        news, view = match.news(), match.view(None)
+        news = match.news()
+        view = match.view(None)
         events = [event for event in news.events if event.is_for(None)] if news else []
         if events or view != last:
             is_drawn = bool(match.state.result or (news and None in news.shown))
-            yield Scene(match.state.now, last := view, events, is_drawn, type(match.game))
+            last = view
+            yield Scene(match.state.now, view, events, is_drawn, type(match.game))
 
 
 def steps(
     rules: Rules, record: Record, earlier: Sequence[Rules] = (), *, every_tick: bool = False
 ) -> Iterator[tuple[float, list[str], str]]:
-    """For text: the match time, the events since the last step, and the drawing."""
+    """Replay a record as text.
+
+    Each step has the match time, the texts of the events since the last step, and the drawing.
+    """
     told: list[str] = []
     drawing = None
     for scene in scenes(rules, record, earlier):
         told += (event.text for event in scene.events if event.text)
         if scene.is_drawn or every_tick:
-            before, drawing = drawing, text_for(scene.rules, decode(scene.view))
+            before = drawing
+            drawing = text_for(scene.rules, decode(scene.view))
             if told or drawing != before:
                 yield scene.time, told, drawing
                 told = []
@@ -53,7 +61,10 @@ def steps(
 def draw_step(
     version: Version, earlier: Sequence[Version], record: Record, step: int
 ) -> tuple[int, int, str]:
-    """The step that is drawn, which is the last if there are too few; their number; the text."""
+    """Draw one step of a record, counting from 1, or the last step if there are too few.
+
+    This returns the number of the step that was drawn, how many steps there are, and the text.
+    """
     texts = _texts(version, tuple(earlier), encode(record))
     step = min(step, len(texts))
     return step, len(texts), texts[step - 1]
@@ -62,5 +73,5 @@ def draw_step(
 # Whoever asks for one step soon asks for the next.
 @functools.lru_cache(4)
 def _texts(version: Version, earlier: tuple[Version, ...], record: bytes) -> list[str]:
-    drawn = steps(version.rules, decode(record, type=Record), [one.rules for one in earlier])
+    drawn = steps(version.rules, decode(record, type=Record), [older.rules for older in earlier])
     return ["\n".join([*told, drawing]) for _, told, drawing in drawn]

@@ -1,7 +1,7 @@
 """A match with no server and no reactor, for tests and offline play."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from msgspec.json import decode, encode
 
@@ -21,31 +21,48 @@ from gamesrv.game.state import Event, Level, Player, Result
 Strategy = Callable[[Any], str | None]
 
 
+class _Plan(NamedTuple):
+    """An input that a bot has chosen, which lands at the match time `due`."""
+
+    due: float
+    text: str
+    turn: int
+
+
 def _as_stored(rules: Rules, player: Player) -> Player:
-    """With an id and a profile as a server gives them."""
+    """A player as a server would hand them to a match: with an id, and a profile as plain data."""
     if not isinstance(player, Player):
         raise TypeError(f"seated takes a list such as [Player('ann')], not one with {player!r}")
     loaded = load_profile(rules, player.profile)
     if player.profile and not rules.profile_type:
         raise ValueError(f"{rules.__name__} has no profile_type, so it takes no profile")
-    for path in undeclared(decode(encode(player.profile)), loaded):
+    path = next(undeclared(decode(encode(player.profile)), loaded), None)
+    if path is not None:
         raise ValueError(f"A {type(loaded).__name__} has no field {'.'.join(path)}")
     profile = decode(dump_profile(rules, loaded)) if rules.profile_type else None
-    return Player(
-        player.name, player.bot, True, "" if player.bot else player.id or player.name, profile
-    )
+    player_id = player.id or player.name
+    if player.bot:
+        player_id = ""
+    return Player(player.name, player.bot, present=True, id=player_id, profile=profile)
 
 
 class Simulation:
-    """Takes a game's options as keywords. As on a server, bots' seats follow the people's."""
+    """One match, whose inputs and time the caller controls.
+
+    It takes a game's options as keywords. As on a server, bots' seats follow the people's.
+    """
 
     def __init__(
         self, rules: Rules, *, seed: str = "", seated: Sequence[Player] = (), **options: Any
     ) -> None:
-        for name in too_large_variables(rules):
+        too_large = too_large_variables(rules)
+        if too_large:
+            problem = f"with it, the state is over {MOST_MEGABYTES} MB"
             advice = "if it never changes, write its name in capitals"
-            raise CannotKeep(name, f"with it, the state is over {MOST_MEGABYTES} MB; {advice}")
-        parsed = parse_options(rules, {"players": len(seated), **options} if seated else options)
+            raise CannotKeep(too_large[0], f"{problem}; {advice}")
+        if seated:
+            options = {"players": len(seated), **options}
+        parsed = parse_options(rules, options)
         self.rules = rules
         players = seated or [
             Player(f"player{seat}", None if seat < parsed.players else parsed.level)
@@ -63,10 +80,10 @@ class Simulation:
         self._bots: dict[int, BotSchedule] = {}
 
     def copy(self) -> Self:
-        """The same match, which goes on by itself. It has the same chance to come."""
+        """An independent copy of this simulation, which has the same chance to come."""
         self._collect()
-        # Entries and events never change, so the past is shared rather than walked.
-        past = {id(one): one[:] for one in (self.match.journal, self._events)}
+        # Entries and events never change, so shallow copies of these two long lists will do.
+        past = {id(history): history[:] for history in (self.match.journal, self._events)}
         other = object.__new__(type(self))
         vars(other).update(own_copy(self.rules, vars(self), past))
         return other
@@ -75,7 +92,7 @@ class Simulation:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickle, which cannot store a game by itself. The match goes as its snapshot."""
+        """The state for pickle, which cannot store a game. The match goes as its snapshot."""
         self._collect()
         stored = dict(vars(self))
         stored["match"] = self.match.snapshot(), self.match.journal
@@ -99,7 +116,7 @@ class Simulation:
         return self.match.state.result
 
     def play(self, seat: int, text: str, turn: int | None = None) -> None:
-        """Raises Refused when the game does."""
+        """Send a seat's input. Raises Refused when the game does."""
         self.match.play(seat, text.strip(), turn)
         self._check_stakes()
 
@@ -110,6 +127,7 @@ class Simulation:
         return self._scores
 
     def join(self, name: str = "latecomer", profile: object = None) -> int:
+        """Seat a late joiner in a drop-in game, and return their seat."""
         return self.match.join(_as_stored(self.rules, Player(name, profile=profile)))
 
     def leave(self, seat: int) -> None:
@@ -118,11 +136,12 @@ class Simulation:
             self._check_stakes(has_left=True)
 
     def drop(self, seat: int) -> None:
-        """The seat's connection is lost."""
+        """Tell the game that a seat's connection is lost."""
         if not self.result and seat not in self.match.state.away:
             self.match.set_connected(seat, False)
 
     def come_back(self, seat: int) -> None:
+        """Tell the game that a seat's connection is back."""
         if not self.result and seat in self.match.state.away:
             self.match.set_connected(seat, True)
 
@@ -147,6 +166,7 @@ class Simulation:
         return decode(self.match.view(seat))
 
     def drawing(self, seat: int | None) -> str:
+        """A seat's view, or with None a watcher's, as the text that a terminal would show."""
         return self.rules.draw(self.view(seat))
 
     def hearers(self, seat: int) -> list[int] | None:
@@ -174,45 +194,51 @@ class Simulation:
         It stops at the result, after so much match time, or when nothing more can happen.
         `refused` is told the seat, the input and the reason when the game turns one down.
         """
-        match, end = self.match, self.match.state.now + seconds
+        match = self.match
+        end = match.state.now + seconds
         chance = Random(f"bots:{match.state.random.seed}:{len(match.journal)}")
-        planned: dict[int, tuple[float, str, int]] = {}
+        planned: dict[int, _Plan] = {}
         self._bots = {seat: BotSchedule() for seat in strategies}
         functions = [seat for seat, strategy in strategies.items() if callable(strategy)]
         look_ticks = max(1, round(LOOK_SECONDS * self.rules.tick_rate))
         while not self.result:
             self._collect()
-            if self.rules.tick_rate and not match.state.ticks % look_ticks:
+            if self.rules.tick_rate and match.state.ticks % look_ticks == 0:
                 self._show(functions)
             for seat in match.game.present:
-                if seat in strategies and (plan := self._plan(seat, strategies[seat], chance)):
-                    planned[seat] = plan
-            # With ticks, inputs land between them, as on a server.
-            dues = [] if self.rules.tick_rate else [due for due, _, _ in planned.values()]
-            soonest = min((due for due in (match.next_due, *dues) if due is not None), default=None)
+                if seat in strategies:
+                    plan = self._plan(seat, strategies[seat], chance)
+                    if plan is not None:
+                        planned[seat] = plan
+            soonest = match.next_due
+            # With ticks, inputs land only between them, as on a server.
+            if not self.rules.tick_rate:
+                for plan in planned.values():
+                    if soonest is None or plan.due < soonest:
+                        soonest = plan.due
             if soonest is None or soonest > end:
                 break
             match.advance(soonest)
-            for seat, (due, text, turn) in sorted(planned.items()):
-                if due > soonest:
+            for seat, plan in sorted(planned.items()):
+                if plan.due > soonest:
                     continue
                 del planned[seat]
                 self._bots[seat].is_answering = False
                 try:
                     if seat in match.game.present:
-                        self.play(seat, text, turn)
+                        self.play(seat, plan.text, plan.turn)
                 except Refused as refusal:
                     if refused and not self.result:
-                        refused(seat, text, refusal)
+                        refused(seat, plan.text, refusal)
         self._check_stakes()
         return self.result
 
-    def _plan(
-        self, seat: int, strategy: Strategy | Level, chance: Random
-    ) -> tuple[float, str, int] | None:
-        """If the seat's bot is asked now and answers: when that lands, the input and its turn."""
-        schedule, level = self._bots[seat], None if callable(strategy) else strategy
-        if not (question := schedule.question(self.match, seat, level)):
+    def _plan(self, seat: int, strategy: Strategy | Level, chance: Random) -> _Plan | None:
+        """Ask a seat's bot for its next input. Gives None if it is not asked now, or waits."""
+        schedule = self._bots[seat]
+        level = None if callable(strategy) else strategy
+        question = schedule.question(self.match, seat, level)
+        if question is None:
             return None
         if callable(strategy):
             text = strategy(decode(question.view))
@@ -221,14 +247,15 @@ class Simulation:
         schedule.is_answering = text is not None
         # A moment must pass, or two eager strategies could hold time still for ever.
         due = round(self.match.state.now + max(question.delay, 0.001), 6)
-        return None if text is None else (due, str(text), question.turn)
+        return None if text is None else _Plan(due, str(text), question.turn)
 
     def _collect(self) -> None:
+        """Take the match's news: keep its events and scores, and show the bots their views."""
         if news := self.match.news():
             self._events += news.events
             self._show(news.shown)
-            for id, points in news.scores:
-                self._scores[id] = max(points, self._scores.get(id, points))
+            for player_id, points in news.scores:
+                self._scores[player_id] = max(points, self._scores.get(player_id, points))
 
     def _show(self, seats: Iterable[int | None]) -> None:
         for seat in seats:

@@ -51,7 +51,7 @@ class Stakes:
         self._rules = type(match.game)
         #: An older moment, whose snapshot is known to settle.
         self._fallback: _Moment | None = None
-        #: What a checkpoint has kept of the moments before it, in case no later one settles.
+        #: The settlement that a checkpoint kept, which is used if no later moment settles.
         self._last_resort: Settlement = {}
         #: By seat: each profile as it was when it last passed `check`.
         self._checked: dict[int, bytes] = {}
@@ -66,10 +66,11 @@ class Stakes:
         self._first_entry = len(match.journal)
 
     def _moment(self, time: float) -> _Moment:
+        """The match at this time, as the last snapshot and the entries since."""
         return _Moment(self._snapshot, self._journal[self._first_entry :], time)
 
     def check(self) -> None:
-        """Raise if a profile could not be stored, so that nobody plays on with such a one."""
+        """Raise if a profile could not be stored, so that nobody plays on with that profile."""
         for seat in self._match.profile_seats:
             profile = self._match.state.players[seat].profile
             packed = None
@@ -128,7 +129,10 @@ class Stakes:
         The seats in `first` leave before the others, or after them if the game fails on that. If
         no moment settles, the answer is empty, and the profiles stay as they were last stored.
         """
-        for moment in filter(None, (self._moment(until), self._fallback)):
+        moments = [self._moment(until)]
+        if self._fallback is not None:
+            moments.append(self._fallback)
+        for moment in moments:
             settlement = self._try_to_settle(moment, first)
             if settlement is None:
                 settlement = self._settle_last_of(moment.earlier(), first)
@@ -139,7 +143,8 @@ class Stakes:
     def _settle_last_of(self, moments: list[_Moment], first: Sequence[int]) -> Settlement | None:
         """Find the last moment that settles by binary search, since each try replays the match."""
         latest = None
-        low, high = 0, len(moments)
+        low = 0
+        high = len(moments)
         while low < high:
             middle = (low + high) // 2
             settlement = self._try_to_settle(moments[middle], first)
@@ -151,11 +156,13 @@ class Stakes:
         return latest
 
     def _try_to_settle(self, moment: _Moment, first: Sequence[int]) -> Settlement | None:
+        """Settle one moment, or give None if the game fails in each order of leaving."""
         if moment.next_sender is not None:
             # If this is the last moment that settles, their entry is what broke the match.
             first = [moment.next_sender, *first]
         others = [seat for seat in range(len(self._match.state.players)) if seat not in first]
-        for order in [first, others] if first else [others]:
+        orders = [first, others] if first else [others]
+        for order in orders:
             with suppress(Exception):
                 return _settle(self._rules, moment, order)
         return None
@@ -174,6 +181,7 @@ def settle_copy(match: Match) -> Settlement:
 
 
 def _settle(rules: Rules, moment: _Moment, first: Sequence[int] = ()) -> Settlement:
+    """Rebuild the match at a moment, and have each person leave, beginning with `first`."""
     match = Match.restore(rules, moment.snapshot)
     held = set(match.profile_seats)
     for entry in moment.entries:
@@ -190,5 +198,6 @@ def _settle(rules: Rules, moment: _Moment, first: Sequence[int] = ()) -> Settlem
 
 
 def _profiles(match: Match, seats: set[int]) -> Settlement:
-    rules, players = type(match.game), match.state.players
+    rules = type(match.game)
+    players = match.state.players
     return {seat: dump_profile(rules, players[seat].profile) for seat in sorted(seats)}
