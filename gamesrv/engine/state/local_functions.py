@@ -17,9 +17,12 @@ FunctionNode = ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Place(NamedTuple):
-    """A stored format. It has no line number, so that it outlasts an edit elsewhere in the file."""
+    """Where a function stands in its module. This is a stored format.
 
-    #: Its own name after those of the classes and functions around it, as in "Go.start.<lambda>".
+    A place has no line number, so that it outlasts an edit elsewhere in the file.
+    """
+
+    #: The names of the classes and functions around it, and then its own: "Go.start.<lambda>".
     path: str
     #: How many functions with that path come before it in the source.
     number: int
@@ -31,7 +34,7 @@ class Functions:
     def __init__(self, source: str, filename: str) -> None:
         self.tree = ast.parse(source, filename)
         self.module_code = compile(self.tree, filename, "exec", dont_inherit=True)
-        #: A function that can never be reached has no code.
+        #: Each function's code. The compiler makes none for a function that cannot be reached.
         self.codes = _codes_by_node(self.tree, self.module_code)
         self._by_place = {
             place: self.codes[node] for place, node in _places(self.tree) if node in self.codes
@@ -50,7 +53,10 @@ class Functions:
 
 
 def functions_of(module: ModuleType) -> Functions:
-    """The answer is kept on the module, since a cache would keep old versions loaded."""
+    """The functions in a module's source.
+
+    The answer is kept on the module, since a cache would keep old versions loaded.
+    """
     if "__gamesrv_functions__" not in vars(module):
         filename = getattr(module.__loader__, "origin", None) or inspect.getfile(module)
         vars(module)["__gamesrv_functions__"] = Functions(_source_of(module), filename)
@@ -74,6 +80,7 @@ def _places(tree: ast.Module) -> Iterator[tuple[Place, FunctionNode]]:
 
 
 def _paths(parent: ast.AST, prefix: str) -> Iterator[tuple[str, FunctionNode]]:
+    """Each function within a node, after its path as `Place` has it."""
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, FunctionNode):
             path = prefix + name_of_function(node)

@@ -34,6 +34,8 @@ class DoesNotFit(Exception):
 
 @attrs.frozen
 class Reading:
+    """One guess at how the Python that wrote a snapshot named and numbered its functions."""
+
     #: Whether the writer is taken for a Python that inlines comprehensions.
     inlines: bool
     #: A sorting key is used and dropped, so a reading that finds one in a state is unlikely.
@@ -55,17 +57,22 @@ class Reading:
         return code
 
     def _nodes_named(self, functions: Functions, name: str) -> list[FunctionNode | None]:
+        """The functions with this qualified name, in the order in which the writer counted them."""
         if self.inlines == _THIS_PYTHON_INLINES:
             nodes = {code: node for node, code in functions.codes.items()}
             compiled = _constants_within(functions.module_code)
             return [nodes.get(code) for code in compiled if code.co_qualname == name]
         named = _as_compiled(functions.tree, "", self.inlines)
-        # Python 3.11 also counted the functions that can never be reached.
-        counted = (pair for pair in named if pair[1] in functions.codes or not self.inlines)
-        return [node for its_name, node in counted if its_name == name]
+        # Python 3.11 also counted the functions that can never be reached, which have no code.
+        counts_unreachable = not self.inlines
+        return [
+            node
+            for its_name, node in named
+            if its_name == name and (counts_unreachable or node in functions.codes)
+        ]
 
 
-#: The likeliest first.
+#: The readings to try, with the likeliest first.
 READINGS = (
     Reading(_THIS_PYTHON_INLINES),
     Reading(not _THIS_PYTHON_INLINES),
@@ -82,6 +89,7 @@ def _constants_within(code: CodeType) -> Iterator[CodeType]:
 
 
 def _sorting_keys(tree: ast.Module) -> Iterator[ast.AST]:
+    """The expressions that a module passes as `key=` to `sorted` and its like."""
     for node in ast.walk(tree):
         match node:
             case ast.Call(ast.Name(called) | ast.Attribute(attr=called)) if called in _SORTERS:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from gamesrv.engine.importer import split_name
+from gamesrv.engine.importer import package_of, split_name
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.state.constants import Constant, constants_of
 from gamesrv.engine.state.local_functions import Place, functions_of
@@ -29,41 +29,49 @@ _UNSAFE_BUILTINS = {"__import__", "compile", "eval", "exec", "getattr", "iter", 
 
 def is_admitted(thing: Any) -> bool:
     """Whether a class or function may be part of a state."""
-    top = (getattr(thing, "__module__", None) or "builtins").partition(".")[0]
+    module = getattr(thing, "__module__", None) or "builtins"
+    top = module.partition(".")[0]
     if top == "builtins":
         return thing.__name__ not in _UNSAFE_BUILTINS
     return top.lstrip("_") in VALUE_MODULES or top not in sys.stdlib_module_names
 
 
 def _reference(*key: Any) -> Any:
-    """Stands in a pickle for something that `Unpickler.resolve` finds."""
+    """Stands in a pickle for what `Unpickler.resolve` finds. Stored pickles hold this name."""
 
 
 class Pickler(pickle.Pickler):
+    """Pickles part of a game's state, with references in place of what the state does not own."""
+
     def __init__(self, rules: Rules, state: MatchState | None = None) -> None:
         self._file = io.BytesIO()
         super().__init__(self._file, 5)
         self._constants = constants_of(rules)
-        self._shared = {id(one): n for n, one in enumerate(shared_with(state) if state else ())}
-        #: What it has met of the game's code, and of what all its matches share.
+        shared = shared_with(state) if state else []
+        self._shared = {id(value): number for number, value in enumerate(shared)}
+        #: These three lists have the classes, local functions and constants that it has pickled.
         self.classes: list[type] = []
         self.functions: list[FunctionType] = []
         self.constants: list[Constant] = []
 
     def dumps(self, value: object) -> bytes:
+        """Pickle one value. Raises ValueError if it holds a constant that has been changed."""
         self.dump(value)
         # The memo has every object that was written.
-        self.constants = [self._constants[id] for id in self.memo.copy().keys() & self._constants]
+        written = self.memo.copy().keys()
+        self.constants = [self._constants[key] for key in written & self._constants]
         for constant in self.constants:
             if constant.has_changed:
-                name = constant.path[1]
+                name = constant.name
                 raise ValueError(f"all matches share {name}, and it has been changed; use a copy")
         return self._file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        """Tell pickle how to store a value. `Unpickler.resolve` reads each kind of reference."""
         if id(value) in self._shared:
             return _reference, ("shared", self._shared[id(value)])
-        if (constant := self._constants.get(id(value))) and constant.is_unique:
+        constant = self._constants.get(id(value))
+        if constant and constant.is_unique:
             return _reference, ("constant", constant.path, constant.mark)
         if isinstance(value, MethodType):
             return _reference, ("method", value.__self__, value.__name__)
@@ -83,14 +91,17 @@ class Pickler(pickle.Pickler):
 
 
 def _reduce_function(function: FunctionType) -> tuple[Any, ...]:
-    """For a lambda or a local function, such as the factory of a defaultdict."""
+    """How to store a lambda or a local function, such as the factory of a defaultdict."""
     attributes = {"__defaults__": function.__defaults__, "__kwdefaults__": function.__kwdefaults__}
     key = "local function", *_whereabouts(function), function.__closure__
     return _reference, key, (vars(function) or None, attributes)
 
 
 def _reduce_cell(cell: CellType) -> tuple[Any, ...]:
-    """A closure's variable is filled once it exists, since it may lead back to its function."""
+    """How to store a closure's variable.
+
+    The cell is made empty and filled afterwards, since its value may lead back to its function.
+    """
     try:
         return _reference, ("cell",), (None, {"cell_contents": cell.cell_contents})
     except ValueError:
@@ -99,14 +110,17 @@ def _reduce_cell(cell: CellType) -> tuple[Any, ...]:
 
 
 def _whereabouts(function: FunctionType) -> tuple[str, str, int]:
-    """Its module's name, and its place there."""
+    """The name of a function's module, and the two parts of its `Place` there."""
     module = function.__globals__["__name__"]
     place = functions_of(sys.modules[module]).place_of(function.__code__)
     return module, place.path, place.number
 
 
 def loads(rules: Rules, state: MatchState, data: bytes) -> Any:
-    """Only a snapshot with numbered functions can take more than one reading."""
+    """Read what a `Pickler` wrote.
+
+    Only an older snapshot, with numbered functions, can need more than the first reading.
+    """
     for reading in READINGS[:-1]:
         with suppress(DoesNotFit):
             return Unpickler(rules, state, data, reading).load()
@@ -114,6 +128,8 @@ def loads(rules: Rules, state: MatchState, data: bytes) -> Any:
 
 
 class Unpickler(pickle.Unpickler):
+    """Reads a pickle for one version of a game, which need not be the version that wrote it."""
+
     def __init__(
         self, rules: Rules, state: MatchState, data: bytes, reading: Reading = READINGS[0]
     ) -> None:
@@ -122,17 +138,21 @@ class Unpickler(pickle.Unpickler):
         #: A state may hold one lambda's code many times, and reading it walks the whole source.
         self._numbered: dict[object, CodeType] = {}
         self._constants = constants_of(rules).values()
-        self._places: dict[tuple[Any, ...], Constant] = {}
-        self._package, self._shared = split_name(rules.__module__)[0], shared_with(state)
+        #: This is filled when the first constant is looked for.
+        self._constants_by_path: dict[tuple[str | int, ...], Constant] = {}
+        self._package = package_of(rules.__module__)
+        self._shared = shared_with(state)
 
     def find_class(self, module: str, name: str) -> Any:
         if name == _reference.__name__:
             return self.resolve
-        if not is_admitted(found := super().find_class(self._own(module), name)):
+        found = super().find_class(self._own(module), name)
+        if not is_admitted(found):
             raise pickle.UnpicklingError(f"{module}.{name} is not a plain value")
         return found
 
     def resolve(self, kind: str, *key: Any) -> Any:
+        """The value that a stored `_reference` stands for."""
         match kind, key:
             case "shared", (number,):
                 return self._shared[number]
@@ -160,28 +180,38 @@ class Unpickler(pickle.Unpickler):
     def _numbered_function(
         self, module: str, name: str, number: int, defaults: Any, keywords: Any, values: list[Any]
     ) -> FunctionType:
+        """Rebuild a function as older snapshots hold it. See `numbered_functions.py`."""
         found = self._module(module)
         stored = name, number, len(defaults or ()), len(values)
         if (module, stored) not in self._numbered:
             self._numbered[module, stored] = self._reading.code(functions_of(found), *stored)
         code = self._numbered[module, stored]
-        function = FunctionType(code, vars(found), None, defaults, tuple(map(CellType, values)))
+        closure = tuple(map(CellType, values))
+        function = FunctionType(code, vars(found), argdefs=defaults, closure=closure)
         function.__kwdefaults__ = keywords
         return function
 
     def constant(self, path: tuple[Any, ...], mark: bytes) -> Constant:
-        """The one that is alike, in the same place if there are several; or else what is there."""
-        if not self._places:
-            self._places = {one.path: one for one in self._constants}
-        there = self._places.get((self._own(path[0]), *path[1:]))
-        if there and mark in there.marks:
-            return there
-        if not (found := next((one for one in self._constants if mark in one.marks), there)):
-            raise pickle.UnpicklingError(f"the game no longer has {path[1]}")
-        return found
+        """Find a stored constant in this version.
+
+        The best is one with this mark at this path, then one with this mark anywhere, and then
+        whichever is at this path.
+        """
+        if not self._constants_by_path:
+            self._constants_by_path = {constant.path: constant for constant in self._constants}
+        module, name, *keys = path
+        at_path = self._constants_by_path.get((self._own(module), name, *keys))
+        if at_path and mark in at_path.marks:
+            return at_path
+        for constant in self._constants:
+            if mark in constant.marks:
+                return constant
+        if at_path is None:
+            raise pickle.UnpicklingError(f"the game no longer has {name}")
+        return at_path
 
     def _own(self, module: str) -> str:
-        """A version's package is named afresh each time that it is loaded."""
+        """A stored module's name in this process, where its version's package has another name."""
         package, name = split_name(module)
         return f"{self._package}.{name}" if package else name
 
@@ -191,5 +221,5 @@ class Unpickler(pickle.Unpickler):
 
 
 def shared_with(state: MatchState) -> list[object]:
-    """What a game may refer to, but does not own."""
+    """The parts of a match's state that a game may refer to, but does not own."""
     return [state.random, *state.players]

@@ -7,12 +7,13 @@ import dataclasses
 import enum
 import re
 from collections.abc import Iterator
+from types import CodeType
 
 import attrs
 import msgspec
 from msgspec.json import decode, encode
 
-from gamesrv.engine.importer import is_bundled, split_name
+from gamesrv.engine.importer import is_bundled, package_of
 from gamesrv.engine.rules import Rules
 from gamesrv.engine.state.pickling import Pickler, Unpickler, loads
 from gamesrv.game import Game
@@ -22,7 +23,7 @@ MOST_MEGABYTES = 16
 
 
 class CannotKeep(Exception):
-    """Says what is wrong with which field."""
+    """A state cannot be stored. The message gives the cause, and the field if it is known."""
 
     def __init__(self, field: str, cause: object) -> None:
         super().__init__(f"{field or 'the state'} cannot be stored: {cause}")
@@ -33,6 +34,7 @@ def dump(game: Game, state: MatchState) -> bytes:
     if is_bundled(type(game).__module__):
         return encode((game, state))
     data, _ = _pickle(game, state)
+    # The timers' arguments and the profiles are in the pickle, so the JSON leaves them out.
     timers = tuple(attrs.evolve(timer, args=()) for timer in state.timers)
     bare = state.without_profiles() if game.profile_type else state
     return encode((data, attrs.evolve(bare, timers=timers)))
@@ -40,19 +42,23 @@ def dump(game: Game, state: MatchState) -> bytes:
 
 def load(rules: Rules, snapshot: bytes) -> tuple[Game, MatchState]:
     raw, state = decode(snapshot, type=tuple[msgspec.Raw, MatchState])
+    # Typed JSON is an object, while a pickle is a string in base64.
     if memoryview(raw)[0] == ord("{"):
         return _load_typed(rules, raw), state
-    game, own_values, args, *profiles = loads(rules, state, decode(raw, type=bytes))
+    game, own_values, timer_args, *profiles = loads(rules, state, decode(raw, type=bytes))
     game._own_values().update(own_values)
     for player, profile in zip(state.players, profiles, strict=False):
         player.profile = profile
-    timers = zip(state.timers, args, strict=True)
-    state.timers = tuple(attrs.evolve(timer, args=own) for timer, own in timers)
+    timers = zip(state.timers, timer_args, strict=True)
+    state.timers = tuple(attrs.evolve(timer, args=args) for timer, args in timers)
     return game, state
 
 
 def verified(game: Game, state: MatchState) -> bytes:
-    """Some values can be written but not read, which must never be found out at a restart."""
+    """A snapshot that has been read back once. Raises CannotKeep if it cannot be.
+
+    Some values can be written but not read, and a restart is too late to find that out.
+    """
     snapshot = dump(game, state)
     try:
         load(type(game), snapshot)
@@ -68,29 +74,35 @@ def holds_shared_values(game: Game, state: MatchState) -> bool:
 
 
 def misfits(game: Game, state: MatchState, rules: Rules) -> Iterator[str]:
-    """The classes, constants and lambdas in this state that another version has otherwise."""
+    """Name each class, constant and lambda in this state that differs under other rules."""
     _, pickler = _pickle(game, state)
     new = Unpickler(rules, state, b"")
     for cls in pickler.classes:
-        is_own = split_name(cls.__module__)[0]
-        if is_own and (
-            lines := _shape(cls) ^ _shape(new.find_class(cls.__module__, cls.__qualname__))
-        ):
-            yield f"{cls.__qualname__} ({min(lines)})"
+        if not package_of(cls.__module__):
+            # A library's class is the same for both versions.
+            continue
+        differences = _shape(cls) ^ _shape(new.find_class(cls.__module__, cls.__qualname__))
+        if differences:
+            yield f"{cls.__qualname__} ({min(differences)})"
     for old in pickler.constants:
         if old.is_unique and new.constant(old.path, old.mark).mark != old.mark:
-            yield str(old.path[1])
+            yield old.name
     for function in pickler.functions:
-        codes = function.__code__, new.counterpart(function)
-        if len({(code.co_code, code.co_consts, code.co_names) for code in codes}) > 1:
+        if _behaviour(function.__code__) != _behaviour(new.counterpart(function)):
             yield function.__qualname__
 
 
+def _behaviour(code: CodeType) -> tuple[object, ...]:
+    """What a function's code does, apart from where it stands in its file."""
+    return code.co_code, code.co_consts, code.co_names
+
+
 def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
+    """Pickle an author's game. The pickler, which is returned too, knows what it has met."""
     pickler = Pickler(type(game), state)
-    args = [timer.args for timer in state.timers]
+    timer_args = [timer.args for timer in state.timers]
     try:
-        data = pickler.dumps((game, game._own_values(), args, *_profiles(game, state)))
+        data = pickler.dumps((game, game._own_values(), timer_args, *_profiles(game, state)))
     except Exception as error:
         raise CannotKeep(_culprit(game, state), error) from error
     if len(data) > MOST_MEGABYTES * 2**20:
@@ -99,7 +111,7 @@ def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
 
 
 def _profiles(game: Game, state: MatchState) -> list[object]:
-    """They are stored with the game, which may refer to them."""
+    """The players' profiles, which are pickled with the game because it may refer to them."""
     return [player.profile for player in state.players] if game.profile_type else []
 
 
@@ -119,6 +131,7 @@ def _parts(game: Game, state: MatchState) -> dict[str, object]:
 
 
 def _culprit(game: Game, state: MatchState) -> str:
+    """The name of the first part of a state that cannot be stored and read by itself, or ""."""
     rules = type(game)
     for name, value in _parts(game, state).items():
         try:
@@ -129,13 +142,14 @@ def _culprit(game: Game, state: MatchState) -> str:
 
 
 def _too_large(game: Game, state: MatchState) -> CannotKeep:
-    """Names the largest part of a state."""
+    """The error for a state that is over the limit, which names its largest part."""
     parts = _parts(game, state)
     largest = max(parts, key=lambda name: len(Pickler(type(game), state).dumps(parts[name])))
     return CannotKeep(largest, f"with it, the state is over {MOST_MEGABYTES} MB")
 
 
 def _shape(cls: type) -> set[str]:
+    """What a class declares, without the names of versions' packages, which always differ."""
     return {re.sub(r"\b_gamesrv_\d+\.", "", line) for line in _declarations(cls)}
 
 
@@ -147,8 +161,11 @@ def _declarations(cls: type) -> Iterator[str]:
     elif dataclasses.is_dataclass(cls):
         yield from (f"{field.name}: {field.type}" for field in dataclasses.fields(cls))
     elif names := getattr(cls, "_fields", getattr(cls, "__struct_fields__", ())):
+        # A named tuple or a struct is stored by position, so the order of its fields counts.
         yield " ".join(names)
     else:
         # A plain class declares nothing, so go by the names that its constructors use.
-        codes = (getattr(vars(base).get("__init__"), "__code__", None) for base in cls.__mro__)
-        yield from (name for code in codes if code for name in code.co_names)
+        for base in cls.__mro__:
+            code = getattr(vars(base).get("__init__"), "__code__", None)
+            if code:
+                yield from code.co_names

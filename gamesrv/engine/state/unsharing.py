@@ -1,14 +1,19 @@
-"""Gives each match its own copy of what Python would let all matches share."""
+"""Gives each match its own copy of what Python would let all matches share.
+
+That is the variables on a game's class, such as `hand = []`, and the defaults of attrs fields, such
+as `hand: list = []`.
+"""
 
 import functools
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any, TypeVar
 
 import attrs
 
 from gamesrv.engine.rules import Rules, once_per_game, own_modules
 from gamesrv.engine.state import snapshot
-from gamesrv.engine.state.constants import StandIn, constants_of, is_variable_name
+from gamesrv.engine.state.constants import Constant, StandIn, constants_of, is_variable_name
 from gamesrv.engine.state.copying import Copier
 from gamesrv.engine.state.pickling import Pickler
 from gamesrv.game import Game
@@ -17,20 +22,24 @@ T = TypeVar("T")
 
 
 def own_copy(rules: Rules, value: T, made: dict[int, Any] | None = None) -> T:
-    """A deep copy, but for the game's unique constants. `made` has any ready copies, by `id`."""
+    """A deep copy of a value that still refers to the game's unique constants.
+
+    `made` has any copies that are ready, by the original's `id`.
+    """
     return Copier(_unique_constants(rules), made or {}).copy(value)
 
 
 @once_per_game
-def _unique_constants(rules: Rules) -> dict[int, object]:
-    return {id: one for id, one in constants_of(rules).items() if one.is_unique}
+def _unique_constants(rules: Rules) -> dict[int, Constant]:
+    constants = constants_of(rules).items()
+    return {key: constant for key, constant in constants if constant.is_unique}
 
 
 @once_per_game
-def _hashable_constants(rules: Rules) -> dict[int, object]:
+def _hashable_constants(rules: Rules) -> dict[int, Constant]:
     """The unique constants, and the objects in variables on the game's class."""
     constants = constants_of(rules).items()
-    return {id: one for id, one in constants if type(one.value).__hash__ is not None}
+    return {key: constant for key, constant in constants if constant.is_hashable}
 
 
 def has_class_objects(rules: Rules) -> bool:
@@ -48,7 +57,7 @@ def _first_value(rules: Rules, value: T) -> T:
 
 
 class _PerMatch(StandIn):
-    """Takes the place of `hand = []` on a game's class."""
+    """Replaces a variable on a game's class, such as `hand = []`, with a value for each match."""
 
     def __init__(self, name: str, original: object) -> None:
         super().__init__(original)
@@ -57,7 +66,8 @@ class _PerMatch(StandIn):
     def __get__(self, game: Game | None, owner: type) -> object:
         if game is None:
             return self.original
-        if self._name not in (values := game._own_values()):
+        values = game._own_values()
+        if self._name not in values:
             values[self._name] = _first_value(type(game), self.original)
         return values[self._name]
 
@@ -67,8 +77,11 @@ class _PerMatch(StandIn):
 
 @once_per_game
 def unshare(rules: Rules) -> list[str]:
-    """Gives the names on the class that are now each match's own."""
-    # Before any match can have changed one.
+    """Change a game's classes so that its matches share no variable or default that can change.
+
+    This returns the names of the variables on the game's class that are now each match's own.
+    """
+    # The constants are noted now, before any match can have changed one.
     constants_of(rules)
     for cls in own_classes(rules):
         if "__gamesrv_copies__" not in vars(cls):
@@ -90,8 +103,9 @@ def too_large_variables(rules: Rules) -> list[str]:
 
 @attrs.frozen
 class _Variables:
-    #: Each with the class that holds it, and its name there.
+    #: For each variable that every match gets a copy of: its class, its name and its value.
     per_match: list[tuple[type, str, object]]
+    #: The names of the variables that would take a state past its limit.
     too_large: list[str]
 
 
@@ -110,13 +124,14 @@ def _sort_out(rules: Rules) -> _Variables:
         if is_variable_name(name) and _can_change(value) and not hasattr(value, "__get__")
     ]
     objects = [
-        one
-        for one in constants_of(rules).values()
-        if one.is_unique and one.is_in_class_variable and _can_change(one.value)
+        constant
+        for constant in constants_of(rules).values()
+        if constant.is_unique and constant.is_in_class_variable and _can_change(constant.value)
     ]
-    for one in objects:
-        one.is_unique = False
-    found = _Variables([], [])
+    # A unique constant is stored only as a reference, which would hide its size below.
+    for constant in objects:
+        constant.is_unique = False
+    found = _Variables(per_match=[], too_large=[])
     # What cannot be stored, such as a logger, stays shared with all that it holds.
     shared = set()
     room = snapshot.MOST_MEGABYTES * 2**20
@@ -130,33 +145,48 @@ def _sort_out(rules: Rules) -> _Variables:
         else:
             room -= size
             found.per_match.append((cls, name, value))
-    for one in objects:
-        one.is_unique = one.path[2] in shared
+    for constant in objects:
+        # After the module and the game's class, the path has the variable's name.
+        variable = constant.path[2]
+        constant.is_unique = variable in shared
     return found
 
 
 def own_classes(rules: Rules) -> list[type]:
+    """A game's class, and every class that its author's modules define outside a function."""
     inside = (cls for module in own_modules(rules) for cls in _classes_in(module))
     return list(dict.fromkeys([rules, *inside]))
 
 
-def _classes_in(owner: Any) -> Iterator[type]:
-    module = owner.__module__ if isinstance(owner, type) else owner.__name__
-    prefix = f"{owner.__qualname__}." if isinstance(owner, type) else ""
+def _classes_in(owner: ModuleType | type) -> Iterator[type]:
+    """The classes that a module or a class defines, at any depth, without those it imports."""
+    if isinstance(owner, type):
+        module = owner.__module__
+        prefix = f"{owner.__qualname__}."
+    else:
+        module = owner.__name__
+        prefix = ""
     for name, value in list(vars(owner).items()):
         is_class = isinstance(value, type) and value.__module__ == module
         if is_class and value.__qualname__ == prefix + name:
-            yield from (value, *_classes_in(value))
+            yield value
+            yield from _classes_in(value)
 
 
 def empty_containers(cls: type) -> list[str]:
-    """Such as `cards = []` on a class beside the game. Nobody keeps an empty one as a constant."""
-    members = vars(cls).items() if not issubclass(cls, Game) else ()
-    empty = (name for name, one in members if isinstance(one, list | dict | set) and not one)
+    """The names of empty containers, such as `cards = []`, on a class that is not a game.
+
+    Nobody keeps an empty one as a constant, so it is taken for each instance's own.
+    """
+    if issubclass(cls, Game):
+        return []
+    members = vars(cls).items()
+    empty = (name for name, value in members if isinstance(value, list | dict | set) and not value)
     return [name for name in empty if not (name.isupper() or name.startswith("_"))]
 
 
 def _can_change(value: object) -> bool:
+    """Whether a value may be changed in place, as a list or an ordinary object may."""
     if isinstance(value, tuple):
         return any(map(_can_change, value))
     has_attributes = hasattr(value, "__dict__") or bool(getattr(value, "__slots__", ()))
@@ -165,7 +195,7 @@ def _can_change(value: object) -> bool:
 
 
 def _stored_size(rules: Rules, value: object) -> int | None:
-    """In bytes, or None if the value cannot be stored."""
+    """The bytes that a value takes in a snapshot, or None if it cannot be stored."""
     try:
         return len(Pickler(rules).dumps(value))
     except Exception:
@@ -173,25 +203,32 @@ def _stored_size(rules: Rules, value: object) -> int | None:
 
 
 def _copy_defaults(cls: Any, copy_of: Callable[[Any], Any]) -> None:
-    """As if each default that can change had been written with `attrs.Factory`."""
+    """Wrap a class's `__init__`, so that each instance gets copies of defaults that can change.
+
+    The class then behaves as if each of them had been written with `attrs.Factory`.
+    """
     fields = attrs.fields(cls) if attrs.has(cls) else ()
-    plain = (one for one in fields if not hasattr(one.default, "factory"))
-    shared = [one for one in plain if _can_change(one.default)]
-    positions = [one.name for one in fields if one.init and not one.kw_only]
-    # A class with slots has no room for these, which `validation.py` points out.
-    loose, original = empty_containers(cls) if cls.__dictoffset__ else [], cls.__init__
+    without_factory = (field for field in fields if not hasattr(field.default, "factory"))
+    shared_fields = [field for field in without_factory if _can_change(field.default)]
+    positional = [field.name for field in fields if field.init and not field.kw_only]
+    # An instance without a `__dict__` has no room for these, which `validation.py` points out.
+    containers = empty_containers(cls) if cls.__dictoffset__ else []
+    original = cls.__init__
 
     @functools.wraps(original)
     def __init__(self: object, *args: object, **given: object) -> None:
-        for name in loose:
+        for name in containers:
             vars(self).setdefault(name, copy_of(getattr(cls, name)))
-        for one in shared:
-            if one.init and one.alias not in given and one.name not in positions[: len(args)]:
-                given[one.alias] = copy_of(one.default)
+        for field in shared_fields:
+            is_left_out = field.alias not in given and field.name not in positional[: len(args)]
+            if field.init and is_left_out:
+                given[field.alias] = copy_of(field.default)
         original(self, *args, **given)
-        for one in shared:
-            if not one.init and getattr(self, one.name) is one.default:
-                object.__setattr__(self, one.name, copy_of(one.default))
+        for field in shared_fields:
+            if not field.init and getattr(self, field.name) is field.default:
+                # A frozen class would refuse a plain assignment.
+                object.__setattr__(self, field.name, copy_of(field.default))
 
-    if shared or loose:
-        cls.__init__, cls.__gamesrv_copies__ = __init__, True
+    if shared_fields or containers:
+        cls.__init__ = __init__
+        cls.__gamesrv_copies__ = True
