@@ -8,10 +8,10 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path, PurePosixPath
 
-from gamesrv.engine.importer import Files, Importer, modules_of, new_package, split_name
+from gamesrv.engine.importer import Files, Importer, modules_of, new_package, package_of
 from gamesrv.engine.source_hash import imports_in
 from gamesrv.engine.versions.file_use import Use, watching_files
 
@@ -31,117 +31,146 @@ def is_hidden(name: str) -> bool:
 
 
 def _is_installed(path: Path) -> bool:
-    homes = _GAMESRV, Path(sysconfig.get_path("stdlib"))
-    is_library = {"site-packages", "dist-packages"} & set(path.parts)
-    return bool(is_library) or any(map(path.is_relative_to, homes))
+    """Whether a path belongs to gamesrv, to the standard library or to an installed package."""
+    if "site-packages" in path.parts or "dist-packages" in path.parts:
+        return True
+    return path.is_relative_to(_GAMESRV) or path.is_relative_to(sysconfig.get_path("stdlib"))
+
+
+def _file_of(spec: ModuleSpec) -> Path | None:
+    """A module's file, or None for a package without `__init__.py`."""
+    return Path(spec.origin).resolve() if spec.origin else None
 
 
 def _is_code(path: Path) -> bool:
+    """Whether a file is Python's, or lies in a package's metadata such as `x.dist-info`."""
     return path.suffix in (".py", ".pyc") or path.parent.suffix.endswith("-info")
 
 
 class Capture(Importer):
+    """An importer that reads from the game's folder, and adds what it reads to its `files`."""
+
     def __init__(self, folder: Path, files: Files) -> None:
         super().__init__(new_package(), files, folder, folder)
         #: The working folder, if a data file was named by a path that counts from it.
         self.cwd: str | None = None
-        #: What else it has read or put on `sys.path`, its dotfiles too, but not libraries.
+        #: What the game has read or put on `sys.path` that is not stored, apart from libraries.
         self.outside: list[str] = []
-        #: What it has seen in its folder without reading it. A folder's name ends with a slash.
+        #: What the game has seen in its folder but not read. A folder's name ends with a slash.
         self.listed: list[str] = []
         #: The size of each file to be stored, and of one that was refused for its size.
         self.sizes: dict[Path, int] = {}
         self._bytes_left = 0
         #: Each use of a path, with the working folder if the path counted from there.
         self._uses: dict[tuple[Use, Path], str | None] = {}
-        #: What it has reached through a link to a folder, by the names that it used.
+        #: What the game has reached through a link to a folder, by the names that it used.
         self._behind_links: list[Path] = []
-        self._python_path: list[str] | None = None
+        self._is_recording = False
+        #: `sys.path` as it was when the recording began.
+        self._python_path: list[str] = []
+        #: Whether the game is an installed package, whose neighbours are other libraries.
         self._is_library = _is_installed(folder)
 
     @classmethod
     def of_file(cls, path: Path) -> "Capture":
-        """As with a script, it can import the files beside it. A package is imported whole."""
-        folder = (path := path.resolve(strict=True)).parent
+        """A capture of the game in a file.
+
+        Like a script, the file can import those beside it. If it lies in a package, it is imported
+        as a part of that.
+        """
+        path = path.resolve(strict=True)
+        folder = path.parent
+        # The module's dotted name is built from the inside out, with each package around the file.
         parts = [] if path.stem == "__init__" else [re.sub(r"\W", "_", path.stem)]
         while (folder / "__init__.py").is_file() and "." not in folder.name:
             parts.insert(0, folder.name)
             folder = folder.parent
         entry = path.relative_to(folder)
         search = list(dict.fromkeys([entry.parent.as_posix(), "."]))
-        own = parts[:1] if folder != path.parent else []
-        return cls(folder, Files(".".join(parts), entry.as_posix(), search, own))
+        is_in_package = folder != path.parent
+        own_names = [parts[0]] if is_in_package else []
+        return cls(folder, Files(".".join(parts), entry.as_posix(), search, own_names))
 
     @classmethod
     def of_module(cls, name: str) -> "Capture":
-        """One that is installed, or else in the current folder."""
+        """A capture of the game in a module that is installed, or else in the current folder."""
         top = name.partition(".")[0]
         spec = importlib.util.find_spec(top) or PathFinder.find_spec(top, [str(Path.cwd())])
         if not spec:
             raise ModuleNotFoundError(f"No module named {top!r}")
-        [place, *_] = spec.submodule_search_locations or [str(spec.origin)]
-        return cls(Path(place).parent.resolve(), Files(name, own_names=[top]))
+        # A package has folders, and a plain module only its file.
+        places = list(spec.submodule_search_locations or [str(spec.origin)])
+        return cls(Path(places[0]).parent.resolve(), Files(name, own_names=[top]))
 
     @contextmanager
     def recording(self, most_bytes: int) -> Iterator[None]:
-        """Afterwards, no more modules or data are read from disk.
+        """Note the files that are used within this block. No modules or data are added later.
 
         Raises TooLarge as soon as a file is opened that would take the game past `most_bytes`.
         """
         self._bytes_left = most_bytes
         self._python_path = sys.path[:]
+        self._is_recording = True
         try:
             with watching_files(self._note):
                 yield
             self._add_late_imports()
-            self.outside += [one for one in sys.path if one not in self._python_path]
-            files = (getattr(one, "__file__", None) for one in modules_of(self.package).values())
-            self.outside += [file for file in files if file and not file.endswith(".py")]
+            self.outside += [entry for entry in sys.path if entry not in self._python_path]
+            for module in modules_of(self.package).values():
+                file = getattr(module, "__file__", None)
+                # A compiled extension is not stored.
+                if file and not file.endswith(".py"):
+                    self.outside.append(file)
         finally:
-            self._python_path = None
+            self._is_recording = False
         self._add_data()
         self._add_listings()
         self._add_outside()
 
     def read(self, path: Path) -> bytes:
-        """A file that is to be stored."""
+        """Read a file that is to be stored, and count it towards the game's size."""
         self._count(path)
         return path.read_bytes()
 
     def is_own(self, name: str) -> bool:
-        if self._python_path is not None and not super().is_own(name) and self._is_beside(name):
+        if self._is_recording and not super().is_own(name) and self._is_beside(name):
             self.files.own_names.append(name)
         return super().is_own(name)
 
     def source(self, path: str) -> bytes | None:
-        is_new = self._python_path is not None and path not in self.files.sources
+        is_new = self._is_recording and path not in self.files.sources
         if is_new and (self.origin / path).is_file():
             self.files.sources[path] = self.read(self.origin / path)
         return super().source(path)
 
     def is_folder(self, path: str) -> bool:
-        is_recording = self._python_path is not None
-        return (self.origin / path).is_dir() if is_recording else super().is_folder(path)
+        if self._is_recording:
+            return (self.origin / path).is_dir()
+        return super().is_folder(path)
 
     def _is_beside(self, name: str) -> bool:
-        """A neighbour never hides a library, such as `random`."""
-        self.take_python_path(self._python_path or sys.path)
-        if not name.isidentifier() or split_name(name)[0]:
+        """Whether a top-level name means a module in the game's folders.
+
+        Such a neighbour never hides a library, such as `random`.
+        """
+        self.take_python_path(self._python_path)
+        if not name.isidentifier() or package_of(name):
             return False
         if name == "gamesrv" or name in sys.stdlib_module_names or self._is_library:
             return False
         PathFinder.invalidate_caches()
         folders = [str(self.origin / folder) for folder in self.files.search]
-        if not (beside := PathFinder.find_spec(name, folders)):
+        beside = PathFinder.find_spec(name, folders)
+        if beside is None:
             return False
+        # A plain import may find the very same file, if the game's folder is on `sys.path`.
         elsewhere = importlib.util.find_spec(name)
-        places = {
-            spec.origin and Path(spec.origin).resolve() for spec in (beside, elsewhere or beside)
-        }
-        return len(places) == 1 and bool(self.locate(name))
+        if elsewhere is not None and _file_of(elsewhere) != _file_of(beside):
+            return False
+        return bool(self.locate(name))
 
     def _add_late_imports(self) -> None:
-        """Those inside functions, which have not run yet."""
+        """Add the modules that are imported inside functions, which have not run yet."""
         done: set[str] = set()
         named = set(self._add_module(f"{self.package}.{self.files.module}"))
         while waiting := sorted(self.files.sources.keys() - done):
@@ -155,9 +184,17 @@ class Capture(Importer):
         self.files.needs_folder = bool(done - named)
 
     def _add_module(self, name: str) -> list[str | None]:
-        top, *rest = parts = name.split(".")
-        inside = rest if top == self.package else parts if self.is_own(top) else []
-        return [self.locate(".".join(inside[: count + 1])) for count in range(len(inside))]
+        """Add a module of the game's and the packages above it, and return their paths.
+
+        For a library's module, there are none.
+        """
+        parts = name.split(".")
+        if parts[0] == self.package:
+            parts = parts[1:]
+        elif not self.is_own(parts[0]):
+            return []
+        # Locating a module reads its source, which adds it.
+        return [self.locate(".".join(parts[: count + 1])) for count in range(len(parts))]
 
     def _count(self, path: Path) -> None:
         """Counts a file towards the game's size, once however often it is read."""
@@ -168,14 +205,16 @@ class Capture(Importer):
             raise TooLarge(path)
 
     def _note(self, use: Use, given: Path) -> None:
+        """Note one use of a path, as `watching_files` reports it."""
         as_named = Path(os.path.abspath(given))  # noqa: PTH100
         if self._is_behind_link(as_named):
             # Listings leave out dotfiles.
             if use is not Use.LISTED or not as_named.name.startswith("."):
                 self._behind_links.append(as_named)
             return
-        # A link to a file is part of the game's folder, wherever it leads.
-        path = given.resolve() if given.name in ("", "..") else given.parent.resolve() / given.name
+        # A link to a file is part of the game's folder wherever it leads, so it is not resolved.
+        has_no_name = given.name in ("", "..")
+        path = given.resolve() if has_no_name else given.parent.resolve() / given.name
         cwd = None if given.is_absolute() else str(Path.cwd())
         self._uses[use, path] = cwd or self._uses.get((use, path))
         if use is Use.READ and self._is_data(path):
@@ -199,12 +238,15 @@ class Capture(Importer):
     def _stored_name(self, path: Path) -> str | None:
         """As `_own_name`, but None for dotfiles, which often hold keys, and for bytecode."""
         name = self._own_name(path)
-        return None if not name or is_hidden(name) or "__pycache__" in path.parts else name
+        if not name or is_hidden(name) or "__pycache__" in path.parts:
+            return None
+        return name
 
     def _is_data(self, path: Path) -> bool:
         return not _is_code(path) and bool(self._stored_name(path)) and path.is_file()
 
     def _add_data(self) -> None:
+        """Add the data files that the game has read."""
         for (use, path), cwd in self._uses.items():
             if use is Use.READ and self._is_data(path):
                 self.files.data[path.relative_to(self.origin).as_posix()] = self.read(path)
@@ -230,23 +272,28 @@ class Capture(Importer):
 
     def _add_outside(self) -> None:
         """Notes what the game used that is not stored, to which its copy must have links."""
-        used = dict.fromkeys(self.outside)
+        used = list(self.outside)
         for use, path in self._uses:
-            if name := self._own_name(path):
-                # One that is missing counts too, since it may be there when the version next loads.
-                is_dotfile = is_hidden(name) and use is not Use.LISTED
-                is_script = use is Use.READ and path.suffix == ".py"
-                is_used = is_dotfile or (is_script and name not in self.files.sources)
-            elif path.is_relative_to(self.origin) or _is_installed(path) or _is_code(path):
-                is_used = False
-            elif use is Use.LISTED:
-                # A link to the folder would do, but not to one that holds the game's own.
-                is_used = self.origin.is_relative_to(path.parent)
-            else:
-                is_used = use is not Use.LOOKED_AT or os.path.isfile(path)  # noqa: PTH113
-            if is_used:
-                used[str(path)] = None
+            if self._needs_link(use, path):
+                used.append(str(path))
         for path in self._behind_links:
             if self._own_name(path) not in self.files.sources:
-                used[str(path)] = None
-        self.outside = list(used)
+                used.append(str(path))
+        self.outside = list(dict.fromkeys(used))
+
+    def _needs_link(self, use: Use, path: Path) -> bool:
+        """Whether this use of a path would fail in the game's copy, without a link to the path."""
+        name = self._own_name(path)
+        if name:
+            # A missing dotfile counts too, since it may be there when the version next loads.
+            is_dotfile = is_hidden(name) and use is not Use.LISTED
+            is_script = use is Use.READ and path.suffix == ".py"
+            return is_dotfile or (is_script and name not in self.files.sources)
+        if path.is_relative_to(self.origin) or _is_installed(path) or _is_code(path):
+            return False
+        if use is Use.LISTED:
+            # The listed folder gets a link as a whole, unless it holds the game's own folder.
+            return self.origin.is_relative_to(path.parent)
+        if use is Use.LOOKED_AT:
+            return os.path.isfile(path)  # noqa: PTH113
+        return True

@@ -16,39 +16,53 @@ MOST_KEPT_LOADED = 8
 
 
 class Catalog:
+    """Finds versions of games, and has one object for each version that is in use."""
+
     def __init__(
         self, games: Mapping[str, Version], fetch: Fetch, only: Collection[str] = ()
     ) -> None:
-        self._fetch, self._only = fetch, only
+        """`fetch` reads a stored version. If `only` names any games, no others are on offer."""
+        self._fetch = fetch
+        self._only = only
         #: A version's modules stay loaded for as long as anything holds it.
         self._held = weakref.WeakValueDictionary[tuple[str, str], Version]()
         self._kept_loaded = deque[Version](maxlen=MOST_KEPT_LOADED)
         #: The newest version of each game, which its matches need even if it is not on offer.
         self.loaded: dict[str, Version] = {}
-        #: Those on offer.
+        #: The newest version of each game that is on offer.
         self.games: dict[str, Version] = {}
         self.offer(games)
 
     def offer(self, games: Mapping[str, Version]) -> None:
+        """Make these the newest versions, in place of all that were loaded before."""
         self.loaded = {name: self._hold(version) for name, version in games.items()}
-        self.games = {name: self.loaded[name] for name in games if name in (self._only or games)}
+        offered = self._only or games
+        self.games = {name: version for name, version in self.loaded.items() if name in offered}
 
     def current(self, name: str) -> Version:
-        if not (version := self.games.get(name.casefold())):
+        """The newest version of a game on offer. Raises CommandError for any other name."""
+        version = self.games.get(name.casefold())
+        if version is None:
             known = ", ".join(self.games)
             raise CommandError("unknown_game", f"Unknown game {name}; choose from {known}")
         return version
 
     async def get(self, game: str, version: str) -> Version:
-        """Its modules are loaded only if its rules are asked for."""
+        """A version by its name or alias, from the store unless it is in use.
+
+        Its modules are loaded only when its rules are asked for.
+        """
         if held := self._held.get((game, version)):
             return held
-        if not (found := await self._fetch(game, version)):
+        found = await self._fetch(game, version)
+        if found is None:
             problem = f"Version {version} of the game {game} is no longer on this server"
             raise CommandError("unknown_version", problem)
-        return self.revive(game, *found)
+        name, stored = found
+        return self.revive(game, name, stored)
 
     def revive(self, game: str, version: str, stored: bytes) -> Version:
+        """A version from its stored form, unless that version is in use already."""
         if held := self._held.get((game, version)):
             return held
         revived = Version.decode(game, version, stored)
@@ -64,5 +78,7 @@ class Catalog:
             self._kept_loaded.append(version)
 
     def _hold(self, version: Version) -> Version:
-        weakref.finalize(version, unload, version.package).atexit = False
+        """The one object for this version. Its modules are unloaded once nothing refers to it."""
+        finalizer = weakref.finalize(version, unload, version.package)
+        finalizer.atexit = False
         return self._held.setdefault((version.game, version.name), version)

@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-#: These list the folders on `sys.path` for their own ends.
+#: These modules list the folders on `sys.path` for their own ends, which is no use by a game.
 _IMPORT_MACHINERY = ("importlib._bootstrap_external", "importlib.metadata", "importlib_metadata")
 
 
@@ -47,7 +47,8 @@ def watching_files(report: Report) -> Iterator[None]:
 
     # Python has no audit event for `os.stat`, on which `exists` and `is_file` are built.
     os.stat = stat
-    outer, _watched.report = getattr(_watched, "report", None), report
+    outer = getattr(_watched, "report", None)
+    _watched.report = report
     try:
         yield
     finally:
@@ -57,19 +58,24 @@ def watching_files(report: Report) -> Iterator[None]:
 
 @functools.cache
 def _add_hook() -> None:
-    """An audit hook cannot be removed, so a process gets only one."""
+    """Add the audit hook, once for the process, since it can never be removed."""
     sys.addaudithook(_listen)
 
 
 def _listen(event: str, args: tuple[Any, ...]) -> None:
-    if event not in _USES_BY_EVENT or not (report := getattr(_watched, "report", None)):
+    """The audit hook, which turns an event on a watched thread into reports."""
+    if event not in _USES_BY_EVENT:
+        return
+    report = getattr(_watched, "report", None)
+    if report is None:
         return
     # What is done here to answer an event is not the game's doing.
     _watched.report = None
     try:
         # A path that is wrong makes the game's own call fail, with a better traceback.
         with suppress(OSError, ValueError, TypeError, NotImplementedError):
-            for use, path in _USES_BY_EVENT[event](sys._getframe(1), *args):
+            caller = sys._getframe(1)
+            for use, path in _USES_BY_EVENT[event](caller, *args):
                 report(use, path)
     finally:
         _watched.report = report
@@ -79,7 +85,7 @@ _Uses = Iterator[tuple[Use, Path]]
 
 
 def _path(given: Any) -> Path:
-    """Raises TypeError for a file descriptor."""
+    """The path in an event's argument. Raises TypeError for a file descriptor."""
     return Path(os.fsdecode(given))
 
 
@@ -94,7 +100,9 @@ def _on_sqlite(caller: FrameType, database: Any) -> _Uses:
         name = url2pathname(urlsplit(name).path)
     yield Use.READ, Path(name)
     # The database's latest changes may still be in its write-ahead log.
-    if (log := Path(f"{name}-wal")).stat().st_size:
+    # If there is no log, `stat` raises an OSError, which `_listen` passes over.
+    log = Path(f"{name}-wal")
+    if log.stat().st_size:
         yield Use.READ, log
 
 
@@ -112,12 +120,14 @@ def _on_listing(caller: FrameType, given: Any) -> _Uses:
 
 
 def _is_globbing(frame: FrameType | None) -> bool:
-    """Whether a pattern is being matched. Of the folders that this lists, a game sees only part."""
+    """Whether this frame lists a folder to match a pattern, so a game sees only the matches."""
     while frame:
         module = str(frame.f_globals.get("__name__")).partition(".")[0]
         if module == "glob" or (module == "pathlib" and frame.f_code.co_name.endswith("glob")):
             return True
-        frame = frame.f_back if module in ("os", "pathlib") else None
+        if module not in ("os", "pathlib"):
+            return False
+        frame = frame.f_back
     return False
 
 
@@ -134,6 +144,7 @@ def _on_path_rglob(caller: FrameType, folder: Path, pattern: Any) -> _Uses:
 def _on_glob(caller: FrameType, given: Any, recursive: bool, root: Any, descriptor: Any) -> _Uses:
     pattern = os.fsdecode(given)
     folder = _path(root) if root else Path()
+    # The search begins in the deepest folder of the pattern that has no wildcard.
     start = next(filter(_is_plain, Path(pattern).parents), Path())
     yield Use.SEARCHED, folder / start
     for name in glob.iglob(pattern, root_dir=folder, recursive=recursive):  # noqa: PTH207

@@ -42,24 +42,33 @@ def with_imports(
 
 
 def _may_name(source: bytes, names: Collection[str]) -> bool:
-    """A quick look, which spares a large library the second that a megabyte of tokens takes."""
+    """Whether a module might import one of these names.
+
+    This quick look spares a large library the second that it takes to split a megabyte into tokens.
+    """
     return bool(_RELATIVE_ADDRESS.search(source)) or any(name.encode() in source for name in names)
 
 
 def _meant_by(address: str, names: Collection[str]) -> list[str]:
-    """An address such as "./level", which the drawing completes, means all that begin so."""
-    wanted = unquote(re.split("[?#]", address)[0]).removeprefix("./")
+    """The names that an address may mean.
+
+    An address such as "./level", which the drawing completes, means all the names that begin so.
+    """
+    path = re.split("[?#]", address)[0]
+    wanted = unquote(path).removeprefix("./")
     if wanted.endswith(".js"):
         return [wanted] if wanted in names else []
-    is_beginning = address.startswith("./") and wanted.strip(".")
-    return sorted(name for name in names if is_beginning and name.startswith(wanted))
+    if not address.startswith("./") or not wanted.strip("."):
+        return []
+    return sorted(name for name in names if name.startswith(wanted))
 
 
 # An old version is read anew for each request, and anyone may ask for its drawing.
 @functools.lru_cache(_REMEMBERED_MODULES)
 def _addresses(source: bytes) -> tuple[str, ...]:
-    """What a module imports. Of an address that it computes, this gives the fixed beginning."""
+    """The addresses that a module imports. Of a computed one, this gives the fixed beginning."""
     addresses = []
+    #: The last three tokens.
     before: list[bytes] = []
     for token in _tokens(source):
         is_text = token.startswith((b'"', b"'", b"`"))
@@ -84,10 +93,15 @@ def _tokens(source: bytes) -> Iterator[bytes]:
         pattern = _STRING
         if sign == b"{":
             braces.append(False)
-        elif sign == b"`" or (sign == b"}" and braces and braces.pop()):
+        elif sign == b"}" and braces:
+            ends_substitution = braces.pop()
+            if ends_substitution:
+                pattern = _TEMPLATE_PART
+        elif sign == b"`":
             pattern = _TEMPLATE_PART
         elif sign == b"/" and (last in _BEFORE_REGEX or last.endswith(b"${")):
             pattern = _REGEX
+        # Whatever is not the kind of literal that could begin here is a word or a sign.
         found = pattern.match(source, at) or _WORD_OR_SIGN.match(source, at)
         assert found
         last = found[0]

@@ -7,8 +7,8 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
+import attrs
 import msgspec
 
 import gamesrv.games
@@ -27,18 +27,20 @@ _Read = Callable[[Path], bytes]
 
 
 def all_sources(named: Iterable[str] = ()) -> list[str]:
+    """The sources of the bundled games and of the installed ones, and then those named."""
     bundled = pkgutil.iter_modules(gamesrv.games.__path__, "gamesrv.games.")
     installed = importlib.metadata.entry_points(group="gamesrv.games")
     return [*(module.name for module in bundled), *(point.value for point in installed), *named]
 
 
 def by_name(loaded: Iterable[tuple[str, list[Version]]]) -> dict[str, Version]:
-    """Takes each source with its games."""
+    """The games of several sources, by name. Raises BrokenGame if two files claim one name."""
     games: dict[str, Version] = {}
     for source, versions in loaded:
         for version in versions:
-            other = source_of(games.setdefault(version.game, version).rules)
-            if games[version.game] != version and other != source_of(version.rules):
+            first = games.setdefault(version.game, version)
+            other = source_of(first.rules)
+            if first != version and other != source_of(version.rules):
                 raise BrokenGame(
                     f"{source}: the name {version.game} is taken by a game in {other}; "
                     "rename the class, or give it a `name`"
@@ -58,21 +60,27 @@ def load_games(source: str) -> list[Rules]:
 def load_versions(source: str) -> list[Version]:
     """The games that a `.py` file, a module or `module:Class` defines, as the files are now."""
     is_file = source.lower().endswith(".py")
-    name, _, wanted = ("", "", "") if is_file else source.partition(":")
+    wanted = ""
     capture = None
     try:
-        if name.startswith("gamesrv."):
-            return [plain_version(one) for one in _games(importlib.import_module(name), wanted)]
-        capture = Capture.of_file(Path(source)) if is_file else Capture.of_module(name)
+        if is_file:
+            capture = Capture.of_file(Path(source))
+        else:
+            name, _, wanted = source.partition(":")
+            if name.startswith("gamesrv."):
+                module = importlib.import_module(name)
+                return [plain_version(rules) for rules in _games(module, wanted)]
+            capture = Capture.of_module(name)
         return _capture(capture, wanted, is_file=is_file)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        broken = BrokenGame(_why_broken(source, error))
+        problem = _why_broken(source, error)
+        files = []
         if capture:
-            broken.files = list(capture.sizes)
+            files = list(capture.sizes)
             unload(capture.package)
-        raise broken from None
+        raise BrokenGame(problem, files) from None
 
 
 def _why_broken(source: str, error: BaseException) -> str:
@@ -87,54 +95,59 @@ def _why_broken(source: str, error: BaseException) -> str:
 
 
 def plain_version(rules: Rules) -> Version:
-    """Of a game that every process can import, and whose files are therefore not stored."""
+    """The version of a game that every process can import, whose files are thus not stored."""
     alias = pin_of(rules) or source_hash(rules.__module__)
-    version = _version(rules, rules.__name__, Files(rules.__module__), alias, Path.read_bytes)
+    contents = _contents(rules, rules.__name__, Files(rules.__module__), alias, Path.read_bytes)
+    version = Version(name_of(rules), contents.name, contents)
     version.bind(rules)
     return version
 
 
 def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
+    """Import an author's module, and make a version of each game in it, or of the wanted one."""
     with capture.recording(MOST_MEGABYTES * 2**20):
         module = capture.load()
         found = _games(module, wanted)
     names = {id(value): name for name, value in vars(module).items()}
-    place = {
-        "folder": str(capture.origin),
-        "cwd": capture.cwd,
-        "outside": capture.outside,
-        "listed": capture.listed,
-    }
     versions = []
     for rules in found:
         alias = pin_of(rules) or source_hash(rules.__module__, is_loose_file=is_file)
-        attribute = names[id(rules)]
-        versions.append(_version(rules, attribute, capture.files, alias, capture.read, **place))
+        contents = attrs.evolve(
+            _contents(rules, names[id(rules)], capture.files, alias, capture.read),
+            folder=str(capture.origin),
+            cwd=capture.cwd,
+            outside=capture.outside,
+            listed=capture.listed,
+        )
+        versions.append(Version(name_of(rules), contents.name, contents))
     if capture.files.needs_folder or len(found) > 1:
-        # Each gets modules of its own, which read the data as it was stored.
+        # Each version gets modules of its own, which read the data as it was stored.
         unload(capture.package)
         for version in versions:
             check_declarations(version.rules)
     else:
-        versions[0].package = capture.package
-        versions[0].bind(found[0])
+        versions[0].adopt(capture.package, found[0])
     return versions
 
 
-def _version(
-    rules: Rules, attribute: str, files: Files, alias: str, read: _Read, **place: Any
-) -> Version:
+def _contents(rules: Rules, class_name: str, files: Files, alias: str, read: _Read) -> Contents:
+    """What a version holds, apart from where it was loaded."""
+    # The description is made plain data, as it would come back from the store.
     about = msgspec.json.decode(msgspec.json.encode(describe_game(rules)))
-    drawing, is_pinned = _drawing(rules, read), bool(pin_of(rules))
-    contents = Contents(attribute, files, drawing, about, alias, is_pinned, **place)
-    return Version(name_of(rules), contents.name, contents)
+    drawing = _drawing(rules, read)
+    return Contents(class_name, files, drawing, about, alias, is_pinned=bool(pin_of(rules)))
 
 
 def _games(module: ModuleType, wanted: str) -> list[Rules]:
+    """The games that a module defines, or only the one whose class is called `wanted`.
+
+    Raises BrokenGame if there is none, or if one has a mistake.
+    """
     found: dict[str, Rules] = {}
     for name, value in list(vars(module).items()):
         if not (isinstance(value, type) and issubclass(value, Game)) or name.startswith("_"):
             continue
+        # A package's own games include those of its submodules.
         is_own = f"{value.__module__}.".startswith(f"{module.__name__}.")
         if name == wanted or (is_own and not wanted):
             check_declarations(value)
@@ -148,7 +161,8 @@ def _games(module: ModuleType, wanted: str) -> list[Rules]:
 def _drawing(rules: Rules, read: _Read) -> dict[str, bytes]:
     """The game's JavaScript module, and then those beside it that it imports."""
     modules = (source.with_suffix(".js") for source in sources_of(rules))
-    if not (first := next((module for module in modules if module.is_file()), None)):
+    first = next((module for module in modules if module.is_file()), None)
+    if first is None:
         return {}
     # A loose file's neighbours may be anything, so they are not published.
     is_package = first.with_name("__init__.py").is_file()
@@ -158,6 +172,7 @@ def _drawing(rules: Rules, read: _Read) -> dict[str, bytes]:
 
 def describe_error(error: BaseException) -> str:
     """The error, and the last line at a module's top level that led to it."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if frame.name == "<module>"]
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{place}"

@@ -47,6 +47,7 @@ class FolderCopy:
             fcntl.flock(lock, fcntl.LOCK_SH)
 
     def place_of(self, original: Path) -> Path:
+        """The path in this copy that stands for an original's absolute path."""
         return self._root.joinpath(*original.parts[1:])
 
     def add_folder(self, original: Path) -> Path:
@@ -55,7 +56,7 @@ class FolderCopy:
         return place
 
     def add_file(self, original: Path, data: bytes, *, is_shared: bool = True) -> None:
-        """A file that `is_shared` takes no room if another copy has the same."""
+        """Put a file in the copy. One that `is_shared` takes no room if another copy has it."""
         place = self.place_of(original)
         if not place.is_symlink() and holds(place, data):
             return
@@ -65,12 +66,12 @@ class FolderCopy:
                 return
             new.write_bytes(data)
             if is_shared:
-                # Any that is there has been written to by a game.
+                # If the shared file is there but has other bytes, a game has written to it.
                 shared.unlink(missing_ok=True)
                 _hard_link(shared, new)
 
     def add_link(self, original: Path) -> bool:
-        """Leads to the original as it is now. Gives False if that is gone, or cannot be linked."""
+        """Link to the original as it is now. Gives False if it is gone, or cannot be linked."""
         place = self.place_of(original)
         if not os.path.exists(original):  # noqa: PTH110
             return False
@@ -88,7 +89,7 @@ class FolderCopy:
 
     @contextmanager
     def _replacing(self, place: Path) -> Iterator[Path]:
-        """Gives a path to create. Others see all of that at `place`, or nothing."""
+        """Give a path to create, and then move it to `place`, so that nobody sees half of it."""
         place.parent.mkdir(parents=True, exist_ok=True)
         new = self._top / f"new-{secrets.token_hex(8)}"
         try:
@@ -112,7 +113,7 @@ def remove_unused_copies() -> None:
 
 
 def _remove_copy(lock: Path) -> None:
-    """Raises OSError if a process uses it."""
+    """Remove the copy that a lock file belongs to. Raises OSError if a process uses it."""
     if sys.platform == "win32":
         # Windows deletes no file that is open.
         lock.unlink()
@@ -133,7 +134,7 @@ def holds(path: Path, data: bytes) -> bool:
 
 
 def _hard_link(link: Path, target: Path) -> bool:
-    """Gives whether it could be made. Some file systems have none."""
+    """Make a hard link, and return whether that worked. Some file systems have none."""
     try:
         link.hardlink_to(target)
     except OSError:
@@ -142,9 +143,12 @@ def _hard_link(link: Path, target: Path) -> bool:
 
 
 def _private_folder() -> Path:
+    """This user's folder for all the copies, which is made if it is missing."""
     # On Windows, which has no user ids, the temporary folder is the user's own.
     user = os.getuid() if hasattr(os, "getuid") else 0
-    (folder := Path(tempfile.gettempdir(), f"gamesrv-versions-{user}")).mkdir(0o700, exist_ok=True)
-    if (found := folder.lstat()).st_uid != user or not stat.S_ISDIR(found.st_mode):
+    folder = Path(tempfile.gettempdir(), f"gamesrv-versions-{user}")
+    folder.mkdir(0o700, exist_ok=True)
+    found = folder.lstat()
+    if found.st_uid != user or not stat.S_ISDIR(found.st_mode):
         raise PermissionError(f"{folder} belongs to someone else; set TMPDIR to another folder")
     return folder

@@ -34,7 +34,7 @@ from gamesrv.game import Control, Game, Options
 from gamesrv.game.encoding import to_json
 
 _VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
-#: A game calls these, so one of its own by such a name is an accident.
+#: A game calls these methods of `Game`, so a method of its own by such a name is an accident.
 _TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
 _STREAMS = Iterator, Generator, typing.IO, typing.TextIO, typing.BinaryIO, ModuleType
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -44,18 +44,27 @@ _OWN_FIELDS = attrs.fields_dict(Game)
 class BrokenGame(Exception):
     """A game cannot be served. The message says where and why."""
 
-    #: Those that were read, a change to any of which might mend it.
-    files: Sequence[Path] = ()
+    def __init__(self, message: str, files: Sequence[Path] = ()) -> None:
+        super().__init__(message)
+        #: The files that were read. A change to any of them might mend the game.
+        self.files = files
 
 
 def check_declarations(rules: Rules) -> None:
-    for member, problem in _mistakes(rules):
+    """Raise BrokenGame for a game's first mistake, if it has any. This begins a trial match."""
+    mistake = next(_mistakes(rules), None)
+    if mistake is not None:
+        member, problem = mistake
         line = member if isinstance(member, int) else _line_of(rules, member)
         raise BrokenGame(f"{source_of(rules)}, line {line}: {problem}")
 
 
 def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
-    """Each with the member or the line that it concerns. Later checks rely on the earlier ones."""
+    """Yield a game's mistakes, each after the member or the line that it concerns.
+
+    The member "" is the class as a whole. Take only the first mistake, since later checks rely on
+    the earlier ones.
+    """
     if "__attrs_attrs__" not in vars(rules):
         yield "", f"{rules.__name__} needs the decorator @attrs.define"
     yield from _field_mistakes(rules)
@@ -63,7 +72,10 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     unshare(rules)
     yield from _assignment_mistakes(rules)
     for cls in own_classes(rules):
-        for name in empty_containers(cls) if not cls.__dictoffset__ else ():
+        if cls.__dictoffset__:
+            # Its instances have a `__dict__`, in which `unshare` gives each its own containers.
+            continue
+        for name in empty_containers(cls):
             advice = f"give it a type, as in `{name}: list = []`"
             yield "", f"every {cls.__name__} would share {name}; {advice}"
     if not isinstance(rules.controls, Sequence) or not all(map(_is_control, rules.controls)):
@@ -84,7 +96,8 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         yield "by_correspondence", "a game by correspondence has no ticks, and is not drop-in"
     yield from (("profile_type", problem) for problem in _profile_mistakes(rules))
     for text in "display_name", "page_help", "full_text", "closing_text":
-        if not (isinstance(value := getattr(rules, text), str) and not _SURROGATES.search(value)):
+        value = getattr(rules, text)
+        if not isinstance(value, str) or _SURROGATES.search(value):
             yield text, f"{text} is text"
     if not issubclass(options_type(rules), Options):
         yield "options", "the type of options must be a subclass of gamesrv.game.Options"
@@ -96,11 +109,14 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
 
 
 def _is_control(control: object) -> bool:
-    return isinstance(control, Control) and all(isinstance(x, str) for x in attrs.astuple(control))
+    if not isinstance(control, Control):
+        return False
+    return all(isinstance(part, str) for part in attrs.astuple(control))
 
 
 def _profile_mistakes(rules: Rules) -> Iterator[str]:
-    if (kind := rules.profile_type) is None:
+    kind = rules.profile_type
+    if kind is None:
         return
     if not (isinstance(kind, type) and attrs.has(kind)):
         yield "profile_type is a class with the decorator @attrs.define"
@@ -164,18 +180,22 @@ def _unkeepable(hint: object, seen: set[type]) -> Iterator[type]:
             with suppress(TypeError, NameError):
                 for inner in typing.get_type_hints(kind).values():
                     yield from _unkeepable(inner, seen)
-    for inner in typing.get_args(hint) if kind is not typing.ClassVar else ():
-        yield from _unkeepable(inner, seen)
+    if kind is not typing.ClassVar:
+        for inner in typing.get_args(hint):
+            yield from _unkeepable(inner, seen)
 
 
 def _assignment_mistakes(rules: Rules) -> Iterator[tuple[int, str]]:
+    """Find assignments to `self.name` where the name is not a field, and so is not stored."""
     try:
         lines, first = inspect.getsourcelines(rules)
         [definition] = ast.parse(textwrap.dedent("".join(lines))).body
     except (OSError, SyntaxError):
         return
-    methods = (n for n in ast.iter_child_nodes(definition) if isinstance(n, ast.FunctionDef))
-    for node in (node for method in methods for node in ast.walk(method)):
+    members = ast.iter_child_nodes(definition)
+    methods = (member for member in members if isinstance(member, ast.FunctionDef))
+    nodes = (node for method in methods for node in ast.walk(method))
+    for node in nodes:
         match node:
             case ast.Attribute(ast.Name("self"), name, ast.Store()):
                 is_property = inspect.isdatadescriptor(inspect.getattr_static(rules, name, None))
@@ -186,17 +206,21 @@ def _assignment_mistakes(rules: Rules) -> Iterator[tuple[int, str]]:
 
 def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     """Begins a match, stores it and looks at it, as a server would."""
+    # The member that is being tried, which gets the blame if something raises.
     member = "start"
     try:
-        (match := Simulation(rules).match).snapshot()
+        match = Simulation(rules).match
+        match.snapshot()
         for seat in (*match.game.present, None):
             member = "view"
             view = decode(match.view(seat))
             member = "draw_screen"
             if mistake := screen_mistake(rules, view):
                 made, problem = mistake
-                is_here = made and made.filename == str(source_of(rules))
-                yield made.lineno if made and is_here else member, problem
+                if made and made.filename == str(source_of(rules)):
+                    yield made.lineno, problem
+                else:
+                    yield member, problem
             member = "draw"
             if not isinstance(rules.draw(view), str):
                 yield member, "draw must return text"
@@ -214,8 +238,9 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         raise
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
-        if own := [frame.lineno for frame in frames if frame.filename == str(source_of(rules))]:
-            yield own[-1] or member, f"a match cannot begin: {type(error).__name__}: {error}"
+        own_lines = [frame.lineno for frame in frames if frame.filename == str(source_of(rules))]
+        if own_lines:
+            yield own_lines[-1] or member, f"a match cannot begin: {type(error).__name__}: {error}"
         elif member in ("view", "frame"):
             yield member, f"{member} must return what JSON can hold: {error}"
         else:
@@ -223,23 +248,30 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
 
 
 def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
+    """Find the overrides of `Game`'s methods that could not be called as the originals are."""
     for name, member in vars(Game).items():
         if name.startswith("_") or not isinstance(member, FunctionType | classmethod):
             continue
-        ours, theirs = inspect.signature(getattr(Game, name)), getattr(rules, name)
-        if inspect.getattr_static(rules, name) is member:
+        parameters = inspect.signature(getattr(Game, name)).parameters
+        override = getattr(rules, name)
+        as_declared = inspect.getattr_static(rules, name)
+        if as_declared is member:
             continue
-        if name in _VIEW_METHODS and inspect.isfunction(inspect.getattr_static(rules, name)):
+        if name in _VIEW_METHODS and inspect.isfunction(as_declared):
             yield name, f"{name} sees only a view, so it needs @classmethod"
         try:
-            inspect.signature(theirs).bind(*ours.parameters)
+            inspect.signature(override).bind(*parameters)
         except TypeError:
             if name in _TOOLS:
                 yield name, f"Game has its own {name}; rename yours"
-            yield name, f"{name} must take ({', '.join(ours.parameters)})"
+            yield name, f"{name} must take ({', '.join(parameters)})"
 
 
 def _line_of(rules: Rules, member: str) -> int:
+    """The line on which a game's class declares a member, or else where the class begins."""
     lines, first = inspect.getsourcelines(rules)
     declaration = re.compile(rf"\s+(def )?{re.escape(member)}\s*[:=(]" if member else r"\s*class ")
-    return first + next((n for n, line in enumerate(lines) if declaration.match(line)), 0)
+    for number, line in enumerate(lines, start=first):
+        if declaration.match(line):
+            return number
+    return first

@@ -7,6 +7,7 @@ import importlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import attrs
@@ -22,28 +23,36 @@ from gamesrv.game.declarations import as_title
 
 @attrs.frozen
 class Contents:
-    """A stored format: keep the fields' names, and add fields only with defaults."""
+    """All that is stored of a version: its files, its description and where it came from.
+
+    This is a stored format: keep the fields' names, and add fields only with defaults.
+    """
 
     class_name: str
     files: Files
     #: The drawing's modules by file name, the one to import first. Serve `Version.drawing`.
     drawing: dict[str, bytes]
-    #: As the command `games` gives it, so that showing it runs none of its code.
+    #: The game as the command `games` describes it, so that showing it runs none of its code.
     about: dict[str, Any]
     #: The pinned `version`, or else a hash of the source, as format 0001 named it.
     alias: str
     is_pinned: bool
-    #: Where it was first loaded, and from where, if it opens data files by relative paths.
+    #: The folder from which the game was first loaded, or "" if its files are not stored.
     folder: str = ""
+    #: The working folder at that time, if the game opens data files by relative paths.
     cwd: str | None = None
-    #: What it uses that is not stored: its dotfiles, and what lies beyond its folder.
+    #: What the game uses that is not stored: its dotfiles, and what lies beyond its folder.
     outside: list[str] = attrs.Factory(list)
-    #: What it saw in its folder but did not read. A folder's name ends with a slash.
+    #: What the game saw in its folder but did not read. A folder's name ends with a slash.
     listed: list[str] = attrs.Factory(list)
 
     @property
     def name(self) -> str:
-        """The same wherever the same files are. gamesrv's own games are not stored."""
+        """The version's name, which is the same wherever the same files are.
+
+        It is a hash of the files, after the pin and a "+" if the game has a pin. A game whose files
+        are not stored, such as a bundled one, goes by its alias.
+        """
         if not self.folder:
             return self.alias
         parts: list[object] = [self.files, self.drawing]
@@ -60,7 +69,7 @@ class Contents:
         return {"source": self.files.sources, "data": self.files.data, "drawing": self.drawing}
 
     def dotfiles(self) -> Iterator[Path]:
-        """Those that it uses and that are not stored, as they count from its folder."""
+        """The dotfiles that the game uses, which are not stored, as they count from its folder."""
         for path in map(Path, self.outside):
             if path.is_relative_to(self.folder):
                 name = path.relative_to(self.folder)
@@ -73,8 +82,12 @@ class CannotUnpack(OSError):
 
 
 class Version:
+    """A named version of a game, whose modules are loaded when its rules are first asked for."""
+
     def __init__(self, game: str, name: str, contents: Contents) -> None:
-        self.game, self.name, self.contents = game, name, contents
+        self.game = game
+        self.name = name
+        self.contents = contents
         self.package = new_package()
         self._rules: Rules | None = None
         self._copy: FolderCopy | None = None
@@ -102,7 +115,7 @@ class Version:
     @property
     def about(self) -> dict[str, Any]:
         about = self.contents.about
-        # Versions that an earlier release stored have neither.
+        # A version that an earlier release stored has no title and no page_help.
         defaults = {"title": as_title(self.game), "page_help": about["help"]}
         return defaults | about | {"version": self.name}
 
@@ -110,21 +123,34 @@ class Version:
     def drawing(self) -> dict[str, bytes]:
         """The modules that may be served. An earlier release also stored their neighbours."""
         stored = self.contents.drawing
-        return with_imports(next(iter(stored)), stored, stored.__getitem__) if stored else {}
+        if not stored:
+            return {}
+        first = next(iter(stored))
+        return with_imports(first, stored, read=stored.__getitem__)
 
     @property
     def rules(self) -> Rules:
-        """The first use runs its modules, which may raise anything."""
-        return self._rules or self.bind(getattr(self._load(), self.contents.class_name))
+        """The game's class. The first use runs its modules, which may raise anything."""
+        if self._rules is not None:
+            return self._rules
+        module = self._load()
+        return self.bind(getattr(module, self.contents.class_name))
 
     def bind(self, rules: Rules) -> Rules:
+        """Take this class for the version's rules, and note the version's name on it."""
         set_version(rules, self.name, self.contents.alias)
         self._rules = rules
         return rules
 
+    def adopt(self, package: str, rules: Rules) -> None:
+        """Take over the package in which these rules were just loaded, to spare a second import."""
+        self.package = package
+        self.bind(rules)
+
     def follow(self, newest: "Version") -> None:
         """Moves to the newest version's folder, if the game's dotfiles have moved there."""
-        old, new = Path(self.contents.folder), Path(newest.contents.folder)
+        old = Path(self.contents.folder)
+        new = Path(newest.contents.folder)
         missing = (name for name in self.contents.dotfiles() if not _exists(old / name))
         if not (newest.is_stored and any(_exists(new / name) for name in missing)):
             return
@@ -134,13 +160,17 @@ class Version:
                 return path
             return os.path.normpath(new / os.path.relpath(path, old))
 
-        # Those beyond the folder may have moved with it, or stayed.
+        # What lies beyond the folder may have moved with it or stayed, so both places are kept.
         outside = [*self.contents.outside, *map(moved, self.contents.outside)]
-        cwd = self.contents.cwd and moved(self.contents.cwd)
+        cwd = self.contents.cwd
+        if cwd:
+            cwd = moved(cwd)
         self.contents = attrs.evolve(self.contents, folder=str(new), cwd=cwd, outside=outside)
 
-    def _load(self) -> object:
-        contents, origin = self.contents, Path(self.contents.folder)
+    def _load(self) -> ModuleType:
+        """Import the game's module, from a copy of its folder if it reads or lists files."""
+        contents = self.contents
+        origin = Path(contents.folder)
         if not self.is_stored:
             return importlib.import_module(contents.files.module)
         home = origin
@@ -172,13 +202,16 @@ class Version:
             if not is_hidden(name):
                 # SQLite writes to a database that has a log, even for a game that only reads.
                 copy.add_file(origin / name, data, is_shared=f"{name}-wal" not in stored)
-            elif not (holds(origin / name, data) and copy.add_link(origin / name)):
-                # An earlier release stored dotfiles, and this one is to be had nowhere else.
+                continue
+            # An earlier release stored dotfiles. One is written out only if no link can give it.
+            is_linked = holds(origin / name, data) and copy.add_link(origin / name)
+            if not is_linked:
                 copy.add_file(origin / name, data, is_shared=False)
         for name in self.contents.listed:
             if name.endswith("/"):
                 copy.add_folder(origin / name)
             elif not copy.add_link(origin / name):
+                # The game never read this file, so an empty one will do.
                 copy.add_file(origin / name, b"", is_shared=False)
         for path in sorted(map(os.path.abspath, self.contents.outside)):
             copy.add_link(Path(path))
