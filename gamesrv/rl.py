@@ -33,9 +33,10 @@ _SMALL_VIEW_BYTES = 128
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """Action n sends `actions[n]`, or waits if that is None. `encode` makes an array of a view.
+    """A turn-based game as an environment in which agents act one at a time.
 
-    Seats that have a move are asked in rotation, and time passes only when none has.
+    Action n sends the input `actions[n]`, or waits if that is None. `encode` turns a view into an
+    array. Seats that have a move are asked in rotation, and time passes only when none has.
     """
 
     def __init__(
@@ -50,27 +51,34 @@ class Environment(AECEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         #: The match of the present episode.
-        self.simulation = sim = Simulation(game, **options)
+        self.simulation = Simulation(game, **options)
+        sim = self.simulation
         if sim.rules.tick_rate:
             raise ValueError(f"{name_of(sim.rules)} has ticks, so it is not turn-based")
-        self._actions = [None if one is None else str(one).strip() for one in actions]
+        self._actions = [None if action is None else str(action).strip() for action in actions]
         self._numbers = {text: number for number, text in enumerate(self._actions)}
         if not self._actions or len(self._numbers) < len(self._actions):
             raise ValueError("actions must list at least one input, and none twice")
         if render_mode not in (None, "ansi"):
             raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
-        self._encode, self._max_steps, self.render_mode = encode, max_steps, render_mode
+        self._encode = encode
+        self._max_steps = max_steps
+        self.render_mode = render_mode
         self.metadata = {"name": name_of(sim.rules), "render_modes": ["ansi"]}
         # Bots' seats follow the people's, so an agent's place in this list is its seat.
-        self.possible_agents = [f"player_{n}" for n, one in enumerate(sim.players) if not one.bot]
+        self.possible_agents = [
+            f"player_{seat}" for seat, player in enumerate(sim.players) if not player.bot
+        ]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        space = _space_of(encode(sim.view(0))) if space is None else space
+        if space is None:
+            space = _space_of(encode(sim.view(0)))
         mask = spaces.Box(0, 1, (len(actions),), np.int8)
         self.observation_spaces = {
             agent: spaces.Dict(observation=space, action_mask=mask) for agent in self._seats
         }
         self.action_spaces = {agent: spaces.Discrete(len(actions)) for agent in self._seats}
-        self._seed, self._episodes = fresh_seed(), 0
+        self._seed = fresh_seed()
+        self._episodes = 0
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -79,9 +87,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """A seed also fixes the episodes that follow it."""
+        """Begin a new episode. A seed also fixes the episodes that follow this one."""
         if seed is not None:
-            self._seed, self._episodes = str(seed), 0
+            self._seed = str(seed)
+            self._episodes = 0
         self._episodes += 1
         self.simulation.restart(f"{self._seed}:{self._episodes}")
         self._bots_chance = Random(f"bots:{self._seed}:{self._episodes}")
@@ -93,8 +102,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
         self._steps = 0
-        #: The seat that was last asked, and its inputs, which are none once the episode is over.
+        #: The seat that was last asked.
         self._seat = -1
+        #: The inputs that this seat may send. There are none once the episode is over.
         self._moves: Sequence[str] = ()
         #: The seats with nothing to do until something happens.
         self._idle: set[int] = set()
@@ -102,8 +112,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._go_on()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat, mask = self._seats[agent], bytearray(len(self._actions))
+        seat = self._seats[agent]
+        mask = bytearray(len(self._actions))
         if seat == self._seat and self._moves:
+            # None is the action of waiting, which is always allowed if there is one.
             for number in map(self._numbers.get, (*self._moves, None)):
                 if number is not None:
                     mask[number] = 1
@@ -117,10 +129,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         if not self._moves:
             self._was_dead_step(action)
             return
-        if not 0 <= (number := operator.index(action)) < len(self._actions):
+        number = operator.index(action)
+        if not 0 <= number < len(self._actions):
             raise ValueError(f"An action is from 0 to {len(self._actions) - 1}, not {number}")
+        text = self._actions[number]
         try:
-            self._play(text := self._actions[number])
+            self._play(text)
         except Refused as refusal:
             # As in a contest, only a move that was not on offer loses the match.
             if text not in self._moves:
@@ -138,6 +152,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.simulation.match.state.players[seat].present
 
     def _play(self, text: str | None) -> None:
+        """Send the input of the seat that was asked, or with None, let that seat wait."""
         if text is None:
             self._idle.add(self._seat)
         else:
@@ -145,8 +160,10 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._idle.clear()
 
     def _play_bot(self, level: Level) -> None:
-        sim, view = self.simulation, self._last_views[self._seat]
-        # Or a bot that always has a move would hold time still for those who wait.
+        sim = self.simulation
+        view = self._last_views[self._seat]
+        # While others wait, a bot's move takes time. One that always has a move would otherwise
+        # hold time still for them.
         delay = max(sim.rules.bot_delay(decode(view), level), 0.001) if self._idle else 0
         with suppress(Refused):
             self._play(think(sim.rules, view, level, self._bots_chance))
@@ -158,7 +175,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         while not sim.result and self._steps < self._max_steps:
             self._steps += 1
             if not self._find_mover():
-                if (due := sim.match.next_due) is None:
+                due = sim.match.next_due
+                if due is None:
                     break
                 sim.match.advance(due)
                 self._idle.clear()
@@ -170,28 +188,39 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._end(sim.result)
 
     def _find_mover(self) -> bool:
-        sim, unlisted = self.simulation, []
+        """Turn to the next seat in rotation that has a move, and return whether there is one."""
+        sim = self.simulation
+        # The moves of an agent for which `actions` has none of them.
+        unlisted = []
         for offset in range(1, len(sim.players) + 1):
             seat = (self._seat + offset) % len(sim.players)
             if seat in self._idle or not self._is_present(seat):
                 continue
-            view = self._last_views[seat] = sim.match.view(seat)
-            moves_in: Any = _remembered_moves_in if len(view) <= _SMALL_VIEW_BYTES else _moves_in
-            if not (moves := moves_in(sim.rules, view)):
+            view = sim.match.view(seat)
+            self._last_views[seat] = view
+            if len(view) <= _SMALL_VIEW_BYTES:
+                moves = _remembered_moves_in(sim.rules, view)  # type: ignore[arg-type]
+            else:
+                moves = _moves_in(sim.rules, view)
+            if not moves:
                 continue
             if sim.players[seat].bot or not self._numbers.keys().isdisjoint(moves):
-                self._seat, self._moves = seat, moves
+                self._seat = seat
+                self._moves = moves
                 return True
             unlisted = [*moves]
-        # Or a mistake in the list would pass for a loss on time.
+        # If only a turn clock can move the match on, a gap in `actions` would pass for a loss on
+        # time, so it is reported.
         if unlisted and not self._idle and all(timer.shown for timer in sim.match.state.timers):
             raise ValueError(f"The match waits for one of {unlisted}, and actions has none of them")
         return False
 
     def _end(self, result: Result | None) -> None:
+        """End the episode for every agent. Without a result, it counts as truncated."""
         self._moves = ()
         for agent, seat in self._seats.items():
-            self.terminations[agent], self.truncations[agent] = bool(result), not result
+            self.terminations[agent] = result is not None
+            self.truncations[agent] = result is None
             self.rewards[agent] = _reward(result, seat) if result else 0.0
         self._accumulate_rewards()
 
@@ -206,19 +235,30 @@ _remembered_moves_in = functools.lru_cache(maxsize=2**14)(_moves_in)
 
 def _reward(result: Result, seat: int) -> float:
     """The share of its rivals that a seat beat, less the share that beat it."""
-    sides, own = result.teams or range(len(result.places)), result.places[seat]
-    rivals = [place for n, place in enumerate(result.places) if sides[n] != sides[seat]]
+    # Without teams, each seat is a side of its own.
+    sides = result.teams or range(len(result.places))
+    own = result.places[seat]
+    rivals = [place for other, place in enumerate(result.places) if sides[other] != sides[seat]]
     if not rivals:
         return float(seat in result.winners)
-    return sum((own < place) - (own > place) for place in rivals) / len(rivals)
+    balance = 0
+    for place in rivals:
+        if own < place:
+            balance += 1
+        elif own > place:
+            balance -= 1
+    return balance / len(rivals)
 
 
 def _space_of(observation: Any) -> spaces.Space[Any]:
-    """All that an array of this shape and type can hold."""
+    """The space of all that an array of this observation's shape and type can hold."""
     if not isinstance(observation, np.ndarray):
         raise TypeError(f"encode gave a {type(observation).__name__}; give an array, or space=")
-    shape, kind = observation.shape, observation.dtype
-    if kind.kind in "iu":
-        return spaces.Box(np.iinfo(kind).min, np.iinfo(kind).max, shape, kind.type)
-    low, high = (0, 1) if kind.kind == "b" else (-np.inf, np.inf)
-    return spaces.Box(low, high, shape, kind.type)
+    shape = observation.shape
+    dtype = observation.dtype
+    if dtype.kind in "iu":  # Signed or unsigned integers.
+        limits = np.iinfo(dtype)
+        return spaces.Box(limits.min, limits.max, shape, dtype.type)
+    if dtype.kind == "b":  # Booleans.
+        return spaces.Box(0, 1, shape, dtype.type)
+    return spaces.Box(-np.inf, np.inf, shape, dtype.type)

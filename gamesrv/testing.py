@@ -16,7 +16,7 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine import simulation
 from gamesrv.engine.bots import BotSchedule, think
-from gamesrv.engine.importer import Importer, split_name
+from gamesrv.engine.importer import importer_of, package_of
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, parse_options, source_of, version_of
 from gamesrv.engine.screen_checks import screen_mistake
@@ -45,7 +45,10 @@ _catalog = functools.cache(load_catalog)
 
 
 class Simulation(simulation.Simulation):
-    """Takes a game's class, or the name of an installed one, and its options as keywords."""
+    """One match with no server, whose inputs and time a test controls.
+
+    It takes a game's class, or the name of an installed game, and the game's options as keywords.
+    """
 
     def __init__(
         self, rules: Rules | str, *, seed: str = "", seated: Sequence[Player] = (), **options: Any
@@ -55,14 +58,14 @@ class Simulation(simulation.Simulation):
 
     def __getstate__(self) -> dict[str, Any]:
         stored = super().__getstate__()
-        if split_name(self.rules.__module__)[0]:
+        if package_of(self.rules.__module__):
             stored["rules"] = _LoadedGame(self.rules)
         return stored
 
 
 @attrs.frozen
 class _LoadedGame:
-    """Is pickled in place of a game that gamesrv loaded, whose module no other process has."""
+    """Stands in a pickle for a game that gamesrv loaded, whose module no other process has."""
 
     rules: Rules
 
@@ -74,13 +77,14 @@ class _LoadedGame:
 
 def _loaded_from(rules: Rules) -> str:
     """The file or the module that was named to load a game, on which its version depends."""
-    package: Any = sys.modules[split_name(rules.__module__)[0]]
-    importer: Importer = package.__spec__.loader_state
+    importer = importer_of(rules.__module__)
+    assert importer is not None
     files = importer.files
     return str(importer.origin / files.entry) if files.entry else f"{files.module}:{rules.__name__}"
 
 
 def _find_game(module: str, source: str, name: str, version: str) -> Rules:
+    """The game of a pickled simulation, which is loaded from its source if need be."""
     rules: Rules | None = getattr(sys.modules.get(module), name, None)
     # In another process, a module of that name may be another game's.
     if rules and version_of(rules) == version:
@@ -97,7 +101,8 @@ def _load_again(source: str, name: str, version: str) -> Rules:
 
 
 def _named(name: str) -> Rules:
-    if not (rules := _catalog().get(name.strip().casefold())):
+    rules = _catalog().get(name.strip().casefold())
+    if rules is None:
         names = ", ".join(_catalog())
         raise ValueError(f"No game is called {name!r}; give a game's class, or one of {names}")
     return rules
@@ -115,7 +120,8 @@ class _Played:
 
 
 def _played(sim: Simulation) -> _Played:
-    state, options = sim.match.state, msgspec.to_builtins(sim.match.game.options)
+    state = sim.match.state
+    options = msgspec.to_builtins(sim.match.game.options)
     return _Played(options, state.random.seed, sim.players, sim.match.journal, state.now)
 
 
@@ -137,7 +143,9 @@ def check_game(
     if not isinstance(rules, type):
         raise TypeError("check_game takes a game's class")
     check_declarations(rules)
-    sims, played, expected = [], [], []
+    sims = []
+    played = []
+    expected = []
     for number in range(matches):
         sim = Simulation(rules, seed=f"{seed}{number}", **options)
         sims.append(sim)
@@ -165,12 +173,14 @@ def _require(holds: bool, problem: str) -> None:
 def _play_at_random(
     sim: Simulation, steps: int, each_step: Callable[[Simulation], None] | None
 ) -> None:
+    """Take random steps, and check after each that a twin from a snapshot does the same."""
     chance = Random(f"check:{sim.match.state.random.seed}")
     _look(sim)
     for _ in range(steps):
         if sim.result or not sim.game.present:
             break
-        before, done = sim.match.snapshot(), len(sim.match.journal)
+        before = sim.match.snapshot()
+        entries_before = len(sim.match.journal)
         twin = _restore(sim, before)
         try:
             _step(sim, chance, steps)
@@ -178,7 +188,7 @@ def _play_at_random(
             _require_unchanged(sim, before, "The game changed its state, then refused")
         # This raises at once for what cannot be stored.
         sim.match.snapshot()
-        for entry in sim.match.journal[done:]:
+        for entry in sim.match.journal[entries_before:]:
             twin.apply(entry)
         twin.advance(sim.match.state.now)
         _require_twin_alike(sim, twin)
@@ -191,24 +201,29 @@ def _play_at_random(
 
 
 def _restore(sim: Simulation, snapshot: bytes) -> Match:
+    """A twin of the match from its snapshot. Raises AssertionError if a field differs."""
     twin = Match.restore(sim.rules, snapshot)
     if name := _differing_field(sim.game, twin.game):
-        was, now = getattr(sim.game, name, None), getattr(twin.game, name, None)
+        was = getattr(sim.game, name, None)
+        now = getattr(twin.game, name, None)
         cause = _blame_pickling(sim, [name]) or f"{name} was {was!r}, and is {now!r}"
         raise AssertionError(f"A snapshot does not round-trip: {cause}")
     return twin
 
 
 def _require_twin_alike(sim: Simulation, twin: Match) -> None:
-    """The twin was restored from a snapshot one step ago, and has taken the same step."""
+    """Raise unless the twin, which was restored one step ago and took that step, is alike."""
     name = _differing_field(sim.game, twin.game)
     if not name and _are_alike(sim.match.state, twin.state):
         return
     # A replay uses no snapshot, so it tells whether the game or the storing is at fault.
-    if differing := _differing_parts(_fingerprints(sim.match), _replay(sim.rules, _played(sim))):
+    differing = _differing_parts(_fingerprints(sim.match), _replay(sim.rules, _played(sim)))
+    if differing:
         cause = _blame_pickling(sim, differing) or _IMPURE
+    elif name:
+        cause = _blame_pickling(sim, [name]) or _NOT_ALL_STORED
     else:
-        cause = (name and _blame_pickling(sim, [name])) or _NOT_ALL_STORED
+        cause = _NOT_ALL_STORED
     where = name or _THE_REST
     raise AssertionError(
         f"A match restored from a snapshot goes on differently in {where}: {cause}"
@@ -221,7 +236,8 @@ def _blame_pickling(sim: Simulation, names: Sequence[str]) -> str | None:
     for name in names:
         pickler = Pickler(sim.rules, sim.match.state)
         pickler.dumps(getattr(sim.game, name, None))
-        if not (kind := next(filter(_pickles_itself, pickler.classes), None)):
+        kind = next(filter(_pickles_itself, pickler.classes), None)
+        if not kind:
             return None
         causes.append(f"{name} holds a {kind.__name__}, whose own pickling is not exact")
     return causes[0]
@@ -252,7 +268,9 @@ def _are_alike(one: object, other: object) -> bool:
 
 
 def _step(sim: Simulation, chance: Random, steps: int) -> None:
-    seat, roll = chance.choice(sim.game.present), chance.fraction()
+    """Do one random thing to the match. `steps` is how many the match is to take in all."""
+    seat = chance.choice(sim.game.present)
+    roll = chance.fraction()
     moves = sim.rules.moves(sim.view(seat))
     # Whatever would end a match is rare enough to let most matches go far.
     if roll < 0.5 / steps:
@@ -260,13 +278,18 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
     elif roll < 1 / steps:
         sim.advance(61)
     elif roll < 0.03 and sim.match.hears_connections:
-        (sim.come_back if seat in sim.match.state.away else sim.drop)(seat)
+        if seat in sim.match.state.away:
+            sim.come_back(seat)
+        else:
+            sim.drop(seat)
     elif roll < 0.05:
         sim.join()
     elif roll < 0.2:
-        sim.play(seat, chance.choice([*_JUNK, *(c.input for c in sim.rules.controls)]))
-    elif roll < 0.3 and (phrases := [move for move in moves if " " in move]):
-        # Junk alone seldom gets past a game's first check of an input.
+        controls = [control.input for control in sim.rules.controls]
+        sim.play(seat, chance.choice([*_JUNK, *controls]))
+    elif roll < 0.3 and any(" " in move for move in moves):
+        # Junk alone seldom gets past a game's first check, so it replaces one word of a move.
+        phrases = [move for move in moves if " " in move]
         words = chance.choice(phrases).split(" ")
         words[chance.below(len(words))] = chance.choice(_JUNK)
         sim.play(seat, " ".join(words))
@@ -275,13 +298,16 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
     elif roll < 0.8 and moves:
         level = chance.choice(get_args(Level))
         question = BotSchedule().question(sim.match, seat, level)
-        if question and (text := think(sim.rules, question.view, level, chance)) is not None:
-            sim.play(seat, text)
+        if question:
+            text = think(sim.rules, question.view, level, chance)
+            if text is not None:
+                sim.play(seat, text)
     else:
         sim.advance(chance.choice((0.05, 0.25, 0.5)))
 
 
 def _look(sim: Simulation) -> None:
+    """Check that every view can be drawn and encoded, and that looking changes nothing."""
     before = sim.match.snapshot()
     for seat in (*sim.game.present, None):
         if mistake := screen_mistake(sim.rules, sim.view(seat)):
@@ -325,19 +351,22 @@ def _differing_parts(live: _Fingerprints, replayed: _Fingerprints | None) -> lis
 
 
 def _require_unchanged(sim: Simulation, snapshot: bytes, problem: str) -> None:
+    """Raise `problem`, with the part that changed, unless the match is as in this snapshot."""
     if sim.match.snapshot() == snapshot:
         return
     before = Match.restore(sim.rules, snapshot)
     for name in attrs.fields_dict(sim.rules):
-        was, now = (outline(getattr(game, name, None)) for game in (before.game, sim.game))
+        was = outline(getattr(before.game, name, None))
+        now = outline(getattr(sim.game, name, None))
         _require(was == now, f"{problem}: {name}")
-    was, now = (outline([p.profile for p in game.players]) for game in (before.game, sim.game))
+    was = outline([player.profile for player in before.game.players])
+    now = outline([player.profile for player in sim.game.players])
     _require(was == now, f"{problem}: a profile")
     _require(_state_of(sim.match) == _state_of(before), problem)
 
 
 def _replay(rules: Rules, played: _Played) -> _Fingerprints | None:
-    """None if an input is refused this time."""
+    """The fingerprints of a match that is played again, or None if it now refuses an input."""
     match = Match.begin(rules, parse_options(rules, played.options), played.seed, played.players)
     try:
         for entry in played.journal:
@@ -349,7 +378,8 @@ def _replay(rules: Rules, played: _Played) -> _Fingerprints | None:
 
 
 def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[_Fingerprints | None]:
-    is_in_package = "." in rules.__module__ and not split_name(rules.__module__)[0]
+    """Do `_replay` for each match in a new process, which orders sets differently."""
+    is_in_package = "." in rules.__module__ and not package_of(rules.__module__)
     source = f"{rules.__module__}:{rules.__name__}" if is_in_package else str(source_of(rules))
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     child = subprocess.run(
@@ -363,9 +393,12 @@ def _replay_elsewhere(rules: Rules, played: Sequence[_Played]) -> list[_Fingerpr
 
 
 def _replay_from_stdin(source: str, name: str) -> None:
+    """The other process's half of `_replay_elsewhere`."""
     [rules] = [rules for rules in load_games(source) if rules.__name__ == name]
     played = decode(sys.stdin.buffer.read(), type=list[_Played])
-    print("\n" + encode([_replay(rules, one) for one in played]).decode())
+    fingerprints = [_replay(rules, match) for match in played]
+    # The answer must be a last line of its own, whatever the game has printed.
+    print("\n" + encode(fingerprints).decode())
 
 
 if __name__ == "__main__":
