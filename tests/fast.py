@@ -1,7 +1,7 @@
-"""The tests that run in their own process: python -m twisted.trial --jobs 2 tests.fast
+"""The tests for everyday work: python -m twisted.trial --jobs 2 tests.fast
 
-A test class that starts servers, browsers or other programs stays out by setting
-`needs_processes = True`. The shared base classes for such tests already do.
+A test class stays out by setting `is_slow = True`. That is for those that start servers, browsers
+or other programs, whose shared base classes already set it, and for long random sequences.
 """
 
 import unittest
@@ -20,5 +20,5 @@ def _tests_in(suite):
 def test_suite():
     """trial calls the function of this name for a module's tests."""
     everything = _tests_in(TestLoader().loadByName("tests", recurse=True))
-    in_process = [test for test in everything if not getattr(test, "needs_processes", False)]
-    return unittest.TestSuite(in_process)
+    fast = [test for test in everything if not getattr(test, "is_slow", False)]
+    return unittest.TestSuite(fast)

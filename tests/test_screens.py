@@ -166,7 +166,7 @@ METHOD, RETURN = 13, 16
 
 
 class MistakeTests(FolderTestCase):
-    needs_processes = False
+    is_slow = False
 
     def load(self, screen, turn=0):
         self.patch(sys, "path", sys.path[:])

@@ -55,7 +55,7 @@ class _Watched:
 
 
 class PoolCase(TestCase):
-    needs_processes = True
+    is_slow = True
 
     def pool(self, size=1, seconds=60):
         self.reactor = _Watched()

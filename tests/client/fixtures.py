@@ -33,7 +33,7 @@ def shared_server():
 class FolderTestCase(SynchronousTestCase):
     """Runs the `gamesrv` command in an empty folder."""
 
-    needs_processes = True
+    is_slow = True
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -44,7 +44,7 @@ class Player(LineClient):
 
 
 class ClusterTestCase(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def setUp(self):
         database = self.database()

@@ -186,7 +186,7 @@ class TlsRedis(Redis):
 
 
 class TlsTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def test_a_node_refuses_a_strange_certificate_and_keeps_trying_quietly(self):
         database, redis = new_database(), TlsRedis()

@@ -181,7 +181,7 @@ class SendingTests(ServerCase):
 
 
 class NodeTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def test_on_postgresql_one_node_has_a_webhook_until_its_claim_ends(self):
         engine, now, get = open_engine(parse_url(new_database())), [0], self.successResultOf

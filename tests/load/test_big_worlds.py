@@ -66,7 +66,7 @@ class ColyseusTests(SynchronousTestCase):
 
 
 class LiveTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def played(self, server, workload, transport, updates, **keys):
         with Poller() as poller:

@@ -31,7 +31,7 @@ def load(port, *arguments):
 
 
 class CommandTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def test_every_transport_plays_and_tidies_up(self):
         with RunningServer(*GAMES) as server:
@@ -80,7 +80,7 @@ class CommandTests(SynchronousTestCase):
 
 
 class CheckTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def window(self, server, game):
         workload = attrs.evolve(workloads.arena(2), game=game, rate=2)

@@ -263,7 +263,7 @@ class StreamTests(RigTestCase):
 
 
 class WebSocketTests(RigTestCase):
-    needs_processes = True
+    is_slow = True
     skip = NO_NODE
 
     def test_as_the_javascript_client(self):

@@ -24,7 +24,7 @@ def is_alive(pid):
 
 
 class ProcessCase(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def scratch(self):
         folder = tempfile.TemporaryDirectory()

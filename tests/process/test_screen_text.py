@@ -14,7 +14,7 @@ def lines_up_to(client, text):
 
 
 class TelnetTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def test_tictactoe_is_won_by_sending_what_it_offers(self):
         with RunningServer("--game", TICTACTOE) as server:

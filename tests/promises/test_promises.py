@@ -6,6 +6,8 @@ from tests.promises.sequences import check_seed
 
 
 class PromiseTests(SynchronousTestCase):
+    is_slow = True
+
     def check(self, rule, seeds):
         # The games raise on purpose. Each sequence fails by itself if anything else does.
         self.addCleanup(self.flushLoggedErrors)

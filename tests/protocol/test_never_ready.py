@@ -36,7 +36,7 @@ class Program:
 
 
 class NeverReadyTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def setUp(self):
         self.server = RunningServer(f"--game={EXAMPLES}/tictactoe.py").start()

@@ -24,6 +24,8 @@ def timeless(world):
 
 
 class ComingsAndGoingsTests(ServerCase):
+    is_slow = True
+
     def test_any_sequence(self):
         for name in NAMES:
             self.account(name)

@@ -36,6 +36,8 @@ LIMITS |= {"queued_match_time": 5, "resume_time": 1, "bots_per_user": 3}
 
 
 class RandomUseTests(ServerCase):
+    is_slow = True
+
     def test_any_sequence(self):
         for name in NAMES[:-1]:
             self.account(name)

@@ -7,7 +7,7 @@ from tests.store.people_mixin import PeopleMixin
 
 
 class PostgresqlTests(WholeStoreMixin, PeopleMixin, LeftoversMixin, SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def database_url(self):
         return new_database()

@@ -68,7 +68,7 @@ class WebSocketClient(LineClient):
 
 
 class WebCase(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
 
     def serve(self, *options, limits=None, trust=True):
         self.server = RunningServer(*options, trust=trust)

@@ -13,7 +13,7 @@ el(Client, Link, present);
 
 
 class LintTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
     if NO_NODE or not ESLINT.exists():
         skip = "The linter needs node and npm ci"
 

@@ -28,7 +28,7 @@ def play_on(sim, ticks, choose_inputs):
 
 
 class PredictionTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
     skip = NO_NODE
 
     def setUp(self):

@@ -15,7 +15,7 @@ def felt(*lines):
 
 
 class TimelineTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
     skip = NO_NODE
 
     def test_the_server_is_half_a_round_trip_ahead_of_its_frames(self):

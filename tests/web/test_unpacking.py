@@ -78,7 +78,7 @@ def by_the_library(frame, prefix):
 
 
 class DecoderTests(SynchronousTestCase):
-    needs_processes = True
+    is_slow = True
     skip = NO_NODE
 
     def assert_decodes(self, samples):
