@@ -1,4 +1,4 @@
-"""A bot is a function called `bot`, in a file of its own."""
+"""Loads a Python bot, which is a function called `bot` in a file of its own."""
 
 import importlib.machinery
 import importlib.util
@@ -14,12 +14,15 @@ from typing import Any
 
 from gamesrv.protocol.text import check_input
 
-#: From a view and the inputs that make sense to an input, or to None to wait.
+#: A bot takes a view and the moves on offer. It gives an input, or None to wait.
 Bot = Callable[[Any, Sequence[str]], str | None]
+
+#: No larger number is turned into text, since `str` raises for a huge one.
+_MOST_BITS = 999
 
 
 class BrokenBot(Exception):
-    """Says in one line what the bot did."""
+    """A bot's fault. The message is one line that follows the bot's name, as in "raised X"."""
 
     def __init__(self, problem: str, details: str = "") -> None:
         super().__init__(problem)
@@ -28,19 +31,26 @@ class BrokenBot(Exception):
 
 
 def load_bot(path: Path) -> Bot:
-    """Whatever goes wrong in the bot, now or in a later call, becomes BrokenBot."""
-    function = getattr(_guarded(_import_file, path), "bot", None)
+    """Loads the file's bot. Whatever goes wrong in it, now or in a call, becomes BrokenBot."""
+    module = _guarded(_import_file, path)
+    function = getattr(module, "bot", None)
     if not callable(function):
         raise BrokenBot("has no function called bot")
     takes_moves = "moves" in _guarded(inspect.signature, function).parameters
 
     def bot(view: Any, moves: Sequence[str]) -> str | None:
-        move = _guarded(function, view, **({"moves": list(moves)} if takes_moves else {}))
+        if takes_moves:
+            move = _guarded(function, view, moves=list(moves))
+        else:
+            move = _guarded(function, view)
+        if move is None:
+            return None
         # Where inputs are numbers, it is natural to return one, such as an IntEnum or numpy's.
-        if isinstance(move, numbers.Integral) and not isinstance(move, bool):
-            move = str(int(move)) if int(move).bit_length() < 1000 else move
+        is_number = isinstance(move, numbers.Integral) and not isinstance(move, bool)
+        if is_number and int(move).bit_length() <= _MOST_BITS:
+            move = str(int(move))
         try:
-            return None if move is None else check_input(move)
+            return check_input(move)
         except ValueError:
             raise BrokenBot(f"returned {_shown(move)}, which is not an input") from None
 
@@ -48,16 +58,19 @@ def load_bot(path: Path) -> Bot:
 
 
 def _import_file(path: Path) -> ModuleType:
-    """As with a script, it can import the files beside it. A process has one bot at most."""
+    """Imports a file, which may import the files beside it. A process has one bot at most."""
     path = path.resolve()
-    # A process that it spawns imports it by name, but that must not hide a module like `random`.
-    is_free = path.stem.isidentifier() and path.stem not in sys.modules
-    name = path.stem if is_free and not importlib.util.find_spec(path.stem) else "_bot"
+    # A process that the bot spawns imports the bot by its file's name, so that name is best.
+    # But a file called random.py must not hide Python's own module.
+    name = path.stem
+    if not name.isidentifier() or name in sys.modules or importlib.util.find_spec(name):
+        name = "_bot"
     loader = importlib.machinery.SourceFileLoader(name, str(path))
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec
     sys.path.append(str(path.parent))
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[name] = module
     loader.exec_module(module)
     return module
 
@@ -68,6 +81,7 @@ def _shown(move: object) -> str:
 
 
 def _guarded(function: Callable[..., Any], *args: Any, **keys: Any) -> Any:
+    """Calls a function. What it raises becomes BrokenBot, with our own frames left out."""
     try:
         return function(*args, **keys)
     except (Exception, SystemExit) as error:

@@ -1,6 +1,7 @@
 """Lets a file with a function `bot` speak the line protocol. This runs in the bot's process.
 
-It adds two things: an empty line once it has loaded, and a line for a fault.
+The host adds two things to the protocol: an empty line once the bot has loaded, and a line that
+begins with `FAULT` if the bot breaks.
 """
 
 import os
@@ -11,17 +12,20 @@ from pathlib import Path
 from msgspec.json import decode
 
 from gamesrv.bots.file import BrokenBot, load_bot
+from gamesrv.bots.supervision import take_standard_streams
 
 FAULT = "\0"
 SEED_VARIABLE = "GAMESRV_SEED"
 
 
 def host(path: Path) -> None:
-    with os.fdopen(os.dup(0), "rb") as questions, os.fdopen(os.dup(1), "wb", 0) as answers:
-        # The bot reads nothing, and what it prints is its log.
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        sys.stdout = sys.stderr = log = os.fdopen(1, "w", 1, "utf-8", "backslashreplace")
+    """Loads the bot in this file, and has it answer each line until there are no more."""
+    from_parent, to_parent = take_standard_streams()
+    with os.fdopen(from_parent, "rb") as questions, os.fdopen(to_parent, "wb", 0) as answers:
+        # All that the bot prints is its log, which goes out line by line.
+        log = os.fdopen(1, "w", buffering=1, encoding="utf-8", errors="backslashreplace")
+        sys.stdout = log
+        sys.stderr = log
         sys.argv = [str(path)]
         random.seed(os.environ.get(SEED_VARIABLE))
 
@@ -33,11 +37,14 @@ def host(path: Path) -> None:
         try:
             bot = load_bot(path)
             answer("")
-            for question in map(decode, questions):
-                answer(bot(question["view"], question["moves"]) or "")
+            for line in questions:
+                question = decode(line)
+                move = bot(question["view"], question["moves"])
+                answer(move or "")
         except BrokenBot as broken:
             os.write(2, broken.details.encode(errors="replace"))
-            answer(FAULT + " ".join(str(broken).split()))
+            in_one_line = " ".join(str(broken).split())
+            answer(FAULT + in_one_line)
 
 
 if __name__ == "__main__":

@@ -8,18 +8,21 @@ from contextlib import suppress
 from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 30.0
 
 
 def will_pass(error: RequestFailed) -> bool:
+    """Whether the same request may succeed later."""
     return error.is_passing or error.code in ("limit_reached", "server_full", "in_rated_match")
 
 
 class Pauses:
-    """Ever longer, so that a bot which waits does not add to the trouble."""
+    """Pauses that grow ever longer, so that a bot which waits does not add to the trouble."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
-        self._say, self._seconds = say, _FIRST_PAUSE
+        self._say = say
+        self._seconds = _FIRST_PAUSE
 
     def wait(self, cause: object) -> None:
         self._say(f"Waiting {self._seconds:g} s: {cause}")
@@ -31,21 +34,35 @@ class Pauses:
 
 
 def enter_queue(client: Client, game: str, say: Callable[[str], None]) -> None:
-    """Or returns to a match that the account still owes, as after the bot was killed."""
+    """Joins a game's queue, and tries again for as long as the refusals will pass.
+
+    If the account is still in a rated match, as after the bot was killed, it returns to that.
+    """
     pauses = Pauses(say)
-    last = client.world and client.world["id"]
+    last_world = client.world["id"] if client.world else None
     # A try whose answer was cut short may have found a match, which another try would give up.
-    while not client.world or client.world["id"] == last:
+    while not client.world or client.world["id"] == last_world:
         try:
             client.request("match", game)
             return
         except RequestFailed as error:
             if not will_pass(error):
                 raise
-            with suppress(RequestFailed):
-                if error.code == "in_rated_match" and (owed := re.search(r"\d+$", str(error))):
-                    client.request("join", owed[0])
-                    return
+            if error.code == "in_rated_match" and _return_to_match(client, error):
+                return
             pauses.wait(error)
+        # Any request has the client read what came meanwhile, which may be a seat.
         with suppress(RequestFailed):
             client.request("id")
+
+
+def _return_to_match(client: Client, refusal: RequestFailed) -> bool:
+    """Joins the world whose number ends the refusal's text. Gives whether that worked."""
+    number = re.search(r"\d+$", str(refusal))
+    if not number:
+        return False
+    try:
+        client.request("join", number[0])
+    except RequestFailed:
+        return False
+    return True

@@ -13,18 +13,23 @@ from gamesrv.bots.process import Allowance, BotProcess
 from gamesrv.bots.program import Program
 from gamesrv.client.plain import plain
 
-#: The server's clock is the real limit. This one only ends a bot that hangs.
+#: This allowance only ends a bot that hangs, since the server's clock is the real limit.
 AMPLE = Allowance(seconds=60)
 
 
 class Runner(Protocol):
-    def ask(self, view: Any, moves: Sequence[str]) -> str | None: ...
+    """A bot that is ready to play, in this process or in another."""
 
-    def next_match(self) -> None: ...
+    def ask(self, view: Any, moves: Sequence[str]) -> str | None:
+        """Gives the bot's input for this view, or None if the bot waits."""
+
+    def next_match(self) -> None:
+        """Makes the bot ready for another match."""
 
 
 @contextmanager
 def running(program: Program, allowance: Allowance | None) -> Iterator[Runner]:
+    """Loads a bot. A command, or a function that has an allowance, gets a process of its own."""
     if program.is_function and not allowance:
         with chdir(program.folder):
             yield _InThisProcess(program)
@@ -35,7 +40,7 @@ def running(program: Program, allowance: Allowance | None) -> Iterator[Runner]:
 
 
 class _InThisProcess:
-    """Where a debugger can reach it, and its globals outlast a match."""
+    """Calls a bot directly, so that a debugger can reach it. Its globals outlast a match."""
 
     def __init__(self, program: Program) -> None:
         self._bot = load_bot(Path(program.words[0]))
@@ -48,18 +53,20 @@ class _InThisProcess:
 
 
 class _Apart:
-    """It has a new process for each match, as in a contest, since no line tells it of an end.
+    """Gives a bot a new process for each match, as a contest does, since no line tells of an end.
 
-    That starts at once, so that it has loaded before the server's clock runs.
+    The process starts at once, so that the bot has loaded before the server's clock runs.
     """
 
     def __init__(self, program: Program, allowance: Allowance) -> None:
-        self._program, self._allowance = program, allowance
+        self._program = program
+        self._allowance = allowance
         self._is_unasked = True
         self._start()
 
     def ask(self, view: Any, moves: Sequence[str]) -> str | None:
-        # Hours in the queue can use up its allowance for loading, as a JVM's timers do.
+        # Even an idle bot uses some time, as a JVM's timers do. Over hours in the queue, that can
+        # use up its allowance for loading.
         if self._is_unasked and self.process.fault:
             self.next_match()
         self._is_unasked = False
@@ -78,5 +85,6 @@ class _Apart:
         def log(data: bytes) -> None:
             print(plain(decoder.decode(data)), end="", file=sys.stderr, flush=True)
 
-        self.process = BotProcess(self._program, self._allowance, log, str(secrets.randbits(31)))
+        seed = str(secrets.randbits(31))
+        self.process = BotProcess(self._program, self._allowance, log, seed)
         self._is_unasked = True

@@ -1,1 +1,1 @@
-"""Processes for bots and replays, since threads would share the GIL."""
+"""The server's worker processes, which run bots and replays. Threads would share the GIL."""

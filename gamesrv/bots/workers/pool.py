@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import attrs
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.python.failure import Failure
 
@@ -19,21 +20,24 @@ _FULL_SHARES = 4
 
 
 class WorkerDied(Exception):
-    pass
+    """A job got no answer, because its process ended or none could start."""
 
 
 class Overran(WorkerDied, TimeoutError):
-    pass
+    """A job's process was ended because the job took too long."""
 
 
 class ProcessPool:
-    """Starts its processes when they are first needed.
+    """Runs jobs in worker processes, which it starts when they are first needed.
 
-    Each game may keep `size` of them busy, and a job may take `seconds`.
+    Each game may keep `size` workers busy, which is its share. A job may take `seconds`.
     """
 
     def __init__(self, reactor: Any, size: int, seconds: float) -> None:
-        self._reactor, self._size, self._seconds = reactor, size, seconds
+        self._reactor = reactor
+        self._size = size
+        self._seconds = seconds
+        #: By game, the jobs that wait for a worker.
         self._queues: defaultdict[str, deque[Job]] = defaultdict(deque)
         self._workers: list[Worker] = []
         self._is_stopped = False
@@ -41,62 +45,80 @@ class ProcessPool:
     def run(self, function: Callable[..., T], shared: Shared, /, *args: Any) -> Deferred[T]:
         """Calls `function(shared, *args)` in a worker, which keeps `shared` for later jobs."""
         answer: Deferred[T] = Deferred()
-        self._queues[shared.game].append(Job(shared, pickle.dumps((function, args)), answer))
-        self.dispatch()
+        job = Job(shared, pickle.dumps((function, args)), answer)
+        self._queues[shared.game].append(job)
+        self._dispatch()
         return answer
 
-    def dispatch(self) -> None:
+    def stop(self) -> Deferred[list[None]]:
+        """Kills the workers, and fires when they have gone. Jobs in hand get no answer."""
+        self._is_stopped = True
+        return gatherResults([worker.dismiss() for worker in self._workers])
+
+    def _dispatch(self) -> None:
+        """Begins each waiting job for which its game has room."""
         for game, queue in tuple(self._queues.items()):
             while queue and not self._is_stopped and self._has_room(game):
-                if queue[0].answer.called:
+                was_cancelled = queue[0].answer.called
+                if was_cancelled:
                     queue.popleft()
                     continue
                 try:
                     worker = self._worker_for(queue[0].shared)
                 except OSError as error:
                     if self._workers:
+                        # The job can wait until one of those is free.
                         return
                     queue.popleft().settle(Failure(WorkerDied(f"No worker can start: {error}")))
                 else:
                     worker.begin(queue.popleft())
 
-    def stop(self) -> Deferred[Any]:
-        """Jobs in hand get no answer. Fires when the processes have gone."""
-        self._is_stopped = True
-        return gatherResults([worker.dismiss() for worker in self._workers])
-
-    def idled(self, worker: Worker) -> None:
+    def _dismiss_if_spare(self, worker: Worker) -> None:
         if len(self._idle()) > self._size:
             worker.dismiss()
 
-    def ended(self, worker: Worker, reason: Failure) -> None:
+    def _forget(self, worker: Worker, reason: Failure) -> None:
+        """Drops a worker whose process has gone, and fails its job or has it tried again."""
         self._workers.remove(worker)
         if job := worker.job:
-            if (place := worker.overrun()) is not None:
-                error = Overran(f"The job took more than {self._seconds:g} s\n{place}")
+            traceback = worker.overrun()
+            if traceback is not None:
+                error = Overran(f"The job took more than {self._seconds:g} s\n{traceback}")
                 job.settle(Failure(error))
             elif job.has_lost_a_worker:
                 job.settle(Failure(WorkerDied(f"The worker process died: {reason.value}")))
             else:
                 # The job may be blameless, as when the system is short of memory.
-                job.has_lost_a_worker = True
-                self._queues[job.shared.game].appendleft(job)
-        self.dispatch()
+                second_try = attrs.evolve(job, has_lost_a_worker=True)
+                self._queues[job.shared.game].appendleft(second_try)
+        self._dispatch()
 
     def _has_room(self, game: str) -> bool:
-        own = [one for one in self._workers if one.job and one.job.shared.game == game]
+        """Whether this game may begin another job."""
+        own = [worker for worker in self._workers if worker.job and worker.job.shared.game == game]
         busy = sum(worker.job is not None for worker in self._workers)
         if busy >= _FULL_SHARES * (self._size + _MOST_OVERDUE):
             return not own
-        return len(own) < self._size + min(sum(one.is_overdue for one in own), _MOST_OVERDUE)
+        overdue = sum(worker.is_overdue for worker in own)
+        return len(own) < self._size + min(overdue, _MOST_OVERDUE)
 
     def _idle(self) -> list[Worker]:
         return [worker for worker in self._workers if not (worker.job or worker.is_leaving)]
 
     def _worker_for(self, shared: Shared) -> Worker:
-        if idle := self._idle():
-            return max(idle, key=lambda worker: shared in worker.shared)
-        worker = Worker(self._reactor, self)
+        """Gives an idle worker, if possible one that holds this object, or else starts one."""
+        idle = self._idle()
+        for worker in idle:
+            if shared in worker.shared:
+                return worker
+        if idle:
+            return idle[0]
+        worker = Worker(
+            self._reactor,
+            on_room=self._dispatch,
+            on_idle=self._dismiss_if_spare,
+            on_ended=self._forget,
+        )
         worker.spawn(self._seconds)
         self._workers.append(worker)
         return worker

@@ -1,25 +1,26 @@
 """One process of `gamesrv.bots.workers.pool`. It ends when its server does, or when a job overruns.
 
-A job is two messages on standard input: its shared object, or nothing if that was sent before,
-and its call. It gets two on standard output: nothing as it begins, and then its answer.
+A job is two messages on standard input. The first is its shared object, and is empty if that was
+sent before. The second is its call. The worker sends two back on standard output: an empty one as
+the job begins, and then the answer, which is a pickle of whether it succeeded and its value.
 """
 
 import faulthandler
 import os
 import pickle
-import signal
 import struct
 import sys
-import threading
 import traceback
-from queue import SimpleQueue
+from collections.abc import Iterator
 from typing import BinaryIO
 
+from gamesrv.bots.supervision import ignore_stop_signals, listen_to_parent, take_standard_streams
 from gamesrv.engine.record import CannotReplay
 from gamesrv.protocol.errors import CommandError
 
+#: Each message begins with its length.
 LENGTH = struct.Struct("!I")
-#: Begins a call, and says which shared object it takes. They are numbered as they are sent.
+#: A call begins with the number of its shared object. Those are numbered as they are first sent.
 NUMBER = struct.Struct("!H")
 _LOADING_SECONDS = 60
 
@@ -29,8 +30,12 @@ def framed(message: bytes) -> bytes:
 
 
 class _Runner:
+    """Runs one job after another, and keeps their shared objects."""
+
     def __init__(self, answers: BinaryIO, seconds: float) -> None:
-        self._answers, self._seconds = answers, seconds
+        self._answers = answers
+        self._seconds = seconds
+        #: The shared objects by number: those that have yet to load, and those that have loaded.
         self._pickled: dict[int, bytes] = {}
         self._shared: dict[int, object] = {}
 
@@ -46,16 +51,18 @@ class _Runner:
             function, args = pickle.loads(call[NUMBER.size :])
             self._send(b"")
             self._limit(self._seconds)
-            answer = pickle.dumps((True, function(self._shared[number], *args)))
+            value = function(self._shared[number], *args)
+            answer = pickle.dumps((True, value))
         except (CannotReplay, CommandError) as error:
             answer = pickle.dumps((False, error))
         except BaseException:
-            # As text, since neither a traceback nor every exception can be pickled.
+            # The error goes as text, since tracebacks and some exceptions cannot be pickled.
             answer = pickle.dumps((False, RuntimeError(traceback.format_exc())))
         self._send(answer)
 
     def _limit(self, seconds: float) -> None:
-        # This needs no GIL, so it holds even in C code. The traceback takes the answer's place.
+        """Ends the process unless a message is sent in time, with a traceback in its place."""
+        # faulthandler needs no GIL, so the limit holds even in C code.
         faulthandler.dump_traceback_later(seconds, exit=True, file=self._answers)
 
     def _send(self, message: bytes) -> None:
@@ -64,40 +71,27 @@ class _Runner:
         self._answers.flush()
 
 
-def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Leaves a job nothing to read, and sends what it prints to standard error."""
-    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nothing = os.open(os.devnull, os.O_RDONLY)
-    os.dup2(nothing, 0)
-    os.close(nothing)
-    os.dup2(2, 1)
-    return jobs, answers
-
-
-def read_until_the_server_ends(jobs: BinaryIO, messages: SimpleQueue[bytes]) -> None:
-    try:
-        while header := jobs.read(LENGTH.size):
-            messages.put(jobs.read(*LENGTH.unpack(header)))
-    finally:
-        os._exit(0)
+def _messages_in(stream: BinaryIO) -> Iterator[bytes]:
+    while header := stream.read(LENGTH.size):
+        [length] = LENGTH.unpack(header)
+        yield stream.read(length)
 
 
 def main() -> None:
-    # A terminal and systemd signal every process, but the server must first save its matches.
-    for stop in signal.SIGINT, signal.SIGTERM:
-        signal.signal(stop, signal.SIG_IGN)
-    if sys.platform == "win32":
-        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
-    else:
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    # A server that is told to stop must first save its matches. It ends its workers itself.
+    ignore_stop_signals()
+    if sys.platform != "win32":
         # The server's ticks come first.
         os.nice(10)
-    jobs, answers = _take_standard_streams()
-    messages: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=read_until_the_server_ends, args=(jobs, messages), daemon=True).start()
-    runner = _Runner(answers, float(sys.argv[1]))
+    from_server, to_server = take_standard_streams()
+    jobs = os.fdopen(from_server, "rb")
+    answers = os.fdopen(to_server, "wb")
+    inbox = listen_to_parent(_messages_in(jobs), end=lambda: os._exit(0))
+    runner = _Runner(answers, seconds=float(sys.argv[1]))
     while True:
-        runner.run(messages.get(), messages.get())
+        shared = inbox.get()
+        call = inbox.get()
+        runner.run(shared, call)
 
 
 if __name__ == "__main__":

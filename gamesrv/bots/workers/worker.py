@@ -3,34 +3,40 @@
 import os
 import pickle
 import sys
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, Protocol
 
 import attrs
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ProcessExitedAlready
+from twisted.internet.interfaces import IProcessTransport
 from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.alarm import Alarm
-from gamesrv.bots.workers.process import LENGTH, NUMBER, framed, read_until_the_server_ends
+from gamesrv.bots.supervision import PYTHON, read_until_the_parent_ends
+from gamesrv.bots.workers.process import LENGTH, NUMBER, framed
 
 _log = Logger()
 
+# A job that has run for so long is overdue, and may have hung.
 _OVERDUE_SECONDS = 1
 _IDLE_SECONDS = 30
+# How long the pipes of a process that has exited are still read.
 _LAST_WORDS_SECONDS = 1
+# A worker that holds so many shared objects is replaced.
 _MOST_SHARED = 16
-# For each job, so that a loop that prints cannot fill the disk.
+# The bytes that one job may print, so that a loop that prints cannot fill the disk.
 _MOST_PRINTED = 16_384
-# What a pipe holds on Windows, where Twisted copies all the rest after each partial write.
+# Jobs are written in pieces of the size that a pipe holds on Windows, because there Twisted copies
+# all the rest after each partial write.
 _PIECE = 4096
 
 
 class Shared(Hashable, Protocol):
-    """What many jobs need, and is costly to send or to load."""
+    """Something that many jobs need and that is costly to send or load, such as a Version."""
 
     @property
     def game(self) -> str: ...
@@ -38,42 +44,63 @@ class Shared(Hashable, Protocol):
 
 @attrs.define
 class Job:
+    """A call for a worker to make, and the Deferred that waits for its outcome."""
+
     shared: Shared
+    #: A pickle of the function and its further arguments.
     call: bytes
     answer: Deferred[Any]
+    #: Whether a worker has died with this job already.
     has_lost_a_worker: bool = False
 
-    def settle(self, outcome: Any) -> None:
-        # It has been called if it was cancelled.
-        if not self.answer.called:
-            (self.answer.errback if isinstance(outcome, Failure) else self.answer.callback)(outcome)
-
-
-class Owner(Protocol):
-    def dispatch(self) -> None:
-        """A job has ended, or is overdue."""
-
-    def idled(self, worker: "Worker", /) -> None: ...
-
-    def ended(self, worker: "Worker", reason: Failure, /) -> None: ...
+    def settle(self, outcome: object) -> None:
+        """Fires the answer with a value or a Failure, unless the job was cancelled."""
+        if self.answer.called:
+            return
+        if isinstance(outcome, Failure):
+            self.answer.errback(outcome)
+        else:
+            self.answer.callback(outcome)
 
 
 class Worker(ProcessProtocol):
-    transport: Any
+    """Sends a worker process one job at a time, and reads what comes back.
 
-    def __init__(self, reactor: Any, owner: Owner) -> None:
-        self._reactor, self._owner = reactor, owner
-        self._received, self._printed = bytearray(), bytearray()
+    It calls `on_room` when its job has ended or is overdue, so that another may begin; `on_idle`
+    when it has long had no job; and `on_ended` when the process has gone.
+    """
+
+    transport: IProcessTransport
+
+    def __init__(
+        self,
+        reactor: Any,
+        *,
+        on_room: Callable[[], None],
+        on_idle: Callable[["Worker"], None],
+        on_ended: Callable[["Worker", Failure], None],
+    ) -> None:
+        self._reactor = reactor
+        self._on_room = on_room
+        self._on_idle = on_idle
+        self._on_ended = on_ended
+        #: What has come of an unfinished message, and of an unfinished printed line.
+        self._received = bytearray()
+        self._printed = bytearray()
+        #: How many more bytes the present job may print.
         self._may_print = _MOST_PRINTED
         self._alarm = Alarm(reactor)
         self._gone: Deferred[None] = Deferred()
-        #: What the process holds, and the number of each.
+        #: The shared objects that the process holds, and the number of each.
         self.shared: dict[Shared, int] = {}
         self.job: Job | None = None
-        self.is_overdue = self.is_leaving = False
+        self.is_overdue = False
+        #: Whether the process has exited or been killed, and so can take no job.
+        self.is_leaving = False
 
     def spawn(self, seconds: float) -> None:
-        command = [sys.executable, "-P", "-u", "-m", "gamesrv.bots.workers.process", str(seconds)]
+        """Starts the process, which allows each job so many seconds."""
+        command = [*PYTHON, "-u", "-m", "gamesrv.bots.workers.process", str(seconds)]
         env = {
             **os.environ,
             "PYTHONPATH": os.pathsep.join(sys.path),
@@ -88,24 +115,30 @@ class Worker(ProcessProtocol):
             job.settle(Failure())
             return
         self._alarm.cancel()
-        self.job, self.is_overdue, self._may_print = job, False, _MOST_PRINTED
+        self.job = job
+        self.is_overdue = False
+        self._may_print = _MOST_PRINTED
         number = self.shared.setdefault(job.shared, len(self.shared))
         data = framed(shared) + framed(NUMBER.pack(number) + job.call)
-        self.transport.writeSequence([data[at : at + _PIECE] for at in range(0, len(data), _PIECE)])
+        pieces = [data[start : start + _PIECE] for start in range(0, len(data), _PIECE)]
+        self.transport.writeSequence(pieces)
 
     def dismiss(self) -> Deferred[None]:
-        """A job in hand gets no answer. Fires when the process has gone."""
-        self.job, self.is_leaving = None, True
+        """Kills the process, and fires when it has gone. A job in hand gets no answer."""
+        self.job = None
+        self.is_leaving = True
         with suppress(ProcessExitedAlready):
             self.transport.signalProcess("KILL")
         return self._gone
 
     def overrun(self) -> str | None:
-        """Where the job was, if the process ended because its time was up."""
+        """Gives the job's traceback, if the process ended because the job's time was up."""
+        # faulthandler writes this heading, and then a paragraph for each thread.
         if not self._received.startswith(b"Timeout ("):
             return None
-        threads = self._received.decode(errors="replace").partition("\n")[2].split("\n\n")
-        return "\n".join(one for one in threads if read_until_the_server_ends.__name__ not in one)
+        _heading, _, dump = self._received.decode(errors="replace").partition("\n")
+        listener = read_until_the_parent_ends.__name__
+        return "\n".join(thread for thread in dump.split("\n\n") if listener not in thread)
 
     def outReceived(self, data: bytes) -> None:
         received = self._received
@@ -119,6 +152,7 @@ class Worker(ProcessProtocol):
             if message:
                 self._answered(self.job, message)
             elif not self.is_leaving:
+                # An empty message says that the job has loaded, and begins.
                 self._alarm.set(_OVERDUE_SECONDS, self._fall_overdue)
 
     def errReceived(self, data: bytes) -> None:
@@ -138,26 +172,27 @@ class Worker(ProcessProtocol):
     def processEnded(self, reason: Failure) -> None:
         self._alarm.cancel()
         self._log_printed(self._printed)
-        self._owner.ended(self, reason)
+        self._on_ended(self, reason)
         self._gone.callback(None)
 
     def _answered(self, job: Job, message: bytearray) -> None:
         self.job = None
         if len(self.shared) >= _MOST_SHARED:
-            # Nothing else unloads code for certain.
+            # Only the end of its process is sure to unload a game's code.
             self.dismiss()
         elif not self.is_leaving:
-            self._alarm.set(_IDLE_SECONDS, lambda: self._owner.idled(self))
+            self._alarm.set(_IDLE_SECONDS, self._on_idle, self)
         try:
             succeeded, value = pickle.loads(message)
         except Exception as error:
-            succeeded, value = False, error
+            succeeded = False
+            value = error
         job.settle(value if succeeded else Failure(value))
-        self._owner.dispatch()
+        self._on_room()
 
     def _fall_overdue(self) -> None:
         self.is_overdue = True
-        self._owner.dispatch()
+        self._on_room()
 
     def _log_printed(self, lines: bytearray) -> None:
         if lines:
