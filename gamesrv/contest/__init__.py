@@ -1,1 +1,1 @@
-"""Offline contests between bots, `gamesrv contest`. It is no sandbox."""
+"""Offline contests between bots, as `gamesrv contest` holds them. The bots have no sandbox."""

@@ -1,6 +1,7 @@
 """A knockout's bracket, as far as the outcomes so far decide it."""
 
 import itertools
+import math
 import random
 from collections.abc import Mapping
 
@@ -10,6 +11,7 @@ from gamesrv.contest.outcome import Outcome
 from gamesrv.contest.schedule import Fixture, fixtures_at
 from gamesrv.contest.terms import Terms
 
+#: A table that is level plays up to so many more rounds, and then draws lots.
 EXTRA_ROUNDS = 3
 
 
@@ -17,7 +19,7 @@ EXTRA_ROUNDS = 3
 class Tie:
     """One table of a stage."""
 
-    #: Best first.
+    #: Each bot's points, best first.
     points: dict[str, float]
     #: Those who go on, once that is decided.
     through: list[str]
@@ -27,78 +29,112 @@ class Tie:
 
 @attrs.frozen
 class Stage:
+    """One step of a knockout, such as the semi-finals."""
+
     ties: list[Tie]
+    #: Those who go on without playing.
     byes: list[str]
 
 
 def bracket(terms: Terms, outcomes: Mapping[str, Outcome]) -> list[Stage]:
-    """It ends with the final, or with the stage that has fixtures still to be played."""
-    left, size = list(terms.entrants), terms.players
+    """Gives the stages up to the final, or up to the one that has fixtures still to be played."""
+    size = terms.players
+    left = list(terms.entrants)
     random.Random(f"{terms.seed}/draw").shuffle(left)
     stages: list[Stage] = []
     while len(left) > 1:
-        number, going = len(stages) + 1, _going_through(len(left), size)
-        ties = [
-            _tie(terms, outcomes, left[at * size : (at + 1) * size], count, number, at + 1)
-            for at, count in enumerate(going)
-        ]
-        stages.append(Stage(ties, left[len(ties) * size :]))
+        ties = []
+        for index, going in enumerate(_going_through(len(left), size)):
+            table = left[index * size : (index + 1) * size]
+            ties.append(_tie(terms, outcomes, table, going, len(stages) + 1, index + 1))
+        byes = left[len(ties) * size :]
+        stages.append(Stage(ties, byes))
         if not all(tie.through for tie in ties):
             break
-        # Who has had a bye plays next, and those from one table are kept apart.
-        through = itertools.chain(*itertools.zip_longest(*(tie.through for tie in ties)))
-        left = [*stages[-1].byes, *filter(None, through)]
+        # Whoever has had a bye plays next. Then come all the tables' winners, and then their
+        # runners-up, which keeps apart those who have just met.
+        left = list(byes)
+        for same_place in itertools.zip_longest(*(tie.through for tie in ties)):
+            left += [name for name in same_place if name is not None]
     return stages
 
 
 def ranks_in(stages: list[Stage]) -> dict[str, int]:
-    """By how far each has got, and in the final, by its place there."""
+    """Ranks the bots by how far each has got, and those who lost the final by their points."""
+    # For each bot, a key that sorts higher the better it did: the stage that it has reached, and
+    # if it went out there, the points that count.
     reached: dict[str, tuple[float, ...]] = {}
     for number, stage in enumerate(stages):
-        reached |= dict.fromkeys(stage.byes, (number + 1,))
+        for name in stage.byes:
+            reached[name] = (number + 1,)
         is_final = len(stage.ties) == 1 and not stage.byes
         for tie in stage.ties:
             for name, points in tie.points.items():
-                goes_on = name in tie.through or not tie.through
-                reached[name] = (number + 1,) if goes_on else (number, points if is_final else 0)
-    ties = [tie for stage in stages for tie in stage.ties if tie.through]
-    scorers = {name for tie in ties for name, points in tie.points.items() if points}
-    # A bye, or a table that is mostly broken, lets a bot go on without a point.
-    reached |= {name: (0, 0) for tie in ties for name in tie.points if name not in scorers}
+                is_still_in = name in tie.through or not tie.through
+                if is_still_in:
+                    reached[name] = (number + 1,)
+                else:
+                    reached[name] = (number, points if is_final else 0)
+    # A bye, or a table that is mostly broken, lets a bot go on without a point. It ranks last.
+    decided = [tie for stage in stages for tie in stage.ties if tie.through]
+    scorers = {name for tie in decided for name, points in tie.points.items() if points}
+    for tie in decided:
+        for name in tie.points:
+            if name not in scorers:
+                reached[name] = (0, 0)
     order = sorted(reached.values(), reverse=True)
-    return {name: order.index(own) + 1 for name, own in reached.items()}
+    return {name: order.index(key) + 1 for name, key in reached.items()}
 
 
 def _going_through(count: int, size: int) -> list[int]:
-    """From each table: half, or more where that leaves a number that fills tables to the end."""
+    """Gives how many go on from each table, at a stage that `count` bots have reached.
+
+    That is half of a table, or more where this leaves a number that fills tables up to the final.
+    Bots for whom there is no table have a bye.
+    """
     if count == size:
         return [1]
-    goal, most_out = size, size - size // 2
+    # The stage should leave enough for one table, or two, or four, and so on.
+    goal = size
     while goal * 2 < count:
         goal *= 2
-    out = min(count - goal, count // size * most_out)
-    tables = -(-out // most_out)
-    return [size - (out + at) // tables for at in range(tables)]
+    most_out_at_table = size - size // 2
+    most_tables = count // size
+    out = min(count - goal, most_tables * most_out_at_table)
+    tables = math.ceil(out / most_out_at_table)
+    # Those who go out are spread evenly, and the later tables take the remainder.
+    return [size - (out + index) // tables for index in range(tables)]
 
 
 def _tie(
-    terms: Terms, outcomes: Mapping[str, Outcome], table: list[str], going: int, stage: int, at: int
+    terms: Terms,
+    outcomes: Mapping[str, Outcome],
+    table: list[str],
+    going: int,
+    stage: int,
+    table_number: int,
 ) -> Tie:
+    """Works out how a table stands, of whose bots `going` will go on."""
     fixtures: list[Fixture] = []
     points = dict.fromkeys(table, 0.0)
-    for number in range(1, terms.rounds + EXTRA_ROUNDS + 1):
-        for fixture in fixtures_at(table, f"{stage}.{at}", number, f"{terms.seed}/{stage}"):
+    label = f"{stage}.{table_number}"
+    lots = random.Random(f"{terms.seed}/{stage}/{table_number}").sample(table, len(table))
+    for round_number in range(1, terms.rounds + EXTRA_ROUNDS + 1):
+        for fixture in fixtures_at(table, label, round_number, f"{terms.seed}/{stage}"):
             fixtures.append(fixture)
             if outcome := outcomes.get(fixture.name):
+                # An outcome has no points if the game failed.
                 for name, gained in zip(fixture.bots, outcome.points, strict=False):
                     points[name] += gained
-        if number < terms.rounds:
+        if round_number < terms.rounds:
             continue
-        lots = random.Random(f"{terms.seed}/{stage}/{at}").sample(table, len(table))
+        # Bots that are level stay in the order of the lots.
         order = sorted(lots, key=lambda name: -round(points[name], 6))
         ranked = {name: round(points[name], 6) for name in order}
         if not all(fixture.name in outcomes for fixture in fixtures):
-            return Tie(ranked, [], False, fixtures)
-        if ranked[order[going - 1]] > ranked[order[going]]:
-            return Tie(ranked, order[:going], False, fixtures)
-    return Tie(ranked, order[:going], True, fixtures)
+            return Tie(ranked, through=[], is_by_lot=False, fixtures=fixtures)
+        last_in = order[going - 1]
+        first_out = order[going]
+        if ranked[last_in] > ranked[first_out]:
+            return Tie(ranked, through=order[:going], is_by_lot=False, fixtures=fixtures)
+    return Tie(ranked, through=order[:going], is_by_lot=True, fixtures=fixtures)

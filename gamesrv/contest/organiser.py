@@ -26,12 +26,13 @@ _SAVE_SECONDS = 10
 
 
 def choose_game(game: str, sources: Sequence[str]) -> tuple[Version, tuple[str, ...]]:
-    """By its name or its file. Also gives all the sources that it takes to load it."""
+    """Finds a game by its name or its file. Also gives the sources that it takes to load it."""
     if game.lower().endswith(".py"):
         first, *others = load_versions(game)
         if others:
             raise BadContest(f"{game} has several games; name one, and add: --game {game}")
-        game, sources = first.game, [*sources, game]
+        sources = [*sources, game]
+        game = first.game
     catalog = by_name((source, load_versions(source)) for source in all_sources(sources))
     if game.casefold() not in catalog:
         raise BadContest(f"Unknown game {game}; choose from {', '.join(catalog)}, or give its file")
@@ -39,7 +40,10 @@ def choose_game(game: str, sources: Sequence[str]) -> tuple[Version, tuple[str, 
 
 
 def table_size(rules: Rules, options: dict[str, str], entrants: int) -> int:
-    """The option `players`, or else two. The game's bot fills any further seats."""
+    """Gives how many entrants meet in a match: the option `players`, or else two.
+
+    The game's own bot fills any further seats.
+    """
     if seats_of(rules)[-1] < 2:
         raise BadContest(f"{name_of(rules)} is a game for one")
     if not has_bot(rules):
@@ -53,7 +57,10 @@ def table_size(rules: Rules, options: dict[str, str], entrants: int) -> int:
 def hold(
     terms: Terms, version: str, pool: Pool, report: Callable[[Results], None], notes: Sequence[str]
 ) -> bool:
-    """Whether the game itself got through every match. If interrupted, it reports all the same."""
+    """Plays a contest, and saves and prints its results, even if it is interrupted.
+
+    Gives whether the game itself got through every match.
+    """
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     with progress_of(terms, version) as progress:
         console.print(plain("\n".join(_opening(terms, progress, notes))))
@@ -74,9 +81,11 @@ def hold(
 
 
 def _play(terms: Terms, pool: Pool, progress: Progress) -> None:
-    aside, save_at = Console(stderr=True), 0.0
-    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Bar(*columns, console=aside, transient=True, disable=not aside.is_terminal) as bar:
+    """Plays fixtures until none is pending, and shows a progress bar on a terminal."""
+    stderr = Console(stderr=True)
+    save_at = 0.0
+    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Bar(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
         task = bar.add_task("")
         while pending := results_of(terms, progress.played).pending:
             done = len(progress.played)
@@ -90,7 +99,9 @@ def _play(terms: Terms, pool: Pool, progress: Progress) -> None:
 
 
 def _opening(terms: Terms, progress: Progress, notes: Sequence[str]) -> Iterator[str]:
-    yield from (f"Left out: {note}" for note in notes)
+    """Yields the lines that are printed before play begins."""
+    for note in notes:
+        yield f"Left out: {note}"
     pending = len(results_of(terms, progress.played).pending)
     what = "a knockout" if terms.is_knockout else f"{len(progress.played) + pending} matches"
     yield f"{len(terms.entrants)} bots, {what} of {terms.game}, with --seed {terms.seed}"
@@ -110,8 +121,13 @@ def _table(results: Results) -> Table:
     )
     for row in results.rows:
         table.add_row(
-            *map(str, (row.rank, row.bot, f"{round(row.points, 2):.10g}")),
-            *map(str, (row.won, row.drawn, row.lost, row.faults)),
+            str(row.rank),
+            row.bot,
+            f"{round(row.points, 2):.10g}",
+            str(row.won),
+            str(row.drawn),
+            str(row.lost),
+            str(row.faults),
             f"{row.score:.0%}",
             f"{100 * row.low:.0f}-{row.high:.0%}",
         )
@@ -119,6 +135,7 @@ def _table(results: Results) -> Table:
 
 
 def _closing(terms: Terms, results: Results) -> Iterator[str]:
+    """Yields the lines that are printed below the standings."""
     folder = terms.folder
     yield from _troubles(terms, results.outcomes)
     if terms.rounds < 5:
@@ -126,24 +143,29 @@ def _closing(terms: Terms, results: Results) -> Iterator[str]:
     yield f"The standings, the faults and every replay are in {folder / 'index.html'}"
     if shown := [outcome for outcome in results.outcomes if not outcome.no_replay]:
         example = min(shown, key=lambda outcome: len(outcome.faults)).fixture
-        games = (word for source in terms.sources for word in ("--game", source))
-        words = shlex.join([str(record_path(folder, example)), *games])
-        yield f"To see a match here: gamesrv replay {words}"
+        words = [str(record_path(folder, example))]
+        for source in terms.sources:
+            words += ["--game", source]
+        yield f"To see a match here: gamesrv replay {shlex.join(words)}"
     if results.pending:
         again = f"run the same command with --out {shlex.quote(str(folder))}"
         yield f"It stopped after {len(results.outcomes)} matches. To go on, {again}"
 
 
 def _troubles(terms: Terms, outcomes: Sequence[Outcome]) -> list[str]:
-    """The first fault of each bot, and of the game."""
-    first: dict[str, str] = {}
+    """Gives a line for the game's first failure of each kind, and then each bot's first fault."""
+    by_effect: dict[str, str] = {}
+    by_bot: dict[str, str] = {}
     for outcome in outcomes:
         fixture = outcome.fixture
         if outcome.no_replay:
             effect = "cannot be shown" if outcome.points else "do not count"
             log = log_path(terms.folder, fixture, None)
-            first.setdefault(f" {effect}", f"Matches {effect} where {outcome.no_replay}; see {log}")
+            by_effect.setdefault(effect, f"Matches {effect} where {outcome.no_replay}; see {log}")
         for seat, fault in outcome.faults.items():
-            name, log = fixture.bots[seat], log_path(terms.folder, fixture, seat)
-            first.setdefault(name, f"{name} {fault}; see {log}")
-    return [first[name] for name in sorted(first)]
+            name = fixture.bots[seat]
+            log = log_path(terms.folder, fixture, seat)
+            by_bot.setdefault(name, f"{name} {fault}; see {log}")
+    lines = [by_effect[effect] for effect in sorted(by_effect)]
+    lines += [by_bot[name] for name in sorted(by_bot)]
+    return lines

@@ -8,46 +8,60 @@ import attrs
 from gamesrv.contest.schedule import Fixture
 from gamesrv.game.state import Result
 
+#: A bot with a longer name has its log called after its seat.
 _MOST_NAME_BYTES = 100
 
 
 @attrs.frozen
 class Outcome:
     fixture: Fixture
-    #: By seat, from 0 to 1. There are none if the game itself failed.
+    #: Each seat's points, from 0 to 1. There are none if the game itself failed.
     points: tuple[float, ...]
     winners: tuple[int, ...]
     reason: str
     #: The seats that lost by a fault rather than by the rules, and what each did.
     faults: dict[int, str] = attrs.Factory(dict)
-    #: Why it cannot be shown, if so.
+    #: Why the match has no replay. This is empty if it has one.
     no_replay: str = ""
 
 
 def judge(fixture: Fixture, result: Result, faults: dict[int, str]) -> Outcome:
-    """A bot gets the share of its rivals that it has beaten, and half for each that it has tied."""
+    """Turns a match's result into points.
+
+    A bot gets the share of its rivals that it has beaten, where a tie counts as half. A bot with
+    a fault comes last and gets nothing.
+    """
     seats = range(len(fixture.bots))
     last = max(result.places) + 1
     places = [last if seat in faults else place for seat, place in enumerate(result.places)]
-    points, winners = [], []
+    points = []
+    winners = []
     for seat in seats:
-        own, theirs = places[seat], [places[rival] for rival in _rivals(seat, seats, result)]
+        own = places[seat]
+        rival_places = [places[rival] for rival in _rivals(seat, seats, result)]
         if seat in faults:
-            points.append(0.0)
-        elif theirs:
-            points.append(sum((own < one) + (own == one) / 2 for one in theirs) / len(theirs))
+            gained = 0.0
+        elif rival_places:
+            beaten = sum(own < place for place in rival_places)
+            tied = rival_places.count(own)
+            gained = (beaten + tied / 2) / len(rival_places)
         else:
-            points.append(float(seat in result.winners))
-        if points[-1] > 0.5 and own <= min(theirs, default=own):
+            # All are on one side, and win or lose together.
+            gained = 1.0 if seat in result.winners else 0.0
+        points.append(gained)
+        is_unbeaten = all(own <= place for place in rival_places)
+        if gained > 0.5 and is_unbeaten:
             winners.append(seat)
     return Outcome(fixture, tuple(points), tuple(winners), result.reason, faults)
 
 
 def _rivals(seat: int, entered: Collection[int], result: Result) -> list[int]:
-    """The other sides' entrants, or failing those, the game's bots that fill their seats."""
+    """Gives the seats of the other sides' entrants, or if they have none, of their other bots."""
+    # Without teams, each seat is a side of its own.
     sides = result.teams or range(len(result.places))
     others = [other for other, side in enumerate(sides) if side != sides[seat]]
-    return [other for other in others if other in entered] or others
+    entrants = [other for other in others if other in entered]
+    return entrants or others
 
 
 def record_path(folder: Path, fixture: Fixture) -> Path:
@@ -55,7 +69,9 @@ def record_path(folder: Path, fixture: Fixture) -> Path:
 
 
 def log_path(folder: Path, fixture: Fixture, seat: int | None) -> Path:
-    """With None, the game's. No bot's name has a space."""
+    """Gives the path of a seat's log, or with None, of the game's."""
+    # No bot's name has a space, so neither "the game" nor "seat 1" can clash with one.
     who = "the game" if seat is None else fixture.bots[seat]
-    who = who if len(who.encode()) <= _MOST_NAME_BYTES else f"seat {seat}"
+    if len(who.encode()) > _MOST_NAME_BYTES:
+        who = f"seat {seat}"
     return folder / "logs" / f"{fixture.name}.{who}.txt"

@@ -17,29 +17,36 @@ from gamesrv.bots.program import Program
 from gamesrv.contest.outcome import Outcome
 from gamesrv.contest.terms import BadContest, Entrant, Terms
 
-#: A line of terms, and one for each outcome. A contest that is over has no such file.
+#: This file has a line of terms, and then a line for each outcome. It goes when the contest ends.
 _NAME = "unfinished.jsonl"
 _LOCK = "unfinished.lock"
 
 
 def new_folder() -> Path:
+    """Gives the first of contest-1, contest-2 and so on that does not exist."""
     numbered = (Path(f"contest-{number}") for number in itertools.count(1))
     return next(path for path in numbered if not path.exists())
 
 
 def seed_in(folder: Path) -> str | None:
-    """Of the contest that was interrupted there, if any."""
-    if not (folder / _NAME).exists():
+    """Gives the seed of the unfinished contest in this folder, if there is one."""
+    path = folder / _NAME
+    if not path.exists():
         return None
-    with (folder / _NAME).open("rb") as file, suppress(ValueError, LookupError, TypeError):
-        return str(decode(file.readline())["--seed"])
-    raise BadContest(f"{folder / _NAME} is damaged; use another folder")
+    with path.open("rb") as file:
+        first_line = file.readline()
+    try:
+        return str(decode(first_line)["--seed"])
+    except (ValueError, LookupError, TypeError):
+        raise BadContest(f"{path} is damaged; use another folder") from None
 
 
 @attrs.frozen
 class Progress:
+    """The outcomes of a contest so far, each of which is saved as it comes."""
+
     _path: Path
-    #: By the match's name.
+    #: Each outcome, by its match's name.
     played: dict[str, Outcome]
 
     def add(self, outcome: Outcome) -> None:
@@ -53,7 +60,10 @@ class Progress:
 
 @contextmanager
 def progress_of(terms: Terms, version: str) -> Iterator[Progress]:
-    folder, path, facts = terms.folder, terms.folder / _NAME, _facts(terms, version)
+    """Locks the contest's folder, and begins a contest there or goes on with the unfinished one."""
+    folder = terms.folder
+    path = folder / _NAME
+    facts = _facts(terms, version)
     if not path.exists() and folder.exists() and any(folder.iterdir()):
         raise BadContest(f"{folder} is not empty")
     for part in "matches", "logs":
@@ -65,26 +75,27 @@ def progress_of(terms: Terms, version: str) -> Iterator[Progress]:
     with lock:
         if not path.exists():
             path.write_bytes(encode(facts))
-        first, *lines = path.read_bytes().split(b"\n")
-        earlier = decode(first)
-        if changed := [key for key in facts | earlier if facts.get(key) != earlier.get(key)]:
-            raise BadContest(
-                f"The unfinished contest in {folder} differs in {changed[0]}; "
-                "go on with it as it was, or use another folder"
-            )
-        progress = Progress(path, {})
-        for line in lines:
-            # One that was cut short is played again.
+        first_line, *outcome_lines = path.read_bytes().split(b"\n")
+        earlier = decode(first_line)
+        for key in facts | earlier:
+            if facts.get(key) != earlier.get(key):
+                raise BadContest(
+                    f"The unfinished contest in {folder} differs in {key}; "
+                    "go on with it as it was, or use another folder"
+                )
+        played = {}
+        for line in outcome_lines:
+            # If a line was cut short, its match is played again.
             with suppress(msgspec.DecodeError, UnicodeError):
                 outcome = decode(line, type=Outcome)
-                progress.played[outcome.fixture.name] = outcome
-        yield progress
+                played[outcome.fixture.name] = outcome
+        yield Progress(path, played)
     if not path.exists():
         (folder / _LOCK).unlink(missing_ok=True)
 
 
 def _facts(terms: Terms, version: str) -> dict[str, Any]:
-    """All that results depend on, each under the words for it."""
+    """Gives all that the results depend on. Each key is how an error names that fact."""
     return {
         "its game": [terms.game, version],
         "its options": terms.options | {"players": terms.players},
@@ -98,13 +109,15 @@ def _facts(terms: Terms, version: str) -> dict[str, Any]:
 
 
 def _digest(entrant: Entrant) -> str:
-    """Of its command, with each file that this names standing for its content."""
+    """Identifies a bot: by its level, or by a hash of its command and the files that this names."""
     if not isinstance(entrant, Program):
         return entrant
     digest = hashlib.sha256()
     for word in entrant.words:
-        # An interpreter is no part of the bot.
+        # Only files in the bot's folder are read, since an interpreter is no part of the bot.
         is_own = entrant.folder in Path(word).parents
-        is_read = is_own and os.path.isfile(word) and os.access(word, os.R_OK)  # noqa: PTH113
-        digest.update(Path(word).read_bytes() if is_read else os.fsencode(word))
+        if is_own and os.path.isfile(word) and os.access(word, os.R_OK):  # noqa: PTH113
+            digest.update(Path(word).read_bytes())
+        else:
+            digest.update(os.fsencode(word))
     return digest.hexdigest()

@@ -10,74 +10,92 @@ import attrs
 
 from gamesrv.contest.terms import Terms
 
-#: A log's name adds a bot's, and file systems allow 255.
+#: The longest name for a match. A log's name adds a bot's to it, and file systems allow 255 bytes.
 _MOST_NAME_BYTES = 130
 
 
 @attrs.frozen
 class Fixture:
-    #: Names the match's files.
+    """A match that is to be played."""
+
+    #: The match's files are called after this.
     name: str
-    #: By seat.
+    #: The bots' names, by seat.
     bots: tuple[str, ...]
     seed: str
 
 
 def fixtures_at(table: Sequence[str], label: str, round: int, seed: str) -> Iterator[Fixture]:
-    """The table plays once in each rotation, so every bot meets the same luck from every seat."""
+    """Yields a table's matches in one round, which share a seed.
+
+    There is one for each rotation of the seats, so every bot meets the same luck from every seat.
+    """
     if len(table) > 2:
         # Rotation alone would always give a bot the same neighbours and partners.
         table = random.Random(f"{seed}/{round}/{label}").sample(table, len(table))
     for turn in range(len(table)):
         bots = (*table[turn:], *table[:turn])
         name = "-vs-".join(bots)
-        is_clear = name.split("-").count("vs") == 1 and len(name.encode()) <= _MOST_NAME_BYTES
-        name = name if is_clear else f"table{label}.{turn + 1}"
+        # Only a pair is named after its bots, and only if the name can be read in just one way.
+        is_clear = name.split("-").count("vs") == 1
+        if not is_clear or len(name.encode()) > _MOST_NAME_BYTES:
+            name = f"table{label}.{turn + 1}"
         yield Fixture(f"{name}-{round}", bots, f"{seed}/{round}")
 
 
 def round_robin(terms: Terms) -> list[Fixture]:
-    """All matches of a round share a seed."""
-    return [
-        fixture
-        for round in range(1, terms.rounds + 1)
-        for number, table in enumerate(_tables(terms, random.Random(f"{terms.seed}/{round}")), 1)
-        for fixture in fixtures_at(table, str(number), round, terms.seed)
-    ]
+    """Gives every match of a round robin. All the matches of a round share a seed."""
+    fixtures: list[Fixture] = []
+    for round in range(1, terms.rounds + 1):
+        chance = random.Random(f"{terms.seed}/{round}")
+        for number, table in enumerate(_tables(terms, chance), 1):
+            fixtures += fixtures_at(table, str(number), round, terms.seed)
+    return fixtures
 
 
 def _tables(terms: Terms, chance: random.Random) -> list[list[str]]:
-    """Every bot sits at as many as any other, and meets every other."""
-    names, size = list(terms.entrants), terms.players
+    """Gives a round's tables. Every bot meets every other, and all sit at equally many tables.
+
+    Every possible table plays, unless that makes too many: 40 bots can form 91,390 tables of four.
+    Then the bots stand in a ring, and a few patterns of places are each turned once around it.
+    """
+    names = list(terms.entrants)
     count = len(names)
+    size = terms.players
     patterns = _patterns(count, size)
     if math.comb(count, size) <= count * len(patterns):
         return [list(table) for table in itertools.combinations(names, size)]
     chance.shuffle(names)
-    return [[names[(at + by) % count] for by in one] for one in patterns for at in range(count)]
+    tables = []
+    for pattern in patterns:
+        for start in range(count):
+            tables.append([names[(start + place) % count] for place in pattern])
+    return tables
 
 
 def _patterns(count: int, size: int) -> list[list[int]]:
-    """Places around a ring of all bots, so that every distance occurs, about equally often.
+    """Picks patterns of `size` places in a ring of `count`.
 
-    Each is turned once around the ring. All tables of four from 40 bots would be 91,390.
+    Every distance around the ring occurs within some pattern, and all do about equally often.
     """
     patterns: list[list[int]] = []
+    # How often each distance has occurred.
     met: Counter[int] = Counter()
 
     def distances(place: int, pattern: list[int]) -> list[int]:
         return [min((place - other) % count, (other - place) % count) for other in pattern]
 
-    def repeats(place: int, pattern: list[int]) -> int:
+    def cost(place: int, pattern: list[int]) -> int:
+        """What this place would add to the squares of the counts, whose sum is least when even."""
         added = Counter(distances(place, pattern))
-        return sum((met[one] + more) ** 2 - met[one] ** 2 for one, more in added.items())
+        return sum((met[apart] + more) ** 2 - met[apart] ** 2 for apart, more in added.items())
 
     while len(met) < count // 2:
         pattern = [0]
         while len(pattern) < size:
-            free = (place for place in range(count) if place not in pattern)
-            place = min(free, key=lambda place: repeats(place, pattern))
-            met.update(distances(place, pattern))
-            pattern.append(place)
+            free = [place for place in range(count) if place not in pattern]
+            best = min(free, key=lambda place: cost(place, pattern))
+            met.update(distances(best, pattern))
+            pattern.append(best)
         patterns.append(pattern)
     return patterns

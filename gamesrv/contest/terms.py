@@ -13,18 +13,18 @@ Entrant = Program | Level
 
 
 class BadContest(Exception):
-    """Says why the contest cannot be held."""
+    """A contest cannot be held, and the message says why."""
 
 
 @attrs.frozen
 class Terms:
     game: str
-    #: What it takes to load the game.
+    #: The files and modules that it takes to load the game.
     sources: tuple[str, ...]
     options: dict[str, str]
-    #: By name.
+    #: The bots, by name.
     entrants: dict[str, Entrant]
-    #: How many of them sit at a table.
+    #: How many entrants sit at a table.
     players: int
     rounds: int
     is_knockout: bool
