@@ -1,4 +1,8 @@
-"""The `gamesrv` command. Each module here is a subcommand, with `configure` and `run`."""
+"""The `gamesrv` command.
+
+Each module here is a subcommand, unless its name begins with _. It has the functions `configure`
+and `run`, and its docstring is its help.
+"""
 
 import argparse
 import ast
@@ -18,20 +22,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parser(words).parse_args(words)
         return int(args.run(args) or 0)
     except KeyboardInterrupt:
+        # This is the status that a shell gives for ^C.
         return 130
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
-    """Imports only a subcommand that is named, so that none waits for another's libraries."""
+    """Makes the parser for a command line.
+
+    Only a subcommand that the line names is imported, so that none waits for another's libraries.
+    """
     parser = argparse.ArgumentParser(
         prog="gamesrv", epilog="To start the server, use: twistd -n gamesrv"
     )
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
     for path in sorted(Path(__file__).parent.glob("[a-z]*.py")):
         about = ast.get_docstring(ast.parse(path.read_bytes())) or ""
-        one = subcommands.add_parser(path.stem, help=about.partition("\n")[0], description=about)
+        summary = about.partition("\n")[0]
+        subcommand = subcommands.add_parser(path.stem, help=summary, description=about)
         if path.stem in words:
             module = importlib.import_module(f"{__name__}.{path.stem}")
-            module.configure(one)
-            one.set_defaults(run=module.run)
+            module.configure(subcommand)
+            subcommand.set_defaults(run=module.run)
     return parser

@@ -1,4 +1,4 @@
-"""Arguments that several subcommands take."""
+"""Arguments that several subcommands take, and how a subcommand fails."""
 
 import argparse
 import math
@@ -12,8 +12,12 @@ Number = TypeVar("Number", int, float)
 
 
 def positive(kind: type[Number], most: float = math.inf) -> Callable[[str], Number]:
+    """Makes an argument's type for a finite number that is above 0, and no more than `most`."""
+
     def number(text: str) -> Number:
-        if not 0 < (value := kind(text)) < math.inf or value > most:
+        value = kind(text)
+        is_allowed = 0 < value < math.inf and value <= most
+        if not is_allowed:
             limit = "" if most == math.inf else f", up to {most:g}"
             raise argparse.ArgumentTypeError(f"expected a number above 0{limit}")
         return value
@@ -30,7 +34,8 @@ def _option(text: str) -> str:
 
 def add_game_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        *("-o", "--option"),
+        "-o",
+        "--option",
         dest="options",
         action="append",
         default=[],

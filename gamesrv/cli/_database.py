@@ -13,17 +13,26 @@ from gamesrv.store.engine import UnusableDatabase, parse_url
 
 
 def add_database(parser: ArgumentParser) -> None:
-    # Suppressed, so that an action's parser keeps what was given before the action.
-    for option, metavar, help in (
-        ("--database", "URL", "as given to the server (default: sqlite:///gamesrv.db)"),
-        ("--config", "FILE", "the server's settings, which name its database"),
-    ):
-        parser.add_argument(option, metavar=metavar, help=help, default=SUPPRESS)
+    # These have no default, so that an action's parser keeps what was given before the action.
+    parser.add_argument(
+        "--database",
+        metavar="URL",
+        default=SUPPRESS,
+        help="as given to the server (default: sqlite:///gamesrv.db)",
+    )
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        default=SUPPRESS,
+        help="the server's settings, which name its database",
+    )
 
 
 def database_of(args: Namespace) -> sa.URL:
+    """Gives the database that a server would use with the same --database and --config."""
     given = {"database": args.database} if "database" in args else {}
-    return parse_url(load_settings(getattr(args, "config", None), given).database)
+    settings = load_settings(getattr(args, "config", None), given)
+    return parse_url(settings.database)
 
 
 def on_database(job: Callable[[Namespace, sa.URL], str]) -> Callable[[Namespace], int]:
@@ -32,8 +41,9 @@ def on_database(job: Callable[[Namespace, sa.URL], str]) -> Callable[[Namespace]
     def run(args: Namespace) -> int:
         try:
             with while_read():
-                if said := job(args, database_of(args)):
-                    print(said)
+                output = job(args, database_of(args))
+                if output:
+                    print(output)
         except (BadSetting, CommandError, UnusableDatabase) as error:
             return fail(error)
         return 0

@@ -11,7 +11,7 @@ from gamesrv.client import Client
 
 @contextmanager
 def logged_in(args: argparse.Namespace, usual_name: str) -> Iterator[Client]:
-    """A client that gives up its match when the command is done, after ^C, or at a bot's fault.
+    """Gives a client that leaves its match when the command is done, after ^C, or at a bot's fault.
 
     Any other ending, such as a closed terminal or SIGTERM, leaves an account its seat to return to.
     A guest cannot return, so their rivals are spared the wait.
@@ -21,8 +21,8 @@ def logged_in(args: argparse.Namespace, usual_name: str) -> Iterator[Client]:
     try:
         yield client
     except BaseException as error:
-        is_meant = isinstance(error, KeyboardInterrupt | BrokenBot)
-        keep_seat = not (is_meant or client.is_guest)
+        gives_up = isinstance(error, KeyboardInterrupt | BrokenBot)
+        keep_seat = not (gives_up or client.is_guest)
         raise
     finally:
         client.close(keep_seat=keep_seat)

@@ -12,8 +12,10 @@ from gamesrv.client import Client, ClientError, Disconnected
 
 
 def _address(text: str) -> tuple[str, int | None]:
+    """Reads HOST or HOST:PORT."""
+    is_bare_ipv6 = text.count(":") > 1 and "[" not in text
     try:
-        url = urlsplit(f"//[{text}]" if text.count(":") > 1 and "[" not in text else f"//{text}")
+        url = urlsplit(f"//[{text}]" if is_bare_ipv6 else f"//{text}")
         if url.hostname and url.port != 0 and not url.path:
             return url.hostname, url.port
     except ValueError:
@@ -23,19 +25,25 @@ def _address(text: str) -> tuple[str, int | None]:
 
 def add_login(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("server and login")
-    add = group.add_argument
-    add("--server", type=_address, default="localhost", metavar="HOST[:PORT]", help="localhost")
-    add("--tls", action="store_true", help="use TLS, by default on port 9997, and no UDP")
-    add("--ca", metavar="FILE", help="use TLS, and trust this PEM certificate")
-    add("--no-udp", action="store_true", help="use TCP alone")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--guest", metavar="NAME", help="play as a guest, which is the default")
-    add("--user", metavar="NAME", help="log in, with $GAMESRV_PASSWORD or a prompt")
-    add("--register", metavar="NAME", help="create an account and log in, likewise")
-    add("--jwt", action="store_true", help="log in with a site's token, from $GAMESRV_JWT")
+    group.add_argument(
+        "--server", type=_address, default="localhost", metavar="HOST[:PORT]", help="localhost"
+    )
+    group.add_argument(
+        "--tls", action="store_true", help="use TLS, by default on port 9997, and no UDP"
+    )
+    group.add_argument("--ca", metavar="FILE", help="use TLS, and trust this PEM certificate")
+    group.add_argument("--no-udp", action="store_true", help="use TCP alone")
+    who = group.add_mutually_exclusive_group()
+    who.add_argument("--guest", metavar="NAME", help="play as a guest, which is the default")
+    who.add_argument("--user", metavar="NAME", help="log in, with $GAMESRV_PASSWORD or a prompt")
+    who.add_argument("--register", metavar="NAME", help="create an account and log in, likewise")
+    who.add_argument(
+        "--jwt", action="store_true", help="log in with a site's token, from $GAMESRV_JWT"
+    )
 
 
 def log_in(args: argparse.Namespace, usual_name: str) -> Client:
+    """Connects and logs in as the arguments say. A guest is called `usual_name` by default."""
     try:
         tls = ssl.create_default_context(cafile=args.ca) if args.ca else args.tls
     except OSError as error:
@@ -44,8 +52,9 @@ def log_in(args: argparse.Namespace, usual_name: str) -> Client:
     password = _password(account, twice=bool(args.register)) if account else ""
     if args.jwt and not os.environ.get("GAMESRV_JWT"):
         raise ClientError("No token: set GAMESRV_JWT")
+    host, port = args.server
     try:
-        client = Client(*args.server, tls=tls, udp=not args.no_udp, drawings=True)
+        client = Client(host, port, tls=tls, udp=not args.no_udp, drawings=True)
     except Disconnected as error:
         hint = "To start a server: twistd -n gamesrv. To use another: --server HOST[:PORT]"
         raise ClientError(f"{error}\n{hint}") from None
@@ -55,7 +64,8 @@ def log_in(args: argparse.Namespace, usual_name: str) -> Client:
         elif args.jwt:
             client.request("login", os.environ["GAMESRV_JWT"])
         else:
-            client.request("guest", args.guest or re.sub(r"[^\w.-]", "_", usual_name)[:32])
+            allowed_name = re.sub(r"[^\w.-]", "_", usual_name)[:32]
+            client.request("guest", args.guest or allowed_name)
     except BaseException:
         client.close()
         raise
@@ -63,6 +73,7 @@ def log_in(args: argparse.Namespace, usual_name: str) -> Client:
 
 
 def _password(account: str, *, twice: bool) -> str:
+    """Takes the password from the environment, or else asks for it on a terminal."""
     if password := os.environ.get("GAMESRV_PASSWORD"):
         return password
     try:

@@ -1,3 +1,5 @@
+"""Printing to a pipe whose reader may stop early."""
+
 import os
 import sys
 from collections.abc import Iterator
@@ -6,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def while_read() -> Iterator[None]:
-    """Ends quietly if nobody reads the output any more, as after `| head`."""
+    """Ends its block quietly if nobody reads the output any more, as after `| head`."""
     try:
         yield
         sys.stdout.flush()

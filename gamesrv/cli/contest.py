@@ -25,24 +25,37 @@ from gamesrv.web.report.replays import save_replay
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("game", metavar="GAME", help="a game's name, or its .py file")
-    about = "a file, a folder, a command in quotes, or easy, normal or hard for the game's own"
-    add("bots", nargs="+", metavar="BOT", help=about)
-    add("--rounds", type=positive(int), default=1, metavar="N", help="each with its own deal; 1")
-    add("--knockout", action="store_true", help="instead of a round robin")
-    add("--seed", help="the same seed gives the same results; a random one")
-    add(
+    parser.add_argument("game", metavar="GAME", help="a game's name, or its .py file")
+    parser.add_argument(
+        "bots",
+        nargs="+",
+        metavar="BOT",
+        help="a file, a folder, a command in quotes, or easy, normal or hard for the game's own",
+    )
+    parser.add_argument(
+        "--rounds", type=positive(int), default=1, metavar="N", help="each with its own deal; 1"
+    )
+    parser.add_argument("--knockout", action="store_true", help="instead of a round robin")
+    parser.add_argument("--seed", help="the same seed gives the same results; a random one")
+    parser.add_argument(
         "--time",
         type=positive(float, most=3600),
         default=1.0,
         metavar="SECONDS",
         help="processor time for a move; 1",
     )
-    add("--memory", type=positive(int), default=1024, metavar="MB", help="for a bot; 1024")
-    add("--jobs", type=positive(int), metavar="N", help="matches at once; one for each core")
-    about = "for the results, or of a contest to go on with; a new contest-N"
-    add("--out", type=Path, metavar="FOLDER", help=about)
+    parser.add_argument(
+        "--memory", type=positive(int), default=1024, metavar="MB", help="for a bot; 1024"
+    )
+    parser.add_argument(
+        "--jobs", type=positive(int), metavar="N", help="matches at once; one for each core"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FOLDER",
+        help="for the results, or of a contest to go on with; a new contest-N",
+    )
     add_game_options(parser)
     add_game_files(parser)
 
@@ -50,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @exiting_in_order()
 def run(args: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # On Windows, a pipe has an encoding that lacks most scripts.
+        # Bots' names may be in any script, which the output's encoding may lack.
         sys.stdout.reconfigure(errors="replace")
     options = dict(option.split("=", 1) for option in args.options)
     try:
@@ -74,6 +87,7 @@ def run(args: argparse.Namespace) -> int:
         )
         pool = Pool(version, terms, save_replay, args.jobs or cores())
         report = functools.partial(save_page, version, terms, left_out)
-        return 0 if organiser.hold(terms, version.name, pool, report, left_out) else 1
+        game_was_sound = organiser.hold(terms, version.name, pool, report, left_out)
+        return 0 if game_was_sound else 1
     except (BadContest, BrokenGame, Refused, OSError) as error:
         return fail(error)

@@ -16,22 +16,29 @@ from gamesrv.load.trial import Trial
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("game")
-    add("options", nargs="*", metavar="key=value", help="options for each world, as for `run`")
-    add("--host", default="127.0.0.1")
-    add("--port", type=positive(int, 65535), help="by default 9999, or for websocket 9998")
-    add(
+    parser.add_argument("game")
+    parser.add_argument(
+        "options", nargs="*", metavar="key=value", help="options for each world, as for `run`"
+    )
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument(
+        "--port", type=positive(int, 65535), help="by default 9999, or for websocket 9998"
+    )
+    parser.add_argument(
         "--transport",
         choices=TRANSPORTS,
         default="signed",
         help="signed UDP by default. udp sends what `nc -u` does, and the rest what libraries do",
     )
-    add("--clients", type=positive(int, 20_000), default=100, help="100 by default")
-    add("--players", type=positive(int, 1000), help="people in a world; by default the game's own")
-    add("--seconds", type=positive(int, 3600), default=10, help="10 by default")
-    add("--rate", type=positive(int, 100), default=5, help="each client's inputs a second; 5")
-    add(
+    parser.add_argument("--clients", type=positive(int, 20_000), default=100, help="100 by default")
+    parser.add_argument(
+        "--players", type=positive(int, 1000), help="people in a world; by default the game's own"
+    )
+    parser.add_argument("--seconds", type=positive(int, 3600), default=10, help="10 by default")
+    parser.add_argument(
+        "--rate", type=positive(int, 100), default=5, help="each client's inputs a second; 5"
+    )
+    parser.add_argument(
         "--input",
         action="append",
         default=[],

@@ -24,13 +24,14 @@ def run(args: argparse.Namespace) -> int:
     name = re.sub(r"[\s-]+", "_", given)
     if problem := _problem_with(name):
         return fail(problem)
-    files = {Path(f"{name}.py"): "game.py", Path(f"test_{name}.py"): "checks.py"}
-    if taken := [path for path in files if path.exists() or path.is_symlink()]:
-        return fail(f"{taken[0]} exists already, so nothing was written")
+    templates = {Path(f"{name}.py"): "game.py", Path(f"test_{name}.py"): "checks.py"}
+    for path in templates:
+        if path.exists() or path.is_symlink():
+            return fail(f"{path} exists already, so nothing was written")
     if name in sys.stdlib_module_names or util.find_spec(name):
         return fail(f"{name}.py would hide Python's module {name}; try {name}_game")
     try:
-        for path, template in files.items():
+        for path, template in templates.items():
             with path.open("x", encoding="utf-8") as file:
                 file.write(_filled(template, name))
     except OSError as error:
@@ -55,10 +56,18 @@ def _problem_with(name: str) -> str | None:
 
 
 def _filled(template: str, name: str) -> str:
-    title = name.title().replace("_", "")
-    if keyword.iskeyword(title) or title in (*vars(game), *vars(checks)):
-        title += "Game"
-    words = {"gamesrv.template.game": name, '"template"': f'"{name}"', "Template": title}
-    words["The title"] = as_title(name)
+    """Gives the text of a template's file, with the new game's names in place of its own."""
+    class_name = name.title().replace("_", "")
+    is_taken = class_name in vars(game) or class_name in vars(checks)
+    if is_taken or keyword.iskeyword(class_name):
+        class_name += "Game"
+    replacements = {
+        "gamesrv.template.game": name,
+        '"template"': f'"{name}"',
+        "Template": class_name,
+        "The title": as_title(name),
+    }
     text = resources.files("gamesrv.template").joinpath(template).read_text("utf-8")
-    return re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], text)
+    # All are replaced in one pass, since a new name may contain an old one.
+    pattern = "|".join(re.escape(old) for old in replacements)
+    return re.sub(pattern, lambda found: replacements[found[0]], text)

@@ -23,16 +23,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    is_world = bool(args.target and args.target.isdecimal())
+    is_world = args.target is not None and args.target.isdecimal()
     if args.watch and not is_world:
         return fail("--watch needs a world's number")
     is_dumb = sys.platform != "win32" and os.environ.get("TERM", "dumb") == "dumb"
     if is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return fail("play needs a terminal that can move its cursor; for a program, use: bot")
+    usual_name = os.environ.get("USER") or os.environ.get("USERNAME") or "player"
     try:
-        with logged_in(
-            args, os.environ.get("USER") or os.environ.get("USERNAME") or "player"
-        ) as client:
+        with logged_in(args, usual_name) as client:
             app = App(client, args.options)
             if args.watch:
                 client.request("watch", args.target, world_password())

@@ -14,9 +14,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_database(parser)
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     about = "print every record as a line of JSON, oldest first, with private matches and secrets"
-    add_database(actions.add_parser("export", help=about, description=about))
+    export = actions.add_parser("export", help=about, description=about)
+    add_database(export)
     about = "delete the records that are older than so many days"
-    add_database(prune := actions.add_parser("prune", help=about, description=about))
+    prune = actions.add_parser("prune", help=about, description=about)
+    add_database(prune)
     prune.add_argument("days", metavar="DAYS", type=positive(int, 100_000))
 
 

@@ -31,6 +31,8 @@ from gamesrv.store.records import read_record
 from gamesrv.store.versions import find_version
 
 _HUNG_SECONDS = Limits().game_call_time
+#: A larger number is no record's, and might not fit the database's integers.
+_LARGEST_NUMBER = 2**62
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     try:
         is_number = args.record.isascii() and args.record.isdigit()
-        record, (*earlier, rules) = _stored(args) if is_number else _saved(args)
+        record, versions = _stored(args) if is_number else _saved(args)
+        # A match may have passed through several versions of its game, and ended under the last.
+        *earlier, rules = versions
         if record.crash:
             return _crash_again(rules, record, earlier)
         if sys.stdout.isatty():
@@ -60,37 +64,52 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _saved(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
+    """Reads a record from a file, and finds its game."""
     record = msgspec.json.decode(Path(args.record).read_bytes(), type=Record)
     return record, [_named(record, args)]
 
 
 def _stored(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
-    """With `--game`, it is played by those files, so that a fix can be tried."""
+    """Reads a record from the database, with each version of its game that it was played under.
+
+    With --game, those files take the place of the stored versions, so that a fix can be tried.
+    """
     with existing(database_of(args)) as engine, engine.begin() as db:
-        record = read_record(db, min(int(args.record), 2**62))[1]
+        _listing, record = read_record(db, min(int(args.record), _LARGEST_NUMBER))
         found = [find_version(db, record.game, name) for name in record.versions]
-    if not (args.sources or all(found) or record.game in load_catalog()):
-        raise CannotReplay(f"Its version of {record.game} is not stored; try files with --game")
-    if args.sources or not all(found):
+    if args.sources:
         rules = _named(record, args)
-        return (record.under(rules) if args.sources else record), [rules]
-    return record, [Version.decode(record.game, *one).rules for one in found if one]
+        return record.under(rules), [rules]
+    stored = [version for version in found if version is not None]
+    if len(stored) == len(found):
+        return record, [Version.decode(record.game, name, data).rules for name, data in stored]
+    # The bundled games are not stored.
+    if record.game not in load_catalog():
+        raise CannotReplay(f"Its version of {record.game} is not stored; try files with --game")
+    return record, [_named(record, args)]
 
 
 def _named(record: Record, args: argparse.Namespace) -> Rules:
-    if not (rules := load_catalog(args.sources).get(record.game)):
+    """Finds the record's game among the bundled games and those given with --game."""
+    rules = load_catalog(args.sources).get(record.game)
+    if rules is None:
         raise CannotReplay(f"This is a match of {record.game}; name that game's file with --game")
     return rules
 
 
 def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:
+    """Lists a failed match's entries, and runs the game through them. Gives 1 if it fails again."""
     assert record.crash
     print(f"A match of {record.game} with the seed {plain(str(record.seed))}")
-    for time, kind, seat, text in filter(None, [*(record.journal or ()), record.crash.entry]):
+    entries = list(record.journal or [])
+    if record.crash.entry:
+        entries.append(record.crash.entry)
+    for time, kind, seat, text in entries:
         print(plain(f"{time:9.3f} s  seat {seat}  {kind}  {text}"))
     print(plain(f"At {record.duration:.3f} s, on the server: {record.crash.error}"), flush=True)
     try:
         _allow_one_step()
+        # The loop leaves `match` as it stood just before the failure.
         for match in replay(rules, record, earlier):  # noqa: B007
             _allow_one_step()
         run_into_crash(match, record)
@@ -108,5 +127,5 @@ def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:
 
 
 def _allow_one_step() -> None:
-    """Beyond that, it prints where it is and exits."""
+    """Starts the time for one step. If the game hangs, the process prints where, and exits."""
     faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True, file=sys.__stderr__ or 2)

@@ -32,11 +32,11 @@ _ACTIONS = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_database(parser)
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-    for action, help in _ACTIONS.items():
-        one = actions.add_parser(action, help=help, description=help)
+    for action, about in _ACTIONS.items():
+        action_parser = actions.add_parser(action, help=about, description=about)
         if action != "list":
-            one.add_argument("name", metavar="NAME")
-        add_database(one)
+            action_parser.add_argument("name", metavar="NAME")
+        add_database(action_parser)
 
 
 @on_database
@@ -61,6 +61,7 @@ def run(args: argparse.Namespace, url: sa.URL) -> str:
 
 
 def _is_sure(name: str) -> bool:
+    """Asks whether to delete an account, unless there is no terminal to ask on."""
     if not sys.stdin.isatty():
         return True
     print(
@@ -72,12 +73,14 @@ def _is_sure(name: str) -> bool:
 
 
 def _ask_password() -> str:
-    """The password that the server would read from the same keys at a login."""
+    """Reads a password, and cleans it as the server cleans what is typed at a login."""
     try:
-        if not sys.stdin.isatty():
+        if sys.stdin.isatty():
+            password = getpass.getpass()
+            if password != getpass.getpass("Again: "):
+                raise CommandError("invalid_password", "The two passwords differ")
+        else:
             password = sys.stdin.buffer.readline().decode("utf-8-sig")
-        elif (password := getpass.getpass()) != getpass.getpass("Again: "):
-            raise CommandError("invalid_password", "The two passwords differ")
     except (EOFError, UnicodeDecodeError):
         raise CommandError("invalid_password", "Give a password, in UTF-8") from None
     return clean(password)

@@ -23,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, url: sa.URL) -> str:
     with existing(url) as engine:
         if args.drop:
-            game, name = args.drop[0].strip().casefold(), args.drop[1].strip()
+            game = args.drop[0].strip().casefold()
+            name = args.drop[1].strip()
             with writing(engine) as db:
                 drop_version(db, game, name)
             # The version is gone, even if the temporary folder is out of reach.
@@ -35,8 +36,9 @@ def run(args: argparse.Namespace, url: sa.URL) -> str:
     return "\n".join(lines) or "No versions are stored"
 
 
-def _line(db: sa.Connection, row: Any) -> str:
-    size, worlds = f"{row.size:,} bytes", f"worlds: {row.worlds}"
+def _line(db: sa.Connection, row: sa.Row[Any]) -> str:
+    size = f"{row.size:,} bytes"
+    worlds = f"worlds: {row.worlds}"
     fields = [row.game, row.name, date_of(row.stored), size, worlds]
     if names := data_files_of(db, row.game, row.name):
         fields.append(f"data files: {', '.join(names)}")
