@@ -9,6 +9,7 @@ from importlib import resources, util
 from pathlib import Path
 
 from gamesrv.cli._arguments import fail
+from gamesrv.cli._pipe import while_read
 from gamesrv.engine.versions.loading import load_catalog
 from gamesrv.game.declarations import as_title
 from gamesrv.template import checks, game
@@ -36,12 +37,13 @@ def run(args: argparse.Namespace) -> int:
                 file.write(_filled(template, name))
     except OSError as error:
         return fail(error)
-    print(
-        f"Wrote {name}.py and test_{name}.py.\n"
-        f"  Test it:   python -m unittest test_{name}\n"
-        f"  Serve it:  twistd -n gamesrv --game {name}.py\n"
-        f"  Play it:   gamesrv play {name}, or open http://localhost:9998"
-    )
+    with while_read():
+        print(
+            f"Wrote {name}.py and test_{name}.py.\n"
+            f"  Test it:   python -m unittest test_{name}\n"
+            f"  Serve it:  twistd -n gamesrv --game {name}.py\n"
+            f"  Play it:   gamesrv play {name}, or open http://localhost:9998"
+        )
     return 0
 
 

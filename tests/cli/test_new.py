@@ -1,6 +1,8 @@
+import os
+import subprocess
 import sys
 
-from tests.client.fixtures import FolderTestCase
+from tests.client.fixtures import GAMESRV, PATIENCE, FolderTestCase
 
 
 class NewTests(FolderTestCase):
@@ -24,6 +26,22 @@ class NewTests(FolderTestCase):
         ]:
             self.assert_refused(["new", name], problem)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_it_ends_quietly_when_nobody_reads_its_output(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        self.addCleanup(os.close, writing)
+        for name, unbuffered in ("early", "1"), ("late", ""):
+            done = subprocess.run(
+                [*GAMESRV, "new", name],
+                cwd=self.folder,
+                env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+                stdout=writing,
+                stderr=subprocess.PIPE,
+                timeout=PATIENCE,
+            )
+            self.assertEqual((done.returncode, done.stderr), (0, b""))
+            self.assertTrue((self.folder / f"test_{name}.py").exists())
 
     def test_it_overwrites_nothing(self):
         self.write(test_mine="precious")
