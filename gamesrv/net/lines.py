@@ -27,10 +27,6 @@ class LineDecoder:
     _command: int = 0
     _is_skipping: bool = False
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self._line or self._command or self._is_skipping)
-
     def feed(self, data: bytes) -> tuple[list[bytes], bytes]:
         """The lines that are now complete, blank ones aside, and what to answer telnet."""
         # What came earlier is not searched again, since a long line may come a byte at a time.

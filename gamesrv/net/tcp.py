@@ -10,7 +10,6 @@ from zope.interface import implementer
 from gamesrv.model.quotas import Network
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import Dispatch, LinkProtocol
-from gamesrv.net.quick_input import match_line
 from gamesrv.server.sessions.registry import SessionRegistry
 
 # A web page can make a browser send this port a request whose body holds commands.
@@ -28,7 +27,6 @@ class CommandProtocol(LinkProtocol):
         super().__init__(sessions, dispatch)
         self._is_encrypted = is_encrypted
         self._lines = LineDecoder(sessions.longest_line)
-        self._is_between_lines = True
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -38,11 +36,7 @@ class CommandProtocol(LinkProtocol):
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
-        dispatcher, quick = self.dispatcher, self._is_between_lines and match_line(data)
-        if dispatcher and quick and dispatcher.play_at_once(*quick.groups()):
-            return
         lines, answer = self._lines.feed(data)
-        self._is_between_lines = self._lines.is_empty
         if answer:
             self.write(answer)
         for line in lines:

@@ -12,7 +12,6 @@ from websockets.protocol import Protocol, Side, State
 from gamesrv.alarm import Alarm
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
-from gamesrv.net.quick_input import match_websocket_frame
 from gamesrv.server.sessions.registry import SessionRegistry
 
 PING_SECONDS = 20
@@ -53,10 +52,9 @@ class WebSocketProtocol(LinkProtocol):
         super().__init__(sessions, dispatch)
         most = sessions.longest_line + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
-        self._message, self._is_in_message = b"", False
+        #: What has come so far of a message that is split into several frames.
+        self._fragments = b""
         self._is_text = False
-        #: How many bytes the parser has of a frame that is not complete.
-        self._unparsed = 0
         self._pinger = pinger
         self._unanswered = 0
 
@@ -75,17 +73,10 @@ class WebSocketProtocol(LinkProtocol):
         if self.is_closing:
             return
         self._unanswered = 0
-        dispatcher = self.dispatcher
-        quick = not (self._unparsed or self._is_in_message) and match_websocket_frame(data)
-        if dispatcher and quick and dispatcher.play_at_once(*quick.groups()):
-            return
-        self._unparsed += len(data)
         parser = self._parser
         parser.receive_data(data)
         for frame in parser.events_received():
             assert isinstance(frame, Frame)
-            size = len(frame.data)
-            self._unparsed -= size + (6 if size < 126 else 8 if size < 2**16 else 14)
             if frame.opcode in DATA_OPCODES and not self._take(frame):
                 if parser.state is State.OPEN:
                     parser.fail(CloseCode.INVALID_DATA, "A text message must be UTF-8")
@@ -103,12 +94,14 @@ class WebSocketProtocol(LinkProtocol):
         """False for a text message that is not text, after which RFC 6455 allows no more."""
         if frame.opcode is not Opcode.CONT:
             self._is_text = frame.opcode is Opcode.TEXT
-        message = self._message + frame.data
-        self._message, self._is_in_message = b"" if frame.fin else message, not frame.fin
-        if frame.fin:
-            if self._is_text and not _is_utf8(message):
-                return False
-            self.line_received(message)
+        message = self._fragments + frame.data
+        if not frame.fin:
+            self._fragments = message
+            return True
+        self._fragments = b""
+        if self._is_text and not _is_utf8(message):
+            return False
+        self.line_received(message)
         return True
 
     def send_json(self, lines: bytes) -> None:

@@ -1,4 +1,4 @@
-"""A plain `play` has the same effect by the short path as by the general one."""
+"""A request has the same effect however the network has split it into reads."""
 
 import json
 import random
@@ -6,8 +6,7 @@ import random
 from websockets.frames import Frame, Opcode
 
 from gamesrv.model.limits import Rate
-from gamesrv.net import tcp, websocket
-from gamesrv.net.quick_input import match_line
+from gamesrv.net import websocket
 from tests.server.clients import Wire
 from tests.server.harness import ServerCase
 
@@ -27,21 +26,16 @@ INPUTS = (
 
 
 def requests(chance):
-    """Mostly plain ones, among near misses and other commands."""
+    """Makes requests: mostly valid moves, among odd inputs and other commands."""
     for _ in range(300):
         request = {"cmd": "play", "args": [chance.choice(INPUTS + INPUTS[:2] * 6)]}
         request |= chance.choice([{}] * 6 + [{"turn": 0}, {"turn": 20}, {"ref": 1}, {"cmd": "say"}])
         yield json.dumps(request, separators=chance.choice([(",", ":"), (", ", ": ")])).encode()
 
 
-def in_pieces(chance, data):
-    cut = chance.choice([0, 0, 0, chance.randrange(len(data))])
-    return filter(None, [data[:cut], data[cut:]])
-
-
-class QuickInputTests(ServerCase):
-    def converse(self, make_protocol, wrap):
-        """All that the server says, and what the game is given."""
+class SplitRequestTests(ServerCase):
+    def converse(self, make_protocol, wrap, *, is_split):
+        """Gives all that the server says, and the moves that the game is given."""
         self.sql("DELETE FROM worlds")
         self.sql("UPDATE counters SET value = 0")
         self.restart(inputs=Rate(100, 1000))
@@ -51,28 +45,26 @@ class QuickInputTests(ServerCase):
             self.settle()
         protocol.transport.clear()
         for request in requests(chance):
-            for piece in in_pieces(chance, wrap(request, chance)):
+            data = wrap(request, chance)
+            cut = chance.randrange(1, len(data))
+            pieces = [data[:cut], data[cut:]] if is_split else [data]
+            for piece in pieces:
                 protocol.dataReceived(piece)
                 self.settle()
         self.wait(0.4)
         return protocol.transport.value(), self.game(1).moves_made
 
-    def assert_alike(self, module, recogniser, *how):
-        recognise, recognised = getattr(module, recogniser), []
-        self.patch(
-            module, recogniser, lambda data: recognised.append(recognise(data)) or recognised[-1]
-        )
-        quick = self.converse(*how)
-        self.assertGreater(sum(map(bool, recognised)), 50)
-        self.patch(module, recogniser, lambda data: None)
-        self.assertEqual(self.converse(*how), quick)
+    def assert_alike(self, make_protocol, wrap):
+        said, moves = self.converse(make_protocol, wrap, is_split=False)
+        self.assertGreater(len(moves), 50)
+        self.assertEqual(self.converse(make_protocol, wrap, is_split=True), (said, moves))
 
     def test_lines(self):
         def wrap(line, chance):
             # After a stray start, a line that looks whole is not.
             return chance.choice([b""] * 20 + [b" "]) + line + chance.choice([b"\n", b"\r\n"])
 
-        self.assert_alike(tcp, "match_line", lambda: self.connect().protocol, wrap)
+        self.assert_alike(lambda: self.connect().protocol, wrap)
 
     def test_websocket_messages(self):
         def connect():
@@ -87,12 +79,13 @@ class QuickInputTests(ServerCase):
                 frames = [Frame(Opcode.TEXT, line[:3], fin=False), Frame(Opcode.CONT, line[3:])]
             return b"".join(frame.serialize(mask=True) for frame in frames)
 
-        self.assert_alike(websocket, "match_websocket_frame", connect, wrap)
+        self.assert_alike(connect, wrap)
 
     def test_a_play_that_ends_another_line_is_part_of_that_line(self):
         player, play = self.guest("a"), b'{"cmd":"play","args":["add"]}\n'
-        self.assertTrue(match_line(play))
         world = self.begin("duel players=1", player)
         player.write(b"say ")
         player.write(play)
         self.assertEqual(self.game(world).moves_made, [])
+        player.write(play)
+        self.assertEqual(len(self.game(world).moves_made), 1)
