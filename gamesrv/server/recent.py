@@ -5,37 +5,32 @@ from typing import Any, Generic, TypeVar
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IReactorTime
-from twisted.python.failure import Failure
+
+from gamesrv.server.shared_fetch import SharedFetch
 
 T = TypeVar("T")
 
 
 class Recent(Generic[T]):
-    """`fetch` gives the answer, and the seconds for which it holds."""
+    """A cache of one answer. `fetch` gives the answer, and the seconds for which it holds."""
+
+    _answer: T
 
     def __init__(
         self, clock: IReactorTime, fetch: Callable[[], Coroutine[Any, Any, tuple[T, float]]]
     ) -> None:
-        self._clock, self._fetch = clock, fetch
-        self._kept: tuple[T, float] | None = None
-        self._waiting: list[Deferred[T]] = []
+        self._clock = clock
+        self._fetch = fetch
+        #: None until there is an answer.
+        self._holds_until: float | None = None
+        self._refreshing = SharedFetch(self._refresh)
 
     def get(self) -> Deferred[T]:
-        if self._kept and self._clock.seconds() < self._kept[1]:
-            return succeed(self._kept[0])
-        answer: Deferred[T] = Deferred()
-        self._waiting.append(answer)
-        if len(self._waiting) == 1:
-            Deferred.fromCoroutine(self._fetch()).addBoth(self._settle)
-        return answer
+        if self._holds_until is not None and self._clock.seconds() < self._holds_until:
+            return succeed(self._answer)
+        return self._refreshing.get()
 
-    def _settle(self, outcome: tuple[T, float] | Failure) -> None:
-        waiting, self._waiting = self._waiting, []
-        if isinstance(outcome, Failure):
-            for answer in waiting:
-                answer.errback(outcome)
-            return
-        value, seconds = outcome
-        self._kept = value, self._clock.seconds() + seconds
-        for answer in waiting:
-            answer.callback(value)
+    async def _refresh(self) -> T:
+        self._answer, seconds = await self._fetch()
+        self._holds_until = self._clock.seconds() + seconds
+        return self._answer

@@ -10,11 +10,12 @@ from gamesrv.alarm import Alarm
 from gamesrv.engine.state.unsharing import unshare
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError
+from gamesrv.server.shared_fetch import SharedFetch
 from gamesrv.server.worlds.output.listings import WorldListing
 from gamesrv.server.worlds.services import Services
 
 _POLL_SECONDS = 1
-# So that a world is awake when its timer fires.
+# A world is woken this long before its timer is due, so that it is awake when the timer fires.
 _AHEAD_SECONDS = 2
 
 
@@ -25,26 +26,28 @@ class Sleepers:
         recover: Callable[[StoredWorld], None],
         is_awake: Callable[[int], bool],
     ) -> None:
-        self._services, self._recover, self._is_awake = services, recover, is_awake
+        self._services = services
+        self._recover = recover
+        self._is_awake = is_awake
         self._alarm = Alarm(services.clock)
         #: None until the store has said whether any world sleeps.
         self._is_used: bool | None = None
         #: Whether other nodes may put worlds to sleep.
         self._is_shared = False
-        self._is_polling = self._is_waking_due = False
-        #: Who waits for each world that is being woken.
-        self._waking: dict[int, list[Deferred[None]]] = {}
-        #: Those that may be this node's now, although the store's answer was lost.
+        self._is_polling = False
+        self._is_waking_due_worlds = False
+        self._waking = SharedFetch(self._wake)
+        #: The worlds that may be this node's now, although the store's answer was lost.
         self._unsure: set[int] = set()
         self._poll_now()
 
     @property
     def may_exist(self) -> bool:
-        """While none can, nothing here costs a timer or a query."""
+        """Whether any world may be asleep. While none can, nothing costs a timer or a query."""
         return self._is_used is not False or self._is_shared
 
     def use(self) -> None:
-        """A world by correspondence is here."""
+        """Note that a world by correspondence is on this node, and begin to poll the store."""
         if not self._is_used:
             self._is_used = True
             self._poll_now()
@@ -65,6 +68,7 @@ class Sleepers:
                 catalog.keep_loaded(version)
 
     def share(self) -> None:
+        """Keep polling from now on, since other nodes may put worlds to sleep."""
         self._is_shared = True
         self._poll_now()
 
@@ -72,36 +76,32 @@ class Sleepers:
         self._alarm.cancel()
 
     async def listings(self) -> list[WorldListing]:
-        with suppress(CommandError):
-            if self.may_exist:
-                stored = await self._services.journals.open_sleepers()
-                return [decode(one, type=WorldListing) for one in stored]
-        return []
+        """Gives the newest sleeping worlds that wait for a player, or none during an outage."""
+        if not self.may_exist:
+            return []
+        try:
+            stored = await self._services.journals.open_sleepers()
+        except CommandError:
+            return []
+        return [decode(listing, type=WorldListing) for listing in stored]
 
     def wake(self, world: int) -> Deferred[None]:
-        """Fires once it is awake here, or is known not to be asleep."""
-        waiters = self._waking.setdefault(world, [])
-        waiters.append(woken := Deferred[None]())
-        if len(waiters) == 1:
-            Deferred.fromCoroutine(self._wake(world)).addBoth(self._tell_waiters, world)
-        return woken
+        """Wake a world. The result fires once it is awake here, or is known not to be asleep."""
+        return self._waking.get(world)
 
     async def _wake(self, world: int) -> None:
         committer = self._services.committer
         if self._is_awake(world) or not self.may_exist:
             return
-        # It may have only just gone to sleep.
+        # The world may have gone to sleep in a batch that is not committed yet.
         await committer.saved()
         committer.require_writable()
         self._unsure.add(world)
-        stored = await self._services.journals.wake(node := committer.batch.node, world)
+        node = committer.batch.node
+        stored = await self._services.journals.wake(node, world)
         if stored and node == committer.batch.node and not committer.is_stopping:
             self._recover(stored)
         self._unsure.discard(world)
-
-    def _tell_waiters(self, outcome: None, world: int) -> None:
-        for waiter in self._waking.pop(world):
-            waiter.callback(outcome)
 
     def _poll_now(self) -> None:
         if not self._is_polling:
@@ -110,25 +110,30 @@ class Sleepers:
             Deferred.fromCoroutine(self._poll())
 
     async def _poll(self) -> None:
-        journals, uptime = self._services.journals, self._services.uptime
+        """Bring the uptime up to date, and wake the worlds whose timers are nearly due."""
+        journals = self._services.journals
+        uptime = self._services.uptime
         # The store logs an outage, and the next poll asks again.
         with suppress(CommandError):
             if not self._is_used:
-                self._is_used = await journals.has_sleepers() or bool(self._is_used)
+                has_sleepers = await journals.has_sleepers()
+                # `use` may have been called while the store was being asked.
+                if not self._is_used:
+                    self._is_used = has_sleepers
             if self._is_used:
                 stored, due = await journals.count_uptime(uptime.seconds(), _AHEAD_SECONDS)
                 uptime.learn(stored)
-                if not self._is_waking_due:
+                if not self._is_waking_due_worlds:
                     Deferred.fromCoroutine(self._wake_all([*self._unsure, *due]))
         self._is_polling = False
         if self.may_exist and not self._services.committer.is_stopping:
             self._alarm.set(_POLL_SECONDS, self._poll_now)
 
     async def _wake_all(self, due: list[int]) -> None:
-        self._is_waking_due = True
+        self._is_waking_due_worlds = True
         try:
             with suppress(CommandError):
                 for world in due:
                     await self.wake(world)
         finally:
-            self._is_waking_due = False
+            self._is_waking_due_worlds = False
