@@ -1,4 +1,7 @@
-"""Waking the reactor costs several times what an input does, so a busy server reads in batches."""
+"""Reads inputs in batches on a busy server.
+
+Waking the reactor costs several times what handling an input does.
+"""
 
 import abc
 from typing import Any
@@ -13,7 +16,7 @@ _CROWD = 64
 
 @implementer(IReadDescriptor)
 class BatchReader(abc.ABC):
-    """Woken by the reactor while inputs are rare, and by a timer while they are frequent."""
+    """A reader that the reactor wakes while inputs are rare, and a timer while they are many."""
 
     #: The reactor rounds this up to whole milliseconds. It is the most that an input is delayed.
     rest_seconds = 0.0035
@@ -28,23 +31,27 @@ class BatchReader(abc.ABC):
     @property
     @abc.abstractmethod
     def clients(self) -> int:
-        """How many might send. With none, it is not put back in the reactor."""
+        """How many clients might send. With none, the reader is not put back in the reactor."""
 
     @abc.abstractmethod
     def read_some(self) -> float:
-        """Gives how full the batch was: 0 for empty, and 1 if more may be waiting."""
+        """Read and handle one batch. Gives how full it was, from 0 to 1 if more may be waiting."""
 
     def doRead(self) -> None:
         now = self._reactor.seconds()
-        is_frequent, self._woken_at = now - self._woken_at < self.rest_seconds, now
-        if self.read_some() < 1 and is_frequent and self.clients >= _CROWD:
+        is_frequent = now - self._woken_at < self.rest_seconds
+        self._woken_at = now
+        fullness = self.read_some()
+        if fullness < 1 and is_frequent and self.clients >= _CROWD:
             self._reactor.removeReader(self)
             self._reactor.callLater(self.rest_seconds, self._rested)
 
     def _rested(self) -> None:
         if not self.clients:
             return
-        if 0 < self.read_some() < 1:
+        fullness = self.read_some()
+        # An empty batch means that the rush is over, and a full one that there is no time to rest.
+        if 0 < fullness < 1:
             self._reactor.callLater(self.rest_seconds, self._rested)
         elif self.clients:
             self._reactor.addReader(self)

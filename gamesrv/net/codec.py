@@ -9,6 +9,8 @@ from gamesrv.protocol.text import clean
 
 
 class _Referenced(msgspec.Struct):
+    """The one field of a JSON request that is needed to answer it, even if the rest is wrong."""
+
     ref: int | str | None = None
 
 
@@ -25,7 +27,7 @@ _decode = msgspec.json.Decoder(_Json).decode
 
 
 def parse(line: bytes) -> Request | None:
-    """None for a blank line."""
+    """Gives a line's request, or None for a blank line. A bad line's request holds an error."""
     try:
         decoded = line.decode().lstrip("\ufeff \t")
     except UnicodeDecodeError:
@@ -33,13 +35,17 @@ def parse(line: bytes) -> Request | None:
         return Request("", error=error)
     if decoded[:1] == "{":
         return _parse_json(decoded)
-    if not (words := clean(decoded).split(None, 1)):
+    words = clean(decoded).split(None, 1)
+    if not words:
         return None
     return Request(words[0].lower(), words[1] if len(words) > 1 else "")
 
 
 def too_long(limit: int, for_login: int) -> Request:
-    text = f"A line has {limit} bytes at most" + f", or {for_login} for login" * (for_login > limit)
+    """Gives the request that stands in for a line that was too long."""
+    text = f"A line has {limit} bytes at most"
+    if for_login > limit:
+        text += f", or {for_login} for login"
     return Request("", error=CommandError("line_too_long", text))
 
 

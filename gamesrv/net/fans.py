@@ -1,44 +1,56 @@
-"""Prepares a frame once for all who get it by one kind of route, whole or compact."""
+"""Prepares a frame once for all who get it by one kind of route, whole or compact.
+
+A fan is called with its targets, and gives a sink: a function that sends a frame to them all.
+A compact frame is delta-compressed against a base, which is an earlier frame that the client has.
+"""
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import attrs
 from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.net.outlet import Outlet
+from gamesrv.net.udp_socket import Address
 from gamesrv.protocol.compact import LEAST_BYTES, NO_BASE, Base, Bases, for_datagram, numbered, pack
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.server.sessions.session import Fan, Session, Sink, sinks_for
 
+#: Frames a message for one kind of connection.
 Wrap = Callable[[bytes], bytes]
 
-# A receipt costs as much as an input, and a base that is twice as old costs a fifth more bytes.
+# How often a UDP client is asked to confirm a frame, which then becomes its base. A receipt costs
+# as much as an input, and a base that is twice as old costs a fifth more bytes.
 _RECEIPTS_A_SECOND = 10
 # A line that would fit a datagram whole has so few bytes to save that receipts would outweigh them.
-_RECEIPTS_OF_SMALL = 2
+_RECEIPTS_A_SECOND_IF_SMALL = 2
+# Once more frames in a row than this have fitted no datagram, only one in `_TRIED_EVERY` is tried.
+_TOLERATED_MISSES = 2
 _TRIED_EVERY = 16
 
 
 @attrs.define
 class _Latest:
-    """Seats that see the same, as a team's do, come one after another and share its packing."""
+    """Remembers how the latest line was packed.
+
+    Seats that see the same, as a team's do, come one after another, and so share that work.
+    """
 
     _wants_receipts: bool = False
     _frame: Base = NO_BASE
     _by_base: dict[int, bytes] = attrs.Factory(dict)
 
     def find(self, line: bytes) -> tuple[Base, dict[int, bytes]]:
-        """The frame of this line, and what has been sent of it for each base's id."""
+        """Gives this line's frame, and its packed forms by base id, to which the caller adds."""
         if line != self._frame.line:
-            self._frame, self._by_base = numbered(line, self._wants_receipts), {}
+            self._frame = numbered(line, self._wants_receipts)
+            self._by_base = {}
         return self._frame, self._by_base
 
 
 @attrs.frozen(eq=False)
 class StreamFan:
-    """For one kind of connection, given how it frames a JSON line and a compact frame."""
+    """The fan for one kind of connection, given how that wraps a JSON line and a compact frame."""
 
     wrap_line: Wrap
     wrap_packed: Wrap
@@ -51,6 +63,7 @@ class StreamFan:
         return _Streams(self, outlets, whole, compact).send
 
     def pack_late(self, bases: Bases, frame: Base) -> bytes:
+        """Pack a frame that a paused outlet has held back, now that it is sure to be sent."""
         packed = pack(frame, bases.known)
         bases.reset(frame)
         return self.wrap_packed(packed)
@@ -69,32 +82,38 @@ class _Streams:
         if len(line) < LEAST_BYTES or not self._compact:
             outlets = self._outlets
         else:
-            outlets, (frame, by_base) = self._whole, fan.latest.find(line)
+            outlets = self._whole
+            frame, by_base = fan.latest.find(line)
             for outlet, bases in self._compact:
                 if outlet.is_paused:
                     outlet.hold_frame(functools.partial(fan.pack_late, bases, frame))
                     continue
-                if (data := by_base.get((base := bases.known).id)) is None:
-                    data = by_base[base.id] = fan.wrap_packed(pack(frame, base))
+                base = bases.known
+                data = by_base.get(base.id)
+                if data is None:
+                    data = fan.wrap_packed(pack(frame, base))
+                    by_base[base.id] = data
                 bases.known = frame
                 outlet.write(data)
         if outlets:
             data = fan.wrap_line(line)
             for outlet in outlets:
                 if outlet.is_paused:
+                    # A whole frame needs no more encoding, and `bytes` gives it back as it is.
                     outlet.hold_frame(functools.partial(bytes, data))
                 else:
                     outlet.write(data)
 
 
-_latest_datagrams = _Latest(), _Latest(wants_receipts=True)
-#: A session, and its address.
-Addressee = tuple[Session, Any]
+#: By whether the frame asks for a receipt.
+_latest_datagrams = {False: _Latest(), True: _Latest(wants_receipts=True)}
+
+Addressee = tuple[Session, Address]
 
 
 @attrs.frozen
 class DatagramFan:
-    """For one UDP socket. What does not fit a datagram goes by the command connections."""
+    """The fan for one UDP socket. What does not fit a datagram goes by the command connections."""
 
     _sender: Fan
     _clock: IReactorTime
@@ -134,21 +153,26 @@ class _CompactDatagrams:
         if len(line) < LEAST_BYTES:
             self._to_all(line)
             return
-        if self._misses > 2 and self._misses % _TRIED_EVERY:
-            # Or the largest frames would all be packed twice.
+        if self._misses > _TOLERATED_MISSES and self._misses % _TRIED_EVERY != 0:
+            # Trying each of these frames would pack it twice: for a datagram, and for the link.
             self._misses += 1
             _send_by_link([session for session, _ in self._each], line)
             return
-        rate = _RECEIPTS_A_SECOND if len(line) > MOST_BYTES else _RECEIPTS_OF_SMALL
+        rate = _RECEIPTS_A_SECOND if len(line) > MOST_BYTES else _RECEIPTS_A_SECOND_IF_SMALL
         now = self._clock.seconds()
-        if wants_receipt := now >= self._receipt_due:
+        wants_receipt = now >= self._receipt_due
+        if wants_receipt:
+            # Rounding makes all sinks ask at the same moments, so that they share their bases.
             self._receipt_due = (int(now * rate) + 1) / rate
         frame, by_base = _latest_datagrams[wants_receipt].find(line)
         too_large = []
         for session, send in self._each:
             bases = session.bases or Bases()
-            if (datagram := by_base.get((base := bases.known).id)) is None:
-                datagram = by_base[base.id] = for_datagram(frame, base)
+            base = bases.known
+            datagram = by_base.get(base.id)
+            if datagram is None:
+                datagram = for_datagram(frame, base)
+                by_base[base.id] = datagram
             if len(datagram) > MOST_BYTES:
                 too_large.append(session)
                 bases.offered = None
@@ -156,9 +180,12 @@ class _CompactDatagrams:
             send(datagram)
             if wants_receipt:
                 bases.offer(frame)
-        self._misses = self._misses + 1 if len(too_large) == len(self._each) else 0
+        if len(too_large) == len(self._each):
+            self._misses += 1
+        else:
+            self._misses = 0
         if too_large:
-            # Being sure to arrive, it then serves as their base without a receipt.
+            # The link loses nothing, so this frame becomes their base without a receipt.
             _send_by_link(too_large, line)
 
 

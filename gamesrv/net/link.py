@@ -19,7 +19,7 @@ from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Route, Session
 
 # How long a closing connection may take to read its last output.
-_LINGER = 10
+_LINGER_SECONDS = 10
 
 Dispatch = Callable[[Session], Dispatcher]
 
@@ -29,14 +29,20 @@ def _discard(data: bytes) -> None:
 
 
 class LinkProtocol(Protocol):
-    """A subclass frames what it sends with `write`, and passes each request to `line_received`."""
+    """The base of every command connection, which joins it to a session and a dispatcher.
+
+    A subclass frames what it sends with `write`, and passes each request to `line_received`.
+    """
 
     transport: Any
     takes_udp = False
-    fan = StreamFan(bytes, compact.for_stream)
+    # A JSON line needs no wrapping here, and `bytes` gives it back as it is.
+    fan = StreamFan(wrap_line=bytes, wrap_packed=compact.for_stream)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch) -> None:
-        self.sessions, self._dispatch = sessions, dispatch
+        self.sessions = sessions
+        self._dispatch = dispatch
+        #: None before the session has opened, and after the connection is lost.
         self.dispatcher: Dispatcher | None = None
         self.write: Callable[[bytes], None] = _discard
         self.is_closing = False
@@ -67,24 +73,25 @@ class LinkProtocol(Protocol):
             self.refuse_length()
             return
         request = parse(line)
-        if len(line) > self.sessions.limits.line_bytes and not (
-            request and request.verb == "login"
-        ):
+        # A site's token can be longer than any other line may be.
+        is_login = request is not None and request.verb == "login"
+        if len(line) > self.sessions.limits.line_bytes and not is_login:
             self.refuse_length()
         elif request:
             self.dispatcher.receive(request)
 
     def refuse_length(self) -> None:
         if self.dispatcher:
-            self.dispatcher.receive(
-                too_long(self.sessions.limits.line_bytes, self.sessions.longest_line)
-            )
+            request = too_long(self.sessions.limits.line_bytes, self.sessions.longest_line)
+            self.dispatcher.receive(request)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_io()
         self._linger.cancel()
-        self.sessions.drops["slow_reader"] += self._outlet.overflowed
-        dispatcher, self.dispatcher = self.dispatcher, None
+        if self._outlet.overflowed:
+            self.sessions.drops["slow_reader"] += 1
+        dispatcher = self.dispatcher
+        self.dispatcher = None
         if dispatcher:
             dispatcher.lost()
 
@@ -100,12 +107,14 @@ class LinkProtocol(Protocol):
     def pause(self) -> None:
         if not (self._is_paused or self.is_closing):
             self._is_paused = True
-            (self._inlet or self.transport).pauseProducing()
+            reader = self._inlet or self.transport
+            reader.pauseProducing()
 
     def resume(self) -> None:
         if self._is_paused and not self.is_closing:
             self._is_paused = False
-            (self._inlet or self.transport).resumeProducing()
+            reader = self._inlet or self.transport
+            reader.resumeProducing()
 
     def close(self) -> None:
         if not self.is_closing:
@@ -114,10 +123,12 @@ class LinkProtocol(Protocol):
             self._outlet.close()
 
     def _stop_io(self) -> None:
-        self.write, self.is_closing = _discard, True
+        self.write = _discard
+        self.is_closing = True
         if self._inlet:
             self._inlet.close()
             self._inlet = None
 
     def abort_soon(self) -> None:
-        self._linger.set(_LINGER, self.transport.abortConnection)
+        """Cut the connection in a while, unless it has closed or a session has opened by then."""
+        self._linger.set(_LINGER_SECONDS, self.transport.abortConnection)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from twisted.internet import tcp
+from twisted.internet.interfaces import IAddress
 from twisted.internet.selectreactor import SelectReactor
 from twisted.internet.ssl import CertificateOptions
 from twisted.protocols.tls import TLSMemoryBIOFactory
@@ -40,34 +41,46 @@ class Listeners:
         factory: Any,
         tls: CertificateOptions | None = None,
     ) -> None:
-        """The name is for the line that Twisted logs when a port opens."""
-        factory.logPrefix, factory.noisy = lambda: name, False
+        """Listen on a TCP port. The name is for the line that Twisted logs when the port opens."""
+        factory.logPrefix = lambda: name
+        factory.noisy = False
         if tls:
-            factory = TLSMemoryBIOFactory(tls, False, factory)
+            factory = TLSMemoryBIOFactory(tls, isClient=False, wrappedFactory=factory)
             factory.noisy = False
         if most := most_watched(self._reactor):
             self._take_at_most(factory, most - _UNWATCHED)
         for interface in interfaces:
-            # The reactor takes a copy.
+            # The reactor duplicates the descriptor, so this socket can be closed.
             with bind(interface, port, socket.SOCK_STREAM) as sock:
                 stream = self._reactor.adoptStreamPort(sock.fileno(), sock.family, factory)
             self._streams.append(stream)
 
     def _take_at_most(self, factory: Any, most: int) -> None:
-        """Sessions and HTTP have a limit each, but on Windows, one socket too many stops all."""
-        build, watched = factory.buildProtocol, self._reactor.getReaders
-        factory.buildProtocol = lambda address: build(address) if len(watched()) < most else None
+        """Have a factory refuse connections while the reactor watches so many descriptors.
+
+        Sessions and HTTP have a limit each, but on Windows, one socket too many stops them all.
+        """
+        build = factory.buildProtocol
+
+        def build_if_room(address: IAddress) -> object:
+            if len(self._reactor.getReaders()) < most:
+                return build(address)
+            return None
+
+        factory.buildProtocol = build_if_room
 
     def udp(
-        self, interfaces: Sequence[str], port: int, reader: Callable[[socket.socket], UdpPort]
+        self, interfaces: Sequence[str], port: int, make_reader: Callable[[socket.socket], UdpPort]
     ) -> None:
         for interface in interfaces:
             for sock in bind_datagrams(interface, port):
-                self._readers.append(reader(self._datagram_sockets.enter_context(sock)))
-                self._reactor.addReader(self._readers[-1])
+                self._datagram_sockets.enter_context(sock)
+                reader = make_reader(sock)
+                self._readers.append(reader)
+                self._reactor.addReader(reader)
 
     def pause(self) -> None:
-        """New connections wait in the backlog."""
+        """Stop accepting connections, which wait in the system's backlog until `resume`."""
         for stream in self._streams:
             stream.stopReading()
 

@@ -10,21 +10,27 @@ from zope.interface import implementer
 
 from gamesrv.net import ring
 
-# Beyond this, the kernel's copying outweighs the system call.
+# A write of more bytes is not batched, since the kernel's copying then outweighs the system call.
 _MOST_BATCHED = 8192
 _BATCH_SIZE = ring.SIZE
 
 
 @implementer(IPushProducer)
 class Outlet:
-    """The plain way, through the transport's buffer. It serves TLS."""
+    """Writes the plain way, through the transport's buffer. Connections with TLS use this.
+
+    The transport pauses its outlet when that buffer is full. Writes then wait in a backlog.
+    """
 
     __slots__ = ("_backlog", "_frame", "_limit", "_transport", "is_paused", "overflowed")
     _IS_PUSH = True
 
     def __init__(self, transport: Any, limit: int) -> None:
-        self._transport, self._limit = transport, limit
-        self.is_paused = self.overflowed = False
+        self._transport = transport
+        self._limit = limit
+        self.is_paused = False
+        #: Whether the connection was cut because its backlog had reached the limit.
+        self.overflowed = False
         self._backlog = bytearray()
         #: The newest frame that is waiting: its place in the backlog, and what gives its bytes.
         self._frame: tuple[int, Callable[[], bytes]] | None = None
@@ -40,20 +46,25 @@ class Outlet:
             self._transport.abortConnection()
 
     def hold_frame(self, encode: Callable[[], bytes]) -> None:
-        """While it is paused. The frame goes in its turn, unless a newer one comes first."""
+        """Keep a frame while the outlet is paused. It goes in its turn, unless a newer comes."""
         self._frame = len(self._backlog), encode
 
     def _take_backlog(self) -> bytes:
-        backlog, frame, self._backlog, self._frame = self._backlog, self._frame, bytearray(), None
+        """Empty the backlog. Gives its bytes, with the frame that was held in its place."""
+        backlog = self._backlog
+        frame = self._frame
+        self._backlog = bytearray()
+        self._frame = None
         if frame:
-            backlog[frame[0] : frame[0]] = frame[1]()
+            place, encode = frame
+            backlog[place:place] = encode()
         return bytes(backlog)
 
     def close(self) -> None:
         self._transport.unregisterProducer()
         self._transport.write(self._take_backlog())
         self._transport.loseConnection()
-        # For good, since frames that waited at the gate may yet come.
+        # The outlet stays paused for good, since frames that waited at the gate may yet come.
         self.is_paused = True
 
     def pauseProducing(self) -> None:
@@ -66,7 +77,8 @@ class Outlet:
 
     def stopProducing(self) -> None:
         self._backlog.clear()
-        self._frame, self.is_paused = None, True
+        self._frame = None
+        self.is_paused = True
 
 
 @implementer(IPullProducer)
@@ -98,6 +110,7 @@ class DirectOutlet(Outlet):
             self.left_over(data[sent:])
 
     def left_over(self, data: bytes) -> None:
+        """Give the transport what the socket would not take, and pause until that has gone."""
         self.is_paused = True
         self._transport.write(data)
 
@@ -109,45 +122,55 @@ class DirectOutlet(Outlet):
 class BatchedOutlet(DirectOutlet):
     """Sends at the end of the reactor's turn, together with all the others."""
 
-    __slots__ = ("_batch", "_unsent", "number")
+    __slots__ = ("_batch", "_descriptor", "_unsent")
 
     def __init__(self, transport: Any, limit: int, handle: socket.socket, batch: "_Batch") -> None:
-        self._batch, self._unsent, self.number = batch, batch.unsent, handle.fileno()
+        self._batch = batch
+        self._unsent = batch.unsent
+        self._descriptor = handle.fileno()
         super().__init__(transport, limit, handle)
-        batch.outlets[self.number] = self
+        batch.outlets[self._descriptor] = self
 
     def write(self, data: bytes) -> None:
-        unsent, number = self._unsent, self.number
-        if number in unsent:
-            data = unsent.pop(number) + data
+        unsent = self._unsent
+        descriptor = self._descriptor
+        if descriptor in unsent:
+            data = unsent.pop(descriptor) + data
         if self.is_paused or len(data) > _MOST_BATCHED:
             super().write(data)
             return
-        unsent[number] = data
-        if not 1 < len(unsent) < _BATCH_SIZE:
+        unsent[descriptor] = data
+        # The batch need only hear of its first write, and of the one that fills it.
+        count = len(unsent)
+        if count == 1 or count >= _BATCH_SIZE:
             self._batch.has_grown()
 
     def close(self) -> None:
-        if self.number in self._unsent:
-            super().write(self._unsent.pop(self.number))
+        if self._descriptor in self._unsent:
+            super().write(self._unsent.pop(self._descriptor))
         super().close()
 
     def stopProducing(self) -> None:
-        self._unsent.pop(self.number, None)
-        self._batch.outlets.pop(self.number, None)
-        # The number may soon be another connection's.
-        self.number = -1
+        self._unsent.pop(self._descriptor, None)
+        self._batch.outlets.pop(self._descriptor, None)
+        # The descriptor may soon be another connection's.
+        self._descriptor = -1
         super().stopProducing()
 
 
 class _Batch:
+    """What all batched outlets have written in this turn of the reactor."""
+
     def __init__(self, reactor: Any) -> None:
-        self._reactor, self._ring, self._is_due = reactor, ring.Ring(), False
-        #: Both by descriptor, so that sending need not look at any outlet.
+        self._reactor = reactor
+        self._ring = ring.Ring()
+        self._is_due = False
+        # These two are kept apart, each by descriptor, so that sending need not look at any outlet.
         self.unsent: dict[int, bytes] = {}
         self.outlets: dict[int, BatchedOutlet] = {}
 
     def has_grown(self) -> None:
+        """Send the batch now if it is full, and otherwise at the end of this turn."""
         if len(self.unsent) == _BATCH_SIZE:
             self._send()
         elif not self._is_due:
@@ -160,14 +183,17 @@ class _Batch:
             self._send()
 
     def _send(self) -> None:
-        numbers, messages = list(self.unsent), list(self.unsent.values())
+        descriptors = list(self.unsent)
+        messages = list(self.unsent.values())
         self.unsent.clear()
-        for index, size in self._ring.send(numbers, messages):
-            self.outlets[numbers[index]].left_over(messages[index][size:])
+        for index, bytes_sent in self._ring.send(descriptors, messages):
+            outlet = self.outlets[descriptors[index]]
+            outlet.left_over(messages[index][bytes_sent:])
 
 
 @functools.cache
 def _batch_of(reactor: Any) -> _Batch | None:
+    """Gives the reactor's one batch, or None where io_uring cannot be used."""
     try:
         return _Batch(reactor)
     except OSError:
@@ -175,12 +201,13 @@ def _batch_of(reactor: Any) -> _Batch | None:
 
 
 def socket_of(transport: Any) -> socket.socket | None:
-    # Under TLS, the handle is not a socket.
+    """Gives a transport's socket, or None if it has none to use directly, as under TLS."""
     handle = transport.getHandle() if hasattr(transport, "getHandle") else None
     return handle if isinstance(handle, socket.socket) else None
 
 
 def outlet_for(transport: Any, limit: int) -> Outlet:
+    """Make the fastest outlet that this transport and this system allow."""
     handle = socket_of(transport)
     if not handle:
         return Outlet(transport, limit)

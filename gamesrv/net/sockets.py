@@ -12,7 +12,7 @@ _UDP_BUFFER = 4 * 2**20
 # Accepted sockets inherit these. A peer that vanishes is found within two minutes.
 _TCP_OPTIONS = {
     "TCP_NODELAY": 1,
-    # Or megabytes of stale frames would queue for a slow reader before any was skipped.
+    # Without this, megabytes of stale frames would queue for a slow reader before any was skipped.
     "TCP_NOTSENT_LOWAT": 16384,
     # The same option, by its names on Linux or Windows, and on macOS.
     "TCP_KEEPIDLE": 60,
@@ -24,7 +24,7 @@ _TCP_OPTIONS = {
 
 
 class CannotListen(Exception):
-    """Says where, and why not."""
+    """A port or a certificate cannot be used. The message tells the operator which, and why."""
 
 
 def bind(
@@ -38,7 +38,8 @@ def bind(
             if shares_port:
                 _share_port(sock, True)
             # This keeps the zone of an address such as fe80::1%eth0.
-            sock.bind(socket.getaddrinfo(interface, port, family, kind)[0][4])
+            _, _, _, _, address = socket.getaddrinfo(interface, port, family, kind)[0]
+            sock.bind(address)
             if kind == socket.SOCK_STREAM:
                 sock.listen(_BACKLOG)
             on_failure.pop_all()
@@ -51,9 +52,10 @@ def bind(
 
 
 def bind_datagrams(interface: str, port: int) -> list[socket.socket]:
-    """An answer must come from the address that was asked, so each address gets a socket.
+    """Bind a UDP socket. For "all interfaces", bind one more for each of the machine's addresses.
 
-    The one on all interfaces serves the addresses that the machine gets later.
+    An answer must come from the address that was asked, which takes a socket on that address.
+    The socket on all interfaces serves the addresses that the machine gets later.
     """
     sockets = [bind(interface, port, socket.SOCK_DGRAM)]
     if ip_address(interface).is_unspecified:
@@ -62,7 +64,7 @@ def bind_datagrams(interface: str, port: int) -> list[socket.socket]:
             if address.version == ip_address(interface).version:
                 with suppress(CannotListen):
                     sockets.append(bind(str(address), port, socket.SOCK_DGRAM, shares_port=True))
-        # Or another program could take the datagrams.
+        # While the port is shared, another program could bind it and take the datagrams.
         for sock in sockets:
             _share_port(sock, False)
     return sockets
@@ -94,7 +96,7 @@ def _set_options(sock: socket.socket) -> None:
             with suppress(OSError):
                 sock.setsockopt(socket.SOL_SOCKET, option, _UDP_BUFFER)
         return
-    # To start again at once, while old connections linger.
+    # This lets a server start again at once, while its old connections linger.
     _share_port(sock, True)
     # Telnet sends one byte of its ^C as urgent data, which would otherwise go missing.
     for option in socket.SO_KEEPALIVE, socket.SO_OOBINLINE:
@@ -105,7 +107,7 @@ def _set_options(sock: socket.socket) -> None:
 
 
 def raise_descriptor_limit(wanted: int) -> int:
-    """Gives how many of those can be had."""
+    """Raise the process's limit on open descriptors. Gives how many of those wanted it may have."""
     if sys.platform == "win32":
         return wanted
     import resource
@@ -125,11 +127,17 @@ def raise_descriptor_limit(wanted: int) -> int:
 
 def lan_address() -> str:
     """This machine's address as others on its network would use it."""
-    usable = (str(one) for one in _own_addresses() if one.version == 4 and not one.is_loopback)
-    return next(usable, socket.gethostname())
+    for address in _own_addresses():
+        if address.version == 4 and not address.is_loopback:
+            return str(address)
+    return socket.gethostname()
 
 
 def _own_addresses() -> list[IPv4Address | IPv6Address]:
-    given = (one.ip for adapter in ifaddr.get_adapters() for one in adapter.ips)
-    addresses = (ip_address(one if isinstance(one, str) else one[0]) for one in given)
+    addresses = []
+    for adapter in ifaddr.get_adapters():
+        for entry in adapter.ips:
+            # An IPv6 address comes in a tuple, with its flow and its scope.
+            text = entry.ip if isinstance(entry.ip, str) else entry.ip[0]
+            addresses.append(ip_address(text))
     return [address for address in addresses if not address.is_link_local]

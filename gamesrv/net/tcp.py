@@ -33,6 +33,7 @@ class CommandProtocol(LinkProtocol):
         self.greet()
 
     def greet(self) -> None:
+        """Deal with a new connection. Here, its session opens at once."""
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
@@ -58,6 +59,7 @@ class CommandProtocol(LinkProtocol):
             super().line_received(line)
 
     def readConnectionLost(self) -> None:
+        # The client's last line may have no line end.
         self.dataReceived(b"\n")
         if self.dispatcher:
             self.dispatcher.half_closed()
@@ -69,7 +71,7 @@ class CommandProtocol(LinkProtocol):
 
 
 class ProxiedCommandProtocol(CommandProtocol):
-    """Behind a proxy that ends TLS and names the client in a PROXY version 1 header.
+    """A connection from a proxy that ends TLS and names the client in a PROXY version 1 header.
 
     Twisted's own wrapper gives no sign when the header has come, and the greeting must follow it.
     """
@@ -81,6 +83,7 @@ class ProxiedCommandProtocol(CommandProtocol):
         self._proxies = proxies
 
     def greet(self) -> None:
+        """Give a known proxy a while to send its header, and hang up on anyone else."""
         peer = ip_address(self.transport.getPeer().host)
         if any(peer in network for network in self._proxies):
             self.abort_soon()
@@ -91,10 +94,14 @@ class ProxiedCommandProtocol(CommandProtocol):
         if self.dispatcher:
             super().line_received(line)
             return
+        header = _PROXY_HEADER.fullmatch(line)
+        if not header:
+            self.close()
+            return
         # With UNKNOWN, as in a proxy's health check, the client is the proxy itself.
-        header, proxy = _PROXY_HEADER.fullmatch(line), self.transport.getPeer().host.encode()
+        host = header[1].decode() if header[1] else self.transport.getPeer().host
         try:
-            client = ip_address((header[1] or proxy).decode() if header else "")
+            client = ip_address(host)
         except ValueError:
             self.close()
         else:

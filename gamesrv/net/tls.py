@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def load_certificate(certificate: str, key: str | None) -> CertificateOptions:
-    """The key may be in the certificate's file."""
+    """Read a certificate chain and its key. With no file for the key, it is in the chain's file."""
     key = key or certificate
     chain: Any = _read(certificate, "a PEM certificate", x509.load_pem_x509_certificates)
     private: Any = _read(
@@ -33,6 +33,7 @@ def load_certificate(certificate: str, key: str | None) -> CertificateOptions:
 
 
 def _read(file: str, what: str, parse: Callable[[bytes], T]) -> T:
+    """Read and parse a file. `what` says, for an error's message, what the file should hold."""
     try:
         return parse(Path(file).read_bytes())
     except OSError as error:

@@ -4,30 +4,38 @@ import secrets
 from collections.abc import Callable, Iterator
 
 from gamesrv.net.fans import DatagramFan
+from gamesrv.net.udp_socket import Address
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Fan, Route, Session
+from gamesrv.server.sessions.session import Datagrams, Fan, Route, Session
 
-Address = tuple[str, int]
-#: Takes an input, its turn and its number.
+#: Applies an input. It takes the session, the input's text, its turn and its number.
 Play = Callable[[Session, str, int | None, int | None], None]
 
+# The digits of a session's id, which a client sends as its handshake.
 _ID_LENGTHS = (18, 19)
 _CHALLENGE_LENGTH = 16
+# An input of so few characters is not measured against the limit on bytes.
 _SURELY_SHORT = 32
-_LOCAL = {"127.0.0.1", "::1"}
+_LOOPBACK_HOSTS = {"127.0.0.1", "::1"}
 
 
 class UdpChannel:
-    """A session's address. Until its challenge is echoed, it is only a candidate."""
+    """The way to a session's UDP address.
+
+    An address on another host than the session's is only a candidate, until it echoes a challenge.
+    """
 
     __slots__ = ("_hub", "_sender", "address", "challenge", "send", "session")
 
     def __init__(self, hub: "UdpHub", session: Session, address: Address, sender: Fan) -> None:
-        self._hub, self.session, self.address = hub, session, address
-        self._sender, self.send = sender, sender(address)
+        self._hub = hub
+        self.session = session
+        self.address = address
+        self._sender = sender
+        self.send = sender(address)
         self.challenge = b""
 
     def frame_route(self, session: Session) -> Route:
@@ -46,28 +54,39 @@ class UdpHub:
     """Knows every session's address, whichever socket it was heard on."""
 
     def __init__(self, sessions: SessionRegistry, play: Play) -> None:
-        self._sessions, self.clock, self._apply = sessions, sessions.clock, play
+        self._sessions = sessions
+        self.clock = sessions.clock
+        self._apply = play
         self._channels: dict[Address, UdpChannel] = {}
         self._candidates: dict[Address, UdpChannel] = {}
 
     def received(self, data: bytes, address: Address, sender: Fan) -> None:
+        """Handle a datagram. `sender` sends from the socket on which it came.
+
+        An unsigned one has lines, each a session's id, the echo of a challenge, or an input.
+        """
         if data[:1] == signed.MARK:
             self._received_signed(data, address, sender)
             return
-        # Too short for an id or a challenge, and with nothing in it to clean.
-        channel, word = self._channels.get(address), data.strip()
+        # Most inputs are one plain word, too short to be an id or a challenge.
+        channel = self._channels.get(address)
+        word = data.strip()
         if channel and len(word) < _CHALLENGE_LENGTH and word.isalnum():
             if not channel.session.key:
                 self._play(channel.session, word.decode(), None, None)
             return
-        for line in data.splitlines():
-            if not (line := line.strip()):
+        for raw_line in data.splitlines():
+            line = raw_line.strip()
+            if not line:
                 continue
             is_id = len(line) in _ID_LENGTHS and line.isdigit()
-            if is_id and (session := self._sessions.by_id.get(int(line))):
+            session = self._sessions.by_id.get(int(line)) if is_id else None
+            if session:
                 if session.link.takes_udp and not session.key:
                     self._move(session, address, sender)
-            elif (candidate := self._candidates.get(address)) and line == candidate.challenge:
+                continue
+            candidate = self._candidates.get(address)
+            if candidate and line == candidate.challenge:
                 self._bind(candidate)
             elif not self._play_plain(address, line):
                 return
@@ -84,64 +103,90 @@ class UdpHub:
 
     def _received_signed(self, data: bytes, address: Address, sender: Fan) -> None:
         session = self._sessions.signers.get(signed.label_of(data))
-        if not (session and session.key and (content := signed.unseal(session.key, data))):
+        if not (session and session.key):
             return
-        serial, inputs = content.serial, content.inputs
-        # A copy of an old datagram must not move the channel.
-        if is_newest := serial > session.last_serial:
-            session.last_serial = serial
+        content = signed.unseal(session.key, data)
+        if not content:
+            return
+        inputs = content.inputs
+        is_newest = content.serial > session.last_serial
+        if is_newest:
+            session.last_serial = content.serial
         channel = self._channels.get(address)
         if not (channel and channel.session is session):
-            if not (is_newest and self._move(session, address, sender)):
+            # A copy of an old datagram must not move the channel.
+            if not is_newest:
+                return
+            if not self._move(session, address, sender):
                 return
             channel = self._channels[address]
         for number, (text, turn) in enumerate(inputs, content.first):
-            if number == session.last_input + 1 and not self._play(session, text, turn, number):
+            # A client repeats its inputs until they are acknowledged, so only the next one counts.
+            if number != session.last_input + 1:
+                continue
+            if not self._play(session, text, turn, number):
                 break
         if content.receipt and session.bases:
             session.bases.confirm(content.receipt)
+        # A datagram that holds only a receipt gets no answer.
         if is_newest and (inputs or not content.receipt):
             channel.send(session.ack)
 
     def _move(self, session: Session, address: Address, sender: Fan) -> bool:
-        """Whether the channel is now at this address. Another host must first prove itself."""
+        """Move a session's channel to an address, or challenge a host that is new to the session.
+
+        Gives whether the channel is now at that address.
+        """
         known = session.udp.address if isinstance(session.udp, UdpChannel) else None
         if known == address:
             return True
         if session.inputs.take(self.clock.seconds()):
             return False
         channel = UdpChannel(self, session, address, sender)
-        origin = self._sessions.quotas.origin(address[0])
-        is_peer = origin.host == session.origin.host or {origin.host, session.origin.host} == _LOCAL
-        if is_peer or (known and known[0] == address[0]):
+        host = self._sessions.quotas.origin(address[0]).host
+        link_host = session.origin.host
+        is_link_host = host == link_host or {host, link_host} == _LOOPBACK_HOSTS
+        is_known_host = known is not None and known[0] == address[0]
+        if is_link_host or is_known_host:
             self._bind(channel)
             return True
-        earlier = self._candidates.get(address)
+        self._challenge(channel)
+        return False
+
+    def _challenge(self, channel: UdpChannel) -> None:
+        """Make a channel its session's candidate, and send it the text that it must echo."""
+        session = channel.session
+        earlier = self._candidates.get(channel.address)
         if earlier and earlier.session is session:
-            # The same again, so that an echo which crosses a repeated handshake still counts.
+            # The text stays the same, so that an echo which crosses a repeated handshake counts.
             channel.challenge = earlier.challenge
         else:
             channel.challenge = secrets.token_hex(_CHALLENGE_LENGTH // 2).encode()
         self._evict(channel, session.udp_candidate, self._candidates)
-        session.udp_candidate = self._candidates[address] = channel
+        self._candidates[channel.address] = channel
+        session.udp_candidate = channel
         channel.send(channel.challenge + b"\n")
-        return False
 
     def _bind(self, channel: UdpChannel) -> None:
+        """Make a channel the one that its session uses."""
         session = channel.session
         if session.udp_candidate:
             session.udp_candidate.close()
         self._evict(channel, session.udp, self._channels)
-        session.udp = self._channels[channel.address] = channel
+        self._channels[channel.address] = channel
+        session.udp = channel
         session.rerouted()
 
-    def _evict(self, channel: UdpChannel, own: object, table: dict[Address, UdpChannel]) -> None:
-        """A session has one address, and an address one session."""
-        for old in own, table.get(channel.address):
+    def _evict(
+        self, channel: UdpChannel, previous: Datagrams | None, table: dict[Address, UdpChannel]
+    ) -> None:
+        """Make room for a channel: forget its session's previous one, and any at its address."""
+        for old in previous, table.get(channel.address):
             if isinstance(old, UdpChannel):
                 self.forget(old)
 
     def _play_plain(self, address: Address, line: bytes) -> bool:
+        """Play an unsigned line. Gives whether more of the same datagram should be tried."""
         channel = self._channels.get(address)
         if not channel or channel.session.key or line == channel.challenge:
             return False
@@ -154,7 +199,7 @@ class UdpHub:
         return self._play(session, text, None, None)
 
     def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
-        """Whether more of the same datagram should be tried."""
+        """Play an input or refuse it. Gives whether more of the same datagram should be tried."""
         now = self.clock.seconds()
         try:
             if session.inputs.take(now):
@@ -164,7 +209,9 @@ class UdpHub:
                 raise CommandError("rate_limited", "Too many inputs; slow down")
             limit = session.limits.line_bytes
             if len(text) > _SURELY_SHORT and len(text.encode()) > limit:
-                session.last_input = number or session.last_input
+                # The input counts as dealt with, or the client would repeat it for ever.
+                if number:
+                    session.last_input = number
                 raise CommandError("line_too_long", f"An input has {limit} bytes at most")
             self._apply(session, text if text.isalnum() else clean(text), turn, number)
         except CommandError as error:
@@ -175,12 +222,14 @@ class UdpHub:
 
 
 def _split(text: bytes) -> Iterator[bytes]:
-    """Datagrams that each end with a line end: at one of the text's own, where it can be."""
+    """Split a text into datagrams that each end with a line end, between lines where possible."""
     while len(text) > signed.MOST_BYTES:
         cut = text.rfind(b"\n", 0, signed.MOST_BYTES)
         if cut >= 0:
-            head, text = text[:cut], text[cut + 1 :]
+            head = text[:cut]
+            text = text[cut + 1 :]
         else:
+            # Decoding drops a character that the cut would break in two.
             head = text[: signed.MOST_BYTES - 1].decode(errors="ignore").encode()
             text = text[len(head) :]
         yield head + b"\n"

@@ -13,12 +13,14 @@ from gamesrv.server.sessions.registry import SessionRegistry
 
 
 class UdpPort(BatchReader):
-    # Most of its inputs wait for a tick anyway.
+    # This can be longer than for TCP, since most inputs by UDP wait for a tick anyway.
     rest_seconds = 0.0075
 
     def __init__(self, sock: socket.socket, hub: UdpHub, sessions: SessionRegistry) -> None:
         super().__init__(sessions.clock)
-        self._socket, self._hub, self._sessions = sock, hub, sessions
+        self._socket = sock
+        self._hub = hub
+        self._sessions = sessions
         self._is_stopped = False
         self._io = wrap(sock, sessions.drops, sessions.clock)
 
@@ -27,7 +29,10 @@ class UdpPort(BatchReader):
 
     @property
     def clients(self) -> int:
-        return 0 if self._is_stopped else 1 + len(self._sessions.by_id)
+        if self._is_stopped:
+            return 0
+        # The count is never 0 before `stop`, so that the port is read even with no session open.
+        return 1 + len(self._sessions.by_id)
 
     def stop(self) -> None:
         """Take nothing more in."""
@@ -35,7 +40,9 @@ class UdpPort(BatchReader):
         self._reactor.removeReader(self)
 
     def read_some(self) -> float:
-        batch, received, sender = self._io.receive(), self._hub.received, self._io.to
+        batch = self._io.receive()
+        received = self._hub.received
+        sender = self._io.to
         for data, address in batch:
             try:
                 received(data, address, sender)

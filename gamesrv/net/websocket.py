@@ -16,24 +16,40 @@ from gamesrv.server.sessions.registry import SessionRegistry
 
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
+# The connections are pinged in so many groups, one after another.
 _SLICES = 100
 # The parser holds a whole frame. One that is too long by more than this ends the connection.
 _TOLERATED_EXCESS = 64 * 1024
+
+# Outgoing frames are written here, as RFC 6455 lays them out, so that many peers can share one.
 _PING = b"\x89\x00"
 _NORMAL_CLOSE = b"\x88\x02\x03\xe8"
-_TEXT, _BINARY = 0x81, 0x82
-_short, _medium, _long = (struct.Struct(layout).pack for layout in ("BB", "!BBH", "!BBQ"))
+# The first byte of a frame that is a whole message.
+_TEXT = 0x81
+_BINARY = 0x82
+# The second byte is the payload's size, or one of these, which say that the size follows.
+_SIZE_IN_2_BYTES = 126
+_SIZE_IN_8_BYTES = 127
+_short_header = struct.Struct("BB").pack
+_medium_header = struct.Struct("!BBH").pack
+_long_header = struct.Struct("!BBQ").pack
 
 
 def _message(payload: bytes, kind: int = _BINARY) -> bytes:
-    if (size := len(payload)) < 126:
-        return _short(kind, size) + payload
-    return (_medium(kind, 126, size) if size < 2**16 else _long(kind, 127, size)) + payload
+    size = len(payload)
+    if size < _SIZE_IN_2_BYTES:
+        return _short_header(kind, size) + payload
+    if size < 2**16:
+        return _medium_header(kind, _SIZE_IN_2_BYTES, size) + payload
+    return _long_header(kind, _SIZE_IN_8_BYTES, size) + payload
 
 
 def _line_message(line: bytes) -> bytes:
-    if (size := len(line) - 1) < 126:
-        return _short(_TEXT, size) + line[:-1]
+    """Gives a line, without its line end, as a text message."""
+    size = len(line) - 1
+    # This repeats the first case of `_message`, to save a call for each small frame.
+    if size < _SIZE_IN_2_BYTES:
+        return _short_header(_TEXT, size) + line[:-1]
     return _message(line[:-1], _TEXT)
 
 
@@ -46,7 +62,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 class WebSocketProtocol(LinkProtocol):
-    fan = StreamFan(_line_message, _message)
+    fan = StreamFan(wrap_line=_line_message, wrap_packed=_message)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
         super().__init__(sessions, dispatch)
@@ -56,15 +72,17 @@ class WebSocketProtocol(LinkProtocol):
         self._fragments = b""
         self._is_text = False
         self._pinger = pinger
+        #: The pings that have been sent since anything last came.
         self._unanswered = 0
 
     def connectionMade(self) -> None:
         super().connectionMade()
-        self._peers = self._pinger.add(self)
+        self._ping_slice = self._pinger.add(self)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._peers.discard(self)
-        # The parser's generator and its last exception both refer back to it.
+        self._ping_slice.discard(self)
+        # The parser's generator and its last exception both refer back to the parser. Breaking
+        # those circles frees it without a garbage collection.
         self._parser.parser.close()
         self._parser.parser_exc = None
         super().connectionLost(reason)
@@ -77,7 +95,9 @@ class WebSocketProtocol(LinkProtocol):
         parser.receive_data(data)
         for frame in parser.events_received():
             assert isinstance(frame, Frame)
-            if frame.opcode in DATA_OPCODES and not self._take(frame):
+            if frame.opcode not in DATA_OPCODES:
+                continue
+            if not self._take(frame):
                 if parser.state is State.OPEN:
                     parser.fail(CloseCode.INVALID_DATA, "A text message must be UTF-8")
                 break
@@ -86,12 +106,16 @@ class WebSocketProtocol(LinkProtocol):
         if answers := b"".join(parser.data_to_send()):
             self.write(answers)
         if parser.state is not State.OPEN:
+            # The parser has written its own closing frame, so `self.close` would add a second.
             super().close()
         elif self.dispatcher:
             self.dispatcher.count_bytes(len(data))
 
     def _take(self, frame: Frame) -> bool:
-        """False for a text message that is not text, after which RFC 6455 allows no more."""
+        """Add a frame to its message, and pass the message on once it is whole.
+
+        Gives False for a text message that is not UTF-8, after which RFC 6455 allows no more.
+        """
         if frame.opcode is not Opcode.CONT:
             self._is_text = frame.opcode is Opcode.TEXT
         message = self._fragments + frame.data
@@ -115,6 +139,7 @@ class WebSocketProtocol(LinkProtocol):
         super().close()
 
     def check_pulse(self) -> None:
+        """Send a ping, or cut the connection if too many have gone unanswered."""
         if self._unanswered < _UNANSWERED_PINGS:
             self._unanswered += 1
             self.write(_PING)
@@ -123,17 +148,19 @@ class WebSocketProtocol(LinkProtocol):
 
 
 class Pinger:
-    """One timer for all connections. It visits a slice at a time, so that ticks go on."""
+    """Pings all connections from one timer, a slice at a time, so that ticks go on."""
 
     def __init__(self, clock: IReactorTime) -> None:
         self._slices: list[set[WebSocketProtocol]] = [set() for _ in range(_SLICES)]
-        self._added = self._visited = 0
+        self._added = 0
+        self._visited = 0
         self._next_visit = Alarm(clock)
 
     def add(self, peer: WebSocketProtocol) -> set[WebSocketProtocol]:
-        """Gives the set from which the peer must remove itself."""
+        """Begin to ping a peer. Gives the slice from which the peer must remove itself."""
         self._added += 1
-        (peers := self._slices[self._added % _SLICES]).add(peer)
+        peers = self._slices[self._added % _SLICES]
+        peers.add(peer)
         if not self._next_visit.is_set:
             self._next_visit.set(PING_SECONDS / _SLICES, self._visit)
         return peers
