@@ -19,11 +19,12 @@ T = TypeVar("T")
 
 @functools.cache
 def answer_type(kind: Any) -> Any:
+    """Gives the type that a class of `Question` answers with, from its annotation."""
     return typing.get_type_hints(kind.answer)["return"]
 
 
 class Calls:
-    """Needs no deadline: a node answers, or is found to be lost."""
+    """The calls that are on their way. None needs a deadline: a node answers, or is found lost."""
 
     def __init__(self) -> None:
         self._numbers = itertools.count()
@@ -42,13 +43,18 @@ class Calls:
     def _call(self, peer: Peer | None, message: Ask | Do) -> Deferred[Any]:
         if not (peer and peer.is_live):
             return fail(out_of_reach())
-        self._waiting[message.call] = peer, (answer := Deferred[Any]())
+        answer: Deferred[Any] = Deferred()
+        self._waiting[message.call] = (peer, answer)
         peer.send(message)
         return answer
 
     def answered(self, number: int) -> Deferred[Any]:
-        return self._waiting.pop(number)[1]
+        """Forget a call. Gives its Deferred, for the caller to fire."""
+        _, answer = self._waiting.pop(number)
+        return answer
 
     def lost(self, peer: Peer) -> None:
-        for number in [n for n, (asked, _) in self._waiting.items() if asked is peer]:
+        """Fail every call that waits for this node."""
+        numbers = [number for number, (asked, _) in self._waiting.items() if asked is peer]
+        for number in numbers:
             self.answered(number).errback(out_of_reach())

@@ -33,13 +33,23 @@ _GOODBYE_SECONDS = 3
 
 
 class _Chore:
-    """Runs every so often, or now if asked, but never twice at once."""
+    """A job that runs every so many seconds, or now if asked, but never twice at once."""
 
-    def __init__(self, services: Services, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        self._services, self._job = services, job
+    def __init__(
+        self, services: Services, job: Callable[[], Coroutine[Any, Any, None]], seconds: float
+    ) -> None:
+        self._services = services
+        self._job = job
+        self._seconds = seconds
         self._is_running = False
-        self.loop = LoopingCall(self.run)
-        self.loop.clock = services.clock
+        self._loop = LoopingCall(self.run)
+        self._loop.clock = services.clock
+
+    def start(self) -> None:
+        self._loop.start(self._seconds)
+
+    def stop(self) -> None:
+        self._loop.stop()
 
     def run(self) -> None:
         if not (self._is_running or self._services.committer.is_stopping):
@@ -57,52 +67,69 @@ class _Chore:
 
 
 class RedisCluster:
+    """Wires this node's parts of the cluster together, and hands each message to one of them."""
+
     def __init__(
         self, node: Node, leases: SqlLeases, address: RedisAddress, name: str, number: int
     ) -> None:
-        services, name = node.worlds.services, f"{name}:v{messages.PROTOCOL}"
-        self._clock, self._log_failure = services.clock, services.log_failure
-        self._node, self._calls, self._host = node, Calls(), Host(node.worlds)
-        self._leases, self._lease = leases, Lease(node.worlds, leases, number, self._become)
-        self._adopting = _Chore(services, lambda: self._lease.adopt(is_cut_off=not self._bus.is_up))
-        self._tried: Deferred[None] = Deferred()
+        services = node.worlds.services
+        self._clock = services.clock
+        self._log_failure = services.log_failure
+        self._node = node
+        self._leases = leases
+        self._lease = Lease(node.worlds, leases, number, self._become)
+        adopting = _Chore(services, self._adopt, _RENEW_SECONDS)
+        #: Fires when the first attempt to reach Redis has ended, either way.
+        self._first_attempt: Deferred[None] = Deferred()
+        #: From when the other nodes count as met. It is infinite while Redis is out of reach.
         self._met_at = math.inf
-        self._mesh = mesh = Mesh(
-            self._clock, name, number, self._handle, self._lost, self._adopting.run
+        self._bus = Bus(self._clock, address)
+        self._mesh = Mesh(
+            self._clock,
+            self._bus,
+            f"{name}:v{messages.PROTOCOL}",
+            number,
+            on_batch=self._handle,
+            on_loss=self._lost,
+            on_goodbye=adopting.run,
         )
-        self._edge = Edge(node, leases, mesh, self._calls)
-        mesh.bus = self._bus = Bus(self._clock, address, mesh.received, self._bus_changed)
-        self._bus.channels = mesh.channels
-        self._chores = {
-            _Chore(services, self._lease.renew): _RENEW_SECONDS,
-            self._adopting: _RENEW_SECONDS,
-            _Chore(services, self._shun_the_ousted): _RENEW_SECONDS,
-            _Chore(services, node.moderator.refresh): _RENEW_SECONDS,
-            _Chore(services, self._edge.mend): _MEND_SECONDS,
-        }
+        self._calls = Calls()
+        self._host = Host(node.worlds)
+        self._edge = Edge(node, leases, self._mesh, self._calls)
+        self._chores = [
+            _Chore(services, self._lease.renew, _RENEW_SECONDS),
+            adopting,
+            _Chore(services, self._shun_the_ousted, _RENEW_SECONDS),
+            _Chore(services, node.moderator.refresh, _RENEW_SECONDS),
+            _Chore(services, self._edge.mend, _MEND_SECONDS),
+        ]
 
     def start(self) -> Deferred[None]:
-        """Fires when the other nodes have had time to answer, or Redis cannot be reached."""
-        self._bus.start()
+        """Join the cluster.
+
+        The result fires when the other nodes have had time to answer, or Redis cannot be reached.
+        """
+        self._bus.start(self._mesh.channels, self._mesh.received, self._bus_changed)
         self._node.worlds.sleepers.share()
-        for chore, seconds in self._chores.items():
-            chore.loop.start(seconds)
-        return self._tried.addCallback(lambda _: deferLater(self._clock, _MEETING_SECONDS))
+        for chore in self._chores:
+            chore.start()
+        return self._first_attempt.addCallback(lambda _: deferLater(self._clock, _MEETING_SECONDS))
 
     def _bus_changed(self) -> None:
-        now = self._clock.seconds()
-        self._met_at = now + _MEETING_SECONDS if self._bus.is_up else math.inf
+        if self._bus.is_up:
+            self._met_at = self._clock.seconds() + _MEETING_SECONDS
+        else:
+            self._met_at = math.inf
         self._mesh.bus_changed()
-        if not self._tried.called:
-            self._tried.callback(None)
+        if not self._first_attempt.called:
+            self._first_attempt.callback(None)
 
     async def stop(self) -> None:
         for chore in self._chores:
-            chore.loop.stop()
+            chore.stop()
         with suppress(TimeoutError):
-            await Deferred.fromCoroutine(self._hand_over()).addTimeout(
-                _GOODBYE_SECONDS, self._clock
-            )
+            handing_over = Deferred.fromCoroutine(self._hand_over())
+            await handing_over.addTimeout(_GOODBYE_SECONDS, self._clock)
         self._bus.stop()
 
     async def _hand_over(self) -> None:
@@ -129,8 +156,14 @@ class RedisCluster:
             raise out_of_reach()
         return [answer for is_answered, answer in answers if is_answered]
 
+    async def _adopt(self) -> None:
+        await self._lease.adopt(is_cut_off=not self._bus.is_up)
+
     async def _shun_the_ousted(self) -> None:
-        """A node that cannot reach PostgreSQL does not know that its worlds have moved."""
+        """Stop listening to the nodes whose worlds have been taken over.
+
+        A node that cannot reach PostgreSQL does not know that its worlds have moved.
+        """
         if peers := self._mesh.live_peers:
             enrolled = await self._leases.enrolled()
             for peer in peers:
@@ -138,7 +171,7 @@ class RedisCluster:
                     self._mesh.shun(peer)
 
     def _become(self, node: int) -> None:
-        """This node's worlds are another's now. Its sessions follow them."""
+        """Go on under a new number, since others have this node's worlds. Sessions follow those."""
         adrift = [
             (session, world.id, session.seat is None)
             for world in self._node.worlds.by_id.values()
@@ -150,8 +183,7 @@ class RedisCluster:
         for session, world, watching in adrift:
             if session.is_open:
                 self._edge.follow(session, world, watching)
-        self._bus.channels = self._mesh.channels
-        self._bus.reconnect()
+        self._bus.switch_to(self._mesh.channels)
 
     def _lost(self, peer: Peer) -> None:
         self._edge.lost(peer)
@@ -168,16 +200,19 @@ class RedisCluster:
                 else:
                     self._handle_rare(peer, message)
             except Exception:
-                # Or it would close the connection to Redis, and stop every relayed match.
+                # The exception would close the connection to Redis, and stop every relayed match.
                 self._log_failure("Another node's message failed")
 
     def _handle_rare(self, peer: Peer, message: messages.NodeMessage) -> None:
         sessions = self._node.sessions.by_id
         match message:
-            case messages.Json(id, lines) if session := sessions.get(id):
-                session.link.send_json(lines)
-            case messages.Text(id, text, by_udp) if session := sessions.get(id):
-                (session.udp if by_udp and session.udp else session.link).send_text(text)
+            case messages.Json(session_id, lines):
+                if session := sessions.get(session_id):
+                    session.link.send_json(lines)
+            case messages.Text(session_id, text, by_udp):
+                if session := sessions.get(session_id):
+                    channel = session.udp if by_udp and session.udp else session.link
+                    channel.send_text(text)
             case messages.Moved():
                 self._edge.moved(peer, message)
             case messages.Reroute(info):
@@ -185,9 +220,8 @@ class RedisCluster:
             case messages.Drop():
                 self._host.drop(peer, message)
             case messages.Ask(call, question):
-                Deferred.fromCoroutine(
-                    self._answer(peer, call, execute(question.answer, self._node))
-                )
+                outcome = execute(question.answer, self._node)
+                Deferred.fromCoroutine(self._answer(peer, call, outcome))
             case messages.Do(call):
                 Deferred.fromCoroutine(self._answer(peer, call, self._host.do(peer, message)))
             case messages.Answer(call, value):
@@ -196,11 +230,13 @@ class RedisCluster:
                 self._calls.answered(call).errback(CommandError(code, text))
 
     async def _answer(self, peer: Peer, call: int, outcome: Awaitable[object]) -> None:
+        """Send a call's outcome to the node that made it, unless that has been lost meanwhile."""
         epoch = peer.epoch
         answer: messages.NodeMessage
         try:
-            # Encoded here, so that an answer which cannot cross becomes a refusal.
-            answer = messages.Answer(call, msgspec.Raw(msgspec.msgpack.encode(await outcome)))
+            value = await outcome
+            # The value is encoded here, so that one which cannot be encoded becomes a refusal.
+            answer = messages.Answer(call, msgspec.Raw(msgspec.msgpack.encode(value)))
         except CommandError as error:
             answer = messages.Refusal(call, *error.args)
         except Exception:

@@ -59,37 +59,60 @@ class RemoteWorld:
 
 
 class Edge:
+    """Looks after this node's sessions while their worlds are on other nodes."""
+
     def __init__(self, node: Node, leases: SqlLeases, mesh: Mesh, calls: Calls) -> None:
-        self._node, self._leases, self._mesh, self.calls = node, leases, mesh, calls
+        self._node = node
+        self._leases = leases
+        self._mesh = mesh
+        self.calls = calls
+        #: The sessions whose world is not on this node.
         self._abroad: dict[Session, RemoteWorld] = {}
+        #: Those of them that are spectators.
         self._watchers: set[Session] = set()
-        #: For each set of session ids that has had a frame since any route changed.
+        #: The sinks for each set of session ids that has had a frame since any route changed.
         self._sinks: dict[tuple[int, ...], list[Sink]] = {}
 
     async def find(self, world: int) -> WorldHandle | None:
-        return await self._locate(world, (await self._leases.owners([world])).get(world))
+        return await self._locate(world, await self._owner_of(world))
 
-    async def _locate(self, world: int, node: int | None) -> WorldHandle | None:
+    async def _owner_of(self, world: int) -> int | None:
+        owners = await self._leases.owners([world])
+        return owners.get(world)
+
+    async def _locate(self, world: int, owner: int | None) -> WorldHandle | None:
+        """Gives a world's handle, given the node that the store names as its owner.
+
+        A world that sleeps is woken. This gives None if the world no longer exists.
+        """
         worlds = self._node.worlds
-        # One of this node's own may be going to sleep.
-        if node in (ASLEEP, worlds.services.committer.batch.node) and not await worlds.wake(world):
-            node = (await self._leases.owners([world])).get(world)
-        if (here := worlds.local(world)) or node is None:
-            return here
-        if not (peer := self._mesh.live(node)):
+        own_node = worlds.services.committer.batch.node
+        # A world that the store gives to this node may be just going to sleep.
+        if owner in (ASLEEP, own_node):
+            woken = await worlds.wake(world)
+            if not woken:
+                # Another node may have woken it first.
+                owner = await self._owner_of(world)
+        if local := worlds.local(world):
+            return local
+        if owner is None:
+            return None
+        peer = self._mesh.live(owner)
+        if not peer:
             raise out_of_reach()
         return RemoteWorld(self, world, peer)
 
     def moved(self, peer: Peer, move: Moved) -> None:
+        """Act on another node's word that a session has entered or left one of its worlds."""
         session = self._node.sessions.by_id.get(move.session)
-        now_in = session and session.world and session.world.id
+        now_in = session.world.id if session and session.world else None
         if not move.is_in:
             if session in self._abroad and now_in == move.world:
                 self.detach(session)
         elif session and now_in in (None, move.world):
             self._attach(session, RemoteWorld(self, move.world, peer))
         else:
-            # It has gone, or gone elsewhere, since it asked.
+            # The session has closed, or gone elsewhere, since it asked to enter.
             peer.send(Drop(move.session, move.world))
 
     def _attach(self, session: Session, world: RemoteWorld) -> None:
@@ -104,16 +127,23 @@ class Edge:
         self._watchers.discard(session)
 
     def reroute(self) -> None:
+        """Forget all sinks, so that the next frames find their routes anew."""
         self._sinks.clear()
 
     def pass_on(self, frame: Frame) -> None:
-        """Frames cross whole. This node knows its own clients' bases, and makes them compact."""
-        if (sinks := self._sinks.get(frame.sessions)) is None:
+        """Send another node's frame to its sessions here.
+
+        Frames cross whole. This node knows its own clients' bases, and makes them compact.
+        """
+        sinks = self._sinks.get(frame.sessions)
+        if sinks is None:
+            # Sets of sessions that no longer get frames together would otherwise pile up.
             if len(self._sinks) > 2 * len(self._abroad):
                 self.reroute()
             sessions = map(self._node.sessions.by_id.get, frame.sessions)
-            routes = [one.frame_route for one in sessions if one and one in self._abroad]
-            sinks = self._sinks[frame.sessions] = sinks_for(routes)
+            routes = [session.frame_route for session in sessions if session in self._abroad]
+            sinks = sinks_for(routes)
+            self._sinks[frame.sessions] = sinks
         for sink in sinks:
             sink(frame.line)
 
@@ -129,24 +159,30 @@ class Edge:
                 session.notify(OUT_OF_REACH)
 
     def follow(self, session: Session, world: int, watching: bool) -> None:
-        """The session's world is no longer on this node."""
+        """Have `mend` put a session back in a world that is not on this node, or no longer is."""
         self._attach(session, RemoteWorld(self, world, None))
         self.set_watching(session, watching)
 
     async def mend(self) -> None:
         """Put each session that was cut off back in its world, wherever that now is."""
-        if not (adrift := {s: world for s, world in self._abroad.items() if not world.peer}):
+        adrift = {session: world for session, world in self._abroad.items() if not world.peer}
+        if not adrift:
             return
         owners = await self._leases.owners(list({world.id for world in adrift.values()}))
-        rejoining = [self._rejoin(s, world, owners.get(world.id)) for s, world in adrift.items()]
-        await gatherResults([Deferred.fromCoroutine(one) for one in rejoining])
+        rejoining = [
+            Deferred.fromCoroutine(self._rejoin(session, world, owners.get(world.id)))
+            for session, world in adrift.items()
+        ]
+        await gatherResults(rejoining)
 
-    async def _rejoin(self, session: Session, lost: RemoteWorld, node: int | None) -> None:
+    async def _rejoin(self, session: Session, lost: RemoteWorld, owner: int | None) -> None:
+        # During any wait, the session may have moved on by itself.
         if session.world is not lost:
             return
         watching = session in self._watchers
         try:
-            if not (world := await self._locate(lost.id, node)):
+            world = await self._locate(lost.id, owner)
+            if not world:
                 raise CommandError("closed", f"World {lost.id} has closed")
             if session.world is not lost:
                 return
@@ -154,7 +190,9 @@ class Edge:
                 self.detach(session)
             await world.do(session, Rejoin(watching))
         except CommandError as error:
+            # A world that is only out of reach is tried again by the next `mend`.
             if error.code != "unavailable" and session.world in (lost, None):
+                # The session may have been detached already.
                 with suppress(KeyError):
                     self.detach(session)
                 session.notify(Closed(error.message, lost.id).encoded())

@@ -23,8 +23,8 @@ from gamesrv.server.worlds.verbs import Join
 
 
 @attrs.frozen
-class _Route:
-    """The way to a node, for as long as nothing sent there has gone missing."""
+class _NodeRoute:
+    """The way to a node, for as long as nothing sent there has gone missing. It is also a fan."""
 
     peer: Peer
     epoch: int
@@ -35,7 +35,7 @@ class _Route:
             self.peer.send(message)
 
     def __call__(self, *ids: int) -> Sink:
-        """A frame crosses once, however many on that node get it."""
+        """Gives the sink for these sessions. A frame crosses once, however many of them get it."""
         return lambda line: self.send(Frame(ids, line))
 
 
@@ -43,7 +43,7 @@ class _Route:
 class _Relay:
     """A remote session's connection or its UDP channel, both of which are really elsewhere."""
 
-    route: _Route
+    route: _NodeRoute
     id: int
     by_udp: bool
     takes_udp: bool = True
@@ -58,56 +58,76 @@ class _Relay:
         return self.route, self.id
 
     def pause(self) -> None:
-        """Only its own node reads from it or closes it."""
+        """Does nothing, since only the session's own node reads its connection or closes it."""
 
     resume = close = pause
 
 
 class RemoteSession(Session):
+    """Stands in for a session of another node, and tells that node when it enters or leaves.
+
+    While it is in a world, it keeps itself in `present`, under its id.
+    """
+
     __slots__ = ("_present", "_route")
 
     def __init__(
         self, peer: Peer, info: SessionInfo, limits: Limits, present: dict[int, "RemoteSession"]
     ) -> None:
-        self._route, self._present = _Route(peer, peer.epoch), present
-        super().__init__(info.id, _Relay(self._route, info.id, False), info.origin, False, limits)
-        self.udp = _Relay(self._route, info.id, True)
+        self._route = _NodeRoute(peer, peer.epoch)
+        self._present = present
+        link = _Relay(self._route, info.id, by_udp=False)
+        super().__init__(info.id, link, info.origin, is_secure=False, limits=limits)
+        self.udp = _Relay(self._route, info.id, by_udp=True)
+
+    def update(self, info: SessionInfo) -> None:
+        self.is_json = info.is_json
+        self.drawings = info.drawings
+        self.via_udp = info.by_udp
+        # A guest may have registered, or a site renamed its user.
+        self.identity = info.identity
 
     def move(self, world: WorldHandle | None) -> None:
         if world:
             self._present[self.id] = self
+            self._route.send(Moved(self.id, world.id, is_in=True))
         else:
             del self._present[self.id]
-        self._route.send(Moved(self.id, (world or self.here).id, world is not None))
+            self._route.send(Moved(self.id, self.here.id, is_in=False))
         super().move(world)
 
 
 class Host:
+    """Does what other nodes' sessions ask of this node's worlds."""
+
     def __init__(self, worlds: WorldRegistry) -> None:
-        self._worlds, self._services = worlds, worlds.services
-        #: By node and session id, while they are in a world.
+        self._worlds = worlds
+        self._services = worlds.services
+        #: The stand-ins that are in a world, by node and then by session id.
         self._sessions: dict[int, dict[int, RemoteSession]] = {}
 
     def session(self, peer: Peer, info: SessionInfo) -> RemoteSession:
+        """Gives a session's stand-in, brought up to date. It is a new one if none is in a world."""
         present = self._sessions.setdefault(peer.node, {})
-        one = present.get(info.id) or RemoteSession(peer, info, self._services.limits, present)
-        one.is_json, one.drawings, one.via_udp = info.is_json, info.drawings, info.by_udp
-        # A guest may have registered, or a site renamed its user.
-        one.identity = info.identity
-        return one
+        session = present.get(info.id)
+        if session is None:
+            session = RemoteSession(peer, info, self._services.limits, present)
+        session.update(info)
+        return session
 
     async def do(self, peer: Peer, call: Do) -> bool | None:
-        committer, epoch = self._services.committer, peer.epoch
+        committer = self._services.committer
+        epoch = peer.epoch
         world = self._worlds.local(call.world) or await self._worlds.wake(call.world)
         if not world or committer.is_stopping or peer.epoch != epoch:
-            # It has just closed, or is still being recovered.
+            # A world that is missing has just closed, or is still being recovered.
             raise out_of_reach()
         session = self.session(peer, call.session)
-        now_in = session.world and session.world.id
+        now_in = session.world.id if session.world else None
         if not call.verb.from_outside and now_in != world.id:
             raise CommandError("not_in_world", f"You are no longer in world {world.id}")
         if isinstance(call.verb, Join) and now_in not in (None, world.id):
-            # The queue has led it in since it asked.
+            # The queue has led the session into a match since it asked.
             raise CommandError("not_allowed", f"You have just entered world {now_in}")
         committer.require_writable()
         answer = await world.do(session, call.verb)
@@ -115,24 +135,26 @@ class Host:
         return answer
 
     def play(self, peer: Peer, play: Play) -> None:
-        if session := self._present(peer, play.session):
-            try:
-                self._worlds.play(session, play.text, play.turn, None)
-                if session.world and play.last_number != session.last_input:
-                    session.last_input, session.shown_from = (
-                        play.last_number,
-                        session.here.next_tick,
-                    )
-                    session.acknowledge()
-            except CommandError as error:
-                session.refuse(error.message, self._services.clock.seconds())
+        session = self._present(peer, play.session)
+        if not session:
+            return
+        try:
+            self._worlds.play(session, play.text, play.turn, None)
+            if session.world and play.last_number != session.last_input:
+                session.last_input = play.last_number
+                session.shown_from = session.here.next_tick
+                session.acknowledge()
+        except CommandError as error:
+            session.refuse(error.message, self._services.clock.seconds())
 
     def drop(self, peer: Peer, drop: Drop) -> None:
-        if (session := self._present(peer, drop.session)) and session.here.id == drop.world:
+        session = self._present(peer, drop.session)
+        if session and session.here.id == drop.world:
             session.here.drop(session)
 
     def lost(self, peer: Peer) -> None:
-        for session in list(self._sessions.pop(peer.node, {}).values()):
+        present = self._sessions.pop(peer.node, {})
+        for session in list(present.values()):
             if isinstance(session.world, LocalWorld):
                 session.world.strand(session)
 

@@ -27,43 +27,53 @@ class Lease:
         node: int,
         on_new_node: Callable[[int], None],
     ) -> None:
-        self._worlds, self._leases, self._on_new_node = worlds, leases, on_new_node
-        self._clock = clock = worlds.services.clock
-        self.node = node
-        self._renewed_at = clock.seconds()
+        self._worlds = worlds
+        self._leases = leases
+        self._on_new_node = on_new_node
+        self._clock = worlds.services.clock
+        self._node = node
+        self._renewed_at = self._clock.seconds()
+        #: Nothing is adopted before this time.
         self._settled_at = 0.0
+        #: Whether an adoption was cut short. It may have been committed though its answer was lost.
         self._may_have_adopted = False
+        #: The adopted worlds that have been recovered already.
         self._recovered: set[int] = set()
-        # A few milliseconds at a time, so that this node's own matches go on.
-        self._cooperator = Cooperator(scheduler=lambda step: clock.callLater(0, step))
+        # This recovers worlds for a few milliseconds at a time, so that running matches go on.
+        self._cooperator = Cooperator(scheduler=lambda step: self._clock.callLater(0, step))
 
     async def renew(self) -> None:
-        if not await self._leases.renew(self.node, LEASE_SECONDS):
+        """Extend the lease. If it has been lost, enrol under a new number."""
+        if not await self._leases.renew(self._node, LEASE_SECONDS):
             self._log.warn("This node was away too long, and others have taken its worlds over")
-            self.node = await self._leases.enrol(LEASE_SECONDS)
+            self._node = await self._leases.enrol(LEASE_SECONDS)
             self._recovered.clear()
-            self._on_new_node(self.node)
+            self._on_new_node(self._node)
         now = self._clock.seconds()
         if now - self._renewed_at > LEASE_SECONDS / 2:
             self._settled_at = now + _SETTLING_SECONDS
         self._renewed_at = now
 
     async def adopt(self, *, is_cut_off: bool) -> None:
-        now, node = self._clock.seconds(), self.node
+        """Take over the worlds of expired nodes. `is_cut_off` says that this node lacks Redis."""
+        now = self._clock.seconds()
+        node = self._node
         if now < self._settled_at or now - self._renewed_at > LEASE_SECONDS / 2:
             return
-        # An adoption can be committed though its answer is lost.
-        was_unsure, self._may_have_adopted = self._may_have_adopted, True
+        was_cut_short = self._may_have_adopted
+        self._may_have_adopted = True
         overdue = _YIELDING_SECONDS if is_cut_off else 0
-        if await self._leases.adopt_expired(node, overdue) or was_unsure:
+        has_adopted = await self._leases.adopt_expired(node, overdue)
+        if has_adopted or was_cut_short:
             stored = await self._leases.adopted(node)
             await self._cooperator.coiterate(self._recover(node, stored))
         self._may_have_adopted = False
 
     def _recover(self, node: int, stored: list[StoredWorld]) -> Iterator[None]:
-        self._recovered &= {world.id for world in stored}
+        """Recover each of these worlds that is new here, yielding after each."""
+        self._recovered.intersection_update(world.id for world in stored)
         for world in stored:
-            if node != self.node or self._worlds.services.committer.is_stopping:
+            if node != self._node or self._worlds.services.committer.is_stopping:
                 return
             if world.id not in self._recovered:
                 self._recovered.add(world.id)
@@ -74,4 +84,4 @@ class Lease:
     async def release(self) -> None:
         # If this fails, the lease runs out by itself.
         with suppress(CommandError):
-            await self._leases.renew(self.node, 0)
+            await self._leases.renew(self._node, 0)

@@ -16,25 +16,31 @@ from gamesrv.alarm import Alarm
 from gamesrv.cluster.messages import NodeMessage
 
 _BEAT_SECONDS = 0.25
+# The beats of silence after which a peer is lost, and after which it is forgotten.
 _SILENT_BEATS = 6
 _FORGOTTEN_BEATS = 2400
 # A pair's batches are at least this far apart, so that a busy node sends few and large ones.
 _BATCH_SECONDS = 0.01
-# Epochs that only the shared channel carries.
-_HELLO, _GOODBYE = -1, -2
+# On the channel that all nodes share, one of these stands in the place of the epoch.
+_HELLO = -1
+_GOODBYE = -2
 
+# What is published is the sender's node, the epoch, the batch's number, and its messages.
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(tuple[int, int, int, list[NodeMessage]]).decode
 
 
-def _fits(message: NodeMessage) -> bool:
+def _can_be_encoded(message: NodeMessage) -> bool:
     try:
-        return bool(_encode(message))
+        _encode(message)
     except OverflowError:
         return False
+    return True
 
 
 class Publisher(Protocol):
+    """What a mesh needs of the `Bus`, whose module cannot be imported without txredisapi."""
+
     is_up: bool
 
     def publish(self, channel: str, data: bytes, /) -> Deferred[object]: ...
@@ -43,9 +49,17 @@ class Publisher(Protocol):
 
 
 class Peer:
+    """Another node, and the messages that wait to go there."""
+
     def __init__(self, mesh: "Mesh", node: int) -> None:
-        self._mesh, self.node = mesh, node
-        self.epoch = self.sent = self.received = self.silence = 0
+        self._mesh = mesh
+        self.node = node
+        self.epoch = 0
+        #: The numbers of the last batches of this epoch, in each direction.
+        self.sent = 0
+        self.received = 0
+        #: Beats since the peer was last heard.
+        self.silence = 0
         self.is_live = False
         self._batch: list[NodeMessage] = []
         self._flush = Alarm(mesh.clock)
@@ -64,29 +78,40 @@ class Peer:
         return self._mesh.publish(self.node, self.epoch, self.sent, batch)
 
     def restart(self, epoch: int) -> None:
+        """Begin an epoch, and drop the messages that were waiting."""
         self._take()
-        self.epoch, self.sent, self.received, self.is_live = epoch, 0, 0, False
+        self.epoch = epoch
+        self.sent = 0
+        self.received = 0
+        self.is_live = False
 
     def _take(self) -> list[NodeMessage]:
         self._flush.cancel()
-        batch, self._batch = self._batch, []
+        batch = self._batch
+        self._batch = []
         return batch
 
 
 class Mesh:
-    bus: Publisher
+    """This node's view of all its peers: which are live, and in which epoch."""
 
     def __init__(
         self,
         clock: IReactorTime,
+        bus: Publisher,
         name: str,
         node: int,
         on_batch: Callable[[Peer, list[NodeMessage]], None],
         on_loss: Callable[[Peer], None],
         on_goodbye: Callable[[], None],
     ) -> None:
-        self.clock, self._name, self.node = clock, name, node
-        self._on_batch, self._on_loss, self._on_goodbye = on_batch, on_loss, on_goodbye
+        self.clock = clock
+        self._bus = bus
+        self._name = name
+        self.node = node
+        self._on_batch = on_batch
+        self._on_loss = on_loss
+        self._on_goodbye = on_goodbye
         self._peers: dict[int, Peer] = {}
         self._shunned: set[int] = set()
         #: Beats since this node last heard itself, which takes both of its connections.
@@ -96,6 +121,7 @@ class Mesh:
 
     @property
     def channels(self) -> list[str]:
+        """The channel that all nodes share, and this node's own."""
         return [self._name, f"{self._name}:{self.node}"]
 
     @property
@@ -109,16 +135,18 @@ class Mesh:
     def publish(
         self, to: int | None, epoch: int, number: int, batch: list[NodeMessage]
     ) -> Deferred[object]:
+        """Send a batch to one node, or with None, to all."""
         channel = self._name if to is None else f"{self._name}:{to}"
         try:
             data = _encode((self.node, epoch, number, batch))
         except OverflowError:
-            # An input can name a turn beyond 64 bits, which must cost the others nothing.
-            data = _encode((self.node, epoch, number, list(filter(_fits, batch))))
-        return self.bus.publish(channel, data)
+            # An input can name a turn beyond 64 bits. The rest of its batch must still go.
+            batch = list(filter(_can_be_encoded, batch))
+            data = _encode((self.node, epoch, number, batch))
+        return self._bus.publish(channel, data)
 
     def bus_changed(self) -> None:
-        if self.bus.is_up:
+        if self._bus.is_up:
             self._silence = 0
             self._heartbeat.start(_BEAT_SECONDS)
             return
@@ -128,17 +156,19 @@ class Mesh:
             self._lose(peer, peer.epoch + 1)
 
     def become(self, node: int) -> None:
+        """Go on under a new number, and lose every peer that knew the old one."""
         for peer in self._peers.values():
             self._lose(peer, 0)
         self._peers.clear()
         self.node = node
 
     def shun(self, peer: Peer) -> None:
-        """For good: a node that has lost its worlds comes back under a new number."""
+        """Ignore a peer for good. A node that has lost its worlds returns under a new number."""
         self._shunned.add(peer.node)
         self._lose(peer, peer.epoch + 1)
 
     def leave(self) -> Deferred[Any]:
+        """Send what is waiting, and say goodbye to all nodes."""
         if self._heartbeat.running:
             self._heartbeat.stop()
         flushed = [peer.flush() for peer in self.live_peers]
@@ -151,28 +181,36 @@ class Mesh:
             return
         if node in self._shunned or not self._heartbeat.running:
             return
-        peer = self._peers.get(node) or self._peers.setdefault(node, Peer(self, node))
+        if node not in self._peers:
+            self._peers[node] = Peer(self, node)
+        peer = self._peers[node]
         if epoch == _GOODBYE:
             self._lose(peer, peer.epoch + 1)
             self._on_goodbye()
             return
+        # Each of the next two steps may change `peer.epoch`, so these are not alternatives.
         if epoch > peer.epoch:
+            # The peer has begun a new epoch.
             self._lose(peer, epoch)
         if epoch == peer.epoch and number != peer.received + 1:
+            # A batch has gone missing.
             self._lose(peer, epoch + 1)
         if epoch == peer.epoch:
-            peer.received, peer.silence, peer.is_live = number, 0, True
+            peer.received = number
+            peer.silence = 0
+            peer.is_live = True
             self._on_batch(peer, batch)
-        if not peer.sent or (epoch == _HELLO and not peer.is_live):
+        # A batch, even an empty one, tells the peer which epoch this node is in.
+        if peer.sent == 0 or (epoch == _HELLO and not peer.is_live):
             peer.silence = 0
             peer.flush()
 
     def _beat(self) -> None:
-        # Counted in beats rather than seconds, so that a stall here blames nobody else.
+        # Silence is counted in beats rather than seconds, so that a stall here blames nobody else.
         self._silence += 1
-        # A beat sooner than for a peer, so that a hung Redis is not taken for lost nodes.
+        # This is a beat sooner than for a peer, so that a hung Redis is not taken for lost nodes.
         if self._silence >= _SILENT_BEATS:
-            self.bus.reconnect()
+            self._bus.reconnect()
             return
         self.publish(None, _HELLO, 0, [])
         for peer in list(self._peers.values()):

@@ -5,6 +5,7 @@ from typing import Any, Union
 
 import msgspec
 
+# These three define the questions and the verbs, which `_kinds` finds as subclasses.
 import gamesrv.server.node
 import gamesrv.server.oversight
 import gamesrv.server.worlds.verbs  # noqa: F401
@@ -20,14 +21,16 @@ PROTOCOL = 4
 
 
 class Flush(WorldVerb, tag="flush"):
-    """Does nothing, but as with any verb, its answer waits for the commit."""
+    """A verb that does nothing. As with any verb, its answer waits for the commit."""
 
     from_outside = True
 
 
 def _kinds(base: Any) -> Iterator[type]:
+    """Gives a struct's subclasses at every depth, in an order that imports do not affect."""
     for kind in sorted(base.__subclasses__(), key=lambda kind: kind.__struct_config__.tag):
-        yield from (kind, *_kinds(kind))
+        yield kind
+        yield from _kinds(kind)
 
 
 AnyQuestion: Any = Union[*_kinds(Question)]
@@ -45,9 +48,15 @@ class SessionInfo(msgspec.Struct, array_like=True):
     by_udp: bool
 
     @classmethod
-    def of(cls, one: Session) -> "SessionInfo":
-        by_udp = one.via_udp and one.udp is not None
-        return cls(one.id, one.who, one.origin, one.is_json, one.drawings, by_udp)
+    def of(cls, session: Session) -> "SessionInfo":
+        return cls(
+            id=session.id,
+            identity=session.who,
+            origin=session.origin,
+            is_json=session.is_json,
+            drawings=session.drawings,
+            by_udp=session.via_udp and session.udp is not None,
+        )
 
 
 class _Message(msgspec.Struct, array_like=True, gc=False):
@@ -87,7 +96,7 @@ class Play(_Message, tag=10):
     session: int
     text: str
     turn: int | None
-    #: Of the session's numbered inputs. If it is this one's, it is acknowledged with its tick.
+    #: The number of the session's latest numbered input. A new one is acknowledged with its tick.
     last_number: int
 
 
@@ -100,7 +109,7 @@ class Drop(_Message, tag=12):
     world: int
 
 
-# And back.
+# From a world's node to its session's.
 
 
 class Moved(_Message, tag=20):

@@ -20,6 +20,7 @@ class Member:
         self._case, self.heard, self.reconnects = case, [], 0
         self.mesh = Mesh(
             case.clock,
+            self,
             "test",
             node,
             lambda peer, batch: self.heard.extend(
@@ -28,7 +29,6 @@ class Member:
             lambda peer: self.heard.append((peer.node, "lost")),
             lambda: self.heard.append("goodbye"),
         )
-        self.mesh.bus = self
 
     def publish(self, channel, message):
         for member in self._case.members:

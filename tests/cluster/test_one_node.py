@@ -27,23 +27,27 @@ class OneNodeTests(ServerCase):
             enrolled=lambda: succeed({1, 2}),
             adopt_expired=lambda node, overdue: succeed(self.overdue.append(overdue)),
         )
-        self.server.peers.cluster = cluster.RedisCluster(self.server.node, leases, None, "test", 1)
+        self.server.peers.join(cluster.RedisCluster(self.server.node, leases, None, "test", 1))
         self.started = self.server.peers.cluster.start()
 
     def tearDown(self):
         """Remote sessions are not in the registry, so the usual check does not apply."""
 
-    def make_bus(self, clock, address, on_message, on_change):
+    def make_bus(self, clock, address):
+        def start(channels, on_message, on_change):
+            self.channels = channels
+            self.receive = on_message
+            self.changed = on_change
+
         def publish(channel, message):
-            if channel == self.bus.channels[0]:
-                on_message(message)
+            if channel == self.channels[0]:
+                self.receive(message)
             self.sent += msgspec.msgpack.decode(
                 message, type=tuple[int, int, int, list[NodeMessage]]
             )[3]
             return succeed(None)
 
-        self.receive, self.changed = on_message, on_change
-        self.bus = SimpleNamespace(is_up=False, start=lambda: None, publish=publish)
+        self.bus = SimpleNamespace(is_up=False, start=start, publish=publish)
         return self.bus
 
     def set_redis(self, *, is_up):
