@@ -2,13 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
-#: One address. It is given a body to POST, or None to GET, and headers. A GET gives the answer's
-#: body. A POST is judged by its status alone, and gives no bytes.
+#: Makes a request to one URL. It takes a body to POST, or None to GET, and headers. A GET gives the
+#: answer's body. A POST is judged by its status alone, and gives no bytes.
 Endpoint = Callable[[bytes | None, dict[str, str]], Awaitable[bytes]]
 
 
 class RequestFailed(Exception):
-    """There was no answer with a status of 2xx. Its words are fit for the log."""
+    """There was no answer with a status of 2xx. The message holds no secret, and may be logged."""
 
 
 class Refused(RequestFailed):

@@ -29,6 +29,8 @@ _COURTESY_SECONDS = 1
 
 @implementer(IAgentEndpointFactory)
 class _OneHost:
+    """Has an Agent use one endpoint, made at start-up, for every request."""
+
     def __init__(self, endpoint: IStreamClientEndpoint) -> None:
         self._endpoint = endpoint
 
@@ -62,6 +64,8 @@ class _Body(Protocol):
 
 
 class HttpEndpoint:
+    """The `Endpoint` for a URL. A request fails if it has no answer within `seconds`."""
+
     def __init__(self, reactor: Any, url: str, seconds: float) -> None:
         self._reactor = reactor
         self._seconds = seconds
@@ -74,12 +78,12 @@ class HttpEndpoint:
 
     async def __call__(self, body: bytes | None, headers: dict[str, str]) -> bytes:
         deadline = self._reactor.seconds() + self._seconds
-        response = await self._by(deadline, self._request(body, headers))
+        response = await self._wait(self._request(body, headers), deadline)
         reader = _Body()
         response.deliverBody(reader)
         is_success = 200 <= response.code < 300
         if is_success and body is None:
-            return await self._by(deadline, reader.read)
+            return await self._wait(reader.read, deadline)
         discarded = reader.read.addTimeout(_COURTESY_SECONDS, self._reactor)
         await discarded.addErrback(lambda _: None)
         if not is_success:
@@ -95,7 +99,7 @@ class HttpEndpoint:
         response: Deferred[Any] = self._agent.request(method, self._url, sent, producer)
         return response
 
-    async def _by(self, deadline: float, step: Deferred[T]) -> T:
+    async def _wait(self, step: Deferred[T], deadline: float) -> T:
         """Wait for one step of a request. Whatever goes wrong with it raises RequestFailed."""
         try:
             return await step.addTimeout(max(0, deadline - self._reactor.seconds()), self._reactor)
@@ -121,7 +125,8 @@ def _retry_after(headers: Headers) -> int:
 
 
 def _cause(error: BaseException) -> str:
-    """By its class, since its words may quote the address."""
+    """Names an error by its class, since its message may quote a URL that holds a secret."""
+    # Some of Twisted's errors only wrap the failures that caused them.
     for reason in getattr(error, "reasons", ()):
         error = reason.value
     kind = type(error)

@@ -16,9 +16,9 @@ from gamesrv.settings.site import Jwt
 #: How far the site's clock may be ahead. Expiry gets no such allowance.
 _AHEAD_SECONDS = 60
 _SUBJECT_LENGTH = 255
-_BY_SECRET = ["HS256", "HS384", "HS512"]
-# In our own words, since PyJWT's may quote the token.
-_CAUSES = {
+_SECRET_ALGORITHMS = ["HS256", "HS384", "HS512"]
+# A refusal is put in our own words, since PyJWT's may quote the token.
+_CAUSES: dict[type[Exception], str] = {
     jwt.ExpiredSignatureError: "it has expired",
     jwt.ImmatureSignatureError: "it is not valid yet",
     jwt.InvalidAudienceError: "it is for another audience",
@@ -39,24 +39,28 @@ def _keys_from(secret: str) -> list[jwt.PyJWK]:
     except jwt.InvalidKeyError:
         raise BadSetting("jwt: secret is a key; publish a public key at keys_url") from None
     key = HMACAlgorithm.to_jwk(prepared, as_dict=True)
-    return [jwt.PyJWK(key, algorithm) for algorithm in _BY_SECRET]
+    return [jwt.PyJWK(key, algorithm) for algorithm in _SECRET_ALGORITHMS]
 
 
 class Tokens:
     def __init__(self, settings: Jwt, keys: KeySet | None) -> None:
-        self._settings, self._keys = settings, keys
+        self._settings = settings
+        self._keys = keys
         self._secret_keys = _keys_from(settings.secret) if settings.secret else []
 
     async def verify(self, token: str) -> SiteUser:
+        """Gives the user for whom a token vouches, or raises CommandError."""
         try:
-            claims = self._decode(token, await self._key_for(token))
+            key = await self._key_for(token)
+            claims = self._decode(token, key)
         except jwt.MissingRequiredClaimError as error:
             raise _refused(f"it lacks the claim {error.claim}") from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
-            raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None  # type: ignore[arg-type]
+            raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None
         subject = claims["sub"]
-        # Many sites put a row's number there.
-        subject = str(subject) if type(subject) is int else subject
+        # Many sites put a row's number there. `isinstance` would take true and false too.
+        if type(subject) is int:
+            subject = str(subject)
         is_text = isinstance(subject, str) and subject.isprintable()
         if not (is_text and 1 <= len(subject) <= _SUBJECT_LENGTH):
             raise _refused(f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
@@ -78,12 +82,13 @@ class Tokens:
         claims: dict[str, Any] = jwt.decode(
             token,
             key,
-            [key.algorithm_name],
-            {"require": ["exp", "sub"], "verify_sub": False, "verify_jti": False},
+            algorithms=[key.algorithm_name],
+            options={"require": ["exp", "sub"], "verify_sub": False, "verify_jti": False},
             audience=self._settings.audience,
             issuer=self._settings.issuer,
             leeway=_AHEAD_SECONDS,
         )
+        # PyJWT has applied the leeway to the expiry too.
         if int(claims["exp"]) <= time.time():
             raise jwt.ExpiredSignatureError
         return claims

@@ -29,14 +29,21 @@ MOST_QUEUED = 100_000
 LONGEST_PAUSE = 3600
 #: Web frameworks commonly refuse a body over 100 KB.
 JOURNAL_BYTES = 64 * 1024
-# Looking, rather than being told, also finds what a dead node has left.
+# The queue is polled, because that also finds what a dead node has left.
 _LOOK_SECONDS = 1
 _CLAIM_SECONDS = 2 * ANSWER_SECONDS
-_LOG_EVERY = 60
+# The same warning is logged at most once in this time.
+_WARNING_SECONDS = 60
+
+#: A webhook's data, and the subjects of the site's users in it, by their names.
+_Content = tuple[dict[str, Any], dict[str, str]]
 
 
 class Webhooks:
-    """Each webhook is sent by itself. Rounds store how attempts ended, and begin new ones."""
+    """Works through the queue in rounds, each of which stores how attempts ended and begins more.
+
+    No attempt waits for another, and no round waits for an attempt.
+    """
 
     _log = Logger()
 
@@ -48,25 +55,34 @@ class Webhooks:
         endpoint: Endpoint,
         key: bytes,
     ) -> None:
-        self._clock, self._queue, self._catalog = clock, queue, catalog
-        self._endpoint, self._key = endpoint, key
+        self._clock = clock
+        self._queue = queue
+        self._catalog = catalog
+        self._endpoint = endpoint
+        self._key = key
         self.backlog = 0
         self.outcomes = Counter(sent=0, failed=0, dropped=0)
-        self._alarm, self._is_stopped = Alarm(clock), False
+        self._alarm = Alarm(clock)
+        self._is_stopped = False
+        #: Whether the next round first makes every queued webhook due.
         self._must_hurry = False
-        #: The ids of those that are on their way, or whose outcome has yet to be stored.
+        #: The ids of the webhooks that are on their way, or whose outcome has yet to be stored.
         self._claimed: set[str] = set()
         #: For those among them whose attempt has ended: when the next is due, if one is needed.
         self._ended: dict[str, float | None] = {}
-        self._logged: dict[str, float] = {}
+        #: When each warning was last logged.
+        self._warned_at: dict[str, float] = {}
 
     def start(self, *, is_alone: bool) -> None:
-        # Claims can then only be those of an earlier run, and the address may have been mended.
+        """Begin the rounds. A server that is alone tries all that is queued at once.
+
+        Any claims are then those of an earlier run, and the URL may have been mended since.
+        """
         self._must_hurry = is_alone
         self._begin_round()
 
     def stop(self) -> None:
-        """What is on its way may be sent again by the next run."""
+        """End the rounds. A webhook that is on its way may be sent again after a restart."""
         self._is_stopped = True
         self._alarm.cancel()
 
@@ -80,8 +96,8 @@ class Webhooks:
             with suppress(CommandError):
                 await self._store_outcomes()
                 await self._send_due()
-                # While the receiver takes them, the next ones follow at once.
-                if None in self._ended.values():
+                # While the receiver takes webhooks, the next ones follow at once.
+                if any(next_due is None for next_due in self._ended.values()):
                     pause = 0
         finally:
             if not self._is_stopped:
@@ -105,7 +121,7 @@ class Webhooks:
             self.outcomes["dropped"] += await self._queue.drop_oldest(self.backlog - MOST_QUEUED)
             self._warn("The oldest webhooks are dropped, since {cause} wait", f"{MOST_QUEUED:,}")
         room = AT_ONCE - len(self._claimed)
-        if not (is_due and room):
+        if not is_due or room == 0:
             return
         for hook in await self._queue.claim(room, _CLAIM_SECONDS):
             # A slow database can make an attempt outlast its claim.
@@ -124,10 +140,11 @@ class Webhooks:
             self._alarm.set(0, self._begin_round)
 
     async def _try(self, hook: Queued) -> float | None:
-        """Gives the pause before its next attempt, if it needs one."""
+        """Make one attempt. Gives the pause before the next, or None if no other is needed."""
         try:
-            if content := await self._content(hook):
-                await self._post(hook, *content)
+            content = await self._content(hook)
+            if content:
+                await self._post(hook, content)
                 self.outcomes["sent"] += 1
             return None
         except Refused as refusal:
@@ -139,39 +156,56 @@ class Webhooks:
         except (RequestFailed, CommandError) as error:
             return self._failed(hook, str(error))
         except Exception as error:
-            # Its words may quote a secret.
+            # An unknown error's message may quote a secret.
             return self._failed(hook, type(error).__name__)
 
     def _failed(self, hook: Queued, cause: str, retry_after: float = 0) -> float:
         """Count and log a failed attempt. Gives the pause before the next."""
         self.outcomes["failed"] += 1
         self._warn("A webhook failed, and will be sent again: {cause}", cause)
-        doubled = min(LONGEST_PAUSE, 2.0 ** min(hook.attempts, 20))
-        return max(doubled * random.uniform(0.75, 1), min(retry_after, LONGEST_PAUSE))
+        # The exponent is capped so that the power cannot overflow.
+        backoff = min(LONGEST_PAUSE, 2.0 ** min(hook.attempts, 20))
+        jittered = backoff * random.uniform(0.75, 1)
+        return max(jittered, min(retry_after, LONGEST_PAUSE))
 
-    async def _content(self, hook: Queued) -> tuple[dict[str, Any], dict[str, str]] | None:
-        """Its data and its subjects, unless what it tells of is gone."""
+    async def _content(self, hook: Queued) -> _Content | None:
+        """Look up what a webhook says. Gives None if the match or the player is gone."""
         if hook.type == "match.finished":
-            if not (found := await self._queue.finished(hook.data["record"])):
-                return None
-            listing, record, subjects = found
-            data = public_record(self._catalog, listing, record)
-            if listing.private:
-                data["seed"] = None
-            if listing.private or len(encode(data["journal"])) > JOURNAL_BYTES:
-                data["journal"] = None
-            return data, subjects
-        world, key = hook.data["world"], hook.data["player"]
-        if not (player := await self._queue.player(world, key)):
+            return await self._match_content(hook)
+        return await self._player_content(hook)
+
+    async def _match_content(self, hook: Queued) -> _Content | None:
+        found = await self._queue.finished(hook.data["record"])
+        if not found:
+            return None
+        listing, record, subjects = found
+        data = public_record(self._catalog, listing, record)
+        if listing.private:
+            data["seed"] = None
+        if listing.private or len(encode(data["journal"])) > JOURNAL_BYTES:
+            data["journal"] = None
+        return data, subjects
+
+    async def _player_content(self, hook: Queued) -> _Content | None:
+        world = hook.data["world"]
+        key = hook.data["player"]
+        player = await self._queue.player(world, key)
+        if not player:
             return None
         name, subject = player
-        data = {"world": world, "game": hook.data["game"], "name": name}
-        return data | {"player_id": Identity(key, name).player_id}, {
-            name: subject
-        } if subject else {}
+        data = {
+            "world": world,
+            "game": hook.data["game"],
+            "name": name,
+            "player_id": Identity(key, name).player_id,
+        }
+        subjects = {name: subject} if subject else {}
+        return data, subjects
 
-    async def _post(self, hook: Queued, data: dict[str, Any], subjects: dict[str, str]) -> None:
-        when, now = datetime.fromtimestamp(hook.queued, UTC), str(int(self._queue.now()))
+    async def _post(self, hook: Queued, content: _Content) -> None:
+        data, subjects = content
+        when = datetime.fromtimestamp(hook.queued, UTC)
+        now = str(int(self._queue.now()))
         body = encode({"type": hook.type, "timestamp": when, "data": data, "subjects": subjects})
         signature = hmac.digest(self._key, f"{hook.id}.{now}.".encode() + body, "sha256")
         headers = {
@@ -184,6 +218,6 @@ class Webhooks:
 
     def _warn(self, format: str, cause: str) -> None:
         now = self._clock.seconds()
-        if now - self._logged.get(format, -math.inf) >= _LOG_EVERY:
-            self._logged[format] = now
+        if now - self._warned_at.get(format, -math.inf) >= _WARNING_SECONDS:
+            self._warned_at[format] = now
             self._log.warn(format, cause=cause)
