@@ -1,3 +1,5 @@
+"""The clock of matches by correspondence, which counts only the time that a server is up."""
+
 from twisted.internet.interfaces import IReactorTime
 
 # Longer than this without a word from the database is an outage or a stall, and does not count.
@@ -9,11 +11,13 @@ class Uptime:
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
-        self._known, self._known_at = 0.0, clock.seconds()
+        self._known = 0.0
+        self._known_at = clock.seconds()
 
     def seconds(self) -> float:
         return self._known + min(self._clock.seconds() - self._known_at, _TRUSTED_SECONDS)
 
     def learn(self, stored: float) -> None:
-        """Each node counts for itself, and takes the count of any that is further on."""
-        self._known, self._known_at = max(stored, self.seconds()), self._clock.seconds()
+        """Take the store's count if it is ahead of this node's own, and count on from there."""
+        self._known = max(stored, self.seconds())
+        self._known_at = self._clock.seconds()

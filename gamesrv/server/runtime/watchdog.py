@@ -21,22 +21,23 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
 _PULSE = 0.25
-# Libraries import slowly.
+# A game's module gets this long to load, since the libraries that it imports may be slow.
 _LOADING_SECONDS = 30
 
 
 class Hung(BaseException):
-    """Not an Exception, so that a game's `except Exception` lets it pass."""
+    """A game's call has run too long. It is no Exception, so `except Exception` lets it pass."""
 
 
 class Watchdog:
-    """Raises Hung in a call that has run for `seconds`. For the main thread only.
+    """Raises Hung in a game's call that has run for `seconds`. It watches only the main thread.
 
-    `is_game` takes the name of a module.
+    `is_game` says whether the module of a given name is a game's.
     """
 
     def __init__(self, clock: IReactorTime, seconds: float, is_game: Callable[[str], bool]) -> None:
-        self._seconds, self._is_game = seconds, is_game
+        self._seconds = seconds
+        self._is_game = is_game
         if sys.platform == "win32":
             self._pulses = _ThreadPulses()
         else:
@@ -50,7 +51,8 @@ class Watchdog:
         self._unwinder = _Unwinder()
 
     def start(self) -> None:
-        number, undo = self._pulses.number, self._undo
+        number = self._pulses.number
+        undo = self._undo
         previous = signal.signal(number, self._pulse)
         undo.callback(signal.signal, number, previous or signal.SIG_DFL)
         self._pulses.start()
@@ -69,16 +71,22 @@ class Watchdog:
         self._pulses.put_off()
 
     def _pulse(self, number: int, top: FrameType | None) -> None:
+        """Handle the signal: count the pulses that one call lasts, and raise Hung at too many."""
         stack = [frame for frame, _ in traceback.walk_stack(top)] if top else []
         frames = [frame for frame in stack if self._is_game(str(frame.f_globals.get("__name__")))]
         if not frames or _is_debugging():
             self._call = None
             return
+        innermost = frames[0]
         call = frames[-1]
-        self._call, self._age = call, self._age + 1 if call is self._call else 0
+        if call is self._call:
+            self._age += 1
+        else:
+            self._call = call
+            self._age = 0
         seconds = _LOADING_SECONDS if call.f_code.co_name == "<module>" else self._seconds
         if self._age >= math.ceil(seconds / _PULSE):
-            place = f"{frames[0].f_code.co_filename}, line {frames[0].f_lineno}"
+            place = f"{innermost.f_code.co_filename}, line {innermost.f_lineno}"
             hung = Hung(f"{call.f_code.co_qualname} ran for more than {seconds:g} s, at {place}")
             self._unwinder.begin(frames, hung)
             raise hung
@@ -93,7 +101,7 @@ def _is_debugging() -> bool:
 
 
 def _trace_no_new_frames(frame: FrameType, event: str, arg: object) -> None:
-    """A frame's own trace function runs only while the thread has one."""
+    """Does nothing. A frame's own trace function runs only while the thread has one too."""
 
 
 class _Unwinder:
@@ -106,23 +114,28 @@ class _Unwinder:
     def begin(self, frames: list[FrameType], hung: Hung) -> None:
         self._end()
         for frame in frames:
-            # A debugger may have left one.
+            # A debugger may have left a trace function.
             frame.f_trace = None
         self._frames = frames
         self._trace(hung)
 
     def _end(self) -> None:
         sys.settrace(None)
-        frames, self._frames = self._frames, []
+        frames = self._frames
+        self._frames = []
         for frame in frames:
             frame.f_trace = None
 
     def _trace(self, hung: Hung) -> None:
+        """Give a trace function to each frame that lacks one."""
         for frame in self._frames:
             if not frame.f_trace:
-                frame.f_trace = tracer = partial(self._step, hung)
+                tracer = partial(self._step, hung)
+                frame.f_trace = tracer
                 # Python drops a trace function that raises, but another `except` may lie ahead.
-                weakref.finalize(tracer, self._trace, hung).atexit = False
+                # So when this one is freed, its frame gets a new one.
+                finalizer = weakref.finalize(tracer, self._trace, hung)
+                finalizer.atexit = False
         if self._frames:
             sys.settrace(_trace_no_new_frames)
 
@@ -136,7 +149,7 @@ class _Unwinder:
 if sys.platform != "win32":
 
     class _TimerPulses:
-        """A real signal, which also gets into a sleep, a blocking read and a regular expression."""
+        """Pulses by a real signal, which also gets into a sleep, a read or a regular expression."""
 
         def __init__(self) -> None:
             self.number = signal.SIGALRM
@@ -151,13 +164,14 @@ if sys.platform != "win32":
 
 
 class _ThreadPulses:
-    """The twin for Windows. Its pulses arrive only while Python code runs."""
+    """Pulses from a thread, for Windows. They arrive only while Python code runs."""
 
     # Of the few signals that Windows has, this one is harmless to handle and not Twisted's.
     number = signal.SIGABRT
 
     def start(self) -> None:
-        self._is_put_off, self._stopped = True, threading.Event()
+        self._is_put_off = True
+        self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
         self._thread.start()
 
