@@ -1,3 +1,5 @@
+"""A timer that is safe to set and to cancel in any state."""
+
 from collections.abc import Callable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime

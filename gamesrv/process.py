@@ -15,7 +15,10 @@ _log = Logger(namespace="gamesrv")
 
 
 def remove_stale(pid_file: Path) -> None:
-    """After a crash, twistd would take any process that has since got the pid for a server."""
+    """Remove a pid file, unless it names another twistd that is running.
+
+    After a crash, twistd would take any process that has since got the pid for a server.
+    """
     with suppress(OSError, ValueError, psutil.Error):
         pid = int(pid_file.read_text())
         if pid != os.getpid() and "twistd" in " ".join(psutil.Process(pid).cmdline()):
@@ -25,7 +28,10 @@ def remove_stale(pid_file: Path) -> None:
 
 
 def stop_on_signals(reactor: Any) -> None:
-    """For a running reactor. Its own handlers know no SIGHUP, and fail when they run twice."""
+    """Have the first signal to stop end a running reactor, and ignore any that follow.
+
+    The reactor's own handlers know no SIGHUP, and fail when they run twice.
+    """
     handlers = {signal.SIGINT: reactor.sigInt, signal.SIGTERM: reactor.sigTerm}
 
     def hang_up(number: int) -> None:
@@ -43,6 +49,6 @@ def stop_on_signals(reactor: Any) -> None:
             handler(number)
 
     for number in tuple(handlers):
-        # As under nohup.
+        # A signal that is being ignored, as SIGHUP is under nohup, stays ignored.
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, stop_once)

@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from contextlib import ExitStack
 from functools import partial
 from ipaddress import ip_address
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import attrs
@@ -22,6 +22,7 @@ from gamesrv.engine.importer import is_game_module
 from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
 from gamesrv.integrations.webhooks import ANSWER_SECONDS, Webhooks
 from gamesrv.model.limits import Limits
+from gamesrv.model.storage import StoredWorld
 from gamesrv.net.listeners import Listeners, most_watched
 from gamesrv.net.sockets import CannotListen, exists, lan_address, raise_descriptor_limit
 from gamesrv.net.tcp import CommandProtocol, ProxiedCommandProtocol
@@ -58,9 +59,12 @@ from gamesrv.web.health import Health
 from gamesrv.web.metrics import metrics_site
 from gamesrv.web.site import web_site
 
+if TYPE_CHECKING:
+    from gamesrv.cluster.bus import RedisAddress
+
 BOT_SECONDS = 20
 REPLAY_SECONDS = 60
-# For the database, the workers, the listeners and the log.
+# The descriptors that are set aside for the database, the workers, the listeners and the log.
 _OWN_DESCRIPTORS = 128
 _FLUSH_SECONDS = 0.05
 
@@ -73,15 +77,19 @@ class Exit(SystemExit, Exception):
 
 
 class GameService(Service):
-    """Opens nothing until it starts, because twistd forks in between."""
+    """The whole server, as twistd runs it.
+
+    It opens nothing until it starts, because twistd forks between making it and starting it.
+    """
 
     _log = Logger(namespace="gamesrv")
 
     def __init__(self, reactor: Any, settings: Settings) -> None:
-        self._reactor, self._settings = reactor, settings
+        self._reactor = reactor
+        self._settings = settings
         self._url = parse_url(settings.database)
-        # Files by their whole paths, since twistd may change its folder.
-        named = [os.path.abspath(one) if is_file(one) else one for one in settings.game]  # noqa: PTH100
+        # Files are named by their whole paths, since twistd may change its folder.
+        named = [os.path.abspath(game) if is_file(game) else game for game in settings.game]  # noqa: PTH100
         self._loaded = {source: load_versions(source) for source in all_sources(named)}
         self._games = by_name(self._loaded.items())
         if unknown := sorted(settings.only_games - self._games.keys()):
@@ -91,12 +99,12 @@ class GameService(Service):
             )
         certificate = settings.certificate
         self._tls = load_certificate(certificate, settings.key) if certificate else None
-        self._redis: Any = settings.redis and _redis_address(reactor, settings.redis, self._url)
+        self._redis = _redis_address(reactor, settings.redis, self._url) if settings.redis else None
         self._admission = _admission(reactor, settings)
-        self._interfaces = settings.interfaces
-        if not settings.interface:
-            self._interfaces = [one for one in self._interfaces if ":" not in one or exists(one)]
-        self._parts, self._listeners = ExitStack(), Listeners(reactor)
+        self._interfaces = _interfaces(settings)
+        #: Stops all that has been started, in reverse order.
+        self._parts = ExitStack()
+        self._listeners = Listeners(reactor)
 
     def startService(self) -> None:
         Service.startService(self)
@@ -108,7 +116,8 @@ class GameService(Service):
                 on_failure.pop_all()
         except (UnusableDatabase, CannotListen) as error:
             raise Exit(str(error)) from None
-        (collector := Collector(self._reactor)).start()
+        collector = Collector(self._reactor)
+        collector.start()
         self._parts.callback(collector.stop)
         self._reactor.callWhenRunning(stop_on_signals, self._reactor)
 
@@ -124,23 +133,34 @@ class GameService(Service):
             await deferLater(self._reactor, _FLUSH_SECONDS)
 
     def _start(self) -> None:
-        reactor, settings, limits = self._reactor, self._settings, self._attainable_limits()
+        reactor = self._reactor
+        settings = self._settings
+        limits = self._attainable_limits()
+
         is_node = bool(settings.redis)
         protocol = PROTOCOL if is_node else None
         database, passwords = open_database(reactor, self._url, limits, self._parts, protocol)
         outbox = SqlWebhooks(database) if settings.webhook.url else None
         store = make_store(database, passwords, limits, outbox.add if outbox else None)
         with starting(database.engine) as db:
-            node, stored = (enrol(db, LEASE_SECONDS), []) if is_node else take_over(db)
-            name, orders = cluster_name(db), read_orders(db)
-            # Now, so that records of format 0001 outlast the next edit too.
+            if is_node:
+                # A node of a cluster gets its worlds later, by adopting them.
+                node = enrol(db, LEASE_SECONDS)
+                stored_worlds: list[StoredWorld] = []
+            else:
+                node, stored_worlds = take_over(db)
+            name = cluster_name(db)
+            orders = read_orders(db)
+            # The versions are stored now, so that records of format 0001 outlast the next edit too.
             keep_versions(db, self._games.values())
-            older = sleepers_versions(db, self._games.values())
-        self.server = server = Server(
+            older_versions = sleepers_versions(db, self._games.values())
+
+        bot_processes = max(2, (os.cpu_count() or 1) - 1)
+        server = Server(
             reactor,
             self._games,
             store,
-            bot_pool=self._pool(max(2, (os.cpu_count() or 1) - 1), BOT_SECONDS),
+            bot_pool=self._pool(bot_processes, BOT_SECONDS),
             replay_pool=self._pool(1, REPLAY_SECONDS),
             limits=limits,
             node=node,
@@ -148,26 +168,37 @@ class GameService(Service):
             trusted=settings.trusted,
             admission=self._admission,
         )
+        self.server = server
         server.moderator.enforce(orders)
         if orders.guests:
             self._log.info("An admin has overruled the setting: guests {now}", now=orders.guests)
+
         self._webhooks = self._send_webhooks(outbox) if outbox else None
         host, page = self._public_address()
-        self._listen(server, page if settings.public_url or settings.lan else None)
-        (watchdog := Watchdog(reactor, limits.game_call_time, is_game_module)).start()
+        is_public = settings.public_url or settings.lan
+        self._listen(server, invite_url=page if is_public else None)
+        watchdog = Watchdog(reactor, limits.game_call_time, is_game_module)
+        watchdog.start()
         self._parts.callback(watchdog.stop)
         if settings.reload:
-            self._parts.callback(Reloader(reactor, self._loaded, server.worlds.offer).loop.stop)
-        server.worlds.sleepers.load_ahead(older)
-        for world in stored:
+            reloader = Reloader(reactor, self._loaded, server.worlds.offer)
+            self._parts.callback(reloader.stop)
+
+        server.worlds.sleepers.load_ahead(older_versions)
+        for world in stored_worlds:
             server.worlds.recover(world)
         if self._redis:
-            self._join_cluster(SqlLeases(database), name, node)
+            self._join_cluster(self._redis, SqlLeases(database), name, node)
         elif not sqlite_file(self._url):
             ousted = Deferred.fromCoroutine(until_ousted(reactor, SqlLeases(database), node))
             ousted.addCallback(self._give_way)
         self._keep_house(SqlArchive(database))
         self._run_until_stopped(server.moderator.follow_rewordings())
+        self._log_start(host, page)
+
+    def _log_start(self, host: str, page: str) -> None:
+        server = self.server
+        settings = self._settings
         self._log.info(
             "Database {database}; worlds recovered: {worlds}; games: {games}",
             database=shown(self._url),
@@ -206,13 +237,18 @@ class GameService(Service):
             self._reactor.stop()
 
     def _attainable_limits(self) -> Limits:
-        """A full server must refuse in words, before the system runs out of descriptors."""
+        """Gives the limits, with no more connections than there are descriptors for.
+
+        A full server must refuse in words, before the system runs out of descriptors.
+        """
         limits = self._settings.limits
         # The web port counts its connections apart.
         allowed = raise_descriptor_limit(2 * limits.connections + _OWN_DESCRIPTORS)
         advice = "raise ulimit -Hn"
-        if (watched := most_watched(self._reactor)) and watched < allowed:
-            allowed, advice = watched, "use Linux, or on macOS, twistd --reactor kqueue"
+        watched = most_watched(self._reactor)
+        if watched is not None and watched < allowed:
+            allowed = watched
+            advice = "use Linux, or on macOS, twistd --reactor kqueue"
         room = max(1, allowed - _OWN_DESCRIPTORS)
         if room >= limits.connections:
             return limits
@@ -221,47 +257,65 @@ class GameService(Service):
 
     def _public_address(self) -> tuple[str, str]:
         """The host name and the page's URL to give to players."""
-        settings, first = self._settings, self._interfaces[0]
+        settings = self._settings
         if url := settings.public_url:
             return str(urlsplit(url).hostname), url
-        host = first if settings.interface else "localhost"
-        if ip_address(first).is_unspecified:
+        interface = self._interfaces[0]
+        if ip_address(interface).is_unspecified:
             host = lan_address()
-        scheme, bracketed = "https" if self._tls else "http", f"[{host}]" if ":" in host else host
-        return host, f"{scheme}://{bracketed}:{settings.web_port}"
+        elif settings.interface:
+            host = interface
+        else:
+            host = "localhost"
+        scheme = "https" if self._tls else "http"
+        host_in_url = f"[{host}]" if ":" in host else host
+        return host, f"{scheme}://{host_in_url}:{settings.web_port}"
 
     def _listen(self, server: Server, invite_url: str | None) -> None:
-        settings, listen, on = self._settings, self._listeners, self._interfaces
-        sessions, dispatch = server.sessions, partial(Dispatcher, server)
+        settings = self._settings
+        listen = self._listeners
+        interfaces = self._interfaces
+        sessions = server.sessions
+        dispatch = partial(Dispatcher, server)
         self._parts.callback(listen.close)
+
         commands = partial(CommandProtocol, sessions, dispatch)
+        # With --lan, the operator trusts the network as if it were encrypted.
         plain = Factory.forProtocol(partial(commands, is_encrypted=settings.lan))
-        listen.tcp("Commands", on, settings.port, plain)
+        listen.tcp("Commands", interfaces, settings.port, plain)
         hub = UdpHub(sessions, server.worlds.play)
-        listen.udp(on, settings.port, lambda sock: UdpPort(sock, hub, sessions))
+        listen.udp(interfaces, settings.port, lambda sock: UdpPort(sock, hub, sessions))
+
         files = WebFiles(server.catalog, settings.site_title)
-        sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
         api = Api(
-            *sources, invite_url, lambda: settings.site | {"guests": sessions.admission.guests}
+            server.catalog,
+            server.worlds,
+            server.lobby,
+            server.store,
+            server.replay_pool,
+            invite_url,
+            lambda: settings.site | {"guests": sessions.admission.guests},
         )
         health = Health(server.clock, server.committer, server.store.journals, server.peers)
         page = web_site(sessions, dispatch, settings, files, api, health)
-        listen.tcp("Web", on, settings.web_port, page, self._tls)
+        listen.tcp("Web", interfaces, settings.web_port, page, self._tls)
+
         if self._tls:
             secure = Factory.forProtocol(partial(commands, is_encrypted=True))
-            listen.tcp("Commands", on, settings.tls_port, secure, self._tls)
+            listen.tcp("Commands", interfaces, settings.tls_port, secure, self._tls)
         if settings.proxy_port:
-            proxied = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
-            listen.tcp("Proxied commands", on, settings.proxy_port, Factory.forProtocol(proxied))
+            protocol = partial(ProxiedCommandProtocol, sessions, dispatch, settings.proxies)
+            proxied = Factory.forProtocol(protocol)
+            listen.tcp("Proxied commands", interfaces, settings.proxy_port, proxied)
         if settings.metrics_port:
             metrics = metrics_site(server.node, settings, self._webhooks)
             listen.tcp("Metrics", [settings.metrics_interface], settings.metrics_port, metrics)
 
-    def _join_cluster(self, leases: SqlLeases, name: str, node: int) -> None:
+    def _join_cluster(self, redis: "RedisAddress", leases: SqlLeases, name: str, node: int) -> None:
         from gamesrv.cluster.cluster import RedisCluster
 
-        cluster = RedisCluster(self.server.node, leases, self._redis, name, node)
-        self.server.peers.cluster = cluster
+        cluster = RedisCluster(self.server.node, leases, redis, name, node)
+        self.server.peers.join(cluster)
         self.server.visits.start()
         # Clients wait until this node has met the others.
         self._listeners.pause()
@@ -270,9 +324,9 @@ class GameService(Service):
     def _send_webhooks(self, outbox: SqlWebhooks) -> Webhooks:
         from gamesrv.integrations.http import HttpEndpoint
 
-        reactor, wanted = self._reactor, self._settings.webhook
-        receiver = HttpEndpoint(reactor, str(wanted.url), ANSWER_SECONDS)
-        webhooks = Webhooks(reactor, outbox, self.server.catalog, receiver, wanted.key)
+        webhook = self._settings.webhook
+        receiver = HttpEndpoint(self._reactor, str(webhook.url), ANSWER_SECONDS)
+        webhooks = Webhooks(self._reactor, outbox, self.server.catalog, receiver, webhook.key)
         webhooks.start(is_alone=not self._redis)
         self._parts.callback(webhooks.stop)
         return webhooks
@@ -283,15 +337,25 @@ class GameService(Service):
         return pool
 
 
+def _interfaces(settings: Settings) -> list[str]:
+    """Gives the addresses to listen on. A default one for IPv6 is left out where IPv6 is off."""
+    if settings.interface:
+        return settings.interfaces
+    return [address for address in settings.interfaces if ":" not in address or exists(address)]
+
+
 def _admission(reactor: Any, settings: Settings) -> Admission:
-    verify, jwt = None, settings.jwt
+    jwt = settings.jwt
+    verify = None
     if jwt.is_on:
         from gamesrv.integrations.http import HttpEndpoint
         from gamesrv.integrations.keys import FETCH_SECONDS, KeySet
         from gamesrv.integrations.tokens import Tokens
 
-        site = HttpEndpoint(reactor, jwt.keys_url, FETCH_SECONDS) if jwt.keys_url else None
-        verify = Tokens(jwt, KeySet(reactor, site) if site else None).verify
+        keys = None
+        if jwt.keys_url:
+            keys = KeySet(reactor, HttpEndpoint(reactor, jwt.keys_url, FETCH_SECONDS))
+        verify = Tokens(jwt, keys).verify
     return Admission(
         settings.registration == "open",
         verify,
@@ -300,7 +364,7 @@ def _admission(reactor: Any, settings: Settings) -> Admission:
     )
 
 
-def _redis_address(reactor: Any, redis: str, database: sa.URL) -> Any:
+def _redis_address(reactor: Any, redis: str, database: sa.URL) -> "RedisAddress":
     if sqlite_file(database):
         raise BadSetting("--redis needs a PostgreSQL --database, which all the nodes share")
     try:

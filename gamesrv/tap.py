@@ -15,31 +15,46 @@ from gamesrv.service import Exit, GameService
 from gamesrv.settings import BadSetting, Settings, load_settings
 from gamesrv.store.engine import UnusableDatabase
 
-_FIELDS = {f.name.replace("_", "-"): f for f in attrs.fields(Settings) if "help" in f.metadata}
-_HELP = {name: field.metadata["help"] for name, field in _FIELDS.items()}
+#: The settings that can be given on the command line, by the names of their options.
+_FIELDS = {
+    field.name.replace("_", "-"): field
+    for field in attrs.fields(Settings)
+    if "help" in field.metadata
+}
 
 
 class Options(usage.Options):
     synopsis = "[options]"
-    optFlags = tuple([name, None, _HELP[name]] for name, f in _FIELDS.items() if f.type is bool)
+    # Each option has its name, a letter, a default unless it is a flag, and its help.
+    optFlags = tuple(
+        [name, None, field.metadata["help"]]
+        for name, field in _FIELDS.items()
+        if field.type is bool
+    )
     optParameters = (
         ["config", None, None, "A TOML file with any of these settings, and the limits."],
-        *([name, None, None, _HELP[name]] for name, f in _FIELDS.items() if f.type is not bool),
+        *(
+            [name, None, None, field.metadata["help"]]
+            for name, field in _FIELDS.items()
+            if field.type is not bool
+        ),
     )
 
     def __init__(self) -> None:
         usage.Options.__init__(self)
+        #: The settings that the command line gave, by the names of their fields.
         self.given: dict[str, Any] = {}
 
     def parseOptions(self, options: Sequence[str] | None = None) -> None:
         try:
             usage.Options.parseOptions(self, options)
         except usage.UsageError as error:
-            # twistd would bury it under its own help, and end with status 0.
+            # twistd would bury the error under its own help, and end with status 0.
             raise Exit(f"gamesrv: {error}; see: twistd gamesrv --help") from None
 
     def postOptions(self) -> None:
-        if self.parent and (pid_file := self.parent.get("pidfile")):
+        pid_file = self.parent.get("pidfile") if self.parent else None
+        if pid_file:
             remove_stale(Path(pid_file))
 
     def parseArgs(self, *words: str) -> None:
@@ -47,11 +62,16 @@ class Options(usage.Options):
             raise usage.UsageError(f"{words[0]} is not an option")
 
     def __setitem__(self, name: str, value: Any) -> None:
+        """Twisted stores each option through this. Note it in `given`, where repeats can add up."""
         super().__setitem__(name, value)
-        if name in _FIELDS and value not in (None, 0):
-            field = _FIELDS[name]
-            is_list = field.type == list[str]
-            self.given[field.name] = [*self.given.get(field.name, ()), value] if is_list else value
+        # None and 0 are what Twisted stores for a parameter and a flag that were not given.
+        if name not in _FIELDS or value in (None, 0):
+            return
+        field = _FIELDS[name]
+        if field.type == list[str]:
+            self.given.setdefault(field.name, []).append(value)
+        else:
+            self.given[field.name] = value
 
 
 def makeService(options: Options) -> Service:

@@ -31,22 +31,26 @@ class AbsenteeFinder:
         self._peers = peers
 
     async def among(self, people: Collection[str]) -> Absentees:
-        """Raises CommandError if that cannot be known just now."""
-        return Absentees(await self.gone_among(people), await self._store.banned_for_good(people))
+        """Gives the absentees among these. Raises CommandError if that cannot be known now."""
+        gone = await self.gone_among(people)
+        banned = await self._store.banned_for_good(people)
+        return Absentees(gone, banned)
 
     async def gone_among(self, people: Collection[str]) -> set[str]:
         """The guests among these who can never return."""
-        if not (doubtful := await self._store.without_way_back(people)):
+        doubtful = await self._store.without_way_back(people)
+        if not doubtful:
             return set()
-        present = await self._peers.everywhere(PresentGuests(list(doubtful)))
-        if not (absent := doubtful.difference(chain(*present))):
+        present_by_node = await self._peers.everywhere(PresentGuests(list(doubtful)))
+        absent = doubtful.difference(chain.from_iterable(present_by_node))
+        if not absent:
             return set()
         # One of them may have taken a token and left since the store was first asked.
         return await self._store.without_way_back(absent)
 
 
 class Expiry:
-    """Seats are looked at as soon as someone may have gone. The hourly `sweep` does the rest."""
+    """Frees absentees' seats as soon as they may have gone. The hourly `sweep` does the rest."""
 
     def __init__(
         self,
@@ -69,7 +73,7 @@ class Expiry:
         guests.on_change.append(self._guest_changed)
 
     def keep_looking(self) -> None:
-        """Where no world is played by correspondence, this costs neither a timer nor a query."""
+        """Schedule the next look, unless one is under way or no world is by correspondence."""
         is_wanted = self._worlds.sleepers.may_exist and not self._services.committer.is_stopping
         if is_wanted and not (self._alarm.is_set or self._is_looking):
             self._alarm.set(_LOOK_SECONDS, lambda: Deferred.fromCoroutine(self._look()))
@@ -91,8 +95,10 @@ class Expiry:
             self.keep_looking()
 
     async def _look(self) -> None:
+        """Examine the suspects, and those whose token has run out or who were lately banned."""
         self._is_looking = True
-        people, self._suspects = self._suspects, set()
+        people = self._suspects
+        self._suspects = set()
         try:
             people.update(await self._store.take_lapsed())
             people.update(await self._store.lately_banned(_BAN_NEWS_SECONDS))
@@ -123,13 +129,14 @@ class Expiry:
             # This only spares waking a match that goes on. The world's own node decides.
             if world.has_move and not absentees.gone.issuperset(world.people):
                 continue
-            own = absentees.among(world.people)
-            if not await self._abandon(Abandon(world.id, own)):
-                # It is moving between nodes, or has just closed.
-                self._suspects |= own.everyone
+            absent_here = absentees.among(world.people)
+            was_found = await self._abandon(Abandon(world.id, absent_here))
+            if not was_found:
+                # The world is moving between nodes, or has just closed.
+                self._suspects |= absent_here.everyone
 
     async def _abandon(self, question: Abandon) -> bool:
-        """Gives whether the world was found."""
+        """Wake a world, and tell its node of its absentees. Gives whether the world was found."""
         await self._worlds.wake(question.world)
         answers = await self._peers.within_reach(question)
         return any(answers)

@@ -14,7 +14,7 @@ _RETRY_SECONDS = 5
 
 
 async def keep_house(clock: IReactorTime, chores: Sequence[Chore]) -> None:
-    """A chore that meets an outage holds up no other, and is soon tried again."""
+    """Run the chores hourly. One that meets an outage holds up no other, and is soon retried."""
     while True:
         next_round = clock.seconds() + _EVERY_SECONDS
         undone = await _attempt(chores)
@@ -25,7 +25,7 @@ async def keep_house(clock: IReactorTime, chores: Sequence[Chore]) -> None:
 
 
 async def _attempt(chores: Sequence[Chore]) -> list[Chore]:
-    """Gives those that found the database or the other nodes out of reach."""
+    """Run each chore. Gives those that found the database or the other nodes out of reach."""
     undone = []
     for chore in chores:
         try:

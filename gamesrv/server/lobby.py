@@ -30,15 +30,21 @@ _SECONDS_PER_WORLD = 0.0002
 
 
 class Lobby:
-    """It looks for changes itself, so that worlds pay nothing, on whichever node they are."""
+    """Takes the census of worlds, and tells the lobby's followers when it has changed.
+
+    It polls for changes, so that worlds pay nothing for them, on whichever node they are.
+    """
 
     def __init__(
         self, sessions: SessionRegistry, catalog: Catalog, peers: Peers, sleepers: Sleepers
     ) -> None:
-        self._sessions, self._catalog, self._peers = sessions, catalog, peers
+        self._sessions = sessions
+        self._catalog = catalog
+        self._peers = peers
         self._sleepers = sleepers
         self.census = Recent(sessions.clock, self._take_census)
         self._followers: set[Session] = set()
+        #: What the followers were last told.
         self._latest: EncodedEvent | None = None
         self._alarm = Alarm(sessions.clock)
         sessions.on_close.append(self.remove)
@@ -71,13 +77,16 @@ class Lobby:
                 self._sessions.broadcast(self._followers, news)
 
     async def _take_census(self) -> tuple[Census, float]:
-        worlds = (await list_worlds(self._peers, self._sleepers))[::-1]
+        """Gives a new census, and the seconds for which it serves."""
+        oldest_first = await list_worlds(self._peers, self._sleepers)
+        worlds = oldest_first[::-1]
         counts = {game: {"worlds": 0, "players": 0, "queued": 0} for game in self._catalog.games}
         for world in worlds:
             if count := counts.get(world.game):
                 count["worlds"] += 1
                 count["players"] += world.players
-        for ticket in chain(*await self._peers.within_reach(Tickets())):
+        tickets_by_node = await self._peers.within_reach(Tickets())
+        for ticket in chain.from_iterable(tickets_by_node):
             if count := counts.get(ticket.game):
                 count["queued"] += 1
         return (worlds, counts), len(worlds) * _SECONDS_PER_WORLD

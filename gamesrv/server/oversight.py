@@ -16,7 +16,7 @@ from gamesrv.server.worlds.usage import Cost, dearest
 
 @attrs.frozen
 class Sighting:
-    """A login, or a guest's that has lately ended."""
+    """Someone who is logged in, or a guest who lately was."""
 
     person: Identity
     origin: Origin
@@ -27,24 +27,35 @@ class Sighting:
 
 def _logins(node: Node) -> Iterator[Sighting]:
     for sessions in node.logins.online.values():
-        for one in sessions:
-            yield Sighting(one.who, one.origin, one.world.id if one.world else None, one.is_admin)
+        for session in sessions:
+            world = session.world.id if session.world else None
+            yield Sighting(session.who, session.origin, world, session.is_admin)
+
+
+def _departed_guests(node: Node) -> Iterator[Sighting]:
+    """Gives the guests who have lately left, the latest first."""
+    for person, origin in reversed(node.logins.guests.gone):
+        yield Sighting(person, origin, is_online=False)
 
 
 class Seen(Question[list[Sighting]], tag="seen"):
-    """Those in a network, or with this in their names."""
+    """Who is logged in: from a network, with some text in their name, or else at all.
+
+    A search by name also finds guests who have lately left.
+    """
 
     network: str = ""
     name: str = ""
 
     def answer(self, node: Node) -> list[Sighting]:
         if self.network:
-            is_hit = within(self.network)
-            return [one for one in _logins(node) if is_hit(one.origin)]
-        if not (key := name_key(self.name)):
+            is_in_network = within(self.network)
+            return [sighting for sighting in _logins(node) if is_in_network(sighting.origin)]
+        key = name_key(self.name)
+        if not key:
             return list(_logins(node))
-        gone = (Sighting(*one, is_online=False) for one in reversed(node.logins.guests.gone))
-        return [one for one in (*_logins(node), *gone) if key in name_key(one.person.name)]
+        sightings = [*_logins(node), *_departed_guests(node)]
+        return [sighting for sighting in sightings if key in name_key(sighting.person.name)]
 
 
 class Expel(Question[None], tag="expel"):
@@ -84,7 +95,10 @@ class ReadMeters(Question[list[Cost]], tag="read meters"):
 
 
 class Kept(Question[list[tuple[int, str, list[str]]]], tag="kept"):
+    """The stored worlds that could not be recovered: each one's number, cause and players."""
+
     def answer(self, node: Node) -> list[tuple[int, str, list[str]]]:
-        """Each world's number, why it is kept, and who sits in it."""
-        kept = node.worlds.unrecovered.values()
-        return [(one.id, one.cause, [person.name for person in one.people]) for one in kept]
+        return [
+            (world.id, world.cause, [person.name for person in world.people])
+            for world in node.worlds.unrecovered.values()
+        ]

@@ -14,11 +14,15 @@ from gamesrv.engine.versions.version import Version
 
 _LOOK_SECONDS = 0.15
 
+#: Each file's time of modification and its size.
 _Stamps = dict[Path, tuple[int, int]]
 
 
 class Reloader:
-    """It polls the few files that a game is made of, which works on every system and disk."""
+    """Polls the few files that each game is made of, which works on every system and disk.
+
+    All that it keeps is by source: the file or module that `--game` names.
+    """
 
     _log = Logger(namespace="gamesrv")
 
@@ -28,21 +32,33 @@ class Reloader:
         loaded: Mapping[str, list[Version]],
         offer: Callable[[dict[str, Version]], None],
     ) -> None:
-        self._loaded, self._offer = dict(loaded), offer
+        self._loaded = dict(loaded)
+        self._offer = offer
         self._watched = {source: _files(versions) for source, versions in loaded.items()}
+        #: The stamps at the last attempt to load.
         self._tried = {source: _stamps(files) for source, files in self._watched.items()}
-        self._seen, self._broken = dict(self._tried), set[str]()
-        self.loop = LoopingCall(self._look)
-        self.loop.clock = clock
-        self.loop.start(_LOOK_SECONDS, now=False)
+        #: The stamps at the last look.
+        self._seen = dict(self._tried)
+        #: The sources whose last attempt failed.
+        self._broken: set[str] = set()
+        self._loop = LoopingCall(self._look)
+        self._loop.clock = clock
+        self._loop.start(_LOOK_SECONDS, now=False)
+
+    def stop(self) -> None:
+        self._loop.stop()
 
     def _look(self) -> None:
         for source, files in self._watched.items():
-            before, self._seen[source] = self._seen[source], _stamps(files)
-            # Only once they have stopped changing, since an editor saves in steps.
-            if before == self._seen[source] != self._tried[source]:
+            stamps = _stamps(files)
+            # An editor saves in steps, so the files must first have stopped changing.
+            has_settled = stamps == self._seen[source]
+            self._seen[source] = stamps
+            if has_settled and stamps != self._tried[source]:
                 self._load(source)
-                self._tried[source] = _stamps(self._watched[source]) | before
+                # Loading may have found more files. The others keep their stamps from before it,
+                # so that an edit during the load is noticed.
+                self._tried[source] = _stamps(self._watched[source]) | stamps
 
     def _load(self, source: str) -> None:
         try:
@@ -54,8 +70,11 @@ class Reloader:
             self._log.error("The last good version stays, because of {error}", error=error)
             return
         self._watched[source] |= _files(loaded[source])
-        known = () if source in self._broken else self._loaded[source]
-        for version in set(loaded[source]).difference(known):
+        to_report = set(loaded[source])
+        # After an error, even a return to the last good version is worth a line.
+        if source not in self._broken:
+            to_report = to_report.difference(self._loaded[source])
+        for version in to_report:
             self._log.info(
                 "Reloaded {game} as version {name}", game=version.game, name=version.name
             )
@@ -65,21 +84,30 @@ class Reloader:
 
 
 def _files(versions: Iterable[Version]) -> set[Path]:
-    stored = (version.contents for version in versions if version.is_stored)
-    return {
-        Path(one.folder, name)
-        for one in stored
-        for name in (*one.files.sources, *one.files.data, *one.listed)
-    }
+    """Gives the paths that these versions were made from. A bundled game has none."""
+    files = set()
+    for version in versions:
+        if version.is_stored:
+            contents = version.contents
+            for name in (*contents.files.sources, *contents.files.data, *contents.listed):
+                files.add(Path(contents.folder, name))
+    return files
 
 
 def _stamps(files: set[Path]) -> _Stamps:
-    """Also of their like beside them, since a new module, level or drawing may be meant."""
-    patterns = {
-        (file.parent, suffix) for file in files for suffix in (file.suffix, ".js") if suffix
-    }
+    """Gives the stamps of these files, and of those beside them with the same suffix or `.js`.
+
+    A new module, level or drawing there may be meant for the game.
+    """
+    patterns = set()
+    for file in files:
+        patterns.add((file.parent, "*.js"))
+        if file.suffix:
+            patterns.add((file.parent, f"*{file.suffix}"))
+    neighbours = {path for folder, pattern in patterns for path in folder.glob(pattern)}
     stamps: _Stamps = {}
-    for file in files.union(*(folder.glob(f"*{suffix}") for folder, suffix in patterns)):
+    for file in files | neighbours:
         with suppress(OSError):
-            stamps[file] = (found := file.stat()).st_mtime_ns, found.st_size
+            status = file.stat()
+            stamps[file] = (status.st_mtime_ns, status.st_size)
     return stamps

@@ -25,8 +25,9 @@ _AT_ONCE = 200
 
 class Visits:
     def __init__(self, clock: IReactorTime, guests: Guests, store: Leftovers) -> None:
-        self._guests, self._store = guests, store
-        # Not the node's number, which changes after an outage while its guests stay connected.
+        self._guests = guests
+        self._store = store
+        # The node's number would not do: it changes after an outage, while guests stay connected.
         self._process = secrets.token_hex(8)
         #: The guests whose coming or going the store has yet to be told.
         self._unwritten: set[str] = set()
@@ -35,11 +36,12 @@ class Visits:
         self._is_on = False
 
     def start(self) -> None:
-        """A server that is alone knows all its guests, and never calls this."""
+        """Begin to note visits. A server that is alone knows all its guests, and need not."""
         self._is_on = True
         self._guests.on_change.append(self._note)
 
     async def renew(self) -> None:
+        """Extend the visit of every guest who is connected."""
         for guest in self._guests.present:
             self._note(guest)
 
@@ -62,6 +64,7 @@ class Visits:
         while guests := list(islice(self._unwritten, _AT_ONCE)):
             self._unwritten.difference_update(guests)
             end = time.time() + _VISIT_SECONDS
+            # The visit of a guest who has left is given an end in the past.
             ends = {guest: end if guest in self._guests.present else 0 for guest in guests}
             try:
                 await self._store.note_visits(self._process, ends)
