@@ -40,19 +40,6 @@ class Dispatcher:
         if len(self._backlog) > _BACKLOG:
             self.session.link.pause()
 
-    def play_at_once(self, text: bytes, turn: bytes | None) -> bool:
-        """Do what `receive` would with a JSON `play` that has no ref, unless it might wait."""
-        server, session = self._server, self.session
-        if self._waiting or not (session.world and session.is_json):
-            return False
-        if session.inputs.take(server.clock.seconds()):
-            return False
-        try:
-            server.worlds.play(session, text.decode(), None if turn is None else int(turn), None)
-        except Exception:
-            self._fail(Failure(), Request("play"))
-        return True
-
     def half_closed(self) -> None:
         """The client has no more to say. Answer all that it said, then close."""
         self.receive(_END)
