@@ -10,7 +10,6 @@ from zope.interface import implementer
 from gamesrv.model.quotas import Network
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import Dispatch, LinkProtocol
-from gamesrv.net.quick_input import match_line
 from gamesrv.server.sessions.registry import SessionRegistry
 
 # A web page can make a browser send this port a request whose body holds commands.
@@ -28,21 +27,17 @@ class CommandProtocol(LinkProtocol):
         super().__init__(sessions, dispatch)
         self._is_encrypted = is_encrypted
         self._lines = LineDecoder(sessions.longest_line)
-        self._is_between_lines = True
 
     def connectionMade(self) -> None:
         super().connectionMade()
         self.greet()
 
     def greet(self) -> None:
+        """Deal with a new connection. Here, its session opens at once."""
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
-        dispatcher, quick = self.dispatcher, self._is_between_lines and match_line(data)
-        if dispatcher and quick and dispatcher.play_at_once(*quick.groups()):
-            return
         lines, answer = self._lines.feed(data)
-        self._is_between_lines = self._lines.is_empty
         if answer:
             self.write(answer)
         for line in lines:
@@ -64,6 +59,7 @@ class CommandProtocol(LinkProtocol):
             super().line_received(line)
 
     def readConnectionLost(self) -> None:
+        # The client's last line may have no line end.
         self.dataReceived(b"\n")
         if self.dispatcher:
             self.dispatcher.half_closed()
@@ -75,7 +71,7 @@ class CommandProtocol(LinkProtocol):
 
 
 class ProxiedCommandProtocol(CommandProtocol):
-    """Behind a proxy that ends TLS and names the client in a PROXY version 1 header.
+    """A connection from a proxy that ends TLS and names the client in a PROXY version 1 header.
 
     Twisted's own wrapper gives no sign when the header has come, and the greeting must follow it.
     """
@@ -87,6 +83,7 @@ class ProxiedCommandProtocol(CommandProtocol):
         self._proxies = proxies
 
     def greet(self) -> None:
+        """Give a known proxy a while to send its header, and hang up on anyone else."""
         peer = ip_address(self.transport.getPeer().host)
         if any(peer in network for network in self._proxies):
             self.abort_soon()
@@ -97,10 +94,14 @@ class ProxiedCommandProtocol(CommandProtocol):
         if self.dispatcher:
             super().line_received(line)
             return
+        header = _PROXY_HEADER.fullmatch(line)
+        if not header:
+            self.close()
+            return
         # With UNKNOWN, as in a proxy's health check, the client is the proxy itself.
-        header, proxy = _PROXY_HEADER.fullmatch(line), self.transport.getPeer().host.encode()
+        host = header[1].decode() if header[1] else self.transport.getPeer().host
         try:
-            client = ip_address((header[1] or proxy).decode() if header else "")
+            client = ip_address(host)
         except ValueError:
             self.close()
         else:
