@@ -17,16 +17,20 @@ from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
 from gamesrv.protocol.text import check_input
 from gamesrv.protocol.timing import SentInput
 
-PORT, TLS_PORT = 9999, 9997
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
+PORT = 9999
+TLS_PORT = 9997
+# The seconds between attempts to reconnect, which double each time.
+_FIRST_PAUSE = 0.1
+_LONGEST_PAUSE = 3.0
 _LOGINS = ("guest", "auth", "register", "login", "resume")
-# Its own, so that a bot's seeded `random` is left alone.
+# The client has a generator of its own, so that a bot's seeded `random` is left alone.
 _jitter = random.SystemRandom()
 
 
 class Client:
-    """Has no thread: it repeats datagrams and reconnects while you are in one of its calls.
+    """A blocking client, which reconnects and returns to its place by itself.
 
+    It has no thread: it repeats datagrams and reconnects while you are in one of its calls.
     Datagrams are signed but not encrypted, so with `tls` they are used only given a `udp_port`.
     `timeout` is how long the server may take to answer, and `patience` how long to go on trying
     to reconnect.
@@ -44,11 +48,22 @@ class Client:
         timeout: float = 20,
         patience: float = 120,
     ) -> None:
-        self._host, self._port = host, port or (TLS_PORT if tls else PORT)
-        self._tls = ssl.create_default_context() if tls is True else tls or None
-        self._udp_port = (udp_port or (None if tls else self._port)) if udp else None
-        self._drawings, self._timeout, self._patience = drawings, timeout, patience
-        #: As the server shows it, once logged in.
+        default_port = TLS_PORT if tls else PORT
+        self._host = host
+        self._port = port or default_port
+        if tls is True:
+            tls = ssl.create_default_context()
+        self._tls = tls or None
+        #: The port for datagrams, or None if they are not to be used.
+        self._udp_port: int | None = None
+        if udp and udp_port:
+            self._udp_port = udp_port
+        elif udp and not tls:
+            self._udp_port = self._port
+        self._drawings = drawings
+        self._timeout = timeout
+        self._patience = patience
+        #: Your name as the server shows it, once you are logged in.
         self.name: str | None = None
         self.is_guest = False
         self._token: str | None = None
@@ -57,7 +72,9 @@ class Client:
         self._session: Session | None = None
         #: Why there will be no more connections.
         self._farewell: str | None = None
-        self._retry_at = self._give_up_at = self._pause = 0.0
+        self._retry_at = 0.0
+        self._give_up_at = 0.0
+        self._pause = 0.0
         try:
             self._connect()
         except (OSError, UnicodeError) as error:
@@ -71,7 +88,7 @@ class Client:
 
     @property
     def picture(self) -> Picture | None:
-        """The newest that has arrived, which may be ahead of the events that you have read."""
+        """The newest state or frame, which may be ahead of the events that you have read."""
         return self._situation.picture
 
     @property
@@ -84,7 +101,7 @@ class Client:
 
     @property
     def round_trip(self) -> float | None:
-        """Seconds, as measured on connecting and by inputs to a game with ticks."""
+        """The round trip in seconds, measured on connecting and by inputs to a game with ticks."""
         return self._session.timing.round_trip if self._session else None
 
     @property
@@ -101,18 +118,20 @@ class Client:
 
     @property
     def _tick_rate(self) -> int:
-        is_running = self.world and self.world["phase"] == "playing"
-        return self.world["tick_rate"] if self.world and is_running else 0
+        """The ticks a second of the running match, or 0 if none runs or the game has no ticks."""
+        world = self.world
+        return world["tick_rate"] if world and world["phase"] == "playing" else 0
 
     def request(self, command: str, *args: object, **keys: object) -> Message:
         """Run any of the server's commands, and give the keys of its reply.
 
         `keys` go into the request, as `world` and `circle` may for `say`.
         """
-        command, words = command.lower(), [str(arg) for arg in args]
+        command = command.lower()
+        words = [str(arg) for arg in args]
         while not self._session:
             self._poll(math.inf)
-        self._situation.was_matched = False
+        self._situation.requesting()
         try:
             reply = self._session.request(command, *words, **keys)
             self._note(self._session, command, words, reply)
@@ -171,9 +190,10 @@ class Client:
     def _note(self, session: Session, command: str, args: list[str], reply: Message) -> None:
         """Keep up with the commands that change what a new connection must restore."""
         if command in _LOGINS:
-            was_guest, self.name = self.name, reply["name"]
+            is_first_login = not self.name
+            self.name = reply["name"]
             self.is_guest = reply["guest"]
-            if self._udp_port and not was_guest:
+            if self._udp_port and is_first_login:
                 session.try_udp(self._udp_port)
         if command in (*_LOGINS, "password"):
             self._token = session.request("token")["token"]
@@ -184,7 +204,10 @@ class Client:
             self._situation.requested(command, args)
 
     def _deliver(self, event: Message) -> None:
-        kind, before, was_running = event["event"], self.picture, self._tick_rate
+        """Apply an event to the situation, and queue it for `receive` if it is news."""
+        kind = event["event"]
+        before = self.picture
+        was_running = self._tick_rate > 0
         if kind == "goodbye":
             self._farewell = event.get("text") or "The server has closed the connection"
         if not self._situation.update(event):
@@ -198,9 +221,10 @@ class Client:
             self._session.timing.unshown.clear()
         is_repeated = kind == "state" and self.picture == before
         if is_repeated and self._session and self._session.owes_answer:
-            # It has been answered, and a second answer would apply too.
+            # The caller has answered this state already, and a second answer would apply too.
             return
         if kind == "frame" and self._events and self._events[-1]["event"] == "frame":
+            # A reader who is behind needs only the newest frame.
             self._events.pop()
         self._events.append(event)
 
@@ -217,12 +241,13 @@ class Client:
             self._lost(error)
 
     def _connect(self) -> tuple[Session, list[int]]:
-        """Also gives the worlds in which a seat is waiting."""
+        """Open a session and resume any login. This also gives the worlds where a seat waits."""
         stream = Stream(self._host, self._port, self._tls, self._timeout)
-        self._session = session = Session(stream, self._deliver, self._timeout)
-        # Before there is a game channel, so that it takes no seat from another connection.
+        session = Session(stream, self._deliver, self._timeout)
+        self._session = session
+        # Resume before there is a game channel, so as to take no seat from another connection.
         login = session.request("resume", self._token) if self._token else {}
-        # At once, since the server gives each only once, and this attempt may yet fail.
+        # The server gives each missed result only once, so deliver it before this attempt can fail.
         for result in login.get("results", ()):
             if result["world"] == self._situation.world_id:
                 self._deliver(result)
@@ -237,7 +262,8 @@ class Client:
     def _lost(self, error: OSError) -> None:
         self._drop()
         if not self._farewell:
-            self._pause, self._retry_at = _FIRST_PAUSE, time.monotonic()
+            self._pause = _FIRST_PAUSE
+            self._retry_at = time.monotonic()
             self._give_up_at = self._retry_at + self._patience
             self._events.append({"event": "disconnected", "text": f"Reconnecting: {error}"})
 
@@ -258,8 +284,11 @@ class Client:
             self._events.append({"event": "reconnected", "text": "Reconnected"})
 
     def _return(self, session: Session, seats: list[int]) -> None:
-        if (game := self._situation.queue) and (found := _missed_match(session, game, seats)):
-            self._deliver(found)
+        """Go back to the world or queue that the client was in, or say that its place is gone."""
+        if game := self._situation.queue:
+            matched = _missed_match(session, game, seats)
+            if matched:
+                self._deliver(matched)
         world = self._situation.world_id
         try:
             if request := self._situation.way_back(seats):

@@ -6,7 +6,7 @@ _PASSING = (
 
 
 class ClientError(Exception):
-    """Its text is fit to show to a person."""
+    """The base of the client's errors. The text of each is fit to show to a person."""
 
 
 class Disconnected(ClientError):
@@ -14,6 +14,8 @@ class Disconnected(ClientError):
 
 
 class RequestFailed(ClientError):
+    """The server refused a request, or the connection broke before its reply."""
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         #: The server's `error`, or "interrupted" if the connection broke before its reply.

@@ -8,11 +8,12 @@ from gamesrv.client.errors import ClientError, RequestFailed
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.situation import has_joined
 
-_TRIES, _PAUSE_SECONDS = 120, 1
+_TRIES = 120
+_PAUSE_SECONDS = 1
 
 
 def insist(client: Client, command: str, *args: object) -> Message:
-    """A request that is made again through an outage, so it must do no harm twice."""
+    """Make a request, and repeat it through an outage. It must do no harm if it is made twice."""
     for _ in range(_TRIES):
         try:
             return client.request(command, *args)
@@ -31,13 +32,13 @@ def find_game(client: Client, name: str) -> Message:
 
 
 def game_of(client: Client, world: Message) -> Message:
-    """In the world's own version, which may be an old one, of a game that is no longer served."""
+    """Describe a world's game in the world's own version, which may be old or no longer served."""
     game: Message = client.request("games", world["game"], world["version"])["games"][0]
     return game
 
 
 def join(client: Client, world: int, password: str = "") -> None:
-    """Raises where the server would only send a refusal as an event."""
+    """Take a seat in a world. If none is free, which the server says only by an event, raise."""
     insist(client, "join", world, password)
     if not has_joined(str(world), client.world, client.picture):
         raise ClientError(f"World {world} has no free seat")
@@ -45,11 +46,16 @@ def join(client: Client, world: int, password: str = "") -> None:
 
 def host(client: Client, game: Message, options: Sequence[str], *, bots: str | None = None) -> int:
     """Make a world for two or more, and sit in it. `bots` is the level that fills the rest."""
-    settings = dict(option.partition("=")[::2] for option in options)
-    seats = game["seats"]
-    settings.setdefault("players", next((count for count in seats if count > 1), seats[0]))
-    # With players=1, the server seats bots by itself, at the level of this option.
-    bots = bots and settings.setdefault("level", bots)
+    settings = {}
+    for option in options:
+        key, _, value = option.partition("=")
+        settings[key] = value
+    shared_sizes = [count for count in game["seats"] if count > 1]
+    settings.setdefault("players", shared_sizes[0] if shared_sizes else game["seats"][0])
+    if bots:
+        # With players=1, the server seats bots by itself, at the level of this option.
+        settings.setdefault("level", bots)
+        bots = settings["level"]
     pairs = (f"{key}={value}" for key, value in settings.items())
     world: int = client.request("run", game["name"], *pairs)["world"]
     join(client, world, settings.get("password", ""))

@@ -8,7 +8,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def plain(text: str) -> str:
-    """Without anything, bar line ends, that could move the cursor or turn text around."""
+    """Remove whatever could move the cursor or turn text around, except for line ends."""
     return "".join(
         character
         for character in text.expandtabs()

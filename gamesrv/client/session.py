@@ -18,34 +18,45 @@ from gamesrv.protocol.timing import Timing
 QUIET_SECONDS = 10.0
 REPEAT_SECONDS = 0.05
 _RETRY_SECONDS = 0.5
+# A caller who has not polled for so long may have left acks lying unread.
 _AWAY_SECONDS = 0.02
 _MOST_READ_AT_ONCE = 1000
-# After so many in a row whose base is missing, the server is asked to begin afresh.
-_MOST_UNREADABLE = 30
+#: After so many unreadable compact datagrams in a row, the server is asked to begin afresh.
+MOST_UNREADABLE = 30
 
 
 class Session:
-    """Raises OSError when its connection breaks, and is then of no more use."""
+    """One connection to the server, which passes the events that it reads to `deliver`.
+
+    Its methods raise OSError when the connection breaks, and it is then of no more use.
+    """
 
     def __init__(self, stream: Stream, deliver: Callable[[Message], None], timeout: float) -> None:
         self.timing = Timing()
         #: Compact datagrams in a row that could not be read.
         self._unreadable = 0
-        self._stream, self._deliver, self._timeout = stream, deliver, timeout
+        self._stream = stream
+        self._deliver = deliver
+        self._timeout = timeout
         self._udp: socket.socket | None = None
         self._selector = selectors.DefaultSelector()
         self._selector.register(stream.socket, selectors.EVENT_READ)
         self.uses_udp = False
-        self._requests, self._inputs = Requests(), Inputs(REPEAT_SECONDS)
-        self._heard_at = self._polled_at = time.monotonic()
+        self._requests = Requests()
+        self._inputs = Inputs(REPEAT_SECONDS)
+        now = time.monotonic()
+        self._heard_at = now
+        self._polled_at = now
+        #: When a silent server was asked for a sign of life, if it has not given one since.
         self._asked_at: float | None = None
         #: Whether an outage has refused an input since the last state.
         self._is_held_up = False
-        #: Sent behind a refused input, these may be out of order without being lost.
+        #: How many inputs went behind a refused one, and so may be out of order without being lost.
         self._stragglers = 0
         #: Whether an input was counted and then refused since the last state, as by another node.
         self._is_turned_down = False
-        self._last_refusal: object = None
+        #: The newest refusal of a datagram, with the number of the first input that was pending.
+        self._last_refusal: tuple[Message, int] | None = None
 
     @property
     def owes_answer(self) -> bool:
@@ -53,24 +64,27 @@ class Session:
         return (self._is_held_up or bool(self._inputs.pending)) and not self._is_turned_down
 
     def try_udp(self, port: int) -> None:
-        """Play goes on by TCP until a datagram is answered."""
+        """Open the UDP channel. Play goes on by TCP until a datagram is answered."""
         self._inputs.sign_with(bytes.fromhex(self.request("key")["key"]))
-        host, _, *rest = self._stream.socket.getpeername()
+        host, _, *ipv6_fields = self._stream.socket.getpeername()
         self._udp = socket.socket(self._stream.socket.family, socket.SOCK_DGRAM)
         self._udp.setblocking(False)
         with suppress(OSError):
-            self._udp.connect((host, port, *rest))
+            self._udp.connect((host, port, *ipv6_fields))
         self._selector.register(self._udp, selectors.EVENT_READ)
 
     def request(self, command: str, *args: str, **keys: object) -> Message:
-        # Or a command such as `leave` could overtake them.
+        """Run a command, wait for its reply, and give the reply's keys."""
+        # Pending inputs go first, or a command such as `leave` could overtake them.
         self._send_inputs_by_tcp()
         self._stream.send(self._requests.ask(command, *args, **keys))
         deadline = time.monotonic() + self._timeout
-        while not (reply := self._requests.reply):
-            if (left := deadline - time.monotonic()) < 0:
+        while not self._requests.reply:
+            left = deadline - time.monotonic()
+            if left < 0:
                 raise TimeoutError("the server does not answer")
             self.poll(left)
+        reply = self._requests.reply
         if not self._inputs.pending:
             self._inputs.confirm_requests()
             self._stragglers = 0
@@ -79,26 +93,33 @@ class Session:
         return {key: value for key, value in reply.items() if key not in ("ref", "ok")}
 
     def tell(self, command: str, *args: str) -> None:
+        """Send a request whose reply does not matter."""
         self._stream.send(request(command, *args, ref=UNHEEDED))
 
     def play(self, text: str, turn: int | None, *, wait: bool, is_timed: bool) -> None:
+        """Send an input. With `wait`, return only once it is saved and its events have come."""
         number = self._inputs.add(text, turn)
         if is_timed:
             self.timing.sent(number, text, time.monotonic())
         if wait:
-            while not self._is_saved(text, turn, number):
-                retry_at = time.monotonic() + _RETRY_SECONDS
-                while (left := retry_at - time.monotonic()) > 0:
-                    self.poll(left)
+            while not self._try_to_save(text, turn, number):
+                self._poll_for(_RETRY_SECONDS)
             self.catch_up()
         elif self.uses_udp:
             self._send_datagram(self._inputs.seal(time.monotonic()))
         else:
             self._send_inputs_by_tcp()
 
-    def _is_saved(self, text: str, turn: int | None, number: int) -> bool:
+    def _poll_for(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            self.poll(left)
+
+    def _try_to_save(self, text: str, turn: int | None, number: int) -> bool:
+        """Send an input and wait until it is saved. This gives False if an outage prevents that."""
         try:
-            # It goes first as any pending input does. Its number makes this a repeat.
+            # `request` first sends the input as it does any that is pending. This second copy has
+            # the same number, so it only earns a reply.
             self.request("play", text, turn=turn, number=number)
         except RequestFailed as error:
             if error.code not in ("unavailable", "out_of_order"):
@@ -113,14 +134,18 @@ class Session:
     def poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""
         # During an outage, each repeat would only be refused.
-        repeats = self._udp and not self._is_held_up
-        due = self._inputs.due - time.monotonic() if repeats else QUIET_SECONDS
-        if time.monotonic() - self._polled_at > _AWAY_SECONDS and self._selector.select(0):
+        if self._udp and not self._is_held_up:
+            until_due = self._inputs.due - time.monotonic()
+        else:
+            until_due = QUIET_SECONDS
+        was_away = time.monotonic() - self._polled_at > _AWAY_SECONDS
+        if was_away and self._selector.select(0):
             self.timing.distrust()
-        self._selector.select(max(0, min(timeout, due)))
+        self._selector.select(max(0, min(timeout, until_due)))
         self._polled_at = time.monotonic()
         for message in self._stream.read():
-            self._heard_at, self._asked_at = time.monotonic(), None
+            self._heard_at = time.monotonic()
+            self._asked_at = None
             self._received(message)
         if self._udp:
             self._read_datagrams(self._udp)
@@ -143,6 +168,7 @@ class Session:
             # The server turned an input away uncounted. Only a new session counts afresh.
             raise ConnectionError("an input was lost")
         elif self._requests.receive(message) or message.get("ref") is not None:
+            # This is the reply to a request. The branches below are for refusals of inputs.
             return
         elif error == "out_of_order":
             self._stragglers -= 1
@@ -154,18 +180,20 @@ class Session:
 
     def _received_event(self, event: Message) -> None:
         if event["event"] == "refused" and self._inputs.pending and self.uses_udp:
-            # An outage refuses each repeat of a datagram.
-            last, self._last_refusal = self._last_refusal, (event, self._inputs.first)
-            if last == self._last_refusal:
+            # An outage refuses each repeat of a datagram, and only the first refusal is news.
+            refusal = (event, self._inputs.first)
+            if refusal == self._last_refusal:
                 return
+            self._last_refusal = refusal
         elif event["event"] == "refused":
             self._is_turned_down = True
         self._deliver(event)
         if event["event"] == "state":
-            # The server sends one when play goes on.
+            # The server sends a state when play goes on after an outage.
             if self._is_held_up:
                 self._send_inputs_by_tcp()
-            self._is_held_up = self._is_turned_down = False
+            self._is_held_up = False
+            self._is_turned_down = False
 
     def _read_datagrams(self, udp: socket.socket) -> None:
         for _ in range(_MOST_READ_AT_ONCE):
@@ -175,15 +203,17 @@ class Session:
                 break
             with suppress(ValueError):
                 self._received_datagram(data)
-        if (frames := self._stream.frames).receipt:
+        frames = self._stream.frames
+        if frames.receipt:
             self._send_datagram(self._inputs.receipt(frames.receipt))
             frames.receipt = 0
-        if self._unreadable > _MOST_UNREADABLE:
+        if self._unreadable > MOST_UNREADABLE:
             self._unreadable = 0
             self.tell("frames", "compact")
 
     def _received_datagram(self, data: bytes) -> None:
         if data[:1] == compact.MARK:
+            # The count stays raised only if `unpack` fails.
             self._unreadable += 1
             data = self._stream.frames.unpack(data[1:-1], is_datagram=True)
             self._unreadable = 0
@@ -193,13 +223,16 @@ class Session:
         match decode_message(data):
             case {"event": "ack", "input": int(number)} as ack:
                 self._inputs.acknowledge(number, time.monotonic())
-                if isinstance(tick := ack.get("tick"), int):
+                tick = ack.get("tick")
+                if isinstance(tick, int):
                     self.timing.acknowledged(number, tick, time.monotonic())
             case {"event": "frame", "tick": int(), "data": _} as frame:
                 self._deliver(dict(frame))
 
     def _tend_udp(self) -> None:
-        if (now := time.monotonic()) >= self._inputs.due and not self._is_held_up:
+        """Send any repeat that is due, and change channels when UDP starts or stops working."""
+        now = time.monotonic()
+        if now >= self._inputs.due and not self._is_held_up:
             self._send_datagram(self._inputs.repeat(now))
         if self._inputs.udp_works != self.uses_udp:
             self.uses_udp = self._inputs.udp_works
@@ -216,10 +249,11 @@ class Session:
             self._udp.send(data)
 
     def _send_inputs_by_tcp(self) -> None:
-        for one in self._inputs.take_requests():
-            self._stream.send(one)
+        for message in self._inputs.take_requests():
+            self._stream.send(message)
 
     def _check_pulse(self) -> None:
+        """Ask a silent server for a sign of life, and raise TimeoutError if none comes."""
         now = time.monotonic()
         if self._asked_at is None and now - self._heard_at >= QUIET_SECONDS:
             self._asked_at = now

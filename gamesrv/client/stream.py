@@ -11,6 +11,8 @@ from gamesrv.protocol.requests import Message, decode_message
 
 
 class Stream:
+    """The command connection. Making one connects, and reads the server's greeting."""
+
     def __init__(self, host: str, port: int, tls: ssl.SSLContext | None, timeout: float) -> None:
         self.socket = socket.create_connection((host, port), timeout)
         self._timeout = timeout
@@ -27,7 +29,8 @@ class Stream:
 
     def _read_greeting(self) -> None:
         with self.socket.makefile("rb", buffering=0) as file:
-            verb, _, rest = file.readline(1024).decode(errors="replace").strip().partition(" ")
+            greeting = file.readline(1024).decode(errors="replace").strip()
+        verb, _, rest = greeting.partition(" ")
         if verb == "err":
             raise ConnectionError(rest.replace("_", " "))
         if verb != "id":
@@ -38,12 +41,13 @@ class Stream:
         self.socket.sendall(msgspec.json.encode(message) + b"\n")
 
     def read(self) -> list[Message]:
-        """What has arrived, without waiting."""
+        """Give the whole messages that have arrived, without waiting."""
         self.socket.setblocking(False)
         data = b""
         with suppress(BlockingIOError, ssl.SSLWantReadError):
             # This is more than a TLS record, so none stays behind unseen by `select`.
-            if not (data := self.socket.recv(1 << 18)):
+            data = self.socket.recv(256 * 1024)
+            if not data:
                 raise ConnectionError("the server closed the connection")
         messages, self._buffer = compact.split(self._buffer + data)
         try:

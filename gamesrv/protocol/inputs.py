@@ -8,7 +8,8 @@ from gamesrv.protocol.requests import Message, request
 
 #: How often a quiet channel is tried, which also keeps a NAT's mapping alive.
 PROBE_SECONDS = 2.0
-#: Repeats are counted rather than timed, since a busy caller makes none.
+#: After so many unanswered repeats, UDP counts as blocked. They are counted rather than timed,
+#: since a busy caller makes none.
 MOST_REPEATS = 25
 _MOST_KEPT = 64
 _MOST_LISTED = 64
@@ -18,53 +19,65 @@ is_challenge = re.compile(rb"[^{\s]{16}\s*").fullmatch
 
 
 class Inputs:
+    """The inputs that a client may have to send again, and when to repeat its datagram."""
+
     def __init__(self, repeat_seconds: float, most_listed: int = _MOST_LISTED) -> None:
-        self._repeat_seconds, self._most_listed = repeat_seconds, most_listed
-        #: Those that may not have arrived.
+        self._repeat_seconds = repeat_seconds
+        self._most_listed = most_listed
+        #: The inputs that may not have arrived.
         self.pending: list[signed.Input] = []
-        #: Those just before them, which went by TCP, where an outage may yet refuse them.
+        #: The inputs just before the pending ones. They went by TCP, and an outage may refuse them.
         self._sent: deque[signed.Input] = deque(maxlen=_MOST_KEPT)
-        #: The number of the first that is pending.
+        #: The number of the first pending input.
         self.first = 1
         self._serial = 0
         self.sign_with(b"")
 
     def sign_with(self, key: bytes) -> None:
-        """The first repeat, which is the handshake, is due at once."""
-        self._key, self._repeats = key, 0
+        """Begin to use a key. The first repeat, which is the handshake, is due at once."""
+        self._key = key
+        self._repeats = 0
         #: Whether datagrams get there and back.
         self.udp_works = False
         #: When `repeat` should next be called.
         self.due = 0.0
 
     def add(self, text: str, turn: int | None) -> int:
-        """Gives its number. Send it with `seal` or `take_requests`."""
+        """Add an input and give its number. Send it with `seal` or `take_requests`."""
         self.pending.append((text, turn))
         return self.first + len(self.pending) - 1
 
     def take_requests(self) -> list[Message]:
-        """All that are pending, for the command connection, which loses none."""
-        numbered = enumerate(self.pending, self.first)
-        requests = [request("play", text, turn=turn, number=n) for n, (text, turn) in numbered]
+        """Hand over all pending inputs as requests for the command connection, which loses none."""
+        requests = [
+            request("play", text, turn=turn, number=number)
+            for number, (text, turn) in enumerate(self.pending, self.first)
+        ]
         self._sent += self.pending
-        self.first, self.pending = self.first + len(requests), []
+        self.first += len(requests)
+        self.pending = []
         return requests
 
     def take_back(self) -> int:
-        """Gives how many. A refusal names none, so all go again, under the same numbers."""
+        """Make the inputs that went as requests pending again, and give how many they are.
+
+        A refusal names no input, so all of them go again, under the same numbers.
+        """
         count = len(self._sent)
-        self.pending[:0], self.first = self._sent, self.first - count
+        self.pending = [*self._sent, *self.pending]
+        self.first -= count
         self._sent.clear()
         return count
 
     def confirm_requests(self) -> None:
-        """The server has counted all that were taken as requests."""
+        """Forget the inputs that went as requests, since the server has counted them all."""
         self._sent.clear()
 
     def seal(self, now: float) -> bytes:
-        """A datagram with as many as fit. The others follow as these are acknowledged."""
+        """Make a datagram of the pending inputs that fit. The rest follow as those are acked."""
         self._serial += 1
-        if (due := now + self._repeat_seconds) < self.due:
+        due = now + self._repeat_seconds
+        if due < self.due:
             self.due = due
         listed = self.pending[: self._most_listed]
         while True:
@@ -74,20 +87,24 @@ class Inputs:
             listed.pop()
 
     def receipt(self, frame: int) -> bytes:
-        """A datagram that says that a compact frame has arrived. It gets no answer."""
+        """Make a datagram that says that a compact frame has arrived. It gets no answer."""
         return signed.seal(self._key, self._serial, self.first, [], frame)
 
     def repeat(self, now: float) -> bytes:
+        """Make the datagram that is due. Once too many go unanswered, they slow to probes."""
         datagram = self.seal(now)
         self._repeats += 1
-        is_blocked = self._repeats > MOST_REPEATS
-        self.udp_works = self.udp_works and not is_blocked
-        self.due = now + (PROBE_SECONDS if is_blocked else self._repeat_seconds)
+        if self._repeats > MOST_REPEATS:
+            self.udp_works = False
+            self.due = now + PROBE_SECONDS
+        else:
+            self.due = now + self._repeat_seconds
         return datagram
 
     def acknowledge(self, number: int, now: float) -> None:
-        """The server has applied all up to this one."""
-        self.udp_works, self._repeats = True, 0
+        """Take the server's word, by UDP, that it has applied every input up to this number."""
+        self.udp_works = True
+        self._repeats = 0
         while self.pending and self.first <= number:
             del self.pending[0]
             self.first += 1

@@ -1,7 +1,7 @@
 """The signed datagram, as a client writes it and the server reads it.
 
-0xFF, the first 8 bytes of the key, a 16-byte keyed BLAKE2b of the rest, and then
-its `Content` as a JSON array.
+It has three parts: a label, which is 0xFF and the first 8 bytes of the key; a MAC, which is a
+16-byte keyed BLAKE2b of the body; and the body, which is a `Content` as a JSON array.
 """
 
 import hashlib
@@ -10,12 +10,13 @@ from typing import Annotated
 
 import msgspec
 
-#: No UTF-8 text holds this byte, so no plain input is mistaken for it.
+#: No UTF-8 text holds this byte, so no plain input is mistaken for a signed datagram.
 MARK = b"\xff"
 #: No datagram, in either direction, is larger.
 MOST_BYTES = 1200
 
-_LABEL_END, _MAC_END = 9, 25
+_LABEL_END = 9
+_MAC_END = 25
 
 Turn = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 Input = tuple[str, Turn | None]
@@ -34,7 +35,7 @@ _decode = msgspec.json.Decoder(Content).decode
 
 
 def label(key: bytes) -> bytes:
-    """How a session's datagrams begin. It shows 8 of the key's 32 bytes; the rest stay secret."""
+    """Give the bytes that begin a session's datagrams. They show only 8 of the key's 32 bytes."""
     return MARK + key[: _LABEL_END - 1]
 
 
@@ -48,6 +49,7 @@ def seal(key: bytes, serial: int, first: int, inputs: list[Input], receipt: int 
 
 
 def unseal(key: bytes, datagram: bytes) -> Content | None:
+    """Give a datagram's content, or None if it is malformed or was not signed with this key."""
     body = datagram[_MAC_END:]
     if not hmac.compare_digest(datagram[_LABEL_END:_MAC_END], _mac(key, body)):
         return None

@@ -29,7 +29,10 @@ class Picture:
 
 
 def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
-    """After a `join`. One that is refused leaves the client where it was, perhaps watching."""
+    """Whether a `join` of the world `id` gave the client a seat.
+
+    A `join` that is refused leaves the client where it was, perhaps watching that world.
+    """
     if not world or str(world["id"]) != id:
         return False
     # While a world waits, everyone's picture is a watcher's.
@@ -38,31 +41,45 @@ def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
 
 @attrs.define
 class Situation:
+    """A client's world and picture, and what a new connection must do to return to them."""
+
     world: Message | None = None
     picture: Picture | None = None
     #: Whether the queue has answered already, which it may do before its reply to `match`.
-    was_matched: bool = False
+    _was_matched: bool = False
     #: The `watch` or `match` that a new connection must make again.
     _standing: tuple[str, ...] = ()
     #: Frames in a row that were older than the picture.
     _stale_frames: int = 0
     #: Where the queue has seated the client. No roster comes until the others have arrived.
     _matched_in: int | None = None
-    #: Of the newest result in this world, which the server repeats to someone who returns.
+    #: The record of this world's newest result. The server repeats a result to one who returns.
     _record: int = 0
 
     @property
     def world_id(self) -> int | None:
-        return self._matched_in or (self.world["id"] if self.world else None)
+        if self._matched_in:
+            return self._matched_in
+        return self.world["id"] if self.world else None
 
     @property
     def queue(self) -> str | None:
         """The game that the client is queued for."""
-        return self._standing[1].casefold() if self._standing[:1] == ("match",) else None
+        if self._standing_command != "match":
+            return None
+        return self._standing[1].casefold()
+
+    @property
+    def _standing_command(self) -> str | None:
+        return self._standing[0] if self._standing else None
+
+    def requesting(self) -> None:
+        """Note that a request is about to go, so that no earlier `matched` counts as its answer."""
+        self._was_matched = False
 
     def requested(self, command: str, args: Sequence[str]) -> None:
-        """The server has accepted a command that moves the client, and has told what came of it."""
-        is_queued = command == "match" and not self.was_matched
+        """Note an accepted command that moves the client, once its events have arrived."""
+        is_queued = command == "match" and not self._was_matched
         if command == "join" and not has_joined(args[0], self.world, self.picture):
             return
         if command == "leave" or is_queued:
@@ -73,17 +90,17 @@ class Situation:
             self._standing = ()
 
     def way_back(self, seats: Sequence[int]) -> tuple[str, ...]:
-        """The request that returns here, given the worlds in which a seat is waiting."""
+        """Give the request that returns here, if any. `seats` has the worlds where a seat waits."""
         # After a restart, the match may stand at an earlier tick.
         self.picture = None
         # A watcher's own seat in that world belongs to another connection.
-        is_watching = self._standing[:1] == ("watch",)
+        is_watching = self._standing_command == "watch"
         if self.world_id in seats and not is_watching:
             return "join", str(self.world_id)
         return self._standing
 
     def update(self, event: Message) -> bool:
-        """Whether the event is news, which an overtaken frame or a repeated result is not."""
+        """Apply an event, and say whether it is news. A late frame or a repeated result is not."""
         match event["event"]:
             case "frame":
                 return self._frame(event)
@@ -93,18 +110,14 @@ class Situation:
                 if not self.picture or is_paused or event["tick"] >= self.picture.tick:
                     self._see(event, event["seat"], event["turn"])
             case "roster":
-                old, new = self.world, event["world"]
-                if not old or old["id"] != new["id"]:
-                    self.picture, self._record = None, 0
-                elif new["phase"] == "waiting" != old["phase"]:
-                    self.picture = None
-                self.world, self._matched_in = new, None
+                self._roster(event["world"])
             case "result":
                 if event["record"] <= self._record:
                     return False
                 self._record = event["record"]
             case "matched":
-                self.was_matched, self._standing = True, ()
+                self._was_matched = True
+                self._standing = ()
                 self._matched_in = event["world"]
             case "start":
                 self.picture = None
@@ -115,26 +128,46 @@ class Situation:
         return True
 
     def drop_stray_picture(self) -> bool:
-        """Whether so many frames were older that it must be from an earlier match. If so, look."""
-        if is_stray := self._stale_frames >= _MOST_STALE_FRAMES:
-            self.picture, self._stale_frames = None, 0
-        return is_stray
+        """Drop the picture if so many frames were older that it must be from an earlier match.
+
+        This says whether it did. The client must then send `look`, to get a new picture.
+        """
+        if self._stale_frames < _MOST_STALE_FRAMES:
+            return False
+        self.picture = None
+        self._stale_frames = 0
+        return True
 
     def _clear(self) -> None:
-        self.world = self.picture = self._matched_in = None
-        self._standing, self._record = (), 0
+        self.world = None
+        self.picture = None
+        self._matched_in = None
+        self._standing = ()
+        self._record = 0
+
+    def _roster(self, world: Message) -> None:
+        before = self.world
+        if not before or before["id"] != world["id"]:
+            self.picture = None
+            self._record = 0
+        elif world["phase"] == "waiting" and before["phase"] != "waiting":
+            self.picture = None
+        self.world = world
+        self._matched_in = None
 
     def _frame(self, frame: Message) -> bool:
         # A frame does not name its match, and a late one may be from the one before.
         if not (self.picture and self.world and self.world["phase"] == "playing"):
             return False
         if frame["tick"] <= self.picture.tick:
-            self._stale_frames += frame["tick"] < self.picture.tick
+            if frame["tick"] < self.picture.tick:
+                self._stale_frames += 1
             return False
         self._see(frame, self.picture.seat, None)
         return True
 
     def _see(self, event: Message, seat: int | None, turn: int | None) -> None:
-        text, moves = event.get("text", ""), event.get("moves", ())
+        text = event.get("text", "")
+        moves = event.get("moves", ())
         self.picture = Picture(event["tick"], event["data"], seat, turn, text, moves)
         self._stale_frames = 0

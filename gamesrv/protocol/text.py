@@ -17,9 +17,11 @@ _NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
-    """Users' text as one harmless line."""
+    """Make users' text into one line that is harmless to a terminal."""
     if not text.isprintable():
-        text = _CONTROLS.sub("", _BREAKS.sub(" ", _KEYS.sub("", text)))
+        text = _KEYS.sub("", text)
+        text = _BREAKS.sub(" ", text)
+        text = _CONTROLS.sub("", text)
     return text.strip()
 
 

@@ -11,6 +11,8 @@ _MOST_UNSHOWN = 256
 
 @attrs.define
 class SentInput:
+    """An input to a game with ticks that the client's picture does not show yet."""
+
     number: int
     text: str
     #: The first tick that shows it, once the server has said.
@@ -19,13 +21,18 @@ class SentInput:
 
 
 class Timing:
+    """A connection's estimates of the round trip and the server's tick, and its unshown inputs."""
+
     def __init__(self) -> None:
-        #: In seconds, once anything has been answered.
+        #: The round trip in seconds, once anything has been answered.
         self.round_trip: float | None = None
         self.unshown: deque[SentInput] = deque(maxlen=_MOST_UNSHOWN)
-        self._frame = 0, 0.0
+        #: The tick of the newest picture, and when that arrived.
+        self._shown_tick = 0
+        self._shown_at = 0.0
 
     def measured(self, seconds: float) -> None:
+        """Move the estimate of the round trip towards a new measurement."""
         before = seconds if self.round_trip is None else self.round_trip
         self.round_trip = before + _WEIGHT * (seconds - before)
 
@@ -33,28 +40,34 @@ class Timing:
         self.unshown.append(SentInput(number, text, None, now))
 
     def acknowledged(self, number: int, tick: int, now: float) -> None:
-        """This input and all before it show from that tick at the latest."""
-        for one in self.unshown:
-            if one.number <= number and one.tick is None:
-                one.tick = tick
-                if one.number == number and one._sent_at is not None:
-                    self.measured(now - one._sent_at)
+        """Note that the inputs up to this number show from that tick at the latest."""
+        for sent in self.unshown:
+            if sent.number <= number and sent.tick is None:
+                sent.tick = tick
+                if sent.number == number and sent._sent_at is not None:
+                    self.measured(now - sent._sent_at)
         self._drop_shown()
 
     def distrust(self) -> None:
-        """Answers may have been lying unread, which is no fault of the network."""
-        for one in self.unshown:
-            one._sent_at = None
+        """Measure no round trip by the inputs so far, since their acks may have lain unread."""
+        for sent in self.unshown:
+            sent._sent_at = None
 
     def shown(self, tick: int, now: float) -> None:
-        self._frame = tick, now
+        """Note that a picture of this tick has arrived."""
+        self._shown_tick = tick
+        self._shown_at = now
         self._drop_shown()
 
     def _drop_shown(self) -> None:
-        while self.unshown and (tick := self.unshown[0].tick) and tick <= self._frame[0]:
+        while self.unshown:
+            tick = self.unshown[0].tick
+            if not tick or tick > self._shown_tick:
+                break
             self.unshown.popleft()
 
     def server_tick(self, rate: int, now: float) -> float:
-        """The last picture's, plus its time on the way and since."""
-        tick, arrived_at = self._frame
-        return tick + rate * (now - arrived_at + (self.round_trip or 0) / 2)
+        """Estimate the server's tick from the newest picture's tick and age."""
+        time_on_the_way = (self.round_trip or 0) / 2
+        age = now - self._shown_at + time_on_the_way
+        return self._shown_tick + rate * age

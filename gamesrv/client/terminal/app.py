@@ -10,12 +10,20 @@ from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError, Disconnected, RequestFailed
 from gamesrv.client.terminal import wording
 from gamesrv.client.terminal.menus import games_menu
-from gamesrv.client.terminal.screen import Line, Screen
+from gamesrv.client.terminal.screen import BLANK, Line, Screen, unstyled
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.text import is_text
 
 _REDRAW_SECONDS = 1 / 60
 _LOG_ROWS = 3
+#: The command that a key sends for a seated player, by the world's phase and the key.
+_COMMANDS = {
+    ("waiting", "b"): "bot",
+    ("waiting", "s"): "start",
+    ("starting", "Enter"): "ready",
+    ("paused", "Enter"): "ready",
+    ("over", "Enter"): "rematch",
+}
 
 
 def _is_binding(world: Message) -> bool:
@@ -24,11 +32,13 @@ def _is_binding(world: Message) -> bool:
 
 
 class App:
+    """The terminal client's loop: it reads events, draws the screen, and acts on keys."""
+
     def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
         self._client = client
         games = client.request("games")["games"]
         self._controls = {(game["name"], game["version"]): game["controls"] for game in games}
-        #: The last is shown when the client is in no world.
+        #: The list of games, and at most one menu over it. The last shows outside a world.
         self.menus = [games_menu(client, games, options)]
         self._log: deque[str] = deque(maxlen=100)
         #: The line being typed, if one is.
@@ -45,14 +55,15 @@ class App:
         self._is_warned = False
         #: Whether a guest has been told what quitting would cost.
         self._knows_cost = False
-        self._size = (80, 24)
+        self._columns = 80
+        self._rows = 24
         self._is_done = False
 
     def run(self, screen: Screen) -> None:
         while not self._is_done:
             while event := self._client.receive(0):
                 self._told(event)
-            self._size = screen.size
+            self._columns, self._rows = screen.size
             screen.show(self._lines())
             if key := screen.key(_REDRAW_SECONDS):
                 try:
@@ -61,11 +72,13 @@ class App:
                     raise
                 except (ClientError, ValueError) as error:
                     self._log.append(str(error))
-                self._is_warned &= key == "Escape"
+                if key != "Escape":
+                    self._is_warned = False
 
     @property
     def _is_seated(self) -> bool:
-        world, picture = self._client.world, self._client.picture
+        world = self._client.world
+        picture = self._client.picture
         if picture and picture.seat is not None:
             return True
         # While a world waits, its picture is a watcher's.
@@ -74,7 +87,8 @@ class App:
     @property
     def _audience(self) -> Message:
         """Who would hear chat now, as the keys of a `say`."""
-        world, hearers = self._client.world, self._hearers
+        world = self._client.world
+        hearers = self._hearers
         if not world:
             return {"world": 0, "circle": "everyone"}
         is_in_play = world["phase"] not in ("waiting", "over")
@@ -86,7 +100,8 @@ class App:
 
     def _told(self, event: Message) -> None:
         if event["event"] in ("state", "roster"):
-            self._clock, self._clock_at = event["clock"], time.monotonic()
+            self._clock = event["clock"]
+            self._clock_at = time.monotonic()
             del self.menus[1:]
         elif event["event"] == "start":
             self._log.clear()
@@ -97,8 +112,12 @@ class App:
             self._learn_controls(event["world"])
 
     def _learn_controls(self, world: Message) -> None:
-        """If it fails, the next roster tries again, and inputs can be typed meanwhile."""
-        if (version := (world["game"], world["version"])) not in self._controls:
+        """Fetch the controls of a world's version of its game, unless they are known.
+
+        If that fails, the next roster tries again, and inputs can be typed meanwhile.
+        """
+        version = (world["game"], world["version"])
+        if version not in self._controls:
             try:
                 self._controls[version] = lobby.game_of(self._client, world)["controls"]
             except RequestFailed as error:
@@ -117,7 +136,7 @@ class App:
         elif not self._client.is_connected:
             self._is_done = key == "Escape"
         elif self._page:
-            del self._page[: len(self._page) if key == "Escape" else self._size[1] - 2]
+            self._turn_page(key)
         elif self._typed is not None:
             self._type(self._typed, key)
         elif world and self._is_seated and self._press_in_seat(world, key):
@@ -126,11 +145,27 @@ class App:
             self._typed = "" if key == "Tab" and self._is_seated else "/"
         elif key == "Escape":
             self._go_back(world)
-        elif not world and (action := self.menus[-1].press(key)) and (menu := action()):
-            self.menus[1:] = [menu]
+        elif not world:
+            self._press_in_menu(key)
+
+    def _turn_page(self, key: str) -> None:
+        if key == "Escape":
+            self._page.clear()
+        else:
+            del self._page[: self._rows - 2]
+
+    def _press_in_menu(self, key: str) -> None:
+        action = self.menus[-1].press(key)
+        next_menu = action() if action else None
+        if next_menu:
+            self.menus[1:] = [next_menu]
 
     def _note_audience(self) -> None:
-        """A line is for those who heard at its first key, or at its first in a private talk."""
+        """Note for whom the line being typed is meant.
+
+        That is whoever would have heard it at its first key. A line that was begun for everyone
+        narrows to the first smaller circle in which it is continued.
+        """
         audience = self._audience
         if self._typed is None:
             self._begun_for = audience
@@ -138,17 +173,11 @@ class App:
             self._begun_for["circle"] = audience["circle"]
 
     def _press_in_seat(self, world: Message, key: str) -> bool:
-        """Whether the key has a meaning here."""
-        phase, controls = world["phase"], self._controls_in(world)
+        """Act on a seated player's key, and say whether it had a meaning."""
+        phase = world["phase"]
+        controls = self._controls_in(world)
         inputs = {control["key"]: control["input"] for control in controls}
-        commands = {
-            ("waiting", "b"): "bot",
-            ("waiting", "s"): "start",
-            ("starting", "Enter"): "ready",
-            ("paused", "Enter"): "ready",
-            ("over", "Enter"): "rematch",
-        }
-        if command := commands.get((phase, key)):
+        if command := _COMMANDS.get((phase, key)):
             self._client.request(command)
         elif phase in ("waiting", "over"):
             return False
@@ -166,7 +195,7 @@ class App:
         return True
 
     def _begins_a_phrase(self, key: str, inputs: Collection[str]) -> bool:
-        """Whether it begins an input such as "raise 5", or one such as "e2e4" that has no key."""
+        """Whether a key begins an input such as "raise 5", or a keyless one such as "e2e4"."""
         moves = self._client.picture.moves if self._client.picture else ()
         phrases = [text for text in (*inputs, *moves) if " " in text]
         if key.lower() not in map(str.lower, inputs):
@@ -190,7 +219,7 @@ class App:
             self._log.clear()
 
     def _quit(self) -> None:
-        """A guest ends with this program, so one with seats by correspondence is warned first."""
+        """Quit, but first warn a guest who has seats by correspondence, which would be lost."""
         must_ask = self._client.is_guest and not self._knows_cost
         if must_ask and self._client.request("seats")["seats"]:
             self._knows_cost = True
@@ -233,7 +262,8 @@ class App:
             text = f"{self._client.name}: {' '.join(args)}"
         else:
             text = wording.reply_text(self._client.request(command, *args))
-        if len(lines := self._wrapped(text.splitlines())) > _LOG_ROWS:
+        lines = self._wrapped(text.splitlines())
+        if len(lines) > _LOG_ROWS:
             self._page = lines
         else:
             self._log.extend(lines)
@@ -241,32 +271,51 @@ class App:
     # The screen.
 
     def _lines(self) -> list[Line]:
-        columns, rows = self._size
+        """Lay the screen out: the title, a menu or the game's drawing, the log, and the keys."""
         if self._page:
-            page = [(line, "") for line in self._page[: rows - 2]]
-            return [*page, ("", ""), ("Press a key to go on.", "bold")]
-        world, picture = self._client.world, self._client.picture
-        footer = [(line, "bold") for line in wording.flow(self._keys(world), columns)]
-        if self._typed is not None:
-            footer.append((f"> {self._typed[4 - columns :]}_", ""))
-        room = max(0, rows - 1 - len(footer))
+            page = unstyled(self._page[: self._rows - 2])
+            return [*page, BLANK, ("Press a key to go on.", "bold")]
+        world = self._client.world
+        footer = self._footer(world)
+        room = max(0, self._rows - 1 - len(footer))
+        # The body leaves at least one row for the log.
+        body = [*self._body(world, room), BLANK][: max(0, room - 1)]
+        log_rows = room - len(body)
+        log = self._wrapped(list(self._log)[-self._rows :])[-log_rows:]
+        gap = [BLANK] * (log_rows - len(log))
+        title = f" {self._title(world)}".ljust(self._columns)
+        return [(title, "reverse"), *body, *unstyled(log), *gap, *footer]
+
+    def _body(self, world: Message | None, room: int) -> list[Line]:
         if not world:
-            body = self.menus[-1].lines(columns, room - _LOG_ROWS)
-        else:
-            body = [(line, "") for line in (picture.text if picture else "").splitlines()]
-        body = [*body, ("", "")][: max(0, room - 1)]
-        log = self._wrapped(list(self._log)[-rows:])[len(body) - room :]
-        gap = [("", "")] * (room - len(body) - len(log))
-        title = (f" {self._title(world)}".ljust(columns), "reverse")
-        return [title, *body, *((line, "") for line in log), *gap, *footer]
+            return self.menus[-1].lines(self._columns, room - _LOG_ROWS)
+        picture = self._client.picture
+        return unstyled(picture.text.splitlines()) if picture else []
+
+    def _footer(self, world: Message | None) -> list[Line]:
+        footer = [(line, "bold") for line in wording.flow(self._keys(world), self._columns)]
+        if self._typed is not None:
+            # The prompt, the cursor and the screen's unused last column take four.
+            width = self._columns - 4
+            footer.append((f"> {self._typed[-width:]}_", ""))
+        return footer
 
     def _wrapped(self, lines: Sequence[str]) -> list[str]:
-        width = max(1, self._size[0] - 1)
-        return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
+        width = max(1, self._columns - 1)
+        wrapped = []
+        for line in lines:
+            # `wrap` gives nothing for a blank line.
+            wrapped += textwrap.wrap(line, width) or [""]
+        return wrapped
 
     def _title(self, world: Message | None) -> str:
         client = self._client
-        link = "UDP" if client.uses_udp else "TCP" if client.is_connected else "reconnecting"
+        if client.uses_udp:
+            link = "UDP"
+        elif client.is_connected:
+            link = "TCP"
+        else:
+            link = "reconnecting"
         if not world:
             return f"gamesrv | {client.name} | {link}"
         parts = [f"{world['game']}, world {world['id']}"]
@@ -284,7 +333,8 @@ class App:
             return wording.MENU_KEYS
         if not self._is_seated:
             return wording.WATCHING_KEYS
-        phase, picture = world["phase"], self._client.picture
+        phase = world["phase"]
+        picture = self._client.picture
         keys = wording.phase_keys(world, picture.seat if picture else None)
         if phase == "waiting":
             keys = [*keys, f"A friend joins with: gamesrv play {world['id']}"]

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import blessed
@@ -11,6 +11,7 @@ from gamesrv.client.plain import plain
 
 #: Text, and the name of a style: "bold", "reverse" or "".
 Line = tuple[str, str]
+BLANK: Line = ("", "")
 
 # As in the DOM's `KeyboardEvent.key`, which is how a game names its controls.
 _KEY_NAMES = {
@@ -30,6 +31,8 @@ else:
 
 
 class Screen:
+    """A terminal, which remembers the lines that it shows."""
+
     def __init__(self, terminal: blessed.Terminal) -> None:
         self._terminal = terminal
         self._shown: list[Line] = []
@@ -37,11 +40,11 @@ class Screen:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """The terminal's columns and rows."""
         return self._terminal.width or 80, self._terminal.height or 24
 
     def key(self, timeout: float) -> str:
-        """A character, a name such as "ArrowUp", or nothing."""
+        """Wait for a key. This gives a character, a name such as "ArrowUp", or "" for none."""
         key = self._terminal.inkey(timeout, esc_delay=0.05)
         if key in _CHARACTER_NAMES:
             return _CHARACTER_NAMES[key]
@@ -50,24 +53,34 @@ class Screen:
         return str(key)
 
     def show(self, lines: Sequence[Line]) -> None:
-        """Rewrites only the rows that have changed."""
-        terminal, (columns, rows) = self._terminal, self.size
+        """Fill the screen with these lines, rewriting only the rows that have changed."""
+        terminal = self._terminal
+        columns, rows = self.size
         output = ""
         if self._size != (columns, rows):
-            self._size, self._shown, output = (columns, rows), [], terminal.clear
-        lines = [*lines, *[("", "")] * rows][:rows]
+            self._size = (columns, rows)
+            self._shown = []
+            output = terminal.clear
+        lines = [*lines[:rows], *[BLANK] * (rows - len(lines))]
         for row, line in enumerate(lines):
-            if self._shown[row : row + 1] != [line]:
-                text = terminal.truncate(plain(line[0]).replace("\n", " "), columns - 1)
-                styled = getattr(terminal, line[1])(text) if line[1] else text
-                output += terminal.move_xy(0, row) + styled + terminal.clear_eol
+            if self._shown and self._shown[row] == line:
+                continue
+            text, style = line
+            text = terminal.truncate(plain(text).replace("\n", " "), columns - 1)
+            if style:
+                text = getattr(terminal, style)(text)
+            output += terminal.move_xy(0, row) + text + terminal.clear_eol
         self._shown = lines
         print(output, end="", flush=True)
 
 
+def unstyled(texts: Iterable[str]) -> list[Line]:
+    return [(text, "") for text in texts]
+
+
 @contextmanager
 def open_screen() -> Iterator[Screen]:
-    """Leaves the terminal as it was found, however the program ends."""
+    """Take the terminal over, and leave it as it was found, however the program ends."""
     terminal = blessed.Terminal()
     for number in signal.SIGTERM, _CLOSED:
         signal.signal(number, lambda number, _: sys.exit(128 + number))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
 from gamesrv.protocol.events import said_line
 from gamesrv.protocol.requests import Message
@@ -27,12 +26,17 @@ GUEST_QUITS = (
 
 
 def phase_keys(world: Message, seat: int | None) -> list[str]:
-    late = [one for one in world["seats"] if not one["ready"]]
-    if world["phase"] == "paused" and late and all(one["seat"] != seat for one in late):
-        return [f"Paused. Waiting for {', '.join(one['name'] for one in late)}."]
-    teams = dict.fromkeys(world["teams"] if world.get("choosing") else ())
-    choice = [f"/seat {'|'.join(teams)}: choose a team"] if teams else []
-    return [*PHASE_KEYS.get(world["phase"], []), *choice]
+    """Say what the player in this seat can do in the world's present phase."""
+    late = [player for player in world["seats"] if not player["ready"]]
+    if world["phase"] == "paused" and late and all(player["seat"] != seat for player in late):
+        names = ", ".join(player["name"] for player in late)
+        return [f"Paused. Waiting for {names}."]
+    keys = list(PHASE_KEYS.get(world["phase"], []))
+    if world.get("choosing") and world["teams"]:
+        # The world lists a team for each seat, and a dict drops the repeats in order.
+        teams = "|".join(dict.fromkeys(world["teams"]))
+        keys.append(f"/seat {teams}: choose a team")
+    return keys
 
 
 def duration(seconds: float) -> str:
@@ -41,20 +45,25 @@ def duration(seconds: float) -> str:
 
 
 def seated(world: Message) -> str:
-    teams: dict[str, list[str]] = {}
-    for one in world["seats"]:
-        team = f"{world['teams'][one['seat']]}: " if "teams" in world else ""
-        teams.setdefault(team, []).append(one["name"])
-    return " | ".join(team + ", ".join(names) for team, names in teams.items())
+    """Name the players in a world, team by team if it has teams."""
+    names_by_heading: dict[str, list[str]] = {}
+    for player in world["seats"]:
+        heading = f"{world['teams'][player['seat']]}: " if "teams" in world else ""
+        names_by_heading.setdefault(heading, []).append(player["name"])
+    return " | ".join(heading + ", ".join(names) for heading, names in names_by_heading.items())
 
 
 def control_keys(controls: Sequence[Message]) -> list[str]:
-    labelled = ((_KEY_LABELS.get(one["key"]) or one["key"], one["label"]) for one in controls)
-    return [key if key == label else f"{key}: {label}" for key, label in labelled]
+    phrases = []
+    for control in controls:
+        key = _KEY_LABELS.get(control["key"]) or control["key"]
+        label = control["label"]
+        phrases.append(key if key == label else f"{key}: {label}")
+    return phrases
 
 
 def flow(phrases: Sequence[str], columns: int) -> list[str]:
-    """Lines that break only between phrases."""
+    """Set phrases in lines that break only between them."""
     lines: list[str] = []
     for phrase in phrases:
         if lines and len(lines[-1]) + len(phrase) + 3 < columns:
@@ -65,7 +74,7 @@ def flow(phrases: Sequence[str], columns: int) -> list[str]:
 
 
 def event_text(event: Message) -> str:
-    """What to log of an event. Where the server's words name a command, a key does it here."""
+    """Give the text to log for an event, without the hints at commands for which there are keys."""
     text: str = event.get("text", "")
     match event["event"]:
         case "state" | "frame":
@@ -75,7 +84,7 @@ def event_text(event: Message) -> str:
         case "start":
             return text.partition("\n")[0]
         case "result":
-            # One that was missed has a single line, which a notice gives too.
+            # The last line is a hint. A missed result has only one line, which a notice gives too.
             return text.rpartition("\n")[0]
         case "roster" if event["world"]["phase"] == "waiting":
             return text.partition("Waiting for")[0].strip()
@@ -87,12 +96,16 @@ def reply_text(reply: Message) -> str:
         return str(reply["text"])
     lines = []
     for key, value in reply.items():
-        is_table = isinstance(value, list) and value and isinstance(value[0], dict)
-        lines += [_spelled(row) for row in value] if is_table else [f"{key}: {_spelled(value)}"]
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            # A table gets a line for each of its rows.
+            lines += [_spelled(row) for row in value]
+        else:
+            lines.append(f"{key}: {_spelled(value)}")
     return "\n".join(lines)
 
 
-def _spelled(value: Any) -> str:
+def _spelled(value: object) -> str:
+    """Write any JSON value on one line."""
     if isinstance(value, dict):
         return ", ".join(f"{key} {_spelled(part)}" for key, part in value.items())
     if isinstance(value, list):
