@@ -11,7 +11,7 @@ import attrs
 from msgspec import DecodeError
 from msgspec.json import encode
 
-from gamesrv.client.session import QUIET_SECONDS, REPEAT_SECONDS
+from gamesrv.client.session import MOST_UNREADABLE, QUIET_SECONDS, REPEAT_SECONDS
 from gamesrv.load.counts import Counts
 from gamesrv.load.datagrams import Datagrams, SignedDatagrams
 from gamesrv.load.failure import LoadFailed, explained
@@ -27,14 +27,14 @@ from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_messag
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
 #: After so long a silence, the JavaScript client asks the server whether it is still there.
 WEBSOCKET_QUIET_SECONDS = 1.0
-# After so many in a row whose base is missing, the server is asked to begin afresh.
-_MOST_UNREADABLE = 30
 # Only this much of a frame is read here, so that its player may decode as little as it needs.
 _frame_start = re.compile(rb'\{"event":"frame","tick":(\d+)').match
 
 
 @attrs.frozen
 class Endpoint:
+    """Where a client connects, and by what means."""
+
     host: str
     #: For a WebSocket, the web port.
     port: int
@@ -44,14 +44,20 @@ class Endpoint:
 
 
 class Client:
+    """The connection of one simulated player. It passes views to its `Player`, and inputs back."""
+
     def __init__(
         self, poller: Poller, endpoint: Endpoint, counts: Counts, make_player: MakePlayer = Player
     ) -> None:
-        self._poller, self._transport, self._network = poller, endpoint.transport, endpoint.network
-        wire = WebSocket if endpoint.transport == "websocket" else Lines
+        self._poller = poller
+        self._transport = endpoint.transport
+        self._network = endpoint.network
+        wire_class = WebSocket if endpoint.transport == "websocket" else Lines
         receive = self._network.late(poller, self._receive_streamed)
-        self._wire = wire(poller, (endpoint.host, endpoint.port), receive, tls=endpoint.tls)
-        self._frames, self._unreadable = compact.Unpacker(), 0
+        self._wire = wire_class(poller, (endpoint.host, endpoint.port), receive, tls=endpoint.tls)
+        self._frames = compact.Unpacker()
+        #: Compact datagrams in a row that could not be read.
+        self._unreadable = 0
         self._inputs = Inputs(REPEAT_SECONDS)
         self._streamed = StreamedInputs(self._inputs, self._wire.send)
         self._last_acknowledged = 0
@@ -76,15 +82,20 @@ class Client:
         self._wire.send(encode(self.requests.ask(command, *args)))
 
     def log_in(self, name: str) -> None:
-        """Once this is answered, the game channel is open or has had its handshake."""
+        """Log in as a guest, and ask for the game channel.
+
+        Once that is answered, the channel is open, or its handshake has been sent.
+        """
         self.ask("guest", name)
         if self._transport != "udp":
             self.ask("frames", "compact")
             self._check_pulse(self._wire.heard_at)
         if self._transport == "tcp":
             self.ask("via", "tcp")
-        elif self._transport != "websocket":
-            self.ask("key" if self._transport == "signed" else "id")
+        elif self._transport == "signed":
+            self.ask("key")
+        elif self._transport == "udp":
+            self.ask("id")
 
     def act(self, now: float) -> None:
         if self.is_playing:
@@ -127,7 +138,7 @@ class Client:
                 message = self._frames.unpack(message[1:-1], is_datagram=True)
             except ValueError:
                 self._unreadable += 1
-                if not self._unreadable % _MOST_UNREADABLE:
+                if self._unreadable % MOST_UNREADABLE == 0:
                     self._tell("frames", "compact")
                 return
             self._unreadable = 0
@@ -138,7 +149,8 @@ class Client:
 
     def _receive(self, line: bytes, now: float, *, is_datagram: bool = False) -> None:
         if frame := _frame_start(line):
-            if (tick := int(frame[1])) > self._tick:
+            tick = int(frame[1])
+            if tick > self._tick:
                 self._tick = tick
                 self.player.see_frame(line, now)
             return
@@ -174,7 +186,7 @@ class Client:
 
     def _receive_text(self, line: str) -> None:
         if line.startswith("err "):
-            raise LoadFailed(explained(line[4:].replace("_", " ")))
+            raise LoadFailed(explained(line.removeprefix("err ").replace("_", " ")))
         if not line.startswith("id "):
             raise LoadFailed(f"That is not gamesrv's command port: it said {line[:80]!r}")
 
@@ -183,7 +195,8 @@ class Client:
         if event == "roster":
             self._has_ticks = bool(message["world"]["tick_rate"])
         elif event == "start":
-            self.is_playing, self._tick = True, -1
+            self.is_playing = True
+            self._tick = -1
         elif event == "refused":
             self.player.refused(explained(message["message"]))
         elif event in ("result", "closed", "ejected"):
@@ -207,7 +220,8 @@ class Client:
 
     def _open_datagrams(self, reply: Message) -> Datagrams:
         """Open the channel that a reply to `key` or to `id` has the secret for."""
-        poller, beside, receive = self._poller, self._wire.socket, self._receive_datagram
+        beside = self._wire.socket
+        receive = self._receive_datagram
         if key := reply.get("key"):
-            return SignedDatagrams(poller, beside, receive, key, self._network, self._inputs)
-        return Datagrams(poller, beside, receive, reply["id"], self._network)
+            return SignedDatagrams(self._poller, beside, receive, key, self._network, self._inputs)
+        return Datagrams(self._poller, beside, receive, reply["id"], self._network)

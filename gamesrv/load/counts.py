@@ -25,17 +25,19 @@ class Counts:
     delays: list[float] = attrs.Factory(list)
     #: Seconds between one player's updates.
     gaps: list[float] = attrs.Factory(list)
-    #: By name, once for each player who got it.
+    #: Events by name. Each counts once for every player who got it.
     events: Counter[str] = attrs.Factory(Counter)
-    #: By message.
+    #: Refusals by their message.
     refusals: Counter[str] = attrs.Factory(Counter)
 
     def take(self) -> "Counts":
         """Give the counts so far, and start again."""
         taken = attrs.evolve(self)
+        # The players all hold this object, so it is emptied in place.
         Counts.__init__(self)
         return taken
 
 
 def percentile(values: Sequence[float], percent: float) -> float:
-    return sorted(values)[min(len(values) - 1, int(len(values) * percent / 100))]
+    index = int(len(values) * percent / 100)
+    return sorted(values)[min(index, len(values) - 1)]

@@ -23,11 +23,15 @@ Placement = Callable[[int, int], Endpoint]
 
 
 class Asker(Protocol):
+    """A connection that may be waiting for replies. The benchmark has kinds of its own."""
+
     @property
     def unanswered(self) -> int: ...
 
 
 class Member(Protocol):
+    """A player's connection. The benchmark has kinds of its own, for other servers."""
+
     player: Player
 
     def act(self, now: float) -> None: ...
@@ -35,6 +39,8 @@ class Member(Protocol):
 
 @attrs.frozen
 class Workload:
+    """What a crowd plays, and how fast."""
+
     game: str
     #: People in each world.
     size: int
@@ -46,11 +52,13 @@ class Workload:
 
 @attrs.frozen
 class Stretch:
+    """What was measured in one stretch of time."""
+
     seconds: float
     counts: Counts
     #: The share of the time in which the generator had work.
     busy: float
-    #: Received, with WebSocket framing but without TCP, UDP and IP headers.
+    #: The bytes received, with WebSocket framing but without TCP, UDP and IP headers.
     bytes: int
 
     @property
@@ -59,8 +67,11 @@ class Stretch:
 
 
 class Crowd:
+    """Players on any kind of server, whose inputs are paced and whose updates are counted."""
+
     def __init__(self, poller: Poller, workload: Workload) -> None:
-        self.poller, self.workload = poller, workload
+        self.poller = poller
+        self.workload = workload
         self.counts = Counts()
         self.members: list[Member] = []
 
@@ -73,12 +84,15 @@ class Crowd:
         self.poller.pace(actions, self.workload.rate)
 
     def measure(self, seconds: float) -> Stretch:
+        """Play for so many seconds, and give what was counted in that time alone."""
         self.counts.take()
-        began, spare, received = time.perf_counter(), self.poller.spare, self.poller.received
+        began = time.perf_counter()
+        spare_before = self.poller.spare
+        received_before = self.poller.received
         self.poller.run(seconds)
-        seconds = time.perf_counter() - began
-        busy = 1 - (self.poller.spare - spare) / seconds
-        return Stretch(seconds, self.counts.take(), busy, self.poller.received - received)
+        elapsed = time.perf_counter() - began
+        busy = 1 - (self.poller.spare - spare_before) / elapsed
+        return Stretch(elapsed, self.counts.take(), busy, self.poller.received - received_before)
 
 
 class Guests(Crowd):
@@ -88,28 +102,17 @@ class Guests(Crowd):
         self, poller: Poller, workload: Workload, place: Placement, home: Endpoint | None = None
     ) -> None:
         super().__init__(poller, workload)
-        self._place, self._home = place, home
-        #: Each world's players, by its number.
+        self._place = place
+        self._home = home
+        #: Each world's players, by the world's number.
         self.tables: dict[int, list[Client]] = {}
         self._makers: dict[int, Client] = {}
 
     def seat(self, worlds: int) -> None:
         """Fill so many more worlds."""
-        load = self.workload
-        step = max(1, BATCH // load.size)
-        for done in range(0, worlds, step):
-            indexes = range(len(self.tables), len(self.tables) + min(step, worlds - done))
-            tables = [
-                [self._guest(self._place(n, seat), f"load{n}.{seat}") for seat in range(load.size)]
-                for n in indexes
-            ]
-            makers = [self._guest(self._home, "host") if self._home else t[0] for t in tables]
-            answered(self.poller, [*makers, *itertools.chain(*tables)])
-            run = ("run", load.game, f"players={load.size}", *load.options)
-            self._insist(dict.fromkeys(makers, run), "overloaded")
-            numbers = [maker.requests.reply["world"] for maker in makers]
-            self._makers.update(zip(numbers, makers, strict=True))
-            self._join(dict(zip(numbers, tables, strict=True)))
+        worlds_at_once = max(1, BATCH // self.workload.size)
+        for done in range(0, worlds, worlds_at_once):
+            self._seat_batch(min(worlds_at_once, worlds - done))
 
     def dismiss(self) -> None:
         """Close the worlds, which would otherwise keep their seats for a while."""
@@ -118,6 +121,27 @@ class Guests(Crowd):
             maker.tolerated = "unknown_world"
             maker.ask("kill", world)
         answered(self.poller, list(self._makers.values()))
+
+    def _seat_batch(self, worlds: int) -> None:
+        workload = self.workload
+        first = len(self.tables)
+        tables = [self._guests_for(index) for index in range(first, first + worlds)]
+        if self._home:
+            makers = [self._guest(self._home, "host") for _ in tables]
+        else:
+            makers = [table[0] for table in tables]
+        answered(self.poller, [*makers, *itertools.chain(*tables)])
+        run = ("run", workload.game, f"players={workload.size}", *workload.options)
+        self._insist(dict.fromkeys(makers, run), "overloaded")
+        numbers = [maker.requests.reply["world"] for maker in makers]
+        self._makers.update(zip(numbers, makers, strict=True))
+        self._join(dict(zip(numbers, tables, strict=True)))
+
+    def _guests_for(self, world_index: int) -> list[Client]:
+        return [
+            self._guest(self._place(world_index, seat), f"load{world_index}.{seat}")
+            for seat in range(self.workload.size)
+        ]
 
     def _connect(self, endpoint: Endpoint) -> Client:
         return Client(self.poller, endpoint, self.counts, self.workload.make_player)
@@ -131,30 +155,35 @@ class Guests(Crowd):
         joins = {client: ("join", world) for world, table in tables.items() for client in table}
         # Only `join` tells whether a plain handshake arrived.
         self._insist(joins, "handshake_required")
-        self.poller.until(lambda: all(one.player.seat is not None for one in joins), "seats")
+        self.poller.until(lambda: all(client.player.seat is not None for client in joins), "seats")
         self.tables |= tables
         self.members += joins
 
     def _insist(self, requests: Mapping[Client, tuple[Any, ...]], passing_error: str) -> None:
+        """Make each client's request, and repeat a few times those that get `passing_error`."""
         waiting = list(requests)
         for _ in range(_TRIES):
             for client in waiting:
                 client.tolerated = passing_error
                 client.ask(*requests[client])
             answered(self.poller, waiting)
-            if not (waiting := [client for client in waiting if not client.requests.reply["ok"]]):
+            waiting = [client for client in waiting if not client.requests.reply["ok"]]
+            if not waiting:
                 return
             for client in waiting:
                 if client.datagrams:
                     client.datagrams.shake_hands()
             self.poller.run(0.2)
-        hint = ". If no datagram gets through, open the UDP port or choose another transport"
-        raise LoadFailed(
-            waiting[0].requests.reply["message"] + hint * (passing_error != "overloaded")
-        )
+        message = waiting[0].requests.reply["message"]
+        if passing_error == "handshake_required":
+            message += (
+                ". If no datagram gets through, open the UDP port or choose another transport"
+            )
+        raise LoadFailed(message)
 
 
 def answered(poller: Poller, askers: Sequence[Asker]) -> None:
+    """Run the poller until each of these connections has had all its replies."""
     waiting = list(askers)
 
     def is_done() -> bool:

@@ -20,9 +20,12 @@ class Datagrams:
         secret: str,
         network: Network,
     ) -> None:
-        self._poller, self._receive, self._secret = poller, receive, secret
+        """Open a socket to the address that `beside`, the command connection, is connected to."""
+        self._poller = poller
+        self._receive = receive
+        self._secret = secret
         self._write = network.late_or_lost(poller, self._send)
-        self._arrive = network.late_or_lost(poller, self._sort)
+        self._arrive = network.late_or_lost(poller, self._handle)
         self.socket = socket.socket(beside.family, socket.SOCK_DGRAM)
         self.socket.connect(beside.getpeername())
         poller.add(self.socket, self._read)
@@ -34,10 +37,10 @@ class Datagrams:
         self._write(f"{text}\n".encode(), now)
 
     def acknowledged(self, number: int, now: float) -> None:
-        """Plain inputs have no numbers."""
+        """Do nothing, since plain inputs have no numbers."""
 
     def send_receipt(self, frame: int, now: float) -> None:
-        """Plain datagrams carry whole frames, which need none."""
+        """Do nothing, since plain datagrams carry whole frames, which need no receipt."""
 
     def _send(self, datagram: bytes, now: float) -> None:
         # Not `suppress`, which would add a tenth to the cost of an input.
@@ -54,7 +57,7 @@ class Datagrams:
         self._poller.received += len(datagram)
         self._arrive(datagram, now)
 
-    def _sort(self, datagram: bytes, now: float) -> None:
+    def _handle(self, datagram: bytes, now: float) -> None:
         if datagram[:1] in (b"{", compact.MARK):
             self._receive(datagram, now)
         elif is_challenge(datagram):

@@ -11,6 +11,9 @@ class LoadFailed(Exception):
 
 
 def explained(message: str, code: str = "") -> str:
-    """Only JSON replies have a code; a refused connection or datagram has just its words."""
+    """Give a refusal's message, with a hint if it comes from one of the server's limits.
+
+    Only JSON replies have a code. A refused connection or datagram has just its words.
+    """
     is_limit = code in ("rate_limited", "limit_reached") or "too many" in message.lower()
     return f"{message}. {TRUST_HINT}" if is_limit else message

@@ -15,9 +15,11 @@ class Player:
     """Sends inputs at random. Knowing no rules, it takes any change as the answer to them."""
 
     def __init__(self, counts: Counts, play: Play, inputs: Sequence[str] = ()) -> None:
-        self.counts, self._play, self._inputs = counts, play, inputs
+        self.counts = counts
+        self._play = play
+        self._inputs = inputs
         self.seat: int | None = None
-        #: As games show it.
+        #: The player's name, as games show it.
         self.name = ""
         self._view: Any = None
         self._updated_at = 0.0
@@ -42,12 +44,14 @@ class Player:
         self._asked_at = 0.0
 
     def forget_times(self) -> None:
-        """After a pause, which is no gap or delay."""
-        self._updated_at = self._asked_at = 0.0
+        """Forget the last update and input, so that a pause counts as no gap or delay."""
+        self._updated_at = 0.0
+        self._asked_at = 0.0
 
     def _send(self, text: str, now: float) -> None:
         self.counts.inputs += 1
-        self._asked_at = self._asked_at or now
+        if not self._asked_at:
+            self._asked_at = now
         self._play(text, now)
 
     def _count_update(self, now: float) -> None:

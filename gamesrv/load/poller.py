@@ -21,33 +21,42 @@ _MOST_LATE = 0.05
 Action = Callable[[float], None]
 
 
-class Poller:
-    def __init__(self) -> None:
-        if sys.platform != "win32":
-            import resource
+def _allow_most_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
 
-            with contextlib.suppress(ValueError, OSError):
-                most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-                resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        with contextlib.suppress(ValueError, OSError):
+            _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+
+
+class Poller:
+    """Reads sockets, calls the players' actions at an even pace, and makes timed calls."""
+
+    def __init__(self) -> None:
+        _allow_most_open_files()
         self._selector = selectors.DefaultSelector()
         self._sockets: list[socket.socket] = []
         #: Seconds spent with nothing to do.
         self.spare = 0.0
         #: Bytes read from all the sockets.
         self.received = 0
+        #: A heap of the timed calls. The middle number keeps those of one time in order.
         self._calls: list[tuple[float, int, Action]] = []
         self._call_order = itertools.count()
         self._actions: Sequence[Action] = ()
         self._next_action = 0
-        self._due, self._spacing = math.inf, 0.0
+        #: When the next paced action is due, and the seconds between two of them.
+        self._due = math.inf
+        self._spacing = 0.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._selector.close()
-        for one in self._sockets:
-            one.close()
+        for opened in self._sockets:
+            opened.close()
 
     def add(self, opened: socket.socket, read: Action) -> None:
         opened.setblocking(False)
@@ -56,9 +65,12 @@ class Poller:
 
     def pace(self, actions: Sequence[Action], rate: float) -> None:
         """From now on, call each action so many times a second, all evenly spread."""
-        self._actions, self._due = actions, math.inf
+        self._actions = actions
         if actions and rate:
-            self._due, self._spacing = time.perf_counter(), 1 / (rate * len(actions))
+            self._due = time.perf_counter()
+            self._spacing = 1 / (rate * len(actions))
+        else:
+            self._due = math.inf
 
     def call_at(self, when: float, action: Action) -> None:
         heapq.heappush(self._calls, (when, next(self._call_order), action))
@@ -76,15 +88,19 @@ class Poller:
             self.poll()
 
     def poll(self) -> None:
+        """Read what has arrived and do what is due. With nothing to do, take a short nap."""
         clock = time.perf_counter
         looked_at = clock()
         ready = self._selector.select(0)
         for key, _ in ready:
-            # Between reads, so that a burst of frames does not bunch the inputs.
-            if (now := clock()) >= self._due:
+            # Actions come between the reads, so that a burst of frames does not bunch the inputs.
+            now = clock()
+            if now >= self._due:
                 self._act(now)
-            key.data(now)
-        if (now := clock()) >= self._due:
+            read = key.data
+            read(now)
+        now = clock()
+        if now >= self._due:
             self._act(now)
         elif not ready:
             time.sleep(_NAP)
@@ -92,7 +108,8 @@ class Poller:
         # A call waits until what had arrived by its time has been read. Otherwise a generator
         # that fell behind would repeat inputs whose acks were lying unread, and fall further.
         while self._calls and self._calls[0][0] <= looked_at:
-            heapq.heappop(self._calls)[2](now)
+            _, _, action = heapq.heappop(self._calls)
+            action(now)
 
     def _act(self, now: float) -> None:
         self._due = max(self._due, now - _MOST_LATE)

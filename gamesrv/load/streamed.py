@@ -40,7 +40,7 @@ class StreamedInputs:
             self._stragglers -= 1
 
     def state_arrived(self) -> None:
-        """The server sends a state when play goes on after an outage."""
+        """Send again any inputs that an outage refused, since a state means that play goes on."""
         if self._is_held_up:
             self._is_held_up = False
             self.send_pending()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import attrs
 
@@ -14,6 +13,7 @@ from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
+from gamesrv.protocol.requests import Message
 from gamesrv.protocol.text import check_input
 
 # Each second keeps this many of its delays and gaps, so that a long run fits in memory.
@@ -26,13 +26,15 @@ def _say(text: str) -> None:
 
 @attrs.frozen
 class Trial:
+    """One run of `gamesrv load`."""
+
     endpoint: Endpoint
     game: str
     options: Sequence[str]
     clients: int
-    #: With None, the game's default.
+    #: The players in each world, or None for the game's default.
     players: int | None
-    #: With none, the game's controls.
+    #: The inputs to choose from. If there are none, the game's controls are used.
     inputs: Sequence[str]
     rate: float
     seconds: int
@@ -53,10 +55,12 @@ class Trial:
         scout = Client(poller, self.endpoint, Counts())
         scout.ask("games")
         answered(poller, [scout])
-        games: dict[str, Any] = {game["name"]: game for game in scout.requests.reply["games"]}
-        if not (game := games.get(self.game.lower())):
+        games: dict[str, Message] = {game["name"]: game for game in scout.requests.reply["games"]}
+        game = games.get(self.game.lower())
+        if not game:
             raise LoadFailed(f"The server has no game {self.game}. It has {', '.join(games)}")
-        if not (inputs := self.inputs or [control["input"] for control in game["controls"]]):
+        inputs = self.inputs or [control["input"] for control in game["controls"]]
+        if not inputs:
             raise LoadFailed(f"{self.game} declares no controls, so give its inputs with --input")
         try:
             inputs = [check_input(text) for text in inputs]
@@ -100,10 +104,16 @@ def _add(total: Counts, counts: Counts) -> None:
     total.updates += counts.updates
     total.events += counts.events
     total.refusals += counts.refusals
-    for kept, times in (total.delays, counts.delays), (total.gaps, counts.gaps):
-        if times:
-            # Evenly from the longest down, which keeps both it and the percentiles.
-            kept += sorted(times, reverse=True)[:: math.ceil(len(times) / _KEPT_TIMES)]
+    total.delays += _thinned(counts.delays)
+    total.gaps += _thinned(counts.gaps)
+
+
+def _thinned(times: Sequence[float]) -> list[float]:
+    """Pick times evenly from the longest down, which keeps both the longest and the percentiles."""
+    if not times:
+        return []
+    step = math.ceil(len(times) / _KEPT_TIMES)
+    return sorted(times, reverse=True)[::step]
 
 
 def _progress(stretch: Stretch) -> str:
@@ -112,12 +122,16 @@ def _progress(stretch: Stretch) -> str:
         f"{counts.inputs:7,} inputs {counts.updates:8,} updates {stretch.bytes / 1000:9,.0f} KB"
         f"   p99 delay {_ms(counts.delays, 99)}   p99 gap {_ms(counts.gaps, 99)}"
     )
-    warning = "   THE GENERATOR CANNOT KEEP UP: these times are partly its own"
-    return line + warning * stretch.is_saturated
+    if stretch.is_saturated:
+        line += "   THE GENERATOR CANNOT KEEP UP: these times are partly its own"
+    return line
 
 
 def _ms(times: Sequence[float], percent: float) -> str:
-    return f"{percentile(times, percent) * 1000:7.1f} ms" if times else f"{'none':>10}"
+    """Give a percentile of these times in milliseconds, as a column of 10 characters."""
+    if not times:
+        return "none".rjust(10)
+    return f"{percentile(times, percent) * 1000:7.1f} ms"
 
 
 def _report(total: Counts) -> None:
