@@ -38,7 +38,7 @@ class Rps(Game):
     controls = tuple(Control(letter, name.title(), letter) for letter, name in NAMES.items())
     full_text = "Sorry, I already have an opponent..."
 
-    #: By seat. For someone who plays alone, the server counts as seat 1.
+    #: The scores by seat. For someone who plays alone, the server counts as seat 1.
     scores: list[int] = attrs.Factory(lambda: [0, 0])
     picks: list[str] = attrs.Factory(lambda: ["", ""])
     #: The latest rounds, each as both seats' letters.
@@ -66,10 +66,10 @@ class Rps(Game):
         if len(letters) > MOST_ROUNDS_AT_ONCE:
             raise Refused(f"Send at most {MOST_ROUNDS_AT_ONCE} letters at once")
         for letter in letters:
-            servers = self.random.choice("rps")
-            self._score(letter + servers)
-            outcome = "Tie!" if servers == letter else f"score: {self.scores[1]}-{self.scores[0]}"
-            self.emit("round", f"{servers}{letter} {outcome}", picks=[letter, servers])
+            answer = self.random.choice("rps")
+            self._score(letter + answer)
+            outcome = "Tie!" if answer == letter else f"score: {self.scores[1]}-{self.scores[0]}"
+            self.emit("round", f"{answer}{letter} {outcome}", picks=[letter, answer])
 
     def _pick(self, seat: int, letter: str) -> None:
         if len(letter) > 1:
@@ -79,9 +79,13 @@ class Rps(Game):
         self.picks[seat] = letter
         if not all(self.picks):
             return
-        picks, self.picks = self.picks, ["", ""]
+        picks = self.picks
+        self.picks = ["", ""]
         self._score("".join(picks))
-        told = (f"{one.name}: {NAMES[pick]}" for one, pick in zip(self.players, picks, strict=True))
+        told = (
+            f"{player.name}: {NAMES[pick]}"
+            for player, pick in zip(self.players, picks, strict=True)
+        )
         self.emit("round", ", ".join(told), picks=picks)
         if max(self.scores) == WINNING_SCORE:
             self.finish([self.scores.index(WINNING_SCORE)], f"{WINNING_SCORE}-{min(self.scores)}")
@@ -92,7 +96,8 @@ class Rps(Game):
         self.turn += 1
         self.rounds = [*self.rounds, picks][-REMEMBERED_ROUNDS:]
         for seat in 0, 1:
-            self.scores[seat] += picks[seat] == BEATEN_BY[picks[1 - seat]]
+            if picks[seat] == BEATEN_BY[picks[1 - seat]]:
+                self.scores[seat] += 1
 
     def time_out(self) -> None:
         self.finish([seat for seat in (0, 1) if self.picks[seat]], "time ran out")
@@ -102,6 +107,7 @@ class Rps(Game):
             super().left(seat)
 
     def view(self, seat: int | None) -> Any:
+        own_pick = "" if seat is None else self.picks[seat]
         return {
             "seat": seat,
             "turn": self.turn,
@@ -109,19 +115,22 @@ class Rps(Game):
             "scores": self.scores,
             "rounds": self.rounds,
             "picked": [bool(pick) for pick in self.picks],
-            "pick": None if seat is None else self.picks[seat] or None,
+            "pick": own_pick or None,
             "over": self.result is not None,
         }
 
     @classmethod
     def moves(cls, view: Any) -> Sequence[str]:
-        return [] if view["seat"] is None or view["pick"] or view["over"] else list(NAMES)
+        if view["seat"] is None or view["pick"] or view["over"]:
+            return []
+        return list(NAMES)
 
     @classmethod
     def draw(cls, view: Any) -> str:
         if len(view["names"]) == 1:
             return ""
-        (first, second), (wins, losses) = view["names"], view["scores"]
+        first, second = view["names"]
+        wins, losses = view["scores"]
         hint = " Pick r, p or s." if cls.moves(view) else ""
         if view["pick"] and not view["over"]:
             hint = f" You picked {NAMES[view['pick']]}."
@@ -132,6 +141,7 @@ class Rps(Game):
         """Easy repeats itself, normal is random, and hard punishes a favourite pick."""
         own = [picks[view["seat"]] for picks in view["rounds"]]
         theirs = [picks[1 - view["seat"]] for picks in view["rounds"]]
-        if own and level != "normal" and random.below(3):
+        # Easy and hard follow their habit two times in three.
+        if own and level != "normal" and random.below(3) > 0:
             return str(own[-1]) if level == "easy" else BEATEN_BY[random.choice(theirs)]
         return random.choice("rps")

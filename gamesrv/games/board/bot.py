@@ -20,33 +20,40 @@ def choose_move(view: Any, level: Level, random: Random) -> str:
     # Shuffled, since the first of equally good moves is taken.
     moves = random.shuffled(view["legal"])
     if level == "hard":
-        return str(max(moves, key=_planner(view))["input"])
-    if level == "normal":
-        return str(max(moves, key=lambda move: move["gem"])["input"])
-    wants_a_gem = random.below(2)
-    return str(max(moves, key=lambda move: wants_a_gem and move["gem"] > 0)["input"])
+        chosen = max(moves, key=_planner(view))
+    elif level == "normal":
+        chosen = max(moves, key=lambda move: move["gem"])
+    elif random.below(2) == 1:
+        chosen = max(moves, key=lambda move: move["gem"] > 0)
+    else:
+        chosen = moves[0]
+    return str(chosen["input"])
 
 
 def _planner(view: Any) -> Callable[[Any], float]:
-    """Gives the points that a legal move is expected to lead to."""
-    patience = PATIENCE ** (sum(pawn is not None for pawn in view["pawns"]) - 1)
+    """Make a function that gives the points that a legal move is expected to lead to."""
+    rivals = sum(pawn is not None for pawn in view["pawns"]) - 1
+    patience = PATIENCE**rivals
     gems: list[list[int]] = view["gems"]
 
     def worth(
         cell: Cell, card: int, hand: tuple[int, ...], taken: frozenset[Cell], turns: int
     ) -> float:
-        """Of spending a card to end this turn on a cell."""
-        gem = 0 if cell in taken else gems[cell[0]][cell[1]]
+        """Give the points to expect in so many turns, if the first spends a card to end here."""
+        row, column = cell
+        gem = 0 if cell in taken else gems[row][column]
         if turns == 1:
             return gem
         kept = list(hand)
         kept.remove(card)
-        taken = taken | {cell} if gem else taken
+        if gem:
+            taken = taken | {cell}
         later = [best(cell, tuple(sorted([*kept, drawn])), taken, turns - 1) for drawn in CARDS]
         return gem + patience * sum(later) / len(later)
 
     @functools.cache
     def best(pawn: Cell, hand: tuple[int, ...], taken: frozenset[Cell], turns: int) -> float:
+        """Give the worth of the best move from here. A pass leaves the pawn where it is."""
         return max(
             worth(cell, card, hand, taken, turns)
             for card in set(hand)

@@ -14,11 +14,14 @@ def draw(view: Any) -> str:
     legend = []
     for seat, (name, pawn) in enumerate(zip(view["names"], view["pawns"], strict=True)):
         if pawn:
-            cells[pawn[0]][pawn[1]] = MARKS[seat]
+            row, column = pawn
+            cells[row][column] = MARKS[seat]
+            note = " (you)" if seat == view["seat"] else ""
+        else:
+            note = " (left)"
         arrow = ">" if seat == view["current"] else " "
-        note = " (left)" if not pawn else " (you)" if seat == view["seat"] else ""
         legend.append(f"{arrow} {MARKS[seat]} {name}{note}: {view['scores'][seat]}")
-    # The rules keep the labels from being read as gems.
+    # The ruled lines keep the numbers of rows and columns from being read as gems.
     rows = (f"{number} | {spaced(row)}" for number, row in enumerate(cells))
     lines = [
         f"Round {view['round']} of {view['rounds']}. A cell is (row, column).",
@@ -31,7 +34,7 @@ def draw(view: Any) -> str:
     # A line for each card, since all the moves together can be too wide for a terminal.
     legal = sorted(view["legal"], key=lambda move: move["card"])
     for number, (_, moves) in enumerate(groupby(legal, lambda move: move["card"])):
-        lead = "" if number else "Send one of:"
+        lead = "Send one of:" if number == 0 else ""
         lines.append(f"{lead:13}{', '.join(move['input'] for move in moves)}")
     return "\n".join(lines)
 

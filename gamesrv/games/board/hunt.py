@@ -16,7 +16,8 @@ BEST_GEM = 5
 HAND_SIZE = 3
 ROUNDS = 12
 TURN_SECONDS = 30
-#: A key for each card. None begins an input, so that "3 right" can be typed as it reads.
+#: For each form of input, the keys of the cards 1 to 4. No input begins with one of these keys, so
+#: "3 right" can be typed as it reads.
 KEYS = {
     "{} up": "qwer",
     "{} right": "hjkl",
@@ -24,7 +25,9 @@ KEYS = {
     "{} left": "asdf",
     "pass {}": "7890",
 }
-INPUT = re.compile(rf"([0-9])\s*({'|'.join(DIRECTIONS)})|pass\s*([0-9])")
+INPUT = re.compile(
+    rf"(?P<played>[0-9])\s*(?P<direction>{'|'.join(DIRECTIONS)})|pass\s*(?P<swapped>[0-9])"
+)
 
 
 @attrs.define
@@ -68,7 +71,8 @@ class Board(Game):
         self.pawns = list(STARTS[: len(self.players)])
         self.hands = [[self.random.choice(CARDS) for _ in range(HAND_SIZE)] for _ in self.players]
         self.scores = [0] * len(self.players)
-        for row, column in self.random.sample((c for c in CELLS if c not in self.pawns), GEMS):
+        free_cells = [cell for cell in CELLS if cell not in self.pawns]
+        for row, column in self.random.sample(free_cells, GEMS):
             self.gems[row][column] = self.random.between(1, BEST_GEM)
         self._begin_turn()
 
@@ -78,7 +82,8 @@ class Board(Game):
         parsed = INPUT.fullmatch(text.lower())
         if not parsed:
             raise Refused('Send a card and a direction, such as "3 up", or "pass 3" to swap a card')
-        card, direction = int(parsed[1] or parsed[3]), parsed[2]
+        card = int(parsed["played"] or parsed["swapped"])
+        direction = parsed["direction"]
         if card not in self.hands[seat]:
             hand = drawing.spaced(self.hands[seat])
             raise Refused(f"You hold no {card}; your cards are {hand}")
@@ -103,8 +108,10 @@ class Board(Game):
             raise Refused(f"{card} {direction} would leave the grid")
         if self._has_pawn(landing):
             raise Refused(f"{card} {direction} would land on a pawn")
-        row, column = self.pawns[seat] = landing
-        gem, self.gems[row][column] = self.gems[row][column], 0
+        self.pawns[seat] = landing
+        row, column = landing
+        gem = self.gems[row][column]
+        self.gems[row][column] = 0
         self.scores[seat] += gem
         taken = f" and takes a {gem}" if gem else ""
         self.emit(
@@ -121,7 +128,8 @@ class Board(Game):
         self._end_turn(card)
 
     def _pass(self, card: int, timed_out: bool) -> None:
-        told = f"{self.players[self.current].name} {'runs out of time and ' * timed_out}passes."
+        deed = "runs out of time and passes" if timed_out else "passes"
+        told = f"{self.players[self.current].name} {deed}."
         self.emit("passed", told, seat=self.current, timed_out=timed_out)
         self._end_turn(card)
 
@@ -133,13 +141,17 @@ class Board(Game):
     def _next_turn(self) -> None:
         self.turn += 1
         later = [seat for seat in self.present if seat > self.current]
-        if not any(map(any, self.gems)):
+        has_gems = any(map(any, self.gems))
+        if not has_gems:
             self._rank("the gems ran out")
-        elif not later and self.round == ROUNDS:
+        elif later:
+            self.current = later[0]
+            self._begin_turn()
+        elif self.round == ROUNDS:
             self._rank(f"{ROUNDS} rounds were played")
         else:
-            self.round += not later
-            self.current = (later or self.present)[0]
+            self.round += 1
+            self.current = self.present[0]
             self._begin_turn()
 
     def _begin_turn(self) -> None:
@@ -148,7 +160,7 @@ class Board(Game):
         self.after(TURN_SECONDS, self.time_out, shown=True)
 
     def _rank(self, reason: str) -> None:
-        """By score, and those who left share the last place."""
+        """End the match with places by score. Those who left share the last place."""
         merits = [score if seat in self.present else -1 for seat, score in enumerate(self.scores)]
         places = [1 + sum(other > merit for other in merits) for merit in merits]
         self.finish(reason=reason, places=places)
@@ -158,7 +170,8 @@ class Board(Game):
 
     def _legal_moves(self) -> list[dict[str, Any]]:
         """Every legal input of this turn, with where it leaves the pawn and what it takes."""
-        pawn, cards = self.pawns[self.current], sorted(set(self.hands[self.current]))
+        pawn = self.pawns[self.current]
+        cards = sorted(set(self.hands[self.current]))
         moves = [
             (f"{card} {direction}", card, cell)
             for card in cards
@@ -181,7 +194,9 @@ class Board(Game):
             "current": current,
             "names": [player.name for player in self.players],
             "gems": self.gems,
-            "pawns": [cell if n in self.present else None for n, cell in enumerate(self.pawns)],
+            "pawns": [
+                cell if owner in self.present else None for owner, cell in enumerate(self.pawns)
+            ],
             "scores": self.scores,
             "hand": None if seat is None else self.hands[seat],
             "legal": self._legal_moves() if seat is not None and seat == current else [],

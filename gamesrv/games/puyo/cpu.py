@@ -18,7 +18,7 @@ from gamesrv.games.puyo.bitboard import (
 from gamesrv.games.puyo.field import ENTRY_COLUMN, Field
 from gamesrv.games.puyo.pair import FALL_TICKS, LOCK_TICKS, TICK_RATE, Pair
 from gamesrv.games.puyo.routes import routes
-from gamesrv.games.puyo.search import Plan, search
+from gamesrv.games.puyo.search import search
 from gamesrv.games.puyo.side import (
     ALL_CLEAR_NUISANCE,
     ENTRY_TICKS,
@@ -30,10 +30,10 @@ from gamesrv.games.puyo.side import (
 
 @attrs.frozen
 class Skill:
-    #: How many pairs it looks at, and how many fields it keeps after each.
+    #: How many pairs the CPU looks at, and how many fields it keeps after each.
     depth: int
     width: int
-    #: The chain that it builds.
+    #: The length of the chain that it builds.
     goal: int
 
 
@@ -57,9 +57,9 @@ HARMFUL = 4
 LOW_FIELD = 9
 #: More nuisance than this would bury a chain, so any answer is better than none.
 BURYING = 12
-#: Under threat it searches wider, so as not to miss a way to fire in time.
+#: Under threat the CPU searches wider, so as not to miss a way to fire in time.
 THREATENED_WIDENING = 4
-#: With more puyos than this in its five highest columns, it settles for ever shorter chains.
+#: With more puyos than this in its five highest columns, the CPU settles for ever shorter chains.
 CROWDED = 50
 
 
@@ -68,19 +68,27 @@ def _rung(view: Any, level: Level) -> int:
 
 
 def delay(view: Any, level: Level) -> float:
-    """It hurries on a high field, to steer before the pair is down among the puyos."""
-    free_rows = max(0, VISIBLE_ROWS - 1 - len(view["sides"][view["seat"]]["field"]))
+    """Give the seconds for which the CPU waits before it sends its keys.
+
+    It hurries on a high field, to steer before the pair is down among the puyos.
+    """
+    height = len(view["sides"][view["seat"]]["field"])
+    free_rows = max(0, VISIBLE_ROWS - 1 - height)
     before_contact = (free_rows * FALL_TICKS + FALL_TICKS - 2) / TICK_RATE
     return min(SLOWEST_SECONDS * SPEED_UP ** _rung(view, level), before_contact)
 
 
 def choose(view: Any, level: Level, random: Random) -> str:
-    own, rival = view["sides"][view["seat"]], view["sides"][1 - view["seat"]]
+    """Give the keys for the falling pair, which either fire a chain or go on building one."""
+    own = view["sides"][view["seat"]]
+    rival = view["sides"][1 - view["seat"]]
     skill = LADDER[min(_rung(view, level), len(LADDER) - 1)]
-    field, pair = Field.parse(own["field"]), Pair(**own["pair"])
+    field = Field.parse(own["field"])
+    pair = Pair(**own["pair"])
     waited = round(delay(view, level) * TICK_RATE)
-    # One row more, in case the input lands late.
-    keys = routes(field, pair, range(waited // FALL_TICKS, waited // FALL_TICKS + 2))
+    fallen = waited // FALL_TICKS
+    # The keys must also work a row lower, in case the input lands late.
+    keys = routes(field, pair, range(fallen, fallen + 2))
     drop_ticks = VISIBLE_ROWS - len(own["field"]) + LOCK_TICKS + SETTLE_TICKS + ENTRY_TICKS
     threat, moves_left = _threat(own, rival, view["rate"], waited + drop_ticks)
 
@@ -91,31 +99,36 @@ def choose(view: Any, level: Level, random: Random) -> str:
     if not plans:
         return "D"
 
-    def made(plan: Plan) -> int:
-        return int(plan.score // view["rate"] + ALL_CLEAR_NUISANCE * own["all_clear"])
-
     chains = [plan for plan in plans if plan.chains and plan.moves <= moves_left]
-    if best := max(chains, key=lambda plan: (plan.chains, -plan.moves, plan.score), default=None):
-        is_last_chance = threat and moves_left <= len(pairs)
+    if chains:
+        best = max(chains, key=lambda plan: (plan.chains, -plan.moves, plan.score))
+        made = best.score // view["rate"]
+        if own["all_clear"]:
+            made += ALL_CLEAR_NUISANCE
+        is_last_chance = threat > 0 and moves_left <= len(pairs)
+        must_answer = is_last_chance and (2 * made >= threat or threat > BURYING)
+        turns_the_tables = threat > 0 and made > threat + MOST_NUISANCE_AT_ONCE
         if (
             best.chains >= _goal(field, skill)
-            or (is_last_chance and (2 * made(best) >= threat or threat > BURYING))
-            or (threat and made(best) > threat + MOST_NUISANCE_AT_ONCE)
-            or _finishes_off(rival, made(best) - threat)
+            or must_answer
+            or turns_the_tables
+            or _finishes_off(rival, made - threat)
         ):
             return keys[best.first]
-    return keys[max(plans, key=lambda plan: (plan.moves, plan.value)).first]
+    most_promising = max(plans, key=lambda plan: (plan.moves, plan.value))
+    return keys[most_promising.first]
 
 
 def _goal(field: Field, skill: Skill) -> int:
-    """As long a chain as the room that is left allows."""
+    """Give the length of chain to fire at, which shrinks as the field fills."""
     # The lowest column is no room: it is often a well that has to stay open for the trigger.
-    crowding = max(0, sum(sorted(field.heights[1:-1])[1:]) - CROWDED)
+    five_highest = sorted(field.heights[1:-1])[1:]
+    crowding = max(0, sum(five_highest) - CROWDED)
     return skill.goal - crowding - nuisance_in(field.bits).bit_count() // 4
 
 
 def _finishes_off(rival: Any, nuisance: int) -> bool:
-    """Whether this fills the entry of a side that is too buried to answer."""
+    """Whether so much nuisance would fill the entry of a rival who is too buried to answer."""
     field = Field.parse(rival["field"])
     room = (VISIBLE_ROWS - field.heights[ENTRY_COLUMN]) * len(COLUMNS)
     return nuisance_in(field.bits).bit_count() > BURYING and nuisance + rival["queued"] >= room
@@ -125,10 +138,12 @@ def _threat(own: Any, rival: Any, rate: int, ticks_a_move: int) -> tuple[int, in
     """The nuisance on its way, if it is worth a chain, and the moves left before it falls."""
     coming, ticks_left = _rest_of_chain(rival, rate)
     harmful = 1 if len(own["field"]) > LOW_FIELD else HARMFUL
-    if own["queued"] + coming < harmful:
+    threat = own["queued"] + coming
+    if threat < harmful:
         return 0, sys.maxsize
     is_ready_to_fall = own["queued"] - own["held"] >= harmful
-    return own["queued"] + coming, 1 if is_ready_to_fall else 1 + ticks_left // ticks_a_move
+    moves_left = 1 if is_ready_to_fall else 1 + ticks_left // ticks_a_move
+    return threat, moves_left
 
 
 def _rest_of_chain(side: Any, rate: int) -> tuple[int, int]:
@@ -140,5 +155,7 @@ def _rest_of_chain(side: Any, rate: int) -> tuple[int, int]:
         bits = collapse(bits, cleared_by(bits, popping(bits)))
     steps, score, _ = resolve(bits, side["chain"])
     bonus = ALL_CLEAR_NUISANCE if score and side["all_clear"] else 0
-    ticks = (steps - side["chain"]) * (POP_TICKS + SETTLE_TICKS) + is_popping * SETTLE_TICKS
+    ticks = (steps - side["chain"]) * (POP_TICKS + SETTLE_TICKS)
+    if is_popping:
+        ticks += SETTLE_TICKS
     return max(0, score // rate + bonus - side["queued"]), ticks

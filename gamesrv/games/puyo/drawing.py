@@ -11,11 +11,11 @@ HINT = "L R move, X Z turn, D drops, ? looks. Send several at once, as in XLLD."
 
 
 def draw(view: Any) -> str:
-    """The viewer's own field is on the left."""
+    """Draw both fields side by side, with the viewer's own on the left."""
     seat = view["seat"]
     order = (1, 0) if seat == 1 else (0, 1)
-    left, right = (_panel(view["names"][one], view["sides"][one]) for one in order)
-    lines = [f"{a:{PANEL_WIDTH}}{b}".rstrip() for a, b in zip(left, right, strict=True)]
+    panels = (_panel(view["names"][shown], view["sides"][shown]) for shown in order)
+    lines = [f"{left:{PANEL_WIDTH}}{right}".rstrip() for left, right in zip(*panels, strict=True)]
     if view["stage"]:
         lines.insert(0, f"Stage {view['stage']}")
     if seat is not None and view["sides"][seat]["pair"] and not view["over"]:
@@ -40,14 +40,15 @@ def _panel(name: str, side: Any) -> list[str]:
     marks = _marks(side)
     lines = [name[: PANEL_WIDTH - 1]]
     for row, note in zip(range(ROWS, 0, -1), notes, strict=True):
-        wall, blank = ("|", EMPTY) if row <= VISIBLE_ROWS else (" ", " ")
+        wall = "|" if row <= VISIBLE_ROWS else " "
+        blank = EMPTY if row <= VISIBLE_ROWS else " "
         cells = " ".join(marks.get((column, row), blank) for column in COLUMNS)
         lines.append(f"{wall}{cells}{wall} {note}")
     return [*lines, f"+{'-'.join(map(str, COLUMNS))}+"]
 
 
 def _marks(side: Any) -> dict[tuple[int, int], str]:
-    """By column and row. The falling pair is in lower case."""
+    """Give the character for each marked (column, row). The falling pair is in lower case."""
     marks = {(ENTRY_COLUMN, VISIBLE_ROWS): "x"}
     for row, kinds in enumerate(reversed(side["field"]), 1):
         for column, kind in zip(COLUMNS, kinds, strict=True):

@@ -32,7 +32,8 @@ VALLEY = (2, 1, 0, 0, 1, 2)
 LOW_ENTRY = 5
 
 _ALL_COLOURS = sum(LAYER_OF[colour] for colour in "RGBY")
-#: By column and height. Layers do not interact, so one probe tries every colour at once.
+#: The next two puyos that a column could take, by column and height. Layers do not interact, so one
+#: probe tries every colour at once.
 _PROBES = {
     column: [
         (cell(column, height + 1) * _ALL_COLOURS, cell(column, height + 2) * _ALL_COLOURS)
@@ -68,20 +69,29 @@ def reachable(heights: list[int]) -> range:
 
 
 def _links(bits: int) -> int:
-    return (bits & bits >> 1).bit_count() + (bits & bits >> STRIDE).bit_count()
+    """Count the pairs of neighbours that are of one kind."""
+    stacked = bits & (bits >> 1)
+    side_by_side = bits & (bits >> STRIDE)
+    return stacked.bit_count() + side_by_side.bit_count()
 
 
 def _best_trigger(bits: int, heights: list[int]) -> int:
+    """Give the value of the best chain that one or two puyos in one column would start."""
     best = 0
+    # The length of the chain that each group starts, since several columns may pop one group.
     lengths: dict[int, int] = {}
     for column in reachable(heights):
         first, second = _PROBES[column][heights[column]]
-        if not (popped := popping(bits | first | second)):
+        popped = popping(bits | first | second)
+        if not popped:
             continue
         for group in by_colour(popped & bits):
             if group not in lengths:
-                lengths[group] = resolve(collapse(bits, cleared_by(bits, group)), 1)[0]
+                after_first_step = collapse(bits, cleared_by(bits, group))
+                lengths[group], _, _ = resolve(after_first_step, 1)
             value = CHAIN_STEP * lengths[group] + TRIGGER_HEIGHT * heights[column]
             if value > best:
-                best = max(best, value + (0 if popping(group | first) else SECOND_PUYO))
+                if not popping(group | first):
+                    value += SECOND_PUYO
+                best = max(best, value)
     return best

@@ -14,6 +14,8 @@ EMPTY = "."
 
 @attrs.frozen
 class Outcome:
+    """What a chain came to: its number of steps, its score, and the field that it left."""
+
     chains: int
     score: int
     field: "Field"
@@ -27,7 +29,7 @@ class Field:
 
     @classmethod
     def parse(cls, rows: Sequence[str]) -> "Field":
-        """From rows of `.RGBYPO`, top to bottom. Puyos in mid-air fall."""
+        """Make a field from rows of `.RGBYPO`, top to bottom. Puyos in mid-air fall."""
         for row in rows:
             if len(row) != len(COLUMNS) or not set(row) <= {EMPTY, *KINDS}:
                 raise ValueError(f"A row is six of {EMPTY}{KINDS}, which {row!r} is not")
@@ -39,12 +41,12 @@ class Field:
         )
 
     def rows(self) -> list[str]:
-        """Top to bottom, without the empty rows at the top."""
+        """Give the rows from top to bottom, without the empty rows at the top."""
         return list(self._rows)
 
     @property
     def heights(self) -> Sequence[int]:
-        """By column. Columns 0 and 7 are the walls."""
+        """The height of each column. Columns 0 and 7 are the walls."""
         return self._heights
 
     @property
@@ -53,8 +55,9 @@ class Field:
         return self.heights[ENTRY_COLUMN] >= VISIBLE_ROWS
 
     def drop(self, puyos: Iterable[tuple[int, str]]) -> "Field":
-        """With these (column, kind) dropped in turn. What stays above row 13 is discarded."""
-        bits, heights = self.bits, list(self.heights)
+        """Give the field after each (column, kind) is dropped. What lands above row 13 is lost."""
+        bits = self.bits
+        heights = list(self.heights)
         for column, kind in puyos:
             if column not in COLUMNS:
                 raise ValueError(f"There is no column {column}")
@@ -67,7 +70,8 @@ class Field:
         chains, score, bits = bitboard.resolve(self.bits)
         return Outcome(chains, score, Field(bits))
 
-    # Every frame reads these. Under public names, msgspec would put them in snapshots.
+    # These are cached, since every frame reads them. They are private, since msgspec would put a
+    # public one in snapshots.
 
     @cached_property
     def _rows(self) -> list[str]:

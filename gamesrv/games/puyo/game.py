@@ -55,9 +55,9 @@ class Puyo(Game):
     controls = CONTROLS
 
     sides: list[Side] = attrs.Factory(lambda: [Side(), Side()])
-    #: Secret, beyond each side's two coming pairs.
+    #: The pairs that both sides are dealt. They are secret, beyond each side's next two.
     pairs: list[str] = attrs.Factory(list)
-    #: None in a duel.
+    #: The stage that a lone player has reached, or None in a duel.
     stage: int | None = None
     rate: int = RATES[0]
     ticks: int = 0
@@ -69,9 +69,12 @@ class Puyo(Game):
         self._begin_stage()
 
     def _begin_stage(self) -> None:
-        puyos = COLOURS
-        while len(set(puyos[:4])) > 3:
-            puyos = "".join(self.random.shuffled(COLOURS * (2 * PAIRS // len(COLOURS))))
+        supply = COLOURS * (2 * PAIRS // len(COLOURS))
+        while True:
+            puyos = "".join(self.random.shuffled(supply))
+            # The first two pairs may have three colours at most.
+            if len(set(puyos[:4])) <= 3:
+                break
         self.pairs = [puyos[index : index + 2] for index in range(0, len(puyos), 2)]
         self.rate = RATES[0]
         self.after(FIRST_RATE_SECONDS, self.lower_rate)
@@ -99,21 +102,26 @@ class Puyo(Game):
             self._steer(seat, pair, keys)
 
     def _steer(self, seat: int, pair: Pair, keys: str) -> None:
-        side, before, turned = self.sides[seat], pair.view(), False
+        side = self.sides[seat]
+        before = pair.view()
+        turned = False
         for key in keys:
+            # A pair whose time to lock has come takes no more keys.
             if side.due <= self.ticks and pair.rests_on(side.field):
                 break
             direction = pair.direction
             pair.press(key, side.field, self.ticks)
             side.due = pair.due(side.field, self.ticks)
-            turned |= pair.direction != direction
+            if pair.direction != direction:
+                turned = True
         if turned:
             self.emit("rotated", seat=seat)
         if pair.view() != before:
             self.changed_at = self.ticks + 1
 
     def tick(self) -> None:
-        self.ticks = now = self.ticks + 1
+        now = self.ticks + 1
+        self.ticks = now
         first, second = self.sides
         if now < first.due and now < second.due:
             return
@@ -124,7 +132,7 @@ class Puyo(Game):
         for seat, side in enumerate(self.sides):
             if now >= side.due:
                 self._move_on(seat, side)
-        # Only once both have moved, so that neither seat gains by going first.
+        # Nuisance is released only once both have moved, so that neither seat gains by going first.
         if not first.chain:
             second.held = 0
         if not second.chain:
@@ -133,6 +141,7 @@ class Puyo(Game):
             self._end_stage()
 
     def _move_on(self, seat: int, side: Side) -> None:
+        """Take the next step of a side whose wait is over."""
         if side.pair:
             self._fall(seat, side, side.pair)
         elif side.phase == "entry":
@@ -143,6 +152,7 @@ class Puyo(Game):
                 self.emit("all_clear", f"{self.players[seat].name}: all clear!", seat=seat)
         elif side.phase == "nuisance":
             self._end_placement(side)
+        # What is left is a field that has settled. Either something pops, or the chain is over.
         elif points := side.start_pop(self.ticks):
             self._attack(seat, side, points)
         else:
@@ -189,7 +199,8 @@ class Puyo(Game):
     def _end_stage(self) -> None:
         losers = [seat for seat, side in enumerate(self.sides) if side.phase == "lost"]
         for seat, side in enumerate(self.sides):
-            side.pair, side.popping = None, []
+            side.pair = None
+            side.popping = []
             side.wait("lost" if seat in losers else "won", self.ticks + STAGE_PAUSE_TICKS)
         self.show()
         if self.stage and losers == [1]:
@@ -239,7 +250,7 @@ class Puyo(Game):
 
     @classmethod
     def moves(cls, view: Any) -> Sequence[str]:
-        """An input for each placement of a pair that has just entered."""
+        """Give an input for each placement of a pair that has just entered."""
         if view["seat"] is None or view["over"]:
             return ()
         pair = view["sides"][view["seat"]]["pair"]

@@ -26,16 +26,16 @@ CLOCKWISE = tuple(OFFSETS)
 
 @attrs.define
 class Pair:
-    """Its times are tick numbers."""
+    """Two falling puyos: a pivot, and a partner that turns around it. Times are tick numbers."""
 
-    #: The pivot's, then the partner's.
+    #: The pivot's colour, then the partner's.
     colours: str
     column: int = ENTRY_COLUMN
     row: int = VISIBLE_ROWS
     direction: Direction = "up"
     fast: bool = False
     falls_at: int = 0
-    #: Only a rest on a lower row renews it, so that keys cannot put off the lock for ever.
+    #: When the pair locks. Only a rest on a lower row renews this, so keys cannot stall for ever.
     locks_at: int | None = None
     lowest_rest: int = ROWS + 1
     #: When a turn last failed between two walls.
@@ -65,12 +65,16 @@ class Pair:
         return not self._fits(field, self.column, self.row - 1, self.direction)
 
     def due(self, field: Field, now: int) -> int:
-        """When it next falls or locks. Ask after every move, since a rest starts the lock."""
+        """Give the tick at which the pair next falls or locks.
+
+        Call this after every move, since it also starts the lock's timer once the pair rests.
+        """
         if not self.rests_on(field):
             return self.falls_at
-        bottom = self.row - (self.direction == "down")
+        bottom = self.row - 1 if self.direction == "down" else self.row
         if self.locks_at is None or bottom < self.lowest_rest:
-            self.locks_at, self.lowest_rest = now + LOCK_TICKS, bottom
+            self.locks_at = now + LOCK_TICKS
+            self.lowest_rest = bottom
         return self.locks_at
 
     def fall(self, now: int) -> None:
@@ -82,19 +86,27 @@ class Pair:
             self.fast = True
             self.falls_at = min(self.falls_at, now + FAST_FALL_TICKS)
         elif key in "LR":
-            self._move(field, self.column + (1 if key == "R" else -1), self.row, self.direction)
+            across = 1 if key == "R" else -1
+            self._move(field, self.column + across, self.row, self.direction)
         else:
-            self._turn(1 if key == "X" else -1, field, now)
+            quarters = 1 if key == "X" else -1
+            self._turn(quarters, field, now)
 
     def _turn(self, quarters: int, field: Field, now: int) -> None:
+        """Turn the pair clockwise by so many quarters, if there is any way to."""
         direction = self._turned(quarters)
         across, up = OFFSETS[direction]
         if self._move(field, self.column, self.row, direction):
             return
-        if self._move(field, self.column - across, self.row - up, direction) or not across:
+        # Whatever is in the partner's way pushes the pivot away.
+        if self._move(field, self.column - across, self.row - up, direction):
             return
+        if not across:
+            return
+        # The pair is between two walls, where a quick second try swaps its halves.
         if self.jammed_at is not None and now - self.jammed_at <= SWAP_TICKS:
-            self._move(field, *self.cells()[1], self._turned(2))
+            partner_column, partner_row = self.cells()[1]
+            self._move(field, partner_column, partner_row, self._turned(2))
         else:
             self.jammed_at = now
 
@@ -104,7 +116,10 @@ class Pair:
     def _move(self, field: Field, column: int, row: int, direction: Direction) -> bool:
         if not self._fits(field, column, row, direction):
             return False
-        self.column, self.row, self.direction, self.jammed_at = column, row, direction, None
+        self.column = column
+        self.row = row
+        self.direction = direction
+        self.jammed_at = None
         return True
 
     @staticmethod

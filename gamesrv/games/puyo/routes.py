@@ -16,6 +16,7 @@ PLACEMENTS: list[Placement] = [
     for column in COLUMNS
     if column + across in COLUMNS
 ]
+#: The keys that lead to each column. A negative count repeats a key no times.
 _SHIFTS = {
     column: "L" * (ENTRY_COLUMN - column) + "R" * (column - ENTRY_COLUMN) for column in COLUMNS
 }
@@ -25,7 +26,11 @@ _DETOURS = [_SHIFTS[column] + "XXD" for column in COLUMNS]
 
 
 def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
-    """The inputs that end in one place, after whichever of these numbers of rows it has fallen."""
+    """Give the keys for each placement that the pair is sure to reach.
+
+    `falls` has the numbers of rows that it may fall before the keys arrive. Keys count only if they
+    lead to the same place after each of those.
+    """
     found: dict[Placement, str] = {}
     for keys in ROUTES + _DETOURS:
         ends = {_follow(keys, field, attrs.evolve(pair), rows) for rows in falls}
@@ -35,6 +40,7 @@ def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
 
 
 def _follow(keys: str, field: Field, pair: Pair, rows: int) -> Placement:
+    """Let a pair fall so many rows, press the keys, and give where it then is."""
     for _ in range(rows):
         if not pair.rests_on(field):
             pair.fall(0)

@@ -26,22 +26,30 @@ class Plan:
 
 
 def search(bits: int, pairs: Sequence[str], firsts: Iterable[Placement], width: int) -> list[Plan]:
-    """Every plan that was looked at, the shorter ones first."""
+    """Give every plan that was looked at, the shorter ones first.
+
+    `firsts` has the placements that are open to the first pair. After each pair, the search goes on
+    from only the `width` best fields.
+    """
     plans: list[Plan] = []
+    # Each field to go on from, with the first placement that led to it.
     beam: list[tuple[int, Placement | None]] = [(bits, None)]
     for moves, colours in enumerate(pairs, 1):
         halves = {
-            place: Pair(colours, place[0], direction=place[1]).halves() for place in PLACEMENTS
+            (column, direction): Pair(colours, column, direction=direction).halves()
+            for column, direction in PLACEMENTS
         }
         found: dict[int, Plan] = {}
         for before, first in beam:
             heights = heights_of(before)
-            for placement in _within_reach(heights) if first else firsts:
+            placements = _within_reach(heights) if first else firsts
+            for placement in placements:
                 placed = _place(before, heights, halves[placement])
                 if placed in found:
                     continue
                 chains, score, after = resolve(placed)
-                if not flatten(after) & _ENTRY:
+                is_blocked = flatten(after) & _ENTRY
+                if not is_blocked:
                     value = evaluate(after)
                     found[placed] = Plan(first or placement, moves, after, chains, score, value)
         plans += found.values()
@@ -53,16 +61,16 @@ def search(bits: int, pairs: Sequence[str], firsts: Iterable[Placement], width: 
 def _within_reach(heights: list[int]) -> Iterator[Placement]:
     columns = reachable(heights)
     for column, direction in PLACEMENTS:
-        if column in columns and column + OFFSETS[direction][0] in columns:
+        across, _ = OFFSETS[direction]
+        if column in columns and column + across in columns:
             yield column, direction
 
 
 def _place(bits: int, heights: list[int], halves: list[tuple[int, str]]) -> int:
-    """As `Field.drop`, without the cost of a Field."""
+    """Drop a pair's halves as `Field.drop` does, without the cost of a Field."""
     (column, colour), (other_column, other_colour) = halves
-    other_row = heights[other_column] + 1 + (column == other_column)
-    return (
-        bits
-        | cell(column, heights[column] + 1) * LAYER_OF[colour]
-        | cell(other_column, other_row) * LAYER_OF[other_colour]
-    )
+    row = heights[column] + 1
+    other_row = row + 1 if other_column == column else heights[other_column] + 1
+    puyo = cell(column, row) * LAYER_OF[colour]
+    other_puyo = cell(other_column, other_row) * LAYER_OF[other_colour]
+    return bits | puyo | other_puyo

@@ -22,7 +22,7 @@ Phase = Literal["entry", "fall", "settle", "pop", "nuisance", "won", "lost"]
 class Side:
     field: Field = attrs.Factory(Field)
     phase: Phase = "entry"
-    #: The tick at which it next moves by itself.
+    #: The tick at which this side next moves by itself.
     due: int = 0
     pair: Pair | None = None
     #: How many pairs have entered in this stage, and in the whole match.
@@ -45,7 +45,7 @@ class Side:
             "field": self.field.rows(),
             "phase": self.phase,
             "turn": self.turn,
-            "pair": self.pair and self.pair.view(),
+            "pair": self.pair.view() if self.pair else None,
             "next": coming,
             "score": self.score,
             "chain": self.chain,
@@ -56,7 +56,8 @@ class Side:
         }
 
     def wait(self, phase: Phase, until: int) -> None:
-        self.phase, self.due = phase, until
+        self.phase = phase
+        self.due = until
 
     def enter(self, colours: str, now: int) -> None:
         self.pair = Pair(colours, falls_at=now + FALL_TICKS)
@@ -65,12 +66,14 @@ class Side:
         self.wait("fall", self.pair.due(self.field, now))
 
     def lock(self, pair: Pair, now: int) -> None:
-        self.field, self.pair = self.field.drop(pair.halves()), None
+        self.field = self.field.drop(pair.halves())
+        self.pair = None
         self.wait("settle", now + SETTLE_TICKS)
 
     def start_pop(self, now: int) -> int:
         """Begin a chain's next step and return its points, or 0 if nothing pops."""
-        if not (popped := bitboard.popping(self.field.bits)):
+        popped = bitboard.popping(self.field.bits)
+        if not popped:
             return 0
         self.chain += 1
         self.longest_chain = max(self.longest_chain, self.chain)
@@ -83,7 +86,8 @@ class Side:
 
     def finish_pop(self, now: int) -> None:
         holes = sum(bitboard.cell(column, row) for column, row in self.popping)
-        self.field, self.popping = Field(bitboard.collapse(self.field.bits, holes)), []
+        self.field = Field(bitboard.collapse(self.field.bits, holes))
+        self.popping = []
         self.all_clear = not self.field.bits
         self.wait("settle", now + SETTLE_TICKS)
 
@@ -91,7 +95,8 @@ class Side:
         """Turn a step's points into nuisance. Returns how much was offset, and how much sent."""
         made, self.leftover_points = divmod(self.leftover_points + points, rate)
         if self.all_clear:
-            made, self.all_clear = made + ALL_CLEAR_NUISANCE, False
+            made += ALL_CLEAR_NUISANCE
+            self.all_clear = False
         offset = min(made, self.queued)
         self.queued -= offset
         self.held = min(self.held, self.queued)

@@ -12,10 +12,10 @@ from gamesrv.game import Level, Random
 from gamesrv.games.snake.grid import COLUMNS, Cell, grows_on, index_of, step
 
 MOST_TURNS_AHEAD = 24
-#: For one move, in positions visited plus steps of flooding.
+#: The work allowed for one move, in positions visited plus steps of flooding.
 MOST_WORK = 9000
 WIN = 10_000
-#: Worse than a cramped position, from which the rival may yet go wrong.
+#: A draw is worse than a cramped position, from which the rival may yet go wrong.
 DRAW = -WIN // 2
 
 
@@ -28,8 +28,9 @@ def choose_direction(view: Any, level: Level, random: Random) -> str:
     directions: list[str] = random.shuffled(view["safe"]) or ["up"]
     search = _Search(view, counts_room=level != "easy")
     if len(directions) > 1:
+        deepest = MOST_TURNS_AHEAD if level == "hard" else 1
         with suppress(_OutOfWork):
-            for depth in range(1, 1 + (MOST_TURNS_AHEAD if level == "hard" else 1)):
+            for depth in range(1, deepest + 1):
                 search.put_best_first(directions, depth)
     return directions[0]
 
@@ -39,35 +40,56 @@ def _bit(cell: Cell) -> int:
 
 
 def _around(cells: int) -> int:
+    """Give the neighbours of these cells."""
     # The border is never free, so it does no harm that rows wrap.
-    return cells << 1 | cells >> 1 | cells << COLUMNS | cells >> COLUMNS
+    return (cells << 1) | (cells >> 1) | (cells << COLUMNS) | (cells >> COLUMNS)
 
 
 def _each(cells: int) -> Iterator[int]:
+    """Yield each of these cells as a set by itself."""
     while cells:
-        yield (lowest := cells & -cells)
-        cells ^= lowest
+        lowest_bit = cells & -cells
+        yield lowest_bit
+        cells ^= lowest_bit
 
 
 def _room(cells: int) -> int:
-    """Counts pairs of neighbours, which makes open ground worth more than dead ends."""
-    return (cells & cells << 1).bit_count() + (cells & cells << COLUMNS).bit_count()
+    """Count the pairs of neighbours, which makes open ground worth more than dead ends."""
+    side_by_side = cells & (cells << 1)
+    stacked = cells & (cells << COLUMNS)
+    return side_by_side.bit_count() + stacked.bit_count()
 
 
 class _Search:
+    """The search for one move.
+
+    Its methods pass a position along as arguments, which is quicker than making an object of it:
+    `own` and `rival` are the heads, `free` is the cells that may be entered, and `tail` is the
+    index in `trail` of the tails. `depth` is the turns left to look at, and `low` and `high` are
+    the bounds alpha and beta.
+    """
+
     def __init__(self, view: Any, counts_room: bool) -> None:
-        own, rival = view["snakes"][view["seat"]], view["snakes"][1 - view["seat"]]
+        own = view["snakes"][view["seat"]]
+        rival = view["snakes"][1 - view["seat"]]
         self.counts_room = counts_room
         self.work_left = MOST_WORK
         self.head: Cell = own[0]
         self.turn: int = view["turn"]
         #: Both snakes' cells, a pair to an item, from the tails to the heads being tried.
-        self.trail = [_bit(a) | _bit(b) for a, b in zip(own[::-1], rival[::-1], strict=True)]
+        self.trail = [
+            _bit(own_cell) | _bit(rival_cell)
+            for own_cell, rival_cell in zip(own[::-1], rival[::-1], strict=True)
+        ]
         self.rival_head = _bit(rival[0])
-        self.free = sum(1 << n for n, mark in enumerate("".join(view["grid"])) if mark == ".")
+        marks = "".join(view["grid"])
+        self.free = sum(1 << index for index, mark in enumerate(marks) if mark == ".")
 
     def put_best_first(self, directions: list[str], depth: int) -> None:
-        """Reorders as it goes, so that a search that runs out of work still counts."""
+        """Move the best direction to the front of the list.
+
+        The list changes as the search goes, so a search that runs out of work still counts.
+        """
         free, tail = self._drop_tails(self.free, self.turn + 1, 0)
         best = -2 * WIN
         for direction in directions[:]:
@@ -94,7 +116,9 @@ class _Search:
         if self.work_left < 0:
             raise _OutOfWork
         free, tail = self._drop_tails(free, turn, tail)
-        exits, rival_exits = _around(own) & free, _around(rival) & free
+        exits = _around(own) & free
+        rival_exits = _around(rival) & free
+        # A later loss is better than an early one, and an early win is better than a late one.
         if not exits:
             return turn - WIN if rival_exits else DRAW
         if not rival_exits:
@@ -112,10 +136,10 @@ class _Search:
     ) -> int:
         """The value of having moved to `own` on this turn, after the rival's best answer."""
         for head in _each(_around(rival) & free):
-            self.trail.append(heads := own | head)
-            high = min(
-                high, self._best(own, head, free ^ heads, turn + 1, tail, depth - 1, low, high)
-            )
+            heads = own | head
+            self.trail.append(heads)
+            value = self._best(own, head, free ^ heads, turn + 1, tail, depth - 1, low, high)
+            high = min(high, value)
             self.trail.pop()
             if low >= high:
                 break
@@ -123,10 +147,14 @@ class _Search:
 
     def _lead(self, own: int, rival: int, free: int, turn: int, tail: int) -> int:
         """How much more room we reach first than the rival does, as the tails move away."""
+        # Both heads flood the free cells, a step for each turn, until neither can go on.
         while True:
             self.work_left -= 1
-            gained, lost = _around(own) & free, _around(rival) & free
-            if not gained | lost:
+            gained = _around(own) & free
+            lost = _around(rival) & free
+            if not (gained or lost):
                 return _room(own) - _room(rival)
-            own, rival, turn = own | gained, rival | lost, turn + 1
+            own |= gained
+            rival |= lost
+            turn += 1
             free, tail = self._drop_tails(free & ~(gained | lost), turn, tail)

@@ -18,16 +18,17 @@ SPELLINGS = {
 }
 MARKS = "ab"
 MOST_TURNS = 1000
-TIMEOUT, TIMEOUT_AGAINST_A_BOT = 5, 60
+TIMEOUT = 5
+TIMEOUT_AGAINST_A_BOT = 60
 
 
 @attrs.frozen(kw_only=True)
 class SnakeOptions(Options):
     walls: int = 36
-    #: Takes the place of `walls`.
+    #: A map of your own, which takes the place of `walls`.
     map: str | None = None
     pace: float = 0.2
-    #: By default, it depends on whether a bot plays.
+    #: The seconds for a move. By default, they depend on whether a bot plays.
     timeout: float | None = None
 
     def __attrs_post_init__(self) -> None:
@@ -138,12 +139,12 @@ class Snake(Game):
 
     def _safe_directions(self, seat: int) -> list[str]:
         staying = [snake if grows_on(self.turn + 1) else snake[:-1] for snake in self.snakes]
-        return [
-            direction
-            for direction in DIRECTIONS
-            if not is_wall(self.map, cell := step(self.snakes[seat][0], direction))
-            and not any(cell in body for body in staying)
-        ]
+        safe = []
+        for direction in DIRECTIONS:
+            cell = step(self.snakes[seat][0], direction)
+            if not is_wall(self.map, cell) and not any(cell in body for body in staying):
+                safe.append(direction)
+        return safe
 
     def _rows(self) -> list[str]:
         marks = list(self.map.replace("0", ".").replace("1", "#"))
@@ -173,13 +174,14 @@ class Snake(Game):
 
     @classmethod
     def draw(cls, view: Any) -> str:
-        """Leaves pending moves out, so that a text player gets one drawing a turn."""
+        """Draw the grid without pending moves, so that a text player gets one drawing a turn."""
         rows = [list(row) for row in view["grid"]]
         legend = []
         for seat, mark in enumerate(MARKS.upper()):
             row, column = view["snakes"][seat][0]
             rows[row][column] = "X" if view["crashed"][seat] else mark
-            legend.append(f"{mark}: {view['names'][seat]}{' (you)' * (seat == view['seat'])}")
+            note = " (you)" if seat == view["seat"] else ""
+            legend.append(f"{mark}: {view['names'][seat]}{note}")
         lines = [f"Turn {view['turn']}. {', '.join(legend)}", *map(" ".join, rows)]
         if view["seat"] is not None and not view["over"]:
             lines.append("Send w (up), a (left), s (down) or d (right).")

@@ -5,14 +5,15 @@ from gamesrv.game import Random
 #: Row and column.
 Cell = tuple[int, int]
 
-ROWS, COLUMNS = 13, 14
+ROWS = 13
+COLUMNS = 14
 CELLS = [(row, column) for row in range(ROWS) for column in range(COLUMNS)]
 BORDER = {cell for cell in CELLS if cell[0] in (0, ROWS - 1) or cell[1] in (0, COLUMNS - 1)}
-#: They differ in parity, so two heads never share a cell.
+#: On a chessboard the starts would differ in colour, so two heads never share a cell.
 STARTS = ((11, 1), (1, 12))
-#: In the order of their digits, 0 to 3.
+#: The directions are in the order of their digits, 0 to 3.
 DIRECTIONS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
-#: With more, it would take too many draws to connect the starts.
+#: With more walls, it would take too many draws to find a map that connects the starts.
 MOST_WALLS = 60
 
 
@@ -43,8 +44,10 @@ def check_map(map: str) -> None:
 
 
 def random_map(inner_walls: int, random: Random) -> str:
-    """The same for both seats under a half turn, with a way from one start to the other."""
-    first_half = [c for c in CELLS[: len(CELLS) // 2] if c not in BORDER and c not in STARTS]
+    """Draw a map that looks the same after a half turn, with a way from one start to the other."""
+    first_half = [
+        cell for cell in CELLS[: len(CELLS) // 2] if cell not in BORDER and cell not in STARTS
+    ]
     while True:
         drawn = random.sample(first_half, inner_walls // 2)
         turned = [(ROWS - 1 - row, COLUMNS - 1 - column) for row, column in drawn]
