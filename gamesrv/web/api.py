@@ -29,7 +29,9 @@ _SWITCH = ("true", "false")
 
 
 def _choice(request: Request, name: str, choices: Sequence[str]) -> str:
-    if (value := request.parameter(name)) and value not in choices:
+    """Give a parameter that must be one of these choices, or "" if it is missing."""
+    value = request.parameter(name)
+    if value and value not in choices:
         raise CommandError("invalid_choice", f"Invalid {name}; choose from {', '.join(choices)}")
     return value
 
@@ -44,6 +46,8 @@ def _page(request: Request) -> int:
 
 @attrs.define(eq=False, slots=False)
 class Api:
+    """Answers the requests under /api/."""
+
     _catalog: Catalog
     _registry: WorldRegistry
     _lobby: Lobby
@@ -69,8 +73,10 @@ class Api:
 
     async def answer(self, request: Request) -> Response:
         # The games cost no more than a file does, and the worlds come from memory.
-        if request.route != "/api/games":
-            request.spend("listings" if request.route == "/api/worlds" else "lookups")
+        if request.route == "/api/worlds":
+            request.spend("listings")
+        elif request.route != "/api/games":
+            request.spend("lookups")
         for pattern, handler in self._routes.items():
             if found := re.fullmatch(pattern, request.route):
                 return await handler(request, *map(unquote, found.groups()))
@@ -84,21 +90,21 @@ class Api:
         return json_response({"games": games, "invite_url": self._invite_url, "site": self._site()})
 
     async def _version(self, request: Request, game: str, version: str) -> Response:
-        return json_response(
-            _about(await self._catalog.get(clean(game).casefold(), clean(version)))
-        )
+        found = await self._catalog.get(clean(game).casefold(), clean(version))
+        return json_response(_about(found))
 
     async def _worlds(self, request: Request) -> Response:
-        game = request.parameter("game") and self._game(request.parameter("game"))
-        phase, is_open = _choice(request, "phase", _PHASES), _choice(request, "open", _SWITCH)
+        game = self._game_filter(request)
+        phase = _choice(request, "phase", _PHASES)
+        wanted_open = _choice(request, "open", _SWITCH)
         end = _page(request) * PAGE_SIZE
         worlds, counts = await self._lobby.census.get()
         if game:
             worlds = [world for world in worlds if world.game == game]
         if phase:
             worlds = [world for world in worlds if world.phase == phase]
-        if is_open:
-            worlds = [world for world in worlds if world.open == (is_open == "true")]
+        if wanted_open:
+            worlds = [world for world in worlds if world.open == (wanted_open == "true")]
         page = worlds[end - PAGE_SIZE : end]
         return json_response({"worlds": page, "total": len(worlds), "counts": counts})
 
@@ -116,29 +122,34 @@ class Api:
         return json_response({"scores": best})
 
     async def _player(self, request: Request, name: str) -> Response:
-        return json_response(
-            await self._store.people.page(clean(name), await self._reader(request))
-        )
+        reader = await self._reader(request)
+        return json_response(await self._store.people.page(clean(name), reader))
 
     async def _history(self, request: Request) -> Response:
-        name, reader = request.parameter("player"), await self._reader(request)
-        if name == "-" and not reader:
-            raise CommandError("not_authenticated", "Your own history needs your token")
-        player = reader if name == "-" else name or None
-        game = request.parameter("game") and self._game(request.parameter("game"))
+        name = request.parameter("player")
+        reader = await self._reader(request)
+        player: Identity | str | None = name or None
+        if name == "-":
+            if not reader:
+                raise CommandError("not_authenticated", "Your own history needs your token")
+            player = reader
+        game = self._game_filter(request)
         listings = await self._store.records.history(player, _page(request), reader, game)
         return json_response({"records": listings})
 
     async def _record(self, request: Request, id: str) -> Response:
-        return json_response(public_record(self._catalog, *await self._find(request, id)))
+        listing, record = await self._find(request, id)
+        return json_response(public_record(self._catalog, listing, record))
 
     async def _replay(self, request: Request, id: str) -> Response:
         first = number(request.parameter("from", "1"), "scene")
-        drawn, gzipped = _choice(request, "text", _SWITCH) == "true", request.takes_gzip
+        drawn = _choice(request, "text", _SWITCH) == "true"
+        gzipped = request.takes_gzip
         request.spend("replays")
         _, record = await self._find(request, id)
-        job = encode_scenes, first, drawn, gzipped
-        body = await run_replay(self._catalog, self._replay_pool, record, *job)
+        body = await run_replay(
+            self._catalog, self._replay_pool, record, encode_scenes, first, drawn, gzipped
+        )
         return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
 
     async def _find(self, request: Request, id: str) -> tuple[Listing, Record]:
@@ -146,11 +157,17 @@ class Api:
         return await self._store.records.get(wanted, await self._reader(request))
 
     async def _reader(self, request: Request) -> Identity | None:
+        """Give the owner of the request's bearer token, if it has one."""
         # Other schemes are meant for a proxy in front.
         scheme, _, token = request.header("Authorization").partition(" ")
         if scheme.lower() != "bearer":
             return None
         return await self._store.accounts.redeem_token(token.strip())
+
+    def _game_filter(self, request: Request) -> str:
+        """Give the game that a listing is limited to, or "" for all games."""
+        text = request.parameter("game")
+        return self._game(text) if text else ""
 
     def _game(self, text: str) -> str:
         return self._catalog.current(text).game

@@ -12,11 +12,14 @@ from twisted.internet.threads import deferToThread
 
 from gamesrv.engine.rules import sources_of
 from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.protocol.errors import CommandError
 from gamesrv.web.guards import Request
 from gamesrv.web.responses import Response
 
 _PIECE_BYTES = 2**16
+# A range is "first-last", "first-", or "-count" for a file's last bytes.
+_RANGE = re.compile(r"bytes=(?:([0-9]{1,18})-([0-9]{0,18})|-([0-9]{1,18}))")
 #: No other kind is served, so nothing here is a page, a script or a style sheet.
 TYPES = {
     **{f".{kind}": f"image/{kind}" for kind in ("avif", "gif", "jpeg", "png", "webp")},
@@ -55,6 +58,10 @@ class _Asset:
     path: Path
     found: os.stat_result
 
+    @property
+    def content_type(self) -> str:
+        return TYPES[self.path.suffix.lower()]
+
     async def pieces(self, span: range) -> AsyncIterator[bytes]:
         for start in span[::_PIECE_BYTES]:
             yield await deferToThread(self._read, start, min(_PIECE_BYTES, span.stop - start))
@@ -70,12 +77,20 @@ class _Asset:
 
 
 def _is_public(parts: Sequence[str]) -> bool:
+    """Whether a path may be served, which it may not if any part is empty or begins with a dot."""
     # On Windows, a backslash or a colon could name another folder or drive.
     return all(re.fullmatch(r"[^.\\:][^\\:]*", part) for part in parts)
 
 
+def asset_folders(version: Version) -> list[Path]:
+    return [source.with_name("assets") for source in sources_of(version.rules)]
+
+
 def find_asset(folders: Sequence[Path], parts: Sequence[str]) -> _Asset | None:
-    for folder in folders if _is_public(parts) else ():
+    """Find a file that may be served, in the first of these folders that has one at this path."""
+    if not _is_public(parts):
+        return None
+    for folder in folders:
         # ValueError is for a link that leads out, and RuntimeError for one that leads to itself.
         with suppress(OSError, ValueError, RuntimeError):
             path = folder.joinpath(*parts).resolve(strict=True)
@@ -87,35 +102,43 @@ def find_asset(folders: Sequence[Path], parts: Sequence[str]) -> _Asset | None:
 
 
 def _asked_span(header: str, size: int) -> range | None:
-    """Of a header Range. HTTP lets a server ignore one, as this does those of several parts."""
-    if not (asked := re.fullmatch(r"bytes=(?:([0-9]{1,18})-([0-9]{0,18})|-([0-9]{1,18}))", header)):
+    """Give the bytes that a Range header asks for, or None to send the whole file.
+
+    HTTP lets a server ignore the header, and this ignores one that asks for several parts.
+    """
+    asked = _RANGE.fullmatch(header)
+    if not asked:
         return None
     first, last, tail = asked.groups()
     if tail:
         return range(max(0, size - int(tail)), size)
-    return range(int(first), min(size, int(last or size) + 1))
+    stop = min(size, int(last) + 1) if last else size
+    return range(int(first), stop)
 
 
 async def answer_asset(catalog: Catalog, request: Request) -> Response:
     game, *parts = unquote(request.route.removeprefix("/assets/")).split("/")
     version = catalog.loaded.get(game)
-    folders = (
-        [source.with_name("assets") for source in sources_of(version.rules)] if version else []
-    )
-    if not (asset := await deferToThread(find_asset, folders, parts)):
+    folders = asset_folders(version) if version else []
+    asset = await deferToThread(find_asset, folders, parts)
+    if not asset:
         kinds = " ".join(sorted(TYPES))
         raise CommandError("not_found", f"There is no such asset. The kinds served are {kinds}")
-    size, tag = asset.found.st_size, _tag(asset.found)
-    kind, headers = TYPES[asset.path.suffix.lower()], _HEADERS | {"ETag": tag}
-    is_same = request.header("If-Range") in ("", tag)
-    span = _asked_span(request.header("Range"), size) if is_same else None
+    size = asset.found.st_size
+    tag = _tag(asset.found)
+    headers = _HEADERS | {"ETag": tag}
     if tag in request.header("If-None-Match"):
-        return Response(b"", kind, 304, headers | {"Content-Length": str(size)})
+        return Response(b"", asset.content_type, 304, headers | {"Content-Length": str(size)})
+    is_same_file = request.header("If-Range") in ("", tag)
+    span = _asked_span(request.header("Range"), size) if is_same_file else None
     if span is None:
-        status, span = 200, range(size)
-    elif span:
-        status, headers["Content-Range"] = 206, f"bytes {span[0]}-{span[-1]}/{size}"
+        status = 200
+        span = range(size)
+    elif len(span) > 0:
+        status = 206
+        headers["Content-Range"] = f"bytes {span[0]}-{span[-1]}/{size}"
     else:
-        status, headers["Content-Range"] = 416, f"bytes */{size}"
+        status = 416
+        headers["Content-Range"] = f"bytes */{size}"
     headers["Content-Length"] = str(len(span))
-    return Response(b"", kind, status, headers, asset.pieces(span))
+    return Response(b"", asset.content_type, status, headers, asset.pieces(span))

@@ -27,8 +27,12 @@ _TYPES = {
 
 
 def drawing_address(version: Version) -> str | None:
-    parts = (version.game, version.name, *version.contents.drawing)[:3]
-    return "/games/" + "/".join(quote(part, "") for part in parts) if len(parts) == 3 else None
+    """Give the address of the first module of a game's drawing, or None if it has no drawing."""
+    first_module = next(iter(version.contents.drawing), None)
+    if first_module is None:
+        return None
+    parts = (version.game, version.name, first_module)
+    return "/games/" + "/".join(quote(part, safe="") for part in parts)
 
 
 def _page(title: str | None) -> bytes:
@@ -38,8 +42,11 @@ def _page(title: str | None) -> bytes:
 
 
 class _File:
+    """A file that is held in memory, both plain and compressed."""
+
     def __init__(self, name: str, data: bytes) -> None:
-        self._plain, self._gzipped = data, gzip.compress(data)
+        self._plain = data
+        self._gzipped = gzip.compress(data)
         self._type = f"{_TYPES[Path(name).suffix]}; charset=utf-8"
         self._tag = f'W/"{hashlib.blake2b(data, digest_size=12).hexdigest()}"'
 
@@ -47,36 +54,47 @@ class _File:
         # Browsers ask each time, so they never mix the modules of two releases.
         headers = {"Cache-Control": "no-cache", "ETag": self._tag, "Vary": "Accept-Encoding"}
         status = 304 if self._tag in request.header("If-None-Match") else 200
+        body = self._plain
         if request.takes_gzip:
             headers["Content-Encoding"] = "gzip"
-        body = self._gzipped if request.takes_gzip else self._plain
+            body = self._gzipped
         return Response(body, self._type, status, headers)
 
 
 class WebFiles:
+    """Answers the requests for files."""
+
     def __init__(self, catalog: Catalog, title: str | None) -> None:
         self._catalog = catalog
-        own = (path for path in _STATIC.iterdir() if path.suffix in _TYPES)
-        self._files = {f"/static/{one.name}": _File(one.name, one.read_bytes()) for one in own}
-        del self._files["/static/index.html"]
+        self._files = {
+            f"/static/{path.name}": _File(path.name, path.read_bytes())
+            for path in _STATIC.iterdir()
+            if path.suffix in _TYPES and path.name != "index.html"
+        }
         self._files["/"] = _File("index.html", _page(title))
         library = _File("client.js", joined_library())
-        self._files["/client.js"] = self._files["/static/client.js"] = library
-        self._drawn = functools.lru_cache(_KEPT_MODULES)(_File)
+        self._files["/client.js"] = library
+        self._files["/static/client.js"] = library
+        self._cached_file = functools.lru_cache(_KEPT_MODULES)(_File)
 
     async def answer(self, request: Request) -> Response:
         if request.route.startswith("/assets/"):
             return await answer_asset(self._catalog, request)
-        if not (file := self._files.get(request.route) or await self._module(request)):
+        file = self._files.get(request.route) or await self._module(request)
+        if not file:
             raise CommandError("not_found", "There is nothing at this address")
         return file.answer(request)
 
     async def _module(self, request: Request) -> _File | None:
+        """Find the module of a game's drawing that /games/GAME/VERSION/NAME asks for."""
         match [clean(unquote(part)) for part in request.route.split("/")]:
             # The page adds a number to try again after an import has failed.
             case "", "games", game, version, *attempt, name if all(map(str.isdigit, attempt)):
-                if getattr(self._catalog.loaded.get(game), "name", None) != version:
+                loaded = self._catalog.loaded.get(game)
+                if loaded is None or loaded.name != version:
                     request.spend("lookups")
-                drawing = (await self._catalog.get(game, version)).drawing
-                return self._drawn(name, drawing[name]) if name in drawing else None
+                found = await self._catalog.get(game, version)
+                drawing = found.drawing
+                if name in drawing:
+                    return self._cached_file(name, drawing[name])
         return None

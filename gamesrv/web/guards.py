@@ -27,7 +27,7 @@ from gamesrv.web.origins import Origins
 from gamesrv.web.pacing import Pacer
 from gamesrv.web.responses import Response, refusal
 
-#: To read one response and send the whole of the next request, however slowly it trickles.
+#: A client has so long to read one response and send all of the next request, however it trickles.
 IDLE_SECONDS = 30
 _REFUSAL_SECONDS = 1
 # Bounds the answers that can pile up for a client that asks without reading.
@@ -42,11 +42,13 @@ _HEADERS = {
 _ABSOLUTE_FORM = re.compile(rb"(?i)https?://([^/]*)/?(.*)")
 _CODING = re.compile(r"([\w*-]+)\s*(?:;\s*q=([01](?:\.\d*)?))?")
 
-#: Gives None once it has handed the connection over.
+#: A handler answers a request. It gives None if it has handed the connection over.
 Handler = Callable[["Request"], Awaitable[Response | None]]
 
 
 class Request(http.Request):
+    """One HTTP request, which checks who is asking and sends the site's answer."""
+
     channel: Any
     peer: HttpPeer
 
@@ -56,8 +58,10 @@ class Request(http.Request):
 
     @property
     def takes_gzip(self) -> bool:
-        weights = dict(_CODING.findall(self.header("Accept-Encoding").lower()))
-        return float(weights.get("gzip", weights.get("*", "0")) or 1) > 0
+        weights: dict[str, str] = dict(_CODING.findall(self.header("Accept-Encoding").lower()))
+        weight = weights.get("gzip", weights.get("*", "0"))
+        # A coding that is listed without a weight is accepted.
+        return weight == "" or float(weight) > 0
 
     def header(self, name: str) -> str:
         return header(self.requestHeaders, name)
@@ -67,22 +71,25 @@ class Request(http.Request):
         return clean(values[-1].decode(errors="replace")) if values else default
 
     def spend(self, limit: str) -> None:
+        """Count this request against one of its address's rate limits, or refuse it."""
         site = self.channel.site
         site.quotas.spend(site.sessions.quotas.origin(self.peer.host), limit)
 
     def process(self) -> None:
         self.channel.deadline.cancel()
         if absolute := _ABSOLUTE_FORM.fullmatch(self.path):
-            # Its host counts, and not the header's: RFC 9112, 3.2.2.
-            self.requestHeaders.setRawHeaders(b"Host", [absolute[1]])
-            self.path = b"/" + absolute[2]
+            # When the target is a whole URL, its host overrides the header: RFC 9112, 3.2.2.
+            host, path = absolute.groups()
+            self.requestHeaders.setRawHeaders(b"Host", [host])
+            self.path = b"/" + path
         lost = self.notifyFinish()
         answering = Deferred.fromCoroutine(self._answer(self.channel.site))
         lost.addErrback(lambda _: answering.cancel())
 
     async def _answer(self, site: "GuardedSite") -> None:
         try:
-            peer, is_tls = self.channel.getPeer().host, self.channel.isSecure()
+            peer = self.channel.getPeer().host
+            is_tls = self.channel.isSecure()
             self.peer = site.doorkeeper.admit(peer, self.requestHeaders, is_tls=is_tls)
             response = await self._respond(site)
         except CommandError as error:
@@ -123,7 +130,8 @@ class Request(http.Request):
             self.finish()
 
     async def _stream(self, pieces: AsyncIterator[bytes]) -> None:
-        self.registerProducer(pacer := Pacer(), True)
+        pacer = Pacer()
+        self.registerProducer(pacer, streaming=True)
         async for piece in pieces:
             self.channel.start_deadline(IDLE_SECONDS)
             self.write(piece)
@@ -132,7 +140,10 @@ class Request(http.Request):
 
 
 class _Channel(http.HTTPChannel):
-    """It is given no factory, which is what would write an access log."""
+    """One HTTP connection, with its deadline and its place in its address's quota.
+
+    It is given no factory, since that is what would write an access log.
+    """
 
     transport: Any
     requestFactory = Request
@@ -193,7 +204,9 @@ class _Channel(http.HTTPChannel):
         """Give the transport to another protocol, and leave nothing that refers to this one."""
         self._release()
         self._successor = successor
-        self.requests.pop().notifications.clear()
+        # The request that asked for the upgrade will never finish, so nobody may wait for that.
+        upgrading = self.requests.pop()
+        upgrading.notifications.clear()
         transport = self.transport
         transport.unregisterProducer()
         if isinstance(transport, ProtocolWrapper):
@@ -218,17 +231,21 @@ class _Channel(http.HTTPChannel):
         """Answer before there is a whole request, and close."""
         self.site.sessions.quotas.refusals[error.code] += 1
         response = refusal(error)
-        self.transport.write(
+        head = (
             f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}\r\n"
-            f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
-            f"Date: {http.datetimeToString().decode()}\r\nConnection: close\r\n\r\n".encode()
-            + response.body
+            f"Content-Type: {response.content_type}\r\n"
+            f"Content-Length: {len(response.body)}\r\n"
+            f"Date: {http.datetimeToString().decode()}\r\n"
+            "Connection: close\r\n\r\n"
         )
+        self.transport.write(head.encode() + response.body)
         self.start_deadline(_REFUSAL_SECONDS)
         self.loseConnection()
 
 
 class GuardedSite(ServerFactory):
+    """An HTTP port. It passes each request that gets through the guards to `handler`."""
+
     def __init__(
         self,
         sessions: SessionRegistry,
@@ -238,22 +255,27 @@ class GuardedSite(ServerFactory):
         *,
         takes_any_name: bool = False,
     ) -> None:
-        self.sessions, self.handler, self.origins = sessions, handler, Origins(origins)
+        self.sessions = sessions
+        self.handler = handler
+        self.origins = Origins(origins)
         self.doorkeeper = Doorkeeper(settings, takes_any_name=takes_any_name)
-        own, each = sessions.limits, CONNECTIONS_PER_BROWSER
+        usual = sessions.limits
         limits = attrs.evolve(
-            own,
-            connections_per_address=each * own.connections_per_address,
-            connects=Rate(each * own.connects.burst, own.connects.per_second),
+            usual,
+            connections_per_address=CONNECTIONS_PER_BROWSER * usual.connections_per_address,
+            connects=Rate(
+                CONNECTIONS_PER_BROWSER * usual.connects.burst, usual.connects.per_second
+            ),
         )
-        # Apart from the sessions', so that a full server still shows its page and health, and
-        # no use of the API keeps anyone from logging in.
+        # These quotas are apart from the sessions', so that a full server still shows its page and
+        # health, and no use of the API keeps anyone from logging in.
         self.quotas = Quotas(sessions.clock, limits, ())
 
     def buildProtocol(self, addr: object) -> _Channel:
         return _Channel(self)
 
     def count_in(self, peer: str) -> Origin:
+        """Count a new connection against its address, or refuse it. A proxy counts as trusted."""
         origin = self.sessions.quotas.origin(peer)
         if self.doorkeeper.is_proxy(peer):
             origin = attrs.evolve(origin, is_trusted=True)

@@ -18,7 +18,9 @@ class Health:
     def __init__(
         self, clock: IReactorTime, committer: Committer, journals: Journals, peers: Peers
     ) -> None:
-        self._clock, self._committer, self._journals = clock, committer, journals
+        self._clock = clock
+        self._committer = committer
+        self._journals = journals
         self._peers = peers
         self._takes_writes = Recent(clock, self._probe)
         self._is_probing = False
@@ -26,20 +28,24 @@ class Health:
     async def answer(self) -> Response:
         if self._committer.write_error or not await self._takes_writes.get():
             raise unavailable()
-        if (cluster := self._peers.cluster) and cluster.was_cut_off_within(0):
+        cluster = self._peers.cluster
+        if cluster and cluster.was_cut_off_within(0):
             raise CommandError("unavailable", "This node cannot reach Redis")
         return json_response({"ok": True})
 
     async def _probe(self) -> tuple[bool, float]:
+        """Give whether the database takes a write in time, and for how long that answer holds."""
         # A write cannot be called back, so no second one is queued behind one that hangs.
         if self._is_probing:
             return False, _SHARED_SECONDS
+        # The timeout goes on a second Deferred, so that it does not cancel the write itself.
         outcome: defer.Deferred[bool] = defer.Deferred()
         defer.Deferred.fromCoroutine(self._write()).chainDeferred(outcome)
         try:
-            return await outcome.addTimeout(PROBE_SECONDS, self._clock), _SHARED_SECONDS
+            takes_writes = await outcome.addTimeout(PROBE_SECONDS, self._clock)
         except defer.TimeoutError:
-            return False, _SHARED_SECONDS
+            takes_writes = False
+        return takes_writes, _SHARED_SECONDS
 
     async def _write(self) -> bool:
         self._is_probing = True

@@ -1,7 +1,7 @@
 """Joins the JavaScript client's sources into the one module that is served and packed.
 
-They share one scope there, so no two may have the same name at their top. Run as a script, it
-prints the module, and needs nothing installed.
+They share one scope there, so no two may define the same name at their top level. Run as a script,
+this file prints the module, and needs nothing installed.
 """
 
 import re
@@ -10,8 +10,11 @@ from pathlib import Path
 
 _SOURCES = Path(__file__).with_name("client")
 _FROM = r' from "\./(\w+\.js)"'
+# A whole import, either a real one or one of types in a comment.
 _IMPORT = re.compile(rf"^(?:/\*\* @)?import {{[\w\s,]*}}{_FROM}(?:;| \*/)\n", re.MULTILINE)
+# The end of a real import or a re-export, which names a file that must run first.
 _RUN_FIRST = re.compile(rf"{_FROM};")
+# The word `export` before a definition.
 _EXPORT = re.compile(r"^export (?!{)", re.MULTILINE)
 
 
@@ -23,11 +26,14 @@ def joined_library() -> bytes:
         for needed in _RUN_FIRST.findall(source):
             if needed not in sources:
                 add(needed)
-        # Only the index's `export { … }` is left.
-        sources[name] = _RUN_FIRST.sub(";", _EXPORT.sub("", _IMPORT.sub("", source)))
+        source = _IMPORT.sub("", source)
+        source = _EXPORT.sub("", source)
+        # Only the index's `export { … }` is left, and it no longer needs its `from`.
+        sources[name] = _RUN_FIRST.sub(";", source)
 
     add("index.js")
-    return "\n".join([sources.pop("index.js"), *sources.values()]).encode()
+    index = sources.pop("index.js")
+    return "\n".join([index, *sources.values()]).encode()
 
 
 if __name__ == "__main__":

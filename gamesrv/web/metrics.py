@@ -29,7 +29,8 @@ class _ServerCollector(Collector):
         self._node = node
 
     def collect(self) -> Iterator[Metric]:
-        node, services = self._node, self._node.worlds.services
+        node = self._node
+        services = node.worlds.services
         committer = services.committer
         for name, help, value in (
             ("sessions", "Open command connections", len(node.sessions.by_id)),
@@ -41,7 +42,8 @@ class _ServerCollector(Collector):
             yield GaugeMetricFamily(f"gamesrv_{name}", help, value)
         worlds = GaugeMetricFamily("gamesrv_worlds", "Worlds", labels=["game"])
         counts = Counter(world.spec.game for world in node.worlds.by_id.values())
-        for game in {**services.catalog.games, **counts}:
+        # A game that is on offer is listed even with no worlds, and any other while it has some.
+        for game in dict.fromkeys([*services.catalog.games, *counts]):
             worlds.add_metric([game], counts[game])
         yield worlds
         refusals = CounterMetricFamily("gamesrv_refusals", "Requests refused", labels=["error"])

@@ -19,6 +19,8 @@ _PREFLIGHT = {
 
 
 class Origins:
+    """The other sites that the operator allows, and the headers that follow from them."""
+
     def __init__(self, allowed: Sequence[str]) -> None:
         self._allowed = allowed
         self._always = {
@@ -30,12 +32,14 @@ class Origins:
             self._always["X-Frame-Options"] = "DENY"
 
     def headers(self, route: str, origin: str, response: Response) -> dict[str, str]:
-        """The response's own, with those for a request from a page of that origin."""
+        """Give a response's own headers, with those that a page of this origin is to get."""
         headers = {**self._always, **response.headers}
         if not (self._allowed and route.startswith(_SHARED_ROUTES)):
             return headers
-        # Also without an origin, or a cache would give that answer to a page that needs more.
-        headers["Vary"] = ", ".join(filter(None, [headers.get("Vary"), "Origin"]))
+        # A request that names no origin gets this too, or a cache would give its answer to a page
+        # that needs more headers.
+        vary = headers.get("Vary")
+        headers["Vary"] = f"{vary}, Origin" if vary else "Origin"
         if route.startswith("/assets/"):
             # A plain <img> or <audio> names no origin, and lets its page read nothing.
             headers["Cross-Origin-Resource-Policy"] = "cross-origin"

@@ -20,4 +20,4 @@ class Pacer:
             self.room.callback(None)
 
     def stopProducing(self) -> None:
-        """The loss of the connection cancels the answer."""
+        """Do nothing, since the loss of the connection cancels the answer by itself."""

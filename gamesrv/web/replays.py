@@ -25,11 +25,12 @@ def encode_scenes(
     drawn: bool,
     gzipped: bool,
 ) -> bytes:
-    """As many scenes as fit in one part, from number `first`, and the number of the next."""
+    """Encode the scenes from number `first` on that fit in one part, and the number of the next."""
     part: list[Raw] = []
-    size, following = 0, None
+    size = 0
+    following = None
     most = GZIPPED_PART_BYTES if gzipped else PLAIN_PART_BYTES
-    shown = scenes(version.rules, record, [one.rules for one in earlier])
+    shown = scenes(version.rules, record, [older.rules for older in earlier])
     for scene in islice(shown, first - 1, None):
         if size >= most:
             following = first + len(part)
@@ -42,4 +43,4 @@ def encode_scenes(
         part.append(Raw(encode(fields)))
         size += len(part[-1])
     body = encode({"scenes": part, "next": following})
-    return gzip.compress(body, 6) if gzipped else body
+    return gzip.compress(body, compresslevel=6) if gzipped else body

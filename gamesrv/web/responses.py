@@ -39,7 +39,7 @@ class Response:
     content_type: str = JSON
     status: int = 200
     headers: Mapping[str, str] = attrs.Factory(dict)
-    #: In place of a body too long to hold. The headers then give its Content-Length.
+    #: A body that is too long to hold comes in these pieces. The headers then give its length.
     pieces: AsyncIterator[bytes] | None = None
 
 
@@ -48,6 +48,7 @@ def json_response(value: object) -> Response:
 
 
 def refusal(error: CommandError) -> Response:
-    status = _STATUSES.get(error.code, 404 if error.code.startswith("unknown_") else 400)
+    default_status = 404 if error.code.startswith("unknown_") else 400
+    status = _STATUSES.get(error.code, default_status)
     body = msgspec.json.encode({"error": error.code, "message": error.message})
     return Response(body, JSON, status, _HEADERS.get(status, {}))

@@ -15,6 +15,7 @@ _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
 def upgrade(
     request: Request, site: GuardedSite, make_link: Callable[[], WebSocketProtocol]
 ) -> None:
+    """Check a request for a WebSocket, hand its connection to a new link, and accept it."""
     site.doorkeeper.require_our_page(request.requestHeaders)
     if (
         request.method != b"GET"
@@ -23,9 +24,11 @@ def upgrade(
         or request.header("Sec-WebSocket-Version") != "13"
     ):
         raise CommandError("upgrade_required", "This address takes a WebSocket, of version 13")
-    if not _KEY.fullmatch(key := request.header("Sec-WebSocket-Key")):
+    key = request.header("Sec-WebSocket-Key")
+    if not _KEY.fullmatch(key):
         raise CommandError("bad_request", "Sec-WebSocket-Key must be 16 bytes in base64")
-    request.channel.hand_over(link := make_link())
+    link = make_link()
+    request.channel.hand_over(link)
     link.write(
         "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         f"Sec-WebSocket-Accept: {accept_key(key)}\r\n\r\n".encode()

@@ -13,18 +13,28 @@ def data_url(kind: str, data: bytes) -> str:
 
 
 def import_map(first: str, read: Callable[[str], bytes | None]) -> dict[str, str]:
-    """Of a module such as "game/duel.js" and all that it imports, each under such a name."""
+    """Map a module and all that it imports to data URLs, by names such as "game/duel.js".
+
+    A data URL has no folder, so each relative import is rewritten to such a name.
+    """
     found: dict[str, str] = {}
 
     def add(name: str) -> None:
         def rename(match: re.Match[bytes]) -> bytes:
-            path = posixpath.join(posixpath.dirname(name), match[2].decode(errors="replace"))
-            add(other := posixpath.normpath(path))
-            return match[1] + other.encode()
+            lead, relative_path = match.groups()
+            path = posixpath.join(posixpath.dirname(name), relative_path.decode(errors="replace"))
+            imported = posixpath.normpath(path)
+            add(imported)
+            return lead + imported.encode()
 
-        if name not in found and (source := read(name)) is not None:
-            found[name] = ""
-            found[name] = data_url("text/javascript", _RELATIVE_IMPORT.sub(rename, source))
+        if name in found:
+            return
+        source = read(name)
+        if source is None:
+            return
+        # The name is entered before its imports are followed, so that a circle of them ends.
+        found[name] = ""
+        found[name] = data_url("text/javascript", _RELATIVE_IMPORT.sub(rename, source))
 
     add(first)
     return found

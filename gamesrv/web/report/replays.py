@@ -14,16 +14,19 @@ from gamesrv.web.replays import encode_scenes
 
 @attrs.frozen
 class _Part:
+    """The one field of an encoded part that is read here: the first scene of the next part."""
+
     next: int | None
 
 
 def save_replay(folder: Path, version: Version, name: str, record: Record) -> None:
-    """Each has one part, as the server's API would give it."""
+    """Write a match's replay as scripts. Each holds one part, as the server's API would give it."""
     (folder / "replays").mkdir(exist_ok=True)
     seats = {"names": [player.name for player in record.players], "teams": record.result.teams}
+    needs_text = not version.contents.drawing
     first: int | None = 1
     while first:
-        part = encode_scenes(version, (), record, first, not version.contents.drawing, True)
+        part = encode_scenes(version, (), record, first, drawn=needs_text, gzipped=True)
         content = encode({**seats, "part": base64.b64encode(part).decode()})
         script = b"document.currentScript.content = %b;\n" % content
         (folder / "replays" / f"{name}.{first}.js").write_bytes(script)
