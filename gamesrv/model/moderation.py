@@ -3,12 +3,12 @@
 import math
 import re
 import time
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
 from gamesrv.model.identity import Identity
-from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.errors import Code, CommandError
 
 Kind = Literal["ban", "mute"]
 
@@ -53,9 +53,16 @@ class Sanction:
         return f"{'banned' if self.kind == 'ban' else 'muted'}{term}{reason}"
 
     @property
+    def fields(self) -> dict[str, Any]:
+        """What `text` says, for programs. `seconds` is the time left, or None for ever."""
+        seconds = None if self.until is None else math.ceil(self.until - time.time())
+        return {"seconds": seconds, "reason": self.reason, "by_address": self.subject.is_network}
+
+    @property
     def refusal(self) -> CommandError:
         who = "Your address is" if self.subject.is_network else "You are"
-        return CommandError("banned" if self.kind == "ban" else "muted", f"{who} {self.text}")
+        code: Code = "banned" if self.kind == "ban" else "muted"
+        return CommandError(code, f"{who} {self.text}", self.fields)
 
 
 @attrs.frozen

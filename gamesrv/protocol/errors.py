@@ -1,6 +1,8 @@
 """Every refusal of a request, on any transport."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from gamesrv.protocol.sentences import Sentence
 
 # fmt: off
 Code = Literal[
@@ -28,11 +30,21 @@ Code = Literal[
 
 
 class CommandError(Exception):
-    """A code for programs, and a message that says what to do."""
+    """A code and fields for programs, and a message that says what to do at a terminal.
 
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(code, message)
-        self.code, self.message = code, message
+    Where one code covers refusals that a player must tell apart, the field `cause` is a finer one.
+    """
+
+    def __init__(self, code: Code, message: str, fields: dict[str, Any] | None = None) -> None:
+        self.code = code
+        self.message = message
+        self.fields = fields or {}
+        super().__init__(code, message, self.fields)
+
+    @property
+    def sentence(self) -> Sentence:
+        """This error, for an event to tell of."""
+        return Sentence(self.code, self.message, self.fields)
 
     def __str__(self) -> str:
         return self.message

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from gamesrv.protocol.messages import EncodedEvent, json_line
+from gamesrv.protocol.sentences import Sentence
 
 
 class Event(msgspec.Struct, tag_field="event", tag=str.lower, gc=False):
@@ -40,15 +41,22 @@ class Spoken(Event):
         return EncodedEvent(json_line(self), self.text)
 
 
-class Notice(Spoken):
+class Coded(Spoken, kw_only=True, omit_defaults=True):
+    """An event that tells a `Sentence`."""
+
+    code: str = ""
+    fields: dict[str, Any] = {}
+
+
+class Notice(Coded):
     pass
 
 
-class Goodbye(Spoken):
+class Goodbye(Coded):
     pass
 
 
-class Refused(Spoken):
+class Refused(Coded):
     message: str
 
 
@@ -84,7 +92,7 @@ class Matched(Spoken):
     game: str
 
 
-class SearchEnded(Spoken, tag="search_ended"):
+class SearchEnded(Coded, tag="search_ended"):
     pass
 
 
@@ -95,9 +103,11 @@ class LobbyChanged(Spoken, tag="lobby_changed"):
     versions: dict[str, str]
 
 
-class Roster(Spoken):
+class Roster(Spoken, omit_defaults=True):
     world: dict[str, Any]
     clock: float | None
+    #: What its text says, line by line.
+    lines: list[Sentence] = []
 
 
 class Start(Spoken, omit_defaults=True):
@@ -121,19 +131,36 @@ class Result(Spoken, omit_defaults=True):
 Closing = Literal["closed", "moved", "called_off"]
 
 
-class Closed(Spoken):
+class Closed(Coded):
     world: int
-    reason: Closing = "closed"
+    reason: Closing
 
 
+_BASES = (Event, Spoken, Coded)
+#: The names that a game may not give to an event of its own.
 NAMES = {
-    kind.__struct_config__.tag for kind in (*Event.__subclasses__(), *Spoken.__subclasses__())
-} - {Spoken.__struct_config__.tag}
+    kind.__struct_config__.tag
+    for base in _BASES
+    for kind in base.__subclasses__()
+    if kind not in _BASES
+}
 
 
-def notice(text: str) -> EncodedEvent:
-    return Notice(text).encoded()
+def notice(said: Sentence) -> EncodedEvent:
+    return Notice(said.text, code=said.code, fields=said.fields).encoded()
 
 
-def refusal(text: str) -> EncodedEvent:
-    return Refused(text, text).encoded()
+def refusal(why: Sentence) -> EncodedEvent:
+    return Refused(why.text, why.text, code=why.code, fields=why.fields).encoded()
+
+
+def goodbye(why: Sentence) -> EncodedEvent:
+    return Goodbye(why.text, code=why.code, fields=why.fields).encoded()
+
+
+def search_ended(why: Sentence) -> EncodedEvent:
+    return SearchEnded(why.text, code=why.code, fields=why.fields).encoded()
+
+
+def closed(why: Sentence, world: int, reason: Closing = "closed") -> EncodedEvent:
+    return Closed(why.text, world, reason, code=why.code, fields=why.fields).encoded()

@@ -10,6 +10,7 @@ from gamesrv.model.expiry import Absentees
 from gamesrv.model.identity import Change, Identity
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import Said, notice
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.matchmaking.matchmaker import Matchmaker
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.logins import Logins
@@ -45,7 +46,7 @@ class Describe(Question[dict[str, Any]], tag="describe"):
 
     def answer(self, node: Node) -> dict[str, Any]:
         if kept := node.worlds.unrecovered.get(self.world):
-            raise CommandError("world_kept", kept.text)
+            raise CommandError("world_kept", kept.text, {"world": kept.id})
         if not (world := node.worlds.by_id.get(self.world)):
             raise out_of_reach()
         return world.details()
@@ -130,9 +131,9 @@ class SayInLobby(Question[None], tag="say"):
 class CallBack(Question[None], tag="call back"):
     people: list[Identity]
     world: int
-    text: str
+    news: Sentence
 
     def answer(self, node: Node) -> None:
         theirs = (one for person in self.people for one in node.logins.online.get(person, ()))
         elsewhere = (one for one in theirs if not (one.world and one.world.id == self.world))
-        node.sessions.broadcast(elsewhere, notice(self.text))
+        node.sessions.broadcast(elsewhere, notice(self.news))

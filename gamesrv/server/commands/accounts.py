@@ -7,6 +7,7 @@ from gamesrv.model.identity import Identity, name_key, token_digest, valid_name,
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import notice
 from gamesrv.protocol.messages import Reply
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.commands.seats import catch_up, return_to_seat
 from gamesrv.server.node import HeldTokens, Namesake, Revoke
@@ -52,7 +53,8 @@ async def _log_in_guest(call: Call, guest: Identity) -> Identity:
                 break
     if (name := session.who.name) != guest.name and not session.is_json:
         text = f"Another guest has that name, so you are {name}"
-        call.server.clock.callLater(0, session.notify, notice(text))
+        news = Sentence("namesake", text, {"name": name})
+        call.server.clock.callLater(0, session.notify, notice(news))
     return session.who
 
 
@@ -149,7 +151,8 @@ async def password(call: Call, new: str) -> None:
     server.sessions.admission.require("password")
     call.require_secrecy()
     if not session.knows_password:
-        raise CommandError("not_allowed", "To change a password, first log in with it, using auth")
+        problem = "To change a password, first log in with it, using auth"
+        raise CommandError("not_allowed", problem, {"cause": "needs_password"})
     session.identity = await server.store.accounts.set_password(
         session.who.name, valid_password(new), session.who
     )

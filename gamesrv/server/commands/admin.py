@@ -8,6 +8,7 @@ from gamesrv.model.identity import GUEST_MARK, Identity, name_key
 from gamesrv.model.moderation import Deed, Kind, Orders, Sanction, Subject, end_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.commands.auditing import deed, log, note
 from gamesrv.server.commands.registry import Call, Needs, choice, command
 from gamesrv.server.commands.subjects import find_subject, first_word, network_of, split_name
@@ -21,11 +22,12 @@ async def kick(call: Call, name: str) -> None:
     everywhere, name = call.server.peers.everywhere, " ".join(name.split())
     seen = (one.person for one in chain(*await everywhere(Seen(name=name))) if one.is_online)
     if not (person := next((one for one in seen if name_key(one.name) == name_key(name)), None)):
-        raise CommandError("unknown_user", f"{name} is not online; see: who")
+        problem = f"{name} is not online; see: who"
+        raise CommandError("unknown_user", problem, {"cause": "not_online"})
     if person == call.session.who:
-        raise CommandError("not_allowed", "You cannot kick yourself")
+        raise CommandError("not_allowed", "You cannot kick yourself", {"cause": "oneself"})
     await note(call, Subject(person.key, person.name))
-    await everywhere(Expel(person, "An admin has disconnected you"))
+    await everywhere(Expel(person, Sentence("kicked", "An admin has disconnected you")))
 
 
 @command("mute <name|address> [time] [reason...]", Needs.ADMIN)
@@ -45,7 +47,7 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     until, subject, people = end_of(term := term or "forever"), await find_subject(call, name), 1
     online_there: set[Identity] = set()
     if subject.key == call.session.who.key:
-        raise CommandError("not_allowed", f"You cannot {kind} yourself")
+        raise CommandError("not_allowed", f"You cannot {kind} yourself", {"cause": "oneself"})
     if subject.is_network:
         seen = chain(*await server.peers.everywhere(Seen(network=subject.key)))
         online_there = {one.person for one in seen if not one.is_admin}
@@ -56,7 +58,7 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
         elif people > 1:
             again = f"{kind} {name} {term} anyway {reason}".strip()
             problem = f"That would hit {people} people who are online; to go ahead, use: {again}"
-            raise CommandError("hits_many", problem)
+            raise CommandError("hits_many", problem, {"people": people})
     sanction = Sanction(kind, subject, until, reason)
     done = deed(call, subject, f"{term.lower()} {reason}".strip())
     await _enforce(call, done, await server.store.moderation.impose(done, sanction))
@@ -64,12 +66,11 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
         await _set_banned(call, subject, until is None)
         # Each node has disconnected its own, but their seats may be on any other.
         for person in online_there:
-            await server.peers.within_reach(Expel(person, sanction.refusal.message))
+            await server.peers.within_reach(Expel(person, sanction.refusal.sentence))
     hit = f". People online there: {people}" * subject.is_network
     text = f"{subject.name} is {sanction.text}{hit}"
-    return Reply(
-        f"ok\n{text}" if rest or subject.is_network else "ok", {"text": text, "people": people}
-    )
+    data = {"text": text, "people": people, "name": subject.name, **sanction.fields}
+    return Reply(f"ok\n{text}" if rest or subject.is_network else "ok", data)
 
 
 async def _set_banned(call: Call, subject: Subject, is_banned: bool) -> None:
@@ -164,7 +165,7 @@ async def guests(call: Call, policy: str = "") -> Reply:
     if policy:
         policy = choice(policy, "allowed", "silent", "off", "setting")
         if policy == "off" and server.sessions.admission.ways_in == ["guest"]:
-            raise CommandError("not_allowed", "Then nobody could log in")
+            raise CommandError("not_allowed", "Then nobody could log in", {"cause": "last_way_in"})
         await _order(call, policy, "" if policy == "setting" else policy)
     policy, is_ordered = server.sessions.admission.guests, bool(server.moderator.orders.guests)
     text = f"Guests are {policy}, by {'an admin' if is_ordered else 'the setting'}"
@@ -175,7 +176,8 @@ async def guests(call: Call, policy: str = "") -> Reply:
 async def announce(call: Call, text: str) -> None:
     """Tell everyone who is connected."""
     await note(call, detail=text)
-    await call.server.peers.everywhere(Announce(f"Announcement: {text}"))
+    news = Sentence("announcement", f"Announcement: {text}", {"text": text})
+    await call.server.peers.everywhere(Announce(news))
 
 
 @command("notice [text...]", Needs.ADMIN)

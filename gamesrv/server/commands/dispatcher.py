@@ -9,6 +9,7 @@ from gamesrv.alarm import Alarm
 from gamesrv.model.quotas import too_fast
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply, Request, error_line, json_line
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.commands.registry import execute
 from gamesrv.server.server import Server
 from gamesrv.server.sessions.session import Session
@@ -138,11 +139,13 @@ class Dispatcher:
         server.quotas.refusals[error.code] += 1
         session.was_in_world = session.world is not None
         if session.is_json:
-            answer = {"ok": False, "error": error.code, "message": error.message}
+            answer: dict[str, object] = {"ok": False, "error": error.code, "message": error.message}
+            if error.fields:
+                answer["fields"] = error.fields
             session.link.send_json(json_line({"ref": request.ref, **answer}))
         else:
             session.link.send_text(error_line(error))
         if self._refusals.take(server.clock.seconds()):
             # Or a flood would simply connect again.
             server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
-            server.sessions.hang_up(session, "Too many refused requests")
+            server.sessions.hang_up(session, Sentence("flooding", "Too many refused requests"))

@@ -107,7 +107,7 @@ async def sanctions(call: Call, page: str = "1") -> Reply:
     lines = [f"{one.kind} {name_of(one)};{one.text}" for one in shown]
     more = f"sanctions {int(page) + 1}" * (len(holding) > end)
     data = [
-        {"kind": one.kind, "name": name_of(one), "until": one.until, "text": one.text}
+        {"kind": one.kind, "name": name_of(one), "until": one.until, "text": one.text, **one.fields}
         for one in shown
     ]
     text = listed(lines, "Nobody is muted or banned", more)

@@ -49,7 +49,8 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
         raise CommandError("not_allowed", f"You can only delete your own account, {own.name}")
     # Or a site's user would come back at the next login, with a new account and no mute.
     if server.moderator.against("mute", own, None):
-        raise CommandError("not_allowed", "While you are muted, only the operator can delete it")
+        problem = "While you are muted, only the operator can delete it"
+        raise CommandError("not_allowed", problem, {"cause": "kept_while_muted"})
     if await people.has_password(own):
         call.require_secrecy()
         if not password:

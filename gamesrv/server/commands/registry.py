@@ -154,7 +154,7 @@ def execute(server: Server, session: Session, request: Request) -> Reply | Defer
 
 async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Reply:
     if command.needs is Needs.ADMIN and not await is_admin(call):
-        raise CommandError("not_allowed", "Only an admin may do that")
+        raise CommandError("not_allowed", "Only an admin may do that", {"cause": "admin_only"})
     outcome = command.handler(call, *args)
     reply = outcome if outcome is None or isinstance(outcome, Reply) else await outcome
     if command.saves:

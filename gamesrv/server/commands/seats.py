@@ -7,11 +7,12 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.storage import LastingSeat
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Result, notice
-from gamesrv.protocol.messages import Reply
+from gamesrv.protocol.messages import EncodedEvent, Reply
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.commands.registry import Call, Needs, command
 from gamesrv.server.node import SeatsOf
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds.output.announcements import missed
+from gamesrv.server.worlds.output.announcements import had_result, missed
 from gamesrv.server.worlds.verbs import Join
 
 
@@ -34,16 +35,22 @@ async def catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result
     server = call.server
     held = await server.peers.within_reach(SeatsOf(person))
     kept = {id: text for _, own in held for id, text in own.items()}
-    seats, results = {id for ids, _ in held for id in ids}, []
+    seats = {id for ids, _ in held for id in ids}
+    news = [Sentence("world_kept", text, {"world": id}) for id, text in kept.items()]
+    results = []
     lasting = await _lasting_seats(call, person)
     # The login stands without these, and they are there for the next.
     with suppress(CommandError):
         # Only the database knows of a world that is between nodes.
         seats.update(await server.store.journals.seats_of(person) if server.peers.cluster else ())
-        results = [missed(one) for one in await server.store.records.take_missed(person)]
-    for text in (*kept.values(), *(result.text for result in results)):
+        for one in await server.store.records.take_missed(person):
+            told = missed(one)
+            results.append(told)
+            said = had_result(told.text, one.world, one.game, one.names, one.result, one.receipt)
+            news.append(Sentence(said.code, said.text, {**said.fields, "you": person.name}))
+    for sentence in news:
         # After the reply.
-        server.clock.callLater(0, call.session.notify, notice(text))
+        server.clock.callLater(0, call.session.notify, notice(sentence))
     ids = {one.world for one in lasting}
     server.clock.callLater(0, _mention, call.session, sorted(seats - ids - kept.keys()), lasting)
     return sorted((seats | ids) - kept.keys()), results
@@ -57,14 +64,17 @@ async def _lasting_seats(call: Call, person: Identity) -> list[LastingSeat]:
 
 
 def _mention(session: Session, worlds: list[int], lasting: Sequence[LastingSeat]) -> None:
+    """Remind someone at a terminal of their seats. A program has them in its login's reply."""
     if session.is_json:
         return
     for id in worlds:
         if not (session.world and session.world.id == id):
-            session.notify(notice(f"You hold a seat in world {id}; to return, use: join {id}"))
+            text = f"You hold a seat in world {id}; to return, use: join {id}"
+            session.notify(EncodedEvent(b"", text))
     if lasting:
         counts = f"{sum(one.yours for one in lasting)} of your {len(lasting)}"
-        session.notify(notice(f"It is your move in {counts} matches by correspondence; see: seats"))
+        text = f"It is your move in {counts} matches by correspondence; see: seats"
+        session.notify(EncodedEvent(b"", text))
 
 
 async def return_to_seat(call: Call, held: list[int]) -> None:

@@ -143,7 +143,8 @@ async def _require_free_profile(
         return
     profile = await call.server.store.journals.profile(name_of(rules), call.session.who)
     if profile.world and not (unless_in and unless_in.id == profile.world):
-        raise CommandError("profile_in_use", in_use(profile, rules))
+        why = in_use(profile, rules)
+        raise CommandError("profile_in_use", why.text, why.fields)
 
 
 @command("unmatch", Needs.LOGIN)

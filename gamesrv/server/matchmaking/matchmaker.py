@@ -23,7 +23,8 @@ from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Records
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import Closed, Matched, SearchEnded, notice
+from gamesrv.protocol.events import Matched, closed, notice, search_ended
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, match_size
 from gamesrv.server.peers import Peers, Question
@@ -74,9 +75,11 @@ class Matchmaker:
         search = _Search(session, game, rating, self._clock.seconds())
         search.claimed_until = self._penalties.end(session.who)
         if (wait := search.claimed_until - search.since) > 0:
-            text = f"You let a match fall through, so your search begins in {math.ceil(wait)} s"
+            seconds = math.ceil(wait)
+            text = f"You let a match fall through, so your search begins in {seconds} s"
+            news = Sentence("search_delayed", text, {"seconds": seconds})
             # After the reply.
-            self._clock.callLater(0, session.notify, notice(text))
+            self._clock.callLater(0, session.notify, notice(news))
         self._searches[session.who] = self._by_token[search.token] = search
         self._must_sweep_again = True
         self._schedule()
@@ -96,9 +99,8 @@ class Matchmaker:
     def _supersede(self, search: _Search, by: Session | None) -> None:
         self.remove(search.session)
         if search.session is not by:
-            search.session.notify(
-                SearchEnded("Another of your connections took over your search").encoded()
-            )
+            why = Sentence("search_moved", "Another of your connections took over your search")
+            search.session.notify(search_ended(why))
 
     # What any node may ask.
 
@@ -125,10 +127,10 @@ class Matchmaker:
             if search.claim == claim:
                 search.claim, search.claimed_until = None, 0
 
-    def end_search(self, token: str, text: str) -> None:
+    def end_search(self, token: str, why: Sentence) -> None:
         for search in self._among([token]):
             self.remove(search.session)
-            search.session.notify(SearchEnded(text).encoded())
+            search.session.notify(search_ended(why))
 
     def seat(self, claim: list[str], world: int) -> int:
         ours = [search for search in self._among(claim) if search.claim == claim]
@@ -151,8 +153,8 @@ class Matchmaker:
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
-            text = f"The match is called off: {error}"
-            session.notify(Closed(text, world, "called_off").encoded())
+            why = Sentence(error.code, f"The match is called off: {error}", error.fields)
+            session.notify(closed(why, world, "called_off"))
 
     # Proposing groups.
 
@@ -243,7 +245,7 @@ class Matchmaker:
                 if tenure_of(rules).has_lasting_seats:
                     await self._require_lasting_seats(lifecycle, group)
                 if sum(await ask(SeatClaimed(claim, lifecycle.world.id))) < len(group):
-                    lifecycle.call_off("a player has stopped searching")
+                    lifecycle.call_off(Sentence("search_stopped", "a player has stopped searching"))
                 return True
         await ask(Release(claim))
         return False
@@ -259,7 +261,7 @@ class Matchmaker:
             for ticket in group:
                 if not await services.journals.claim_seat(ticket.person, lifecycle.world.id, most):
                     refusal = too_many_seats(services)
-                    await self._peers.within_reach(EndSearch(ticket.token, refusal.message))
+                    await self._peers.within_reach(EndSearch(ticket.token, refusal.sentence))
                     raise refusal
         except CommandError:
             lifecycle.close()
@@ -295,10 +297,10 @@ class Release(Question[None], tag="release"):
 
 class EndSearch(Question[None], tag="end search"):
     token: str
-    text: str
+    why: Sentence
 
     def answer(self, node: _Node) -> None:
-        node.matchmaker.end_search(self.token, self.text)
+        node.matchmaker.end_search(self.token, self.why)
 
 
 class SeatClaimed(Question[int], tag="seat"):

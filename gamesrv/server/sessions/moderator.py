@@ -13,6 +13,8 @@ from gamesrv.model.quotas import Origin
 from gamesrv.model.storage import Moderation
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import notice
+from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
@@ -26,6 +28,10 @@ def within(network: str) -> Callable[[Origin], bool]:
     if parsed.prefixlen == (32 if parsed.version == 4 else 64):
         return lambda origin: origin.network == network
     return lambda origin: ip_address(origin.host) in parsed
+
+
+def _admins_notice(text: str) -> EncodedEvent:
+    return notice(Sentence("admin_notice", f"Notice: {text}", {"text": text}))
 
 
 class Moderator:
@@ -63,13 +69,14 @@ class Moderator:
         self._sessions.admission = wanted if wanted.ways_in else usual
         if orders.notice and orders.notice != before.notice:
             everyone = (one for one in self._sessions.by_id.values() if one.identity)
-            self._sessions.broadcast(everyone, notice(f"Notice: {orders.notice}"))
+            self._sessions.broadcast(everyone, _admins_notice(orders.notice))
         for key, one in self._by_key.items():
             if not (old := known.get(key)) or old.until != one.until:
                 self._carry_out(one)
 
     def _carry_out(self, sanction: Sanction) -> None:
-        subject, text = sanction.subject, sanction.refusal.message
+        subject = sanction.subject
+        why = sanction.refusal.sentence
         if subject.is_network:
             is_hit = within(subject.key)
             everyone = self._sessions.by_id.values()
@@ -79,14 +86,14 @@ class Moderator:
             person = Identity(subject.key, subject.name)
             people, hit = {person}, self._logins.online.get(person, [])
         if sanction.kind == "mute":
-            self._sessions.broadcast((one for one in hit if one.identity), notice(text))
+            self._sessions.broadcast((one for one in hit if one.identity), notice(why))
             return
         for person in people:
-            self._logins.expel(person, text)
+            self._logins.expel(person, why)
 
     def greet(self, session: Session) -> None:
         if self.orders.notice:
-            session.notify(notice(f"Notice: {self.orders.notice}"))
+            session.notify(_admins_notice(self.orders.notice))
 
     def against(
         self, kind: Kind, person: Identity | None, origin: Origin | None
@@ -110,4 +117,5 @@ class Moderator:
         if mute := self.against("mute", session.who, None if session.is_admin else session.origin):
             raise mute.refusal
         if not session.who.account and self._sessions.admission.guests != "allowed":
-            raise CommandError("muted", "Guests may not chat here; that takes an account")
+            problem = "Guests may not chat here; that takes an account"
+            raise CommandError("muted", problem, {"cause": "guests_silent"})

@@ -10,8 +10,9 @@ from twisted.internet.interfaces import IReactorTime
 from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas
 from gamesrv.protocol import signed
-from gamesrv.protocol.events import Goodbye
+from gamesrv.protocol.events import goodbye
 from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.sessions.admission import LOGIN_BYTES, Admission
 from gamesrv.server.sessions.session import Link, Session
@@ -59,9 +60,9 @@ class SessionRegistry:
         self.signers[signed.label(session.key)] = session
         return session.key
 
-    def hang_up(self, session: Session, reason: str = "") -> None:
+    def hang_up(self, session: Session, reason: Sentence | None = None) -> None:
         if reason:
-            session.notify(Goodbye(reason).encoded())
+            session.notify(goodbye(reason))
         self.close(session)
         session.link.close()
 

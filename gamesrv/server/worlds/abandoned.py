@@ -6,8 +6,6 @@ from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seats.seating import Seat
 from gamesrv.server.worlds.world import World
 
-_HOW = "cannot come back"
-
 
 def abandon(lifecycle: Lifecycle, absentees: Absentees) -> None:
     """Free their seats at a waiting table, or end a match that nothing else could ever end.
@@ -21,7 +19,7 @@ def abandon(lifecycle: Lifecycle, absentees: Absentees) -> None:
     if world.phase is Phase.WAITING:
         _leave_table(lifecycle, absentees.everyone)
     elif _is_stuck(world, absentees.gone):
-        lifecycle.vacate(world.seats.people, _HOW)
+        lifecycle.vacate(world.seats.people, "never_back")
 
 
 def _leave_table(lifecycle: Lifecycle, absent: set[str]) -> None:
@@ -29,7 +27,7 @@ def _leave_table(lifecycle: Lifecycle, absent: set[str]) -> None:
     seats = _seats_of(world, absent)
     if not seats:
         return
-    lifecycle.vacate(seats, _HOW)
+    lifecycle.vacate(seats, "never_back")
     # An empty world would stay in the lobby for minutes, in case its maker comes back.
     creator = world.spec.creator
     if creator and creator.key in absent and not (world.seats.people or world.audience.viewers):

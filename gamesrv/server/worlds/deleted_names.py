@@ -15,6 +15,7 @@ from gamesrv.model.storage import Receipt
 from gamesrv.protocol import events
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
+from gamesrv.server.worlds.output.announcements import had_result
 from gamesrv.server.worlds.world import World
 
 #: From each deleted account to an equal identity, whose name stands in for theirs.
@@ -61,13 +62,16 @@ def rename_in_result(lifecycle: Lifecycle, stand_ins: StandIns) -> None:
     result = live.match.state.result
     assert result
     told = decode(world.outcome.json, type=events.Result)
-    world.show_result(Receipt(told.record, told.ratings))
+    receipt = Receipt(told.record, told.ratings)
+    world.show_result(receipt)
     world.audience.forget()
     world.changed()
     if any(_is_in_a_view(world, live, renaming) for renaming in renamings):
         # The game has copied the name into its own state, where only it could find it.
         text = f"World {world.id} had a result. {verdict(live.names, result)}"
-        world.audience.tell(events.notice(f"{text}. That is record {told.record}"))
+        text += f". That is record {told.record}"
+        news = had_result(text, world.id, world.spec.game, live.names, result, receipt)
+        world.audience.tell(events.notice(news))
         world.clear_table()
         lifecycle.review()
 

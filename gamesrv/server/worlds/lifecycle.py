@@ -20,12 +20,14 @@ from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import NEVER, Profile, Sleep
-from gamesrv.protocol.events import Closed, Closing
+from gamesrv.protocol.events import Closing, closed
+from gamesrv.protocol.sentences import Sentence, quote, reason_for
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import phases
 from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.live import Live, Report
 from gamesrv.server.worlds.output import announcements
+from gamesrv.server.worlds.output.announcements import Leaving
 from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
 from gamesrv.server.worlds.seats.seating import Seat, names_of, people_in
 from gamesrv.server.worlds.services import Services
@@ -79,7 +81,7 @@ class Lifecycle:
             return
         world.deadlines.cancel(phases.EMPTY)
         if unwanted := world.tenure.seats_to_free(world.phase, world.seats.people):
-            self.vacate(unwanted, "is not here")
+            self.vacate(unwanted, "absent")
             return
         self._run_or_wait()
         for seat in world.seats.people:
@@ -199,11 +201,12 @@ class Lifecycle:
                 unpacked[seat] = world.unpack_profile(profile, seat.name)
             except Refused as refused:
                 if seat.session:
-                    world.audience.refuse(seat.session, str(refused))
+                    world.audience.refuse(seat.session, reason_for(refused))
                 else:
                     text = f"You have lost your seat in world {world.id}. {refused}"
-                    world.saver.call_back(people_in([seat]), text)
-                self.vacate([seat], "cannot play just now")
+                    fields = {"world": world.id, "game": world.spec.game}
+                    world.saver.call_back(people_in([seat]), Sentence("seat_lost", text, fields))
+                self.vacate([seat], "no_profile")
         return unpacked
 
     def _begin_now(self, starter: Holder, unpacked: dict[Seat, object]) -> None:
@@ -243,7 +246,7 @@ class Lifecycle:
         self._waiting_inputs = []
         has_waited_on_time = len(world.seats.people) > 1 and live.match.next_due
         if (world.phase is Phase.PAUSED or has_waited_on_time) and not world.keeps_seats:
-            world.announce("Time runs now")
+            world.announce(Sentence("under_way", "Time runs now"))
         world.step(Trigger.READY)
         world.seats.play_on(excuses_absent=phases.LAPSE in world.deadlines)
         live.run()
@@ -258,7 +261,7 @@ class Lifecycle:
         idlers = self.world.stalling
         sessions = [seat.session for seat in idlers if seat.session]
         self.world.audience.tell(announcements.IDLE, sessions)
-        self.vacate(idlers, "has kept the others waiting")
+        self.vacate(idlers, "idle")
 
     def _end_wait_for_no_shows(self) -> None:
         """The picked players have not got their match under way in time."""
@@ -268,13 +271,16 @@ class Lifecycle:
             return
         stalling = world.stalling
         at_fault = stalling if world.tenure.needs_every_player else []
-        self.call_off(f"{names_of(stalling)} kept it waiting", at_fault)
+        text = f"{names_of(stalling)} kept it waiting"
+        names = [seat.name for seat in stalling]
+        self.call_off(Sentence("no_show", text, {"names": names}), at_fault)
 
-    def call_off(self, reason: str, at_fault: Sequence[Seat] = ()) -> None:
+    def call_off(self, why: Sentence, at_fault: Sequence[Seat] = ()) -> None:
         """Close a world whose picked players will not play their match."""
         world = self.world
         world.origin.report_fault(world.services, people_in(list(at_fault)))
-        self.close(world.origin.call_off_notice(world.spec.game, reason), "called_off")
+        text = world.origin.call_off_notice(world.spec.game, why.text)
+        self.close(Sentence(why.code, text, why.fields), "called_off")
 
     # Pauses, which follow a restart or the loss of a player's node.
 
@@ -295,7 +301,8 @@ class Lifecycle:
         world = self.world
         if world.origin.picks_players and world.phase in phases.NO_SHOW.phases:
             world.deadlines.cancel(phases.NO_SHOW)
-            self._wait(phases.NO_RETURN, partial(self.call_off, "the server was interrupted"))
+            why = Sentence("interrupted", "the server was interrupted")
+            self._wait(phases.NO_RETURN, partial(self.call_off, why))
 
     def hold_input(self, seat: Seat, text: str, turn: int | None) -> bool:
         """Keep an input until the pause is over. Gives False if the seat has too many waiting."""
@@ -321,7 +328,7 @@ class Lifecycle:
         if world.phase is Phase.PAUSED and absent == world.seats.people:
             # Nobody has done worse than anybody else, so there is no result.
             world.clear_table()
-        self.vacate(absent, "has not come back")
+        self.vacate(absent, "not_back")
 
     # Absence and leaving.
 
@@ -347,7 +354,7 @@ class Lifecycle:
         if seat.expiry and (seat.expiry.deadline is deadline or not world.is_under_way):
             return
         seconds = world.rules.seat_time if world.is_under_way and not seat.is_reserved else None
-        give_up = partial(world.guard.run, self.vacate, [seat], "has not come back")
+        give_up = partial(world.guard.run, self.vacate, [seat], "not_back")
         seat.start_expiry(Countdown(world.services, deadline, give_up, seconds))
 
     def _tell_game_who_is_away(self) -> None:
@@ -365,7 +372,7 @@ class Lifecycle:
                 number = min(changed)
                 self._act_on(live.set_connected(number, is_connected=number not in away))
 
-    def vacate(self, seats: Sequence[Seat], how: str = "has left") -> None:
+    def vacate(self, seats: Sequence[Seat], how: Leaving = "left") -> None:
         """These seats are given up together, so that none of them wins by another's going."""
         world = self.world
         self.catch_up()
@@ -374,20 +381,23 @@ class Lifecycle:
             self._remove_leavers(leavers, how)
         self.review()
 
-    def _remove_leavers(self, leavers: list[Seat], how: str) -> None:
+    def _remove_leavers(self, leavers: list[Seat], how: Leaving) -> None:
         world = self.world
         live = world.in_play
         plays_on = live is not None and (world.is_binding or not world.tenure.needs_every_player)
         # A leaver is not told of their own going.
-        lines = [(f"{seat.name} {how}", seat.session) for seat in leavers]
+        lines = [(announcements.left([seat], how), seat.session) for seat in leavers]
         for seat in leavers:
             world.unseat(seat)
         if not plays_on and world.phase is not Phase.OVER:
             if world.origin.picks_players:
-                self.call_off(f"{names_of(leavers)} {how}", leavers)
+                self.call_off(announcements.left(leavers, how), leavers)
                 return
             world.clear_table()
-            lines = [(f"{line}. {world.waiting_text}", session) for line, session in lines]
+            lines = [
+                (Sentence(line.code, f"{line.text}. {world.waiting_text}", line.fields), session)
+                for line, session in lines
+            ]
         for line, session in lines:
             world.announce(line, but=session)
         if live and plays_on:
@@ -410,7 +420,7 @@ class Lifecycle:
             self._cut_short(reason)
             return
         if not world.origin.outlasts_its_players:
-            self.close("Everyone has left")
+            self.close(Sentence("deserted", "Everyone has left"))
             return
         if world.seats or world.live:
             for seat in world.seats:
@@ -572,16 +582,18 @@ class Lifecycle:
             self._cut_short("its world was closed")
         self.close()
 
-    def close(self, text: str = "", reason: Closing = "closed") -> None:
-        """Delete the world, and tell its people. Without `text`, they get the game's own."""
+    def close(self, why: Sentence | None = None, reason: Closing = "closed") -> None:
+        """Delete the world, and tell its people. Without `why`, they get the game's words."""
         world = self.world
         if world.phase is Phase.CLOSED:
             return
         world.settle_stakes()
         world.saver.delete()
         if world.keeps_seats and (away := people_in(world.seats.unattended)):
-            world.saver.call_back(away, f"World {world.id}, where you had a seat, has closed")
-        world.audience.tell(Closed(text or world.rules.closing_text, world.id, reason).encoded())
+            text = f"World {world.id}, where you had a seat, has closed"
+            fields = {"world": world.id, "game": world.spec.game}
+            world.saver.call_back(away, Sentence("seat_closed", text, fields))
+        world.audience.tell(closed(why or quote(world.rules.closing_text), world.id, reason))
         self.dissolve()
 
     def dissolve(self) -> None:

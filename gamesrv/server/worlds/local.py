@@ -4,7 +4,8 @@ from collections.abc import Coroutine
 
 from gamesrv.game import Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
-from gamesrv.protocol.events import Closed, notice, refusal
+from gamesrv.protocol.events import closed, notice, refusal
+from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session, Verb
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
@@ -58,9 +59,10 @@ class LocalWorld:
         if live := world.in_play:
             world.guard.run(self._play, live, seat, session, text, turn)
         elif world.live:
-            world.audience.refuse(session, "The match is over; use the command: rematch")
+            problem = "The match is over; use the command: rematch"
+            world.audience.refuse(session, Sentence("match_over", problem))
         else:
-            world.audience.refuse(session, world.waiting_text)
+            world.audience.refuse(session, Sentence("not_begun", world.waiting_text))
 
     def _play(self, live: Live, seat: Seat, session: Session, text: str, turn: int | None) -> None:
         """Apply an input that also says that its seat is ready."""
@@ -68,7 +70,7 @@ class LocalWorld:
         if world.phase is Phase.PAUSED:
             if not self.lifecycle.hold_input(seat, text, turn):
                 problem = "The match is paused, and enough of your inputs are waiting"
-                world.audience.refuse(session, problem)
+                world.audience.refuse(session, Sentence("paused", problem))
             self.lifecycle.get_ready(seat)
             return
         self.lifecycle.get_ready(seat)
@@ -79,7 +81,8 @@ class LocalWorld:
             live.play_for(session, text, turn)
         elif world.rules.tick_rate and seat.has_moved:
             # Otherwise whoever arrived sooner would have a head start.
-            world.audience.refuse(session, "A rated match takes more input once everyone is ready")
+            problem = "A rated match takes more input once everyone is ready"
+            world.audience.refuse(session, Sentence("not_all_ready", problem))
         else:
             live.play_for(session, text, turn)
             self.lifecycle.review()
@@ -98,12 +101,13 @@ class LocalWorld:
         if not (seat and seat in world.seats):
             return
         if world.keeps_seats:
-            world.announce(f"{seat.name} has gone for now")
-        elif seat.expiry:
-            time = f"{seat.expiry.seconds:g} s"
-            world.announce(f"{seat.name} lost their connection, and has {time} to return")
-        else:
-            world.announce(f"{seat.name} lost their connection")
+            world.announce(Sentence("away", f"{seat.name} has gone for now", {"name": seat.name}))
+            return
+        text = f"{seat.name} lost their connection"
+        seconds = seat.expiry.seconds if seat.expiry else None
+        if seconds is not None:
+            text += f", and has {seconds:g} s to return"
+        world.announce(Sentence("disconnected", text, {"name": seat.name, "seconds": seconds}))
 
     # For the cluster.
 
@@ -115,7 +119,8 @@ class LocalWorld:
         if seat and self._must_wait_for(seat):
             self.lifecycle.pause()
             world.guard.run(self.lifecycle.exit, session)
-            world.announce(f"The match waits for {seat.name}, whom the server cannot reach")
+            text = f"The match waits for {seat.name}, whom the server cannot reach"
+            world.announce(Sentence("cut_off", text, {"name": seat.name}))
             return
         self.drop(session)
         if seat:
@@ -164,13 +169,13 @@ class LocalWorld:
         try:
             live.join(seat.player(profile), seat.person)
         except Refused as refused:
-            world.audience.tell(refusal(str(refused)), [session])
+            world.audience.tell(refusal(reason_for(refused)), [session])
             self.lifecycle.publish()
             return False
         except BaseException:
             # The world is about to close, and its newcomer must hear that too.
             if session not in world.audience.viewers:
-                world.audience.tell(Closed(announcements.FAILED, self.id).encoded(), [session])
+                world.audience.tell(closed(announcements.FAILED, self.id), [session])
             raise
         if world.phase is Phase.PLAYING:
             seat.get_ready()
@@ -194,19 +199,20 @@ class LocalWorld:
         self.enter(session, seat)
         if previous and previous is not session:
             self.lifecycle.exit(previous)
-            text = "Your seat has moved to another of your connections"
-            world.audience.tell(Closed(text, self.id, "moved").encoded(), [previous])
+            why = Sentence("seat_moved", "Your seat has moved to another of your connections")
+            world.audience.tell(closed(why, self.id, "moved"), [previous])
         if is_new:
             world.announce(announcements.joined(world.rules, seat), but=session)
         elif not (previous or world.is_gathering):
-            world.announce(f"{seat.name} is back", but=session)
+            line = Sentence("back", f"{seat.name} is back", {"name": seat.name})
+            world.announce(line, but=session)
         if not self.begin_if_full(session):
             if not world.is_gathering:
                 self.welcome(session, self._greeting(seat, is_new=is_new))
             self.lifecycle.publish()
         self.lifecycle.review()
 
-    def _greeting(self, seat: Seat, *, is_new: bool) -> str:
+    def _greeting(self, seat: Seat, *, is_new: bool) -> Sentence:
         world = self.world
         sentences = []
         if is_new:
@@ -215,11 +221,11 @@ class LocalWorld:
                 sentences.append(f"Already here: {', '.join(others)}.")
             if not world.live:
                 sentences.append(world.waiting_text)
-            return " ".join(sentences)
+            return Sentence("welcome", " ".join(sentences), {"others": others})
         sentences.append(f"You are in your seat in world {self.id}")
         if world.phase is Phase.PAUSED:
             sentences.append(announcements.PAUSED)
-        return ". ".join(sentences)
+        return Sentence("welcome_back", ". ".join(sentences))
 
     def enter(self, session: Session, seat: Seat | None) -> None:
         """Put a session in a seat, or with None, among the watchers."""
@@ -231,12 +237,13 @@ class LocalWorld:
             text = "This world is seeded: whoever knows the seed can foresee its chance"
             if world.rules.profile_type:
                 text += ". Profiles stay as they are"
-            world.audience.tell(notice(text), [session])
+            fields = {"has_profiles": bool(world.rules.profile_type)}
+            world.audience.tell(notice(Sentence("seeded", text, fields)), [session])
 
-    def welcome(self, session: Session, text: str) -> None:
+    def welcome(self, session: Session, line: Sentence) -> None:
         """Send a session the roster with this line, and then the match or a preview."""
         world = self.world
-        world.rosters.greet(text, only=session)
+        world.rosters.greet(line, only=session)
         if world.live:
             self.show(session, world.live)
         elif session.is_json:

@@ -7,6 +7,7 @@ from gamesrv.game import Refused
 from gamesrv.model.storage import LastingSeat, Profile
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import refusal
+from gamesrv.protocol.sentences import reason_for
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.abandoned import abandon
 from gamesrv.server.worlds.lifecycle import Lifecycle
@@ -33,7 +34,7 @@ def seat_newcomer(here: LocalWorld, session: Session) -> Answer:
 def too_many_seats(services: Services) -> CommandError:
     most = services.limits.correspondence_seats
     problem = f"You have {most} seats by correspondence, which is the most; see: seats"
-    return CommandError("limit_reached", problem)
+    return CommandError("limit_reached", problem, {"what": "seats", "most": most})
 
 
 def _require_no_other_seat(rules: Rules, held: list[LastingSeat]) -> None:
@@ -47,6 +48,7 @@ def _require_no_other_seat(rules: Rules, held: list[LastingSeat]) -> None:
                 "profile_in_use",
                 f"Your {seat.game} profile is needed for your seat in world {seat.world}, and can "
                 "be in only one match at a time",
+                {"world": seat.world},
             )
 
 
@@ -122,7 +124,7 @@ def _seat(here: LocalWorld, session: Session, stored: Profile | None) -> bool:
         if stored and world.rules.profile_type:
             profile = world.unpack_profile(stored, session.who.name)
     except Refused as refused:
-        world.audience.tell(refusal(str(refused)), [session])
+        world.audience.tell(refusal(reason_for(refused)), [session])
         return False
     is_admitted = here.admit(Seat(session.who, is_reserved=True), session, profile)
     here.lifecycle.review()

@@ -17,6 +17,7 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder, Tally
 from gamesrv.model.storage import StoredWorld
 from gamesrv.protocol.errors import CommandError, unavailable, unknown_world
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.peers import Peers
 from gamesrv.server.sessions.session import Session, WorldHandle
 from gamesrv.server.worlds import phases
@@ -221,7 +222,8 @@ class WorldRegistry:
         if unrecovered:
             self._log.info("World {id} has been recovered", id=world.id)
             text = f"World {world.id} is back. To return to it, use: join {world.id}"
-            world.saver.call_back(unrecovered.people, text)
+            fields = {"world": world.id, "game": world.spec.game}
+            world.saver.call_back(unrecovered.people, Sentence("recovered", text, fields))
 
     def _note_unrecovered(
         self, stored: StoredWorld, saved: SavedWorld | None, error: BaseException, waited: float

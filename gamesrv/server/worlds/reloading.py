@@ -8,6 +8,7 @@ from gamesrv.engine.rules import Rules, parse_options
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.protocol.events import notice
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
@@ -46,22 +47,25 @@ def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) 
     live = world.in_play
     spec = world.spec.under(newest.rules, len(world.seats))
     if not spec:
-        world.announce("The game has changed, but this world's seats or options no longer fit it")
+        text = "The game has changed, but this world's seats or options no longer fit it"
+        world.announce(Sentence("reload_unfit", text))
     elif not live:
         world.clear_table()
-        world.announce("The game has changed")
+        world.announce(Sentence("reloaded", "The game has changed"))
     else:
         try:
             match = _play_again(live, newest.rules, spec, earlier)
         except Refused as refused:
             _log.info("World {id} begins afresh: {why!r}", id=world.id, why=str(refused))
             world.clear_table()
-            world.audience.tell(notice("The game has changed, and the match begins afresh"))
+            text = "The game has changed, and the match begins afresh"
+            world.audience.tell(notice(Sentence("reload_afresh", text)))
             lifecycle.begin(world.spec.holder)
         except BaseException:
             # Most likely a slip, which the next save mends.
             world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
-            world.announce("The game has changed, but fails on this match, which stays as it was")
+            text = "The game has changed, but fails on this match, which stays as it was"
+            world.announce(Sentence("reload_failed", text))
         else:
             _replace(lifecycle, live, match)
 
@@ -101,7 +105,8 @@ def _replace(lifecycle: Lifecycle, old: Live, match: Match) -> None:
     world.changed()
     world.audience.forget()
     world.rosters.greet()
-    world.announce("The game has changed, and the match so far was played again under it")
+    text = "The game has changed, and the match so far was played again under it"
+    world.announce(Sentence("reload_replayed", text))
     if world.phase is Phase.PLAYING:
         live.run()
     elif world.phase is Phase.STARTING:

@@ -10,6 +10,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Quotas, Tally
 from gamesrv.model.storage import Journals
 from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.runtime.match_clock import MatchClock
@@ -49,6 +50,6 @@ class Services:
     #: Makes people wait before their next search, since they let a queued match fall through.
     penalise: Callable[[list[Identity]], None]
     #: Tells people who are logged in, on any node, of a world that they are not in.
-    call_back: Callable[[Sequence[Identity], int, str], None]
+    call_back: Callable[[Sequence[Identity], int, Sentence], None]
     #: The worlds in which each person holds a seat.
     seats: dict[Identity, list[int]] = attrs.Factory(dict)

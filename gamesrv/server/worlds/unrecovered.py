@@ -73,7 +73,7 @@ class UnrecoveredWorld:
         self._refuse()
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise CommandError("world_kept", self.text)
+        raise CommandError("world_kept", self.text, {"world": self.id})
 
     # No session is ever in it.
     play = rerouted = drop = _refuse

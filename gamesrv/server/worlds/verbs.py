@@ -5,6 +5,7 @@ from collections import Counter
 from gamesrv.engine.rules import has_bot, why_no_bot
 from gamesrv.game import Level
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.local import Answer, LocalWorld, WorldVerb
 from gamesrv.server.worlds.newcomers import seat_newcomer
@@ -39,7 +40,8 @@ class Admit(WorldVerb, tag="admit"):
 
 def _require_room_to_watch(world: World) -> None:
     if world.listing.watchers >= world.services.limits.watchers:
-        raise CommandError("world_full", f"World {world.id} has no room for another watcher")
+        problem = f"World {world.id} has no room for another watcher"
+        raise CommandError("world_full", problem, {"cause": "no_room_to_watch"})
 
 
 class Join(WorldVerb, tag="join"):
@@ -62,7 +64,7 @@ class Join(WorldVerb, tag="join"):
             text = f"Watching world {here.id}: {names}"
             if world.is_rated and world.in_play:
                 text += ". Its players do not hear watchers"
-            here.welcome(session, text)
+            here.welcome(session, Sentence("watching", text))
             here.lifecycle.review()
         elif seat := world.seats.of(session.who):
             here.sit_down(seat, session)
@@ -115,7 +117,7 @@ class Kill(WorldVerb, tag="kill"):
         plays_alone = seat and world.options.players == 1 and not world.tenure.takes_latecomers
         if not (plays_alone or session.who == world.spec.creator):
             problem = f"Only its creator or an admin may kill world {world.id}"
-            raise CommandError("not_allowed", problem)
+            raise CommandError("not_allowed", problem, {"cause": "creator_only"})
         holds_profiles = world.rules.profile_type and not world.tenure.frees_profiles_on_leaving
         has_others = any(one is not seat for one in world.seats.people)
         if holds_profiles and has_others and world.is_binding:
@@ -123,7 +125,7 @@ class Kill(WorldVerb, tag="kill"):
             problem = "Others are playing for their profiles there"
             if seat:
                 problem += "; to give up, use: leave"
-            raise CommandError("not_allowed", problem)
+            raise CommandError("not_allowed", problem, {"cause": "profiles_at_stake"})
 
 
 class MayMove(WorldVerb, tag="may move"):
@@ -166,7 +168,7 @@ class Look(WorldVerb, tag="look"):
         if live := here.world.live:
             here.show(session, live)
         else:
-            here.welcome(session, here.world.waiting_text)
+            here.welcome(session, Sentence("waiting", here.world.waiting_text))
 
 
 class AddBot(WorldVerb, tag="bot"):
@@ -195,7 +197,8 @@ class ChooseSeat(WorldVerb, tag="choose seat"):
         seat = here.seat_of(session)
         if not world.may_choose_seats:
             if world.origin.picks_players:
-                raise CommandError("not_allowed", world.origin.seats_are_fixed)
+                problem = world.origin.seats_are_fixed
+                raise CommandError("not_allowed", problem, {"cause": "seats_fixed"})
             raise CommandError("already_started", "The match has started; change seats after it")
         numbers = numbers_named(world.rules, world.table_size, self.wanted)
         choice = choose(world.rules, world.seats, seat, numbers)
@@ -220,7 +223,8 @@ def _require_table(world: World, seats: list[Seat], session: Session) -> None:
         lacking = Counter(world.tenure.lacking_teams(world.rules, seats))
         if lacking:
             problem = " and ".join(f"{team} needs {count} more" for team, count in lacking.items())
-            raise CommandError("too_few_players", f"{problem}; wait, or use: seat TEAM")
+            problem += "; wait, or use: seat TEAM"
+            raise CommandError("too_few_players", problem, {"teams": dict(lacking)})
     world.services.bots.require(session.holder, world.tenure.fillers(world.rules, seats))
 
 
@@ -236,13 +240,15 @@ class StartEarly(WorldVerb, tag="start"):
         if not world.has_room:
             raise CommandError("world_full", "Every seat is taken; use the command: rematch")
         if creator and creator != session.who and world.seats.of(creator):
-            raise CommandError("not_allowed", f"Only {creator.name} may start this world early")
+            problem = f"Only {creator.name} may start this world early"
+            raise CommandError("not_allowed", problem, {"cause": "creator_only"})
         if absent := world.absent_stakeholders:
             problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
-            raise CommandError("too_few_players", problem)
+            raise CommandError("too_few_players", problem, {"absent": [one.name for one in absent]})
         seats = [seat for seat in world.seats if not seat.is_filler]
         if not has_bot(world.rules) and (missing := lineup.shortfall(world.rules, len(seats))):
-            raise CommandError("too_few_players", f"The game needs {missing} more players")
+            problem = f"The game needs {missing} more players"
+            raise CommandError("too_few_players", problem, {"missing": missing})
         _require_table(world, seats, session)
         world.clear_table()
         here.lifecycle.begin(session.holder)
@@ -264,7 +270,8 @@ class Rematch(WorldVerb, tag="rematch"):
         _require_table(world, list(world.seats), session)
         seat.ask_for_rematch()
         if needs_everyone and not all(other.wants_rematch for other in world.seats.people):
-            world.announce(f"{seat.name} wants a rematch; to agree, use: rematch", but=session)
+            text = f"{seat.name} wants a rematch; to agree, use: rematch"
+            world.announce(Sentence("wants_rematch", text, {"name": seat.name}), but=session)
             return
         if world.rules.rotate_seats:
             lineup.rotate(world.rules, world.seats)

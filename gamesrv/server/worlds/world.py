@@ -21,6 +21,7 @@ from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Finished, Profile, Receipt, Seated, StoredWorld
 from gamesrv.protocol.events import Roster
 from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import phases
 from gamesrv.server.worlds.deadlines import Deadlines
@@ -252,15 +253,16 @@ class World:
             details["choosing"] = self.may_choose_seats
         return details
 
-    def _roster(self, text: str) -> EncodedEvent:
+    def _roster(self, lines: list[Sentence]) -> EncodedEvent:
+        text = "\n".join(line.text for line in lines)
         clock = self.live.match.clock if self.live else None
-        return Roster(text, self.details(), clock).encoded()
+        return Roster(text, self.details(), clock, lines).encoded()
 
     @property
     def waiting_text(self) -> str:
         return announcements.waiting(self.id, self.rules, self.missing, self.seats)
 
-    def announce(self, line: str = "", but: Session | None = None) -> None:
+    def announce(self, line: Sentence | None = None, but: Session | None = None) -> None:
         """Send a new roster, with a line for everyone but that session."""
         self._listing = None
         self.rosters.changed(line, but)
@@ -528,7 +530,9 @@ class World:
         self.saver.store_record(finished, self._starter, then)
         if away and self.tenure.has_lasting_seats:
             text = f"World {self.id} has a result. {verdict(names, record.result)}"
-            self.saver.call_back(away, text)
+            game = self.spec.game
+            news = announcements.had_result(text, self.id, game, names, record.result, None)
+            self.saver.call_back(away, news)
 
     def record_failed_set_up(self, crash: Crash) -> bool:
         """If the game has raised while it set a match up, store a record of that and give True."""

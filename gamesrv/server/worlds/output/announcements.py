@@ -1,6 +1,7 @@
 """What the server itself says in a world."""
 
 from collections.abc import Iterable
+from typing import Any, Literal
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import named_teams, verdict
@@ -10,18 +11,30 @@ from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import EncodedEvent, json_line
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.worlds.seats.lineup import team_at
-from gamesrv.server.worlds.seats.seating import Seat
+from gamesrv.server.worlds.seats.seating import Seat, names_of
 
 _LISTED_CONTROLS = 10
 PAUSED = (
     "The match is paused. An input waits until it goes on, which is when everyone is back and has "
     "sent one, or the command: ready"
 )
-FAILED = "Sorry, the game has failed, and its world is closed"
+FAILED = Sentence("game_failed", "Sorry, the game has failed, and its world is closed")
 _IDLE = "You have kept the others waiting, and now only watch"
 #: As a game's own `eject` says it.
-IDLE = EncodedEvent(json_line({"event": "ejected", "text": _IDLE}), _IDLE)
+IDLE = EncodedEvent(json_line({"event": "ejected", "text": _IDLE, "code": "idle"}), _IDLE)
+
+#: The ways in which a seat is given up.
+Leaving = Literal["left", "absent", "not_back", "never_back", "idle", "no_profile"]
+_LEAVINGS: dict[Leaving, str] = {
+    "left": "has left",
+    "absent": "is not here",
+    "not_back": "has not come back",
+    "never_back": "cannot come back",
+    "idle": "has kept the others waiting",
+    "no_profile": "cannot play just now",
+}
 
 
 def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> str:
@@ -37,8 +50,15 @@ def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> st
     return f"{text}. So far: {sides}. To choose a team, use: {choices}"
 
 
-def joined(rules: Rules, seat: Seat) -> str:
-    return f"{seat.name} has joined {team_at(rules, seat.number)}".rstrip()
+def joined(rules: Rules, seat: Seat) -> Sentence:
+    team = team_at(rules, seat.number)
+    text = f"{seat.name} has joined {team}".rstrip()
+    return Sentence("joined", text, {"name": seat.name, "team": team})
+
+
+def left(seats: list[Seat], how: Leaving) -> Sentence:
+    names = [seat.name for seat in seats]
+    return Sentence("left", f"{names_of(seats)} {_LEAVINGS[how]}", {"names": names, "how": how})
 
 
 def controls(rules: Rules) -> str:
@@ -72,6 +92,23 @@ def missed(one: MissedResult) -> events.Result:
     text = f"While you were away, world {one.world} had a result. {verdict(names, one.result)}"
     lines = [text, *_ratings(names, one.receipt), f"That is record {one.receipt.record}"]
     return _result(". ".join(lines), one.world, names, one.result, one.receipt)
+
+
+def had_result(
+    text: str, world: int, game: str, names: list[str], outcome: Result, receipt: Receipt | None
+) -> Sentence:
+    """Tells of a result that is not on its reader's screen. It has a receipt once it is stored."""
+    fields: dict[str, Any] = {
+        "world": world,
+        "game": game,
+        "players": names[: len(outcome.places)],
+        "winners": outcome.winners,
+        "teams": outcome.teams,
+    }
+    if receipt:
+        fields["record"] = receipt.record
+        fields["ratings"] = receipt.ratings
+    return Sentence("had_result", text, fields)
 
 
 def _ratings(names: list[str], receipt: Receipt) -> list[str]:

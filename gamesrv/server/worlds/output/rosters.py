@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.alarm import Alarm
 from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.output.audience import Audience
 
@@ -32,13 +33,16 @@ class Rosters:
     )
 
     def __init__(
-        self, clock: IReactorTime, audience: Audience, describe: Callable[[str], EncodedEvent]
+        self,
+        clock: IReactorTime,
+        audience: Audience,
+        describe: Callable[[list[Sentence]], EncodedEvent],
     ) -> None:
         self._clock, self._audience, self._describe = clock, audience, describe
         self._alarm, self._sent_at = Alarm(clock), -math.inf
         self._tick_rate = 0
         #: What the next roster says, each line with whoever need not be told it.
-        self._lines: deque[tuple[str, Session | None]] | None = None
+        self._lines: deque[tuple[Sentence, Session | None]] | None = None
         # Dictionaries, since an empty set is three times the size.
         self._up_to_date: dict[Session, None] = {}
         self._ungreeted: dict[Session, None] = {}
@@ -47,11 +51,11 @@ class Rosters:
         """Send programs no more rosters a second than this. With 0, there is no such limit."""
         self._tick_rate = tick_rate
 
-    def changed(self, line: str = "", but: Session | None = None) -> None:
+    def changed(self, line: Sentence | None = None, but: Session | None = None) -> None:
         viewers = self._audience.viewers
         if line:
             readers = [one for one in viewers if not one.is_json and one is not but]
-            self._audience.tell(EncodedEvent(b"", line), readers)
+            self._audience.tell(EncodedEvent(b"", line.text), readers)
             self._lines = self._lines or deque(maxlen=_MOST_LINES)
             self._lines.append((line, but))
         self._up_to_date.clear()
@@ -70,13 +74,13 @@ class Rosters:
             # That frees its table.
             self._ungreeted.clear()
 
-    def greet(self, line: str = "", only: Session | None = None) -> None:
+    def greet(self, line: Sentence | None = None, only: Session | None = None) -> None:
         """Give this session its roster now, or else all who have not had one yet."""
         sessions = [only] if only else list(self._ungreeted)
         for session in sessions:
             self.forget(session)
         if sessions:
-            self._audience.tell(self._describe(line), sessions)
+            self._audience.tell(self._describe([line] if line else []), sessions)
             self._up_to_date.update(dict.fromkeys(sessions))
 
     def stop(self) -> None:
@@ -90,7 +94,7 @@ class Rosters:
         self._up_to_date.clear()
         for session in [but for _, but in lines if but]:
             if due.pop(session, session) is None:
-                own = "\n".join(line for line, but in lines if but is not session)
+                own = [line for line, but in lines if but is not session]
                 self._audience.tell(self._describe(own), [session])
         if due:
-            self._audience.tell(self._describe("\n".join(line for line, _ in lines)), due)
+            self._audience.tell(self._describe([line for line, _ in lines]), due)

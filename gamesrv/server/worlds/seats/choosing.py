@@ -4,6 +4,7 @@ import attrs
 
 from gamesrv.engine.rules import Rules
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.worlds.seats.lineup import team_at
 from gamesrv.server.worlds.seats.seating import Seat, Seating
 
@@ -12,8 +13,8 @@ from gamesrv.server.worlds.seats.seating import Seat, Seating
 class Choice:
     """What has come of a request for a seat."""
 
-    #: What to tell the world. It may be empty.
-    line: str = ""
+    #: What to tell the world, if anything.
+    line: Sentence | None = None
     has_changed_seats: bool = False
 
 
@@ -50,10 +51,10 @@ def choose(rules: Rules, seating: Seating, seat: Seat, numbers: tuple[int, ...])
     if seat.wants == numbers:
         return None
     seat.offer_swap(numbers)
-    names = " or ".join(holders[number].name for number in numbers)
-    return Choice(
-        f"{seat.name} would like to swap with {names}; to agree, use: seat {seat.next_number}"
-    )
+    others = [holders[number].name for number in numbers]
+    names = " or ".join(others)
+    text = f"{seat.name} would like to swap with {names}; to agree, use: seat {seat.next_number}"
+    return Choice(Sentence("wants_swap", text, {"name": seat.name, "others": others}))
 
 
 def _move(rules: Rules, seating: Seating, seat: Seat, number: int, holder: Seat | None) -> Choice:
@@ -66,10 +67,13 @@ def _move(rules: Rules, seating: Seating, seat: Seat, number: int, holder: Seat 
     return Choice(line, has_changed_seats=True)
 
 
-def _in_words(rules: Rules, seat: Seat, number: int, holder: Seat | None) -> str:
+def _in_words(rules: Rules, seat: Seat, number: int, holder: Seat | None) -> Sentence:
     if holder and holder.person:
-        return f"{seat.name} and {holder.name} swap seats"
+        text = f"{seat.name} and {holder.name} swap seats"
+        return Sentence("swapped", text, {"names": [seat.name, holder.name]})
     team = team_at(rules, number)
     if team != team_at(rules, seat.next_number):
-        return f"{seat.name} goes over to {team}"
-    return f"{seat.name} takes seat {number}"
+        text = f"{seat.name} goes over to {team}"
+        return Sentence("changed_team", text, {"name": seat.name, "team": team})
+    text = f"{seat.name} takes seat {number}"
+    return Sentence("changed_seat", text, {"name": seat.name, "seat": number})

@@ -14,22 +14,24 @@ from gamesrv.engine.rules import Rules
 from gamesrv.engine.stakes import Settlement, Stakes
 from gamesrv.game import Refused
 from gamesrv.model.storage import Batch, Profile
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.worlds.seats.participants import Participants
 from gamesrv.server.worlds.tenures import tenure_of
 
 
-def in_use(profile: Profile, rules: Rules) -> str:
+def in_use(profile: Profile, rules: Rules) -> Sentence:
     """Tells a profile's owner which match has it, and until when."""
     if tenure_of(rules).frees_profiles_on_leaving:
         until = "as soon as you leave that match"
     else:
         until = "when that match has ended, even if you leave it sooner"
-    return (
+    text = (
         f"Your {profile.game} profile is in the match of world {profile.world}, and can be in only "
         f"one at a time. It is free {until}"
     )
+    return Sentence("profile_in_use", text, {"world": profile.world})
 
 
 def is_outdated(profile: Profile, batch: Batch) -> bool:
@@ -58,10 +60,11 @@ def unpack(profile: Profile, world: int, rules: Rules, name: str, log: FailureLo
         return decode(dump_profile(rules, loaded))
     except Exception:
         log("The profile of {person} does not fit the game {game}", game=profile.game, person=name)
-        raise Refused(
+        text = (
             "Your profile does not fit this version of the game. It is kept as it is; tell whoever "
             "runs this server"
-        ) from None
+        )
+        raise Refused(Sentence("profile_unfit", text)) from None
 
 
 class Earnings:

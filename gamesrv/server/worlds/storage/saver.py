@@ -12,6 +12,7 @@ from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated, Sleep
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.storage.saved import SavedWorld
@@ -156,10 +157,10 @@ class WorldSaver:
         self._committer.record(to_store, stored)
         self.follow(None)
 
-    def call_back(self, people: Sequence[Identity], text: str) -> None:
+    def call_back(self, people: Sequence[Identity], news: Sentence) -> None:
         """Tell people who are elsewhere of this world, once what has happened is saved."""
         tell = partial(self._services.call_back, people, self._world)
-        self._committer.after(self._committer.batch.number, tell, text)
+        self._committer.after(self._committer.batch.number, tell, news)
 
     def save(self, batch: Batch, /, *, whole: bool) -> bool:
         """Add the world to a batch. Gives whether that took a tail, which a checkpoint must end.
@@ -181,6 +182,15 @@ class WorldSaver:
                 self._guard.run(self._stakes.keep_up)
             return True
         return False
+
+    def _your_move(self, world: Description) -> Sentence:
+        text = f"It is your move in world {self._world}; use: join {self._world}"
+        fields = {
+            "world": self._world,
+            "game": world.version.game,
+            "players": [person.name for person in world.seated.people],
+        }
+        return Sentence("your_move", text, fields)
 
     def _checkpoint(self, batch: Batch, sleep: Sleep | None = None) -> None:
         """Add the whole world to a batch, and move the match's entries from memory to the store."""
@@ -206,8 +216,7 @@ class WorldSaver:
         )
         self._told_to_move = to_move
         if newly_to_move:
-            text = f"It is your move in world {self._world}; use: join {self._world}"
-            self.call_back(newly_to_move, text)
+            self.call_back(newly_to_move, self._your_move(world))
         if self._match:
             self._match.forget_entries()
         self._entries_in_tails = 0

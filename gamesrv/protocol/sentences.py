@@ -1,0 +1,33 @@
+"""What the server says about itself, in a form that a client can put in its own words."""
+
+from typing import Any
+
+import msgspec
+
+
+class Sentence(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One thing that the server says: a code and fields for programs, and a text for terminals.
+
+    Only the text may say what to type. Each code needs a row in docs/protocol.md, and words in
+    web/static/words.js.
+    """
+
+    #: It is empty if a game wrote the text, which every client then shows as it is.
+    code: str
+    text: str
+    fields: dict[str, Any] = {}
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def quote(text: str) -> Sentence:
+    """A game's own words."""
+    return Sentence("", text)
+
+
+def reason_for(refused: Exception) -> Sentence:
+    """Why a seat or an input was refused. The server raises with a Sentence, a game with text."""
+    if refused.args and isinstance(refused.args[0], Sentence):
+        return refused.args[0]
+    return quote(str(refused))
