@@ -11,6 +11,7 @@ from tests.web.clients import WebCase
 
 TICTACTOE = Path(__file__).resolve().parents[2] / "scripts/examples/tictactoe.py"
 LEDGER = Path(__file__).resolve().parents[1] / "client/ledger.py"
+NONSENSE = Path(__file__).with_name("nonsense.js")
 # The lobby loads each game's cover, and reports any that a test cuts short.
 LOAD_DRAWINGS = """async () => {
   const { games } = await (await fetch("/api/games")).json();
@@ -24,6 +25,7 @@ class BrowserCase(WebCase):
     def open_page(self, *options):
         self.serve(*options)
         self.page = shared_browser(self).new_context().new_page()
+        self.page.context.add_init_script(path=NONSENSE)
         errors = []
         self.page.context.on("weberror", lambda one: errors.append(one.error.stack or one.error))
         self.page.context.set_default_timeout(PATIENCE * 1000)

@@ -1,5 +1,6 @@
 import { Link } from "./link.js";
-import { PASSING, Refusal, VOID_LOGIN, lost } from "./refusal.js";
+import { PASSING, VOID_LOGIN, lost, refusalFrom } from "./refusal.js";
+/** @import { Refusal } from "./refusal.js" */
 /** @import { ServerEvent } from "./state.js" */
 /** @import { Store } from "./store.js" */
 
@@ -74,7 +75,7 @@ export class Connection {
     this.#disconnect();
     const link = (this.link = new Link(this.#server));
     link.onevent = (event) => {
-      if (event.event === "goodbye") this.#connectLater(link, new Refusal("goodbye", event.text));
+      if (event.event === "goodbye") this.#connectLater(link, refusalFrom("goodbye", event));
       this.#user.hear(link, event);
     };
     link.onroundtrip = this.#user.measured;

@@ -131,7 +131,7 @@ export class Link {
         this.#awaited.delete(ref);
         if (reply.ok && sentAt !== null) this.onroundtrip(performance.now() - sentAt);
         if (reply.ok) resolve(reply);
-        else reject(new Refusal(reply.error, reply.message));
+        else reject(new Refusal(reply.error, reply.message, reply.fields));
       };
       this.#awaited.set(ref, { cmd, line, settle });
     });
@@ -185,7 +185,8 @@ export class Link {
       this.isHeldUp = true;
       this.#stragglers = this.#keptInputs.length;
     } else {
-      this.onevent({ event: "refused", message: reply.message, text: reply.message });
+      const { error: code, message, fields } = reply;
+      this.onevent({ event: "refused", message, text: message, code, fields });
     }
   }
 

@@ -16,6 +16,12 @@ import { Link } from "./link.js";
 /** A token expires, and a guest has no other way in, so theirs is replaced at this age. */
 export const RENEWAL_MS = 24 * 3600 * 1000;
 
+export const TOKEN_EXPIRED = {
+  event: "notice",
+  code: "token_expired",
+  text: "Your login has expired, so you are logged out",
+};
+
 /** @param {Link} link */
 export async function freshToken(link) {
   const { token } = await link.request("token");

@@ -1,5 +1,5 @@
-import { RENEWAL_MS, freshToken, obtainLogin } from "./login.js";
-import { Refusal, VOID_LOGIN, ignore } from "./refusal.js";
+import { RENEWAL_MS, TOKEN_EXPIRED, freshToken, obtainLogin } from "./login.js";
+import { Refusal, VOID_LOGIN, ignore, noGuests } from "./refusal.js";
 import { isInLiveSeat } from "./state.js";
 /** @import { Connection } from "./connection.js" */
 /** @import { Link } from "./link.js" */
@@ -197,7 +197,7 @@ export class Logins {
     if (isSame) return;
     // A search or a watch carries over to a new person, but a seat only to its owner's new name.
     const losesSeat = place === "playing" && !login?.seats?.includes(Number(worldId));
-    if (losesSeat) this.#places.end("gone", "You are no longer logged in as its player");
+    if (losesSeat) this.#places.loseSeat();
     this.#store.set({ me: login?.name ? { name: login.name, guest: login.guest } : null });
     this.#places.remember();
   }
@@ -240,7 +240,7 @@ export class Logins {
       // An admin may let guests in again.
       this.#parking.setAside();
       this.#become(null);
-      this.#turnedAway = new Refusal(error.code, "This server takes no guests. Log in to play");
+      this.#turnedAway = noGuests();
       throw this.#turnedAway;
     }
   }
@@ -291,7 +291,7 @@ export class Logins {
   #dropLogin() {
     if (this.#account.login?.token === this.token) {
       this.#account.login = null;
-      this.#store.tell({ event: "notice", text: "Your login has expired, so you are logged out" });
+      this.#store.tell(TOKEN_EXPIRED);
     }
     this.#become(this.#account.login);
   }

@@ -1,4 +1,4 @@
-import { PASSING, Refusal } from "./refusal.js";
+import { PASSING, Refusal, refusalFrom } from "./refusal.js";
 import { LOBBY, NO_MATCH, NO_VIEW } from "./state.js";
 /** @import { Link } from "./link.js" */
 /** @import { Shelf } from "./shelf.js" */
@@ -9,7 +9,7 @@ import { LOBBY, NO_MATCH, NO_VIEW } from "./state.js";
 export class Places {
   /** Whether to take up a seat that nobody attends. A tab that merely reconnects leaves it be. */
   seeksSeat = true;
-  /** @type {{worldId: number, place: "playing" | "watching", refusal?: string} | null} */
+  /** @type {{worldId: number, place: "playing" | "watching", refusal: Refusal | null} | null} */
   #entering = null;
   #password = "";
   #store;
@@ -47,15 +47,24 @@ export class Places {
         const role = place === "watching" ? place : "playing";
         return await this.enter(link, role, worldId, this.#password);
       }
-      if (worldId) return this.end(reason, `Your seat in world ${worldId} is gone`);
+      if (worldId) {
+        return this.end(reason, {
+          code: "seat_gone",
+          text: `Your seat in world ${worldId} is gone`,
+        });
+      }
       const found = await this.#seatToTake(link, seats);
       if (found) await this.enter(link, "playing", found, "");
       else if (queue) await this.enqueue(link, queue);
     } catch (error) {
       // A world that is between nodes is "unavailable", and is tried again.
       if (!(error instanceof Refusal) || PASSING.includes(error.code)) throw error;
-      if (error.code === "unknown_world" && worldId) this.end("closed", "The world has closed");
-      else if (place !== "lobby") this.end(reason, error.message);
+      const { code, message, fields } = error;
+      if (code === "unknown_world" && worldId) {
+        this.end("closed", { code, text: "The world has closed" });
+      } else if (place !== "lobby") {
+        this.end(reason, { code, text: message, fields });
+      }
     }
   }
 
@@ -88,7 +97,7 @@ export class Places {
    * @param {string} password
    */
   async enter(link, place, worldId, password) {
-    const entering = (this.#entering = { worldId, place, refusal: "" });
+    const entering = (this.#entering = { worldId, place, refusal: null });
     try {
       const cmd = place === "playing" ? "join" : "watch";
       await link.request(cmd, password ? [worldId, password] : [worldId]);
@@ -99,7 +108,7 @@ export class Places {
     }
     const isInside = this.#store.state.worldId === worldId;
     if (entering.refusal && !(isInside && this.#store.state.place === place)) {
-      throw new Refusal("refused", entering.refusal);
+      throw entering.refusal;
     }
     if (!isInside) return;
     this.#password = password;
@@ -135,11 +144,16 @@ export class Places {
 
   /**
    * @param {Ending["reason"]} reason
-   * @param {string} text
+   * @param {Record<string, any>} why Its `text`, and any `code` and `fields`.
    */
-  end(reason, text) {
+  end(reason, { text, code = "", fields = {} }) {
     const { worldId, result } = this.#store.state;
-    this.#store.set({ ...LOBBY, result, ended: { reason, text, worldId } });
+    this.#store.set({ ...LOBBY, result, ended: { reason, text, code, fields, worldId } });
+  }
+
+  /** The seat stays with the person as whom the client was logged in. */
+  loseSeat() {
+    this.end("gone", { code: "logged_out", text: "You are no longer logged in as its player" });
   }
 
   /**
@@ -203,17 +217,17 @@ export class Places {
         this.#store.set({ ...LOBBY, place: "playing", worldId: event.world });
         break;
       case "search_ended":
-        if (place === "queue") this.end("search_ended", event.text);
+        if (place === "queue") this.end("search_ended", event);
         break;
       case "ejected":
         if (worldId) this.#store.set({ place: "watching", seat: null, moves: [] });
         break;
       case "closed":
-        this.end(event.reason, event.text);
+        this.end(event.reason, event);
         break;
       case "refused":
         if (!this.#entering) break;
-        this.#entering.refusal = event.message;
+        this.#entering.refusal = refusalFrom("refused", event);
         return false;
     }
     return true;

@@ -9,13 +9,29 @@ export class Refusal extends Error {
   /**
    * @param {string} code The server's, or one of "lost", "refused", "seated" and "has_matches".
    * @param {string} message
+   * @param {Record<string, any>} [fields] The facts in the message. Its `cause` is a finer code.
    */
-  constructor(code, message) {
+  constructor(code, message, fields = {}) {
     super(message);
     this.name = "Refusal";
     this.code = code;
+    this.fields = fields;
   }
 }
 
+/**
+ * The refusal that an event amounts to. The event's own code, if it has one, becomes the cause.
+ * @param {"refused" | "goodbye"} code
+ * @param {Record<string, any>} event
+ */
+export function refusalFrom(code, event) {
+  const fields = event.code ? { cause: event.code, ...event.fields } : {};
+  return new Refusal(code, event.text, fields);
+}
+
 export const lost = () => new Refusal("lost", "There is no connection to the server");
+export const noGuests = () =>
+  new Refusal("login_closed", "This server takes no guests. Log in to play", {
+    cause: "no_guests",
+  });
 export const ignore = () => {};

@@ -56,6 +56,8 @@
  * @typedef {object} Ending
  * @property {"closed" | "moved" | "called_off" | "gone" | "search_ended"} reason
  * @property {string} text
+ * @property {string} code What the text says. It is empty if a game wrote the text.
+ * @property {Record<string, any>} fields
  * @property {number | null} worldId
  */
 

@@ -2,7 +2,6 @@
 
 import { catalog } from "./api.js";
 import { button, dialog, el, form, labelled, toast } from "./dom.js";
-import { explain } from "./errors.js";
 import { leave, mayLeave } from "./moving.js";
 import { notify } from "./notices.js";
 import { dataPart } from "./own_data.js";
@@ -11,6 +10,7 @@ import { go } from "./router.js";
 import { lasting } from "./saved.js";
 import { showSite } from "./site.js";
 import { markSeen } from "./whereabouts.js";
+import { explain } from "./words.js";
 
 const passwordField = (autocomplete) =>
   el("input", { type: "password", required: true, autocomplete });
@@ -74,7 +74,7 @@ function passwordPart(close) {
   const [present, fresh] = [passwordField("current-password"), passwordField("new-password")];
   async function submit() {
     await client.changePassword(present.value, fresh.value).catch((error) => {
-      throw error.code === "bad_login" ? new Error("That is not your present password") : error;
+      throw error.code === "bad_login" ? new Error("That is not your present password.") : error;
     });
     close();
     toast("Your password is changed");

@@ -18,6 +18,7 @@ import {
 import { listOf, pagedCard, tabs } from "./paging.js";
 import { client, whenOnline } from "./player.js";
 import { address, go, refresh } from "./router.js";
+import { sanctionWords } from "./words.js";
 
 const EVERYONE = "*";
 
@@ -82,11 +83,11 @@ async function worlds(order = "cpu") {
 }
 
 async function sanctions(page = "1") {
-  const rows = (await client.request("sanctions", page)).sanctions.map(({ kind, name, text }) =>
+  const rows = (await client.request("sanctions", page)).sanctions.map((one) =>
     row(
-      name,
-      text,
-      button("Lift", () => send(`un${kind}`, name)),
+      one.name,
+      sanctionWords(one.kind, one),
+      button("Lift", () => send(`un${one.kind}`, one.name)),
     ),
   );
   return pagedCard(rows, "Nobody is muted or banned.", Number(page), "admin", "sanctions");
@@ -145,7 +146,7 @@ async function log(page = "1") {
 const PARTS = { people, worlds, sanctions, stored, site, log };
 
 export async function adminScreen({ root, signal }, part = "people", ...rest) {
-  if (!Object.hasOwn(PARTS, part)) throw new Error("There is no such page");
+  if (!Object.hasOwn(PARTS, part)) throw new Error("There is no such page.");
   await whenOnline(signal);
   const choices = Object.keys(PARTS).map((key) => [key, titled(key)]);
   const head = [el("h1", null, "Admin"), tabs("Admin", choices, part, "admin")];

@@ -1,29 +1,35 @@
 // The dialogs in which an admin acts on a person, an address, a world or a list of scores.
 
 import { ask, dialog, el, form, labelled, select, toast } from "./dom.js";
-import { withoutCommands } from "./errors.js";
 import { client } from "./player.js";
 import { refresh } from "./router.js";
+import { explain, sanctionWords } from "./words.js";
 
 const TERMS = ["10m", "1h", "1d", "7d", "4w", "forever"];
 
 const isSure = (text) => ask("Are you sure?", text, "Go ahead", "Cancel");
 
-async function sanction(kind, subject, term, reason) {
+async function impose(kind, subject, term, reason) {
   try {
     return await client.request(kind, subject, term, reason);
   } catch (error) {
     if (error.code !== "hits_many") throw error;
-    const text = `${withoutCommands(error.message)}.`;
-    if (!(await isSure(text))) return null;
+    if (!(await isSure(explain(error).text))) return null;
     return client.request(kind, subject, term, `anyway ${reason}`);
   }
 }
 
+async function sanction(kind, ...order) {
+  const done = await impose(kind, ...order);
+  if (!done) return null;
+  const whom = done.by_address ? `${done.name} (${done.people} online)` : done.name;
+  return `${whom} is ${sanctionWords(kind, done)}`;
+}
+
 /** Each gives what to tell the admin, or nothing if they thought better of it. */
 const ACTIONS = {
-  Mute: async (...order) => (await sanction("mute", ...order))?.text,
-  Ban: async (...order) => (await sanction("ban", ...order))?.text,
+  Mute: (...order) => sanction("mute", ...order),
+  Ban: (...order) => sanction("ban", ...order),
   Kick: (name) => client.request("kick", name).then(() => `${name} is disconnected`),
   async "Void matches"(name) {
     const text = `${name} loses their scores, and all their matches become unrated. That cannot be undone.`;

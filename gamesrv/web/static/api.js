@@ -27,7 +27,7 @@ export async function get(path, query = {}, token = tokenFor(path)) {
     throw new Refusal("lost", error.message);
   }
   if (response.status === 401 && token) return get(path, query, null);
-  if (!response.ok) throw new Refusal(body.error, body.message);
+  if (!response.ok) throw new Refusal(body.error, body.message, body.fields);
   return body;
 }
 

@@ -2,12 +2,13 @@
 
 import { el, form } from "./dom.js";
 import { client } from "./player.js";
+import { hearersWords } from "./words.js";
 
 export const LOBBY = 0;
 const MOST_LINES = 200;
 const MARKS = { team: " (team)", some: " (private)", watchers: " (watchers)" };
-const EVERYONE = { to: "everyone", circle: "everyone", text: "" };
-const WATCHERS = { to: "watchers", circle: "watchers", text: "Only watchers hear what you say" };
+const EVERYONE = { to: "everyone", circle: "everyone", seats: [] };
+const WATCHERS = { to: "watchers", circle: "watchers", seats: [] };
 
 export const markOf = (to) => MARKS[to] ?? "";
 
@@ -47,6 +48,14 @@ function hearersIn(room) {
   return isApart ? WATCHERS : (hearers ?? EVERYONE);
 }
 
+function describe(hearers) {
+  // Where neither the game nor a rating limits the chat, it goes without saying who hears.
+  if (hearers === EVERYONE) return "";
+  const seats = client.state.world?.seats.filter(({ seat }) => hearers.seats.includes(seat)) ?? [];
+  const names = seats.map(({ name }) => name);
+  return hearersWords(hearers.to, names);
+}
+
 export function chat(title, room, signal) {
   const log = logOf(room);
   log.setAttribute("aria-label", title);
@@ -69,7 +78,9 @@ export function chat(title, room, signal) {
   );
 
   function showHearers() {
-    const { to, text, circle } = hearersIn(room);
+    const present = hearersIn(room);
+    const { to, circle } = present;
+    const text = describe(present);
     if (hearers.textContent !== text) [hearers.textContent, hearers.dataset.to] = [text, to];
     const isOutdated = Boolean(input.value) && ![EVERYONE.circle, circle].includes(begunFor);
     warning.hidden = !isOutdated || to === "nobody" || input.disabled;

@@ -1,6 +1,6 @@
 // Builds elements. Strings become text nodes, never markup.
 
-import { explain } from "./errors.js";
+import { counted, explain } from "./words.js";
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
@@ -118,7 +118,7 @@ export function update(element, facts, build) {
 
 export const titled = (name) => name[0].toUpperCase() + name.slice(1);
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { counted };
 
 export const dateAndTime = (date) =>
   new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -1,14 +1,17 @@
 // Getting into the world of a table, and why the player is outside it.
 
 import { toast } from "./dom.js";
-import { explain } from "./errors.js";
 import { addressOfPlace, mayLeave, move, passwords } from "./moving.js";
 import { client } from "./player.js";
 import { go } from "./router.js";
 import { isNews, markSeen } from "./whereabouts.js";
+import { explain } from "./words.js";
 
 export class Entrance {
-  /** `{code, message}`, or null while the player is inside or on the way in. */
+  /**
+   * `{code, why}`, where `why` is the error or the ending behind the code, if there is one. It is
+   * null while the player is inside or on the way in.
+   */
   #obstacle = null;
   #world;
   #mode;
@@ -62,7 +65,7 @@ export class Entrance {
       if (this.isInside) return;
       if (error.code === "refused") return this.enter("watch", password);
       const isUntried = error.code === "wrong_password" && !password;
-      this.#shutOut(isUntried ? "password_needed" : error.code, error.message);
+      this.#shutOut(isUntried ? "password_needed" : error.code, error);
     }
   }
 
@@ -77,11 +80,11 @@ export class Entrance {
 
   #showEnding(ended) {
     markSeen(ended);
-    this.#shutOut(ended.reason, ended.text);
+    this.#shutOut(ended.reason, ended);
   }
 
-  #shutOut(code, message = "") {
-    this.#obstacle = { code, message };
+  #shutOut(code, why = null) {
+    this.#obstacle = { code, why };
     this.#changed();
   }
 }

@@ -1,21 +1,37 @@
 // The state of the link, and the server's notices, which stay until they are dismissed.
 
-import { button, dismiss, el, update } from "./dom.js";
-import { explain, withoutCommands } from "./errors.js";
+import { catalog, titleOf } from "./api.js";
+import { button, dismiss, el, link, update } from "./dom.js";
 import { client } from "./player.js";
+import { explain } from "./words.js";
 
 const MOST_NOTICES = 3;
-const STOPPING = "The server is stopping";
 
 const notices = document.getElementById("notices");
 const connection = document.getElementById("connection");
 
-export function notify(text) {
-  const notice = el("p.banner", null, el("span.grow", { dir: "auto" }, text));
-  notice.append(dismiss("Dismiss", () => notice.remove()));
-  [...notices.children].find((old) => old.firstChild.textContent === text)?.remove();
+/** Shows a notice, in place of any that is the same. `step` is the label and address of a link. */
+export function notify(text, { step, code = "" } = {}) {
+  const next = step && link(...step, "primary");
+  const words = el("span.grow", { dir: "auto" }, text);
+  const notice = el("p.banner", { "data-code": code }, words, next);
+  const remove = () => notice.remove();
+  next?.addEventListener("click", remove);
+  notice.append(dismiss("Dismiss", remove));
+  [...notices.children].find((old) => old.isEqualNode(notice))?.remove();
   notices.append(notice);
   if (notices.childElementCount > MOST_NOTICES) notices.firstChild.remove();
+}
+
+async function showNotice(event) {
+  const game = event.fields?.game;
+  // Without the catalog, the game's name stands in for its title.
+  if (game) await catalog().catch(() => {});
+  // A notice that comes with a login may be here before the client has taken its new name.
+  const ownName = event.fields?.you ?? client.state.me?.name;
+  const reader = { title: game && titleOf(game), ownName };
+  const { text, step } = explain(event, reader);
+  notify(text, { step, code: event.code });
 }
 
 function troubleWith({ link, problem }) {
@@ -26,10 +42,10 @@ function troubleWith({ link, problem }) {
 }
 
 export function showNotices() {
-  client.listen(({ event, text }) => event === "notice" && notify(withoutCommands(text)));
+  client.listen((event) => event.event === "notice" && showNotice(event));
   client.subscribe((state, before) => {
     if (state.link === "online" && before?.link === "connecting") {
-      [...notices.children].find((one) => one.textContent.startsWith(STOPPING))?.remove();
+      notices.querySelector("[data-code=stopping]")?.remove();
     }
     const text = troubleWith(state);
     connection.hidden = !text;

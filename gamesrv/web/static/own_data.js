@@ -26,7 +26,7 @@ export function dataPart({ name }) {
     }
     await client.deleteAccount(password.value).catch((error) => {
       const isWrong = ["bad_login", "missing_argument"].includes(error.code);
-      throw isWrong ? new Error("That is not your password") : error;
+      throw isWrong ? new Error("That is not your password.") : error;
     });
     toast("Your account is deleted");
   }

@@ -1,7 +1,6 @@
 // What is laid over the board when there is something to decide.
 
 import { button, counted, el, form, labelled, link } from "./dom.js";
-import { explain, withoutCommands } from "./errors.js";
 import { botLevel } from "./game_card.js";
 import { keyName } from "./keys.js";
 import { client } from "./player.js";
@@ -9,6 +8,7 @@ import { address } from "./router.js";
 import { seatPicker, teamsButton } from "./teams.js";
 import { verdict } from "./verdict.js";
 import { inWords } from "./waits.js";
+import { explain } from "./words.js";
 
 export const panel = (kind, title, ...children) =>
   el(`section.panel.${kind}`, { "aria-label": title }, el("h2", null, title), children);
@@ -29,11 +29,6 @@ export function waitingPanel(state, game, invitation, sit) {
     sides,
     el("p", null, "Send this link to a friend."),
     invitation,
-    el(
-      "small.dim",
-      null,
-      `By telnet, they type: join ${world.id}${world.private ? " <password>" : ""}`,
-    ),
     row(game.bot && addBot(), mayStart && button("Start now", () => client.request("start"))),
   );
 }
@@ -69,25 +64,22 @@ function passwordPanel(problem, submit) {
 
 /** Says why the player is not in the world, and offers the next step. */
 export function outsidePanel(entrance, game) {
-  const { code, message } = entrance.obstacle;
+  const { code, why } = entrance.obstacle;
+  const cause = why && explain(why).text;
   if (["password_needed", "wrong_password"].includes(code)) {
-    const problem = code === "wrong_password" && explain(entrance.obstacle).text;
+    const problem = code === "wrong_password" && cause;
     return passwordPanel(problem, (password) => entrance.enter(undefined, password));
   }
   const enter = (label) => button(label, () => entrance.enter(), "primary");
   const search = link("Find another rival", address("queue", game.name), "primary");
   const [title, text, next] = {
-    closed: ["This world has closed", withoutCommands(message)],
+    closed: ["This world has closed", cause],
     unknown_world: ["This world has closed"],
-    called_off: ["The match is called off", withoutCommands(message), search],
-    moved: [
-      "You are playing elsewhere",
-      "Your seat is in another tab or window.",
-      enter("Play here instead"),
-    ],
-    gone: ["Your seat is gone", withoutCommands(message), enter("Join again")],
+    called_off: ["The match is called off", cause, search],
+    moved: ["You are playing elsewhere", cause, enter("Play here instead")],
+    gone: ["Your seat is gone", cause, enter("Join again")],
     left: ["You are not in this world", "", enter("Enter")],
-  }[code] ?? ["You are not in this world", explain(entrance.obstacle).text, enter("Try again")];
+  }[code] ?? ["You are not in this world", cause, enter("Try again")];
   const lobby = link("Lobby", "#/", next ? "plain" : "primary");
   const { result } = client.state;
   const outcome =

@@ -8,6 +8,7 @@ import { addressOfPlace, leaveFor, mayLeave, move } from "./moving.js";
 import { client, whenOnline } from "./player.js";
 import { go } from "./router.js";
 import { markSeen } from "./whereabouts.js";
+import { explain } from "./words.js";
 
 let searchBegan = performance.now();
 client.subscribe(({ queue }, before) => {
@@ -33,7 +34,7 @@ function searching(game, me) {
 function stopped(ended, search) {
   return [
     el("h1", null, "You are not in the queue"),
-    ended?.reason === "search_ended" && el("p.dim", null, ended.text.split(";")[0]),
+    ended?.reason === "search_ended" && el("p.dim", null, explain(ended).text),
     el("div.row", null, button("Search again", search, "primary"), link("Lobby", "#/")),
   ];
 }

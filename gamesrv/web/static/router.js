@@ -1,8 +1,8 @@
 // Shows the screen that the address's fragment names, as in #/play/7.
 
 import { button, el, fill, link } from "./dom.js";
-import { explain } from "./errors.js";
 import { setTitle } from "./site.js";
+import { explain } from "./words.js";
 
 const PASSING = ["lost", "unavailable", "rate_limited", "busy", "internal"];
 
@@ -72,7 +72,7 @@ async function show(isRevisit = history.state === "seen") {
   }
   onShow();
   try {
-    if (!Object.hasOwn(screens, name)) throw new Error("There is no such page");
+    if (!Object.hasOwn(screens, name)) throw new Error("There is no such page.");
     await screens[name](screen, ...location.hash.split("/").slice(2).map(decodeURIComponent));
   } catch (error) {
     screen.mayPass = PASSING.includes(error.code);

@@ -6,7 +6,6 @@ import { chat, markOf } from "./chat.js";
 import { hasRunOut, turnClock } from "./clock.js";
 import { button, el, fill, toast, update } from "./dom.js";
 import { Entrance } from "./entrance.js";
-import { withoutCommands } from "./errors.js";
 import { leaveFor } from "./moving.js";
 import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js";
 import { client, whenOnline } from "./player.js";
@@ -20,6 +19,7 @@ import { loadDrawing } from "./stage.js";
 import { askers, seatingFacts, teamsButton } from "./teams.js";
 import { inWords, mustGetReady, waitOf } from "./waits.js";
 import { markSeen } from "./whereabouts.js";
+import { explain } from "./words.js";
 
 const TUNES = {
   win: [523, 659, 784, 1047],
@@ -122,10 +122,9 @@ class Table {
     const { state } = client;
     switch (event.event) {
       case "roster":
-        for (const line of event.text.split("\n")) {
-          // What follows the first clause tells telnet players what to type.
-          if (line && !/^(Waiting for|You are in) /.test(line))
-            this.#chat.note(line.split(/\. |; /)[0]);
+        for (const line of event.lines ?? []) {
+          const { text } = explain(line);
+          if (text) this.#chat.note(text);
         }
         break;
       case "start":
@@ -142,12 +141,12 @@ class Table {
         break;
       case "refused":
         if (state.result) break;
-        if (!/^That input is for turn/.test(event.message)) toast(withoutCommands(event.message));
         // A drawing may send as fast as keys repeat, and shows by itself what counted.
-        else if (this.#board.stage.isText) toast("That move came too late for its turn");
+        if (event.code === "turn_passed" && !this.#board.stage.isText) break;
+        toast(explain(event).text);
         break;
       case "ejected":
-        toast(withoutCommands(event.text));
+        toast(explain(event).text);
         break;
       default:
         if (OF_THE_SERVER.includes(event.event)) break;
