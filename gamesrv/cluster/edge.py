@@ -11,13 +11,16 @@ from gamesrv.cluster.mesh import Mesh, Peer
 from gamesrv.cluster.messages import Drop, Flush, Frame, Moved, Play, Reroute, SessionInfo
 from gamesrv.model.storage import ASLEEP
 from gamesrv.protocol.errors import CommandError, out_of_reach
-from gamesrv.protocol.events import Closed, notice
+from gamesrv.protocol.events import closed, notice
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.node import Describe, Node
 from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle, sinks_for
 from gamesrv.server.worlds.verbs import Join, Rejoin
 from gamesrv.store.nodes import SqlLeases
 
-OUT_OF_REACH = notice("Your world is out of reach for a moment, and waits for you")
+OUT_OF_REACH = notice(
+    Sentence("out_of_reach", "Your world is out of reach for a moment, and waits for you")
+)
 
 
 @attrs.define(eq=False)
@@ -195,4 +198,4 @@ class Edge:
                 # The session may have been detached already.
                 with suppress(KeyError):
                     self.detach(session)
-                session.notify(Closed(error.message, lost.id).encoded())
+                session.notify(closed(error.sentence, lost.id))

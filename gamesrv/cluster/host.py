@@ -145,7 +145,7 @@ class Host:
                 session.shown_from = session.here.next_tick
                 session.acknowledge()
         except CommandError as error:
-            session.refuse(error.message, self._services.clock.seconds())
+            session.refuse(error.sentence, self._services.clock.seconds())
 
     def drop(self, peer: Peer, drop: Drop) -> None:
         session = self._present(peer, drop.session)

@@ -87,6 +87,7 @@ class Refusal(_Message, tag=4):
     call: int
     code: Code
     message: str
+    fields: dict[str, Any]
 
 
 # From a session's node to its world's.

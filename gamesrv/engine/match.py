@@ -22,6 +22,7 @@ from gamesrv.game.chance import Random
 from gamesrv.game.encoding import without_numpy
 from gamesrv.game.state import MatchState, News, Parts, Player, Result, sendable
 from gamesrv.game.teams import teams_by_seat
+from gamesrv.protocol.sentences import Sentence
 
 Kind = Literal[
     "play", "join", "leave", "end", "refused", "refused join", "upgrade", "drop", "return"
@@ -150,11 +151,12 @@ class Match:
     def play(self, seat: int, text: str, turn: int | None = None) -> bool:
         """Give the game an input, and return whether there is news. This may raise Refused."""
         if self.state.result:
-            raise Refused("The match is over")
+            raise Refused(Sentence("match_over", "The match is over"))
         if turn is not None:
             current = self.game.turn_for(seat)
             if turn != current:
-                raise Refused(f"That input is for turn {turn}, but this is turn {current}")
+                problem = f"That input is for turn {turn}, but this is turn {current}"
+                raise Refused(Sentence("turn_passed", problem))
         try:
             self.game.play(seat, text)
         except Refused:

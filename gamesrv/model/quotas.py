@@ -94,12 +94,15 @@ class Tally:
             raise CommandError("server_full", f"No more {self._what} fit here; try again later")
         user, address = holder
         if user and self._held[user] + count > self._per_user:
-            raise self._limit_reached("You", self._per_user)
+            raise self._limit_reached(self._per_user, by_address=False)
         if address and self._held[address] + count > self._per_address:
-            raise self._limit_reached("Your address", self._per_address)
+            raise self._limit_reached(self._per_address, by_address=True)
 
-    def _limit_reached(self, who: str, most: int) -> CommandError:
-        return CommandError("limit_reached", f"{who} may have {most} {self._what}; end one first")
+    def _limit_reached(self, most: int, *, by_address: bool) -> CommandError:
+        who = "Your address" if by_address else "You"
+        problem = f"{who} may have {most} {self._what}; end one first"
+        fields = {"what": self._what, "most": most, "by_address": by_address}
+        return CommandError("limit_reached", problem, fields)
 
     def add(self, holder: Holder, count: int) -> None:
         self.total += count
@@ -110,7 +113,9 @@ class Tally:
 
 
 def too_fast(what: str, wait: float) -> CommandError:
-    return CommandError("rate_limited", f"Too many {what}; try again in {int(wait) + 1} s")
+    seconds = int(wait) + 1
+    problem = f"Too many {what}; try again in {seconds} s"
+    return CommandError("rate_limited", problem, {"what": what, "seconds": seconds})
 
 
 class Quotas:

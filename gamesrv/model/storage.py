@@ -148,6 +148,7 @@ class MissedResult:
     """The result of a match that ended while one of its players was away."""
 
     world: int
+    game: str
     names: list[str]
     result: Result
     receipt: Receipt

@@ -10,6 +10,7 @@ from zope.interface import implementer
 from gamesrv.model.quotas import Network
 from gamesrv.net.lines import LineDecoder, Overlong
 from gamesrv.net.link import Dispatch, LinkProtocol
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.registry import SessionRegistry
 
 # A web page can make a browser send this port a request whose body holds commands.
@@ -52,7 +53,7 @@ class CommandProtocol(LinkProtocol):
             return
         if _HTTP.match(line):
             reason = "This port takes commands from telnet or nc; the web page is on another"
-            self.sessions.hang_up(self.dispatcher.session, reason)
+            self.sessions.hang_up(self.dispatcher.session, Sentence("bad_request", reason))
         elif isinstance(line, Overlong):
             self.refuse_length()
         else:

@@ -7,6 +7,7 @@ from gamesrv.net.fans import DatagramFan
 from gamesrv.net.udp_socket import Address
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Datagrams, Fan, Route, Session
@@ -194,7 +195,9 @@ class UdpHub:
         try:
             text = line.decode()
         except UnicodeDecodeError:
-            session.refuse("That input is not UTF-8", self.clock.seconds())
+            session.refuse(
+                Sentence("bad_encoding", "That input is not UTF-8"), self.clock.seconds()
+            )
             return False
         return self._play(session, text, None, None)
 
@@ -216,7 +219,7 @@ class UdpHub:
             self._apply(session, text if text.isalnum() else clean(text), turn, number)
         except CommandError as error:
             self._sessions.quotas.refusals[error.code] += 1
-            session.refuse(error.message, now)
+            session.refuse(error.sentence, now)
             return False
         return True
 

@@ -8,6 +8,7 @@ from gamesrv.model.identity import Identity, name_key
 from gamesrv.model.moderation import Orders
 from gamesrv.model.quotas import Origin
 from gamesrv.protocol.events import notice
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.node import Node
 from gamesrv.server.peers import Question
 from gamesrv.server.sessions.moderator import within
@@ -60,17 +61,17 @@ class Seen(Question[list[Sighting]], tag="seen"):
 
 class Expel(Question[None], tag="expel"):
     person: Identity
-    reason: str
+    reason: Sentence
 
     def answer(self, node: Node) -> None:
         node.logins.expel(self.person, self.reason)
 
 
 class Announce(Question[None], tag="announce"):
-    text: str
+    news: Sentence
 
     def answer(self, node: Node) -> None:
-        node.sessions.broadcast(node.sessions.by_id.values(), notice(self.text))
+        node.sessions.broadcast(node.sessions.by_id.values(), notice(self.news))
 
 
 class Enforce(Question[None], tag="enforce"):

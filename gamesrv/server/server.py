@@ -15,6 +15,7 @@ from gamesrv.model.limits import Limits
 from gamesrv.model.quotas import Network, Quotas, Tally
 from gamesrv.model.storage import Store
 from gamesrv.protocol.events import notice
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.expiry import AbsenteeFinder, Expiry
 from gamesrv.server.failures import FailureLog
 from gamesrv.server.housekeeping import Chore
@@ -138,7 +139,9 @@ class Server:
             await saved.addTimeout(_STOP_SECONDS, self.clock)
         except Exception:
             self._log.error("Stopping without the last batch, which nobody has been shown")
-        farewell = notice("The server is stopping. Seats are kept until it is back")
+        farewell = notice(
+            Sentence("stopping", "The server is stopping. Seats are kept until it is back")
+        )
         for session in list(self.sessions.by_id.values()):
             session.world = None
             session.notify(farewell)
@@ -150,15 +153,15 @@ class Server:
         with suppress(TimeoutError):
             await self.visits.stop().addTimeout(_LAST_VISITS_SECONDS, self.clock)
 
-    def _tell_worlds(self, text: str) -> None:
+    def _tell_worlds(self, news: Sentence) -> None:
         """Tell everyone who is in a world that saving has failed, or that it works again."""
         in_worlds = (session for session in self.sessions.by_id.values() if session.world)
-        self.sessions.broadcast(in_worlds, notice(text))
+        self.sessions.broadcast(in_worlds, notice(news))
         if not self.committer.write_error:
             self.worlds.ask_again()
 
-    def _call_back(self, people: Sequence[Identity], world: int, text: str) -> None:
-        Deferred.fromCoroutine(self.peers.within_reach(CallBack(list(people), world, text)))
+    def _call_back(self, people: Sequence[Identity], world: int, news: Sentence) -> None:
+        Deferred.fromCoroutine(self.peers.within_reach(CallBack(list(people), world, news)))
 
     def _penalise(self, people: list[Identity]) -> None:
         if people:

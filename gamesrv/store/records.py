@@ -190,12 +190,14 @@ class SqlRecords(Tables):
 
     @reads
     def _missed(self, db: sa.Connection, person: Identity) -> list[MissedResult]:
-        query = sa.select(*records.c["world", "match", "names", "result"]).join(missed_results)
+        query = sa.select(*records.c["world", "game", "match", "names", "result"])
+        query = query.join(missed_results)
         query = query.where(missed_results.c.person == person.key)
         rows = db.execute(query.order_by(missed_results.c.record.desc()).limit(PAGE_SIZE)).all()
         return [
             MissedResult(
                 row.world,
+                row.game,
                 decode(row.names),
                 decode(row.result, type=Result),
                 receipt_of(db, row.world, row.match),

@@ -14,6 +14,7 @@ from twisted.python.failure import Failure
 from gamesrv.alarm import Alarm
 from gamesrv.model.storage import Batch, Finished, Journals, Profile, Receipt, Written
 from gamesrv.protocol.errors import CommandError, unavailable
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.runtime.match_clock import MatchClock
 
 # All the times here are in seconds.
@@ -74,7 +75,7 @@ class Committer:
         match_clock: MatchClock,
         store: Journals,
         node: int,
-        announce: Callable[[str], None],
+        announce: Callable[[Sentence], None],
     ) -> None:
         self._clock = clock
         self._match_clock = match_clock
@@ -321,7 +322,9 @@ class Committer:
             return
         self.write_error = unavailable()
         self._log.error("Matches wait, because the database takes no writes: {cause}", cause=cause)
-        self._tell_players("The server cannot save just now. Matches wait until it can.")
+        self._tell_players(
+            Sentence("cannot_save", "The server cannot save just now. Matches wait until it can.")
+        )
         late = CommandError(
             "unavailable", "The server cannot save just now; this takes effect as soon as it can"
         )
@@ -357,7 +360,7 @@ class Committer:
                 self.write_error = None
                 self._mended_at = self._clock.seconds()
                 self._log.info("The database takes writes again")
-                self._tell_players("The server can save again. Play on!")
+                self._tell_players(Sentence("can_save", "The server can save again. Play on!"))
         for on_receipt, receipt in zip(group.receipts, written.receipts, strict=True):
             self._call(on_receipt, receipt, "A result could not be announced")
         for then, part in group.claimants:
@@ -376,8 +379,8 @@ class Committer:
             drain.callback(None)
         self._schedule()
 
-    def _tell_players(self, text: str) -> None:
-        self._call(self._announce, text, "Players could not be told about the database")
+    def _tell_players(self, news: Sentence) -> None:
+        self._call(self._announce, news, "Players could not be told about the database")
 
     def _call(self, callback: Callable[[Any], None], argument: Any, if_it_fails: str) -> None:
         """Call back, and only log an exception, which would otherwise stop all later commits."""

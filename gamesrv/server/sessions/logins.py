@@ -12,6 +12,7 @@ from gamesrv.alarm import Alarm
 from gamesrv.model.identity import Change, Identity
 from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.sessions.guests import Guests
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
@@ -20,11 +21,13 @@ from gamesrv.server.sessions.session import Session
 _POLL_SECONDS = 2
 # A guest counts as older than every revision of the account that they may become.
 _GUEST_REVISION = -1
-_FAREWELLS: dict[Change, str] = {
-    "password": "The password has changed; log in again",
-    "banned": "This account is banned",
-    "unbanned": "This account was banned, and the ban has been lifted; log in again",
-    "deleted": "This account is deleted",
+_FAREWELLS: dict[Change, Sentence] = {
+    "password": Sentence("password_changed", "The password has changed; log in again"),
+    "banned": Sentence("banned", "This account is banned"),
+    "unbanned": Sentence(
+        "unbanned", "This account was banned, and the ban has been lifted; log in again"
+    ),
+    "deleted": Sentence("deleted", "This account is deleted"),
 }
 
 
@@ -62,9 +65,10 @@ class Logins:
 
     def _expect_login(self, session: Session) -> None:
         seconds = session.limits.login_time
-        self._hang_up_in(seconds, session, f"No login within {seconds:g} s; connect again")
+        reason = Sentence("no_login", f"No login within {seconds:g} s; connect again")
+        self._hang_up_in(seconds, session, reason)
 
-    def _hang_up_in(self, seconds: float, session: Session, reason: str) -> None:
+    def _hang_up_in(self, seconds: float, session: Session, reason: Sentence) -> None:
         deadline = Alarm(self._clock)
         self._deadlines[session] = deadline
         deadline.set(seconds, self._hang_up, session, reason)
@@ -90,7 +94,7 @@ class Logins:
     def end_at(self, session: Session, login_ends: float) -> None:
         """End the login of a site's user at this Unix time, and any token that it asks for."""
         session.login_ends = login_ends
-        reason = "This login has expired; log in again through the site"
+        reason = Sentence("login_expired", "This login has expired; log in again through the site")
         self._hang_up_in(login_ends - time.time(), session, reason)
 
     def token_lock(self, person: Identity) -> DeferredLock:
@@ -122,7 +126,8 @@ class Logins:
             if _revision_of(session.who) >= current.revision:
                 continue
             if change == "password" and not session.who.account:
-                self._hang_up(session, f"You have registered; log in again, as {current.name}")
+                text = f"You have registered; log in again, as {current.name}"
+                self._hang_up(session, Sentence("registered", text, {"name": current.name}))
             else:
                 self._hang_up(session, _FAREWELLS[change])
         if change in ("banned", "deleted"):
@@ -130,7 +135,7 @@ class Logins:
         if change == "deleted":
             self.guests.erase(current)
 
-    def expel(self, identity: Identity, reason: str) -> None:
+    def expel(self, identity: Identity, reason: Sentence) -> None:
         """End a person's sessions on this node, and give up the seats not kept for them."""
         for session in list(self.online.get(identity, [])):
             self._hang_up(session, reason)

@@ -13,6 +13,7 @@ from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
 from gamesrv.protocol.messages import EncodedEvent, json_line
+from gamesrv.protocol.sentences import Sentence
 
 #: Takes a frame's line, and sends it to some sessions.
 Sink = Callable[[bytes], None]
@@ -238,7 +239,7 @@ class Session:
         by_udp = not self.is_json and self._game_channel is self.udp
         return not (by_udp and self.udp_refusals.take(now))
 
-    def refuse(self, text: str, now: float) -> None:
+    def refuse(self, why: Sentence, now: float) -> None:
         """Say why a datagram is turned away, unless too many have been lately."""
         if not self.udp_refusals.take(now):
-            self.show([refusal(text)])
+            self.show([refusal(why)])

@@ -15,6 +15,7 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
 from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Level
+from gamesrv.protocol.sentences import Sentence
 
 T = TypeVar("T")
 
@@ -42,7 +43,7 @@ class Bot:
     #: Calls a function with its arguments, inside the guard against the game's exceptions.
     _guarded: Callable[..., object]
     #: Takes the seat, the input and the turn, and gives the reason if it is refused.
-    _play: Callable[[int, str, int], str | None]
+    _play: Callable[[int, str, int], Sentence | None]
     #: None while the bot is stopped.
     _schedule: BotSchedule | None = attrs.field(default=None, init=False)
     #: The thought that is under way, or the call that will play its move.
@@ -103,7 +104,11 @@ class Bot:
             self._refusals += 1
             format = "The {skill} bot of {game} is stuck: its move {move!r} is refused: {reason!r}"
             _log.warn(
-                format, skill=self._level, game=self._version.game, move=outcome, reason=refusal
+                format,
+                skill=self._level,
+                game=self._version.game,
+                move=outcome,
+                reason=str(refusal),
             )
         # The move may have ended the match, and so stopped the bot.
         if looks_again and self._schedule:

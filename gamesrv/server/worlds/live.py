@@ -13,6 +13,7 @@ from gamesrv.engine.rules import has_bot
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
+from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.server.worlds.guard import Guard
@@ -227,7 +228,7 @@ class Live:
         except BaseException:
             self._guard.caught()
 
-    def play(self, seat: int, text: str, turn: int | None) -> str | None:
+    def play(self, seat: int, text: str, turn: int | None) -> Sentence | None:
         """Apply an input. Gives the reason if it is refused."""
         match = self.match
         has_ticks = self._tick_rate > 0
@@ -235,12 +236,12 @@ class Live:
             if report := self.catch_up():
                 self._on_report(report)
             if not match.state.players[seat].present:
-                return "You have no seat in this match"
+                return Sentence("not_seated", "You have no seat in this match")
         try:
             has_news = match.play(seat, text, turn)
         except Refused as refused:
             self._publish_and_report(has_frames=has_ticks and self.is_running)
-            return str(refused)
+            return reason_for(refused)
         if not self.is_running:
             self._played_early(seat)
         if has_news and (report := self.publish(has_frames=has_ticks)):

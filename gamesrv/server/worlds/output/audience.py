@@ -13,12 +13,13 @@ from gamesrv.game.encoding import to_json_lines
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice, refusal
 from gamesrv.protocol.messages import EncodedEvent
+from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.output.frames import Frames, with_drawing
 
-_FAILED = notice("Sorry, the game has failed to show you this")
+_FAILED = notice(Sentence("view_failed", "Sorry, the game has failed to show you this"))
 #: A key that is equal for states that look the same, and the event that shows the state.
 _Shown = tuple[object, EncodedEvent]
 
@@ -85,7 +86,7 @@ class Audience:
             if self._guard.meter:
                 self._guard.meter.count(session, [message])
 
-    def refuse(self, session: Session, reason: str) -> None:
+    def refuse(self, session: Session, reason: Sentence) -> None:
         """Tell a session why its input was refused."""
         if session.may_refuse(self._clock.seconds()):
             self.tell(refusal(reason), [session])

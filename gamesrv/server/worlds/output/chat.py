@@ -115,7 +115,7 @@ class Chat:
             circle = _WATCHERS
         earlier |= self._take_ended_circles(session, typing_seconds)
         if circle == _NOBODY:
-            raise CommandError("not_allowed", circle.words)
+            raise CommandError("not_allowed", circle.words, {"cause": "nobody_hears"})
         intended = {begun_for} if begun_for else earlier
         if intended - {circle.id, _EVERYONE.id}:
             problem = f"That was not sent, since who hears you has changed. {circle.words}"
