@@ -10,7 +10,7 @@ import gamesrv.server.node
 import gamesrv.server.oversight
 import gamesrv.server.worlds.verbs  # noqa: F401
 from gamesrv.model.identity import Identity
-from gamesrv.model.quotas import Origin
+from gamesrv.model.quotas import ClientAddress
 from gamesrv.protocol.errors import Code
 from gamesrv.server.peers import Question
 from gamesrv.server.sessions.session import Session
@@ -42,7 +42,7 @@ class SessionInfo(msgspec.Struct, array_like=True):
 
     id: int
     identity: Identity
-    origin: Origin
+    origin: ClientAddress
     is_json: bool
     drawings: bool
     by_udp: bool

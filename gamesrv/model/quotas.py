@@ -50,7 +50,7 @@ class TokenBucket:
 
 
 @attrs.frozen
-class Origin:
+class ClientAddress:
     """Where a client connects from."""
 
     host: str
@@ -133,15 +133,15 @@ class Quotas:
         #: Requests turned away, by error code.
         self.refusals: Counter[str] = Counter()
 
-    def origin(self, host: str) -> Origin:
+    def origin(self, host: str) -> ClientAddress:
         address = ip_address(host.partition("%")[0])
         if isinstance(address, IPv6Address) and address.ipv4_mapped:
             address = address.ipv4_mapped
         group = address if address.version == 4 else ip_network((address, 64), strict=False)
         is_trusted = any(address in network for network in self._trusted)
-        return Origin(str(address), str(group), address.is_loopback, is_trusted)
+        return ClientAddress(str(address), str(group), address.is_loopback, is_trusted)
 
-    def spend(self, origin: Origin, limit: str) -> None:
+    def spend(self, origin: ClientAddress, limit: str) -> None:
         """Count one against an address's rate, named as in Limits."""
         wait = self._bucket(origin.group, limit).take(self._clock.seconds())
         if wait and not origin.is_trusted:
@@ -158,7 +158,7 @@ class Quotas:
             self._buckets[address, limit] = TokenBucket(getattr(self._limits, limit))
         return self._buckets[address, limit]
 
-    def connect(self, origin: Origin) -> None:
+    def connect(self, origin: ClientAddress) -> None:
         if self.connections >= self._limits.connections:
             raise CommandError("server_full", "The server is full; try again later")
         crowded = self._connections[origin.group] >= self._limits.connections_per_address
@@ -168,7 +168,7 @@ class Quotas:
         self._connections[origin.group] += 1
         self.connections += 1
 
-    def disconnect(self, origin: Origin) -> None:
+    def disconnect(self, origin: ClientAddress) -> None:
         self.connections -= 1
         self._connections[origin.group] -= 1
         if not self._connections[origin.group]:

@@ -6,7 +6,7 @@ import attrs
 
 from gamesrv.model.identity import Identity, name_key
 from gamesrv.model.moderation import Orders
-from gamesrv.model.quotas import Origin
+from gamesrv.model.quotas import ClientAddress
 from gamesrv.protocol.events import notice
 from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.node import Node
@@ -20,7 +20,7 @@ class Sighting:
     """Someone who is logged in, or a guest who lately was."""
 
     person: Identity
-    origin: Origin
+    origin: ClientAddress
     world: int | None = None
     is_admin: bool = False
     is_online: bool = True

@@ -17,7 +17,7 @@ from twisted.web import http
 
 from gamesrv.alarm import Alarm
 from gamesrv.model.limits import Rate
-from gamesrv.model.quotas import Origin, Quotas
+from gamesrv.model.quotas import ClientAddress, Quotas
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
@@ -152,7 +152,7 @@ class _Channel(http.HTTPChannel):
     def __init__(self, site: "GuardedSite") -> None:
         super().__init__()
         self.site = site
-        self._origin: Origin | None = None
+        self._origin: ClientAddress | None = None
         self.deadline = Alarm(site.sessions.clock)
         self._successor: Protocol | None = None
         self._served = 0
@@ -274,7 +274,7 @@ class GuardedSite(ServerFactory):
     def buildProtocol(self, addr: object) -> _Channel:
         return _Channel(self)
 
-    def count_in(self, peer: str) -> Origin:
+    def count_in(self, peer: str) -> ClientAddress:
         """Count a new connection against its address, or refuse it. A proxy counts as trusted."""
         origin = self.sessions.quotas.origin(peer)
         if self.doorkeeper.is_proxy(peer):

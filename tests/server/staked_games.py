@@ -27,6 +27,9 @@ class Pot(Game):
             self.pot += 10
         elif text == "take":
             self.pay(seat)
+        elif text == "win":
+            self.pay(seat)
+            self.finish([seat], "they said so")
         elif text == "half":
             purse.chips -= 1000
             raise ZeroDivisionError

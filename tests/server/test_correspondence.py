@@ -50,6 +50,14 @@ class CorrespondenceTests(LastingCase):
         self.bob.do("leave")
         self.bob.do("join", other)
 
+    def test_the_queue_gives_no_second_seat_in_a_game_with_profiles(self):
+        self.bob.do("match", "stakes")
+        waiting = self.seat("stakes", self.again("bob"))
+        self.ann.do("match", "stakes")
+        self.wait(1)
+        self.assertIn(f"your seat in world {waiting}", self.bob.last("search_ended")["text"])
+        self.assertEqual(list(self.server.worlds.by_id), [waiting])
+
     def test_only_leave_gives_up(self):
         world = self.seat("letters", self.ann, self.bob)
         self.seat("duel", self.ann)

@@ -56,6 +56,29 @@ class BeforeUnderWayTests(StakesCase):
         self.again("ann").do("join", world)
         self.assertEqual(self.phase(world), "starting")
 
+    def test_a_rematch_takes_no_ante_from_someone_who_asked_and_went_away(self):
+        world = self.begin("ante", self.ann, self.bob)
+        self.send(self.ann, "win")
+        self.ann.do("rematch")
+        self.ann.drop()
+        self.bob.do("rematch")
+        self.assertEqual(self.phase(world), "over")
+        ann = self.again("ann")
+        ann.do("join", world)
+        ann.do("rematch")
+        self.assertEqual(self.phase(world), "starting")
+
+    def test_no_ante_is_taken_from_someone_who_goes_while_the_profiles_are_fetched(self):
+        world = self.begin("ante", self.ann, self.bob)
+        self.send(self.ann, "win")
+        self.ann.do("rematch")
+        self.disk.is_held = True
+        self.bob.ask("rematch")
+        self.ann.drop()
+        self.release()
+        self.assertEqual(self.phase(world), "over")
+        self.assertSettled([110, 90])
+
     def test_starting_early_takes_no_ante_from_someone_who_is_away(self):
         world = self.seat("ante players=3", self.ann, self.bob)
         self.bob.drop()

@@ -30,7 +30,7 @@ from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, ma
 from gamesrv.server.peers import Peers, Question
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.lifecycle import Lifecycle
-from gamesrv.server.worlds.newcomers import too_many_seats
+from gamesrv.server.worlds.newcomers import claim_lasting_seat
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.tenures import tenure_of
@@ -251,21 +251,18 @@ class Matchmaker:
         return False
 
     async def _require_lasting_seats(self, lifecycle: Lifecycle, group: list[Ticket]) -> None:
-        """Close the world, of which nobody has been told, if it puts anyone over their limit.
+        """Close the world, of which nobody has been told, if anyone may not have a seat there.
 
-        They were under the limit when they queued, but may have taken other seats since.
+        They could when they queued, but may have taken other seats since.
         """
-        services = self._worlds.services
-        most = services.limits.correspondence_seats
-        try:
-            for ticket in group:
-                if not await services.journals.claim_seat(ticket.person, lifecycle.world.id, most):
-                    refusal = too_many_seats(services)
+        for ticket in group:
+            try:
+                await claim_lasting_seat(lifecycle.world, ticket.person)
+            except CommandError as refusal:
+                lifecycle.close()
+                if refusal.code in ("limit_reached", "profile_in_use"):
                     await self._peers.within_reach(EndSearch(ticket.token, refusal.sentence))
-                    raise refusal
-        except CommandError:
-            lifecycle.close()
-            raise
+                raise
 
 
 class _Node(Protocol):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.look_alikes import look_key
-from gamesrv.model.quotas import Origin
+from gamesrv.model.quotas import ClientAddress
 
 # Enough for an admin to find one who has shouted and gone.
 _REMEMBERED = 1000
@@ -17,7 +17,7 @@ class Guests:
         #: Guests by how their names look, with one entry for each session.
         self._by_look: dict[str, list[Identity]] = {}
         #: The guests who have lately left or registered, oldest first, and where they came from.
-        self.gone: deque[tuple[Identity, Origin]] = deque(maxlen=_REMEMBERED)
+        self.gone: deque[tuple[Identity, ClientAddress]] = deque(maxlen=_REMEMBERED)
         #: By key: how many sessions each guest has here, and registrations under way.
         self.present: Counter[str] = Counter()
         #: Each is given the key of a guest who has entered or left `present`.

@@ -9,7 +9,7 @@ from twisted.internet.task import deferLater
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.moderation import Kind, Orders, Sanction
-from gamesrv.model.quotas import Origin
+from gamesrv.model.quotas import ClientAddress
 from gamesrv.model.storage import Moderation
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import notice
@@ -22,7 +22,7 @@ from gamesrv.server.sessions.session import Session
 _POLL_SECONDS = 2
 
 
-def within(network: str) -> Callable[[Origin], bool]:
+def within(network: str) -> Callable[[ClientAddress], bool]:
     """Mostly it is one origin's own, which spares reading every session's address."""
     parsed = ip_network(network)
     if parsed.prefixlen == (32 if parsed.version == 4 else 64):
@@ -96,19 +96,21 @@ class Moderator:
             session.notify(_admins_notice(self.orders.notice))
 
     def against(
-        self, kind: Kind, person: Identity | None, origin: Origin | None
+        self, kind: Kind, person: Identity | None, origin: ClientAddress | None
     ) -> Sanction | None:
         keys = [person.key] if person else []
         keys += self._networks_of(origin) if origin else ()
         found = (self._by_key.get((kind, key)) for key in keys)
         return next((one for one in found if one and one.holds), None)
 
-    def _networks_of(self, origin: Origin) -> Iterator[str]:
+    def _networks_of(self, origin: ClientAddress) -> Iterator[str]:
         for version, length in self._prefixes:
             if (address := ip_address(origin.host)).version == version:
                 yield str(ip_network((address, length), strict=False))
 
-    def require_welcome(self, person: Identity | None, origin: Origin, *, is_admin: bool) -> None:
+    def require_welcome(
+        self, person: Identity | None, origin: ClientAddress, *, is_admin: bool
+    ) -> None:
         """What is done to an address spares admins, or one could shut them all out."""
         if ban := self.against("ban", person, None if is_admin else origin):
             raise ban.refusal

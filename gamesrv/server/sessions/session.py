@@ -8,7 +8,7 @@ import msgspec
 
 from gamesrv.model.identity import Identity
 from gamesrv.model.limits import Limits
-from gamesrv.model.quotas import Holder, Origin, TokenBucket
+from gamesrv.model.quotas import ClientAddress, Holder, TokenBucket
 from gamesrv.protocol.compact import Bases
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
@@ -100,7 +100,7 @@ class Session:
     #: A secret: it is all that the UDP handshake asks for.
     id: int
     link: Link
-    origin: Origin
+    origin: ClientAddress
     #: Whether a password may cross this connection.
     is_secure: bool
     limits: Limits

@@ -87,7 +87,7 @@ class Lifecycle:
         for seat in world.seats.people:
             self._time_absence(seat)
         self._tell_game_who_is_away()
-        if world.keeps_seats and not world.audience.viewers:
+        if world.tenure.may_sleep and world.keeps_seats and not world.audience.viewers:
             self._wait(phases.SLEEP, self.sleep)
         else:
             world.deadlines.cancel(phases.SLEEP)
@@ -181,15 +181,19 @@ class Lifecycle:
         """
         world = self.world
         world.take_newest()
+        if world.absent_stakeholders:
+            # Their return begins the match, or after a result, their asking for a rematch again.
+            return
         unpacked = self._unpack_or_unseat(claimed) if world.rules.profile_type else {}
         people = world.seats.people
         batch = world.services.committer.batch
         if people == list(claimed) and not any(is_outdated(one, batch) for one in claimed.values()):
             self._begin_now(starter, unpacked)
             return
-        has_nobody_left = set(people) >= set(claimed)
+        # The profiles must be claimed again, unless the world now waits for more players.
+        are_all_still_here = set(people) >= set(claimed)
         is_due = world.phase is Phase.OVER or world.missing <= 0
-        if has_nobody_left or (people and is_due and not world.tenure.needs_every_player):
+        if are_all_still_here or (people and is_due and not world.tenure.needs_every_player):
             self.begin(starter)
 
     def _unpack_or_unseat(self, claimed: dict[Seat, Profile]) -> dict[Seat, object]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from gamesrv.engine.rules import Rules, name_of
 from gamesrv.game import Refused
+from gamesrv.model.identity import Identity
 from gamesrv.model.storage import LastingSeat, Profile
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import refusal
@@ -16,6 +17,7 @@ from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seats.seating import Seat, people_in
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.storage.profiles import is_outdated
+from gamesrv.server.worlds.world import World
 
 # A lasting seat stays in the database, and so counts as a record of this size does.
 _SEAT_KILOBYTES = 4
@@ -31,7 +33,7 @@ def seat_newcomer(here: LocalWorld, session: Session) -> Answer:
     return _seat(here, session, None)
 
 
-def too_many_seats(services: Services) -> CommandError:
+def _too_many_seats(services: Services) -> CommandError:
     most = services.limits.correspondence_seats
     problem = f"You have {most} seats by correspondence, which is the most; see: seats"
     return CommandError("limit_reached", problem, {"what": "seats", "most": most})
@@ -57,8 +59,19 @@ async def require_lasting_seat(services: Services, session: Session, rules: Rule
     held = await services.journals.lasting_seats(session.who)
     _require_no_other_seat(rules, held)
     if len(held) >= services.limits.correspondence_seats:
-        raise too_many_seats(services)
+        raise _too_many_seats(services)
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
+
+
+async def claim_lasting_seat(world: World, person: Identity) -> None:
+    """Have the store count a seat here against a person's limit. Raises CommandError if not."""
+    services = world.services
+    if world.rules.profile_type:
+        held = await services.journals.lasting_seats(person)
+        _require_no_other_seat(world.rules, [seat for seat in held if seat.world != world.id])
+    most = services.limits.correspondence_seats
+    if not await services.journals.claim_seat(person, world.id, most):
+        raise _too_many_seats(services)
 
 
 async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
@@ -66,12 +79,7 @@ async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
     world = here.world
     services = world.services
     person = session.who
-    if world.rules.profile_type:
-        held = await services.journals.lasting_seats(person)
-        _require_no_other_seat(world.rules, [seat for seat in held if seat.world != world.id])
-    most = services.limits.correspondence_seats
-    if not await services.journals.claim_seat(person, world.id, most):
-        raise too_many_seats(services)
+    await claim_lasting_seat(world, person)
     services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
     try:
         await _drop_absentees(here.lifecycle)

@@ -19,7 +19,7 @@ class Origin:
     #: Whether the world waits a while for new players once everybody has left.
     outlasts_its_players = True
     #: The refusal for someone who asks for another seat, if the players were picked.
-    seats_are_fixed = "The seats for this match have been chosen"
+    seat_choice_refusal = "The seats for this match have been chosen"
 
     def for_match(self, number: int) -> "Origin":
         """The origin that governs a match. A world's first match has the number 1."""
@@ -44,7 +44,7 @@ class Queue(Origin):
     picks_players = True
     may_be_rated = True
     outlasts_its_players = False
-    seats_are_fixed = "The queue has chosen the seats for this match"
+    seat_choice_refusal = "The queue has chosen the seats for this match"
 
     def for_match(self, number: int) -> Origin:
         return self if number == 1 else _AFTER_QUEUE

@@ -22,6 +22,8 @@ class Tenure:
     needs_every_player = True
     #: Whether the queue may make rated matches.
     may_be_rated = True
+    #: Whether a match for profiles begins only while each of its players is connected.
+    stakes_need_presence = True
     #: Whether a leaver's profile is stored and free at once, and not only at the match's end.
     frees_profiles_on_leaving = False
     #: Whether a match goes on while its players are elsewhere. Their seats then count against a
@@ -68,6 +70,8 @@ class DropIn(Tenure):
     needs_every_player = False
     # Whoever drops in later would upset any rating.
     may_be_rated = False
+    # One absent player must not keep everyone else out.
+    stakes_need_presence = False
     frees_profiles_on_leaving = True
 
     def may_run(self, people: list[Seat], *, has_begun_by_moves: bool) -> bool:
@@ -87,6 +91,7 @@ class DropIn(Tenure):
 class Correspondence(Tenure):
     """A match that may take days, in which each player looks in when it is their move."""
 
+    stakes_need_presence = False
     has_lasting_seats = True
     may_sleep = True
 

@@ -197,7 +197,7 @@ class ChooseSeat(WorldVerb, tag="choose seat"):
         seat = here.seat_of(session)
         if not world.may_choose_seats:
             if world.origin.picks_players:
-                problem = world.origin.seats_are_fixed
+                problem = world.origin.seat_choice_refusal
                 raise CommandError("not_allowed", problem, {"cause": "seats_fixed"})
             raise CommandError("already_started", "The match has started; change seats after it")
         numbers = numbers_named(world.rules, world.table_size, self.wanted)
@@ -237,14 +237,14 @@ class StartEarly(WorldVerb, tag="start"):
         here.seat_of(session)
         if world.in_play:
             raise CommandError("already_started", "The match has already started")
+        if absent := world.absent_stakeholders:
+            problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
+            raise CommandError("too_few_players", problem, {"absent": [one.name for one in absent]})
         if not world.has_room:
             raise CommandError("world_full", "Every seat is taken; use the command: rematch")
         if creator and creator != session.who and world.seats.of(creator):
             problem = f"Only {creator.name} may start this world early"
             raise CommandError("not_allowed", problem, {"cause": "creator_only"})
-        if absent := world.absent_stakeholders:
-            problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
-            raise CommandError("too_few_players", problem, {"absent": [one.name for one in absent]})
         seats = [seat for seat in world.seats if not seat.is_filler]
         if not has_bot(world.rules) and (missing := lineup.shortfall(world.rules, len(seats))):
             problem = f"The game needs {missing} more players"

@@ -1,6 +1,6 @@
 """A world's state: its seats, its phase and its match, and what it shows and saves of them.
 
-A world decides nothing by itself. `lifecycle.py` says when each of its changes is made.
+A world makes no change by itself. `lifecycle.py` and the verbs say when each is made.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -151,8 +151,9 @@ class World:
     @property
     def absent_stakeholders(self) -> list[Seat]:
         """Those who are away, and whose profiles a match would put at stake without their say."""
-        is_table = self.tenure.needs_every_player and not self.tenure.has_lasting_seats
-        return self.seats.unattended if self.rules.profile_type and is_table else []
+        if self.rules.profile_type and self.tenure.stakes_need_presence:
+            return self.seats.unattended
+        return []
 
     @property
     def missing(self) -> int:
@@ -348,6 +349,8 @@ class World:
         seat = self.seats.attended_by(session)
         if seat:
             seat.leave_unattended(is_paused=self.phase is Phase.PAUSED)
+            if seat in self.absent_stakeholders:
+                seat.withdraw_rematch()
         self.announce()
         return seat
 

@@ -106,6 +106,9 @@ class Seat:
     def ask_for_rematch(self) -> None:
         self.wants_rematch = True
 
+    def withdraw_rematch(self) -> None:
+        self.wants_rematch = False
+
     def start_expiry(self, countdown: Countdown) -> None:
         self.stop_expiry()
         self.expiry = countdown
