@@ -170,7 +170,10 @@ class Capture(Importer):
         return bool(self.locate(name))
 
     def _add_late_imports(self) -> None:
-        """Add the modules that are imported inside functions, which have not run yet."""
+        """Add the modules that are imported inside functions, which have not run yet.
+
+        Also set `needs_folder` if no import statement names one of the captured modules.
+        """
         done: set[str] = set()
         named = set(self._add_module(f"{self.package}.{self.files.module}"))
         while waiting := sorted(self.files.sources.keys() - done):

@@ -383,6 +383,7 @@ class World:
 
         def claimed(found: list[Profile]) -> None:
             if self.phase is not Phase.CLOSED:
+                # The checkpoint releases any of these profiles that `then` does not use.
                 self.saver.changed()
             then(found)
 

@@ -82,7 +82,7 @@ class Earnings:
         world: int,
         counts: bool,
     ) -> None:
-        """Nothing is stored unless the match `counts`."""
+        """Nothing is stored unless the match `counts`, which one with a chosen seed does not."""
         self._match = match
         self._participants = participants
         self._committer = committer
