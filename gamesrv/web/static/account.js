@@ -22,13 +22,15 @@ export function offerAccount(toggle) {
   toggle.onclick = async () => {
     // Logging out must work while the server is down.
     const { site } = await catalog().catch(() => ({ site: {} }));
-    const [{ me }, hasPasswords] = [client.state, site.passwords !== "off"];
+    const { me } = client.state;
+    const hasPasswords = site.passwords !== "off";
     const wayIn = () => (hasPasswords ? accountForm(close, site) : sitePart());
     close();
-    box =
-      me && !me.guest
-        ? dialog(me.name, logOutPart(), hasPasswords && passwordPart(close), dataPart(me))
-        : dialog("Who are you?", wayIn(), site.guests !== "off" && guestForm(close));
+    if (me && !me.guest) {
+      box = dialog(me.name, logOutPart(), hasPasswords && passwordPart(close), dataPart(me));
+    } else {
+      box = dialog("Who are you?", wayIn(), site.guests !== "off" && guestForm(close));
+    }
   };
   takeSiteLogin();
   addEventListener("hashchange", takeSiteLogin);
@@ -38,16 +40,16 @@ export function offerAccount(toggle) {
     if (me === before?.me) return;
     toggle.textContent = me?.name ?? "Log in";
     toggle.setAttribute("aria-label", me ? `Account: ${me.name}` : "Log in");
-    // What it offers was for someone else, perhaps because of another tab.
+    // An open dialog was for the previous person. Another tab may have logged in or out.
     if (before?.me) close();
   });
 }
 
-/** A site links to #login=JWT, or to #login=JWT/play/7. It must be read ahead of the router. */
+/** Logs in by a site's link, #login=JWT or #login=JWT/play/7. This must run ahead of the router. */
 async function takeSiteLogin() {
   const [, jwt, rest] = /^#login=([^/]*)\/?(.*)/.exec(location.hash) ?? [];
   if (jwt === undefined) return;
-  // The rest is for the account, and not for whoever is here now.
+  // The rest of the address waits for the login, or the present visitor would take the seat.
   history.replaceState(null, "", "#/");
   try {
     await client.logInWithJwt(jwt);
@@ -55,7 +57,7 @@ async function takeSiteLogin() {
     return notify(explain(error).text);
   }
   if (client.state.ended) markSeen(client.state.ended);
-  // The lobby stays behind it, so that Back does not leave the site.
+  // The lobby stays in the history, so that Back does not leave the site.
   if (rest) go(`#/${rest}`);
 }
 
@@ -71,7 +73,8 @@ function logOutPart() {
 }
 
 function passwordPart(close) {
-  const [present, fresh] = [passwordField("current-password"), passwordField("new-password")];
+  const present = passwordField("current-password");
+  const fresh = passwordField("new-password");
   async function submit() {
     await client.changePassword(present.value, fresh.value).catch((error) => {
       throw error.code === "bad_login" ? new Error("That is not your present password.") : error;
@@ -104,7 +107,7 @@ function accountForm(close, { registration }) {
     const leftBehind = !isNew && (await guestWithMatches());
     await (isNew ? client.register(...login) : client.logIn(...login));
     close();
-    // That seat is not gone, as the bar would say.
+    // The whereabouts bar would say that the seat is gone, but the guest still has it.
     if (leftBehind && client.state.ended) markSeen(client.state.ended);
     if (leftBehind) notify(`Matches of ${leftBehind} stay with that guest. Log out to play them.`);
     if (client.state.me?.guest) {

@@ -26,7 +26,10 @@ async function sanction(kind, ...order) {
   return `${whom} is ${sanctionWords(kind, done)}`;
 }
 
-/** Each gives what to tell the admin, or nothing if they thought better of it. */
+/**
+ * By the label of its button: a function of the subject, the term and the reason. Each gives what
+ * to tell the admin, or null if they cancelled.
+ */
 const ACTIONS = {
   Mute: (...order) => sanction("mute", ...order),
   Ban: (...order) => sanction("ban", ...order),
@@ -38,9 +41,12 @@ const ACTIONS = {
   },
 };
 
+/** Opens the dialog. The admin chooses among `subjects`, such as a name and a network. */
 export function actionsFor(...subjects) {
   if (!subjects[0]) return toast("Give a name or an address first");
-  const [subject, term, reason] = [select(subjects), select(TERMS, "1h"), el("input")];
+  const subject = select(subjects);
+  const term = select(TERMS, "1h");
+  const reason = el("input");
   async function submit({ submitter }) {
     const done = await ACTIONS[submitter.value](subject.value, term.value, reason.value);
     if (!done) return;

@@ -7,7 +7,8 @@ import { recent } from "./saved.js";
 
 export const PAGE_SIZE = 20;
 
-// Each tab is another guest, and only its players may read a private match.
+// Each tab is another guest, and only a private match's players may read its record. So the guest's
+// token is kept by record, for whichever tab opens the replay.
 const guestTokens = recent("guest records");
 client.listen(({ event, record }) => {
   const { me, world, place } = client.state;
@@ -34,9 +35,10 @@ export async function get(path, query = {}, token = tokenFor(path)) {
 let known = null;
 let asked = null;
 
-/** `games`, the `site` and the `invite_url`. */
+/** Gives the server's `games`, `site` and `invite_url`, which are fetched once and then kept. */
 export const catalog = async () => known ?? freshCatalog();
 
+/** Fetches the catalog again. Calls that overlap share one request. */
 export function freshCatalog() {
   asked ??= get("games", {}, null)
     .then((answer) => (known = answer))
@@ -44,11 +46,11 @@ export function freshCatalog() {
   return asked;
 }
 
-/** As far as the catalog has told, since the game may no longer be served. */
+/** A game's title. Its name stands in if the catalog has not loaded, or no longer has the game. */
 export const titleOf = (name) =>
   known?.games.find((one) => one.name === name)?.title ?? titled(name);
 
-/** As a world or a record has it, which may be an old version of a game that is not served. */
+/** Fetches a world's or a record's version of its game, even if that is no longer served. */
 export const gameOf = ({ game, version }) =>
   get(`games/${encodeURIComponent(game)}/${encodeURIComponent(version)}`, {}, null);
 

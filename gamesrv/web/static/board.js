@@ -16,14 +16,16 @@ export class Board {
   #worldId;
   #signal;
   #changed;
-  /** Ends the present version's drawing and keys. */
+  /** An AbortController that ends the present version's drawing and keys. */
   #ending = null;
   #versionAsked = null;
   #turnClicked = null;
 
   /** `changed` is called when another version of the game, or another drawing, is in use. */
   constructor(worldId, game, module, signal, changed) {
-    [this.#worldId, this.#signal, this.#changed] = [worldId, signal, changed];
+    this.#worldId = worldId;
+    this.#signal = signal;
+    this.#changed = changed;
     this.#use(game, module);
     signal.addEventListener("abort", () => this.#ending.abort());
     client.subscribe((state, before) => this.#follow(state, before), { signal });
@@ -33,7 +35,7 @@ export class Board {
     client.listen(({ event }) => event === "refused" && this.stage.refused(), { signal });
   }
 
-  /** By seat, if the game has any. */
+  /** The scores by seat, if the game has any. */
   get scores() {
     const { view } = client.state;
     try {
@@ -48,7 +50,10 @@ export class Board {
     if (this.#isCurrent) this.stage.hear(event);
   }
 
-  /** Until the world's version has loaded, what it sends would make no sense to the drawing. */
+  /**
+   * Whether the client is in this world, and the drawing is of the world's version of the game.
+   * Another version's views and events would make no sense to the drawing.
+   */
   get #isCurrent() {
     const { world } = client.state;
     return world?.id === this.#worldId && world.version === this.game.version;
@@ -60,7 +65,8 @@ export class Board {
 
   #use(game, module) {
     this.#ending?.abort();
-    const { signal } = (this.#ending = new AbortController());
+    this.#ending = new AbortController();
+    const { signal } = this.#ending;
     const ifCurrent = (read) => () => (this.#isCurrent ? read() : null);
     const host = {
       play: (input, options) => this.#play(input, options),
@@ -74,11 +80,14 @@ export class Board {
     stage.element.addEventListener("click", (event) => this.#screenClick(event), { capture: true });
     this.stage?.element.replaceWith(stage.element);
     this.pad?.element.replaceWith(pad.element);
-    [this.game, this.#module, this.stage, this.pad] = [game, module, stage, pad];
+    this.game = game;
+    this.#module = module;
+    this.stage = stage;
+    this.pad = pad;
     this.#askForView();
   }
 
-  /** The one that the client has may lack the text drawing, or have gone with its version. */
+  /** Asks for a new view if the client's may lack the text drawing, or if the client has none. */
   async #askForView() {
     await switchSetting("drawings", this.stage.isText);
     const isLacking = this.stage.isText || client.state.view === null;
@@ -112,7 +121,7 @@ export class Board {
     if (game) this.#switchTo(game, module);
   }
 
-  /** It may have failed only because the server was out of reach. */
+  /** Loads a missing drawing again, since the server may only have been out of reach. */
   async #retryDrawing() {
     const { game } = this;
     const module = !this.#module && (await loadDrawing(game));
@@ -140,7 +149,7 @@ export class Board {
     }
   }
 
-  // The next turn can come between the two clicks of a double click, which were both for the last.
+  /** Drops the second click of a double click if a new turn has begun since the first. */
   #screenClick(event) {
     const { turn } = client.state;
     if (event.detail === 2 && turn !== this.#turnClicked && !this.game.tick_rate)

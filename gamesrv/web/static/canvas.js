@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-/** A still one is painted only when its size changes. */
+/** Makes a canvas that calls `paint(pen, now)` on each frame, or with `isStill` on each resize. */
 export function animatedCanvas(width, height, paint, signal, { isStill = false } = {}) {
   const canvas = el("canvas", { width, height });
   canvas.style.aspectRatio = `${width} / ${height}`;

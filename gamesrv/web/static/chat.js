@@ -1,4 +1,8 @@
-// Talk in a world or in the lobby. A box speaks only to its own room.
+// The chat box of a world or of the lobby. A box speaks only to its own room.
+//
+// A game may limit who hears a player. A "circle" is the server's name for one such set of hearers.
+// A line is sent with the circle for which it was begun, so that the server can refuse a private
+// line whose hearers have changed.
 
 import { el, form } from "./dom.js";
 import { client } from "./player.js";
@@ -12,7 +16,7 @@ const WATCHERS = { to: "watchers", circle: "watchers", seats: [] };
 
 export const markOf = (to) => MARKS[to] ?? "";
 
-/** By room. They outlast a screen, so nothing is missed while the player reads another. */
+/** Each room's log. Logs outlast a screen, so nothing is missed while another is shown. */
 const logs = new Map();
 
 function logOf(room) {
@@ -81,7 +85,10 @@ export function chat(title, room, signal) {
     const present = hearersIn(room);
     const { to, circle } = present;
     const text = describe(present);
-    if (hearers.textContent !== text) [hearers.textContent, hearers.dataset.to] = [text, to];
+    if (hearers.textContent !== text) {
+      hearers.textContent = text;
+      hearers.dataset.to = to;
+    }
     const isOutdated = Boolean(input.value) && ![EVERYONE.circle, circle].includes(begunFor);
     warning.hidden = !isOutdated || to === "nobody" || input.disabled;
     const label = to === "everyone" ? "Send to everyone" : "Send it anyway";
@@ -94,18 +101,20 @@ export function chat(title, room, signal) {
   });
   input.addEventListener("input", showHearers);
 
-  // Enter never does this, since it may have been pressed before the change was seen.
+  // Only the button does this. Enter may be pressed before the player notices the new hearers.
   function sendAnyway() {
     begunFor = hearersIn(room).circle;
     talk.requestSubmit();
   }
 
   async function say(text) {
-    const [{ to }, circle] = [hearersIn(room), begunFor];
+    const { to } = hearersIn(room);
+    const circle = begunFor;
     showHearers();
     try {
       await client.say(text, room, circle);
     } catch (error) {
+      // The refused line goes back into the box, and stays private if it was.
       if (!input.value || circle !== EVERYONE.circle) begunFor = circle;
       input.value = `${text} ${input.value}`.trim();
       showHearers();

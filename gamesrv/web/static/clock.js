@@ -1,4 +1,4 @@
-// The turn clock and other times, counted on between the server's words on them.
+// The turn clock, countdowns and stopwatches, which keep counting between the server's updates.
 
 import { el } from "./dom.js";
 import { client } from "./player.js";
@@ -12,11 +12,11 @@ const UNITS = [
 
 const secondsSince = (since) => (performance.now() - since) / 1000;
 
-/** Clocks stand still while the server is silent, since nobody knows then what they have left. */
+/** Whether clocks run. They stop while the server is silent, since the time left is unknown. */
 export const isRunning = ({ world, link, result }) =>
   world?.phase === "playing" && link === "online" && !result;
 
-/** In the largest unit of which there are two, or the seconds while they have two digits. */
+/** Gives `[count, unit]`: seconds below 100, then minutes, hours from two, and days from two. */
 function inUnits(seconds) {
   if (seconds < 100) return [seconds, "s"];
   const [size, unit] = UNITS.find(([size]) => seconds >= 2 * size) ?? UNITS.at(-1);
@@ -25,7 +25,9 @@ function inUnits(seconds) {
 
 export function turnClock(worldId, signal) {
   const element = el("div.clock", { role: "timer", "aria-label": "Seconds left", hidden: true });
-  let [told, left, longest] = [null, 0, 0];
+  let told = null;
+  let left = 0;
+  let longest = 0;
 
   function show() {
     const { clock, world } = client.state;
@@ -34,7 +36,8 @@ export function turnClock(worldId, signal) {
     const isCounting = isRunning(client.state);
     if (isCounting) left = Math.max(0, clock.seconds - secondsSince(clock.since));
     else if (clock !== told) left = clock.seconds;
-    [told, longest] = [clock, Math.max(longest, clock.seconds)];
+    told = clock;
+    longest = Math.max(longest, clock.seconds);
     const whole = Math.ceil(left);
     element.textContent = whole < 1000 ? whole : inUnits(whole).join("").replace("min", "m");
     element.style.setProperty("--left", `${(100 * left) / longest}%`);
@@ -46,7 +49,7 @@ export function turnClock(worldId, signal) {
   return element;
 }
 
-/** With some slack, since the server's next word may be quicker than its last. */
+/** Whether the turn's time is up, with some slack, since the network's delay varies. */
 export const hasRunOut = ({ clock, world }) =>
   clock && world?.phase === "playing" && clock.seconds - secondsSince(clock.since) < 0.3;
 

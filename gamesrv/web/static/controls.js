@@ -8,6 +8,7 @@ const FIRST_REPEAT_MS = 170;
 const REPEAT_MS = 50;
 
 export function controls(game, stage, isSeated, signal) {
+  // The repeat timer of each key or pointer that is down.
   const held = new Map();
 
   function release(source) {
@@ -27,7 +28,7 @@ export function controls(game, stage, isSeated, signal) {
 
   const inputOf = (key) =>
     game.controls.find((control) => keyOf(control) === key)?.input ?? stage.keys[key];
-  // By its place, since Shift may change what a key types while it is held.
+  // A key is known by its place, since Shift may change what a key types while it is held.
   const sourceOf = (event) => event.code || keyOf(event);
 
   function onKey(event) {
@@ -50,14 +51,16 @@ export function controls(game, stage, isSeated, signal) {
     button.onpointerleave = ({ pointerId }) => release(pointerId);
     button.oncontextmenu = (event) => event.preventDefault();
     // A click without a pointer comes from the keyboard or a screen reader.
-    button.onclick = (event) => event.detail || event.pointerType || stage.press(input);
+    button.onclick = (event) => {
+      if (!event.detail && !event.pointerType) stage.press(input);
+    };
     return button;
   }
 
   const releaseAll = () => [...held.keys()].forEach(release);
   addEventListener("keydown", onKey, { signal });
   addEventListener("keyup", (event) => release(sourceOf(event)), { signal });
-  // By pointer, since two thumbs hold two buttons, and a button may go while it is held.
+  // The window hears each pointer's release, since a button may be removed while it is held.
   for (const type of ["pointerup", "pointercancel"]) {
     addEventListener(type, ({ pointerId }) => release(pointerId), { signal });
   }
@@ -80,15 +83,19 @@ export function controls(game, stage, isSeated, signal) {
   );
   others.classList.toggle("nine", others.childElementCount === 9);
   const declared = new Set(game.controls.map(({ input }) => input));
-  let [offered, hasOtherMoves] = ["", false];
+  let offered = "";
+  let hasOtherMoves = false;
 
   /** Takes the inputs that make sense now, which come with a text drawing. */
   function offer(moves) {
     box.element.hidden = stage.hasScreen || (declared.size > 0 && !stage.isText);
-    if (!moves || offered === (offered = JSON.stringify([moves, stage.isText]))) return;
+    if (!moves) return;
+    const facts = JSON.stringify([moves, stage.isText]);
+    if (facts === offered) return;
+    offered = facts;
     const undeclared = box.element.hidden ? [] : moves.filter((input) => !declared.has(input));
     box.offer(undeclared);
-    // Beside other moves, a control such as Resign may be good although it is never listed.
+    // Beside other moves, a control such as Resign may be legal although it is never listed.
     hasOtherMoves ||= undeclared.length > 0;
     for (const button of element.querySelectorAll("button[value]")) {
       const isIdle = !game.tick_rate && !hasOtherMoves && !moves.includes(button.value);

@@ -1,10 +1,14 @@
-// Builds elements. Strings become text nodes, never markup.
+// Builds elements, buttons, forms and dialogs. Strings become text nodes, never markup.
 
 import { counted, explain } from "./words.js";
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** `tag` may carry classes, as in "p.hint". Keys with a dash, and `role`, are attributes. */
+/**
+ * Makes an element. `tag` may carry classes, as in "p.hint". Among the `properties`, `role` and
+ * keys with a dash are set as attributes. Children may be nested in arrays, and falsy ones other
+ * than 0 are left out, so `condition && child` is an optional child.
+ */
 export function el(tag, properties, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
@@ -26,6 +30,7 @@ export function toast(text, kind = "plain") {
   fill(toasts, el(`p.${kind}`, { onanimationend: (event) => event.target.remove() }, text));
 }
 
+/** Shows an error as a toast, or as a dialog if its next step leads to another screen. */
 export function complain(error) {
   const { text, step } = explain(error);
   if (!step || step[1] === (location.hash || "#/")) return toast(text);
@@ -34,7 +39,7 @@ export function complain(error) {
   const box = dialog("Sorry", el("p", null, text), next);
 }
 
-/** It ignores presses while its action is under way, and shows what goes wrong. */
+/** Makes a button that ignores presses while its action is under way, and shows what goes wrong. */
 export function button(label, action, kind = "plain") {
   let isBusy = false;
   async function onclick() {
@@ -52,14 +57,15 @@ export function button(label, action, kind = "plain") {
 
 export const link = (label, href, kind = "plain") => el(`a.button.${kind}`, { href }, label);
 
-/** Like a button, it is not submitted again while its action is under way. */
+/** Makes a form that is not submitted again while `submit` is under way, and shows its error. */
 export function form(kind, submit, ...children) {
   const problem = el("p.problem", { role: "alert" });
   let isBusy = false;
   async function onsubmit(event) {
     event.preventDefault();
     if (isBusy) return;
-    [isBusy, problem.textContent] = [true, ""];
+    isBusy = true;
+    problem.textContent = "";
     try {
       await submit(event);
     } catch (error) {
@@ -89,7 +95,7 @@ export function dialog(title, ...children) {
   return box;
 }
 
-/** Whether the answer is yes. The focus is on no, so that a stray key does no harm. */
+/** Asks a question, and resolves to true for yes. No has the focus, so a stray key is harmless. */
 export function ask(title, text, yes, refusal = "Stay") {
   const no = button(refusal, () => box.close(), "primary");
   const answers = el(
@@ -107,7 +113,10 @@ export function ask(title, text, yes, refusal = "Stay") {
 
 const drawn = new WeakMap();
 
-/** Builds anew only if the facts differ, which spares the focus and a press that is under way. */
+/**
+ * Fills the element with `build()` only if `facts` differ from the last call's, and gives whether
+ * it did. Elements that stay keep the focus, and any press that is under way.
+ */
 export function update(element, facts, build) {
   const key = JSON.stringify(facts);
   if (drawn.get(element) === key) return false;

@@ -9,8 +9,8 @@ import { explain } from "./words.js";
 
 export class Entrance {
   /**
-   * `{code, why}`, where `why` is the error or the ending behind the code, if there is one. It is
-   * null while the player is inside or on the way in.
+   * What keeps the player out, as `{code, why}`. `why` is the error or the ending behind the code,
+   * if there is one. The obstacle is null while the player is inside or on the way in.
    */
   #obstacle = null;
   #world;
@@ -19,7 +19,10 @@ export class Entrance {
   #changed;
 
   constructor(world, mode, password, signal, changed) {
-    [this.#world, this.#mode, this.#signal, this.#changed] = [world, mode, signal, changed];
+    this.#world = world;
+    this.#mode = mode;
+    this.#signal = signal;
+    this.#changed = changed;
     this.password = password || (world.private && passwords.get(world.id)) || "";
   }
 
@@ -47,17 +50,21 @@ export class Entrance {
 
   async enter(mode = this.#mode, password = this.password) {
     const { id, seats, private: isPrivate } = this.#world;
-    const isOwner = mode === "play" && seats.some(({ name }) => name === client.state.me?.name);
+    const hasSeat = mode === "play" && seats.some(({ name }) => name === client.state.me?.name);
     this.#mode = mode;
-    const needsNone = isOwner || (mode === "watch" && client.state.admin);
-    // Before anything is given up for it.
-    if (isPrivate && !password && !needsNone) return this.#shutOut("password_needed");
+    const needsNoPassword = hasSeat || (mode === "watch" && client.state.admin);
+    // The password is asked for first, before the player gives up another seat for this one.
+    if (isPrivate && !password && !needsNoPassword) return this.#shutOut("password_needed");
     if (!this.isInside && !(await mayLeave())) {
-      return this.#signal.aborted || go(addressOfPlace(client.state), { replace: true });
+      if (!this.#signal.aborted) go(addressOfPlace(client.state), { replace: true });
+      return;
     }
     try {
       await move(() => (mode === "play" ? client.join(id, password) : client.watch(id, password)));
-      if (isPrivate && password) passwords.set(id, (this.password = password));
+      if (isPrivate && password) {
+        this.password = password;
+        passwords.set(id, password);
+      }
       this.#changed();
     } catch (error) {
       if (this.#signal.aborted) return;
@@ -71,7 +78,8 @@ export class Entrance {
 
   #follow({ worldId, place, ended }, before) {
     if (worldId === this.#world.id) {
-      [this.#mode, this.#obstacle] = [place === "playing" ? "play" : "watch", null];
+      this.#mode = place === "playing" ? "play" : "watch";
+      this.#obstacle = null;
     } else if (before?.worldId === this.#world.id) {
       if (ended) this.#showEnding(ended);
       else this.#shutOut("left");

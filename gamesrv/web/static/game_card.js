@@ -8,7 +8,7 @@ import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
 import { loadDrawing } from "./stage.js";
 
-/** An arena is filled with bots, but one person may run only a few. */
+/** The most seats that playing alone fills in a drop-in game. A person may run only a few bots. */
 const MOST_SEATED = 8;
 
 export const LEVELS = ["easy", "normal", "hard"];
@@ -110,7 +110,7 @@ function openInvitation(game) {
     const given = [
       ["players", players.value],
       ["password", secret],
-      ...fields.map((f) => [f.name, f.value]),
+      ...fields.map((field) => [field.name, field.value]),
     ];
     const options = given.filter(([, value]) => value).map((pair) => pair.join("="));
     const world = await sitInNewWorld(game, options, { password: secret });

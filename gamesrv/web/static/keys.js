@@ -18,7 +18,7 @@ export function isElsewhere(event) {
   return Boolean(hasModifier || activates || isTyped);
 }
 
-/** A listener for clicks. A button that kept the focus unseen would take the next Space. */
+/** Takes the focus from a button that a pointer clicked, or the next Space would press it again. */
 export function blurIfClicked(event) {
   if (event.detail) event.target.closest("button")?.blur();
 }

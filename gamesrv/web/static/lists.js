@@ -1,4 +1,4 @@
-// Rankings, high scores, and history, which for an account is its player's page.
+// The screens of rankings, high scores and match history. An account's history is its player page.
 
 import { removeScore, resetScores } from "./admin_actions.js";
 import { catalog, get, titleOf } from "./api.js";
@@ -48,7 +48,7 @@ function rankedRow(game, row) {
   );
 }
 
-/** Its address goes on with the game, perhaps "all" or "week" for its scores, and the page. */
+/** Shows #/rankings/GAME/PERIOD/PAGE. PERIOD is "all" or "week" for scores, and may be left out. */
 export async function rankingsScreen({ root }, chosen, ...rest) {
   const { games } = await catalog();
   const name = chosen?.toLowerCase() || games[0].name;
@@ -56,7 +56,9 @@ export async function rankingsScreen({ root }, chosen, ...rest) {
   const hasScores = (await ask("scores")).scores.length > 0;
   const game = games.find((one) => one.name === name);
   const usual = hasScores && !isRatable(game) ? "all" : "";
-  const [period, page = "1"] = PERIODS.some(([key]) => key === rest[0]) ? rest : [usual, ...rest];
+  const namesPeriod = PERIODS.some(([key]) => key === rest[0]);
+  // An empty period stands for the ratings.
+  const [period, page = "1"] = namesPeriod ? rest : [usual, ...rest];
   const rows = period
     ? (await ask("scores", { period, page })).scores
     : (await ask("rankings", { page })).ranking;

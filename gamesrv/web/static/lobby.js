@@ -39,8 +39,11 @@ function frontPage(card, game, site) {
 export async function lobbyScreen({ root, signal }) {
   let shown = await catalog();
   if (signal.aborted) return;
-  const [top, worlds] = [el("div.shelf"), worldList()];
-  let [cards, counts, painting] = [[], {}, null];
+  const top = el("div.shelf");
+  const worlds = worldList();
+  let cards = [];
+  let counts = {};
+  let painting = null;
 
   function showGames() {
     const { games, site } = shown;
@@ -61,7 +64,7 @@ export async function lobbyScreen({ root, signal }) {
     cards.forEach((card) => card.showCounts(counts));
     worlds.show(news);
     if (JSON.stringify(news.versions) === JSON.stringify(versionsOf(shown.games))) return;
-    // The next news tries again, and the header tells of a lost connection.
+    // A failure is ignored: the next lobby_changed tries again, and the header shows a lost link.
     shown = await freshCatalog().catch(() => shown);
     if (!signal.aborted) showGames();
   }

@@ -27,7 +27,7 @@ function follow(state, before) {
     if (isFirstLogin && !location.hash && state.place === "playing") go(addressOfPlace(state));
     isFirstLogin = false;
   }
-  // These show what only the present person may read.
+  // These screens depend on who is logged in.
   const personal = before.me ? ["rankings", "history", "replay", "admin"] : ["history"];
   if (state.me !== before.me && personal.includes(screenName())) refresh();
   // The queue may find a match before it has said that the search is on.

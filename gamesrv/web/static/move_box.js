@@ -22,9 +22,9 @@ export function moveBox(press) {
   );
 
   function offer(moves) {
-    // It never shrinks, or the board above would move at every turn.
+    // The list never shrinks, or the board above would move at every turn.
     if (list.offsetHeight) list.style.setProperty("--tallest", `${list.offsetHeight}px`);
-    // On a click rather than a touch, which may be the start of scrolling.
+    // A move is sent on a click, since a touch may be the start of scrolling.
     fill(
       list,
       moves.map((input) => el("button", { onclick: () => press(input) }, input)),

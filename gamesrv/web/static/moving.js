@@ -6,7 +6,7 @@ import { client } from "./player.js";
 import { address, go } from "./router.js";
 import { recent } from "./saved.js";
 
-/** Of private worlds, so that any tab can give the whole invitation. */
+/** The passwords of private worlds, by id, so that any tab can give the whole invitation. */
 export const passwords = recent("world passwords");
 
 export function addressOfPlace({ place, queue, worldId }) {
@@ -25,7 +25,7 @@ const people = (world) => world.seats.filter(({ bot }) => !bot).length;
 const isUnderWay = (world) => ["playing", "paused"].includes(world?.phase);
 const isBinding = (world) => isUnderWay(world) || Boolean(world?.stakes);
 
-/** The question to ask before leaving, if there is anything to lose. */
+/** The question to ask before leaving, as `[title, text, yes]`, or null if nothing is lost. */
 function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
   if (queue && !isWanted) {
     return ["Stop searching?", `You are in the queue for ${titleOf(queue)}.`, "Stop searching"];
@@ -47,17 +47,23 @@ function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
   return ["Give up your seat?", `You have a seat in ${where}.${link}`, "Give it up"];
 }
 
-/** `isWanted` says that the player has pressed Leave, so only a real loss needs a question. */
+/**
+ * Whether the player agrees to leave their place. They are asked only if it would cost something.
+ * `isWanted` says that they have pressed Leave, so only a real loss needs a question.
+ */
 export async function mayLeave({ isWanted = false } = {}) {
   const cost = costOfLeaving(client.state, isWanted);
   if (!cost) return true;
   if (!(await ask(...cost))) return false;
-  // More may be at stake by now.
+  // The cost may have changed while the question was open, and then it is asked anew.
   const now = costOfLeaving(client.state, isWanted);
   return !now || now[0] === cost[0] || mayLeave({ isWanted });
 }
 
-/** Makes a move that the player has agreed to. */
+/**
+ * Runs `step`, a change of place that the player has agreed to. If their quick match stands in the
+ * way, it is given up first. A world of their own that they leave empty is closed.
+ */
 export async function move(step) {
   const { place, world, worldId, me } = client.state;
   try {
@@ -75,7 +81,7 @@ export async function move(step) {
   }
 }
 
-/** An empty world of our own would only crowd the lobby. The server knows who has a seat by now. */
+/** Closes the player's own world if no person is in it, since it would only crowd the lobby. */
 export async function closeIfEmpty(id) {
   const { world } = await client.request("world", id);
   if (!people(world) && !world.watchers) await client.request("kill", id);
@@ -96,7 +102,7 @@ export async function leave() {
   if (client.state.place !== "lobby") await move(() => client.leave());
 }
 
-/** For a button that says that it leaves. Gives whether it did. */
+/** The action of a Leave button. Gives whether the player is in the lobby afterwards. */
 export async function leaveIfSure() {
   if (!(await mayLeave({ isWanted: true }))) return false;
   await leave();

@@ -1,4 +1,4 @@
-// The state of the link, and the server's notices, which stay until they are dismissed.
+// Shows trouble with the connection, and the server's notices, which stay until they are dismissed.
 
 import { catalog, titleOf } from "./api.js";
 import { button, dismiss, el, link, update } from "./dom.js";
@@ -38,7 +38,8 @@ function troubleWith({ link, problem }) {
   if (link === "stalled") return "The server is not answering…";
   if (link === "online" || !problem) return "";
   if (link === "closed") return explain(problem).text;
-  return `${problem.code === "lost" ? "The connection is lost." : explain(problem).text} Reconnecting…`;
+  const cause = problem.code === "lost" ? "The connection is lost." : explain(problem).text;
+  return `${cause} Reconnecting…`;
 }
 
 export function showNotices() {

@@ -1,4 +1,4 @@
-// Taking away or deleting what the server holds of one's account.
+// Downloading or deleting what the server holds of one's account.
 
 import { button, el, form, labelled, toast } from "./dom.js";
 import { client } from "./player.js";

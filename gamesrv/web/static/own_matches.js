@@ -20,7 +20,7 @@ export function ownMatches(signal) {
   const element = el("section.card", { hidden: true }, el("h2", null, "Your matches"), list);
 
   async function refresh() {
-    // A new connection asks again, and the header tells of a lost one.
+    // A failure is ignored: a new connection asks again, and the header shows a lost one.
     const answer = await client.request("seats").catch(() => null);
     if (!answer) return;
     const seats = answer.seats.toSorted((a, b) => b.yours - a.yours);
@@ -29,7 +29,7 @@ export function ownMatches(signal) {
   }
 
   function follow(state, before) {
-    // Of the world that it is in, the client hears by a state and not by a notice.
+    // No notice comes about the world that the client is in, so its view and result are watched.
     const parts = ["link", "me", "worldId", ...(before?.world?.lasting ? ["view", "result"] : [])];
     if (state.link === "online" && parts.some((key) => state[key] !== before?.[key])) refresh();
   }

@@ -1,4 +1,4 @@
-// What is laid over the board when there is something to decide.
+// The panels that cover the board while the player waits, gets ready or is outside the world.
 
 import { button, counted, el, form, labelled, link } from "./dom.js";
 import { botLevel } from "./game_card.js";

@@ -15,7 +15,10 @@ export const client = new Client(location.origin, {
   storage: "",
 });
 
-/** Until then, the state may name a place that turns out to be gone. It never settles if aborted. */
+/**
+ * Resolves once the client is online. Until then, its state may name a place that turns out to be
+ * gone. The promise never settles if `signal` aborts first.
+ */
 export function whenOnline(signal) {
   const over = new AbortController();
   signal.addEventListener("abort", () => over.abort());
@@ -25,7 +28,7 @@ export function whenOnline(signal) {
   return online.then(() => over.abort());
 }
 
-/** The client makes a setting again on each connection, so a failure now does no harm. */
+/** Turns a setting on or off. A failure does no harm: the client repeats it on each connection. */
 export const switchSetting = (command, isOn) =>
   client.request(command, isOn ? "on" : "off").catch(() => {});
 

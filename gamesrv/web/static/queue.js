@@ -1,4 +1,4 @@
-// Waiting for a quick match.
+// The screen on which a player waits for a quick match.
 
 import { gameNamed } from "./api.js";
 import { stopwatch } from "./clock.js";

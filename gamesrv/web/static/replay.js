@@ -1,4 +1,4 @@
-// The replay of one of the server's records.
+// The screen that replays one of the server's records.
 
 import { gameOf, get } from "./api.js";
 import { el, fill } from "./dom.js";

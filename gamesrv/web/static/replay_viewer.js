@@ -1,4 +1,4 @@
-// The replay viewer. It knows no server, so a contest's report has it too.
+// The replay viewer. It needs no server, so a contest's report uses it too.
 
 import { chipsOf, teamChips } from "./chips.js";
 import { button, complain, el, fill, select } from "./dom.js";
@@ -13,8 +13,13 @@ const minutes = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 /**
- * `match` has its `game`, the `names` by seat and any `teams`; `part(from, asText)`, which loads
- * scenes; `onStep(step)`, which hears where it has stopped, or null; and perhaps `asset(path)`.
+ * Shows a replay, with the element `about` beside it. It is paused at `step`, or else it plays.
+ *
+ * `match` has:
+ * - the `game`, the `names` by seat, and any `teams`;
+ * - `part(from, asText)`, which loads some `scenes` and tells where the `next` part begins;
+ * - `onStep(step)`, which is told where the viewer has paused, or null when it plays or has ended;
+ * - perhaps `asset(path)`, which gives the URL of one of the game's files.
  */
 export async function showReplay({ root, signal }, match, about, step) {
   const { game, names, teams, asset, onStep } = match;
@@ -27,7 +32,11 @@ export async function showReplay({ root, signal }, match, about, step) {
     { asset, play() {}, isRunning: () => false, needText: () => loadAsText().catch(complain) },
     signal,
   );
-  let [scenes, next, at, timer, isPlaying] = [[], 1, 0, null, false];
+  let scenes = [];
+  let next = 1;
+  let at = 0;
+  let timer = null;
+  let isPlaying = false;
   let loading = Promise.resolve();
 
   const seek = el("input.grow", { type: "range", min: 0, value: 0, "aria-label": "Position" });
@@ -35,22 +44,25 @@ export async function showReplay({ root, signal }, match, about, step) {
   const speed = select(["0.5×", "1×", "2×", "4×"], "1×");
   const toggle = button("Play", () => (isPlaying ? pause() : play()), "primary");
 
-  /** Loads the parts up to a scene, and the one after it. Callers take turns. */
+  /** Loads parts until the scene at `index` and the next one are there. Loads run one at a time. */
   function reach(index) {
     async function load() {
       while (next && scenes.length <= index + 1 && !signal.aborted) {
         const loaded = await part(next);
-        [scenes, next] = [scenes.concat(loaded.scenes), loaded.next];
+        scenes = scenes.concat(loaded.scenes);
+        next = loaded.next;
         seek.max = scenes.length - 1;
       }
     }
-    return (loading = loading.then(load, load));
+    loading = loading.then(load, load);
+    return loading;
   }
 
   async function loadAsText() {
     pause();
     await loading;
-    [scenes, next] = [[], 1];
+    scenes = [];
+    next = 1;
     await jump(at);
   }
 
@@ -59,37 +71,42 @@ export async function showReplay({ root, signal }, match, about, step) {
     const scene = scenes[index];
     if (index === at + 1) scene.events.forEach((event) => stage.hear(event));
     else if (index !== at && stage.isText) stage.reset();
-    seek.value = at = index;
+    at = index;
+    seek.value = index;
     stage.show(scene);
     time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
   }
 
-  function schedule(due) {
+  function schedule(lastDue) {
     if (at === scenes.length - 1) return pause({ hasEnded: true });
     const gap = Math.max(scenes[at + 1].time - scenes[at].time, game.tick_rate ? 0 : SHORTEST_TURN);
     // A tab that was hidden does not rush to catch up.
-    due =
-      Math.max(due, performance.now() - 100) +
-      (1000 * Math.min(gap, LONGEST_GAP)) / parseFloat(speed.value);
-    const own = (timer = setTimeout(async () => {
+    const from = Math.max(lastDue, performance.now() - 100);
+    const due = from + (1000 * Math.min(gap, LONGEST_GAP)) / parseFloat(speed.value);
+    const own = setTimeout(async () => {
       await reach(at + 1).catch(complain);
+      // The viewer may have been paused while the scene loaded.
       if (timer !== own || signal.aborted) return;
       show(at + 1);
       schedule(due);
-    }, due - performance.now()));
+    }, due - performance.now());
+    timer = own;
   }
 
   function play() {
     if (signal.aborted || isPlaying) return;
     if (at === scenes.length - 1) show(0);
-    [isPlaying, toggle.textContent] = [true, "Pause"];
+    isPlaying = true;
+    toggle.textContent = "Pause";
     onStep(null);
     schedule(performance.now());
   }
 
   function pause({ hasEnded = false } = {}) {
     clearTimeout(timer);
-    [timer, isPlaying, toggle.textContent] = [null, false, "Play"];
+    timer = null;
+    isPlaying = false;
+    toggle.textContent = "Play";
     onStep(hasEnded ? null : at + 1);
   }
 

@@ -1,4 +1,4 @@
-// How a match ended, and what can follow it.
+// The panel that shows how a match ended, and what can follow it.
 
 import { get } from "./api.js";
 import { button, dismiss, el, link, titled } from "./dom.js";
@@ -25,8 +25,9 @@ function standings({ world, players, places, winners, ratings, teams }, mine, sc
   const hasStayed = (seat) =>
     lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
   const entries = players.map((name, seat) => {
-    const level = places.filter((place, other) => place === places[seat] && hasStayed(other));
-    const behind = hasStayed(seat) || winners.includes(seat) ? 0 : level.length;
+    // A player who left and did not win is listed behind those of the same place who stayed.
+    const tied = places.filter((place, other) => place === places[seat] && hasStayed(other));
+    const behind = hasStayed(seat) || winners.includes(seat) ? 0 : tied.length;
     // With teams, the result itself puts leavers last.
     if (teams) return { name, seat, place: places[seat], hasLeft: !hasStayed(seat) };
     return { name, seat, place: places[seat] + behind, hasLeft: behind > 0 };
@@ -73,19 +74,21 @@ function replayLink(record, seat) {
   // Only players ask, since a crowd of watchers would all fetch the journal at once.
   if (seat !== null) {
     get(`records/${record}`).then(
-      ({ replayable }) => replayable || replay.remove(),
+      ({ replayable }) => {
+        if (!replayable) replay.remove();
+      },
       () => {},
     );
   }
   return replay;
 }
 
-/** Without a table, as when the world has closed meanwhile, it needs only the state. */
+/** Makes the panel. The options come from a table, and are left out if the world has closed. */
 export function resultPanel(state, { game, scores, sit, close } = {}) {
   const { result, seat } = state;
   const outcome = outcomeFor(result, seat);
   const title = { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result);
-  // Names keep their case.
+  // The reason gets a capital, unless it begins with a player's name.
   const isName = result.players.some((name) => result.reason.startsWith(name));
   return panel(
     outcome,

@@ -4,6 +4,7 @@ import { button, el, fill, link } from "./dom.js";
 import { setTitle } from "./site.js";
 import { explain } from "./words.js";
 
+/** The codes of errors that may be gone at the next try. */
 const PASSING = ["lost", "unavailable", "rate_limited", "busy", "internal"];
 
 const main = document.querySelector("main");
@@ -31,17 +32,22 @@ export const refresh = () => show(current.isRevisit);
 export const refreshIfFailed = () => current.mayPass && refresh();
 
 /**
+ * Shows the address's screen, now and whenever the address changes. `all` has the screens by name.
  * A screen is an async function of `{root, signal, isRevisit}` and the rest of the address. A
  * revisit comes by Back, Forward or a reload, which ask to see a screen and not to act again.
  */
 export function startRouter(all, afterChange) {
-  [screens, onShow] = [all, afterChange];
+  screens = all;
+  onShow = afterChange;
   addEventListener("hashchange", () => show());
   putLobbyBehind();
   show();
 }
 
-/** For someone who arrives by a link to a seat. Back then leads to the lobby, which keeps it. */
+/**
+ * Puts the lobby into the history of someone who arrives by a link to a world or a queue. Back then
+ * stays on the site, so they keep their seat.
+ */
 function putLobbyBehind() {
   const isArrival = history.state !== "seen" && ["play", "watch", "queue"].includes(screenName());
   // A frame shares its history with the page around it.
@@ -55,14 +61,11 @@ async function show(isRevisit = history.state === "seen") {
   current?.ending.abort();
   document.querySelector("dialog.question")?.close();
   history.replaceState("seen", "");
-  const [root, ending, name] = [el("div.screen"), new AbortController(), screenName()];
-  const screen = (current = {
-    root,
-    ending,
-    signal: ending.signal,
-    isRevisit,
-    hash: location.hash,
-  });
+  const root = el("div.screen");
+  const ending = new AbortController();
+  const name = screenName();
+  const screen = { root, ending, signal: ending.signal, isRevisit, hash: location.hash };
+  current = screen;
   fill(main, root);
   scrollTo(0, 0);
   setTitle("");

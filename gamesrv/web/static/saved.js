@@ -21,7 +21,7 @@ export const lasting = {
   },
 };
 
-/** Values by number, of which only the latest are kept. */
+/** Makes a store of values by numeric id, which keeps only the latest. */
 export function recent(key) {
   const all = () => lasting.get(key) ?? [];
   return {

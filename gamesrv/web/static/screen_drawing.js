@@ -7,7 +7,7 @@ import { Taps } from "./screen_taps.js";
 const SMALLEST_CELL = 26;
 const LARGEST_CELL = 240;
 const MOST_LINES = 2;
-// A banner that goes gives a little more height, which is not worth a jump.
+// The frame may grow by this factor, as when a banner goes, before the cells are sized again.
 const SPARE_HEIGHT = 1.1;
 // Text that goes keeps its room, unless it was more than about three lines.
 const MOST_SPARE_EMS = 4;
@@ -20,7 +20,10 @@ function textHeight(sheet) {
   }, 0);
 }
 
-/** `host` has `play(input)`, `asset(path)`, `isSeated()`, `isRunning()` and `hasTicks`. */
+/**
+ * Makes the drawing of a game's screen, in `root`.
+ * `host` has `play(input)`, `asset(path)`, `isSeated()`, `isRunning()` and `hasTicks`.
+ */
 export function screenDrawing(root, host, signal) {
   const taps = new Taps(host, () => paint(), signal);
   const top = stack("column", { host, taps, signal, drafts: new Map() });
@@ -28,7 +31,9 @@ export function screenDrawing(root, host, signal) {
   const sheet = el("div.sheet", null, top.element, told);
   root.classList.add("sheet-frame");
   root.append(sheet);
-  let [screen, cell, mostText] = [[], LARGEST_CELL, 0];
+  let screen = [];
+  let cell = LARGEST_CELL;
+  let mostText = 0;
 
   const overflows = () => sheet.offsetHeight > root.clientHeight;
   const setCell = (size) => sheet.style.setProperty("--cell", `${size}px`);
@@ -37,6 +42,7 @@ export function screenDrawing(root, host, signal) {
   function fit() {
     if (overflows() && cell > SMALLEST_CELL) {
       sheet.style.minHeight = "";
+      // A binary search for the largest cell that fits.
       let fitting = SMALLEST_CELL;
       while (fitting < cell) {
         const middle = Math.ceil((fitting + cell) / 2);
@@ -51,14 +57,16 @@ export function screenDrawing(root, host, signal) {
 
   function startAfresh() {
     for (const part of root.querySelectorAll("[style]")) part.style.minHeight = "";
-    setCell((cell = LARGEST_CELL));
+    cell = LARGEST_CELL;
+    setCell(cell);
     mostText = 0;
   }
 
   function paint() {
     top.show({ items: screen });
     if (!root.clientHeight) return;
-    const [text, em] = [textHeight(sheet), parseFloat(getComputedStyle(sheet).fontSize)];
+    const text = textHeight(sheet);
+    const em = parseFloat(getComputedStyle(sheet).fontSize);
     if (mostText - text > MOST_SPARE_EMS * em) startAfresh();
     mostText = Math.max(mostText, text);
     fit();
@@ -67,12 +75,14 @@ export function screenDrawing(root, host, signal) {
     }
   }
 
-  let [fittedWidth, fittedHeight] = [0, 0];
+  let fittedWidth = 0;
+  let fittedHeight = 0;
   const resizing = new ResizeObserver(() => {
     const { offsetWidth: width, offsetHeight: height } = root;
     const growth = height / fittedHeight;
     if (width === fittedWidth && growth >= 1 && growth <= SPARE_HEIGHT) return;
-    [fittedWidth, fittedHeight] = [width, height];
+    fittedWidth = width;
+    fittedHeight = height;
     startAfresh();
     paint();
   });
@@ -82,7 +92,8 @@ export function screenDrawing(root, host, signal) {
   return {
     show(next) {
       if (!next) return;
-      taps.offer((screen = next));
+      screen = next;
+      taps.offer(screen);
       paint();
     },
     hear({ text }) {

@@ -1,5 +1,7 @@
-// A screen's elements. Each is made once and then changed in place, which spares the focus,
-// a press that is under way and half-typed text.
+// The elements of a screen that a game describes in Python.
+//
+// Each part is `{element, show(item)}`. It is made once and then changed in place, which keeps the
+// focus, a press that is under way and half-typed text.
 
 import { el, form } from "./dom.js";
 import { blurIfClicked } from "./keys.js";
@@ -28,7 +30,7 @@ export function stack(direction, context) {
 
   function make(item, replaced) {
     const part = { key: keyOf(item), ...PARTS[item?.kind ?? "gap"](context, item) };
-    // What comes and goes keeps its room.
+    // A gap keeps the height of the part that it replaces, so that the rest does not move.
     if (!item && replaced) part.element.style.minHeight = replaced.element.style.minHeight;
     return part;
   }
@@ -37,9 +39,13 @@ export function stack(direction, context) {
     const spare = new Set(parts);
     const take = (part) => (spare.delete(part) ? part : null);
     const elsewhere = (item) => item && take([...spare].find(({ key }) => key === keyOf(item)));
-    parts = items
-      .map((item, index) => parts[index]?.key === keyOf(item) && take(parts[index]))
-      .map((kept, index) => kept || elsewhere(items[index]) || make(items[index], parts[index]));
+    // An item takes the matching part at its own place, or else one from elsewhere, or a new one.
+    const inPlace = items.map(
+      (item, index) => parts[index]?.key === keyOf(item) && take(parts[index]),
+    );
+    parts = inPlace.map(
+      (kept, index) => kept || elsewhere(items[index]) || make(items[index], parts[index]),
+    );
     for (const part of spare) part.element.remove();
     // Moving an element would take the focus from it, so the others are moved around that one.
     const still = parts.findIndex((part) => part.element.contains(document.activeElement));
@@ -74,7 +80,7 @@ function button({ host, taps }) {
     const isUsable = Boolean(input) && host.isSeated();
     setText(element, text);
     element.dataset.colour = colour;
-    // One that is `disabled` would lose the focus between a player's turns.
+    // A button that is `disabled` would lose the focus between a player's turns.
     element.setAttribute("aria-disabled", !isUsable);
     element.onclick = (event) => {
       blurIfClicked(event);
@@ -94,13 +100,19 @@ function prompt({ host, taps, drafts }, { prefix = "" }) {
     enterKeyHint: "send",
     oninput: () => drafts.set(prefix, typed.value),
   });
-  const type = (value) => drafts.set(prefix, (typed.value = value));
+  function type(value) {
+    typed.value = value;
+    drafts.set(prefix, value);
+  }
   function submit() {
     const value = typed.value.trim();
     if (!value) return;
     const input = `${prefix} ${value}`.trim();
     type("");
-    taps.send(input, () => typed.value || type(value));
+    // If the game refuses the input, it comes back, unless something else has been typed since.
+    taps.send(input, () => {
+      if (!typed.value) type(value);
+    });
   }
   const send = el("button.primary", null, "Send");
   const element = form("sheet-prompt", submit, el("label", null, caption, typed), send);
@@ -113,12 +125,16 @@ function prompt({ host, taps, drafts }, { prefix = "" }) {
 }
 
 function clock({ host, signal }) {
-  const [caption, digits] = [el("bdi"), el("b")];
+  const caption = el("bdi");
+  const digits = el("b");
   const element = el("div.sheet-clock", { role: "timer" }, caption, digits);
-  let [told, left, since] = [null, 0, 0];
+  let told = null;
+  let left = 0;
+  let since = 0;
 
   function count() {
-    const [now, isRunning] = [performance.now(), told.running !== false && host.isRunning()];
+    const now = performance.now();
+    const isRunning = told.running !== false && host.isRunning();
     if (isRunning) left -= (now - since) / 1000;
     since = now;
     const whole = Math.max(0, Math.ceil(left));
@@ -128,9 +144,11 @@ function clock({ host, signal }) {
   }
 
   function show(item) {
-    // A first tap shows the same screen again.
+    // A tap repaints the same screen, which must not set the clock back.
     if (item === told) return;
-    [told, left, since] = [item, item.seconds, performance.now()];
+    told = item;
+    left = item.seconds;
+    since = performance.now();
     setText(caption, item.label ?? "");
     count();
   }

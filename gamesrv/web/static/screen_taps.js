@@ -1,4 +1,4 @@
-// What a tap on a screen comes to: an input, half of a move, or a question.
+// Turns a tap on a game's screen into an input, the first half of a move, or a question.
 
 import { button, dialog, el } from "./dom.js";
 
@@ -10,20 +10,21 @@ export class Taps {
   chosen = null;
   #host;
   #changed;
-  /** By the name of the tile that they start at. */
+  /** The moves on offer, by the name of the tile that they start at. */
   #moves = new Map();
   #inputs = new Set();
   #question = null;
   #undo = null;
 
   constructor(host, changed, signal) {
-    [this.#host, this.#changed] = [host, changed];
+    this.#host = host;
+    this.#changed = changed;
     const onKey = ({ key }) => key === "Escape" && this.chosen && this.#choose(null);
     addEventListener("keydown", onKey, { signal });
     signal.addEventListener("abort", () => this.#question?.box.close());
   }
 
-  /** A begun move or an open question outlasts a new screen, if that still allows it. */
+  /** Takes a new screen. A begun move or an open question stays if that screen still allows it. */
   offer(screen) {
     const leaves = this.#host.isSeated() ? leavesOf(screen) : [];
     const moves = leaves.flatMap((leaf) => leaf.moves ?? []);
@@ -46,12 +47,13 @@ export class Taps {
 
   tap(name, input) {
     const moves = this.movesTo(name);
-    this.#choose(!moves.length && name !== this.chosen && this.startsAt(name) ? name : null);
+    const beginsMove = !moves.length && name !== this.chosen && this.startsAt(name);
+    this.#choose(beginsMove ? name : null);
     if (moves.length > 1) this.ask("Which one?", moves);
     else if (moves.length || input) this.send(moves[0]?.input ?? input);
   }
 
-  /** `undo` is called if the game refuses. */
+  /** Plays an input. `undo` is called if the game refuses it. */
   send(input, undo = null) {
     this.#undo = undo;
     if (this.#host.isSeated()) this.#host.play(input);

@@ -1,10 +1,10 @@
-// A screen's grids and hands.
+// The grids and hands of tiles on a screen that a game describes in Python.
 
 import { el, fill } from "./dom.js";
 import { blurIfClicked } from "./keys.js";
 
 const SQUARE_LETTERS = 4;
-// One word that is longer shrinks alone.
+// Tiles share a font size that fits up to this many letters. A longer word shrinks alone.
 const SHARED_LETTERS = 8;
 // Fonts leave the white chess pieces hollow, so the black ones are painted white beneath them.
 const FILLINGS = new Map([..."♔♕♖♗♘♙"].map((white, at) => [white, `${"♚♛♜♝♞♟"[at]}\ufe0e`]));
@@ -13,26 +13,27 @@ export function setText(element, text) {
   if (element.textContent !== String(text)) element.textContent = text;
 }
 
-/** Roughly in capitals, of which an emoji is as wide as two. */
+/** A word's rough width, in capital letters. Emoji and East Asian letters count as 1.7. */
 const widthOf = (word) =>
   [...word.replace(/\u200d.|\p{M}|\p{Emoji_Modifier}/gu, "")].reduce(
     (sum, letter) => sum + (/[MW]/.test(letter) ? 1.3 : letter > "\u2e7f" ? 1.7 : 1),
     0,
   );
 
-/** The letters that a line of a tile must hold, and how many such lines. */
+/** Gives `[letters, lines]`: how wide a tile's lines must be for the text, and how many. */
 function measure(text) {
   const whole = widthOf(text);
   const letters = Math.max(1, ...text.split(" ").map(widthOf), Math.sqrt(whole * 3));
   return whole <= SQUARE_LETTERS ? [Math.max(1, whole), 1] : [letters, Math.ceil(whole / letters)];
 }
 
-/** The tiles' buttons, which are one stop for Tab. The arrow keys move among them. */
+/** Makes the tiles' buttons, which together are one stop for Tab. Arrow keys move among them. */
 function tileList({ host, taps }, label) {
   const element = el("div.tile-list", { role: "group", "aria-label": label });
   const buttons = element.children;
   const drawn = new WeakMap();
-  let [columns, current] = [1, null];
+  let columns = 1;
+  let current = null;
 
   element.onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
@@ -45,12 +46,14 @@ function tileList({ host, taps }, label) {
 
   function stopAt(button) {
     if (current) current.tabIndex = -1;
-    if ((current = button)) current.tabIndex = 0;
+    current = button;
+    if (current) current.tabIndex = 0;
   }
 
   function paint(button, tile, name, isDark) {
     const { text = "", input, colour = "", note = "", image, label, marked = false } = tile;
-    const [isEnd, isStart] = [taps.movesTo(name).length > 0, taps.startsAt(name)];
+    const isEnd = taps.movesTo(name).length > 0;
+    const isStart = taps.startsAt(name);
     const isUsable = host.isSeated() && Boolean(input || isEnd || isStart);
     const facts = JSON.stringify([tile, name, isDark, isEnd, isStart, isUsable, taps.chosen]);
     if (drawn.get(button) === facts) return;
@@ -70,7 +73,9 @@ function tileList({ host, taps }, label) {
       blurIfClicked(event);
       taps.tap(name, input);
     };
-    if (button.dataset.face === (button.dataset.face = JSON.stringify([text, note, image]))) return;
+    const face = JSON.stringify([text, note, image]);
+    if (button.dataset.face === face) return;
+    button.dataset.face = face;
     const words = el("span", { dir: "auto", "data-filling": FILLINGS.get(text) ?? "" }, text);
     button.style.setProperty("--own-letters", measure(String(text))[0]);
     const picture = image && el("img", { src: host.asset(image), alt: "", draggable: false });
@@ -78,7 +83,7 @@ function tileList({ host, taps }, label) {
     fill(button, picture || (text && words), note && el("small", { dir: "auto" }, note));
   }
 
-  /** Gives how many letters its widest tile has across. */
+  /** Shows the tiles, and gives how many letters the widest has across. */
   function show(tiles, across, nameOf = () => "", isDark = () => false) {
     columns = across;
     while (buttons.length < tiles.length) element.append(el("button.tile", { tabIndex: -1 }));
@@ -90,11 +95,13 @@ function tileList({ host, taps }, label) {
     if (!element.contains(document.activeElement)) {
       stopAt(element.querySelector("[aria-disabled=false]") ?? buttons[0]);
     }
-    const sizes = [...new Set(tiles.map(({ text = "", image }) => (image ? "" : String(text))))];
-    const most = (which) => Math.max(1, ...sizes.map((text) => measure(text)[which]));
-    element.style.setProperty("--letters", Math.min(most(0), SHARED_LETTERS));
-    element.style.setProperty("--lines", most(1) + (tiles.some(({ note }) => note) ? 0.5 : 0));
-    return most(0);
+    const texts = [...new Set(tiles.map(({ text = "", image }) => (image ? "" : String(text))))];
+    const sizes = texts.map(measure);
+    const mostLetters = Math.max(1, ...sizes.map(([letters]) => letters));
+    const mostLines = Math.max(1, ...sizes.map(([, lines]) => lines));
+    element.style.setProperty("--letters", Math.min(mostLetters, SHARED_LETTERS));
+    element.style.setProperty("--lines", mostLines + (tiles.some(({ note }) => note) ? 0.5 : 0));
+    return mostLetters;
   }
 
   return { element, show };
@@ -106,7 +113,9 @@ export function grid(context) {
   const element = el("div.tiles.sheet-grid", null, side, list.element, top);
 
   function name(axis, names) {
-    if (axis.dataset.names === (axis.dataset.names = JSON.stringify(names))) return;
+    const facts = JSON.stringify(names);
+    if (axis.dataset.names === facts) return;
+    axis.dataset.names = facts;
     fill(
       axis,
       [...names].map((text) => el("span", null, text)),
@@ -114,8 +123,10 @@ export function grid(context) {
   }
 
   function show({ tiles, columns, across = [], down = [], checkered = false }) {
-    [across, down] = [[...across], [...down]];
-    const [columnOf, rowOf] = [(at) => at % columns, (at) => Math.floor(at / columns)];
+    across = [...across];
+    down = [...down];
+    const columnOf = (at) => at % columns;
+    const rowOf = (at) => Math.floor(at / columns);
     const nameOf = (at) =>
       across.length && down.length ? across[columnOf(at)] + down[rowOf(at)] : "";
     const isDark = (at) => checkered && (columnOf(at) + rowOf(at)) % 2 === 1;

@@ -3,7 +3,8 @@
 import { catalog } from "./api.js";
 import { el, fill } from "./dom.js";
 
-let [siteTitle, screenTitle] = [document.title, ""];
+let siteTitle = document.title;
+let screenTitle = "";
 
 export function setTitle(title) {
   screenTitle = title;
@@ -16,7 +17,7 @@ export async function showSite() {
   setTitle(screenTitle);
   document.querySelector(".brand").setAttribute("aria-label", siteTitle);
   document.querySelector(".brand span").textContent = siteTitle;
-  // In a tab of their own, since leaving the page would put a seat at risk.
+  // These links open a tab of their own, since leaving the page would put a seat at risk.
   const outside = (label, href) => href && el("a", { href, target: "_blank" }, label);
   fill(
     document.querySelector("footer"),

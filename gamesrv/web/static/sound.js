@@ -15,8 +15,10 @@ export function tone({
   volume = 1,
 }) {
   if (isMuted || audio?.state !== "running") return;
-  const [start, end] = [audio.currentTime + delay, audio.currentTime + delay + seconds];
-  const [source, gain] = [new OscillatorNode(audio, { type: wave }), new GainNode(audio)];
+  const start = audio.currentTime + delay;
+  const end = audio.currentTime + delay + seconds;
+  const source = new OscillatorNode(audio, { type: wave });
+  const gain = new GainNode(audio);
   source.frequency.setValueAtTime(pitch, start).exponentialRampToValueAtTime(to, end);
   gain.gain.setValueAtTime(0.15 * volume, start).exponentialRampToValueAtTime(0.001, end);
   source.connect(gain).connect(audio.destination);
@@ -52,13 +54,19 @@ export function offerMute(toggle) {
     toggle.setAttribute("aria-pressed", isMuted);
   }
   toggle.onclick = () => {
-    lasting.set("muted", (isMuted = !isMuted));
+    isMuted = !isMuted;
+    lasting.set("muted", isMuted);
     show();
   };
   show();
 }
 
+function wakeAudio() {
+  audio ??= new AudioContext();
+  audio.resume();
+}
+
 // Browsers allow sound only after a gesture.
 for (const gesture of ["pointerup", "keydown"]) {
-  addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), { capture: true });
+  addEventListener(gesture, wakeAudio, { capture: true });
 }

@@ -8,8 +8,10 @@ import { seatColour } from "./seat_colour.js";
 import { playRecording, tone } from "./sound.js";
 import { textDrawing } from "./text_drawing.js";
 
+/** How often each drawing's URL has failed to load. */
 const failures = new Map();
 
+/** Imports a game's drawing module. Gives nothing if the game has none, or if the import fails. */
 export async function loadDrawing({ drawing }) {
   const failed = failures.get(drawing) ?? 0;
   try {
@@ -40,7 +42,9 @@ export class Stage {
    * has `asset(path)`.
    */
   constructor(game, module, host, signal) {
-    [this.#game, this.#module, this.#host] = [game, module, host];
+    this.#game = game;
+    this.#module = module;
+    this.#host = host;
     signal.addEventListener("abort", () => this.#ending.abort());
     this.reset();
   }
@@ -61,7 +65,7 @@ export class Stage {
     return this.#drawing.keys ?? {};
   }
 
-  /** A fresh drawing, for a new match. */
+  /** Starts a fresh drawing, as for a new match. */
   reset() {
     this.#ending?.abort();
     this.#ending = new AbortController();
@@ -75,10 +79,13 @@ export class Stage {
 
   show({ view, text, screen }) {
     this.#view = view;
-    this.#guarded(() => this.#drawing.show(this.hasScreen ? screen : this.isText ? text : view));
+    let shown = view;
+    if (this.hasScreen) shown = screen;
+    else if (this.isText) shown = text;
+    this.#guarded(() => this.#drawing.show(shown));
   }
 
-  /** The game has turned the last input down. */
+  /** Tells a screen that the game has refused the last input. */
   refused() {
     if (this.hasScreen) this.#drawing.refused();
   }
@@ -98,6 +105,7 @@ export class Stage {
     this.#guarded(() => this.#drawing.hold?.(input));
   }
 
+  /** Runs the drawing's code. If a game's module throws, its screen or text takes over. */
   #guarded(action) {
     try {
       action();
@@ -120,9 +128,12 @@ export class Stage {
     return { play, isRunning, isSeated, asset: this.#asset, hasTicks: this.#game.tick_rate > 0 };
   }
 
+  /** The object that a game's drawing module is called with. */
   #offer(root) {
-    const [self, layer] = [this, el("div.targets", { onclick: blurIfClicked })];
-    let [size, laid] = [null, ""];
+    const self = this;
+    const layer = el("div.targets", { onclick: blurIfClicked });
+    let size = null;
+    let laid = "";
     const asset = this.#asset;
     return {
       root,
@@ -149,7 +160,9 @@ export class Stage {
       targets: (list) => {
         this.hasTargets = true;
         // Buttons that stay keep their focus, and any press that is under way.
-        if (laid === (laid = JSON.stringify(list))) return;
+        const facts = JSON.stringify(list);
+        if (facts === laid) return;
+        laid = facts;
         fill(
           layer,
           list.map((target) => this.#target(target, size)),
@@ -158,7 +171,10 @@ export class Stage {
     };
   }
 
-  /** In a replay, and while the client has no view for this drawing, the last one shown serves. */
+  /**
+   * Makes a function that gives `live()`, or else `ofView` of the last view shown. The latter
+   * serves in a replay, and while the client has no view for this drawing.
+   */
   #orOfView(live, ofView) {
     return () => live?.() ?? (this.#view === null ? null : ofView(this.#view));
   }

@@ -27,6 +27,7 @@ const TUNES = {
   draw: [440, 440],
   over: [523, 392],
 };
+/** The server's own events that a table ignores. Any other unhandled event is the game's. */
 const OF_THE_SERVER =
   "state frame said notice goodbye closed matched search_ended lobby_changed chat_hearers".split(
     " ",
@@ -67,7 +68,8 @@ class Table {
   #dismissed = null;
 
   constructor({ root, signal, isRevisit }, game, module, world, mode, password) {
-    [this.#id, this.#signal] = [world.id, signal];
+    this.#id = world.id;
+    this.#signal = signal;
     const draw = () => this.#draw();
     this.#entrance = new Entrance(world, mode, password, signal, draw);
     this.#board = new Board(world.id, game, module, signal, draw);
@@ -95,7 +97,7 @@ class Table {
       el("aside", null, about, this.#chat.element),
     );
     fill(root, this.#element);
-    // Until it can be seen, a result's buttons take no focus.
+    // A result's buttons cannot take the focus until its animation has made them visible.
     this.#overlay.onanimationend = () => this.#focusPanel();
     this.#chat.input.onfocus = this.#chat.input.onblur = () => queueMicrotask(draw);
     client.listen((event) => this.#entrance.isInside && this.#hear(event), { signal });
@@ -111,7 +113,7 @@ class Table {
   #follow(state, before) {
     const { game } = this.#board;
     const hasBegun = state.world?.phase === "playing" && before?.world?.phase !== "playing";
-    // A game that runs in real time cannot wait for the end of a sentence.
+    // A real-time game needs the keys at once, even if the player is typing in the chat.
     if (hasBegun && game.tick_rate && state.place === "playing") this.#chat.input.blur();
     const parts = ["link", "place", "world", "seat", "result"];
     if (parts.some((key) => state[key] !== before?.[key])) this.#draw();
@@ -151,14 +153,16 @@ class Table {
       default:
         if (OF_THE_SERVER.includes(event.event)) break;
         this.#board.hear(event);
-        // What a game says as its clock runs out is what came of that.
+        // An event that comes as the clock runs out tells the player what the timeout did.
         if (event.text && hasRunOut(state)) toast(event.text);
     }
   }
 
   #draw() {
     if (this.#signal.aborted) return;
-    const [state, { game }, { password }] = [this.#state, this.#board, this.#entrance];
+    const state = this.#state;
+    const { game } = this.#board;
+    const { password } = this.#entrance;
     const world = state?.world;
     this.#element.dataset.phase = world?.phase ?? "";
     if (state) rename(address(state.place === "playing" ? "play" : "watch", this.#id, password));
@@ -198,7 +202,8 @@ class Table {
   }
 
   #drawPanel(state) {
-    const [{ game }, { obstacle }] = [this.#board, this.#entrance];
+    const { game } = this.#board;
+    const { obstacle } = this.#entrance;
     const isMissed = obstacle?.code === "gone" && client.state.result?.world === this.#id;
     const result = isMissed ? client.state.result : state?.result;
     const isDecided = Boolean(result) && result.record !== this.#dismissed;
@@ -243,7 +248,8 @@ class Table {
   }
 
   #drawHint() {
-    const [state, { game, stage }] = [this.#state, this.#board];
+    const state = this.#state;
+    const { game, stage } = this.#board;
     if (!state || state.link !== "online") return update(this.#hint, [], () => null);
     const { world, place, result, me } = state;
     if (result || ["waiting", "over"].includes(world.phase)) {
@@ -251,7 +257,8 @@ class Table {
       const reopen = () => isClosed && button("Show the result", () => this.#dismiss(null));
       return update(this.#hint, [isClosed], reopen);
     }
-    const [isSeated, isPaused] = [place === "playing", world.phase === "paused"];
+    const isSeated = place === "playing";
+    const isPaused = world.phase === "paused";
     const wait = (!game.tick_rate || world.phase === "playing") && waitOf(state, game);
     const needsReady = !game.tick_rate && mustGetReady(state);
     const isTyping = document.activeElement === this.#chat.input;

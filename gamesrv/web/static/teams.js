@@ -8,6 +8,7 @@ export function teamTag(team, teams) {
   return inTeamColour(el("small.team-tag", null, team), team, teams);
 }
 
+/** The number of the seat that a roster's entry will have in the coming match. */
 const coming = (seat) => seat?.next_seat ?? seat?.seat;
 
 /** Whoever has asked for the player's own seat. */
@@ -16,7 +17,7 @@ export function askers(state) {
   return state.world.seats.filter(({ wants }) => wants?.includes(mine));
 }
 
-/** All that a picker shows. */
+/** All that a seat picker shows, by which `update` tells when to draw it again. */
 export const seatingFacts = ({ teams, choosing, seats }) => [
   teams,
   choosing,
@@ -24,18 +25,30 @@ export const seatingFacts = ({ teams, choosing, seats }) => [
 ];
 
 export function seatPicker(state) {
-  const [{ teams, seats, choosing }, mine] = [state.world, ownSeat(state)];
+  const { teams, seats, choosing } = state.world;
+  const mine = ownSeat(state);
   function place(number) {
     const holder = seats.find((seat) => coming(seat) === number);
     const isAsked = mine?.wants?.includes(number);
-    const [isOwn, isKeen] = [holder && holder === mine, askers(state).includes(holder)];
-    const note = isOwn ? "you" : isKeen ? "agree to swap" : isAsked ? "asked" : "swap";
+    const isOwn = holder && holder === mine;
+    const isKeen = askers(state).includes(holder);
+    let note = "swap";
+    let kind = "plain";
+    if (isOwn) {
+      note = "you";
+      kind = "mine";
+    } else if (isKeen) {
+      note = "agree to swap";
+      kind = "keen";
+    } else if (isAsked) {
+      note = "asked";
+    }
     const label = holder
       ? [el("bdi", null, holder.name), mine && el("small", null, note)]
       : el("small", null, mine ? "Sit here" : "Free");
     // Asking for one's own seat takes a request back.
     const choose = () => client.request("seat", String(isAsked ? coming(mine) : number));
-    const element = button(label, choose, isOwn ? "mine" : isKeen ? "keen" : "plain");
+    const element = button(label, choose, kind);
     element.disabled = !(mine && choosing);
     return element;
   }
@@ -47,11 +60,12 @@ export function seatPicker(state) {
   return el("div.sides", null, [...new Set(teams)].map(side));
 }
 
-/** Opens the picker, which follows the roster until there is nothing more to choose. */
+/** Makes the button that opens the seat picker, which stays open while seats can be chosen. */
 export function teamsButton(state) {
   if (!(state.world?.choosing && ownSeat(state))) return null;
   function open() {
-    const [body, closed] = [el("div"), new AbortController()];
+    const body = el("div");
+    const closed = new AbortController();
     const box = dialog("Teams", body);
     box.addEventListener("close", () => closed.abort());
     const follow = (now) =>

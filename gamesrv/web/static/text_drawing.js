@@ -7,11 +7,13 @@ const MOST_LINES = 6;
 const FEWEST_COLUMNS = 32;
 
 export function textDrawing(root) {
-  const [picture, told] = [el("pre", { "aria-label": "The board" }), el("div.told.dim")];
+  const picture = el("pre", { "aria-label": "The board" });
+  const told = el("div.told.dim");
   root.classList.add("text");
   root.append(picture, told);
   // The picture's room only grows, so that a line that comes and goes does not move the board.
-  let [rows, columns] = [1, FEWEST_COLUMNS];
+  let rows = 1;
+  let columns = FEWEST_COLUMNS;
   return {
     show(text = "") {
       const lines = text.split("\n");

@@ -1,4 +1,4 @@
-// A result in words.
+// Puts a match's result into words, as in "alice and bob won".
 
 export function verdict(names, { winners, teams }) {
   if (!winners.length) return names.length > 1 ? "A draw" : "Game over";

@@ -10,14 +10,18 @@ function listed(names) {
   return new Intl.ListFormat("en-GB").format(names);
 }
 
-// Rounded, so that each roster gives the same.
+// The time is rounded, so that each new roster gives the same one and nothing is drawn again.
 const dueIn = (world, seconds) =>
   seconds === null ? null : Math.round(world.since / 1000 + seconds);
 
-/** `{whom, due}`, as in "you and bob to move", or null if the match waits for nobody. */
+/**
+ * Gives `{whom, due}`, or null if the match waits for nobody. `whom` is like "you and bob to move".
+ * `due` is when the wait ends, as `countdown` takes it, or null if there is no limit.
+ */
 export function waitOf(state, game) {
   const { world } = state;
-  const [mine, away] = [ownSeat(state), world.seats.filter(({ connected }) => !connected)];
+  const mine = ownSeat(state);
+  const away = world.seats.filter(({ connected }) => !connected);
   const isHeld = ["starting", "paused"].includes(world.phase);
   const late = isHeld ? world.seats.filter(({ connected, ready }) => connected && !ready) : [];
   if (!late.length && !away.length) return null;
@@ -28,7 +32,9 @@ export function waitOf(state, game) {
     late.length && `${names(late)} to ${deed}`,
     away.length && `${names(away)} to return`,
   ];
-  const limits = [world.deadline, ...away.map(({ expires }) => expires)].filter((n) => n !== null);
+  const limits = [world.deadline, ...away.map(({ expires }) => expires)].filter(
+    (limit) => limit !== null,
+  );
   const due = dueIn(world, limits.length ? Math.min(...limits) : null);
   return { whom: parts.filter(Boolean).join(", and "), due };
 }

@@ -1,4 +1,4 @@
-// On every other screen, says where the player still is, and leads back there.
+// The bar that says which world or queue the player is in while another screen is shown.
 
 import { titleOf } from "./api.js";
 import { button, dismiss, el, link, update } from "./dom.js";

@@ -10,7 +10,7 @@ const UNITS = { week: 604800, day: 86400, hour: 3600, minute: 60, second: 1 };
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
-/** Rounds up, so that whoever waits that long has waited enough. */
+/** Puts seconds into words. It rounds up, so that whoever waits that long has waited enough. */
 function duration(seconds) {
   const step = [UNITS.day, UNITS.hour, UNITS.minute].find((size) => seconds > 2 * size) ?? 1;
   const rounded = Math.max(1, Math.ceil(seconds / step)) * step;
@@ -125,7 +125,7 @@ export const WORDS = {
   search_moved: "Another tab or window took over your search.",
   search_stopped: "A player has stopped searching.",
 
-  // Who comes and goes at a table. Its panels and its hint already say what the empty ones would.
+  // Who comes and goes at a table. A text is empty where the table's panels or hint already say it.
   away: ({ name }) => `${name} has gone for now`,
   back: ({ name }) => `${name} is back`,
   changed_seat: ({ name }) => `${name} has moved to another seat`,

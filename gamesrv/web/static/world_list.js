@@ -27,10 +27,14 @@ function row(world) {
 }
 
 export function worldList() {
-  const [title, list, pager] = [el("h2.grow", null, "Live worlds"), el("ul.rows"), el("div.pager")];
+  const title = el("h2.grow", null, "Live worlds");
+  const list = el("ul.rows");
+  const pager = el("div.pager");
   const game = el("select", { "aria-label": "Game", onchange: () => turnTo(1) });
   const open = el("input", { type: "checkbox", onchange: () => turnTo(1) });
-  let [page, asked, newest] = [1, 0, null];
+  let page = 1;
+  let asked = 0;
+  let newest = null;
 
   function turnTo(wanted) {
     page = wanted;
@@ -40,8 +44,10 @@ export function worldList() {
   async function refresh() {
     const isFiltered = Boolean(game.value || open.checked);
     const query = { page, game: game.value, open: open.checked || "" };
-    const serial = ++asked;
-    // The next news tries again, and the header tells of a lost connection.
+    // Requests are numbered, so that a slow answer cannot replace a later one.
+    asked += 1;
+    const serial = asked;
+    // A failure is ignored: the next lobby_changed tries again, and the header shows a lost link.
     const answer =
       isFiltered || page > 1 ? await get("worlds", query, null).catch(() => null) : newest;
     if (!answer || serial !== asked) return;
@@ -60,7 +66,7 @@ export function worldList() {
   const heading = el("div.heading", null, title, labelled("Free seats", open), game);
   return {
     element: el("section.card", null, heading, list, pager),
-    /** The games to filter by. */
+    /** Sets the games to filter by. */
     offer(games) {
       const chosen = game.value;
       const option = (value, label) => el("option", { value, selected: value === chosen }, label);
@@ -71,7 +77,7 @@ export function worldList() {
       );
       game.hidden = games.length < 2;
     },
-    /** With each `lobby_changed` event, which has the first page. */
+    /** Takes a `lobby_changed` event, which carries the first page of worlds. */
     show(news) {
       newest = news;
       refresh();
