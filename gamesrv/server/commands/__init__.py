@@ -1,4 +1,8 @@
-"""Each command is declared once, and that serves text, JSON and `help`."""
+"""The commands. Each is declared once, and that serves text, JSON and `help`.
+
+Importing a module declares its commands. `help` lists them under the module's name, and shows a
+command's docstring to users.
+"""
 
 from gamesrv.server.commands import (
     accounts,

@@ -1,11 +1,11 @@
-"""Logging in."""
+"""The commands for logging in, and for passwords and tokens."""
 
 import time
 from itertools import chain
 
 from gamesrv.model.identity import Identity, name_key, token_digest, valid_name, valid_password
 from gamesrv.protocol.errors import CommandError
-from gamesrv.protocol.events import notice
+from gamesrv.protocol.events import Result, notice
 from gamesrv.protocol.messages import Reply
 from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.commands.registry import Call, Needs, command
@@ -21,10 +21,12 @@ async def _log_in(
     is_new: bool = False,
     login_ends: float | None = None,
 ) -> Reply:
-    server, session = call.server, call.session
+    """Log the session in as someone who has proved who they are, unless they are banned."""
+    server = call.server
+    session = call.session
     is_admin = bool(identity.account) and await server.store.accounts.is_admin(identity)
     if identity.account and server.moderator.against("ban", identity, None):
-        # The operator may have lifted it behind the server's back.
+        # The operator may have lifted the ban in the database, which tells no server.
         await server.moderator.refresh()
     server.moderator.require_welcome(identity, session.origin, is_admin=is_admin)
     if identity.account:
@@ -33,25 +35,36 @@ async def _log_in(
         identity = await _log_in_guest(call, identity)
     if login_ends is not None:
         server.logins.end_at(session, login_ends)
-    session.knows_password, session.is_admin = knows_password, is_admin
-    seats, results = ([], []) if is_new else await catch_up(call, identity)
+    session.knows_password = knows_password
+    session.is_admin = is_admin
+    seats: list[int] = []
+    results: list[Result] = []
+    if not is_new:
+        seats, results = await catch_up(call, identity)
     if server.moderator.orders.notice:
-        # After the reply.
+        # The delay puts the notice after the reply.
         server.clock.callLater(0, server.moderator.greet, session)
     data = {"name": identity.name, "guest": not identity.account, "admin": is_admin}
     return Reply("ok", data | {"seats": seats, "results": results})
 
 
 async def _log_in_guest(call: Call, guest: Identity) -> Identity:
-    """The name is taken here before other nodes are asked, so two cannot both find it free."""
-    logins, session = call.server.logins, call.session
-    known_as = [one.who for one in logins.online.get(guest, [])[:1]]
-    for one in chain(known_as, guest.variants()):
-        if not logins.guests.has_namesake(one):
-            logins.log_in(session, one)
-            if True not in await call.server.peers.within_reach(Namesake(one)):
+    """Log a guest in under the first variant of their name that no other guest has.
+
+    Each name is taken here before other nodes are asked, so that two cannot both find it free.
+    """
+    logins = call.server.logins
+    session = call.session
+    other_sessions = logins.online.get(guest)
+    known_as = [other_sessions[0].who] if other_sessions else []
+    for candidate in chain(known_as, guest.variants()):
+        if not logins.guests.has_namesake(candidate):
+            logins.log_in(session, candidate)
+            answers = await call.server.peers.within_reach(Namesake(candidate))
+            if not any(answers):
                 break
-    if (name := session.who.name) != guest.name and not session.is_json:
+    name = session.who.name
+    if name != guest.name and not session.is_json:
         text = f"Another guest has that name, so you are {name}"
         news = Sentence("namesake", text, {"name": name})
         call.server.clock.callLater(0, session.notify, notice(news))
@@ -61,11 +74,13 @@ async def _log_in_guest(call: Call, guest: Identity) -> Identity:
 @command("register <name> <password...>")
 async def register(call: Call, name: str, password: str) -> Reply:
     """Create an account and log in, also as a guest. A password has 7 characters or more."""
-    if (guest := call.session.identity) and guest.account:
+    guest = call.session.identity
+    if guest and guest.account:
         raise CommandError("already_authenticated", "You have an account, and are logged in")
     call.server.sessions.admission.require("register")
     call.require_secrecy()
-    name, password = valid_name(name), valid_password(password)
+    name = valid_name(name)
+    password = valid_password(password)
     if name_key(name) == "-":
         raise CommandError(
             "invalid_name", "That name stands for oneself in history; choose another"
@@ -112,7 +127,8 @@ async def guest(call: Call, name: str) -> Reply:
 @command("token", Needs.LOGIN, spends="logins")
 async def token(call: Call) -> Reply:
     """Get a secret with which `resume` logs in as you, guest or not."""
-    server, session = call.server, call.session
+    server = call.server
+    session = call.session
     if not session.who.account:
         call.spend("guest_tokens")
     async with server.logins.token_lock(session.who):
@@ -127,7 +143,8 @@ async def resume(call: Call, token: str, stay: str = "") -> Reply:
     """Log in by token. With one seat and a game channel, return to it, unless told to stay."""
     if stay.lower() not in ("", "stay"):
         raise CommandError("invalid_choice", f"Unknown {stay}; only stay may follow the token")
-    server, session = call.server, call.session
+    server = call.server
+    session = call.session
     identity, login_ends = await server.store.accounts.resume(token)
     if not identity.account:
         server.sessions.admission.require("guest")
@@ -135,7 +152,8 @@ async def resume(call: Call, token: str, stay: str = "") -> Reply:
     session.token_digest = token_digest(token)
     if not stay:
         await return_to_seat(call, reply.data["seats"])
-    return Reply("ok", reply.data | {"world": session.world and session.world.id})
+    world = session.world.id if session.world else None
+    return Reply("ok", reply.data | {"world": world})
 
 
 @command("forget <token>", spends="lookups")
@@ -147,7 +165,8 @@ async def forget(call: Call, token: str) -> None:
 @command("password <new...>", Needs.LOGIN, spends="logins")
 async def password(call: Call, new: str) -> None:
     """Change your password, which ends your other sessions and all your tokens."""
-    server, session = call.server, call.session
+    server = call.server
+    session = call.session
     server.sessions.admission.require("password")
     call.require_secrecy()
     if not session.knows_password:

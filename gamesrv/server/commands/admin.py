@@ -1,4 +1,4 @@
-"""Keeping order."""
+"""The commands with which an admin keeps order."""
 
 import math
 from contextlib import suppress
@@ -19,15 +19,18 @@ from gamesrv.server.oversight import Announce, Enforce, Expel, Seen
 @command("kick <name...>", Needs.ADMIN, saves=True)
 async def kick(call: Call, name: str) -> None:
     """Disconnect someone, named as `who` shows them, and give up their seats."""
-    everywhere, name = call.server.peers.everywhere, " ".join(name.split())
-    seen = (one.person for one in chain(*await everywhere(Seen(name=name))) if one.is_online)
-    if not (person := next((one for one in seen if name_key(one.name) == name_key(name)), None)):
+    peers = call.server.peers
+    name = " ".join(name.split())
+    sightings = chain(*await peers.everywhere(Seen(name=name)))
+    online = (sighting.person for sighting in sightings if sighting.is_online)
+    person = next((other for other in online if name_key(other.name) == name_key(name)), None)
+    if not person:
         problem = f"{name} is not online; see: who"
         raise CommandError("unknown_user", problem, {"cause": "not_online"})
     if person == call.session.who:
         raise CommandError("not_allowed", "You cannot kick yourself", {"cause": "oneself"})
     await note(call, Subject(person.key, person.name))
-    await everywhere(Expel(person, Sentence("kicked", "An admin has disconnected you")))
+    await peers.everywhere(Expel(person, Sentence("kicked", "An admin has disconnected you")))
 
 
 @command("mute <name|address> [time] [reason...]", Needs.ADMIN)
@@ -43,14 +46,19 @@ async def ban(call: Call, *arguments: str) -> Reply:
 
 
 async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
-    server, (term, reason) = call.server, first_word(rest)
-    until, subject, people = end_of(term := term or "forever"), await find_subject(call, name), 1
+    """Mute or ban. `rest` is what the admin typed after the name: a time, and then a reason."""
+    server = call.server
+    term, reason = first_word(rest)
+    term = term or "forever"
+    until = end_of(term)
+    subject = await find_subject(call, name)
+    people = 1
     online_there: set[Identity] = set()
     if subject.key == call.session.who.key:
         raise CommandError("not_allowed", f"You cannot {kind} yourself", {"cause": "oneself"})
     if subject.is_network:
-        seen = chain(*await server.peers.everywhere(Seen(network=subject.key)))
-        online_there = {one.person for one in seen if not one.is_admin}
+        sightings = chain(*await server.peers.everywhere(Seen(network=subject.key)))
+        online_there = {sighting.person for sighting in sightings if not sighting.is_admin}
         people = len(online_there)
         word, after = first_word(reason)
         if word.lower() == "anyway":
@@ -64,17 +72,21 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     await _enforce(call, done, await server.store.moderation.impose(done, sanction))
     if kind == "ban":
         await _set_banned(call, subject, until is None)
-        # Each node has disconnected its own, but their seats may be on any other.
+        # Each node has disconnected its own people, but their seats may be on any other.
         for person in online_there:
             await server.peers.within_reach(Expel(person, sanction.refusal.sentence))
-    hit = f". People online there: {people}" * subject.is_network
-    text = f"{subject.name} is {sanction.text}{hit}"
+    text = f"{subject.name} is {sanction.text}"
+    if subject.is_network:
+        text += f". People online there: {people}"
     data = {"text": text, "people": people, "name": subject.name, **sanction.fields}
     return Reply(f"ok\n{text}" if rest or subject.is_network else "ok", data)
 
 
 async def _set_banned(call: Call, subject: Subject, is_banned: bool) -> None:
-    """An account that is banned for good loses its tokens, and its places in the rankings."""
+    """Mark an account as banned for good, or not. A guest or a network has no such mark.
+
+    An account that is banned for good loses its tokens, and its places in the rankings.
+    """
     if await call.server.store.moderation.account(subject.name) == subject:
         current = await call.server.store.accounts.set_banned(subject.name, is_banned)
         if is_banned:
@@ -94,11 +106,12 @@ async def unban(call: Call, name: str) -> None:
 
 
 async def _lift(call: Call, kind: Kind, name: str) -> None:
-    store, moderator = call.server.store.moderation, call.server.moderator
+    store = call.server.store.moderation
+    moderator = call.server.moderator
     await moderator.refresh()
-    if (account := await store.account(name)) and (
-        kind == "ban" or moderator.against(kind, Identity(account.key, name), None)
-    ):
+    account = await store.account(name)
+    # An account may be marked as banned without any sanction against it.
+    if account and (kind == "ban" or moderator.against(kind, Identity(account.key, name), None)):
         subject = account
     else:
         subject = _find_sanctioned(call, kind, name)
@@ -112,11 +125,11 @@ def _find_sanctioned(call: Call, kind: Kind, name: str) -> Subject:
     """The one guest or network under this kind of sanction that an admin means."""
     names = name_key(name), name_key(f"{name} {GUEST_MARK}"), network_of(call, name)
     sanctions = call.server.moderator.orders.sanctions
-    held = [one for one in sanctions if one.kind == kind and one.holds]
+    held = [sanction.subject for sanction in sanctions if sanction.kind == kind and sanction.holds]
     found = [
-        one.subject
-        for one in held
-        if name_key(one.subject.name) in names or name_key(one.subject.full_name) in names
+        subject
+        for subject in held
+        if name_key(subject.name) in names or name_key(subject.full_name) in names
     ]
     if not found:
         raise CommandError("unknown_user", f"There is no {kind} of {name}; see: sanctions")
@@ -138,7 +151,8 @@ async def void(call: Call, name: str) -> Reply:
 @command("unscore <game> <name|*> [score...]", Needs.ADMIN)
 async def unscore(call: Call, game: str, *arguments: str) -> None:
     """Take someone off a game's high scores, or with *, everyone. It cannot be undone."""
-    records, game = call.server.store.records, call.server.catalog.current(game).game
+    records = call.server.store.records
+    game = call.server.catalog.current(game).game
     name, score = split_name(*arguments)
     if name != "*":
         scorer = await records.remove_score(game, name, _score(score) if score else None)
@@ -146,14 +160,15 @@ async def unscore(call: Call, game: str, *arguments: str) -> None:
     elif score:
         raise CommandError("extra_argument", f"To remove every score, use: unscore {game} *")
     else:
-        # First, since a long list goes in several transactions, which an outage may cut short.
+        # The note comes first, since an outage may cut short the removal of a long list.
         await note(call, detail=f"{game} *")
         await records.reset_scores(game)
 
 
 def _score(text: str) -> float:
     with suppress(ValueError):
-        if math.isfinite(score := float(text)):
+        score = float(text)
+        if math.isfinite(score):
             return score
     raise CommandError("invalid_number", f"Invalid score {text}; give it as the list shows it")
 
@@ -167,7 +182,8 @@ async def guests(call: Call, policy: str = "") -> Reply:
         if policy == "off" and server.sessions.admission.ways_in == ["guest"]:
             raise CommandError("not_allowed", "Then nobody could log in", {"cause": "last_way_in"})
         await _order(call, policy, "" if policy == "setting" else policy)
-    policy, is_ordered = server.sessions.admission.guests, bool(server.moderator.orders.guests)
+    policy = server.sessions.admission.guests
+    is_ordered = bool(server.moderator.orders.guests)
     text = f"Guests are {policy}, by {'an admin' if is_ordered else 'the setting'}"
     return Reply(text, {"guests": policy, "overruled": is_ordered})
 
@@ -190,11 +206,12 @@ async def notice(call: Call, text: str = "") -> Reply:
 
 
 async def _order(call: Call, typed: str, value: str) -> None:
+    """Store and enforce what `guests` or `notice` has set. The audit log gets what was typed."""
     done = deed(call, detail=typed)
     await _enforce(call, done, await call.server.store.moderation.order(done, value))
 
 
 async def _enforce(call: Call, done: Deed, orders: Orders) -> None:
-    """A node that is out of reach reads them from the store."""
+    """Log a deed, and have each node enforce the orders. One out of reach reads the store later."""
     log(call, done)
     await call.server.peers.within_reach(Enforce(orders))

@@ -13,13 +13,16 @@ def deed(call: Call, subject: Subject | None = None, detail: str = "") -> Deed:
 
 
 def log(call: Call, done: Deed) -> None:
-    words = done.command, done.subject.name if done.subject else "", done.detail
-    name, host = call.session.who.name, call.session.origin.host
-    what = " ".join(filter(None, words))
+    """Write a deed to the server's log only."""
+    name = call.session.who.name
+    host = call.session.origin.host
+    subject = done.subject.name if done.subject else ""
+    what = " ".join(word for word in (done.command, subject, done.detail) if word)
     _log.info("The admin {name}, at {host}: {what}", name=name, host=host, what=what)
 
 
 async def note(call: Call, subject: Subject | None = None, detail: str = "") -> None:
+    """Write this call to the store's audit log, and to the server's log."""
     done = deed(call, subject, detail)
     await call.server.store.moderation.note(done)
     log(call, done)

@@ -16,19 +16,26 @@ from gamesrv.server.sessions.session import Session
 
 # Beyond this many waiting requests, the connection is not read.
 _BACKLOG = 32
+# A connection's rate of bytes is checked only once it has sent this many.
 _BYTES_ON_CREDIT = 16 * 1024
 _CONNECTS_A_FLOOD_COSTS = 20
+# Stands in the backlog for the end of the client's input.
 _END = Request("")
 
 
 class Dispatcher:
     def __init__(self, server: Server, session: Session) -> None:
-        self._server, self.session = server, session
+        self._server = server
+        self.session = session
         self._commands = session.origin.bucket(server.limits.commands)
         self._refusals = session.origin.bucket(server.limits.refusals)
+        #: The requests that wait their turn. An idle connection has None, which saves memory.
         self._backlog: deque[Request] | None = None
+        #: Whether a request is still running, or the connection is being slowed.
         self._waiting = False
-        self._unpaid, self._paid_at = 0, 0.0
+        #: The bytes not yet counted against the rate, and when it allows for all those before.
+        self._unpaid = 0
+        self._paid_at = 0.0
         self._alarm = Alarm(server.clock)
         self._last_text_at = server.clock.seconds()
 
@@ -57,7 +64,8 @@ class Dispatcher:
             if self._waiting:
                 return
             self._rest(due - now)
-        self._unpaid, self._paid_at = 0, max(now, due)
+        self._unpaid = 0
+        self._paid_at = max(now, due)
 
     def lost(self) -> None:
         self._backlog = None
@@ -65,7 +73,8 @@ class Dispatcher:
         self._server.sessions.close(self.session)
 
     def _run(self, request: Request) -> None:
-        server, session = self._server, self.session
+        server = self._server
+        session = self.session
         if not session.is_open:
             return
         if request is _END:
@@ -92,15 +101,22 @@ class Dispatcher:
             self._answer(reply, request)
             return
         reply.addCallbacks(self._answer, self._fail, (request,), errbackArgs=(request,))
+        # A Deferred that has its result already runs the callback at once, before `_waiting` is
+        # set. Then there is nothing to wait for, and the caller goes on with the backlog.
         settled: list[None] = []
         reply.addBoth(lambda _: self._carry_on() if self._waiting else settled.append(None))
         self._waiting = not settled
 
     def _must_wait(self, request: Request) -> bool:
-        """Inputs that come too fast are slowed, so that none is lost. Commands are refused."""
-        session, now = self.session, self._server.clock.seconds()
+        """Whether this is an input that came too fast, and has been put back to wait its turn.
+
+        So no input is lost. Any other request that comes too fast raises CommandError.
+        """
+        now = self._server.clock.seconds()
         is_input = request.verb == "play" and not request.error
-        if not (wait := (session.inputs if is_input else self._commands).take(now)):
+        bucket = self.session.inputs if is_input else self._commands
+        wait = bucket.take(now)
+        if not wait:
             return False
         if not is_input:
             raise too_fast("commands", wait)
@@ -132,7 +148,9 @@ class Dispatcher:
             self._server.sessions.hang_up(session)
 
     def _fail(self, failure: Failure, request: Request) -> None:
-        server, session, error = self._server, self.session, failure.value
+        server = self._server
+        session = self.session
+        error = failure.value
         if not isinstance(error, CommandError):
             server.log_failure("The command {verb} failed", failure, verb=request.verb)
             error = CommandError("internal", "The server failed at that; its log has the cause")
@@ -146,6 +164,6 @@ class Dispatcher:
         else:
             session.link.send_text(error_line(error))
         if self._refusals.take(server.clock.seconds()):
-            # Or a flood would simply connect again.
+            # Without this charge, whoever floods would simply connect again.
             server.quotas.charge(session.origin.group, "connects", _CONNECTS_A_FLOOD_COSTS)
             server.sessions.hang_up(session, Sentence("flooding", "Too many refused requests"))

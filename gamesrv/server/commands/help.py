@@ -1,4 +1,4 @@
-"""Finding one's way."""
+"""The commands that help a newcomer find their way."""
 
 from gamesrv.engine.rules import Rules, default_options, help_of
 from gamesrv.protocol.errors import CommandError
@@ -22,7 +22,7 @@ The game then shows here, and you type a move as: play r
 @command("id")
 def id(call: Call) -> Reply:
     """Show this session's id, a secret that the UDP handshake asks for."""
-    # As text, since JavaScript's numbers cannot hold it.
+    # The id goes as a string, since JavaScript's numbers cannot hold it.
     return Reply(f"id {call.session.id}", {"id": str(call.session.id)})
 
 
@@ -50,10 +50,9 @@ def _overview(call: Call) -> str:
             topics.setdefault(declared.topic, []).append(verb)
     lines = [f"  {topic + ':':10}{' '.join(verbs)}" for topic, verbs in topics.items()]
     lines.append(f"  {'games:':10}{' '.join(call.server.catalog.games)}")
-    way_in = COMMANDS[admission.ways_in[0]]
-    login = " ".join(
-        [admission.ways_in[0], *(one.strip("<.>").upper() for one in way_in.parameters)]
-    )
+    way_in = admission.ways_in[0]
+    placeholders = [parameter.strip("<.>").upper() for parameter in COMMANDS[way_in].parameters]
+    login = " ".join([way_in, *placeholders])
     opening = _HOW_TO_PLAY.format(id=call.session.id, handshake=handshake, login=login)
     return "\n".join([opening, "For any of these, type: help WORD", *lines])
 
@@ -63,6 +62,5 @@ def _about(name: str, rules: Rules) -> str:
     usage = " ".join(
         f"{key}={'...' if value is None else value}" for key, value in defaults.items()
     )
-    return "\n".join(
-        filter(None, [help_of(rules), controls(rules), f"Options: run {name} {usage}"])
-    )
+    parts = [help_of(rules), controls(rules), f"Options: run {name} {usage}"]
+    return "\n".join(part for part in parts if part)

@@ -1,30 +1,29 @@
-"""Rankings, scores, records and replays."""
+"""The commands that show rankings, scores, records and replays."""
 
 from gamesrv.engine.record import verdict
 from gamesrv.engine.scenes import draw_step
+from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Standing
 from gamesrv.protocol.messages import Reply
-from gamesrv.server.commands.registry import Call, choice, command, listed, number
+from gamesrv.server.commands.registry import Call, choice, command, listed, number, options_line
 from gamesrv.server.records import public_record, run_replay
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
-    return listed(lines, empty, f"{again} {int(page) + 1}" * (len(lines) == PAGE_SIZE))
+    """One page of a list. `again` is the command that gave it, without the page's number."""
+    more = f"{again} {int(page) + 1}" if len(lines) == PAGE_SIZE else ""
+    return listed(lines, empty, more)
 
 
 def _line(listing: Listing) -> str:
-    told = (
-        listing.game,
-        listing.date,
-        ", ".join(listing.names),
-        verdict(listing.names, listing.result),
-    )
-    return f"record {listing.id};{';'.join(told)}"
+    names = ", ".join(listing.names)
+    outcome = verdict(listing.names, listing.result)
+    return f"record {listing.id};{listing.game};{listing.date};{names};{outcome}"
 
 
-def _standing_line(one: Standing) -> str:
-    line = f"rank {one.rank};{one.name};{one.rating};{one.matches} played"
-    return f"{line};provisional" if one.provisional else line
+def _standing_line(standing: Standing) -> str:
+    line = f"rank {standing.rank};{standing.name};{standing.rating};{standing.matches} played"
+    return f"{line};provisional" if standing.provisional else line
 
 
 @command("ranking <game> [page]", spends="lookups")
@@ -40,9 +39,10 @@ async def ranking(call: Call, game: str, page: str = "1") -> Reply:
 @command("scores <game> [all|week] [page]", spends="lookups")
 async def scores(call: Call, game: str, period: str = "all", page: str = "1") -> Reply:
     """List each person's best score in a game, of all time or of this week."""
-    name, period = call.server.catalog.current(game).game, choice(period, "all", "week")
+    name = call.server.catalog.current(game).game
+    period = choice(period, "all", "week")
     best = await call.server.store.records.scores(name, period == "week", number(page, "page"))
-    lines = [f"rank {one.rank};{one.name};{one.score}" for one in best]
+    lines = [f"rank {entry.rank};{entry.name};{entry.score}" for entry in best]
     text = _page(lines, f"scores {name} {period}", page, "There is no score here yet")
     return Reply(text, {"scores": best})
 
@@ -51,7 +51,13 @@ async def scores(call: Call, game: str, period: str = "all", page: str = "1") ->
 async def history(call: Call, name: str = "", page: str = "1") -> Reply:
     """List finished matches, newest first: yours (or with -), an account's, or with *, all."""
     reader = call.session.identity
-    player = reader if name in ("", "-") else None if name == "*" else name
+    player: Identity | str | None
+    if name in ("", "-"):
+        player = reader
+    elif name == "*":
+        player = None
+    else:
+        player = name
     listings = await call.server.store.records.history(player, number(page, "page"), reader)
     lines = [_line(listing) for listing in listings]
     text = _page(lines, f"history {name or '-'}", page, "There is no finished match here yet")
@@ -65,8 +71,7 @@ async def record(call: Call, id: str) -> Reply:
         number(id, "record"), call.session.identity
     )
     data = public_record(call.server.catalog, listing, found)
-    options = " ".join(f"{k}={v}" for k, v in found.options.items() if v is not None)
-    lines = [_line(listing), f"options {options}", f"seed {data['seed'] or 'secret'}"]
+    lines = [_line(listing), options_line(found.options), f"seed {data['seed'] or 'secret'}"]
     if data["replayable"]:
         lines.append(f"To see it played, use: replay {id}")
     return Reply("\n".join(lines), {"record": data})
@@ -77,7 +82,8 @@ async def replay(call: Call, id: str, step: str = "1") -> Reply:
     """Draw a step of a finished match, as a watcher saw it."""
     wanted = number(step, "step")
     _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
-    catalog, pool = call.server.catalog, call.server.replay_pool
+    catalog = call.server.catalog
+    pool = call.server.replay_pool
     shown, steps, text = await run_replay(catalog, pool, found, draw_step, wanted)
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""
     data = {"step": shown, "steps": steps, "text": text}

@@ -1,4 +1,4 @@
-"""An account's page and its data."""
+"""The commands that show, export and delete an account."""
 
 import msgspec
 
@@ -18,7 +18,8 @@ def _own_account(call: Call) -> Identity:
 
 def _line(career: Career) -> str:
     tally = f"{career.wins} won;{career.losses} lost;{career.draws} drawn"
-    line = f"game {career.game};{'unrated' if career.rating is None else career.rating};{tally}"
+    rating = "unrated" if career.rating is None else career.rating
+    line = f"game {career.game};{rating};{tally}"
     return f"{line};provisional" if career.provisional else line
 
 
@@ -27,15 +28,15 @@ async def player(call: Call, name: str) -> Reply:
     """Show an account's ratings, wins and losses."""
     page = await call.server.store.people.page(name, call.session.identity)
     lines = [f"player {page.name};since {page.since}", *map(_line, page.games)]
-    return Reply(
-        "\n".join([*lines, f"For the matches, use: history {page.name}"]), {"player": page}
-    )
+    lines.append(f"For the matches, use: history {page.name}")
+    return Reply("\n".join(lines), {"player": page})
 
 
 @command("export [after]", Needs.LOGIN, spends="lookups")
 async def export(call: Call, after: str = "") -> Reply:
     """Get all that is stored of your account, as JSON."""
-    own, last = _own_account(call), number(after, "record") if after else 0
+    own = _own_account(call)
+    last = number(after, "record") if after else 0
     part = await call.server.store.people.export(own, last)
     more = f"\nFor more, use: export {part['next']}" if part["next"] else ""
     return Reply(msgspec.json.encode(part).decode() + more, {"export": part})
@@ -44,10 +45,12 @@ async def export(call: Call, after: str = "") -> Reply:
 @command("delete <name> [password...]", Needs.LOGIN, spends="logins")
 async def delete(call: Call, name: str, password: str = "") -> Reply:
     """Delete your account for good, with its ratings, scores and profiles."""
-    server, people, own = call.server, call.server.store.people, _own_account(call)
+    server = call.server
+    people = server.store.people
+    own = _own_account(call)
     if name_key(name) != name_key(own.name):
         raise CommandError("not_allowed", f"You can only delete your own account, {own.name}")
-    # Or a site's user would come back at the next login, with a new account and no mute.
+    # Otherwise a site's user would come back at the next login, with a new account and no mute.
     if server.moderator.against("mute", own, None):
         problem = "While you are muted, only the operator can delete it"
         raise CommandError("not_allowed", problem, {"cause": "kept_while_muted"})
@@ -56,8 +59,9 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
         if not password:
             raise CommandError("missing_argument", "Give your password too, after your name")
         await server.store.accounts.authenticate(name, password)
-    # With the new revision, this session alone stays for the answer.
-    person = call.session.identity = await people.shut_out(own)
+    person = await people.shut_out(own)
+    # Only this session gets the account's new revision, so it alone stays open for the answer.
+    call.session.identity = person
     await server.peers.within_reach(Revoke(person, "deleted"))
     await server.committer.saved()
     await server.erase(person)

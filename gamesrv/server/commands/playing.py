@@ -1,4 +1,4 @@
-"""What is done inside a world."""
+"""The commands that are used inside a world, and those that choose how its output comes."""
 
 import typing
 from collections.abc import Coroutine
@@ -28,7 +28,8 @@ _SILENCE = Reply("")
 def via(call: Call, channel: str) -> None:
     """Choose where game output goes: to this connection, or by UDP."""
     session = call.session
-    session.via_udp = choice(channel, "tcp", "udp") == "udp" and session.link.takes_udp
+    wants_udp = choice(channel, "tcp", "udp") == "udp"
+    session.via_udp = wants_udp and session.link.takes_udp
     session.rerouted()
 
 
@@ -97,7 +98,7 @@ async def leave(call: Call) -> None:
 @command("quit")
 async def quit(call: Call) -> Reply:
     """Close the connection. That gives up any match, except by correspondence."""
-    # If the world cannot take that now, the seat runs out as a dropped one does.
+    # If the session cannot step out just now, its seat runs out as after a lost connection.
     if call.session.world and not call.server.committer.write_error:
         with suppress(CommandError):
             await call.do(StepOut())
@@ -115,7 +116,8 @@ def drawings(call: Call, switch: str) -> None:
 @command("frames <compact|whole>")
 def frames(call: Call, form: str) -> None:
     """For programs: take each large frame as its difference from an earlier one."""
-    call.session.bases = Bases() if choice(form, "compact", "whole") == "compact" else None
+    is_compact = choice(form, "compact", "whole") == "compact"
+    call.session.bases = Bases() if is_compact else None
     call.session.rerouted()
 
 

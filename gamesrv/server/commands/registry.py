@@ -3,7 +3,7 @@
 import enum
 import inspect
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -19,11 +19,13 @@ H = TypeVar("H", bound=Handler)
 
 _DECIMAL = re.compile(r"0|[1-9][0-9]*")
 _MOST_DIGITS = 15
-#: What a command spends that may start a match.
+#: The `spends` of a command that may start a match.
 STARTING = "seatings record_kilobytes"
 
 
 class Needs(enum.Enum):
+    """What a session must have before it may use a command."""
+
     NOTHING = enum.auto()
     NO_LOGIN = enum.auto()
     LOGIN = enum.auto()
@@ -34,11 +36,14 @@ class Needs(enum.Enum):
 
 @attrs.define
 class Call:
+    """One use of a command. Each handler gets it as its first argument."""
+
     server: Server
     session: Session
     request: Request
 
     async def world(self, text: str) -> WorldHandle:
+        """Find the world whose id the user has typed."""
         if not _DECIMAL.fullmatch(text):
             raise CommandError("invalid_world", f"Invalid world id {text}")
         if len(text) > _MOST_DIGITS:
@@ -46,6 +51,7 @@ class Call:
         return await self.server.worlds.find(int(text))
 
     async def do(self, verb: Verb) -> None:
+        """Have the session's own world carry out a verb."""
         await self.session.here.do(self.session, verb)
 
     def spend(self, limit: str) -> None:
@@ -61,6 +67,7 @@ class Call:
 
 
 def number(text: str, what: str) -> int:
+    """Read a whole number from 1 up. `what` names it in the error."""
     if not _DECIMAL.fullmatch(text) or len(text) > _MOST_DIGITS or text == "0":
         raise CommandError("invalid_number", f"Invalid {what} {text}; give a number from 1 up")
     return int(text)
@@ -73,13 +80,23 @@ def choice(text: str, *choices: str) -> str:
 
 
 def listed(lines: list[str], empty: str, more: str = "") -> str:
-    """`more` is the command for the next page, if there may be one."""
-    return "\n".join([*lines, f"For more, use: {more}"] if more else lines) or empty
+    """The text of a list, or `empty`. `more` is the next page's command, if there may be one."""
+    if more:
+        lines = [*lines, f"For more, use: {more}"]
+    return "\n".join(lines) or empty
+
+
+def options_line(options: Mapping[str, object]) -> str:
+    given = (f"{key}={value}" for key, value in options.items() if value is not None)
+    return "options " + " ".join(given)
 
 
 @attrs.frozen
 class Command:
-    """In `usage`, <x> is required, [x] optional, `x...` the rest of the line and `x*` a list."""
+    """A declared command.
+
+    In `usage`, <x> is required, [x] optional, `x...` the rest of the line and `x*` a list.
+    """
 
     usage: str
     handler: Handler
@@ -100,18 +117,22 @@ class Command:
 
     @property
     def topic(self) -> str:
+        """The heading under which `help` lists the command, which is its module's name."""
         return self.handler.__module__.rpartition(".")[2]
 
     def arguments(self, given: list[str] | str) -> list[str]:
-        count, last = len(self.parameters), self.parameters[-1] if self.parameters else ""
+        """Fit a line of text, or a JSON request's list, to the parameters."""
+        count = len(self.parameters)
+        last = self.parameters[-1] if self.parameters else ""
+        takes_rest = "..." in last
         if isinstance(given, str):
-            args = given.split(None, count - 1 if "..." in last else -1)
-        elif "..." in last and len(given) > count:
+            args = given.split(None, count - 1 if takes_rest else -1)
+        elif takes_rest and len(given) > count:
             args = [*given[: count - 1], " ".join(given[count - 1 :]).strip()]
         else:
             args = given
-        if len(args) < count and (missing := self.parameters[len(args)])[0] == "<":
-            if missing == "<world>":
+        if len(args) < count and self.parameters[len(args)].startswith("<"):
+            if self.parameters[len(args)] == "<world>":
                 raise CommandError("missing_argument", "A world id is required")
             raise CommandError("missing_argument", f"Too few arguments; use: {self.usage}")
         if len(args) > count and not last.endswith("*]"):
@@ -125,6 +146,8 @@ COMMANDS: dict[str, Command] = {}
 def command(
     usage: str, needs: Needs = Needs.NOTHING, *, saves: bool = False, spends: str = ""
 ) -> Callable[[H], H]:
+    """Declare the decorated function as a command. Spaces separate the rates in `spends`."""
+
     def declare(handler: H) -> H:
         COMMANDS[usage.split()[0]] = Command(usage, handler, needs, saves, spends.split())
         return handler
@@ -133,13 +156,16 @@ def command(
 
 
 def execute(server: Server, session: Session, request: Request) -> Reply | Deferred[Reply]:
-    if not (command := COMMANDS.get(request.verb)):
+    """Check a request and run its command. The reply comes at once if nothing is to be awaited."""
+    command = COMMANDS.get(request.verb)
+    if not command:
         rest = [request.args] if isinstance(request.args, str) else request.args
         line = " ".join([request.verb, *rest]).strip()
         hint = f"to send a move, use: play {line}" if session.world else "try: help"
         raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
     _check_standing(command.needs, session)
-    call, args = Call(server, session, request), command.arguments(request.args)
+    call = Call(server, session, request)
+    args = command.arguments(request.args)
     for limit in command.spends:
         call.spend(limit)
     if command.saves:
@@ -153,6 +179,7 @@ def execute(server: Server, session: Session, request: Request) -> Reply | Defer
 
 
 async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Reply:
+    """Run a command that waits for the store: to check for an admin first, or to save after."""
     if command.needs is Needs.ADMIN and not await is_admin(call):
         raise CommandError("not_allowed", "Only an admin may do that", {"cause": "admin_only"})
     outcome = command.handler(call, *args)
@@ -163,7 +190,9 @@ async def _execute_slowly(command: Command, call: Call, args: list[str]) -> Repl
 
 
 async def is_admin(call: Call) -> bool:
-    session, who = call.session, call.session.who
+    """Ask the store whether the caller is an admin now, and note the answer on the session."""
+    session = call.session
+    who = session.who
     session.is_admin = who.account is not None and await call.server.store.accounts.is_admin(who)
     return session.is_admin
 

@@ -9,7 +9,7 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Result, notice
 from gamesrv.protocol.messages import EncodedEvent, Reply
 from gamesrv.protocol.sentences import Sentence
-from gamesrv.server.commands.registry import Call, Needs, command
+from gamesrv.server.commands.registry import Call, Needs, command, listed
 from gamesrv.server.node import SeatsOf
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.output.announcements import had_result, missed
@@ -21,7 +21,7 @@ async def seats(call: Call) -> Reply:
     """List your matches by correspondence, and where it is your move."""
     await call.server.committer.saved()
     held = await call.server.store.journals.lasting_seats(call.session.who)
-    text = "\n".join(map(_line, held)) or "You have no match by correspondence"
+    text = listed([_line(seat) for seat in held], "You have no match by correspondence")
     return Reply(text, {"seats": held})
 
 
@@ -31,29 +31,38 @@ def _line(seat: LastingSeat) -> str:
 
 
 async def catch_up(call: Call, person: Identity) -> tuple[list[int], list[Result]]:
-    """The worlds in which they hold a seat, and the results that came while they were away."""
+    """Tell someone who has logged in what awaits them.
+
+    Gives the worlds in which they hold a seat, and the results that came while they were away.
+    """
     server = call.server
-    held = await server.peers.within_reach(SeatsOf(person))
-    kept = {id: text for _, own in held for id, text in own.items()}
-    seats = {id for ids, _ in held for id in ids}
-    news = [Sentence("world_kept", text, {"world": id}) for id, text in kept.items()]
+    seats: set[int] = set()
+    unrecovered: dict[int, str] = {}
+    for ids, explanations in await server.peers.within_reach(SeatsOf(person)):
+        seats.update(ids)
+        unrecovered.update(explanations)
+    news = [Sentence("world_kept", text, {"world": id}) for id, text in unrecovered.items()]
     results = []
     lasting = await _lasting_seats(call, person)
-    # The login stands without these, and they are there for the next.
+    # If the store is out of reach, the login stands, and the results wait for the next one.
     with suppress(CommandError):
-        # Only the database knows of a world that is between nodes.
-        seats.update(await server.store.journals.seats_of(person) if server.peers.cluster else ())
-        for one in await server.store.records.take_missed(person):
-            told = missed(one)
+        if server.peers.cluster:
+            # Only the database knows of a world that is between nodes.
+            seats.update(await server.store.journals.seats_of(person))
+        for past in await server.store.records.take_missed(person):
+            told = missed(past)
             results.append(told)
-            said = had_result(told.text, one.world, one.game, one.names, one.result, one.receipt)
+            said = had_result(
+                told.text, past.world, past.game, past.names, past.result, past.receipt
+            )
             news.append(Sentence(said.code, said.text, {**said.fields, "you": person.name}))
+    # The delays put the news and the reminders after the reply.
     for sentence in news:
-        # After the reply.
         server.clock.callLater(0, call.session.notify, notice(sentence))
-    ids = {one.world for one in lasting}
-    server.clock.callLater(0, _mention, call.session, sorted(seats - ids - kept.keys()), lasting)
-    return sorted((seats | ids) - kept.keys()), results
+    lasting_ids = {seat.world for seat in lasting}
+    usable = (seats | lasting_ids) - unrecovered.keys()
+    server.clock.callLater(0, _mention, call.session, sorted(usable - lasting_ids), lasting)
+    return sorted(usable), results
 
 
 async def _lasting_seats(call: Call, person: Identity) -> list[LastingSeat]:
@@ -72,18 +81,20 @@ def _mention(session: Session, worlds: list[int], lasting: Sequence[LastingSeat]
             text = f"You hold a seat in world {id}; to return, use: join {id}"
             session.notify(EncodedEvent(b"", text))
     if lasting:
-        counts = f"{sum(one.yours for one in lasting)} of your {len(lasting)}"
+        counts = f"{sum(seat.yours for seat in lasting)} of your {len(lasting)}"
         text = f"It is your move in {counts} matches by correspondence; see: seats"
         session.notify(EncodedEvent(b"", text))
 
 
 async def return_to_seat(call: Call, held: list[int]) -> None:
-    """If there is only one, or only one that would lapse."""
-    server, session = call.server, call.session
+    """Put the session back in its person's only seat, or in the only one that is not lasting."""
+    server = call.server
+    session = call.session
     if not session.has_channel or server.committer.write_error:
         return
     if len(held) > 1:
-        held = list({*held} - {one.world for one in await _lasting_seats(call, session.who)})
+        lasting = await _lasting_seats(call, session.who)
+        held = list(set(held) - {seat.world for seat in lasting})
     if len(held) != 1:
         return
     # The login stands, whatever has become of the seat.

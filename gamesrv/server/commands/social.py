@@ -1,8 +1,7 @@
-"""Chat, and who is there."""
+"""The commands for chat, and for seeing who is there."""
 
 import heapq
 from itertools import chain
-from typing import Any
 
 from gamesrv.model.quotas import too_fast
 from gamesrv.model.storage import PAGE_SIZE
@@ -16,7 +15,8 @@ from gamesrv.server.worlds.verbs import Say
 @command("say <text...>", Needs.LOGIN)
 async def say(call: Call, text: str) -> None:
     """Talk to the others in your world, or outside one, in the lobby."""
-    server, session, name = call.server, call.session, call.session.who.name
+    server = call.server
+    session = call.session
     if _is_for_elsewhere(call):
         raise CommandError("not_in_world", "You are no longer where that was meant to be heard")
     server.moderator.require_voice(session)
@@ -26,13 +26,15 @@ async def say(call: Call, text: str) -> None:
         await call.do(Say(text, call.request.circle, call.request.typing_seconds))
     else:
         call.spend("lobby_chat")
-        await server.peers.everywhere(SayInLobby(name, text, session.id))
+        await server.peers.everywhere(SayInLobby(session.who.name, text, session.id))
 
 
 def _is_for_elsewhere(call: Call) -> bool:
     """Whether a line of chat was begun, or may have been, for a place that its speaker has left."""
-    request, session = call.request, call.session
-    if request.world not in (None, session.world.id if session.world else 0):
+    request = call.request
+    session = call.session
+    here = session.world.id if session.world else 0
+    if request.world is not None and request.world != here:
         return True
     if session.world:
         return False
@@ -44,15 +46,21 @@ def _is_for_elsewhere(call: Call) -> bool:
 @command("who [page]", Needs.LOGIN, spends="lookups")
 async def who(call: Call, page: str = "1") -> Reply:
     """List who is online, and in which world."""
-    end, online = number(page, "page") * PAGE_SIZE, dict[tuple[str, str], list[int]]()
+    end = number(page, "page") * PAGE_SIZE
+    # Each person's worlds, by name and key, since two guests may have one name.
+    online: dict[tuple[str, str], list[int]] = {}
     for key, name, world in chain(*await call.server.peers.everywhere(Online())):
-        online.setdefault((name, key), []).extend([world] if world else [])
-    shown = heapq.nsmallest(end, online, key=lambda one: one[0].casefold())[end - PAGE_SIZE :]
-    people: list[dict[str, Any]] = [{"name": one[0], "worlds": online[one]} for one in shown]
-    lines = [
-        f"user {one['name']};{' '.join(f'world {id}' for id in one['worlds']) or 'lobby'}"
-        for one in people
-    ]
+        worlds = online.setdefault((name, key), [])
+        if world:
+            worlds.append(world)
+    first = heapq.nsmallest(end, online, key=lambda name_and_key: name_and_key[0].casefold())
+    people = []
+    lines = []
+    for name, key in first[end - PAGE_SIZE :]:
+        worlds = online[name, key]
+        people.append({"name": name, "worlds": worlds})
+        where = " ".join(f"world {id}" for id in worlds) or "lobby"
+        lines.append(f"user {name};{where}")
     if len(online) > end:
         lines.append(f"{len(online)} are online; for more, use: who {int(page) + 1}")
     return Reply("\n".join(lines) or "ok", {"online": len(online), "people": people})

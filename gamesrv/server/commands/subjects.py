@@ -11,19 +11,22 @@ from gamesrv.server.oversight import Seen
 
 
 def split_name(*arguments: str) -> tuple[str, str]:
-    """A name and what follows it. A guest's name is two words."""
+    """Split arguments into a name and what follows it. A guest's name is two words."""
     name, rest = first_word(" ".join(arguments))
     mark, after = first_word(rest)
     return (f"{name} {GUEST_MARK}", after) if mark.lower() == GUEST_MARK else (name, rest)
 
 
 def first_word(text: str) -> tuple[str, str]:
-    word, rest, *_ = *text.split(None, 1), "", ""
+    """Split text into its first word and the rest. Either may be empty."""
+    parts = text.split(maxsplit=1)
+    word = parts[0] if parts else ""
+    rest = parts[1] if len(parts) > 1 else ""
     return word, rest
 
 
 def network_of(call: Call, text: str) -> str:
-    """Empty if it is none. A lone address stands for all that one customer has."""
+    """The network that the text names, or "". A lone address stands for all of one customer's."""
     try:
         if "/" in text:
             return str(ip_network(text, strict=False))
@@ -39,8 +42,9 @@ async def find_subject(call: Call, name: str) -> Subject:
     if network := network_of(call, name):
         return Subject(network, network)
     names = name_key(name), name_key(f"{name} {GUEST_MARK}")
-    seen = chain(*await call.server.peers.everywhere(Seen(name=name)))
-    if found := [one for one in seen if name_key(one.person.name) in names]:
-        person = max(found, key=lambda one: one.is_online).person
+    sightings = chain(*await call.server.peers.everywhere(Seen(name=name)))
+    found = [sighting for sighting in sightings if name_key(sighting.person.name) in names]
+    if found:
+        person = max(found, key=lambda sighting: sighting.is_online).person
         return Subject(person.key, person.name)
     raise CommandError("unknown_user", f"{name} is no account, guest or address; see: online")

@@ -1,4 +1,4 @@
-"""Making, finding and entering worlds."""
+"""The commands that make, find and enter worlds."""
 
 from collections import Counter
 from itertools import chain
@@ -8,7 +8,15 @@ from gamesrv.engine.rules import Rules, name_of
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.auditing import note
-from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, command, is_admin
+from gamesrv.server.commands.registry import (
+    STARTING,
+    Call,
+    Needs,
+    choice,
+    command,
+    is_admin,
+    options_line,
+)
 from gamesrv.server.matchmaking.matchmaker import Owed, Tickets
 from gamesrv.server.matchmaking.tickets import match_size
 from gamesrv.server.node import list_worlds
@@ -24,13 +32,16 @@ from gamesrv.server.worlds.verbs import Admit, Join, Kill, MayMove, StepOut
 async def games(call: Call, name: str = "", version: str = "") -> Reply:
     """List the games, or give one as it is now or was in that version."""
     catalog = call.server.catalog
-    wanted = [catalog.current(name)] if name and not version else list(catalog.games.values())
     if version:
         call.spend("lookups")
         wanted = [await catalog.get(name.casefold(), version)]
+    elif name:
+        wanted = [catalog.current(name)]
+    else:
+        wanted = list(catalog.games.values())
     tickets = chain(*await call.server.peers.within_reach(Tickets()))
     queued = Counter(ticket.game for ticket in tickets)
-    games = [one.about | {"queued": queued[one.game]} for one in wanted]
+    games = [found.about | {"queued": queued[found.game]} for found in wanted]
     lines = (f"game {game['name']};{game['summary']}" for game in games)
     return Reply("\n".join(lines), {"games": games})
 
@@ -51,7 +62,8 @@ async def run(call: Call, game: str, *settings: str) -> Reply:
 async def worlds(call: Call) -> Reply:
     """List the worlds."""
     worlds = await list_worlds(call.server.peers, call.server.worlds.sleepers)
-    lines = [] if call.session.is_json else [f"world {one.id};{one.game}" for one in worlds]
+    # A program never gets the text, and the list may be long.
+    lines = [] if call.session.is_json else [f"world {world.id};{world.game}" for world in worlds]
     return Reply("\n".join(lines) or "ok", {"worlds": worlds})
 
 
@@ -67,11 +79,12 @@ def lobby(call: Call, switch: str) -> None:
 @command("world <world>")
 async def world(call: Call, id: str) -> Reply:
     """Show a world's options, players and progress."""
-    found = await (await call.world(id)).describe()
+    handle = await call.world(id)
+    found = await handle.describe()
     marks = [mark for mark in ("private", "rated", "seeded") if found[mark]]
     lines = [
         f"world {found['id']};{found['game']};{', '.join([found['phase'], *marks])}",
-        "options " + " ".join(f"{k}={v}" for k, v in found["options"].items() if v is not None),
+        options_line(found["options"]),
         *(_seat_line(seat, found) for seat in found["seats"]),
         f"watchers {found['watchers']}",
     ]
@@ -79,20 +92,22 @@ async def world(call: Call, id: str) -> Reply:
 
 
 def _seat_line(seat: dict[str, Any], world: dict[str, Any]) -> str:
-    team = f";{world['teams'][seat['seat']]}" if "teams" in world else ""
-    return f"seat {seat['seat']};{seat['name']}{team}{_lack(seat, world)}"
-
-
-def _lack(seat: dict[str, Any], world: dict[str, Any]) -> str:
-    is_awaited = world["phase"] in ("starting", "paused") and not seat["ready"]
-    return ";away" if not seat["connected"] else ";not ready" if is_awaited else ""
+    line = f"seat {seat['seat']};{seat['name']}"
+    if "teams" in world:
+        line += f";{world['teams'][seat['seat']]}"
+    if not seat["connected"]:
+        line += ";away"
+    elif world["phase"] in ("starting", "paused") and not seat["ready"]:
+        line += ";not ready"
+    return line
 
 
 @command("kill <world>", Needs.LOGIN, saves=True)
 async def kill(call: Call, id: str) -> None:
     """Close a world that you made, or in which you play alone."""
     world = await call.world(id)
-    await world.do(call.session, Kill(by_admin := await is_admin(call)))
+    by_admin = await is_admin(call)
+    await world.do(call.session, Kill(by_admin))
     if by_admin:
         await note(call, detail=id)
 
@@ -112,8 +127,10 @@ async def watch(call: Call, id: str, password: str = "") -> None:
 @command("match <game>", Needs.CHANNEL, saves=True, spends=STARTING)
 async def match(call: Call, game: str) -> None:
     """Queue for an opponent of your strength. A match between accounts is rated."""
-    server, session = call.server, call.session
-    name = name_of(rules := server.catalog.current(game).rules)
+    server = call.server
+    session = call.session
+    rules = server.catalog.current(game).rules
+    name = name_of(rules)
     if not match_size(rules):
         raise CommandError("no_opponents", f"That game is for one; use: run {name}")
     server.worlds.require_capacity()
@@ -139,6 +156,7 @@ async def match(call: Call, game: str) -> None:
 async def _require_free_profile(
     call: Call, rules: Rules, unless_in: WorldHandle | None = None
 ) -> None:
+    """Refuse if a world holds the caller's profile for this game, other than `unless_in`."""
     if not rules.profile_type:
         return
     profile = await call.server.store.journals.profile(name_of(rules), call.session.who)
@@ -154,12 +172,13 @@ def unmatch(call: Call) -> None:
 
 
 async def _enter(call: Call, id: str, password: str, *, watching: bool) -> None:
-    """The session leaves where it is only once the new world has taken it."""
-    session, world = call.session, await call.world(id)
+    """Join or watch a world. The session leaves where it is only once the new one has taken it."""
+    session = call.session
+    world = await call.world(id)
     if password:
         call.require_secrecy()
         call.spend("logins")
-    stays = not watching and session.world and session.world.id == world.id
+    stays = not watching and session.world is not None and session.world.id == world.id
     if session.world and not stays:
         await call.do(MayMove())
     if await _admit(call, world, Admit(password, watching)):
@@ -168,7 +187,7 @@ async def _enter(call: Call, id: str, password: str, *, watching: bool) -> None:
 
 
 async def _admit(call: Call, world: WorldHandle, request: Admit) -> bool | None:
-    """An admin may watch where others may not, and that is noted."""
+    """Whether the world takes the caller. An admin may watch where others may not, with a note."""
     try:
         return await world.do(call.session, request)
     except CommandError as error:
@@ -180,11 +199,13 @@ async def _admit(call: Call, world: WorldHandle, request: Admit) -> bool | None:
 
 
 async def _step_out(call: Call, unless_in: WorldHandle | None = None) -> None:
+    """Take the caller out of the queue, and out of their world unless that is `unless_in`."""
     session = call.session
     call.server.matchmaker.remove(session)
-    if session.is_open and session.world and session.world.id != (unless_in and unless_in.id):
+    may_stay_in = unless_in.id if unless_in else None
+    if session.is_open and session.world and session.world.id != may_stay_in:
         await call.do(MayMove())
-        # Its world may have closed meanwhile.
+        # The session's world may have closed meanwhile.
         if session.world:
             await call.do(StepOut())
     if not session.is_open:
