@@ -21,7 +21,7 @@ from gamesrv.engine.rules import parse_options
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import Records
+from gamesrv.model.storage import Meetings, Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Matched, closed, notice, search_ended
 from gamesrv.protocol.sentences import Sentence
@@ -36,58 +36,71 @@ from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.tenures import tenure_of
 from gamesrv.server.worlds.verbs import Admit, Join
 
-# Uneven, so that two nodes do not keep claiming each other's tickets at the same moment.
+# The pause varies, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
+# How many tickets a node offers for each game. So many are sure to hold a close pair.
 _OFFERED = 60
 _CLAIM_SECONDS = 10
 
 
 @attrs.define
 class _Search:
+    """A session's place in the queue. Other nodes see it as a `Ticket` with the same token."""
+
     session: Session
     game: str
     rating: int
     since: float
     token: str = attrs.field(factory=lambda: secrets.token_hex(8))
-    #: The tokens of the group that it is promised to, and until when it is not on offer.
+    #: The tokens of the group that it is promised to.
     claim: list[str] | None = None
+    #: It is not on offer before this time, because of a claim or a penalty.
     claimed_until: float = 0
     #: The drop-in worlds that it has knocked at.
     tried: set[int] = attrs.Factory(set)
 
 
 class Matchmaker:
+    """Keeps this node's searches, and sweeps all nodes' tickets for groups to give a world."""
+
     def __init__(
         self, catalog: Catalog, worlds: WorldRegistry, peers: Peers, records: Records
     ) -> None:
-        self._catalog, self._worlds, self._peers, self._records = catalog, worlds, peers, records
+        self._catalog = catalog
+        self._worlds = worlds
+        self._peers = peers
+        self._records = records
         self._clock = worlds.services.clock
-        #: Oldest first, and one each, so that nobody meets themselves.
+        #: The searches, oldest first. A person has only one, so that nobody meets themselves.
         self._searches: dict[Identity, _Search] = {}
         self._by_token: dict[str, _Search] = {}
         self._penalties = Penalties()
         self._alarm = Alarm(self._clock)
-        self._is_sweeping = self._must_sweep_again = False
+        self._is_sweeping = False
+        self._must_sweep_again = False
 
     def add(self, session: Session, game: str, rating: int) -> None:
         if earlier := self._searches.get(session.who):
             self._supersede(earlier, session)
         search = _Search(session, game, rating, self._clock.seconds())
         search.claimed_until = self._penalties.end(session.who)
-        if (wait := search.claimed_until - search.since) > 0:
+        wait = search.claimed_until - search.since
+        if wait > 0:
             seconds = math.ceil(wait)
             text = f"You let a match fall through, so your search begins in {seconds} s"
             news = Sentence("search_delayed", text, {"seconds": seconds})
-            # After the reply.
+            # The delay puts the notice after the reply.
             self._clock.callLater(0, session.notify, notice(news))
-        self._searches[session.who] = self._by_token[search.token] = search
+        self._searches[session.who] = search
+        self._by_token[search.token] = search
         self._must_sweep_again = True
         self._schedule()
 
     def remove(self, session: Session) -> None:
         search = self._searches.get(session.identity) if session.identity else None
         if search and search.session is session:
-            del self._searches[session.who], self._by_token[search.token]
+            del self._searches[session.who]
+            del self._by_token[search.token]
             if not self._searches:
                 self._schedule()
 
@@ -97,6 +110,7 @@ class Matchmaker:
             search.claimed_until = max(search.claimed_until, self._penalties.end(person))
 
     def _supersede(self, search: _Search, by: Session | None) -> None:
+        """End a search because its person has begun another, and say so if that was elsewhere."""
         self.remove(search.session)
         if search.session is not by:
             why = Sentence("search_moved", "Another of your connections took over your search")
@@ -105,8 +119,9 @@ class Matchmaker:
     # What any node may ask.
 
     def offer(self) -> list[Ticket]:
-        """The longest waiting for each game. So many are sure to hold a close pair."""
-        now, offered = self._clock.seconds(), dict[str, list[Ticket]]()
+        """The tickets of those who have waited longest for each game, and are free."""
+        now = self._clock.seconds()
+        offered: dict[str, list[Ticket]] = {}
         for person, search in self._searches.items():
             tickets = offered.setdefault(search.game, [])
             if len(tickets) < _OFFERED and search.claimed_until <= now:
@@ -116,16 +131,19 @@ class Matchmaker:
         return [ticket for tickets in offered.values() for ticket in tickets]
 
     def claim(self, tokens: list[str]) -> int:
+        """Promise this node's free searches among these tokens to that group. Gives how many."""
         now = self._clock.seconds()
         free = [search for search in self._among(tokens) if search.claimed_until <= now]
         for search in free:
-            search.claim, search.claimed_until = tokens, now + _CLAIM_SECONDS
+            search.claim = tokens
+            search.claimed_until = now + _CLAIM_SECONDS
         return len(free)
 
     def release(self, claim: list[str]) -> None:
         for search in self._among(claim):
             if search.claim == claim:
-                search.claim, search.claimed_until = None, 0
+                search.claim = None
+                search.claimed_until = 0
 
     def end_search(self, token: str, why: Sentence) -> None:
         for search in self._among([token]):
@@ -133,6 +151,7 @@ class Matchmaker:
             search.session.notify(search_ended(why))
 
     def seat(self, claim: list[str], world: int) -> int:
+        """Lead this node's searches that are under a claim into a world. Gives how many."""
         ours = [search for search in self._among(claim) if search.claim == claim]
         for search in ours:
             self._lead_in(search, world)
@@ -165,7 +184,8 @@ class Matchmaker:
             self._alarm.set(wait, self._start_sweep)
 
     def _start_sweep(self) -> None:
-        self._is_sweeping, self._must_sweep_again = True, False
+        self._is_sweeping = True
+        self._must_sweep_again = False
         Deferred.fromCoroutine(self._sweep())
 
     async def _sweep(self) -> None:
@@ -177,39 +197,53 @@ class Matchmaker:
                 for group, is_rated in await self._groups(game, tickets):
                     hosted.append(Deferred.fromCoroutine(self._host(group, is_rated=is_rated)))
             made: list[bool] = await gatherResults(hosted)
-            self._must_sweep_again |= any(made)
+            if any(made):
+                self._must_sweep_again = True
         finally:
             self._is_sweeping = False
             self._schedule()
 
     async def _fill_arenas(self) -> None:
-        """In a drop-in game, a free seat in a running match beats waiting for a new one."""
+        """Offer free seats in running drop-in matches, fullest first, before any new match."""
         for game, version in self._catalog.games.items():
             if not (tenure_of(version.rules).takes_latecomers and self._free(game)):
                 continue
             arenas = chain(*await self._peers.within_reach(Arenas(game)))
-            for world, free in sorted(arenas, key=itemgetter(1)):
-                for search in [one for one in self._free(game) if world not in one.tried][:free]:
+            for world, free_seats in sorted(arenas, key=itemgetter(1)):
+                untried = [search for search in self._free(game) if world not in search.tried]
+                for search in untried[:free_seats]:
                     await self._knock(search, world)
 
     async def _knock(self, search: _Search, world: int) -> None:
-        """The search goes on if the game refuses."""
+        """Ask a running match for a seat. The search goes on if the game refuses."""
         search.tried.add(world)
-        if self.claim(claim := [search.token]):
+        claim = [search.token]
+        if self.claim(claim):
             with suppress(CommandError):
-                if await (await self._worlds.find(world)).do(search.session, Admit()):
+                arena = await self._worlds.find(world)
+                if await arena.do(search.session, Admit()):
                     self.seat(claim, world)
             self.release(claim)
 
     def _free(self, game: str) -> list[_Search]:
         now = self._clock.seconds()
-        return [s for s in self._searches.values() if s.game == game and s.claimed_until <= now]
+        return [
+            search
+            for search in self._searches.values()
+            if search.game == game and search.claimed_until <= now
+        ]
 
     def _by_game(self, tickets: list[Ticket]) -> dict[str, list[Ticket]]:
+        """Sort tickets into a queue for each game, oldest first.
+
+        Of a person's searches on several nodes, only the newest counts. This node ends its own
+        if that is an older one.
+        """
         newest: dict[Identity, Ticket] = {}
         for ticket in sorted(tickets, key=lambda ticket: ticket.waited):
-            is_outdated = newest.setdefault(ticket.person, ticket) is not ticket
-            if is_outdated and ticket.token in self._by_token:
+            if ticket.person not in newest:
+                newest[ticket.person] = ticket
+            elif ticket.token in self._by_token:
                 self._supersede(self._by_token[ticket.token], None)
         queues: dict[str, list[Ticket]] = {}
         for ticket in reversed(newest.values()):
@@ -217,22 +251,32 @@ class Matchmaker:
         return queues
 
     async def _groups(self, game: str, tickets: list[Ticket]) -> list[tuple[list[Ticket], bool]]:
-        """Those that include one of this node's own."""
+        """The groups that may meet now and include a search of this node's, as `groups` gives."""
         version = self._catalog.games.get(game)
-        if not version or len(tickets) < (size := match_size(version.rules) or 2):
+        if not version:
+            return []
+        size = match_size(version.rules) or 2
+        if len(tickets) < size:
             return []
         limits = self._worlds.services.limits
         most = limits.rated_matches_per_pair if tenure_of(version.rules).may_be_rated else 0
         accounts = [ticket.person for ticket in tickets if ticket.person.account]
-        try:
-            meetings = await self._records.meetings(accounts) if most and accounts[1:] else {}
-        except CommandError:
-            return []
-        found = groups(tickets, size, meetings, most)
-        return [one for one in found if self._among([ticket.token for ticket in one[0]])]
+        meetings: Meetings = {}
+        if most and len(accounts) > 1:
+            try:
+                meetings = await self._records.meetings(accounts)
+            except CommandError:
+                return []
+        return [
+            (group, is_rated)
+            for group, is_rated in groups(tickets, size, meetings, most)
+            if any(ticket.token in self._by_token for ticket in group)
+        ]
 
     async def _host(self, group: list[Ticket], *, is_rated: bool) -> bool:
-        ask, game = self._peers.within_reach, group[0].game
+        """Claim a group's tickets, and seat them in a new world here. Gives whether one opened."""
+        ask = self._peers.within_reach
+        game = group[0].game
         # The last token tells this claim from another node's on the same group.
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
@@ -244,7 +288,8 @@ class Matchmaker:
                 lifecycle = await self._worlds.open(spec, [ticket.person for ticket in group])
                 if tenure_of(rules).has_lasting_seats:
                     await self._require_lasting_seats(lifecycle, group)
-                if sum(await ask(SeatClaimed(claim, lifecycle.world.id))) < len(group):
+                seated = sum(await ask(SeatClaimed(claim, lifecycle.world.id)))
+                if seated < len(group):
                     lifecycle.call_off(Sentence("search_stopped", "a player has stopped searching"))
                 return True
         await ask(Release(claim))
@@ -266,6 +311,8 @@ class Matchmaker:
 
 
 class _Node(Protocol):
+    """What these questions need of `Node`, whose module imports this one."""
+
     @property
     def matchmaker(self) -> Matchmaker: ...
 

@@ -1,22 +1,40 @@
-"""Calling a match off must not be a free way to pick one's deal or one's opponent."""
+"""Makes people who call a match off wait, so that nobody picks their deal or opponent for free."""
+
+from typing import NamedTuple
 
 from gamesrv.model.identity import Identity
 
-_FIRST_SECONDS, _MOST_SECONDS = 5, 3600
+_FIRST_SECONDS = 5
+_MOST_SECONDS = 3600
 _FORGOTTEN_SECONDS = 24 * 3600
 
 
+class _Penalty(NamedTuple):
+    since: float
+    seconds: float
+
+
 class Penalties:
+    """Each person's wait doubles with every match that they call off, and is forgotten in a day."""
+
     def __init__(self) -> None:
-        #: When each last called one off, oldest first, and how long they must wait from then.
-        self._last: dict[Identity, tuple[float, float]] = {}
+        #: Each person's latest penalty, oldest first.
+        self._latest: dict[Identity, _Penalty] = {}
 
     def add(self, person: Identity, now: float) -> None:
-        while self._last and next(iter(self._last.values()))[0] < now - _FORGOTTEN_SECONDS:
-            del self._last[next(iter(self._last))]
-        _, seconds = self._last.pop(person, (now, _FIRST_SECONDS / 2))
-        self._last[person] = now, min(2 * seconds, _MOST_SECONDS)
+        self._forget_before(now - _FORGOTTEN_SECONDS)
+        earlier = self._latest.pop(person, None)
+        seconds = min(2 * earlier.seconds, _MOST_SECONDS) if earlier else _FIRST_SECONDS
+        self._latest[person] = _Penalty(now, seconds)
 
     def end(self, person: Identity) -> float:
-        """When they may be matched again."""
-        return sum(self._last.get(person, ()))
+        """The time from which a person may be matched again."""
+        penalty = self._latest.get(person)
+        return penalty.since + penalty.seconds if penalty else 0
+
+    def _forget_before(self, time: float) -> None:
+        while self._latest:
+            oldest = next(iter(self._latest))
+            if self._latest[oldest].since >= time:
+                return
+            del self._latest[oldest]

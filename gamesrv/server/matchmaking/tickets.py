@@ -8,6 +8,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from itertools import combinations
+from operator import itemgetter
 
 import attrs
 
@@ -26,6 +27,8 @@ _REACH = 16
 
 @attrs.frozen
 class Ticket:
+    """One person's place in the queue, as any node may see it."""
+
     token: str
     person: Identity
     game: str
@@ -34,30 +37,37 @@ class Ticket:
 
 
 def match_size(rules: Rules) -> int | None:
+    """How many the queue puts in a match of this game, or None if it is only for one."""
     return next((count for count in seats_of(rules) if count > 1), None)
 
 
 def groups(
     tickets: list[Ticket], size: int, meetings: Meetings, most_rated: int
 ) -> Iterator[tuple[list[Ticket], bool]]:
-    """The best first, each in order of queueing, and with whether it can be rated."""
-    taken = set[str]()
-    candidates = [(_met(group, meetings), group) for group in _candidates(tickets, size, meetings)]
-    ranked = [
-        (not (met < most_rated and all(t.person.account for t in group)), met, _spread(group), n)
-        for n, (met, group) in enumerate(candidates)
-    ]
-    for is_unrated, met, spread, n in sorted(ranked):
-        group = candidates[n][1]
+    """Yield the groups that may meet now, best first, each with whether its match can be rated.
+
+    No ticket is in two groups. Within a group, whoever has waited longest comes first.
+    """
+    ranked = []
+    for group in _candidates(tickets, size, meetings):
+        met = _met(group, meetings)
+        is_rated = met < most_rated and all(ticket.person.account for ticket in group)
+        rank = (not is_rated, met, _spread(group))
+        ranked.append((rank, group))
+    ranked.sort(key=itemgetter(0))
+    taken: set[str] = set()
+    for (is_unrated, met, spread), group in ranked:
         waits = [ticket.waited for ticket in group]
         is_due = min(waits) >= min(met * _SECONDS_A_MEETING, _ANYONE_AFTER)
-        if is_due and spread <= _allowed(max(waits)) and taken.isdisjoint(t.token for t in group):
+        if not is_due or spread > _allowed_spread(max(waits)):
+            continue
+        if taken.isdisjoint(ticket.token for ticket in group):
             taken.update(ticket.token for ticket in group)
             yield sorted(group, key=lambda ticket: -ticket.waited), not is_unrated
 
 
 def in_fair_seats(group: list[Ticket], teams: list[str]) -> list[Ticket]:
-    """By seat. From the strongest down, each joins the weakest team that has room."""
+    """Order a group by seat. From the strongest down, each joins the weakest team with room."""
     if not teams:
         return group
     seated: dict[int, Ticket] = {}
@@ -71,23 +81,41 @@ def in_fair_seats(group: list[Ticket], teams: list[str]) -> list[Ticket]:
 
 
 def _candidates(tickets: list[Ticket], size: int, meetings: Meetings) -> Iterator[list[Ticket]]:
+    """Yield the groups that are worth weighing. They overlap."""
     everyone = sorted(tickets, key=lambda ticket: ticket.rating)
     accounts = [ticket for ticket in everyone if ticket.person.account]
-    for queue in everyone, accounts if len(accounts) < len(everyone) else []:
-        yield from (queue[start : start + size] for start in range(len(queue) - size + 1))
+    yield from _neighbours(everyone, size)
+    if len(accounts) < len(everyone):
+        yield from _neighbours(accounts, size)
     # Neighbours by rating may all have met already.
-    reach = max(size, _REACH)
-    for at, one in enumerate(accounts if meetings and len(accounts) >= size else ()):
+    if meetings and len(accounts) >= size:
+        reach = max(size, _REACH)
+        for at, ticket in enumerate(accounts):
+            nearby = accounts[max(0, at - reach) : at] + accounts[at + 1 : at + 1 + reach]
+            yield [ticket, *_least_met(ticket, nearby, size - 1, meetings)]
 
-        def distance(other: Ticket, one: Ticket = one) -> tuple[int, int]:
-            return _met([one, other], meetings), abs(one.rating - other.rating)
 
-        others = accounts[max(0, at - reach) : at] + accounts[at + 1 : at + 1 + reach]
-        yield [one, *heapq.nsmallest(size - 1, others, key=distance)]
+def _neighbours(queue: list[Ticket], size: int) -> Iterator[list[Ticket]]:
+    for start in range(len(queue) - size + 1):
+        yield queue[start : start + size]
+
+
+def _least_met(
+    ticket: Ticket, others: list[Ticket], count: int, meetings: Meetings
+) -> list[Ticket]:
+    """So many of the others: those whom this person has met least, and then the closest."""
+
+    def distance(other: Ticket) -> tuple[int, int]:
+        return _met([ticket, other], meetings), abs(ticket.rating - other.rating)
+
+    return heapq.nsmallest(count, others, key=distance)
 
 
 def _met(group: list[Ticket], meetings: Meetings) -> int:
-    pairs = combinations(sorted(ticket.person.key for ticket in group), 2) if meetings else ()
+    """The most times that any two of a group have met."""
+    if not meetings:
+        return 0
+    pairs = combinations(sorted(ticket.person.key for ticket in group), 2)
     return max((meetings.get(pair, 0) for pair in pairs), default=0)
 
 
@@ -96,5 +124,5 @@ def _spread(group: list[Ticket]) -> int:
     return max(ratings) - min(ratings)
 
 
-def _allowed(waited: float) -> float:
+def _allowed_spread(waited: float) -> float:
     return math.inf if waited >= _ANYONE_AFTER else _CLOSE * 2 ** (waited / _DOUBLING_SECONDS)
