@@ -13,6 +13,7 @@ from gamesrv.protocol.errors import Code, CommandError
 Kind = Literal["ban", "mute"]
 
 _SECONDS = {"week": 7 * 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
+#: The seconds in each unit, by its first letter.
 _UNITS = {unit[0]: seconds for unit, seconds in _SECONDS.items()}
 
 
@@ -36,6 +37,8 @@ class Subject:
 
 @attrs.frozen
 class Sanction:
+    """A ban or a mute. If `until` is None, it holds for ever."""
+
     kind: Kind
     subject: Subject
     until: float | None
@@ -47,10 +50,13 @@ class Sanction:
 
     @property
     def text(self) -> str:
-        """As in "banned for 2 hours: spam"."""
-        term = "" if self.until is None else f" for {spelled(self.until - time.time())}"
-        reason = self.reason and f": {self.reason}"
-        return f"{'banned' if self.kind == 'ban' else 'muted'}{term}{reason}"
+        """The sanction in words, as in "banned for 2 hours: spam"."""
+        text = "banned" if self.kind == "ban" else "muted"
+        if self.until is not None:
+            text += f" for {spelled(self.until - time.time())}"
+        if self.reason:
+            text += f": {self.reason}"
+        return text
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -67,12 +73,12 @@ class Sanction:
 
 @attrs.frozen
 class Orders:
-    """All that is in force."""
+    """All that admins have ordered and that is in force."""
 
     #: Rises with each change.
     number: int = 0
     sanctions: list[Sanction] = attrs.Factory(list)
-    #: If an admin has overruled the setting.
+    #: What guests may do, if an admin has overruled the setting.
     guests: str = ""
     notice: str = ""
 
@@ -97,20 +103,22 @@ class AuditLine:
 
 
 def end_of(term: str) -> float | None:
+    """When a sanction that begins now ends, for a term such as "12h". "forever" gives None."""
     if term.lower() == "forever":
         return None
-    if not (found := re.fullmatch(r"([1-9][0-9]{0,3})([wdhms])", term.lower())):
+    found = re.fullmatch(r"([1-9][0-9]{0,3})([wdhms])", term.lower())
+    if not found:
         problem = f"Invalid time {term}; after the name, write one such as 30m, 12h, 7d or forever"
         raise CommandError("invalid_number", problem)
     return time.time() + int(found[1]) * _UNITS[found[2]]
 
 
 def spelled(seconds: float) -> str:
-    """Rounded up, so that whoever waits that long has waited enough."""
-    unit = next((one for one in ("day", "hour", "minute") if seconds > 2 * _SECONDS[one]), "second")
-    count = max(1, math.ceil(seconds / _SECONDS[unit]))
-    for larger, size in _SECONDS.items():
-        if not (count * _SECONDS[unit]) % size:
-            unit, count = larger, count * _SECONDS[unit] // size
-            break
-    return f"{count} {unit}{'s' * (count != 1)}"
+    """A time in words, rounded up, so that whoever waits that long has waited enough."""
+    units = (_SECONDS["day"], _SECONDS["hour"], _SECONDS["minute"])
+    step = next((size for size in units if seconds > 2 * size), 1)
+    rounded = max(1, math.ceil(seconds / step)) * step
+    # The largest unit that fits exactly turns "60 minutes" into "1 hour".
+    unit = next(unit for unit, size in _SECONDS.items() if rounded % size == 0)
+    count = rounded // _SECONDS[unit]
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"

@@ -10,7 +10,7 @@ from gamesrv.protocol.sentences import Sentence
 
 
 class Event(msgspec.Struct, tag_field="event", tag=str.lower, gc=False):
-    """For programs only."""
+    """The base of all events. Only programs get one, unless it is `Spoken`."""
 
 
 class Ack(Event, omit_defaults=True):
@@ -33,7 +33,7 @@ class State(Event):
 
 
 class Spoken(Event):
-    """People get its text, unless that is empty."""
+    """An event that people at a terminal get too, as its text, unless that is empty."""
 
     text: str
 
@@ -75,7 +75,7 @@ class Said(Spoken, omit_defaults=True):
 
 
 def said_line(sender: str, to: str, text: str) -> str:
-    """The mark is within the brackets, where no message can imitate it."""
+    """A line of chat for a terminal. Its mark is within the brackets, so no text can fake it."""
     return f"<{sender}{_MARKS.get(to, '')}> {text}"
 
 

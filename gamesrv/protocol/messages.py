@@ -28,16 +28,19 @@ class Request:
     world: int | None = None
     #: For whom chat was begun, as a `chat_hearers` event named them.
     circle: str | None = None
-    #: A text line cannot say that. It may have been begun this long ago, after the line before.
+    #: A text line has no `circle`. It may have been begun this long ago, after the line before.
     typing_seconds: float = 0
-    #: Why it could not be understood. It still waits its turn for the answer.
+    #: Why the request could not be understood. It still waits its turn for the answer.
     error: CommandError | None = None
 
 
 @attrs.frozen
 class Reply:
+    """A command's answer: `text` for a terminal, and `data` for a program."""
+
     text: str = "ok"
     data: dict[str, Any] = attrs.Factory(dict)
+    #: Whether the connection closes after it.
     is_last: bool = False
 
 

@@ -24,6 +24,8 @@ from gamesrv.server.worlds.storage.sleepers import Sleepers
 
 @attrs.frozen
 class Node:
+    """The parts of this process from which a `Question` is answered."""
+
     sessions: SessionRegistry
     logins: Logins
     worlds: WorldRegistry
@@ -37,8 +39,11 @@ class Worlds(Question[list[WorldListing]], tag="worlds"):
 
 
 async def list_worlds(peers: Peers, sleepers: Sleepers) -> list[WorldListing]:
-    listings = chain(*await peers.everywhere(Worlds()), await sleepers.listings())
-    return sorted({one.id: one for one in listings}.values(), key=attrgetter("id"))
+    """Every world in order of id, whether it is on some node or asleep."""
+    awake = chain(*await peers.everywhere(Worlds()))
+    asleep = await sleepers.listings()
+    by_id = {listing.id: listing for listing in chain(awake, asleep)}
+    return sorted(by_id.values(), key=attrgetter("id"))
 
 
 class Describe(Question[dict[str, Any]], tag="describe"):
@@ -47,7 +52,8 @@ class Describe(Question[dict[str, Any]], tag="describe"):
     def answer(self, node: Node) -> dict[str, Any]:
         if kept := node.worlds.unrecovered.get(self.world):
             raise CommandError("world_kept", kept.text, {"world": kept.id})
-        if not (world := node.worlds.by_id.get(self.world)):
+        world = node.worlds.by_id.get(self.world)
+        if not world:
             raise out_of_reach()
         return world.details()
 
@@ -56,10 +62,9 @@ class SeatsOf(Question[tuple[list[int], dict[int, str]]], tag="seats"):
     person: Identity
 
     def answer(self, node: Node) -> tuple[list[int], dict[int, str]]:
-        """The worlds, and a word on each that could not be recovered."""
-        kept = {
-            id: one.text for id, one in node.worlds.unrecovered.items() if self.person in one.people
-        }
+        """The worlds in which the person has a seat, and why any of theirs is not recovered."""
+        unrecovered = node.worlds.unrecovered
+        kept = {id: world.text for id, world in unrecovered.items() if self.person in world.people}
         return node.worlds.seats_of(self.person), kept
 
 
@@ -124,7 +129,11 @@ class SayInLobby(Question[None], tag="say"):
 
     def answer(self, node: Node) -> None:
         everyone = node.sessions.by_id.values()
-        lobby = (s for s in everyone if s.identity and not s.world and s.id != self.speaker)
+        lobby = (
+            session
+            for session in everyone
+            if session.identity and not session.world and session.id != self.speaker
+        )
         node.sessions.broadcast(lobby, Said(self.text, self.name, 0).encoded())
 
 
@@ -134,6 +143,11 @@ class CallBack(Question[None], tag="call back"):
     news: Sentence
 
     def answer(self, node: Node) -> None:
-        theirs = (one for person in self.people for one in node.logins.online.get(person, ()))
-        elsewhere = (one for one in theirs if not (one.world and one.world.id == self.world))
+        """Tell these people's sessions the news of a world, except those that are in it."""
+        elsewhere = (
+            session
+            for person in self.people
+            for session in node.logins.online.get(person, ())
+            if not (session.world and session.world.id == self.world)
+        )
         node.sessions.broadcast(elsewhere, notice(self.news))

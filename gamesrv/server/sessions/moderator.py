@@ -23,9 +23,11 @@ _POLL_SECONDS = 2
 
 
 def within(network: str) -> Callable[[ClientAddress], bool]:
-    """Mostly it is one origin's own, which spares reading every session's address."""
+    """Make a test for whether an address lies in this network."""
     parsed = ip_network(network)
-    if parsed.prefixlen == (32 if parsed.version == 4 else 64):
+    one_customer = 32 if parsed.version == 4 else 64
+    if parsed.prefixlen == one_customer:
+        # This is the usual case, and comparing text spares parsing every session's address.
         return lambda origin: origin.network == network
     return lambda origin: ip_address(origin.host) in parsed
 
@@ -36,11 +38,13 @@ def _admins_notice(text: str) -> EncodedEvent:
 
 class Moderator:
     def __init__(self, sessions: SessionRegistry, logins: Logins, store: Moderation) -> None:
-        self._sessions, self._logins, self._store = sessions, logins, store
+        self._sessions = sessions
+        self._logins = logins
+        self._store = store
         self._as_configured = sessions.admission
         self.orders = Orders()
         self._by_key: dict[tuple[Kind, str], Sanction] = {}
-        #: The IP versions and prefix lengths of the networks among them.
+        #: The IP versions and prefix lengths of the networks that are under a sanction.
         self._prefixes: set[tuple[int, int]] = set()
 
     async def refresh(self) -> None:
@@ -48,31 +52,40 @@ class Moderator:
             self.enforce(orders)
 
     async def follow_rewordings(self) -> None:
-        """The operator may delete an account that the notice or a reason names, at any time."""
+        """Poll the store for as long as the orders hold text that an admin wrote.
+
+        The operator may at any time delete an account that the notice or a reason names.
+        """
         while True:
             await deferLater(self._sessions.clock, _POLL_SECONDS)
-            if self.orders.notice or any(one.reason for one in self.orders.sanctions):
+            if self.orders.notice or any(sanction.reason for sanction in self.orders.sanctions):
                 # The store logs an outage, and the next poll asks again.
                 with suppress(CommandError):
                     await self.refresh()
 
     def enforce(self, orders: Orders) -> None:
+        """Adopt newer orders, and carry out whatever is new in them."""
         if orders.number <= self.orders.number:
             return
-        before, known, self.orders = self.orders, self._by_key, orders
-        self._by_key = {(one.kind, one.subject.key): one for one in orders.sanctions}
-        networks = (ip_network(o.subject.key) for o in orders.sanctions if o.subject.is_network)
-        self._prefixes = {(one.version, one.prefixlen) for one in networks}
+        old_notice = self.orders.notice
+        old_by_key = self._by_key
+        self.orders = orders
+        sanctions = orders.sanctions
+        self._by_key = {(sanction.kind, sanction.subject.key): sanction for sanction in sanctions}
+        subjects = (sanction.subject for sanction in sanctions)
+        networks = (ip_network(subject.key) for subject in subjects if subject.is_network)
+        self._prefixes = {(network.version, network.prefixlen) for network in networks}
         usual = self._as_configured
         wanted = attrs.evolve(usual, guests=orders.guests or usual.guests)
-        # The settings may have changed since, and somebody must be able to log in.
-        self._sessions.admission = wanted if wanted.ways_in else usual
-        if orders.notice and orders.notice != before.notice:
-            everyone = (one for one in self._sessions.by_id.values() if one.identity)
+        # The settings may have changed since the order, and somebody must be able to log in.
+        self._sessions.admit_by(wanted if wanted.ways_in else usual)
+        if orders.notice and orders.notice != old_notice:
+            everyone = (session for session in self._sessions.by_id.values() if session.identity)
             self._sessions.broadcast(everyone, _admins_notice(orders.notice))
-        for key, one in self._by_key.items():
-            if not (old := known.get(key)) or old.until != one.until:
-                self._carry_out(one)
+        for key, sanction in self._by_key.items():
+            old = old_by_key.get(key)
+            if not old or old.until != sanction.until:
+                self._carry_out(sanction)
 
     def _carry_out(self, sanction: Sanction) -> None:
         subject = sanction.subject
@@ -80,13 +93,16 @@ class Moderator:
         if subject.is_network:
             is_hit = within(subject.key)
             everyone = self._sessions.by_id.values()
-            hit = [one for one in everyone if is_hit(one.origin) and not one.is_admin]
-            people = {one.identity for one in hit if one.identity}
+            hit = [
+                session for session in everyone if is_hit(session.origin) and not session.is_admin
+            ]
+            people = {session.identity for session in hit if session.identity}
         else:
             person = Identity(subject.key, subject.name)
-            people, hit = {person}, self._logins.online.get(person, [])
+            people = {person}
+            hit = self._logins.online.get(person, [])
         if sanction.kind == "mute":
-            self._sessions.broadcast((one for one in hit if one.identity), notice(why))
+            self._sessions.broadcast((session for session in hit if session.identity), notice(why))
             return
         for person in people:
             self._logins.expel(person, why)
@@ -98,25 +114,34 @@ class Moderator:
     def against(
         self, kind: Kind, person: Identity | None, origin: ClientAddress | None
     ) -> Sanction | None:
+        """The sanction of this kind that holds against a person, or else against an address."""
         keys = [person.key] if person else []
-        keys += self._networks_of(origin) if origin else ()
-        found = (self._by_key.get((kind, key)) for key in keys)
-        return next((one for one in found if one and one.holds), None)
+        if origin:
+            keys.extend(self._networks_of(origin))
+        for key in keys:
+            sanction = self._by_key.get((kind, key))
+            if sanction and sanction.holds:
+                return sanction
+        return None
 
     def _networks_of(self, origin: ClientAddress) -> Iterator[str]:
+        """The networks around an address, in each size that some sanction has."""
         for version, length in self._prefixes:
-            if (address := ip_address(origin.host)).version == version:
+            address = ip_address(origin.host)
+            if address.version == version:
                 yield str(ip_network((address, length), strict=False))
 
     def require_welcome(
         self, person: Identity | None, origin: ClientAddress, *, is_admin: bool
     ) -> None:
-        """What is done to an address spares admins, or one could shut them all out."""
+        """Refuse someone who is banned. An address's ban spares admins, lest all be shut out."""
         if ban := self.against("ban", person, None if is_admin else origin):
             raise ban.refusal
 
     def require_voice(self, session: Session) -> None:
-        if mute := self.against("mute", session.who, None if session.is_admin else session.origin):
+        """Refuse someone who may not chat. An address's mute spares admins."""
+        origin = None if session.is_admin else session.origin
+        if mute := self.against("mute", session.who, origin):
             raise mute.refusal
         if not session.who.account and self._sessions.admission.guests != "allowed":
             problem = "Guests may not chat here; that takes an account"

@@ -30,12 +30,15 @@ class SessionRegistry:
         log_failure: FailureLog,
         admission: Admission,
     ) -> None:
-        self.clock, self.limits, self.quotas, self.log_failure = clock, limits, quotas, log_failure
+        self.clock = clock
+        self.limits = limits
+        self.quotas = quotas
+        self.log_failure = log_failure
         self.admission = admission
         #: Only a `login` may be longer than `line_bytes`.
         self.longest_line = max(limits.line_bytes, LOGIN_BYTES if admission.verify else 0)
         self.by_id: dict[int, Session] = {}
-        #: By the label that their signed datagrams begin with.
+        #: The sessions that have a key, by the label that their signed datagrams begin with.
         self.signers: dict[bytes, Session] = {}
         #: Datagrams that could not be sent, and connections cut for not reading.
         self.drops: Counter[str] = Counter()
@@ -43,8 +46,15 @@ class SessionRegistry:
         self.on_close: list[Callable[[Session], None]] = []
         self._broadcasts: deque[tuple[Iterator[Session], EncodedEvent]] = deque()
 
+    def admit_by(self, admission: Admission) -> None:
+        """Change who may log in from now on."""
+        self.admission = admission
+
     def open(self, link: Link, host: str, *, is_encrypted: bool) -> Session:
-        """Raises CommandError when there is no room. With `--lan`, all count as encrypted."""
+        """Make a session for a new connection, or raise CommandError if there is no room.
+
+        A local connection counts as encrypted, and with `--lan`, every connection does.
+        """
         origin = self.quotas.origin(host)
         self.quotas.connect(origin)
         id = _LOWEST_ID + secrets.randbelow(2**63 - _LOWEST_ID)
@@ -56,7 +66,9 @@ class SessionRegistry:
         return session
 
     def key_for(self, session: Session) -> bytes:
-        session.key = session.key or secrets.token_bytes(32)
+        """The key that signs a session's datagrams. It is made when first asked for."""
+        if not session.key:
+            session.key = secrets.token_bytes(32)
         self.signers[signed.label(session.key)] = session
         return session.key
 
@@ -74,15 +86,16 @@ class SessionRegistry:
         self.quotas.disconnect(session.origin)
         for observer in self.on_close:
             observer(session)
-        for channel in filter(None, [session.udp, session.udp_candidate]):
-            channel.close()
+        for channel in (session.udp, session.udp_candidate):
+            if channel:
+                channel.close()
         if session.key:
             del self.signers[signed.label(session.key)]
         if session.world:
             session.world.drop(session)
 
     def broadcast(self, sessions: Iterable[Session], message: EncodedEvent) -> None:
-        """Notify any number, a slice at a time, so that ticks go on in between."""
+        """Notify any number of sessions, a slice at a time, so that ticks go on in between."""
         self._broadcasts.append((iter(list(sessions)), message))
         if len(self._broadcasts) == 1:
             self._broadcast_some()

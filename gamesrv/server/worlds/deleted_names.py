@@ -26,7 +26,8 @@ def rename_in_spec(world: World, stand_ins: StandIns) -> None:
     """Rename the world's creator, and anyone in it whom its options name."""
     spec = world.spec
     played = world.live.participants.everyone if world.live else []
-    everyone = [one for one in (spec.creator, *played, *(s.person for s in world.seats)) if one]
+    seated = [seat.person for seat in world.seats]
+    everyone = [person for person in (spec.creator, *played, *seated) if person]
     names = [person.name for person in everyone]
     options = spec.options
     for person in everyone:

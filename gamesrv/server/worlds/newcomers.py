@@ -60,7 +60,12 @@ async def require_lasting_seat(services: Services, session: Session, rules: Rule
     _require_no_other_seat(rules, held)
     if len(held) >= services.limits.correspondence_seats:
         raise _too_many_seats(services)
-    services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
+    _charge_for_seat(services, session)
+
+
+def _charge_for_seat(services: Services, session: Session) -> None:
+    _, address = session.holder
+    services.quotas.charge(address, "record_kilobytes", _SEAT_KILOBYTES)
 
 
 async def claim_lasting_seat(world: World, person: Identity) -> None:
@@ -80,7 +85,7 @@ async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
     services = world.services
     person = session.who
     await claim_lasting_seat(world, person)
-    services.quotas.charge(session.holder[1], "record_kilobytes", _SEAT_KILOBYTES)
+    _charge_for_seat(services, session)
     try:
         await _drop_absentees(here.lifecycle)
         return await _seat_with_profile(here, session)
@@ -92,7 +97,7 @@ async def _take_lasting_seat(here: LocalWorld, session: Session) -> bool:
 
 
 async def _drop_absentees(lifecycle: Lifecycle) -> None:
-    """A newcomer must not be matched with someone who has gone since the last look for them."""
+    """Free the seats of those who will never return, so that no newcomer is matched with them."""
     world = lifecycle.world
     away = [person.key for person in people_in(world.seats.unattended)]
     if not away:

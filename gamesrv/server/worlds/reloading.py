@@ -62,7 +62,7 @@ def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) 
             world.audience.tell(notice(Sentence("reload_afresh", text)))
             lifecycle.begin(world.spec.holder)
         except BaseException:
-            # Most likely a slip, which the next save mends.
+            # This is most likely a slip of the author's, which the next save mends.
             world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
             text = "The game has changed, but fails on this match, which stays as it was"
             world.announce(Sentence("reload_failed", text))
@@ -71,7 +71,7 @@ def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) 
 
 
 def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] | None) -> Match:
-    """Raises Refused if it no longer fits."""
+    """Replay a match under new rules. Raises Refused if it no longer fits them."""
     if earlier is None:
         raise Refused("its inputs were too many to keep")
     old = live.match
@@ -84,14 +84,16 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
         live.participants.first_players,
     )
     for entry in [*earlier, *old.journal]:
-        if entry[1] in ("play", "join", "leave", "drop", "return"):
+        kind = entry[1]
+        if kind in ("play", "join", "leave", "drop", "return"):
             match.apply(entry)
     match.advance(old.state.now)
     if match.state.without_profiles().players != old.state.without_profiles().players:
         raise Refused("other players would be left in it")
+    # The views and the drawing are made only so that a fault in them shows here.
     for seat in match.game.present:
         match.view(seat)
-    # All of it has been told once already.
+    # This discards the replay's news, which the players have been told once already.
     match.news()
     match.game.show()
     return match

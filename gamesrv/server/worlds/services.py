@@ -1,3 +1,5 @@
+"""The parts of the server that every world shares."""
+
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 
 import attrs
@@ -31,9 +33,9 @@ class Services:
     journals: Journals
     #: The accounts that were deleted after a revision.
     erased_since: Callable[[int], Awaitable[list[Identity]]]
-    #: Takes someone who is shut out from all that is stored.
+    #: Removes an account, which is shut out already, from all that is stored.
     erase: Callable[[Identity], Awaitable[None]]
-    #: Has the worlds woken in which accounts sit that were deleted after a revision.
+    #: Wakes the worlds that seat an account which was deleted after a revision.
     wake_for_erased: Callable[[int], Awaitable[None]]
     #: Which of these people, given by their keys, will never play again.
     absentees_among: Callable[[Collection[str]], Awaitable[Absentees]]

@@ -47,6 +47,9 @@ class UnrecoveredWorld:
     #: Starts the next try, if the failure may pass.
     retry: Alarm | None
 
+    #: A `WorldHandle` has this. Without an annotation, it is no field.
+    next_tick = None
+
     @property
     def text(self) -> str:
         when = "shortly" if self.retry else "when the server restarts"
@@ -64,8 +67,6 @@ class UnrecoveredWorld:
             self._refuse()
         self._delete(self.id)
 
-    next_tick = None
-
     async def describe(self) -> dict[str, object]:
         self._refuse()
 
@@ -75,5 +76,5 @@ class UnrecoveredWorld:
     def _refuse(self, *_: object) -> NoReturn:
         raise CommandError("world_kept", self.text, {"world": self.id})
 
-    # No session is ever in it.
+    # A `WorldHandle` has these too, but no session is ever in this world to call them.
     play = rerouted = drop = _refuse

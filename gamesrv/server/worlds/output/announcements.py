@@ -22,7 +22,7 @@ PAUSED = (
 )
 FAILED = Sentence("game_failed", "Sorry, the game has failed, and its world is closed")
 _IDLE = "You have kept the others waiting, and now only watch"
-#: As a game's own `eject` says it.
+#: The event for an idle player has the same form as one from a game's own `eject`.
 IDLE = EncodedEvent(json_line({"event": "ejected", "text": _IDLE, "code": "idle"}), _IDLE)
 
 #: The ways in which a seat is given up.
@@ -38,11 +38,13 @@ _LEAVINGS: dict[Leaving, str] = {
 
 
 def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> str:
+    """What a table that is not yet full is told."""
     if missing <= 0:
         return "Waiting for the others to arrive"
     bot = ", or type: bot" if has_bot(rules) else ""
     text = f"Waiting for {missing} more. A friend can type: join {world}{bot}"
-    names, teams = [seat.name for seat in seats], [team_at(rules, seat.number) for seat in seats]
+    names = [seat.name for seat in seats]
+    teams = [team_at(rules, seat.number) for seat in seats]
     if not (rules.seat_teams and names):
         return text
     sides = ", ".join(named_teams(names, teams, range(len(names))))
@@ -62,11 +64,14 @@ def left(seats: list[Seat], how: Leaving) -> Sentence:
 
 
 def controls(rules: Rules) -> str:
-    labels = (
-        c.input if c.label.lower() == c.input.lower() else f"{c.input} ({c.label})"
-        for c in rules.controls
-    )
-    return f"Inputs: {', '.join(labels)}" if rules.controls else ""
+    """A line that lists a game's inputs, or "" if it declares none."""
+    labels = []
+    for control in rules.controls:
+        if control.label.lower() == control.input.lower():
+            labels.append(control.input)
+        else:
+            labels.append(f"{control.input} ({control.label})")
+    return f"Inputs: {', '.join(labels)}" if labels else ""
 
 
 def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> EncodedEvent:
@@ -87,11 +92,12 @@ def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> Enco
     return events.Start(text, world, names, is_rated, teams).encoded()
 
 
-def missed(one: MissedResult) -> events.Result:
-    names = one.names[: len(one.result.places)]
-    text = f"While you were away, world {one.world} had a result. {verdict(names, one.result)}"
-    lines = [text, *_ratings(names, one.receipt), f"That is record {one.receipt.record}"]
-    return _result(". ".join(lines), one.world, names, one.result, one.receipt)
+def missed(past: MissedResult) -> events.Result:
+    """The `result` event for a match that ended while its reader was away."""
+    names = past.names[: len(past.result.places)]
+    text = f"While you were away, world {past.world} had a result. {verdict(names, past.result)}"
+    lines = [text, *_ratings(names, past.receipt), f"That is record {past.receipt.record}"]
+    return _result(". ".join(lines), past.world, names, past.result, past.receipt)
 
 
 def had_result(

@@ -14,11 +14,16 @@ from gamesrv.server.worlds.output.audience import Audience
 
 _MOST_LINES = 20
 # Every arrival changes the roster of all who are there, so a crowd is told less often.
-_CROWD, _SECONDS_A_VIEWER = 32, 0.00005
+_CROWD = 32
+_SECONDS_A_VIEWER = 0.00005
 
 
 class Rosters:
-    """Programs get one after the change is whole, at most once a tick. People get lines at once."""
+    """Tells a world's viewers who is there.
+
+    Programs get a roster once a change is whole, at most once a tick. People at a terminal get
+    each line at once.
+    """
 
     __slots__ = (
         "_alarm",
@@ -38,12 +43,15 @@ class Rosters:
         audience: Audience,
         describe: Callable[[list[Sentence]], EncodedEvent],
     ) -> None:
-        self._clock, self._audience, self._describe = clock, audience, describe
-        self._alarm, self._sent_at = Alarm(clock), -math.inf
+        self._clock = clock
+        self._audience = audience
+        self._describe = describe
+        self._alarm = Alarm(clock)
+        self._sent_at = -math.inf
         self._tick_rate = 0
         #: What the next roster says, each line with whoever need not be told it.
         self._lines: deque[tuple[Sentence, Session | None]] | None = None
-        # Dictionaries, since an empty set is three times the size.
+        # These two are sets of sessions. They are dictionaries, since those take less memory.
         self._up_to_date: dict[Session, None] = {}
         self._ungreeted: dict[Session, None] = {}
 
@@ -52,9 +60,10 @@ class Rosters:
         self._tick_rate = tick_rate
 
     def changed(self, line: Sentence | None = None, but: Session | None = None) -> None:
+        """Have a new roster sent soon. Everyone except `but` is told the line."""
         viewers = self._audience.viewers
         if line:
-            readers = [one for one in viewers if not one.is_json and one is not but]
+            readers = [viewer for viewer in viewers if not viewer.is_json and viewer is not but]
             self._audience.tell(EncodedEvent(b"", line.text), readers)
             self._lines = self._lines or deque(maxlen=_MOST_LINES)
             self._lines.append((line, but))
@@ -65,13 +74,13 @@ class Rosters:
             self._alarm.set(self._sent_at + pause - self._clock.seconds(), self._send)
 
     def expect(self, *sessions: Session) -> None:
-        """A newcomer needs one before any other of the world's events."""
+        """Note newcomers, who must be greeted with a roster before any other event of the world."""
         self._ungreeted.update(dict.fromkeys(sessions))
 
     def forget(self, session: Session) -> None:
         self._ungreeted.pop(session, None)
         if not self._ungreeted:
-            # That frees its table.
+            # An emptied dictionary keeps its memory until it is cleared.
             self._ungreeted.clear()
 
     def greet(self, line: Sentence | None = None, only: Session | None = None) -> None:
@@ -87,14 +96,18 @@ class Rosters:
         self._alarm.cancel()
 
     def _send(self) -> None:
-        lines, self._lines, self._sent_at = self._lines or (), None, self._clock.seconds()
-        due = {one: None for one in self._audience.viewers if one.is_json}
+        lines = self._lines or ()
+        self._lines = None
+        self._sent_at = self._clock.seconds()
+        due = {viewer: None for viewer in self._audience.viewers if viewer.is_json}
         for session in self._up_to_date:
             due.pop(session, None)
         self._up_to_date.clear()
-        for session in [but for _, but in lines if but]:
-            if due.pop(session, session) is None:
-                own = [line for line, but in lines if but is not session]
-                self._audience.tell(self._describe(own), [session])
+        # Whoever is spared a line gets a roster of their own, and the rest share one.
+        for _, spared in lines:
+            if spared in due:
+                del due[spared]
+                own = [line for line, but in lines if but is not spared]
+                self._audience.tell(self._describe(own), [spared])
         if due:
             self._audience.tell(self._describe([line for line, _ in lines]), due)
