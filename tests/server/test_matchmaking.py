@@ -187,6 +187,13 @@ class RatingTests(ServerCase):
         self.assertEqual(rated, [True] * 10 + [False])
         self.assertEqual([start["rated"] for start in self.a.events("start")], rated)
 
+    def test_a_search_from_elsewhere_is_refused_with_the_world_that_waits(self):
+        world = self.begin_queued("duel", self.a, self.b)
+        self.a.drop()
+        refusal = self.again("a").ask("match", "duel")
+        self.assertEqual(refusal["error"], "in_rated_match")
+        self.assertEqual(refusal["fields"], {"world": world})
+
     def test_going_elsewhere_is_refused_but_leave_is_a_loss(self):
         other = self.a.do("run", "plaza")["world"]
         self.begin_queued("duel", self.a, self.b)

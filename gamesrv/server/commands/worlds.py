@@ -137,7 +137,7 @@ async def match(call: Call, game: str) -> None:
     for id in chain(*await server.peers.within_reach(Owed(session.who))):
         if not (session.world and session.world.id == id):
             problem = f"Your last match is waiting for you; use: join {id}"
-            raise CommandError("in_rated_match", problem)
+            raise CommandError("in_rated_match", problem, {"world": id})
     rating = await server.store.records.rating(session.who, name)
     has_lasting_seats = tenure_of(rules).has_lasting_seats
     if has_lasting_seats:
