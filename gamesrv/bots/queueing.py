@@ -1,6 +1,5 @@
 """Keeps a bot in a queue, however long a limit or an outage lasts."""
 
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -57,12 +56,12 @@ def enter_queue(client: Client, game: str, say: Callable[[str], None]) -> None:
 
 
 def _return_to_match(client: Client, refusal: RequestFailed) -> bool:
-    """Joins the world whose number ends the refusal's text. Gives whether that worked."""
-    number = re.search(r"\d+$", str(refusal))
-    if not number:
+    """Joins the world that the refusal names, if it names one. Gives whether that worked."""
+    world = refusal.fields.get("world")
+    if world is None:
         return False
     try:
-        client.request("join", number[0])
+        client.request("join", str(world))
     except RequestFailed:
         return False
     return True

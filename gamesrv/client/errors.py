@@ -1,5 +1,7 @@
 """What the client raises."""
 
+from typing import Any
+
 _PASSING = (
     "busy", "internal", "interrupted", "overloaded", "rate_limited", "stopping", "unavailable",
 )  # fmt: skip
@@ -16,9 +18,11 @@ class Disconnected(ClientError):
 class RequestFailed(ClientError):
     """The server refused a request, or the connection broke before its reply."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, fields: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         #: The server's `error`, or "interrupted" if the connection broke before its reply.
         self.code = code
+        #: The error's `fields`, which say for a program what its message says.
+        self.fields = fields or {}
         #: Whether the same request may well succeed in a moment.
         self.is_passing = code in _PASSING

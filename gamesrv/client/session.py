@@ -89,7 +89,7 @@ class Session:
             self._inputs.confirm_requests()
             self._stragglers = 0
         if not reply["ok"]:
-            raise RequestFailed(reply["error"], reply["message"])
+            raise RequestFailed(reply["error"], reply["message"], reply.get("fields"))
         return {key: value for key, value in reply.items() if key not in ("ref", "ok")}
 
     def tell(self, command: str, *args: str) -> None:
