@@ -19,10 +19,12 @@ class Chips:
 
     def check(self):
         stage = self._stage
-        for game, key in stage.before.profiles.keys() - stage.now.profiles.keys():
-            if not stage.can_return(key):
-                self._expired.add((game, player_id(key)))
-                self._shown.pop((game, player_id(key)), None)
+        expired = {
+            (game, player_id(key))
+            for game, key in stage.before.profiles.keys() - stage.now.profiles.keys()
+            if not stage.can_return(key)
+        }
+        self._expired |= expired
         purses = {
             (game, player_id(key)): Purse(**profile.data or {})
             for (game, key), profile in stage.now.profiles.items()
@@ -33,6 +35,8 @@ class Chips:
         for connection in stage.connections.values():
             for event in connection.events("state", "frame"):
                 self._note_view(event)
+        for whose in expired:
+            self._shown.pop(whose, None)
         self._forget_what_may_be_lost()
         for (game, key), profile in stage.now.profiles.items():
             if profile.world is None:

@@ -65,7 +65,9 @@ class Expiry:
         stage, now = self._stage, self._stage.now
         watched = {one.roster["id"] for one in stage.open_connections if one.roster}
         for id, world in now.worlds.items():
-            is_wanted = any(map(stage.can_return, world.seats))
+            # A timer may yet end a match, and days that pass at a stroke do not run it down.
+            may_end = world.phase == "under way" and world.has_timer
+            is_wanted = may_end or any(map(stage.can_return, world.seats))
             if not (is_wanted or id in watched):
                 yield f"world {id}"
             if is_wanted and world.phase == "under way":

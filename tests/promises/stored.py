@@ -15,6 +15,8 @@ class StoredWorld:
     phase: str
     is_from_queue: bool
     is_asleep: bool
+    #: Whether its match had a timer set at its last checkpoint.
+    has_timer: bool
     #: The number of each seat, by its person's key.
     seats: dict[str, int]
 
@@ -88,5 +90,6 @@ def _read_world(state, is_asleep):
         phase=phase,
         is_from_queue=saved["charter"]["creator"] is None,
         is_asleep=is_asleep,
+        has_timer=bool(match and match["snapshot"][1].get("timers")),
         seats={seat["person"]["key"]: seat["number"] for seat in saved["seats"] if seat["person"]},
     )
