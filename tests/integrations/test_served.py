@@ -21,6 +21,26 @@ from tests.waiting import until
 from tests.web.browser import TICTACTOE, BrowserCase
 
 ONLY_THE_SITE = 'passwords = "off"\nguests = "off"\n' + JWT_TABLE
+STORED_TOKEN = "JSON.parse(localStorage.account).token"
+# A browser tells each tab of the others' writes a moment late. This prolongs that moment.
+FALL_BEHIND = """() => {
+  const seen = { ...localStorage };
+  const { getItem } = Storage.prototype;
+  Storage.prototype.getItem = function (key) {
+    return this === localStorage ? (seen[key] ?? null) : getItem.call(this, key);
+  };
+  window.catchUp = () => {
+    Storage.prototype.getItem = getItem;
+    dispatchEvent(new Event("storage"));
+  };
+}"""
+STAY_OFFLINE = """() => {
+  const Socket = WebSocket;
+  window.WebSocket = function (url) {
+    return new Socket(url + "-nowhere");
+  };
+  window.goOnline = () => (window.WebSocket = Socket);
+}"""
 
 
 def config(case, text):
@@ -114,7 +134,9 @@ class PageTests(BrowserCase):
         self.assertEqual(page.url, f"{home}#/play/{world}")
         self.server.stop()
         self.server.start()
-        self.websocket().do("login", token(name="bea"))
+        (bea := self.websocket()).do("login", token(name="bea"))
+        # Until the second tab is back, a reloaded one would take up its seat.
+        until(lambda: bea.do("world", world)["world"]["seats"][0]["connected"])
         self.page.reload()
         self.button("Account: bea").click()
         expect(self.page.get_by_text("Change your password")).to_have_count(0)
@@ -122,6 +144,63 @@ class PageTests(BrowserCase):
         self.sees("Log in to play", page)
         self.page.goto(f"{home}#login={token(exp=1)}")
         self.sees("it has expired")
+
+    def log_in_two_tabs(self):
+        """Gives the second tab, on a server that takes no guests."""
+        self.open_page(f"--game={TICTACTOE}", config(self, ONLY_THE_SITE))
+        self.page.evaluate("hash => location.hash = hash", f"#login={token()}")
+        expect(self.button("Account: anna")).to_be_visible()
+        second = self.another_page("")
+        expect(self.button("Account: anna", page=second)).to_be_visible()
+        return second
+
+    def is_void(self, secret):
+        return self.fetch("/api/records", {"Authorization": f"Bearer {secret}"}).status == 401
+
+    def test_a_logout_revokes_the_token_where_there_are_no_guests(self):
+        self.log_in_two_tabs()
+        secret = self.page.evaluate(STORED_TOKEN)
+        self.assertFalse(self.is_void(secret))
+        self.button("Account: anna").click()
+        self.button("Log out").click()
+        until(lambda: self.is_void(secret))
+
+    def test_a_logout_reaches_a_reconnecting_tab_whose_seat_was_taken_up(self):
+        second = self.log_in_two_tabs()
+        (bob := self.websocket()).do("login", token(sub="2", name="bob"))
+        world = bob.do("run", "tictactoe")["world"]
+        self.go(f"play/{world}", second)
+        self.is_seated("waiting", second)
+        second.evaluate(STAY_OFFLINE)
+        self.server.stop()
+        self.server.start()
+        self.page.reload()
+        expect(self.page.get_by_role("complementary", name="Where you are")).to_contain_text(
+            f"Tic-tac-toe #{world}"
+        )
+        self.button("Account: anna").click()
+        self.button("Log out").click()
+        self.button("Give it up").click()
+        self.sees("Log in to play")
+        second.evaluate("() => void goOnline()")
+        self.sees("Log in to play", second)
+
+    def test_a_tab_that_learns_a_new_name_does_not_undo_a_logout(self):
+        second = self.log_in_two_tabs()
+        second.evaluate(STAY_OFFLINE)
+        second.evaluate(FALL_BEHIND)
+        self.websocket().do("login", token(name="bea"))
+        self.server.stop()
+        self.page.get_by_role("button", name="Account:").click()
+        self.button("Log out").click()
+        expect(self.page.locator("#account")).to_have_text("Log in")
+        # The first tab would revoke the token as soon as the server is back.
+        self.page.close()
+        self.server.start()
+        second.evaluate("() => void goOnline()")
+        expect(self.button("Account: bea", page=second)).to_be_visible()
+        second.evaluate("catchUp()")
+        self.sees("Log in to play", second)
 
     def test_a_link_seats_only_whom_it_logs_in(self):
         self.open_page(f"--game={TICTACTOE}", config(self, JWT_TABLE))

@@ -240,8 +240,11 @@ export class Logins {
       // An admin may let guests in again.
       this.#parking.setAside();
       this.#become(null);
-      this.#turnedAway = noGuests();
-      throw this.#turnedAway;
+      const refusal = noGuests();
+      this.#turnedAway = refusal;
+      // This link is never established, which is when a logout's token is otherwise revoked.
+      await this.#account.revokeDiscarded(link).catch(ignore);
+      throw refusal;
     }
   }
 
@@ -260,9 +263,7 @@ export class Logins {
         this.#become({ ...this.login, name: reply.name, guest: reply.guest });
       else if (reply.guest === this.login.guest && reply.name !== this.login.name)
         this.#takeName(reply.name, reply.guest);
-      if (reply.guest && this.#account.login?.token === token) {
-        this.#account.login = null;
-      }
+      if (reply.guest && this.#account.login?.token === token) this.#account.login = null;
       return reply;
     } catch (error) {
       if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) {

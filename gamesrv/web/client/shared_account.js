@@ -13,7 +13,8 @@ export class SharedAccount {
 
   /** @returns {Login | null} */
   get login() {
-    return this.#allTabs.get("account");
+    // A tab that has not yet heard of a logout may write the ended login back.
+    return this.isLoggedOut ? null : this.#allTabs.get("account");
   }
 
   set login(login) {
@@ -28,8 +29,9 @@ export class SharedAccount {
   /** @param {Login} login */
   logIn(login) {
     const replaced = this.login;
-    this.#allTabs.set("loggedOut", false);
     this.login = login;
+    // Only now, or other tabs could take up an ended login that was written back.
+    this.#allTabs.set("loggedOut", false);
     // Or a page that logs in at each load would pile tokens up. A token without a name was given
     // to the client, whose caller may have other uses for it.
     if (replaced?.name) this.#discard(replaced.token);
