@@ -1,6 +1,7 @@
 // The two ways in which Zstandard's bytes are read. What follows refers to RFC 8878.
 
 /**
+ * Throws unless a condition holds that every sound frame meets.
  * @param {unknown} isSound
  * @returns {asserts isSound}
  */
@@ -9,7 +10,7 @@ export function demand(isSound) {
 }
 
 /**
- * Up to 25 bits, with the lowest at that position. Bits beyond the end are zeros.
+ * Gives up to 25 bits, with the lowest at that position. Bits beyond the end are zeros.
  * @param {Uint8Array} bytes
  * @param {number} position
  * @param {number} count
@@ -22,7 +23,7 @@ function bitsAt(bytes, position, count) {
 
 export const highestBit = (/** @type {number} */ number) => 31 - Math.clz32(number);
 
-/** Headers and tables, from the first bit on. */
+/** Reads headers and tables, from the first bit on. */
 export class ForwardBits {
   #bytes;
   #position = 0;
@@ -34,11 +35,15 @@ export class ForwardBits {
 
   /** @param {number} count */
   read(count) {
-    demand((this.#position += count) <= 8 * this.#bytes.length);
+    this.#position += count;
+    demand(this.#position <= 8 * this.#bytes.length);
     return bitsAt(this.#bytes, this.#position - count, count);
   }
 
-  /** Whole bytes, from the next that is untouched. By default, all. @param {number} [count] */
+  /**
+   * Reads whole bytes, from the next one that is untouched.
+   * @param {number} [count] By default, all that are left.
+   */
   take(count) {
     const start = (this.#position + 7) >> 3;
     const end = count === undefined ? this.#bytes.length : start + count;
@@ -48,7 +53,7 @@ export class ForwardBits {
   }
 }
 
-/** Coded symbols, from the last bit that is set back to the first. */
+/** Reads coded symbols, from the last bit that is set back to the first. */
 export class BackwardBits {
   #bytes;
 
@@ -56,7 +61,7 @@ export class BackwardBits {
   constructor(bytes) {
     demand(bytes.at(-1));
     this.#bytes = bytes;
-    /** Below zero once more has been read than there is. */
+    /** How many bits are unread. It is below zero once more has been read than there is. */
     this.left = 8 * (bytes.length - 1) + highestBit(bytes[bytes.length - 1]);
   }
 

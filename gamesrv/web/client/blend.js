@@ -16,7 +16,7 @@ export function combined(value, other, combine) {
 }
 
 /**
- * That share of the way. All but the numbers that both have is as in `to`.
+ * Gives `to`, with each number that `from` has too only that share of the way from there.
  * @template T
  * @param {T} from
  * @param {T} to

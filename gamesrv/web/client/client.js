@@ -122,7 +122,7 @@ export class Client {
   }
 
   /**
-   * It is refused unless you are still where the words are meant for, with the same hearers.
+   * Chats. It is refused unless you are still where the words are meant for, with the same hearers.
    * @param {string} text
    * @param {number} [world] A world's id, or 0 for the lobby.
    * @param {string} [circle] That of `state.hearers` when the line was begun, or "everyone".
@@ -133,7 +133,7 @@ export class Client {
 
   // Real time.
 
-  /** In seconds, once anything has been answered. */
+  /** The time to the server and back in seconds, or null until anything has been answered. */
   get roundTrip() {
     return this.#timeline.roundTrip;
   }
@@ -227,7 +227,7 @@ export class Client {
   }
 
   /**
-   * Other browsers are logged out. This one's tabs keep their places.
+   * Changes the password. Other browsers are logged out, and this one's tabs keep their places.
    * @param {string} present
    * @param {string} fresh
    */
@@ -238,7 +238,7 @@ export class Client {
     );
   }
 
-  /** For good, and every tab goes on as a guest. An account from a site's logins has no password. */
+  /** Deletes the account, and every tab goes on as a guest. A site's account has no password. */
   deleteAccount(password = "") {
     return this.#logins.deleteAccount(password);
   }
@@ -269,7 +269,7 @@ export class Client {
   async #establish(link) {
     const { seats, results, admin } = await this.#logins.logInOn(link);
     this.#store.set({ admin });
-    // At once, since the server gives each only once, and this attempt may yet fail.
+    // Results are told now, since the server gives each only once, and this attempt may yet fail.
     for (const result of results) {
       if (!seats.includes(result.world)) this.#hear(link, { ...result, event: "result" });
     }

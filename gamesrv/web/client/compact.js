@@ -8,6 +8,7 @@ const HEADER_BYTES = 8;
 const NO_BASE = new Uint8Array();
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+/** Unpacks one connection's frames. It keeps the last, which is the base of the next. */
 export class Unpacker {
   #id = 0;
   /** @type {Uint8Array} */
@@ -25,7 +26,8 @@ export class Unpacker {
     const line = decompress(frame, base ? this.#line : NO_BASE, MOST_FRAME_BYTES);
     const event = JSON.parse(utf8.decode(line));
     demand(event?.event === "frame");
-    [this.#id, this.#line] = [header.getUint32(0, true), line];
+    this.#id = header.getUint32(0, true);
+    this.#line = line;
     return event;
   }
 }

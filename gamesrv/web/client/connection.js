@@ -55,8 +55,14 @@ export class Connection {
     this.#store.set({ link: "closed", problem: null });
   }
 
+  /** Gives the link once the present attempt to connect is over, or throws if there is none. */
   async online() {
-    for (let attempt; attempt !== this.#attempt;) await (attempt = this.#attempt);
+    // Another attempt may begin while one is awaited.
+    let attempt;
+    do {
+      attempt = this.#attempt;
+      await attempt;
+    } while (attempt !== this.#attempt);
     const { link, problem } = this.#store.state;
     const isTurnedAway =
       link === "closed" && ["banned", "invalid_name"].includes(problem?.code ?? "");
@@ -73,7 +79,8 @@ export class Connection {
 
   #connect() {
     this.#disconnect();
-    const link = (this.link = new Link(this.#server));
+    const link = new Link(this.#server);
+    this.link = link;
     link.onevent = (event) => {
       if (event.event === "goodbye") this.#connectLater(link, refusalFrom("goodbye", event));
       this.#user.hear(link, event);
@@ -81,8 +88,8 @@ export class Connection {
     link.onroundtrip = this.#user.measured;
     link.onclose = () => this.#connectLater(link, lost());
     link.onstall = (isStalled) => {
-      if (this.#store.state.link !== "connecting")
-        this.#store.set({ link: isStalled ? "stalled" : "online" });
+      if (this.#store.state.link === "connecting") return;
+      this.#store.set({ link: isStalled ? "stalled" : "online" });
     };
     this.#attempt = this.#establish(link).catch((error) => this.#connectLater(link, error));
     this.#store.set({ link: "connecting" });
@@ -125,8 +132,9 @@ export class Connection {
     if (["goodbye", "banned", "invalid_name", "login_closed"].includes(problem.code)) {
       return this.#store.set({ link: "closed", problem });
     }
-    // At random, so that a restarted server is not met by everyone at once.
-    const pause = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+    const pause = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures);
+    this.#failures++;
+    // The pause is cut at random, so that a restarted server is not met by everyone at once.
     this.#retry = setTimeout(() => this.#connect(), pause * (0.5 + Math.random() / 2));
     this.#store.set({ link: "connecting", problem });
   }

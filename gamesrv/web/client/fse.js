@@ -6,6 +6,7 @@ import { demand, highestBit } from "./bits.js";
 /** A share that stands for "less than one". */
 const RARE = -1;
 
+/** A decoding table, in which each state stands for a symbol and leads to a next state. */
 export class FseTable {
   /**
    * @param {number} accuracy The table has 2 to this power of states.
@@ -16,13 +17,19 @@ export class FseTable {
     this.accuracy = accuracy;
     /** For each state, its symbol in 8 bits, how many bits to read in 8, and what to add to them. */
     this.states = new Array(size).fill(0);
-    let [common, state] = [size, 0];
-    shares.forEach((share, symbol) => share === RARE && (this.states[--common] = symbol));
+    // Rare symbols take the last states, and the others are scattered over the states before them.
+    let firstRare = size;
+    shares.forEach((share, symbol) => {
+      if (share === RARE) this.states[--firstRare] = symbol;
+    });
+    const stride = (size >> 1) + (size >> 3) + 3;
+    let state = 0;
     shares.forEach((share, symbol) => {
       for (let count = 0; count < share; count++) {
         this.states[state] = symbol;
-        do state = (state + (size >> 1) + (size >> 3) + 3) & (size - 1);
-        while (state >= common);
+        do {
+          state = (state + stride) & (size - 1);
+        } while (state >= firstRare);
       }
     });
     const ranks = shares.map(Math.abs);
@@ -48,6 +55,7 @@ export class FseTable {
 }
 
 /**
+ * Reads the description of a table, up to the next whole byte.
  * @param {ForwardBits} bits
  * @param {number} mostAccuracy
  * @param {number} mostSymbols
@@ -64,9 +72,12 @@ export function readFseTable(bits, mostAccuracy, mostSymbols) {
     if (value >= short && bits.read(1)) value += (1 << width) - short;
     shares.push(value - 1);
     left -= Math.abs(value - 1);
-    for (let zeros = value === 1 ? 3 : 0; zeros === 3 && shares.length <= mostSymbols;) {
-      zeros = bits.read(2);
+    // A share of zero is followed by a count of further zeros, and a count of 3 by another count.
+    let hasCount = value === 1;
+    while (hasCount && shares.length <= mostSymbols) {
+      const zeros = bits.read(2);
       for (let count = 0; count < zeros; count++) shares.push(0);
+      hasCount = zeros === 3;
     }
     demand(shares.length <= mostSymbols);
   }

@@ -5,10 +5,11 @@ import { readFseTable } from "./fse.js";
 
 const LONGEST_CODE = 11;
 
-/** Of every symbol but the last. @param {ForwardBits} source */
+/** Reads the weight of every symbol but the last. @param {ForwardBits} source */
 function readWeights(source) {
   const header = source.read(8);
   if (header >= 128) {
+    // The weights are not coded. Each byte holds two, with the first in its upper half.
     const pairs = source.take((header - 126) >> 1);
     return Array.from(
       { length: header - 127 },
@@ -24,7 +25,8 @@ function readWeights(source) {
   // Two states take turns until the bits run out.
   while (bits.left >= 0) {
     const turn = weights.length % 2;
-    demand(weights.push(table.symbol(states[turn])) < 255);
+    weights.push(table.symbol(states[turn]));
+    demand(weights.length < 255);
     states[turn] = table.next(states[turn], bits);
   }
   return [...weights, table.symbol(states[weights.length % 2])];
@@ -40,21 +42,27 @@ export class HuffmanTable {
     const weights = readWeights(source);
     const total = weights.reduce((sum, weight) => sum + ((1 << weight) >> 1), 0);
     this.#longest = highestBit(total) + 1;
+    // The last symbol takes the rest, which must be a power of two.
     const rest = (1 << this.#longest) - total;
     demand(total && this.#longest <= LONGEST_CODE && !(rest & (rest - 1)));
     weights.push(highestBit(rest) + 1);
     this.#codes = new Uint16Array(1 << this.#longest);
-    for (let weight = 1, at = 0; weight <= this.#longest; weight++) {
+    let at = 0;
+    for (let weight = 1; weight <= this.#longest; weight++) {
       const length = this.#longest + 1 - weight;
-      for (let symbol = -1; (symbol = weights.indexOf(weight, symbol + 1)) >= 0;) {
-        this.#codes.fill(symbol | (length << 8), at, (at += 1 << (weight - 1)));
+      const entries = 1 << (weight - 1);
+      let symbol = weights.indexOf(weight);
+      while (symbol >= 0) {
+        this.#codes.fill(symbol | (length << 8), at, at + entries);
+        at += entries;
+        symbol = weights.indexOf(weight, symbol + 1);
       }
     }
   }
 
   /**
    * @param {Uint8Array} stream
-   * @param {Uint8Array} literals It fills this.
+   * @param {Uint8Array} literals The array to fill with the stream's symbols.
    */
   decode(stream, literals) {
     const bits = new BackwardBits(stream);

@@ -17,7 +17,7 @@ const NOTHING = /^[\s\p{Bidi_Control}]*$/u;
 
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text).length;
 
-/** @param {string} input */
+/** Gives an input as the text to send, or throws if it cannot be one. @param {string} input */
 export function inputText(input) {
   if (!["string", "number"].includes(typeof input)) throw new TypeError("An input is text");
   const text = String(input).trim();
@@ -58,7 +58,7 @@ export class Link {
   /** @type {string[]} */
   #keptInputs = [];
   #heldInputs = 0;
-  /** Sent behind a refused input, so many may be out of order without being lost. */
+  /** How many inputs may still be refused as out of order, since they followed a refused one. */
   #stragglers = 0;
 
   /** @param {URL} server */
@@ -66,7 +66,8 @@ export class Link {
     this.#socket = new WebSocket(new URL("ws", server).href.replace("http", "ws"));
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#receive(data);
-    this.#socket.onclose = this.#socket.onerror = () => this.close();
+    this.#socket.onclose = () => this.close();
+    this.#socket.onerror = () => this.close();
     this.#pulse = setInterval(() => this.#beat(), PULSE_MS);
     this.#greeting = this.#await(0, "id", "");
     // The first request switches the session to JSON, unless it is too long to be read.
@@ -87,14 +88,20 @@ export class Link {
   }
 
   /**
-   * Every input leaves from here. It has no `ref`, since that reply would wait for the disk.
+   * Sends an input, or holds it during an outage. Gives false if too many are held already.
+   * An input has no `ref`, since the reply to one would wait for the disk.
    * @param {string} input
    * @param {number | null} turn
    */
   play(input, turn) {
-    if (this.isHeldUp && ++this.#heldInputs > MOST_KEPT_INPUTS / 2) return false;
-    const line = JSON.stringify({ cmd: "play", args: [input], turn, number: ++this.lastInput });
-    if (this.#keptInputs.push(line) > MOST_KEPT_INPUTS) this.#keptInputs.shift();
+    if (this.isHeldUp) {
+      this.#heldInputs++;
+      if (this.#heldInputs > MOST_KEPT_INPUTS / 2) return false;
+    }
+    this.lastInput++;
+    const line = JSON.stringify({ cmd: "play", args: [input], turn, number: this.lastInput });
+    this.#keptInputs.push(line);
+    if (this.#keptInputs.length > MOST_KEPT_INPUTS) this.#keptInputs.shift();
     if (!this.isHeldUp) this.#socket.send(line);
     return true;
   }
@@ -124,6 +131,7 @@ export class Link {
    * @returns {Promise<Reply>}
    */
   #await(ref, cmd, line) {
+    // Only a lone "id" measures the round trip.
     // Any other reply may wait for the disk, or behind one that does.
     const sentAt = ref && cmd === "id" && !this.#awaited.size ? performance.now() : null;
     return new Promise((resolve, reject) => {
@@ -159,7 +167,8 @@ export class Link {
     try {
       frame = this.#unpacker.unpack(data);
     } catch {
-      return void this.#recover();
+      this.#recover();
+      return;
     }
     this.onevent(frame);
   }
@@ -173,14 +182,18 @@ export class Link {
     await this.request("look").catch(ignore);
   }
 
-  /** Of an input, or of a line that was too long to be read for its `ref`. @param {Reply} reply */
+  /**
+   * Handles a refusal with no `ref`: that of an input, or of a line that was too long to be read.
+   * @param {Reply} reply
+   */
   #refused(reply) {
     const [oldest] = this.#awaited.values();
     if (reply.error === "line_too_long" && oldest && bytesOf(oldest.line) > LEAST_LINE_BYTES) {
       oldest.settle(reply);
     } else if (reply.error === "out_of_order") {
       // The server has turned one away uncounted. Only a new session counts afresh.
-      if (--this.#stragglers < 0) this.close();
+      this.#stragglers--;
+      if (this.#stragglers < 0) this.close();
     } else if (reply.error === "unavailable") {
       this.isHeldUp = true;
       this.#stragglers = this.#keptInputs.length;

@@ -9,7 +9,7 @@ import { Link } from "./link.js";
  * @property {string} [registeredAs] A guest who registers in a seat has the account's token at
  *   once, but goes by the seat's name until leaving it.
  * @property {number[]} [seats] The worlds in which they had a seat as they logged in.
- * @property {number} [issued] When a guest's token was, by `Date.now()`.
+ * @property {number} [issued] When a guest's token was issued, by `Date.now()`.
  * @property {boolean} [hasMatches] Whether a guest has had a seat by correspondence.
  */
 
@@ -37,7 +37,9 @@ export async function freshToken(link) {
  */
 export async function obtainLogin(server, store, steps) {
   const link = new Link(server);
-  link.onevent = (event) => event.event === "notice" && store.tell(event);
+  link.onevent = (event) => {
+    if (event.event === "notice") store.tell(event);
+  };
   try {
     const replies = [];
     for (const [cmd, ...args] of steps) replies.push(await link.request(cmd, args));

@@ -80,7 +80,7 @@ export class Logins {
 
   /** @param {string} name */
   async rename(name) {
-    // First, so that nobody gives up a seat for a name that is then refused.
+    // The new guest comes first, so that nobody gives up a seat for a name that is then refused.
     const login = await obtainLogin(this.#server, this.#store, [["guest", name]]);
     try {
       await this.#requireNothingToLose();
@@ -141,7 +141,8 @@ export class Logins {
   }
 
   recall() {
-    const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
+    const guest = this.#thisTab.get("guest");
+    const stay = this.#thisTab.get("place");
     this.#parking.use(guest);
     this.login = guest;
     this.#changeTo(this.#fitting(guest, stay?.place === "playing"));
@@ -257,7 +258,7 @@ export class Logins {
     }
     const { token } = this.login;
     try {
-      // Without "stay", it would take a seat from whichever tab is playing.
+      // Without "stay", resuming would take a seat from whichever tab is playing.
       const reply = await link.request("resume", [token, "stay"]);
       if (!this.#store.state.me)
         this.#become({ ...this.login, name: reply.name, guest: reply.guest });
@@ -288,7 +289,7 @@ export class Logins {
     this.#places.remember();
   }
 
-  /** Another tab may have stored a fresh login meanwhile. */
+  /** Gives up a login that the server refuses, for any fresh one that another tab has stored. */
   #dropLogin() {
     if (this.#account.login?.token === this.token) {
       this.#account.login = null;

@@ -20,7 +20,7 @@ export class Moves {
     const moved = this.#last.then(async () => {
       await change;
       const link = await this.#online();
-      // Or they would be played in the next world.
+      // Otherwise, inputs that are held up would be played in the next world.
       link.releaseInputs();
       await step(link);
     });
@@ -29,12 +29,14 @@ export class Moves {
   }
 
   /**
-   * Moves that are made meanwhile wait for this, and fail with it. It is given back.
+   * Makes the moves that are asked for during a login wait for it, and fail with it. Gives the login.
    * @param {Promise<void>} change
    */
   waitFor(change) {
     this.#change = change;
-    change.catch(ignore).then(() => this.#change === change && (this.#change = null));
+    change.catch(ignore).then(() => {
+      if (this.#change === change) this.#change = null;
+    });
     return change;
   }
 }

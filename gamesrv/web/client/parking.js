@@ -20,7 +20,10 @@ export class Parking {
     this.#allTabs = allTabs;
   }
 
-  /** The latest comes last. @returns {(Login & {claimedUntil?: number})[]} */
+  /**
+   * The parked guests, with the latest last.
+   * @returns {(Login & {claimedUntil?: number})[]}
+   */
   get #guests() {
     const parked = [this.#allTabs.get("parked") ?? []].flat();
     // One who has registered holds an account's token, which is no guest's to take.
@@ -48,7 +51,8 @@ export class Parking {
   /** The latest free guest who has had a seat by correspondence, or else the latest of all. */
   get next() {
     const free = this.#guests.filter(({ claimedUntil = 0 }) => claimedUntil < Date.now());
-    return free.reverse().find(({ hasMatches }) => hasMatches) ?? free[0] ?? null;
+    const latestFirst = free.reverse();
+    return latestFirst.find(({ hasMatches }) => hasMatches) ?? latestFirst[0] ?? null;
   }
 
   /** @param {AbortSignal} signal */

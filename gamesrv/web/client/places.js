@@ -69,7 +69,8 @@ export class Places {
   }
 
   /**
-   * One that the queue found while the link was down, or that a closed tab has left behind.
+   * Gives the id of a world with a seat to take up, or null. That is a seat which the queue found
+   * while the link was down, or which a closed tab has left behind.
    * @param {Link} link
    * @param {number[]} seats
    */
@@ -97,11 +98,12 @@ export class Places {
    * @param {string} password
    */
   async enter(link, place, worldId, password) {
-    const entering = (this.#entering = { worldId, place, refusal: null });
+    const entering = { worldId, place, refusal: null };
+    this.#entering = entering;
     try {
       const cmd = place === "playing" ? "join" : "watch";
       await link.request(cmd, password ? [worldId, password] : [worldId]);
-      // What came of it follows the reply.
+      // The events that say what came of the request follow its reply, and precede the next one.
       await link.request("id");
     } finally {
       if (this.#entering === entering) this.#entering = null;
@@ -113,8 +115,9 @@ export class Places {
     if (!isInside) return;
     this.#password = password;
     // While a world waits, no state names the seat.
-    if (place === "watching" || this.#store.state.world?.phase === "waiting")
+    if (place === "watching" || this.#store.state.world?.phase === "waiting") {
       this.#store.set({ place });
+    }
     this.remember();
   }
 
@@ -126,8 +129,9 @@ export class Places {
     const before = this.#store.state.worldId;
     await link.request("match", [game]);
     // The queue may find a rival before it replies.
-    if ([null, before].includes(this.#store.state.worldId))
+    if ([null, before].includes(this.#store.state.worldId)) {
       this.#store.set({ ...LOBBY, place: "queue", queue: game.toLowerCase() });
+    }
   }
 
   /**
@@ -157,7 +161,7 @@ export class Places {
   }
 
   /**
-   * Gives whether listeners should be told.
+   * Applies an event to the state, and gives whether listeners should be told of it.
    * @param {Link} link
    * @param {ServerEvent} event
    */
@@ -165,9 +169,10 @@ export class Places {
     const isAnswered = event.event === "state" && link.isHeldUp && this.#isShown(event);
     // The server sends a state when play goes on after an outage.
     if (event.event === "state") link.releaseInputs();
-    // A program would answer it a second time.
-    if (isAnswered) this.#store.set({ clock: clockOf(event) });
-    return !isAnswered && this.#apply(event);
+    if (!isAnswered) return this.#apply(event);
+    // A program that was told of this state would answer it a second time.
+    this.#store.set({ clock: clockOf(event) });
+    return false;
   }
 
   /** @param {ServerEvent} event */
@@ -179,7 +184,7 @@ export class Places {
   }
 
   /**
-   * Gives whether it is news, which a last word from a world that was left is not.
+   * Gives whether the event is news, which a last word from a world that was left is not.
    * @param {ServerEvent} event
    */
   #apply(event) {
@@ -237,7 +242,8 @@ export class Places {
   #applyRoster(event) {
     const world = { ...event.world, since: performance.now() };
     const told = { world, clock: clockOf(event) };
-    const [before, entering] = [this.#store.state, this.#entering];
+    const before = this.#store.state;
+    const entering = this.#entering;
     if (world.id === before.worldId) {
       const isCleared = world.phase === "waiting" && before.world?.phase !== "waiting";
       const result = world.phase === "over" ? before.result : null;

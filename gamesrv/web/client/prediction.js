@@ -63,21 +63,29 @@ export function predictor(timeline, rule, glides) {
 
   return (now = performance.now()) => {
     if (!timeline.frames.length) return null;
-    if (last?.match !== timeline.match) last = error = null;
-    const [before, basis] = [last, (last = basisAt(now))];
+    if (last?.match !== timeline.match) {
+      last = null;
+      error = null;
+    }
+    const before = last;
+    const basis = basisAt(now);
+    last = basis;
     const predicted = predict(basis, basis.tick);
     if (!glides || !before) return predicted;
     const elapsed = Math.max(0, now - before.now);
     const kept = Math.exp(-elapsed / CORRECTION_MS);
-    const corrected = (/** @type {T} */ value) => combined(value, error, (a, b) => a + b * kept);
+    const corrected = (/** @type {T} */ value) =>
+      combined(value, error, (number, offset) => number + offset * kept);
     const isSame = basis.frame === before.frame && basis.unshown === before.unshown;
     // What would have been shown now without the news, so that nothing jumps.
     const former = isSame
       ? predicted
       : predict(before, before.tick + (before.rate * elapsed) / 1000);
-    const shown = combined(predicted, corrected(former), (a, b) => (kept < 0.01 ? a : b));
+    const shown = combined(predicted, corrected(former), (exact, eased) =>
+      kept < 0.01 ? exact : eased,
+    );
     // A NaN would be carried on for ever.
-    error = combined(shown, predicted, (a, b) => a - b || 0);
+    error = combined(shown, predicted, (eased, exact) => eased - exact || 0);
     return shown;
   };
 }

@@ -32,8 +32,8 @@ export class SharedAccount {
     this.login = login;
     // Only now, or other tabs could take up an ended login that was written back.
     this.#allTabs.set("loggedOut", false);
-    // Or a page that logs in at each load would pile tokens up. A token without a name was given
-    // to the client, whose caller may have other uses for it.
+    // The replaced token goes, or a page that logs in at each load would pile tokens up. One without
+    // a name was given to the client, whose caller may have other uses for it.
     if (replaced?.name) this.#discard(replaced.token);
   }
 

@@ -23,8 +23,10 @@ export function smoother(timeline, pick) {
     const tick = timeline.smoothedTick(now);
     const next = frames.findIndex((frame) => frame.tick > tick);
     // Where a frame is late, things wait. A guess would have to be taken back.
-    if (next <= 0) return partOf(frames[next ? frames.length - 1 : 0]);
-    const [from, to] = [frames[next - 1], frames[next]];
+    if (next === -1) return partOf(frames[frames.length - 1]);
+    if (next === 0) return partOf(frames[0]);
+    const from = frames[next - 1];
+    const to = frames[next];
     const start = Math.max(from.tick, to.tick - timeline.longestGap);
     return between(partOf(from), partOf(to), Math.max(0, tick - start) / (to.tick - start));
   };

@@ -31,8 +31,9 @@ export class Timeline {
   unshown = [];
   /** The tick whose frame would have come at time 0. @type {number | null} */
   #origin = null;
-  /** In ticks, how far frames are apart, and how far from their time. */
+  /** How far frames are apart, in ticks. */
   #gap = 1;
+  /** How far frames come from their time, in ticks. */
   #jitter = 0;
 
   /** @param {number} milliseconds */
@@ -49,12 +50,15 @@ export class Timeline {
    */
   follow({ link, world, result, view, tick }, now) {
     const isRunning = ["online", "stalled"].includes(link) && world?.phase === "playing" && !result;
-    const [rate, last] = [isRunning ? world.tick_rate : 0, this.frames.at(-1)];
+    const rate = isRunning ? world.tick_rate : 0;
+    const last = this.frames.at(-1);
     const isAnother = view === null || (last && tick < last.tick);
     if (isAnother) this.match++;
     // What was under way is void after a pause or a drop, and in another match.
     if (rate !== this.rate || isAnother) {
-      [this.rate, this.unshown, this.#origin] = [rate, [], null];
+      this.rate = rate;
+      this.unshown = [];
+      this.#origin = null;
       this.frames = view === null ? [] : [{ tick, view }];
       return;
     }
@@ -80,7 +84,7 @@ export class Timeline {
   }
 
   /**
-   * That input, and all before it, show from that tick.
+   * Notes that the input of this number, and all before it, show from this tick.
    * @param {number} number
    * @param {number} tick
    * @param {number} now
@@ -126,6 +130,7 @@ export class Timeline {
   }
 
   /**
+   * Adjusts the estimates of the clock, the gap and the jitter to a frame that has just come.
    * @param {number} tick
    * @param {number} gap
    * @param {number} now

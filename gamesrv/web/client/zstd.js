@@ -10,13 +10,20 @@ const MOST_BLOCK_BYTES = 128 * 1024;
 const MOST_BLOCKS = 1024;
 /** No offset within a frame and its prefix has more. */
 const MOST_OFFSET_BITS = 23;
-const [RAW, REPEATED_BYTE, CODED] = [0, 1, 2];
+// The ways in which a block, its literals or a table may be given.
+const RAW = 0;
+const REPEATED_BYTE = 1;
+const CODED = 2;
 
 const run = (/** @type {number} */ count, /** @type {number} */ value) => Array(count).fill(value);
 
 /** Each code's lengths begin where the last one's end. */
 function lengthCodes(/** @type {number} */ least, /** @type {number[]} */ widths) {
-  return widths.map((width) => ({ width, least: (least += 1 << width) - (1 << width) }));
+  return widths.map((width) => {
+    const code = { width, least };
+    least += 1 << width;
+    return code;
+  });
 }
 
 // prettier-ignore
@@ -55,9 +62,11 @@ class Decoding {
     this.at = prefix.length;
   }
 
-  /** Gives whether it was the last. @param {ForwardBits} source */
+  /** Decodes a block, and gives whether it was the last. @param {ForwardBits} source */
   block(source) {
-    const [isLast, kind, size] = [source.read(1), source.read(2), source.read(21)];
+    const isLast = source.read(1);
+    const kind = source.read(2);
+    const size = source.read(21);
     demand(kind <= CODED && size <= MOST_BLOCK_BYTES);
     if (kind === CODED) {
       const block = new ForwardBits(source.take(size));
@@ -77,23 +86,26 @@ class Decoding {
 
   /** @param {ForwardBits} block */
   #literals(block) {
-    const [kind, format] = [block.read(2), block.read(2)];
+    const kind = block.read(2);
+    const format = block.read(2);
     if (kind < CODED) {
-      const size =
-        format % 2 ? block.read(format === 1 ? 12 : 20) : (format >> 1) + 2 * block.read(4);
+      let size;
+      if (format === 1) size = block.read(12);
+      else if (format === 3) size = block.read(20);
+      // In the other formats, the format's upper bit is the lowest bit of the size.
+      else size = (format >> 1) + 2 * block.read(4);
       demand(size <= MOST_BLOCK_BYTES);
       return plainBytes(block, kind, size);
     }
     const width = [10, 10, 14, 18][format];
     const size = block.read(width);
     demand(size <= MOST_BLOCK_BYTES);
-    const [literals, coded] = [
-      new Uint8Array(size),
-      new ForwardBits(block.take(block.read(width))),
-    ];
+    const literals = new Uint8Array(size);
+    const codedSize = block.read(width);
+    const coded = new ForwardBits(block.take(codedSize));
     if (kind === CODED) this.#huffman = new HuffmanTable(coded);
     demand(this.#huffman);
-    // One stream, or four. The last takes the rest.
+    // There is one stream, or there are four. The last states no size, and takes the rest.
     const sizes = format
       ? [coded.read(16), coded.read(16), coded.read(16), undefined]
       : [undefined];
@@ -126,7 +138,8 @@ class Decoding {
   }
 
   /**
-   * Each takes some literals, and then repeats earlier output. Gives the literals that are left.
+   * Carries out a block's sequences, and gives the literals that are left. Each sequence takes some
+   * literals, and then repeats earlier output.
    * @param {Uint8Array} literals
    * @param {ForwardBits} block
    */
@@ -139,11 +152,13 @@ class Decoding {
       return literals;
     }
     const [ofLiterals, ofOffsets, ofMatches] = this.#readTables(block);
-    const [bits, output] = [new BackwardBits(block.take()), this.output];
+    const bits = new BackwardBits(block.take());
+    const output = this.output;
     let literalState = bits.read(ofLiterals.accuracy);
     let offsetState = bits.read(ofOffsets.accuracy);
     let matchState = bits.read(ofMatches.accuracy);
-    let [at, taken] = [this.at, 0];
+    let at = this.at;
+    let taken = 0;
     while (count--) {
       const offsetBits = ofOffsets.symbol(offsetState);
       const match = MATCH_LENGTHS[ofMatches.symbol(matchState)];
@@ -158,9 +173,11 @@ class Decoding {
       while (at < end - matchLength) output[at++] = literals[taken++];
       demand(offset > 0 && offset <= at);
       // A match may overlap itself, and a short one is not worth a call.
-      if (matchLength > 32 && offset >= matchLength)
+      if (matchLength > 32 && offset >= matchLength) {
         output.copyWithin(at, at - offset, end - offset);
-      else for (; at < end; at++) output[at] = output[at - offset];
+      } else {
+        for (; at < end; at++) output[at] = output[at - offset];
+      }
       at = end;
       if (!count) break;
       literalState = ofLiterals.next(literalState, bits);
@@ -173,17 +190,21 @@ class Decoding {
   }
 
   /**
-   * Values up to 3 stand for recent offsets.
+   * Gives the offset that a value stands for, and notes it. Values up to 3 mean recent offsets.
    * @param {number} value
    * @param {number} literalLength
    */
   #offset(value, literalLength) {
     const recent = this.#offsets;
     const rank = literalLength ? value - 1 : value;
-    const offset = value > 3 ? value - 3 : rank === 3 ? recent[0] - 1 : recent[rank];
+    let offset;
+    if (value > 3) offset = value - 3;
+    else if (rank === 3) offset = recent[0] - 1;
+    else offset = recent[rank];
     if (rank > 1) recent[2] = recent[1];
     if (rank > 0) recent[1] = recent[0];
-    return (recent[0] = offset);
+    recent[0] = offset;
+    return offset;
   }
 }
 
@@ -204,12 +225,15 @@ function plainBytes(source, kind, size) {
  */
 export function decompress(frame, prefix, mostBytes) {
   const source = new ForwardBits(frame);
-  const [unsupported, isOneSegment, sizeKind] = [source.read(5), source.read(1), source.read(2)];
+  const unsupported = source.read(5);
+  const isOneSegment = source.read(1);
+  const sizeKind = source.read(2);
   demand(!unsupported && sizeKind < 3 && (isOneSegment || sizeKind));
   // The window's size does not matter, since all output is kept.
   if (!isOneSegment) source.read(8);
   let size = source.read(sizeKind ? 16 : 8);
-  if (sizeKind) size += sizeKind === 1 ? 256 : source.read(16) * 2 ** 16;
+  if (sizeKind === 1) size += 256;
+  if (sizeKind === 2) size += source.read(16) * 2 ** 16;
   demand(size <= mostBytes);
   const decoding = new Decoding(prefix, size);
   for (let blocks = 1; !decoding.block(source); blocks++) demand(blocks < MOST_BLOCKS);
