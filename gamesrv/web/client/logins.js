@@ -80,7 +80,7 @@ export class Logins {
 
   /** @param {string} name */
   async rename(name) {
-    // First, so that nobody gives up a seat for a name that is then refused.
+    // The new guest comes first, so that nobody gives up a seat for a name that is then refused.
     const login = await obtainLogin(this.#server, this.#store, [["guest", name]]);
     try {
       await this.#requireNothingToLose();
@@ -141,7 +141,8 @@ export class Logins {
   }
 
   recall() {
-    const [guest, stay] = [this.#thisTab.get("guest"), this.#thisTab.get("place")];
+    const guest = this.#thisTab.get("guest");
+    const stay = this.#thisTab.get("place");
     this.#parking.use(guest);
     this.login = guest;
     this.#changeTo(this.#fitting(guest, stay?.place === "playing"));
@@ -240,8 +241,11 @@ export class Logins {
       // An admin may let guests in again.
       this.#parking.setAside();
       this.#become(null);
-      this.#turnedAway = noGuests();
-      throw this.#turnedAway;
+      const refusal = noGuests();
+      this.#turnedAway = refusal;
+      // This link is never established, which is when a logout's token is otherwise revoked.
+      await this.#account.revokeDiscarded(link).catch(ignore);
+      throw refusal;
     }
   }
 
@@ -254,15 +258,13 @@ export class Logins {
     }
     const { token } = this.login;
     try {
-      // Without "stay", it would take a seat from whichever tab is playing.
+      // Without "stay", resuming would take a seat from whichever tab is playing.
       const reply = await link.request("resume", [token, "stay"]);
       if (!this.#store.state.me)
         this.#become({ ...this.login, name: reply.name, guest: reply.guest });
       else if (reply.guest === this.login.guest && reply.name !== this.login.name)
         this.#takeName(reply.name, reply.guest);
-      if (reply.guest && this.#account.login?.token === token) {
-        this.#account.login = null;
-      }
+      if (reply.guest && this.#account.login?.token === token) this.#account.login = null;
       return reply;
     } catch (error) {
       if (error instanceof Refusal && VOID_LOGIN.includes(error.code)) {
@@ -287,7 +289,7 @@ export class Logins {
     this.#places.remember();
   }
 
-  /** Another tab may have stored a fresh login meanwhile. */
+  /** Gives up a login that the server refuses, for any fresh one that another tab has stored. */
   #dropLogin() {
     if (this.#account.login?.token === this.token) {
       this.#account.login = null;
