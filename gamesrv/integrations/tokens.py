@@ -17,19 +17,20 @@ from gamesrv.settings.site import Jwt
 _AHEAD_SECONDS = 60
 _SUBJECT_LENGTH = 255
 _SECRET_ALGORITHMS = ["HS256", "HS384", "HS512"]
-# A refusal is put in our own words, since PyJWT's may quote the token.
-_CAUSES: dict[type[Exception], str] = {
-    jwt.ExpiredSignatureError: "it has expired",
-    jwt.ImmatureSignatureError: "it is not valid yet",
-    jwt.InvalidAudienceError: "it is for another audience",
-    jwt.InvalidIssuerError: "it is from another issuer",
-    jwt.InvalidAlgorithmError: "its algorithm is not the key's",
-    jwt.InvalidSignatureError: "its signature is wrong",
+# A refusal is put in our own words, since PyJWT's may quote the token. Each has a code too.
+_FAULTS: dict[type[Exception], tuple[str, str]] = {
+    jwt.ExpiredSignatureError: ("expired", "it has expired"),
+    jwt.ImmatureSignatureError: ("early", "it is not valid yet"),
+    jwt.InvalidAudienceError: ("audience", "it is for another audience"),
+    jwt.InvalidIssuerError: ("issuer", "it is from another issuer"),
+    jwt.InvalidAlgorithmError: ("signature", "its algorithm is not the key's"),
+    jwt.InvalidSignatureError: ("signature", "its signature is wrong"),
 }
+_MALFORMED = "form", "it is not a well-formed JWT"
 
 
-def _refused(cause: str) -> CommandError:
-    return CommandError("bad_token", f"That token is refused: {cause}")
+def _refused(fault: str, words: str) -> CommandError:
+    return CommandError("bad_token", f"That token is refused: {words}", {"fault": fault})
 
 
 def _keys_from(secret: str) -> list[jwt.PyJWK]:
@@ -54,16 +55,16 @@ class Tokens:
             key = await self._key_for(token)
             claims = self._decode(token, key)
         except jwt.MissingRequiredClaimError as error:
-            raise _refused(f"it lacks the claim {error.claim}") from None
+            raise _refused("claims", f"it lacks the claim {error.claim}") from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
-            raise _refused(_CAUSES.get(type(error), "it is not a well-formed JWT")) from None
+            raise _refused(*_FAULTS.get(type(error), _MALFORMED)) from None
         subject = claims["sub"]
         # Many sites put a row's number there. `isinstance` would take true and false too.
         if type(subject) is int:
             subject = str(subject)
         is_text = isinstance(subject, str) and subject.isprintable()
         if not (is_text and 1 <= len(subject) <= _SUBJECT_LENGTH):
-            raise _refused(f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
+            raise _refused("claims", f"its sub is not a text of 1 to {_SUBJECT_LENGTH} characters")
         return SiteUser(subject, public_name(claims, self._settings.name_claim))
 
     async def _key_for(self, token: str) -> jwt.PyJWK:
@@ -71,7 +72,7 @@ class Tokens:
         if self._keys:
             keys = await self._keys.find(header.get("kid"))
             if len(keys) != 1:
-                raise _refused("its kid does not name one of the site's keys")
+                raise _refused("signature", "its kid does not name one of the site's keys")
             return keys[0]
         for key in self._secret_keys:
             if key.algorithm_name == header.get("alg"):

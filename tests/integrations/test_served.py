@@ -143,7 +143,7 @@ class PageTests(BrowserCase):
         self.button("Log out").click()
         self.sees("Log in to play", page)
         self.page.goto(f"{home}#login={token(exp=1)}")
-        self.sees("That login is not valid, or has expired")
+        self.sees("it has expired")
 
     def log_in_two_tabs(self):
         """Gives the second tab, on a server that takes no guests."""
@@ -207,7 +207,7 @@ class PageTests(BrowserCase):
         world = (host := self.guest("host")).do("run", "tictactoe", "players=2")["world"]
         home = self.page.url.partition("#")[0]
         self.page.goto(f"{home}#login={token(exp=1)}/play/{world}")
-        self.sees("That login is not valid, or has expired")
+        self.sees("it has expired")
         self.assertEqual(
             (self.page.url, host.do("world", world)["world"]["seats"]), (f"{home}#/", [])
         )

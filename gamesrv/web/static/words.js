@@ -60,6 +60,21 @@ function tooFast({ what, seconds }) {
   return `Too many ${what === "messages" ? "messages" : "tries"}. Try again in ${when}.`;
 }
 
+const TOKEN_FAULTS = {
+  audience: "it is meant for another server",
+  claims: "it lacks a valid claim that is needed",
+  early: "it is not valid yet",
+  expired: "it has expired",
+  form: "it is damaged",
+  issuer: "it comes from another site",
+  signature: "its signature cannot be verified",
+};
+
+function badToken({ fault }) {
+  if (!fault) return "That login is not valid, or has expired. Log in again.";
+  return `The site's login was refused, since ${TOKEN_FAULTS[fault]}.`;
+}
+
 const LEAVINGS = {
   left: "left",
   absent: "went away",
@@ -74,7 +89,7 @@ export const WORDS = {
   // Logins and accounts.
   already_authenticated: "You have logged in meanwhile.",
   bad_login: "Wrong name or password. If you are new, press Register.",
-  bad_token: "That login is not valid, or has expired. Log in again.",
+  bad_token: badToken,
   deleted: "This account is deleted.",
   has_matches:
     "A new guest could not return to your matches by correspondence. Register under the new name to keep them, or leave them first.",
