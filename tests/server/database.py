@@ -6,17 +6,20 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from gamesrv.store.engine import create_engine, open_engine, parse_url
+from gamesrv.store.engine import create_engine, open_engine, parse_url, writing
+from gamesrv.store.versions import keep_versions
 
 _COMPILED_STATEMENTS = sa.util.LRUCache(2000)
 
 
 @functools.cache
-def _migrated():
-    """Gives the bytes of an empty database at this release's schema, and its engine's dialect."""
+def _migrated(versions):
+    """Gives the bytes of a migrated database with only these versions, and its engine's dialect."""
     with tempfile.TemporaryDirectory(prefix="gamesrv-test-") as folder:
         file = Path(folder) / "gamesrv.db"
         engine = open_engine(parse_url(f"sqlite:///{file}"))
+        with writing(engine) as db:
+            keep_versions(db, versions)
         # Closing the last connection moves the write-ahead log into the file.
         engine.dispose()
         return file.read_bytes(), engine.dialect
@@ -27,9 +30,9 @@ def _skip_syncing(connection, _):
     connection.execute("PRAGMA synchronous=0")
 
 
-def open_copy(file):
-    """Writes an empty, migrated database to `file`, and gives an engine for it."""
-    content, dialect = _migrated()
+def open_copy(file, versions=()):
+    """Writes a migrated database with only these versions to `file`, and gives an engine for it."""
+    content, dialect = _migrated(tuple(versions))
     engine = create_engine(parse_url(f"sqlite:///{file}"))
     file.write_bytes(content)
     sa.event.listen(engine, "connect", _skip_syncing)

@@ -73,7 +73,7 @@ def temporary_folder(case):
 class ServerCase(SynchronousTestCase):
     def setUp(self):
         self.file = temporary_folder(self) / "gamesrv.db"
-        self.engine = open_copy(self.file)
+        self.engine = open_copy(self.file, VERSIONS.values())
         self.addCleanup(self.engine.dispose)
         self.logged = []
         observer = lambda event: self.logged.append(formatEvent(event))  # noqa: E731
