@@ -19,7 +19,6 @@ from gamesrv.model.storage import (
 )
 from gamesrv.store import sleepers
 from gamesrv.store.database import Database, Tables, reads, writes, writes_first
-from gamesrv.store.direct import execute_directly
 from gamesrv.store.profiles import change_profiles, read_profile
 from gamesrv.store.ratings import lock_accounts
 from gamesrv.store.records import add_record, receipt_of
@@ -67,7 +66,7 @@ class SqlJournals(Tables):
 
     @writes_first
     def write(self, db: sa.Connection, batch: Batch) -> Written:
-        if execute_directly(db, _FENCE, writer=batch.node, number=batch.number):
+        if db.execute(_FENCE, {"writer": batch.node, "number": batch.number}).rowcount:
             self._apply(db, batch)
         elif not db.scalar(sa.select(nodes.c.id).where(nodes.c.id == batch.node)):
             raise Fenced("another server has taken this one's worlds over")
@@ -156,7 +155,7 @@ class SqlJournals(Tables):
     def _apply(self, db: sa.Connection, batch: Batch) -> None:
         if batch.tails:
             tails = encode(batch.tails)
-            execute_directly(db, _ADD_BATCH, node=batch.node, number=batch.number, tails=tails)
+            db.execute(_ADD_BATCH, {"node": batch.node, "number": batch.number, "tails": tails})
         if batch.number % _PRUNE_EVERY == 0:
             db.execute(_DROP_BATCHES, {"writer": batch.node, "oldest": batch.oldest_needed})
         players_accounts = [
