@@ -20,6 +20,10 @@ class Sentence(msgspec.Struct, frozen=True, omit_defaults=True):
     def __str__(self) -> str:
         return self.text
 
+    def reworded(self, text: str) -> "Sentence":
+        """The same code and fields, with another text for terminals."""
+        return Sentence(self.code, text, self.fields)
+
 
 def quote(text: str) -> Sentence:
     """A game's own words."""

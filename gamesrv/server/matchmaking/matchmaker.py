@@ -172,7 +172,7 @@ class Matchmaker:
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
-            why = Sentence(error.code, f"The match is called off: {error}", error.fields)
+            why = error.sentence.reworded(f"The match is called off: {error}")
             session.notify(closed(why, world, "called_off"))
 
     # Proposing groups.

@@ -182,7 +182,7 @@ class Lifecycle:
         world = self.world
         world.take_newest()
         if world.absent_stakeholders:
-            # Their return begins the match, or after a result, their asking for a rematch again.
+            # The match begins when the absent players return. A rematch must be asked for again.
             return
         unpacked = self._unpack_or_unseat(claimed) if world.rules.profile_type else {}
         people = world.seats.people
@@ -248,8 +248,9 @@ class Lifecycle:
         assert live
         waiting = self._waiting_inputs
         self._waiting_inputs = []
-        has_waited_on_time = len(world.seats.people) > 1 and live.match.next_due
-        if (world.phase is Phase.PAUSED or has_waited_on_time) and not world.keeps_seats:
+        # The start is news only if several people were waiting, and the game has ticks or a timer.
+        is_start_news = len(world.seats.people) > 1 and live.match.next_due
+        if (world.phase is Phase.PAUSED or is_start_news) and not world.keeps_seats:
             world.announce(Sentence("under_way", "Time runs now"))
         world.step(Trigger.READY)
         world.seats.play_on(excuses_absent=phases.LAPSE in world.deadlines)
@@ -284,7 +285,7 @@ class Lifecycle:
         world = self.world
         world.origin.report_fault(world.services, people_in(list(at_fault)))
         text = world.origin.call_off_notice(world.spec.game, why.text)
-        self.close(Sentence(why.code, text, why.fields), "called_off")
+        self.close(why.reworded(text), "called_off")
 
     # Pauses, which follow a restart or the loss of a player's node.
 
@@ -377,7 +378,7 @@ class Lifecycle:
                 self._act_on(live.set_connected(number, is_connected=number not in away))
 
     def vacate(self, seats: Sequence[Seat], how: Leaving = "left") -> None:
-        """These seats are given up together, so that none of them wins by another's going."""
+        """Give these seats up together, so that none of them wins by another's going."""
         world = self.world
         self.catch_up()
         leavers = [seat for seat in seats if seat in world.seats]
@@ -399,7 +400,7 @@ class Lifecycle:
                 return
             world.clear_table()
             lines = [
-                (Sentence(line.code, f"{line.text}. {world.waiting_text}", line.fields), session)
+                (line.reworded(f"{line.text}. {world.waiting_text}"), session)
                 for line, session in lines
             ]
         for line, session in lines:
@@ -466,7 +467,10 @@ class Lifecycle:
         world.conclude(live, record)
 
     def _unrate_if_unplayed(self, live: Live, record: Record) -> None:
-        """Ending a match before it has been played must not be a free way to pick a rival."""
+        """Count a match as called off if it has ended before it was played.
+
+        Otherwise ending it at once would be a free way to pick a rival.
+        """
         world = self.world
         if world.phase is Phase.STARTING and not world.has_begun_by_moves:
             # Only the last mover is at fault. With ticks, others may have moved too.
@@ -474,9 +478,12 @@ class Lifecycle:
             enders = [one for one in world.seats if one.has_moved and one.number in last_movers]
             self._count_as_called_off(people_in(enders))
         elif world.is_rated and not (live.has_moves or _has_failed_at_a_move(record)):
-            people = enumerate(live.participants.people)
-            winners = record.result.winners
-            self._count_as_called_off([one for seat, one in people if one and seat not in winners])
+            losers = [
+                person
+                for seat, person in enumerate(live.participants.people)
+                if person and seat not in record.result.winners
+            ]
+            self._count_as_called_off(losers)
 
     # A game's failure.
 
@@ -502,8 +509,7 @@ class Lifecycle:
         live.match.overrule(None)
         try:
             if live.has_stakes:
-                away = [seat.number for seat in self.world.seats.unattended]
-                live.earnings.store_before_failure(failed, away)
+                live.earnings.store_before_failure(failed, self.world.seats.unattended_numbers)
         finally:
             # Nothing may be stored later from the state that the failure has left.
             live.earnings.void()

@@ -495,7 +495,7 @@ class World:
         """Store the profiles of a match that is about to be dropped without a result."""
         live = self.in_play
         if live and live.has_stakes:
-            live.earnings.store_without_result([seat.number for seat in self.seats.unattended])
+            live.earnings.store_without_result(self.seats.unattended_numbers)
 
     def clear_table(self) -> None:
         """Drop any match and its filler bots, and go back to waiting for players."""

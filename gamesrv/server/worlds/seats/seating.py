@@ -145,6 +145,10 @@ class Seating:
         """The people's seats that have no session."""
         return [seat for seat in self.people if not seat.session]
 
+    @property
+    def unattended_numbers(self) -> list[int]:
+        return [seat.number for seat in self.unattended]
+
     def of(self, person: Identity) -> Seat | None:
         return next((seat for seat in self._seats if seat.person == person), None)
 
