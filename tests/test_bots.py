@@ -40,13 +40,13 @@ class ScheduleTests(SynchronousTestCase):
         self.match, self.schedule = Simulation(Count).match, BotSchedule()
 
     def shown(self, level="easy"):
-        self.schedule.is_shown = True
+        self.schedule.note_shown()
         return self.schedule.question(self.match, 0, level)
 
     def test_it_is_asked_once_for_each_view_that_has_moves(self):
         for turn in range(3):
             self.assertEqual(self.shown(), BotQuestion(b"%d" % turn, 2, turn))
-            self.schedule.is_answering = False
+            self.schedule.note_answered()
             self.assertIsNone(self.shown())
             self.match.play(0, "go")
         self.assertIsNone(self.shown())
@@ -55,13 +55,13 @@ class ScheduleTests(SynchronousTestCase):
         self.shown()
         self.match.play(0, "go")
         self.assertIsNone(self.shown())
-        self.schedule.is_answering = False
+        self.schedule.note_answered()
         self.assertEqual(self.schedule.question(self.match, 0, None), BotQuestion(b"1", 0, 1))
 
     def test_with_ticks_each_showing_is_new_and_nothing_else_is(self):
         self.match = Simulation(Ticking).match
         self.shown()
-        self.schedule.is_answering = False
+        self.schedule.note_answered()
         self.assertIsNone(self.schedule.question(self.match, 0, "easy"))
         self.assertTrue(self.shown())
 

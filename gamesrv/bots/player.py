@@ -21,6 +21,7 @@ def let_play(client: Client, bot: Bot) -> Iterator[Message]:
     # The newest `state` event that the bot has yet to consider.
     state: Message | None = None
     was_refused = False
+    is_move_on_its_way = False
     # Whether the match is waiting for this seat to say `ready`.
     is_awaited = False
     # Whether the game has ticks, and the game and version for which that was looked up.
@@ -33,30 +34,30 @@ def let_play(client: Client, bot: Bot) -> Iterator[Message]:
         if is_real_time or is_awaited:
             wait = max(0, look_at - time.monotonic())
         # Read all that has arrived, so that the bot thinks only about the newest view.
-        while event := client.receive(0 if schedule.is_answering else wait):
+        while event := client.receive(0 if is_move_on_its_way else wait):
             wait = 0
             kind = event["event"]
             if kind == "state":
                 state = event
                 if was_refused:
                     # After a refusal, the same view comes again only when an outage is over.
-                    schedule.seen = None
+                    schedule.forget_view()
                     was_refused = False
             elif kind == "refused":
                 was_refused = True
             elif kind in ("start", "disconnected", "closed"):
                 state = None
-                schedule.seen = None
+                schedule.forget_view()
             elif kind == "roster":
                 is_awaited = _is_awaited(event["world"], client.name)
                 if event["world"]["phase"] == "paused":
                     # The bot's last move may have been lost with the world's node.
-                    schedule.seen = None
+                    schedule.forget_view()
             yield event
-        if schedule.is_answering:
+        if is_move_on_its_way:
             # In real time, a state that came while the bot thought does not show its move yet.
             state = None
-            schedule.is_answering = False
+            is_move_on_its_way = False
 
         is_time_to_look = time.monotonic() >= look_at
         if is_time_to_look:
@@ -84,13 +85,12 @@ def let_play(client: Client, bot: Bot) -> Iterator[Message]:
                 continue
             if state and _is_asked(schedule, state):
                 move = bot(state["data"], state["moves"])
-                schedule.is_answering = False
                 if move is not None:
                     client.play(move, state["turn"], wait=True)
                     # In real time, the move counts as on its way until the next reading is done.
-                    schedule.is_answering = is_real_time
+                    is_move_on_its_way = is_real_time
             state = None
-            if is_real_time and is_time_to_look and not schedule.is_answering:
+            if is_real_time and is_time_to_look and not is_move_on_its_way:
                 # Frames will not do for a view: one may be the public picture, and names no turn.
                 client.request("look")
 

@@ -45,6 +45,18 @@ class BotSchedule:
     #: The view that the bot last looked at. With None, any view is new.
     seen: object = None
 
+    def note_shown(self) -> None:
+        """Note that the bot's seat has been shown something, so that the bot looks again."""
+        self.is_shown = True
+
+    def note_answered(self) -> None:
+        """Note that the bot's answer has been played, or that it had none."""
+        self.is_answering = False
+
+    def forget_view(self) -> None:
+        """Have the next view count as new, even if it equals the last."""
+        self.seen = None
+
     def asks(self, view: object, has_moves: Callable[[], object]) -> bool:
         """Have the bot look at a view, and return whether it is to be asked.
 
@@ -53,8 +65,7 @@ class BotSchedule:
         is_new = view != self.seen
         self.seen = view
         self.is_shown = False
-        self.is_answering = is_new and bool(has_moves())
-        return self.is_answering
+        return is_new and bool(has_moves())
 
     def question(self, match: Match, seat: int, level: Level | None) -> BotQuestion | None:
         """What to ask now, if anything. A player's own function has no level, and no delay."""
@@ -64,8 +75,9 @@ class BotSchedule:
         view = match.view(seat)
         if rules.tick_rate:
             # Time has passed, so the same view may call for another move.
-            self.seen = None
+            self.forget_view()
         if not self.asks(view, lambda: moves_for(rules, decode(view))):
             return None
+        self.is_answering = True
         delay = rules.bot_delay(decode(view), level) if level else 0
         return BotQuestion(view, delay, match.game.turn_for(seat))

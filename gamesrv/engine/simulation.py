@@ -223,7 +223,7 @@ class Simulation:
                 if plan.due > soonest:
                     continue
                 del planned[seat]
-                self._bots[seat].is_answering = False
+                self._bots[seat].note_answered()
                 try:
                     if seat in match.game.present:
                         self.play(seat, plan.text, plan.turn)
@@ -244,10 +244,12 @@ class Simulation:
             text = strategy(decode(question.view))
         else:
             text = think(self.rules, question.view, strategy, chance)
-        schedule.is_answering = text is not None
+        if text is None:
+            schedule.note_answered()
+            return None
         # A moment must pass, or two eager strategies could hold time still for ever.
         due = round(self.match.state.now + max(question.delay, 0.001), 6)
-        return None if text is None else _Plan(due, str(text), question.turn)
+        return _Plan(due, str(text), question.turn)
 
     def _collect(self) -> None:
         """Take the match's news: keep its events and scores, and show the bots their views."""
@@ -260,4 +262,4 @@ class Simulation:
     def _show(self, seats: Iterable[int | None]) -> None:
         for seat in seats:
             if seat in self._bots:
-                self._bots[seat].is_shown = True
+                self._bots[seat].note_shown()

@@ -143,7 +143,8 @@ class Server:
             Sentence("stopping", "The server is stopping. Seats are kept until it is back")
         )
         for session in list(self.sessions.by_id.values()):
-            session.world = None
+            # A session that is in no world gives no seat up when it closes.
+            session.move(None)
             session.notify(farewell)
             self.sessions.hang_up(session)
         self.committer.abandon()

@@ -67,6 +67,14 @@ class Constant:
         self._fields = [name for name in fields if not name.startswith("__")]
         self._first_checksum = self._checksum()
 
+    def copy_for_each_match(self) -> None:
+        """Stop being unique, so that each match copies the value and stores it with its state."""
+        self.is_unique = False
+
+    def share_among_matches(self) -> None:
+        """Be unique again, so that every match refers to this very object."""
+        self.is_unique = True
+
     @property
     def name(self) -> str:
         """The name in its module that holds the value, or leads to it."""

@@ -130,7 +130,7 @@ def _sort_out(rules: Rules) -> _Variables:
     ]
     # A unique constant is stored only as a reference, which would hide its size below.
     for constant in objects:
-        constant.is_unique = False
+        constant.copy_for_each_match()
     found = _Variables(per_match=[], too_large=[])
     # What cannot be stored, such as a logger, stays shared with all that it holds.
     shared = set()
@@ -148,7 +148,8 @@ def _sort_out(rules: Rules) -> _Variables:
     for constant in objects:
         # After the module and the game's class, the path has the variable's name.
         variable = constant.path[2]
-        constant.is_unique = variable in shared
+        if variable in shared:
+            constant.share_among_matches()
     return found
 
 

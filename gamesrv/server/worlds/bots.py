@@ -54,7 +54,7 @@ class Bot:
     def look(self) -> None:
         """The seat has been shown its view. Think of a move, if the schedule calls for one."""
         self._schedule = self._schedule or BotSchedule()
-        self._schedule.is_shown = True
+        self._schedule.note_shown()
         question = self._schedule.question(self._match, self._seat, self._level)
         if not question:
             return
@@ -88,7 +88,7 @@ class Bot:
         schedule = self._schedule
         assert schedule
         self._pending = None
-        schedule.is_answering = False
+        schedule.note_answered()
         # The seat may have been shown a newer view while the bot was thinking.
         looks_again = schedule.is_shown
         if isinstance(outcome, Failure):
@@ -98,7 +98,7 @@ class Bot:
             self._refusals = 0
         elif self._refusals < _MOST_REFUSALS:
             self._refusals += 1
-            schedule.seen = None
+            schedule.forget_view()
             looks_again = True
         elif self._refusals == _MOST_REFUSALS:
             self._refusals += 1
