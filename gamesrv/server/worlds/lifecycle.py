@@ -97,9 +97,6 @@ class Lifecycle:
         if report is None:
             return
         world = self.world
-        if report.early_mover is not None:
-            world.note_move(report.early_mover)
-            return
         if report.has_result:
             self._finish()
         for seat in world.seats:

@@ -39,8 +39,6 @@ class Report:
     has_result: bool = False
     #: The seats that the game has ejected.
     ejected: Sequence[int] = ()
-    #: A seat whose input was accepted before the match's time runs.
-    early_mover: int | None = None
 
 
 @attrs.define(eq=False, repr=False, weakref_slot=False, kw_only=True)
@@ -64,6 +62,8 @@ class Live:
     _chat: Chat
     _saver: WorldSaver
     _on_report: Callable[[Report], None]
+    #: Is told each seat whose input is accepted before the match's time runs.
+    _on_early_move: Callable[[int], None]
 
     #: Whether match time passes.
     is_running: bool = attrs.field(default=False, init=False)
@@ -249,7 +249,7 @@ class Live:
         return None
 
     def _played_early(self, seat: int) -> None:
-        self._on_report(Report(early_mover=seat))
+        self._on_early_move(seat)
         if not self._tick_rate:
             return
         # No frames show the input yet, so its sender is sent a view.

@@ -361,7 +361,7 @@ class World:
         self.seats.remove(seat)
         self.changed()
 
-    def note_move(self, number: int) -> None:
+    def _note_move(self, number: int) -> None:
         """Note that this seat's input has been accepted while the match is starting."""
         for seat in self.seats.people:
             if seat.number == number and not seat.has_moved:
@@ -447,6 +447,7 @@ class World:
             chat=self.chat,
             saver=self.saver,
             on_report=self._on_report,
+            on_early_move=self._note_move,
         )
         self.guard.follow(match)
         self.chat.follow(match)
