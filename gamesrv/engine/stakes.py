@@ -5,6 +5,7 @@ the game can hand that back, in `left`. So to settle a match is to copy it, have
 the copy in turn, and take all the profiles from there.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -53,6 +54,9 @@ class Stakes:
         self._fallback: _Moment | None = None
         #: The settlement that a checkpoint kept, which is used if no later moment settles.
         self._last_resort: Settlement = {}
+        #: The latest snapshots that have been found to settle. `last_resort` tries a checkpoint's,
+        #: and `keep_up` asks about it again just after the next one has been tried.
+        self._settled: deque[bytes] = deque(maxlen=2)
         #: By seat: each profile as it was when it last passed `check`.
         self._checked: dict[int, bytes] = {}
         self._take_snapshot()
@@ -92,17 +96,24 @@ class Stakes:
         if not is_due:
             return
         with suppress(Exception):
-            _settle(self._rules, _Moment(self._snapshot))
+            self._require_to_settle(self._snapshot)
             self._fallback = self._moment(match.state.now)
         self._take_snapshot()
 
     def last_resort(self) -> Settlement:
         """What a checkpoint must keep of earlier moments: nothing, if the present one settles."""
+        match = self._match
         try:
-            settle_copy(self._match)
+            self._require_to_settle(snapshot.dump(match.game, match.state))
         except Exception:
-            return self.settle_latest(self._match.state.now, [])
+            return self.settle_latest(match.state.now, [])
         return {}
+
+    def _require_to_settle(self, dumped: bytes) -> None:
+        """Raise whatever the game does when everybody leaves the match in this snapshot."""
+        if dumped not in self._settled:
+            _settle(self._rules, _Moment(dumped))
+            self._settled.append(dumped)
 
     def recall(self, checkpoint: bytes, entries: Sequence[Entry], last_resort: Settlement) -> None:
         """Remember the moments from which the match has just been recovered."""

@@ -1,5 +1,6 @@
 """However a match with profiles stops, no chip is made or lost, and what was shown stands."""
 
+from gamesrv.engine import stakes
 from gamesrv.engine.crashes import run_into_crash
 from gamesrv.engine.record import replay
 from gamesrv.engine.versions.loading import by_name, load_versions
@@ -21,6 +22,25 @@ class StakesCase(LastingCase):
     def assertFailed(self, world, error=ZeroDivisionError):
         self.assertEqual(len(self.flushLoggedErrors(error)), 1)
         self.assertEqual(self.phase(world), "gone")
+
+
+class CostTests(StakesCase):
+    def test_no_snapshot_is_settled_twice(self):
+        world = self.begin("pot", self.ann, self.bob)
+        settled = []
+        settle = stakes._settle
+
+        def noted(rules, moment):
+            settled.append(moment.snapshot)
+            return settle(rules, moment)
+
+        self.patch(stakes, "_settle", noted)
+        for player in self.ann, self.bob, self.ann:
+            self.send(player, "bet")
+            self.server.worlds.by_id[world].changed()
+            self.wait(0.1)
+        self.assertGreaterEqual(len(settled), 3)
+        self.assertEqual(len(settled), len(set(settled)))
 
 
 class BeforeUnderWayTests(StakesCase):
