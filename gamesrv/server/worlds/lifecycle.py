@@ -1,20 +1,17 @@
 """A world's life, from its opening to its close: what happens when, and what follows from it.
 
 `phases.py` has the phases and deadlines. The world's origin and tenure make the decisions that
-differ between kinds of world.
+differ between kinds of world. `endings.py` says what is kept of a match that has ended.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import cast
 
 import attrs
 from msgspec.json import encode
 from twisted.python.failure import Failure
 
-from gamesrv.engine.crashes import crash_of, no_result
 from gamesrv.engine.match import Entry
-from gamesrv.engine.record import Crash, Record
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
@@ -23,9 +20,9 @@ from gamesrv.model.storage import NEVER, Profile, Sleep
 from gamesrv.protocol.events import Closing, closed
 from gamesrv.protocol.sentences import Sentence, quote, reason_for
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import phases
+from gamesrv.server.worlds import endings, phases
 from gamesrv.server.worlds.deadlines import Countdown
-from gamesrv.server.worlds.live import Live, Report
+from gamesrv.server.worlds.live import Report
 from gamesrv.server.worlds.output import announcements
 from gamesrv.server.worlds.output.announcements import Leaving
 from gamesrv.server.worlds.phases import Deadline, Phase, Trigger
@@ -33,7 +30,6 @@ from gamesrv.server.worlds.seats.seating import Seat, names_of, people_in
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.storage.profiles import is_outdated
-from gamesrv.server.worlds.storage.records import record_of_failure, record_of_result
 from gamesrv.server.worlds.storage.saved import SavedWorld
 from gamesrv.server.worlds.world import World
 
@@ -98,7 +94,7 @@ class Lifecycle:
             return
         world = self.world
         if report.has_result:
-            self._finish()
+            endings.finish(world)
         for seat in world.seats:
             if seat.number in report.ejected:
                 world.unseat(seat)
@@ -405,13 +401,8 @@ class Lifecycle:
         if live and plays_on:
             if world.tenure.needs_every_player and not world.is_under_way:
                 # The match goes on only because it has stakes.
-                self._count_as_called_off(people_in(leavers))
+                endings.count_as_called_off(world, people_in(leavers))
             self._act_on(live.leave([seat.number for seat in leavers]))
-
-    def _count_as_called_off(self, at_fault: list[Identity]) -> None:
-        """Make the match unrated, and treat these people as if they had not turned up."""
-        self.world.unrate()
-        self.world.origin.report_fault(self.world.services, at_fault)
 
     def _when_empty(self) -> None:
         """No person has a seat. Bots do not play on alone, and an empty world does not last."""
@@ -453,93 +444,13 @@ class Lifecycle:
         assert self.world.live
         self._act_on(self.world.live.cut_short(reason))
 
-    def _finish(self) -> None:
-        """The match has its result. Make the record, store the profiles, and tell the players."""
-        world = self.world
-        live = world.live
-        assert live
-        record = record_of_result(live.match, live.participants.first_players, world.guard)
-        live.earnings.store_at_result()
-        self._unrate_if_unplayed(live, record)
-        world.conclude(live, record)
-
-    def _unrate_if_unplayed(self, live: Live, record: Record) -> None:
-        """Count a match as called off if it has ended before it was played.
-
-        Otherwise ending it at once would be a free way to pick a rival.
-        """
-        world = self.world
-        if world.phase is Phase.STARTING and not world.has_begun_by_moves:
-            # Only the last mover is at fault. With ticks, others may have moved too.
-            last_movers = [seat for _, _, seat, _ in live.match.journal[-1:]]
-            enders = [one for one in world.seats if one.has_moved and one.number in last_movers]
-            self._count_as_called_off(people_in(enders))
-        elif world.is_rated and not (live.has_moves or _has_failed_at_a_move(record)):
-            losers = [
-                person
-                for seat, person in enumerate(live.participants.people)
-                if person and seat not in record.result.winners
-            ]
-            self._count_as_called_off(losers)
-
     # A game's failure.
 
     def _fail(self, failure: Failure, entry: Entry | None) -> None:
         """The game has raised, at this entry if at any. Keep what can be kept, and close."""
-        world = self.world
-        world.log_fault(failure, entry)
-        try:
-            self._store_profiles_before(entry)
-        except BaseException:
-            world.log_fault(Failure())
-        try:
-            self._record_crash(crash_of(cast(BaseException, failure.value), entry))
-        except BaseException:
-            world.log_fault(Failure())
+        self.world.log_fault(failure, entry)
+        endings.keep_after_failure(self.world, failure, entry)
         self.close(announcements.FAILED)
-
-    def _store_profiles_before(self, failed: Entry | None) -> None:
-        live = self.world.in_play
-        if not (live and live.earnings.stakes):
-            return
-        # The profiles go back to before the failure, so no result can stand with them.
-        live.match.overrule(None)
-        try:
-            if live.has_stakes:
-                live.earnings.store_before_failure(failed, self.world.seats.unattended_numbers)
-        finally:
-            # Nothing may be stored later from the state that the failure has left.
-            live.earnings.void()
-
-    def _record_crash(self, crash: Crash) -> None:
-        world = self.world
-        if world.record_failed_set_up(crash):
-            return
-        live = world.in_play
-        if not live:
-            return
-        record = record_of_failure(
-            live.match,
-            live.participants.first_players,
-            world.guard,
-            crash,
-            sender_loses=self._costs_the_match(crash.entry),
-        )
-        if record.result == no_result(len(record.result.places)):
-            world.store_record(record, live.participants.everyone, live.all_names)
-        else:
-            self._unrate_if_unplayed(live, record)
-            world.conclude(live, record)
-
-    def _costs_the_match(self, failed: Entry | None) -> bool:
-        """Whether the seat at whose entry the game raised loses. Only its own act can do that."""
-        world = self.world
-        if not (failed and world.is_under_way):
-            return False
-        _, kind, _, _ = failed
-        if kind == "leave":
-            return world.is_rated or world.tenure.needs_every_player
-        return kind == "play" and world.is_rated
 
     # Sleep.
 
@@ -623,11 +534,3 @@ class Lifecycle:
             world.saver.played()
             world.live.stop()
         world.stop_timers()
-
-
-def _has_failed_at_a_move(record: Record) -> bool:
-    """An input that made the game raise is a move too, though the journal does not hold it."""
-    if not (record.crash and record.crash.entry):
-        return False
-    _, kind, _, _ = record.crash.entry
-    return kind == "play"
