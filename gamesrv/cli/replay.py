@@ -7,6 +7,7 @@ import argparse
 import faulthandler
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -19,16 +20,15 @@ from gamesrv.contest.playback import animate_match, print_match
 from gamesrv.engine.crashes import run_into_crash
 from gamesrv.engine.record import CannotReplay, Record, replay
 from gamesrv.engine.rules import Rules
-from gamesrv.engine.versions.loading import load_catalog
+from gamesrv.engine.versions.loading import all_sources, by_name, load_catalog, load_versions
 from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError
 from gamesrv.settings import BadSetting
-from gamesrv.store.engine import UnusableDatabase, existing
-from gamesrv.store.records import read_record
-from gamesrv.store.versions import find_version
+from gamesrv.store.engine import UnusableDatabase
+from gamesrv.store.operator import Operator
 
 _HUNG_SECONDS = Limits().game_call_time
 #: A larger number is no record's, and might not fit the database's integers.
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         is_number = args.record.isascii() and args.record.isdigit()
         record, versions = _stored(args) if is_number else _saved(args)
         # A match may have passed through several versions of its game, and ended under the last.
-        *earlier, rules = versions
+        *earlier, rules = [version.rules for version in versions]
         if record.crash:
             return _crash_again(rules, record, earlier)
         if sys.stdout.isatty():
@@ -63,38 +63,36 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _saved(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
+def _saved(args: argparse.Namespace) -> tuple[Record, list[Version]]:
     """Reads a record from a file, and finds its game."""
     record = msgspec.json.decode(Path(args.record).read_bytes(), type=Record)
     return record, [_named(record, args)]
 
 
-def _stored(args: argparse.Namespace) -> tuple[Record, list[Rules]]:
+def _stored(args: argparse.Namespace) -> tuple[Record, list[Version]]:
     """Reads a record from the database, with each version of its game that it was played under.
 
     With --game, those files take the place of the stored versions, so that a fix can be tried.
     """
-    with existing(database_of(args)) as engine, engine.begin() as db:
-        _listing, record = read_record(db, min(int(args.record), _LARGEST_NUMBER))
-        found = [find_version(db, record.game, name) for name in record.versions]
+    operator = Operator(database_of(args))
+    record = operator.record(min(int(args.record), _LARGEST_NUMBER))
     if args.sources:
-        rules = _named(record, args)
-        return record.under(rules), [rules]
-    stored = [version for version in found if version is not None]
-    if len(stored) == len(found):
-        return record, [Version.decode(record.game, name, data).rules for name, data in stored]
+        version = _named(record, args)
+        return record.under(version.rules), [version]
+    with suppress(CannotReplay):
+        return record, operator.stored_versions(record)
     # The bundled games are not stored.
     if record.game not in load_catalog():
         raise CannotReplay(f"Its version of {record.game} is not stored; try files with --game")
     return record, [_named(record, args)]
 
 
-def _named(record: Record, args: argparse.Namespace) -> Rules:
+def _named(record: Record, args: argparse.Namespace) -> Version:
     """Finds the record's game among the bundled games and those given with --game."""
-    rules = load_catalog(args.sources).get(record.game)
-    if rules is None:
+    games = by_name((source, load_versions(source)) for source in all_sources(args.sources))
+    if record.game not in games:
         raise CannotReplay(f"This is a match of {record.game}; name that game's file with --game")
-    return rules
+    return games[record.game]
 
 
 def _crash_again(rules: Rules, record: Record, earlier: list[Rules]) -> int:

@@ -15,6 +15,7 @@ from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import ERASED, CannotReplay, Record
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import valid_name, valid_password
 from gamesrv.model.limits import Limits
 from gamesrv.model.moderation import Deed, Sanction, Subject
@@ -26,6 +27,7 @@ from gamesrv.store.archive import SqlArchive
 from gamesrv.store.database import Database
 from gamesrv.store.engine import NoDatabase, UnusableDatabase, existing, open_engine, shown
 from gamesrv.store.passwords import Passwords
+from gamesrv.store.records import read_record
 from gamesrv.store.schema import Row, accounts
 from gamesrv.store.service import make_store
 
@@ -127,6 +129,19 @@ class Operator:
             while lines:
                 yield from lines
                 lines, after = _now(archive.export(after))
+
+    def record(self, number: int) -> Record:
+        _listing, record = self._read(lambda db: read_record(db, number))
+        return record
+
+    def stored_versions(self, record: Record) -> list[Version]:
+        """The versions that a match was played under, in order.
+
+        Raises CannotReplay if one of them is not stored.
+        """
+        with self._store() as store:
+            last, earlier = _now(versions_of(Catalog({}, store.journals.version), record))
+        return [*earlier, last]
 
     def prune(self, days: int) -> str:
         with self._database() as database:
