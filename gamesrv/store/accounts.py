@@ -21,6 +21,7 @@ from gamesrv.model.identity import (
 )
 from gamesrv.model.limits import Limits
 from gamesrv.model.look_alikes import look_key
+from gamesrv.model.moderation import Subject
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.store.database import Database, Tables, TransactionMode, reads, writes
 from gamesrv.store.passwords import Passwords
@@ -203,13 +204,6 @@ class SqlAccounts(Tables):
         raise CommandError("name_taken", f"The name {wanted} is taken; try again")
 
     @writes
-    def set_banned(self, db: sa.Connection, name: str, banned: bool) -> Identity:
-        row = require_account(db, name)
-        if row.is_banned == banned:
-            return identity_of(row)
-        return _change(db, name, None, is_banned=banned, was_unbanned=not banned)
-
-    @writes
     def set_admin(self, db: sa.Connection, name: str, is_admin: bool) -> None:
         row = require_account(db, name)
         db.execute(accounts.update().where(accounts.c.id == row.id).values(is_admin=is_admin))
@@ -277,6 +271,16 @@ class SqlAccounts(Tables):
     def revoke_token(self, db: sa.Connection, token: str) -> None:
         # The token is left for the sweep of expired ones, which sees whether its guest is gone.
         db.execute(tokens.update().where(tokens.c.digest == token_digest(token)).values(expires=0))
+
+
+def mark_banned(db: sa.Connection, subject: Subject, is_banned: bool) -> None:
+    """Mark an account as banned for good, or not. A guest or a network has no such mark.
+
+    A marked account loses its tokens, and its places in the rankings.
+    """
+    row = find_account(db, subject.name)
+    if row and row.person == subject.key and row.is_banned != is_banned:
+        _change(db, subject.name, None, is_banned=is_banned, was_unbanned=not is_banned)
 
 
 def _is_still(identity: Identity) -> sa.ColumnElement[bool]:

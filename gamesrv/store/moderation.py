@@ -10,7 +10,7 @@ from gamesrv.engine.anonymising import Renaming
 from gamesrv.model.identity import name_key
 from gamesrv.model.moderation import AuditLine, Deed, Kind, Orders, Sanction, Subject
 from gamesrv.model.storage import PAGE_SIZE, StoredVersion
-from gamesrv.store.accounts import find_account
+from gamesrv.store.accounts import find_account, mark_banned
 from gamesrv.store.database import Tables, reads, writes
 from gamesrv.store.records import date_of
 from gamesrv.store.schema import accounts, audit, count, counters, orders, sanctions, upsert
@@ -113,11 +113,17 @@ class SqlModeration(Tables):
             until=sanction.until,
             reason=sanction.reason,
         )
-        return _change(db, deed, _lifting(sanction.kind, sanction.subject), insert)
+        in_force = _change(db, deed, _lifting(sanction.kind, sanction.subject), insert)
+        if sanction.kind == "ban":
+            mark_banned(db, sanction.subject, is_banned=sanction.until is None)
+        return in_force
 
     @writes
     def lift(self, db: sa.Connection, deed: Deed, kind: Kind, subject: Subject) -> Orders:
-        return _change(db, deed, _lifting(kind, subject))
+        in_force = _change(db, deed, _lifting(kind, subject))
+        if kind == "ban":
+            mark_banned(db, subject, is_banned=False)
+        return in_force
 
     @writes
     def order(self, db: sa.Connection, deed: Deed, value: str) -> Orders:

@@ -73,7 +73,6 @@ class Operator:
     def set_banned(self, name: str, is_banned: bool) -> str:
         subject = self._find(name)
         with self._store() as store:
-            _now(store.accounts.set_banned(name, is_banned))
             if is_banned:
                 deed = Deed(None, "ban", subject, "forever")
                 _now(store.moderation.impose(deed, Sanction("ban", subject, None, "")))

@@ -3,6 +3,7 @@
 import time
 
 from gamesrv.server.sessions.admission import Admission
+from gamesrv.store.operator import Operator
 from tests.server.harness import PASSWORD, ServerCase
 
 ELSEWHERE = "192.0.2.7"
@@ -241,13 +242,13 @@ class RevocationTests(ServerCase):
         self.assertFalse(back.is_closed)
 
     def test_a_ban_behind_the_servers_back(self):
-        self.successResultOf(self.store.accounts.set_banned("a", True))
+        Operator(self.engine.url).set_banned("a", True)
         self.wait(2.1)
         self.assert_revoked()
 
     def test_a_ban_that_is_lifted_at_once_is_not_called_a_new_password(self):
         for is_banned in True, False:
-            self.successResultOf(self.store.accounts.set_banned("a", is_banned))
+            Operator(self.engine.url).set_banned("a", is_banned)
         self.wait(2.1)
         self.assertIn("the ban has been lifted", self.a.last("goodbye")["text"])
         back = self.again("a")
@@ -262,7 +263,7 @@ class RevocationTests(ServerCase):
         self.assert_revoked()
 
     def test_a_ban_cannot_be_outrun_by_changing_the_password(self):
-        self.successResultOf(self.store.accounts.set_banned("a", True))
+        Operator(self.engine.url).set_banned("a", True)
         self.assertEqual(self.a.error("password", "a new password"), "revoked")
         self.token = self.a.do("token")["token"]
         self.wait(2.1)

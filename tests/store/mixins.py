@@ -16,6 +16,7 @@ from gamesrv.game.state import Player, Result
 from gamesrv.games.rps import Rps
 from gamesrv.model.identity import Identity, token_digest
 from gamesrv.model.limits import Limits
+from gamesrv.model.moderation import Deed, Sanction
 from gamesrv.model.storage import Batch, Checkpoint, Finished, Seated
 from gamesrv.protocol.errors import CommandError
 from gamesrv.store import schema
@@ -71,6 +72,15 @@ class StoreMixin:
     def rows(self, table):
         with self.engine.begin() as db:
             return db.execute(table.select()).all()
+
+    def ban(self, name, until=None):
+        subject = self.get(self.moderation.account(name))
+        sanction = Sanction("ban", subject, until, "")
+        self.get(self.moderation.impose(Deed(None, "ban", subject), sanction))
+
+    def unban(self, name):
+        subject = self.get(self.moderation.account(name))
+        return self.moderation.lift(Deed(None, "unban", subject), "ban", subject)
 
     def register(self, name):
         return self.get(self.accounts.register(name, PASSWORD))
@@ -162,12 +172,25 @@ class AccountsMixin(StoreMixin):
         self.assertEqual(self.get(self.accounts.redeem_token(held)), a)
         self.assertEqual(len(self.rows(schema.tokens)), 2)
 
+    def test_an_account_is_marked_for_as_long_as_its_ban_is_for_good(self):
+        def is_marked():
+            return self.rows(schema.accounts)[0].is_banned
+
+        self.register("a")
+        self.ban("a")
+        self.assertTrue(is_marked())
+        self.ban("a", until=time.time() + DAY)
+        self.assertFalse(is_marked())
+        self.ban("a")
+        self.get(self.unban("a"))
+        self.assertFalse(is_marked())
+
     def test_a_change_outdates_an_identity(self):
         a, b = self.register("a"), self.register("b")
         self.get(self.accounts.set_admin("a", True))
         self.assertEqual([self.get(self.accounts.is_admin(one)) for one in (a, b)], [True, False])
         changed = self.get(self.accounts.set_password("a", "another one", a))
-        self.get(self.accounts.set_banned("b", True))
+        self.ban("b")
         self.assertFalse(self.get(self.accounts.is_admin(a)))
         self.assert_refused(self.accounts.set_password("a", "a third", a), "revoked")
         self.assertCountEqual(
@@ -241,7 +264,7 @@ class RecordsMixin(StoreMixin):
         self.assertEqual(self.get(self.records.rating(people[0], "duel")), after[0])
         self.assertEqual(self.get(self.records.rating(people[0], "rps")), 1500)
         self.assertEqual(self.ranking(2), [(21, "p20", 1), (22, "p21", 1)])
-        self.get(self.accounts.set_banned("p21", True))
+        self.ban("p21")
         self.assertEqual(len(self.ranking(2)), 1)
 
     def test_history_shows_a_private_match_to_its_players(self):

@@ -95,7 +95,7 @@ class PeopleMixin(StoreMixin):
 
     def test_a_delete_that_was_cut_short_is_found(self):
         a, _ = map(self.register, "ab")
-        self.get(self.accounts.set_banned("b", True))
+        self.ban("b")
         person = self.get(self.people.shut_out(a))
         self.assertEqual(self.get(self.people.half_deleted()), [person])
         self.get(self.people.delete(person, None))
@@ -113,7 +113,7 @@ class PeopleMixin(StoreMixin):
     def test_neither_an_unban_nor_a_new_password_calls_a_delete_off(self):
         person = self.register("a")
         self.get(self.people.shut_out(person))
-        for change in self.accounts.set_banned("a", False), self.accounts.set_password("a", "new"):
+        for change in self.unban("a"), self.accounts.set_password("a", "new"):
             self.failureResultOf(change, CommandError)
         self.assertEqual(self.get(self.people.half_deleted()), [person])
 
