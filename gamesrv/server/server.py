@@ -28,6 +28,7 @@ from gamesrv.server.records import retell_record
 from gamesrv.server.runtime.match_clock import MatchClock
 from gamesrv.server.runtime.ticker import Ticker
 from gamesrv.server.runtime.uptime import Uptime
+from gamesrv.server.sessions.account_poll import AccountPoll
 from gamesrv.server.sessions.admission import Admission
 from gamesrv.server.sessions.logins import Logins
 from gamesrv.server.sessions.moderator import Moderator
@@ -72,13 +73,14 @@ class Server:
         absentees = AbsenteeFinder(store.leftovers, self.peers)
         match_clock = MatchClock(clock)
         self.committer = Committer(clock, match_clock, store.journals, node, self._tell_worlds)
+        self.account_poll = AccountPoll(clock, store.accounts)
         services = Services(
             clock=clock,
             catalog=self.catalog,
             limits=limits,
             quotas=self.quotas,
             journals=store.journals,
-            erased_since=store.people.erased_since,
+            account_poll=self.account_poll,
             erase=self.erase,
             wake_for_erased=store.people.wake_for_erased,
             absentees_among=absentees.among,
@@ -95,7 +97,10 @@ class Server:
             call_back=self._call_back,
         )
         self.worlds = WorldRegistry(services, self.peers)
-        self.logins = Logins(self.sessions, store.accounts, self.worlds.give_up_seats)
+        self.logins = Logins(self.sessions, self.account_poll, self.worlds.give_up_seats)
+        # Logins come first, since they must end even while the worlds cannot be saved.
+        self.account_poll.followers.append(self.logins.take_news)
+        self.account_poll.followers.append(self.worlds.deleted_accounts.take_news)
         self.moderator = Moderator(self.sessions, self.logins, store.moderation)
         self.matchmaker: Matchmaker = Matchmaker(
             self.catalog, self.worlds, self.peers, store.records
@@ -119,7 +124,7 @@ class Server:
     async def _finish_deletions(self) -> None:
         for person in await self.store.people.half_deleted():
             await self.erase(person)
-        await self.worlds.deleted_accounts.poll()
+        await self.account_poll.run()
 
     async def erase(self, person: Identity) -> None:
         """Finish the deletion of an account that has been shut out."""
@@ -131,6 +136,7 @@ class Server:
     async def stop(self) -> None:
         """Commit everything, then close every connection. Nobody gives up a seat."""
         self.worlds.suspend()
+        self.account_poll.stop()
         self.expiry.stop()
         # The timeout cancels this Deferred, and so leaves the committer's own alone.
         saved: Deferred[None] = Deferred()

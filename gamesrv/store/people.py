@@ -105,19 +105,11 @@ class SqlPeople(Tables):
     async def delete(self, person: Identity, retell: Retell) -> None:
         await erase(self.database, person, retell)
 
-    @reads
-    def erased_since(self, db: sa.Connection, revision: int) -> list[Identity]:
-        query = accounts.select().where(_is_erased_since(revision))
-        return [identity_of(row) for row in db.execute(query)]
-
     @writes
     def wake_for_erased(self, db: sa.Connection, revision: int) -> None:
-        erased = sa.select(accounts.c.person).where(_is_erased_since(revision))
+        is_erased = accounts.c.name.startswith(ERASED)
+        erased = sa.select(accounts.c.person).where(is_erased, accounts.c.revision > revision)
         wake_worlds_of(db, seats.c.person.in_(erased))
-
-
-def _is_erased_since(revision: int) -> sa.ColumnElement[bool]:
-    return (accounts.c.revision > revision) & accounts.c.name.startswith(ERASED)
 
 
 def _career(game: str, tally: Counter[str], rating: Row | None) -> Career:

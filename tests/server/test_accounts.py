@@ -246,6 +246,25 @@ class RevocationTests(ServerCase):
         self.wait(2.1)
         self.assert_revoked()
 
+    def test_such_a_ban_ends_a_login_while_the_worlds_wait_for_the_disk(self):
+        self.disk.is_held = True
+        self.rival.ask("leave")
+        Operator(self.engine.url).set_banned("a", True)
+        self.wait(2.1)
+        self.assertTrue(self.a.is_closed)
+
+    def test_one_poll_serves_the_logins_and_the_worlds(self):
+        asked = []
+        revised_since = self.store.accounts.revised_since
+
+        def noted(revision):
+            asked.append(revision)
+            return revised_since(revision)
+
+        self.patch(self.store.accounts, "revised_since", noted)
+        self.wait(10.1)
+        self.assertEqual(len(asked), 5)
+
     def test_a_ban_that_is_lifted_at_once_is_not_called_a_new_password(self):
         for is_banned in True, False:
             Operator(self.engine.url).set_banned("a", is_banned)

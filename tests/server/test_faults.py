@@ -58,7 +58,7 @@ class SeatFaultTests(ServerCase):
         # As the kernel reports it when keep-alive probes go unanswered.
         dead.drop()
         # A day of polls for deleted accounts would take ten seconds, and they bear on nothing here.
-        self.server.worlds.deleted_accounts.stop()
+        self.server.account_poll.stop()
         self.wait(24 * 3600)
         self.assertEqual((self.seated(1), idle.is_closed), (["idle"], False))
 

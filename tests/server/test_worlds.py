@@ -126,7 +126,7 @@ class DropInTests(ServerCase):
         self.wait(1)
         a.do("leave")
         self.wait(1)
-        self.server.worlds.deleted_accounts.stop()
+        self.server.account_poll.stop()
         [idle] = self.clock.getDelayedCalls()
         self.assertGreater(idle.getTime(), 600)
 

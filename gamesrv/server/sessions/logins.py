@@ -2,23 +2,19 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from twisted.internet.defer import Deferred, DeferredLock
-from twisted.internet.task import LoopingCall
+from twisted.internet.defer import DeferredLock
 
 from gamesrv.alarm import Alarm
 from gamesrv.model.identity import Change, Identity
-from gamesrv.model.storage import Accounts
 from gamesrv.protocol.errors import CommandError, revoked
 from gamesrv.protocol.sentences import Sentence
+from gamesrv.server.sessions.account_poll import AccountPoll, Revised
 from gamesrv.server.sessions.guests import Guests
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Session
 
-# Accounts also change behind the server's back, through the `gamesrv user` command.
-_POLL_SECONDS = 2
 # A guest counts as older than every revision of the account that they may become.
 _GUEST_REVISION = -1
 _FAREWELLS: dict[Change, Sentence] = {
@@ -41,12 +37,12 @@ class Logins:
     def __init__(
         self,
         sessions: SessionRegistry,
-        accounts: Accounts,
+        account_poll: AccountPoll,
         give_up_seats: Callable[[Identity], None],
     ) -> None:
         self._clock = sessions.clock
         self._hang_up = sessions.hang_up
-        self._accounts = accounts
+        self._account_poll = account_poll
         self._give_up_seats = give_up_seats
         sessions.on_open.append(self._expect_login)
         sessions.on_close.append(self._forget)
@@ -56,12 +52,8 @@ class Logins:
         #: The newest known revision of each account that has had one.
         self._revisions: dict[Identity, int] = {}
         self._token_locks: WeakValueDictionary[Identity, DeferredLock] = WeakValueDictionary()
-        #: The revision up to which the store has been polled.
-        self._latest_revision = 0
-        #: How many sessions are logged in to accounts. Without any, nothing is polled.
+        #: How many sessions are logged in to accounts. Without any, no poll is needed.
         self._account_sessions = 0
-        self._poller = LoopingCall(self._start_poll)
-        self._poller.clock = sessions.clock
 
     def _expect_login(self, session: Session) -> None:
         seconds = session.limits.login_time
@@ -141,22 +133,11 @@ class Logins:
             self._hang_up(session, reason)
         self._give_up_seats(identity)
 
+    async def take_news(self, revised: Revised) -> None:
+        """End the sessions that these changes to accounts have revoked."""
+        for identity, change in revised:
+            self.revoke(identity, change)
+
     def _count_account_sessions(self, change: int) -> None:
         self._account_sessions += change
-        if self._account_sessions and not self._poller.running:
-            self._poller.start(_POLL_SECONDS, now=False)
-        elif self._poller.running and not self._account_sessions:
-            self._poller.stop()
-
-    def _start_poll(self) -> None:
-        # The Deferred is not returned, since a LoopingCall that is stopped and started while it
-        # waits for one runs twice.
-        Deferred.fromCoroutine(self._poll())
-
-    async def _poll(self) -> None:
-        # The store logs an outage, and the next poll asks again.
-        with suppress(CommandError):
-            revised = await self._accounts.revised_since(self._latest_revision)
-            for identity, change in revised:
-                self._latest_revision = max(self._latest_revision, identity.revision)
-                self.revoke(identity, change)
+        self._account_poll.keep_running(self._account_sessions > 0)

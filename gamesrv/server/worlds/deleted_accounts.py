@@ -1,77 +1,63 @@
-"""Takes deleted accounts out of live worlds. They may be deleted anywhere, so it asks the store."""
+"""Takes deleted accounts out of live worlds. They may be deleted anywhere, so a poll tells it."""
 
 from collections.abc import Mapping
 
-from twisted.internet.defer import Deferred
-
-from gamesrv.alarm import Alarm
+from gamesrv.engine.record import ERASED
 from gamesrv.model.identity import Identity
-from gamesrv.protocol.errors import CommandError
+from gamesrv.server.sessions.account_poll import AccountPoll, Revised
 from gamesrv.server.worlds.deleted_names import rename_in_result, rename_in_spec
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.services import Services
 
-_POLL_SECONDS = 2
-
 
 class DeletedAccounts:
-    """Polls the store for erased accounts, frees their seats, and replaces their names."""
+    """Frees the seats of erased accounts, and replaces their names."""
 
     def __init__(self, services: Services, worlds: Mapping[int, Lifecycle]) -> None:
         self._services = services
         self._worlds = worlds
-        self._alarm = Alarm(services.clock)
-        #: The revision of the accounts up to which deletions have been dealt with.
-        self._revision = 0
         #: From each deleted account to an equal identity, whose name stands in for theirs.
         self._people: dict[Identity, Identity] = {}
         #: The matches that name any of them, each with its world's number.
         self._matches: dict[Live, int] = {}
 
     def poll_soon(self) -> None:
-        """Poll soon, because a world has come or gone.
+        """Have the accounts polled once the open batch is saved, because a world has come or gone.
 
-        A world that has gone may have fallen asleep with a deleted account in it. After that poll,
-        a server without worlds pays neither a timer nor a query.
+        A world that has gone may have fallen asleep with a deleted account in it. Once it is saved
+        asleep, any later deletion wakes it by itself, so a server without worlds can stop polling.
         """
-        if self._services.committer.is_stopping:
-            self.stop()
-        elif not self._alarm.is_set:
-            self._alarm.set(_POLL_SECONDS, lambda: Deferred.fromCoroutine(self.poll()))
+        committer = self._services.committer
+        committer.after(committer.batch.number, AccountPoll.run_soon, self._services.account_poll)
 
-    def stop(self) -> None:
-        self._alarm.cancel()
-
-    async def poll(self) -> None:
-        try:
-            await self._take_news()
-            await self._erase_from_ended()
-        except CommandError:
-            # The store logs an outage, and the next poll asks again.
-            self.poll_soon()
+    async def take_news(self, revised: Revised) -> None:
+        """Deal with the erased accounts among these, and with ended matches that name any."""
+        erased = [person for person, _ in revised if person.name.startswith(ERASED)]
+        await self._take_out_of_all(erased)
+        await self._erase_from_ended()
         if self._worlds or self._matches:
-            self.poll_soon()
+            self._services.account_poll.run_soon()
 
-    async def _take_news(self) -> None:
-        """Take the accounts that were erased since the last poll out of every world."""
+    async def _take_out_of_all(self, erased: list[Identity]) -> None:
+        """Take newly erased accounts out of every world, awake or asleep."""
         services = self._services
-        known = self._revision
-        # Once a world is saved asleep, any later deletion wakes it by itself.
-        await services.committer.saved()
-        news = await services.erased_since(known)
-        if not news or services.committer.is_stopping:
+        if not erased:
             return
-        for person in news:
+        # A result that is on its way to the store is worded when it is saved.
+        await services.committer.saved()
+        if services.committer.is_stopping:
+            return
+        for person in erased:
             self._people[person] = person
         for lifecycle in list(self._worlds.values()):
             self.take_out_of(lifecycle)
         # Worlds may have fallen asleep since the deletion. From now on, any that wakes here is
         # put right at once.
         await services.committer.saved()
-        await services.wake_for_erased(known)
-        self._revision = max(self._revision, *(person.revision for person in news))
+        oldest = min(person.revision for person in erased)
+        await services.wake_for_erased(oldest - 1)
 
     async def _erase_from_ended(self) -> None:
         """Erase deleted people from the records of matches that ended after their deletion."""
