@@ -302,18 +302,15 @@ class Accounts(Protocol):
     ) -> Identity:
         """Change a password. If `owner` is given, their login must still be valid."""
 
-    def set_banned(self, name: str, banned: bool, /) -> Deferred[Identity]:
-        """Set or clear an account's own flag of a ban for good. A change ends its tokens.
-
-        The ban's reason and its line in the log belong to a `Sanction`, which is stored apart.
-        """
-
     def set_admin(self, name: str, is_admin: bool, /) -> Deferred[None]: ...
 
     def is_admin(self, identity: Identity, /) -> Deferred[bool]: ...
 
     def revised_since(self, revision: int, /) -> Deferred[list[tuple[Identity, Change]]]:
-        """Accounts whose older sessions must end, each with its latest change."""
+        """Accounts whose older sessions must end, each with its latest change.
+
+        An erased account comes under the name that stands in for it.
+        """
 
     def issue_token(
         self, identity: Identity, held: Collection[bytes] = (), login_ends: float | None = None, /
@@ -372,9 +369,13 @@ class Moderation(Protocol):
         """The orders in force, or None if they have not changed since this number."""
 
     def impose(self, deed: Deed, sanction: Sanction, /) -> Deferred[Orders]:
-        """Store a sanction, in place of any of the same kind and subject."""
+        """Store a sanction, in place of any of the same kind and subject.
 
-    def lift(self, deed: Deed, kind: Kind, subject: Subject, /) -> Deferred[Orders]: ...
+        A ban for good also revises its account, which ends the account's tokens.
+        """
+
+    def lift(self, deed: Deed, kind: Kind, subject: Subject, /) -> Deferred[Orders]:
+        """Delete a sanction. An account that was banned for good is revised again."""
 
     def order(self, deed: Deed, value: str, /) -> Deferred[Orders]:
         """Sets the field of Orders that has the name of the deed's command."""
@@ -412,11 +413,8 @@ class People(Protocol):
     async def delete(self, person: Identity, retell: Retell, /) -> None:
         """Take the name of someone who is shut out from their records, and empty their account."""
 
-    def erased_since(self, revision: int, /) -> Deferred[list[Identity]]:
-        """The accounts erased after this revision, each under the name that stands in for it."""
-
     def wake_for_erased(self, revision: int, /) -> Deferred[None]:
-        """Make the sleeping worlds due in which those of `erased_since` still sit."""
+        """Make the sleeping worlds due that seat an account erased after this revision."""
 
 
 @attrs.frozen

@@ -71,7 +71,8 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     done = deed(call, subject, f"{term.lower()} {reason}".strip())
     await _enforce(call, done, await server.store.moderation.impose(done, sanction))
     if kind == "ban":
-        await _set_banned(call, subject, until is None)
+        if until is None:
+            await _revoke_logins(call, subject)
         # Each node has disconnected its own people, but their seats may be on any other.
         for person in online_there:
             await server.peers.within_reach(Expel(person, sanction.refusal.sentence))
@@ -82,15 +83,12 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
     return Reply(f"ok\n{text}" if rest or subject.is_network else "ok", data)
 
 
-async def _set_banned(call: Call, subject: Subject, is_banned: bool) -> None:
-    """Mark an account as banned for good, or not. A guest or a network has no such mark.
-
-    An account that is banned for good loses its tokens, and its places in the rankings.
-    """
-    if await call.server.store.moderation.account(subject.name) == subject:
-        current = await call.server.store.accounts.set_banned(subject.name, is_banned)
-        if is_banned:
-            await call.server.peers.within_reach(Revoke(current, "banned"))
+async def _revoke_logins(call: Call, subject: Subject) -> None:
+    """Tell each node that an account is banned for good. A guest or a network has no account."""
+    store = call.server.store
+    if await store.moderation.account(subject.name) == subject:
+        current = await store.people.find(subject.name)
+        await call.server.peers.within_reach(Revoke(current, "banned"))
 
 
 @command("unmute <name|address...>", Needs.ADMIN)
@@ -115,8 +113,6 @@ async def _lift(call: Call, kind: Kind, name: str) -> None:
         subject = account
     else:
         subject = _find_sanctioned(call, kind, name)
-    if kind == "ban":
-        await _set_banned(call, subject, False)
     done = deed(call, subject)
     await _enforce(call, done, await store.lift(done, kind, subject))
 

@@ -65,5 +65,7 @@ async def delete(call: Call, name: str, password: str = "") -> Reply:
     await server.peers.within_reach(Revoke(person, "deleted"))
     await server.committer.saved()
     await server.erase(person)
-    await server.worlds.deleted_accounts.poll()
+    # A whole poll would also end this session, before it has its answer.
+    revised = await server.store.accounts.revised_since(person.revision)
+    await server.worlds.deleted_accounts.take_news(revised)
     return Reply("Your account is deleted", is_last=True)

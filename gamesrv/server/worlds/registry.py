@@ -288,7 +288,6 @@ class WorldRegistry:
     def suspend(self) -> None:
         """Stop every timer, since the server is stopping."""
         self.sleepers.stop()
-        self.deleted_accounts.stop()
         self._stop_retries()
         for lifecycle in list(self.lifecycles.values()):
             lifecycle.suspend()

@@ -18,6 +18,7 @@ from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.runtime.match_clock import MatchClock
 from gamesrv.server.runtime.ticker import Ticker
 from gamesrv.server.runtime.uptime import Uptime
+from gamesrv.server.sessions.account_poll import AccountPoll
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.bots import Workers
 
@@ -31,8 +32,7 @@ class Services:
     limits: Limits
     quotas: Quotas
     journals: Journals
-    #: The accounts that were deleted after a revision.
-    erased_since: Callable[[int], Awaitable[list[Identity]]]
+    account_poll: AccountPoll
     #: Removes an account, which is shut out already, from all that is stored.
     erase: Callable[[Identity], Awaitable[None]]
     #: Wakes the worlds that seat an account which was deleted after a revision.
