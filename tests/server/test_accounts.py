@@ -3,6 +3,7 @@
 import time
 
 from gamesrv.server.sessions.admission import Admission
+from gamesrv.store.operator import Operator
 from tests.server.harness import PASSWORD, ServerCase
 
 ELSEWHERE = "192.0.2.7"
@@ -241,13 +242,32 @@ class RevocationTests(ServerCase):
         self.assertFalse(back.is_closed)
 
     def test_a_ban_behind_the_servers_back(self):
-        self.successResultOf(self.store.accounts.set_banned("a", True))
+        Operator(self.engine.url).set_banned("a", True)
         self.wait(2.1)
         self.assert_revoked()
 
+    def test_such_a_ban_ends_a_login_while_the_worlds_wait_for_the_disk(self):
+        self.disk.is_held = True
+        self.rival.ask("leave")
+        Operator(self.engine.url).set_banned("a", True)
+        self.wait(2.1)
+        self.assertTrue(self.a.is_closed)
+
+    def test_one_poll_serves_the_logins_and_the_worlds(self):
+        asked = []
+        revised_since = self.store.accounts.revised_since
+
+        def noted(revision):
+            asked.append(revision)
+            return revised_since(revision)
+
+        self.patch(self.store.accounts, "revised_since", noted)
+        self.wait(10.1)
+        self.assertEqual(len(asked), 5)
+
     def test_a_ban_that_is_lifted_at_once_is_not_called_a_new_password(self):
         for is_banned in True, False:
-            self.successResultOf(self.store.accounts.set_banned("a", is_banned))
+            Operator(self.engine.url).set_banned("a", is_banned)
         self.wait(2.1)
         self.assertIn("the ban has been lifted", self.a.last("goodbye")["text"])
         back = self.again("a")
@@ -262,7 +282,7 @@ class RevocationTests(ServerCase):
         self.assert_revoked()
 
     def test_a_ban_cannot_be_outrun_by_changing_the_password(self):
-        self.successResultOf(self.store.accounts.set_banned("a", True))
+        Operator(self.engine.url).set_banned("a", True)
         self.assertEqual(self.a.error("password", "a new password"), "revoked")
         self.token = self.a.do("token")["token"]
         self.wait(2.1)
