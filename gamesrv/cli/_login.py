@@ -26,7 +26,11 @@ def _address(text: str) -> tuple[str, int | None]:
 def add_login(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("server and login")
     group.add_argument(
-        "--server", type=_address, default="localhost", metavar="HOST[:PORT]", help="localhost"
+        "--server",
+        type=_address,
+        default="localhost",
+        metavar="HOST[:PORT]",
+        help="localhost by default",
     )
     group.add_argument(
         "--tls", action="store_true", help="use TLS, by default on port 9997, and no UDP"

@@ -54,7 +54,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_game_options(parser)
     length = parser.add_mutually_exclusive_group()
     length.add_argument(
-        "--matches", type=positive(int), default=1, metavar="N", help="how many to play; 1"
+        "--matches",
+        type=positive(int),
+        default=1,
+        metavar="N",
+        help="how many to play; 1 by default",
     )
     length.add_argument(
         "--forever",
@@ -65,7 +69,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     rivals = parser.add_mutually_exclusive_group()
     rivals.add_argument(
-        "--level", choices=("easy", "normal", "hard"), help="play the server's bot; normal"
+        "--level",
+        choices=("easy", "normal", "hard"),
+        help="play the server's bot; normal by default",
     )
     rivals.add_argument("--queue", action="store_true", help="queue for an opponent")
     rivals.add_argument(
@@ -125,7 +131,7 @@ def _persist(bot: Runner, name: str, args: argparse.Namespace) -> int:
             else:
                 raise
         except ClientError as error:
-            # A failed connection comes from log_in with a hint added.
+            # `log_in` wraps a failed connection in another error, in order to add a hint.
             cause = error if isinstance(error, Disconnected) else error.__context__
             if not (is_endless and isinstance(cause, Disconnected)):
                 raise
@@ -179,6 +185,7 @@ def _play(client: Client, bot: Runner, game: str, args: argparse.Namespace, paus
         # Whether this closes a world in which the bot's match had already ended.
         is_left_behind = kind == "closed" and event["world"] == finished
         if is_left_behind and args.queue:
+            # The bot has queued again already.
             continue
         if is_left_behind and not args.target.isdecimal():
             # No rematch can be had there, as when the match ended while the bot was away.

@@ -33,28 +33,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a file, a folder, a command in quotes, or easy, normal or hard for the game's own",
     )
     parser.add_argument(
-        "--rounds", type=positive(int), default=1, metavar="N", help="each with its own deal; 1"
+        "--rounds",
+        type=positive(int),
+        default=1,
+        metavar="N",
+        help="each with its own deal; 1 by default",
     )
     parser.add_argument("--knockout", action="store_true", help="instead of a round robin")
-    parser.add_argument("--seed", help="the same seed gives the same results; a random one")
+    parser.add_argument("--seed", help="the same seed gives the same results; random by default")
     parser.add_argument(
         "--time",
         type=positive(float, most=3600),
         default=1.0,
         metavar="SECONDS",
-        help="processor time for a move; 1",
+        help="processor time for a move; 1 by default",
     )
     parser.add_argument(
-        "--memory", type=positive(int), default=1024, metavar="MB", help="for a bot; 1024"
+        "--memory",
+        type=positive(int),
+        default=1024,
+        metavar="MB",
+        help="for a bot; 1024 by default",
     )
     parser.add_argument(
-        "--jobs", type=positive(int), metavar="N", help="matches at once; one for each core"
+        "--jobs",
+        type=positive(int),
+        metavar="N",
+        help="matches at once; by default, one for each core",
     )
     parser.add_argument(
         "--out",
         type=Path,
         metavar="FOLDER",
-        help="for the results, or of a contest to go on with; a new contest-N",
+        help="for the results, or that of a contest to go on with; by default, a new contest-N",
     )
     add_game_options(parser)
     add_game_files(parser)
