@@ -21,7 +21,10 @@ SEED_VARIABLE = "GAMESRV_SEED"
 def host(path: Path) -> None:
     """Loads the bot in this file, and has it answer each line until there are no more."""
     from_parent, to_parent = take_standard_streams()
-    with os.fdopen(from_parent, "rb") as questions, os.fdopen(to_parent, "wb", 0) as answers:
+    with (
+        os.fdopen(from_parent, "rb") as questions,
+        os.fdopen(to_parent, "wb", buffering=0) as answers,
+    ):
         # All that the bot prints is its log, which goes out line by line.
         log = os.fdopen(1, "w", buffering=1, encoding="utf-8", errors="backslashreplace")
         sys.stdout = log

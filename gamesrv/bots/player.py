@@ -17,82 +17,118 @@ def let_play(client: Client, bot: Bot) -> Iterator[Message]:
 
     The client must have been made with `drawings`, since those bring the moves on offer.
     """
-    schedule = BotSchedule()
-    # The newest `state` event that the bot has yet to consider.
-    state: Message | None = None
-    was_refused = False
-    # Whether the match is waiting for this seat to say `ready`.
-    is_awaited = False
-    # Whether the game has ticks, and the game and version for which that was looked up.
-    is_real_time = False
-    known_version = None
-    # When the bot may next ask for a view, in a game with ticks.
-    look_at = 0.0
+    player = _Player(client, bot)
     while True:
-        wait: float | None = None
-        if is_real_time or is_awaited:
-            wait = max(0, look_at - time.monotonic())
-        # Read all that has arrived, so that the bot thinks only about the newest view.
-        while event := client.receive(0 if schedule.is_answering else wait):
-            wait = 0
-            kind = event["event"]
-            if kind == "state":
-                state = event
-                if was_refused:
-                    # After a refusal, the same view comes again only when an outage is over.
-                    schedule.seen = None
-                    was_refused = False
-            elif kind == "refused":
-                was_refused = True
-            elif kind in ("start", "disconnected", "closed"):
-                state = None
-                schedule.seen = None
-            elif kind == "roster":
-                is_awaited = _is_awaited(event["world"], client.name)
-                if event["world"]["phase"] == "paused":
-                    # The bot's last move may have been lost with the world's node.
-                    schedule.seen = None
-            yield event
-        if schedule.is_answering:
-            # In real time, a state that came while the bot thought does not show its move yet.
-            state = None
-            schedule.is_answering = False
+        yield from player.read_events()
+        player.act()
 
-        is_time_to_look = time.monotonic() >= look_at
+
+class _Player:
+    """Takes turns at reading what the server has sent, and at having the bot answer it."""
+
+    def __init__(self, client: Client, bot: Bot) -> None:
+        self._client = client
+        self._bot = bot
+        self._schedule = BotSchedule()
+        #: The newest `state` event that the bot has yet to consider.
+        self._state: Message | None = None
+        #: Whether a move has been refused since the last `state` event.
+        self._was_refused = False
+        #: Whether the match is waiting for this seat to say `ready`.
+        self._is_awaited = False
+        #: Whether the game has ticks, and the game and version for which that was looked up.
+        self._is_real_time = False
+        self._known_version: tuple[str, str] | None = None
+        #: When the bot may next ask for a view, in a game with ticks.
+        self._look_at = 0.0
+
+    def read_events(self) -> Iterator[Message]:
+        """Yields all that has arrived, so that the bot thinks only about the newest view."""
+        event = self._client.receive(self._longest_wait())
+        while event:
+            self._note(event)
+            yield event
+            event = self._client.receive(0)
+        if self._schedule.is_answering:
+            # In real time, a state that came while the bot thought does not show its move yet.
+            self._state = None
+            self._schedule.is_answering = False
+
+    def act(self) -> None:
+        """Does whatever is due: saying `ready`, playing a move, or asking for a view."""
+        is_time_to_look = time.monotonic() >= self._look_at
         if is_time_to_look:
-            look_at = time.monotonic() + LOOK_SECONDS
+            self._look_at = time.monotonic() + LOOK_SECONDS
+        client = self._client
         world = client.world
         if not client.is_connected or not world:
-            continue
+            return
         phase = world["phase"]
         if phase not in ("starting", "playing", "paused"):
-            continue
-        version = (world["game"], world["version"])
-        if version != known_version:
-            with suppress(RequestFailed):
-                is_real_time = lobby.game_of(client, world)["tick_rate"] > 0
-                known_version = version
-
+            return
+        self._look_up_game(world)
         # A request fails when the seat or the connection has just gone. An event will say so.
         with suppress(RequestFailed):
-            if is_awaited:
+            if self._is_awaited:
                 client.request("ready")
-                is_awaited = False
+                self._is_awaited = False
             # Without ticks, the bot moves while the match is still starting, since a rival who
             # never says `ready` gets ready by answering that move.
-            if phase == "paused" or (phase == "starting" and is_real_time):
-                continue
-            if state and _is_asked(schedule, state):
-                move = bot(state["data"], state["moves"])
-                schedule.is_answering = False
-                if move is not None:
-                    client.play(move, state["turn"], wait=True)
-                    # In real time, the move counts as on its way until the next reading is done.
-                    schedule.is_answering = is_real_time
-            state = None
-            if is_real_time and is_time_to_look and not schedule.is_answering:
+            if phase == "paused" or (phase == "starting" and self._is_real_time):
+                return
+            if self._state and _is_asked(self._schedule, self._state):
+                self._answer(self._state)
+            self._state = None
+            if self._is_real_time and is_time_to_look and not self._schedule.is_answering:
                 # Frames will not do for a view: one may be the public picture, and names no turn.
                 client.request("look")
+
+    def _longest_wait(self) -> float | None:
+        """The seconds to wait for an event, or None if there is nothing to do without one."""
+        if self._schedule.is_answering:
+            return 0
+        if self._is_real_time or self._is_awaited:
+            return max(0, self._look_at - time.monotonic())
+        return None
+
+    def _note(self, event: Message) -> None:
+        kind = event["event"]
+        if kind == "state":
+            self._state = event
+            if self._was_refused:
+                # After a refusal, the same view comes again only when an outage is over.
+                self._forget_last_view()
+                self._was_refused = False
+        elif kind == "refused":
+            self._was_refused = True
+        elif kind in ("start", "disconnected", "closed"):
+            self._state = None
+            self._forget_last_view()
+        elif kind == "roster":
+            self._is_awaited = _is_awaited(event["world"], self._client.name)
+            if event["world"]["phase"] == "paused":
+                # The bot's last move may have been lost with the world's node.
+                self._forget_last_view()
+
+    def _forget_last_view(self) -> None:
+        """Has the bot answer the next view, even if it is the same as the last."""
+        self._schedule.seen = None
+
+    def _look_up_game(self, world: Message) -> None:
+        """Finds out whether the world's game has ticks, unless that is known."""
+        version = (world["game"], world["version"])
+        if version != self._known_version:
+            with suppress(RequestFailed):
+                self._is_real_time = lobby.game_of(self._client, world)["tick_rate"] > 0
+                self._known_version = version
+
+    def _answer(self, state: Message) -> None:
+        move = self._bot(state["data"], state["moves"])
+        self._schedule.is_answering = False
+        if move is not None:
+            self._client.play(move, state["turn"], wait=True)
+            # In real time, the move counts as on its way until the next reading is done.
+            self._schedule.is_answering = self._is_real_time
 
 
 def _is_awaited(world: Message, name: str | None) -> bool:

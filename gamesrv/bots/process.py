@@ -36,6 +36,9 @@ _ROUNDING_SECONDS = 0.02
 _CHECK_SECONDS = 0.02
 _IDLE_CHECK_SECONDS = 0.25
 _IDLE_AFTER_SECONDS = 10
+#: By the clock, a task may take this multiple of its processor time, and these seconds more.
+_CLOCK_FACTOR = 3
+_CLOCK_MARGIN_SECONDS = 2
 
 
 def start_plainly(
@@ -184,8 +187,8 @@ class BotProcess:
             if self.fault:
                 raise BrokenBot(self.fault)
             self._asked_at = time.monotonic()
-            deadline = self._asked_at + 3 * self._task.seconds + 2
-            self._task = attrs.evolve(self._task, deadline=deadline)
+            by_the_clock = _CLOCK_FACTOR * self._task.seconds + _CLOCK_MARGIN_SECONDS
+            self._task = attrs.evolve(self._task, deadline=self._asked_at + by_the_clock)
         self._questions.put(question)
         data = self._answers.get()
         with self._lock:
@@ -215,7 +218,7 @@ class BotProcess:
             if time.monotonic() > deadline:
                 return "closed its output"
             time.sleep(0.002)
-        # A negative status is a signal's number.
+        # A negative status is a signal's number. Any other status raises ValueError here.
         with suppress(ValueError):
             return f"ended its process, by {signal.Signals(-status).name}"
         return f"ended its process, with status {status}"
@@ -274,7 +277,8 @@ class BotProcess:
 
 
 def _pass_on(stream: int, log: Callable[[bytes], None]) -> None:
-    with os.fdopen(stream, "rb", 0) as file:
+    """Gives `log` all that the bot writes to a pipe, as it comes. This runs in a thread."""
+    with os.fdopen(stream, "rb", buffering=0) as file:
         while data := file.read(2**16):
             log(data)
 

@@ -97,7 +97,7 @@ def _of_file(path: Path) -> Program:
     return Program((executable, *arguments), path.parent, path)
 
 
-def _in_folder(folder: Path, depth: int = _MOST_DEPTH) -> Program:
+def _in_folder(folder: Path, levels_left: int = _MOST_DEPTH) -> Program:
     """Finds a folder's bot: the command in its command file, or else its likeliest program."""
     inside = sorted(path for path in folder.iterdir() if not is_litter(path))
     for path in inside:
@@ -113,8 +113,8 @@ def _in_folder(folder: Path, depth: int = _MOST_DEPTH) -> Program:
         raise NoProgram(f"has several programs; call just one bot, or add a {COMMAND_FILE}")
     # An archive often unpacks into a folder of its own.
     folders = [path for path in inside if path.is_dir()]
-    if len(folders) == 1 and depth:
-        return _in_folder(folders[0], depth - 1)
+    if len(folders) == 1 and levels_left > 0:
+        return _in_folder(folders[0], levels_left - 1)
     raise NoProgram(f"has no program; {_REMEDY}, or add a {COMMAND_FILE}")
 
 

@@ -53,9 +53,10 @@ class _InThisProcess:
 
 
 class _Apart:
-    """Gives a bot a new process for each match, as a contest does, since no line tells of an end.
+    """Gives a bot a new process for each match, as a contest does.
 
-    The process starts at once, so that the bot has loaded before the server's clock runs.
+    The line protocol has no other way to tell a bot that a match has ended. The next process starts
+    at once, so that the bot has loaded before the server's clock runs.
     """
 
     def __init__(self, program: Program, allowance: Allowance) -> None:

@@ -17,10 +17,11 @@ def interval(groups: Collection[Sequence[float]]) -> tuple[float, float]:
     if not matches:
         return 0, 1
     mean = sum(sum(group) for group in groups) / matches
+    # The fewer the matches, the more the interval's middle is pulled towards one half.
     pull = _Z**2 / _effective_size(groups, matches, mean)
     middle = (mean + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return max(0, middle - reach), min(1, middle + reach)
+    half_width = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
+    return max(0, middle - half_width), min(1, middle + half_width)
 
 
 def _effective_size(groups: Collection[Sequence[float]], matches: int, mean: float) -> float:
@@ -31,7 +32,8 @@ def _effective_size(groups: Collection[Sequence[float]], matches: int, mean: flo
     count = len(groups)
     spread = sum((sum(group) - mean * len(group)) ** 2 for group in groups)
     if spread <= 1e-12:
-        # Groups that never differ show nothing of their inner workings, so each counts once.
+        # If all groups have one mean, nothing shows how alike a group's matches are. So each group
+        # counts as one match.
         return count
     # A few groups may all have missed an unusual deal, so a quarter of one is allowed for.
     spread += mean * (1 - mean) * (matches / count) ** 2 / 4

@@ -17,7 +17,7 @@ EXTRA_ROUNDS = 3
 
 @attrs.frozen
 class Tie:
-    """One table of a stage."""
+    """One table of a stage, as in "a cup tie". It need not end level."""
 
     #: Each bot's points, best first.
     points: dict[str, float]
@@ -44,12 +44,14 @@ def bracket(terms: Terms, outcomes: Mapping[str, Outcome]) -> list[Stage]:
     stages: list[Stage] = []
     while len(left) > 1:
         ties = []
+        stage_number = len(stages) + 1
         for index, going in enumerate(_going_through(len(left), size)):
             table = left[index * size : (index + 1) * size]
-            ties.append(_tie(terms, outcomes, table, going, len(stages) + 1, index + 1))
+            ties.append(_tie(terms, outcomes, table, going, stage_number, table_number=index + 1))
         byes = left[len(ties) * size :]
         stages.append(Stage(ties, byes))
-        if not all(tie.through for tie in ties):
+        is_decided = all(tie.through for tie in ties)
+        if not is_decided:
             break
         # Whoever has had a bye plays next. Then come all the tables' winners, and then their
         # runners-up, which keeps apart those who have just met.
@@ -103,7 +105,8 @@ def _going_through(count: int, size: int) -> list[int]:
     out = min(count - goal, most_tables * most_out_at_table)
     tables = math.ceil(out / most_out_at_table)
     # Those who go out are spread evenly, and the later tables take the remainder.
-    return [size - (out + index) // tables for index in range(tables)]
+    out_by_table = [(out + index) // tables for index in range(tables)]
+    return [size - out_here for out_here in out_by_table]
 
 
 def _tie(

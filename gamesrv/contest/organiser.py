@@ -111,11 +111,11 @@ def _opening(terms: Terms, progress: Progress, notes: Sequence[str]) -> Iterator
 
 
 def _table(results: Results) -> Table:
-    counts = "points", "won", "drawn", "lost", "faults", "score", "95%"
+    figures = ("points", "won", "drawn", "lost", "faults", "score", "95%")
     table = Table(
         Column("rank", justify="right", no_wrap=True),
         Column("bot", overflow="fold"),
-        *(Column(name, justify="right", no_wrap=True) for name in counts),
+        *(Column(name, justify="right", no_wrap=True) for name in figures),
         box=box.SIMPLE_HEAD,
         padding=(0, 1, 0, 0),
     )

@@ -51,6 +51,7 @@ class Progress:
 
     def add(self, outcome: Outcome) -> None:
         with self._path.open("ab") as file:
+            # The line end comes first, so that a line that was cut short cannot spoil the next.
             file.write(b"\n" + encode(outcome))
         self.played[outcome.fixture.name] = outcome
 

@@ -139,6 +139,7 @@ class _Referee:
             before = len(self.faults)
             self._autoplay()
             if len(self.faults) == before:
+                # No fault has interrupted play, so the match has gone as far as it can.
                 break
         if not sim.result and count == 2 and len(self.faults) == 1:
             [at_fault] = self.faults
@@ -163,14 +164,16 @@ class _Referee:
 
         Otherwise a broken bot would win because its rival broke first.
         """
-        if seat in self._processes:
-            real = self._sim
-            with suppress(Exception):
-                self._sim = real.copy()
-                self._autoplay()
-            self._sim = real
-            if seat in self._offered and seat not in self._have_moved:
-                self.faults.setdefault(seat, "made no move")
+        if seat not in self._processes:
+            return
+        real = self._sim
+        # If the game fails in this copy, the real match still counts.
+        with suppress(Exception):
+            self._sim = real.copy()
+            self._autoplay()
+        self._sim = real
+        if seat in self._offered and seat not in self._have_moved:
+            self.faults.setdefault(seat, "made no move")
 
     def logs(self) -> list[str]:
         """Gives each seat's log, which ends with its fault if it had one."""
@@ -180,6 +183,7 @@ class _Referee:
         return texts
 
     def _log(self, seat: int, data: bytes) -> None:
+        """Adds to a seat's log, and keeps only its end."""
         self._logs[seat] += data
         del self._logs[seat][:-KEPT_LOG_BYTES]
 

@@ -36,9 +36,9 @@ def fixtures_at(table: Sequence[str], label: str, round: int, seed: str) -> Iter
     for turn in range(len(table)):
         bots = (*table[turn:], *table[:turn])
         name = "-vs-".join(bots)
-        # Only a pair is named after its bots, and only if the name can be read in just one way.
-        is_clear = name.split("-").count("vs") == 1
-        if not is_clear or len(name.encode()) > _MOST_NAME_BYTES:
+        # A name with more than one "vs" is of a larger table, or has a bot with "vs" in its name.
+        is_plainly_a_pair = name.split("-").count("vs") == 1
+        if not is_plainly_a_pair or len(name.encode()) > _MOST_NAME_BYTES:
             name = f"table{label}.{turn + 1}"
         yield Fixture(f"{name}-{round}", bots, f"{seed}/{round}")
 
@@ -86,10 +86,14 @@ def _patterns(count: int, size: int) -> list[list[int]]:
         return [min((place - other) % count, (other - place) % count) for other in pattern]
 
     def cost(place: int, pattern: list[int]) -> int:
-        """What this place would add to the squares of the counts, whose sum is least when even."""
+        """How much adding this place would raise the sum of the squares of the counts in `met`.
+
+        That sum is least when all distances occur equally often.
+        """
         added = Counter(distances(place, pattern))
         return sum((met[apart] + more) ** 2 - met[apart] ** 2 for apart, more in added.items())
 
+    # The distances in a ring go from 1 to half of its length.
     while len(met) < count // 2:
         pattern = [0]
         while len(pattern) < size:

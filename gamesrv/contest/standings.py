@@ -90,7 +90,7 @@ def _tally(names: Iterable[str], outcomes: Iterable[Outcome]) -> list[Row]:
                 row.faults += 1
             if seat in outcome.winners:
                 row.won += 1
-            elif points and not outcome.winners:
+            elif points > 0 and not outcome.winners:
                 row.drawn += 1
             else:
                 row.lost += 1

@@ -18,6 +18,8 @@ class BadContest(Exception):
 
 @attrs.frozen
 class Terms:
+    """All that the organiser has chosen for a contest."""
+
     game: str
     #: The files and modules that it takes to load the game.
     sources: tuple[str, ...]

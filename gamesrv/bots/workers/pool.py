@@ -15,7 +15,8 @@ T = TypeVar("T")
 
 # So many of a game's jobs may be overdue, and perhaps hung, without using up its share.
 _MOST_OVERDUE = 3
-# When the jobs in hand would fill so many games' shares, a game gets only one worker.
+# Once as many workers are busy as this many games could use, each game gets only one. That bounds
+# the number of processes, and still shuts no game out.
 _FULL_SHARES = 4
 
 

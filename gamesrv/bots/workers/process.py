@@ -61,7 +61,10 @@ class _Runner:
         self._send(answer)
 
     def _limit(self, seconds: float) -> None:
-        """Ends the process unless a message is sent in time, with a traceback in its place."""
+        """Allows so many seconds until the next `_send`.
+
+        After that time, the process ends, and the server gets a traceback in place of a message.
+        """
         # faulthandler needs no GIL, so the limit holds even in C code.
         faulthandler.dump_traceback_later(seconds, exit=True, file=self._answers)
 

@@ -137,6 +137,7 @@ class Worker(ProcessProtocol):
         if not self._received.startswith(b"Timeout ("):
             return None
         _heading, _, dump = self._received.decode(errors="replace").partition("\n")
+        # The thread that reads the server's messages has nothing to do with the job.
         listener = read_until_the_parent_ends.__name__
         return "\n".join(thread for thread in dump.split("\n\n") if listener not in thread)
 
@@ -144,7 +145,8 @@ class Worker(ProcessProtocol):
         received = self._received
         received += data
         while self.job and len(received) >= LENGTH.size:
-            end = LENGTH.size + LENGTH.unpack_from(received)[0]
+            [length] = LENGTH.unpack_from(received)
+            end = LENGTH.size + length
             if len(received) < end:
                 return
             message = received[LENGTH.size : end]
@@ -156,13 +158,15 @@ class Worker(ProcessProtocol):
                 self._alarm.set(_OVERDUE_SECONDS, self._fall_overdue)
 
     def errReceived(self, data: bytes) -> None:
-        if self._may_print > 0:
-            self._printed += data[: self._may_print]
-            self._may_print -= len(data)
-            if self._may_print <= 0:
-                self._printed += b" [the rest is left out]\n"
-            lines, _, self._printed = self._printed.rpartition(b"\n")
-            self._log_printed(lines)
+        if self._may_print <= 0:
+            return
+        self._printed += data[: self._may_print]
+        self._may_print -= len(data)
+        if self._may_print <= 0:
+            self._printed += b" [the rest is left out]\n"
+        whole_lines, _, unfinished_line = self._printed.rpartition(b"\n")
+        self._printed = unfinished_line
+        self._log_printed(whole_lines)
 
     def processExited(self, reason: Failure) -> None:
         self.is_leaving = True
