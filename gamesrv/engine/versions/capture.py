@@ -202,7 +202,8 @@ class Capture(Importer):
     def _count(self, path: Path) -> None:
         """Counts a file towards the game's size, once however often it is read."""
         size = path.stat().st_size
-        self._bytes_left -= size - self.sizes.get(path, 0)
+        counted_before = self.sizes.get(path, 0)
+        self._bytes_left -= size - counted_before
         self.sizes[path] = size
         if self._bytes_left < 0:
             raise TooLarge(path)
@@ -211,14 +212,15 @@ class Capture(Importer):
         """Note one use of a path, as `watching_files` reports it."""
         as_named = Path(os.path.abspath(given))  # noqa: PTH100
         if self._is_behind_link(as_named):
-            # Listings leave out dotfiles.
-            if use is not Use.LISTED or not as_named.name.startswith("."):
+            is_listed_dotfile = use is Use.LISTED and as_named.name.startswith(".")
+            if not is_listed_dotfile:
                 self._behind_links.append(as_named)
             return
         # A link to a file is part of the game's folder wherever it leads, so it is not resolved.
         has_no_name = given.name in ("", "..")
         path = given.resolve() if has_no_name else given.parent.resolve() / given.name
         cwd = None if given.is_absolute() else str(Path.cwd())
+        # If any use counted from the working folder, that is remembered.
         self._uses[use, path] = cwd or self._uses.get((use, path))
         if use is Use.READ and self._is_data(path):
             self._count(path)
@@ -259,7 +261,8 @@ class Capture(Importer):
     def _add_listings(self) -> None:
         """Notes what the game saw but did not read, so that its copy can show the same."""
         listings = (path for use, path in self._uses if use in (Use.SEARCHED, Use.LISTED))
-        if any(map(self._stored_name, listings)):
+        has_listed_own_files = any(self._stored_name(path) for path in listings)
+        if has_listed_own_files:
             self.files.needs_folder = True
         if not self.files.needs_folder:
             return

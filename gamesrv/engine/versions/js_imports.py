@@ -73,6 +73,7 @@ def _addresses(source: bytes) -> tuple[str, ...]:
     for token in _tokens(source):
         is_text = token.startswith((b'"', b"'", b"`"))
         if is_text and any(before[-len(lead) :] == lead for lead in _BEFORE_ADDRESS):
+            # This drops the quotes, or a template's opening quote and the start of a substitution.
             text = token[1:-2] if token.endswith(b"${") else token[1:-1]
             addresses.append(text.decode(errors="replace"))
         before = [*before[-2:], token]
@@ -90,6 +91,7 @@ def _tokens(source: bytes) -> Iterator[bytes]:
             at = _skip_space(source, comment.end())
             continue
         sign = source[at : at + 1]
+        # This is the kind of literal that could begin here.
         pattern = _STRING
         if sign == b"{":
             braces.append(False)

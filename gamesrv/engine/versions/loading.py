@@ -108,6 +108,7 @@ def _capture(capture: Capture, wanted: str, *, is_file: bool) -> list[Version]:
     with capture.recording(MOST_MEGABYTES * 2**20):
         module = capture.load()
         found = _games(module, wanted)
+    # A version finds its class again by the name that the module has for it.
     names = {id(value): name for name, value in vars(module).items()}
     versions = []
     for rules in found:
@@ -148,10 +149,12 @@ def _games(module: ModuleType, wanted: str) -> list[Rules]:
         if not (isinstance(value, type) and issubclass(value, Game)) or name.startswith("_"):
             continue
         # A package's own games include those of its submodules.
-        is_own = f"{value.__module__}.".startswith(f"{module.__name__}.")
+        home = value.__module__
+        is_own = home == module.__name__ or home.startswith(f"{module.__name__}.")
         if name == wanted or (is_own and not wanted):
             check_declarations(value)
-            if found.setdefault(name_of(value), value) is not value:
+            first = found.setdefault(name_of(value), value)
+            if first is not value:
                 raise BrokenGame(f"{module.__file__}: two games are called {name_of(value)}")
     if not found:
         raise BrokenGame(f"{module.__file__}: it defines no subclass of gamesrv.game.Game")

@@ -151,12 +151,15 @@ class Version:
         """Moves to the newest version's folder, if the game's dotfiles have moved there."""
         old = Path(self.contents.folder)
         new = Path(newest.contents.folder)
+        if not newest.is_stored:
+            return
         missing = (name for name in self.contents.dotfiles() if not _exists(old / name))
-        if not (newest.is_stored and any(_exists(new / name) for name in missing)):
+        if not any(_exists(new / name) for name in missing):
             return
 
         def moved(path: str) -> str:
             if Path(path).anchor != old.anchor:
+                # No relative path leads to another drive.
                 return path
             return os.path.normpath(new / os.path.relpath(path, old))
 
@@ -169,28 +172,30 @@ class Version:
 
     def _load(self) -> ModuleType:
         """Import the game's module, from a copy of its folder if it reads or lists files."""
-        contents = self.contents
-        origin = Path(contents.folder)
+        files = self.contents.files
         if not self.is_stored:
-            return importlib.import_module(contents.files.module)
-        home = origin
+            return importlib.import_module(files.module)
+        origin = Path(self.contents.folder)
         try:
-            with contextlib.ExitStack() as stack:
-                if contents.files.needs_folder:
-                    try:
-                        self._copy = self._unpack(origin)
-                    except OSError as error:
-                        raise CannotUnpack(
-                            f"the temporary folder cannot be used: {error}"
-                        ) from error
-                    home = self._copy.place_of(origin)
-                    if contents.cwd:
-                        cwd = self._copy.add_folder(Path(contents.cwd))
-                        stack.enter_context(contextlib.chdir(cwd))
-                return Importer(self.package, contents.files, origin, home).load()
+            if files.needs_folder:
+                return self._load_from_copy(origin)
+            return Importer(self.package, files, origin, home=origin).load()
         except BaseException:
             unload(self.package)
             raise
+
+    def _load_from_copy(self, origin: Path) -> ModuleType:
+        try:
+            copy = self._unpack(origin)
+        except OSError as error:
+            raise CannotUnpack(f"the temporary folder cannot be used: {error}") from error
+        # The copy stays on disk for as long as this object is held.
+        self._copy = copy
+        importer = Importer(self.package, self.contents.files, origin, home=copy.place_of(origin))
+        if not self.contents.cwd:
+            return importer.load()
+        with contextlib.chdir(copy.add_folder(Path(self.contents.cwd))):
+            return importer.load()
 
     def _unpack(self, origin: Path) -> FolderCopy:
         """Makes a copy of the game's folder, in which it finds what it found at first."""

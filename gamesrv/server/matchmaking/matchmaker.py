@@ -8,7 +8,6 @@ import math
 import random
 import secrets
 from contextlib import suppress
-from itertools import chain
 from operator import itemgetter
 from typing import Protocol
 
@@ -38,8 +37,9 @@ from gamesrv.server.worlds.verbs import Admit, Join
 
 # The pause varies, so that two nodes do not keep claiming each other's tickets at the same moment.
 _SWEEP_SECONDS = (0.4, 0.6)
-# How many tickets a node offers for each game. So many are sure to hold a close pair.
+# The most tickets that a node offers for each game. Among so many, some two have close ratings.
 _OFFERED = 60
+# A claim lapses after this time, in case the node that made it has died.
 _CLAIM_SECONDS = 10
 
 
@@ -52,11 +52,11 @@ class _Search:
     rating: int
     since: float
     token: str = attrs.field(factory=lambda: secrets.token_hex(8))
-    #: The tokens of the group that it is promised to.
+    #: The tokens of the group that this search is promised to.
     claim: list[str] | None = None
-    #: It is not on offer before this time, because of a claim or a penalty.
-    claimed_until: float = 0
-    #: The drop-in worlds that it has knocked at.
+    #: The search is free to be matched from this time on. A claim or a penalty puts that off.
+    free_at: float = 0
+    #: The drop-in worlds in which it has asked for a seat.
     tried: set[int] = attrs.Factory(set)
 
 
@@ -83,8 +83,8 @@ class Matchmaker:
         if earlier := self._searches.get(session.who):
             self._supersede(earlier, session)
         search = _Search(session, game, rating, self._clock.seconds())
-        search.claimed_until = self._penalties.end(session.who)
-        wait = search.claimed_until - search.since
+        search.free_at = self._penalties.end(session.who)
+        wait = search.free_at - search.since
         if wait > 0:
             seconds = math.ceil(wait)
             text = f"You let a match fall through, so your search begins in {seconds} s"
@@ -107,7 +107,7 @@ class Matchmaker:
     def penalise(self, person: Identity) -> None:
         self._penalties.add(person, self._clock.seconds())
         if search := self._searches.get(person):
-            search.claimed_until = max(search.claimed_until, self._penalties.end(person))
+            search.free_at = max(search.free_at, self._penalties.end(person))
 
     def _supersede(self, search: _Search, by: Session | None) -> None:
         """End a search because its person has begun another, and say so if that was elsewhere."""
@@ -124,7 +124,7 @@ class Matchmaker:
         offered: dict[str, list[Ticket]] = {}
         for person, search in self._searches.items():
             tickets = offered.setdefault(search.game, [])
-            if len(tickets) < _OFFERED and search.claimed_until <= now:
+            if len(tickets) < _OFFERED and search.free_at <= now:
                 tickets.append(
                     Ticket(search.token, person, search.game, search.rating, now - search.since)
                 )
@@ -133,17 +133,18 @@ class Matchmaker:
     def claim(self, tokens: list[str]) -> int:
         """Promise this node's free searches among these tokens to that group. Gives how many."""
         now = self._clock.seconds()
-        free = [search for search in self._among(tokens) if search.claimed_until <= now]
+        free = [search for search in self._among(tokens) if search.free_at <= now]
         for search in free:
             search.claim = tokens
-            search.claimed_until = now + _CLAIM_SECONDS
+            search.free_at = now + _CLAIM_SECONDS
         return len(free)
 
     def release(self, claim: list[str]) -> None:
+        """Free this node's searches that are under a claim."""
         for search in self._among(claim):
             if search.claim == claim:
                 search.claim = None
-                search.claimed_until = 0
+                search.free_at = 0
 
     def end_search(self, token: str, why: Sentence) -> None:
         for search in self._among([token]):
@@ -158,6 +159,7 @@ class Matchmaker:
         return len(ours)
 
     def _among(self, tokens: list[str]) -> list[_Search]:
+        """This node's searches that have one of these tokens."""
         return [self._by_token[token] for token in tokens if token in self._by_token]
 
     def _lead_in(self, search: _Search, world: int) -> None:
@@ -192,8 +194,9 @@ class Matchmaker:
         try:
             await self._fill_arenas()
             offers = await self._peers.within_reach(Tickets())
+            all_tickets = [ticket for offer in offers for ticket in offer]
             hosted = []
-            for game, tickets in self._by_game(list(chain(*offers))).items():
+            for game, tickets in self._by_game(all_tickets).items():
                 for group, is_rated in await self._groups(game, tickets):
                     hosted.append(Deferred.fromCoroutine(self._host(group, is_rated=is_rated)))
             made: list[bool] = await gatherResults(hosted)
@@ -208,7 +211,8 @@ class Matchmaker:
         for game, version in self._catalog.games.items():
             if not (tenure_of(version.rules).takes_latecomers and self._free(game)):
                 continue
-            arenas = chain(*await self._peers.within_reach(Arenas(game)))
+            answers = await self._peers.within_reach(Arenas(game))
+            arenas = [arena for answer in answers for arena in answer]
             for world, free_seats in sorted(arenas, key=itemgetter(1)):
                 untried = [search for search in self._free(game) if world not in search.tried]
                 for search in untried[:free_seats]:
@@ -226,11 +230,12 @@ class Matchmaker:
             self.release(claim)
 
     def _free(self, game: str) -> list[_Search]:
+        """This node's searches for a game that may be matched now."""
         now = self._clock.seconds()
         return [
             search
             for search in self._searches.values()
-            if search.game == game and search.claimed_until <= now
+            if search.game == game and search.free_at <= now
         ]
 
     def _by_game(self, tickets: list[Ticket]) -> dict[str, list[Ticket]]:
@@ -251,7 +256,10 @@ class Matchmaker:
         return queues
 
     async def _groups(self, game: str, tickets: list[Ticket]) -> list[tuple[list[Ticket], bool]]:
-        """The groups that may meet now and include a search of this node's, as `groups` gives."""
+        """The groups that may meet now and include one of this node's searches.
+
+        Each comes with whether its match can be rated.
+        """
         version = self._catalog.games.get(game)
         if not version:
             return []
@@ -259,46 +267,56 @@ class Matchmaker:
         if len(tickets) < size:
             return []
         limits = self._worlds.services.limits
-        most = limits.rated_matches_per_pair if tenure_of(version.rules).may_be_rated else 0
+        most_rated = limits.rated_matches_per_pair if tenure_of(version.rules).may_be_rated else 0
         accounts = [ticket.person for ticket in tickets if ticket.person.account]
         meetings: Meetings = {}
-        if most and len(accounts) > 1:
+        if most_rated and len(accounts) > 1:
             try:
                 meetings = await self._records.meetings(accounts)
             except CommandError:
                 return []
         return [
             (group, is_rated)
-            for group, is_rated in groups(tickets, size, meetings, most)
+            for group, is_rated in groups(tickets, size, meetings, most_rated)
             if any(ticket.token in self._by_token for ticket in group)
         ]
 
     async def _host(self, group: list[Ticket], *, is_rated: bool) -> bool:
         """Claim a group's tickets, and seat them in a new world here. Gives whether one opened."""
-        ask = self._peers.within_reach
-        game = group[0].game
         # The last token tells this claim from another node's on the same group.
         claim = [*(ticket.token for ticket in group), secrets.token_hex(8)]
         with suppress(CommandError):
-            if sum(await ask(Claim(claim))) == len(group):
-                rules = self._catalog.current(game).rules
-                options = parse_options(rules, {"players": len(group)})
-                group = in_fair_seats(group, teams_by_seat(rules.seat_teams, len(group)))
-                spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
-                lifecycle = await self._worlds.open(spec, [ticket.person for ticket in group])
-                if tenure_of(rules).has_lasting_seats:
-                    await self._require_lasting_seats(lifecycle, group)
-                seated = sum(await ask(SeatClaimed(claim, lifecycle.world.id)))
-                if seated < len(group):
-                    lifecycle.call_off(Sentence("search_stopped", "a player has stopped searching"))
+            claimed_by_node = await self._peers.within_reach(Claim(claim))
+            if sum(claimed_by_node) == len(group):
+                lifecycle = await self._open_world(group, is_rated=is_rated)
+                await self._seat_all(lifecycle, claim, len(group))
                 return True
-        await ask(Release(claim))
+        await self._peers.within_reach(Release(claim))
         return False
 
-    async def _require_lasting_seats(self, lifecycle: Lifecycle, group: list[Ticket]) -> None:
-        """Close the world, of which nobody has been told, if anyone may not have a seat there.
+    async def _open_world(self, group: list[Ticket], *, is_rated: bool) -> Lifecycle:
+        """Open a world with a seat reserved for each of the group."""
+        game = group[0].game
+        rules = self._catalog.current(game).rules
+        options = parse_options(rules, {"players": len(group)})
+        by_seat = in_fair_seats(group, teams_by_seat(rules.seat_teams, len(group)))
+        spec = WorldSpec(game, msgspec.to_builtins(options), is_rated=is_rated, chosen=[])
+        lifecycle = await self._worlds.open(spec, [ticket.person for ticket in by_seat])
+        if tenure_of(rules).has_lasting_seats:
+            await self._require_lasting_seats(lifecycle, by_seat)
+        return lifecycle
 
-        They could when they queued, but may have taken other seats since.
+    async def _seat_all(self, lifecycle: Lifecycle, claim: list[str], count: int) -> None:
+        """Have every node lead its claimed searches in. Without all `count`, the match is off."""
+        seated_by_node = await self._peers.within_reach(SeatClaimed(claim, lifecycle.world.id))
+        if sum(seated_by_node) < count:
+            lifecycle.call_off(Sentence("search_stopped", "a player has stopped searching"))
+
+    async def _require_lasting_seats(self, lifecycle: Lifecycle, group: list[Ticket]) -> None:
+        """Claim each player's seat by correspondence, or else close the world and raise.
+
+        All had room for such a seat when they queued, but may have taken others since. Nobody has
+        been told of the world yet.
         """
         for ticket in group:
             try:

@@ -16,12 +16,15 @@ from gamesrv.engine.rules import Rules, seats_of
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Meetings
 
+# Ratings this far apart may meet at once. The gap doubles at this interval, and after the last
+# number of seconds, anyone may meet anyone.
 _CLOSE = 100
 _DOUBLING_SECONDS = 2
 _ANYONE_AFTER = 8
-# People who have just played queue again at the same moment. They wait for someone else to come.
+# People who have just played each other queue again at the same moment. So that someone else can
+# come, they wait this long for each time that they have met today.
 _SECONDS_A_MEETING = 1
-# How many to look through on either side, by rating, for someone less often met.
+# How many neighbours by rating are looked through on each side, to find someone less often met.
 _REACH = 16
 
 
@@ -58,12 +61,14 @@ def groups(
     taken: set[str] = set()
     for (is_unrated, met, spread), group in ranked:
         waits = [ticket.waited for ticket in group]
-        is_due = min(waits) >= min(met * _SECONDS_A_MEETING, _ANYONE_AFTER)
-        if not is_due or spread > _allowed_spread(max(waits)):
+        least_wait = min(met * _SECONDS_A_MEETING, _ANYONE_AFTER)
+        if min(waits) < least_wait or spread > _allowed_spread(max(waits)):
             continue
-        if taken.isdisjoint(ticket.token for ticket in group):
-            taken.update(ticket.token for ticket in group)
-            yield sorted(group, key=lambda ticket: -ticket.waited), not is_unrated
+        tokens = [ticket.token for ticket in group]
+        if taken.isdisjoint(tokens):
+            taken.update(tokens)
+            oldest_first = sorted(group, key=lambda ticket: -ticket.waited)
+            yield oldest_first, not is_unrated
 
 
 def in_fair_seats(group: list[Ticket], teams: list[str]) -> list[Ticket]:
@@ -76,7 +81,9 @@ def in_fair_seats(group: list[Ticket], teams: list[str]) -> list[Ticket]:
         free = (seat for seat in range(len(group)) if seat not in seated)
         seat = min(free, key=lambda seat: strength[teams[seat]])
         seated[seat] = ticket
-        strength[teams[seat]] += ticket.rating / teams.count(teams[seat])
+        team = teams[seat]
+        # A team's strength grows towards its mean rating, so that teams of any size compare.
+        strength[team] += ticket.rating / teams.count(team)
     return [seated[seat] for seat in range(len(group))]
 
 

@@ -126,6 +126,7 @@ class Committer:
     # For worlds.
 
     def was_failing_within(self, seconds: float) -> bool:
+        """Whether nothing can be saved now, or that was so less than so many seconds ago."""
         return bool(self.write_error) or self._clock.seconds() - self._mended_at < seconds
 
     @property
@@ -180,7 +181,7 @@ class Committer:
 
     def saved(self) -> Deferred[None]:
         """Fires once all that has happened is committed, just before its output goes."""
-        group = self._open if self._is_urgent else self._writing
+        group = self._last_awaited()
         if self.write_error and not self.is_stopping:
             return fail(self.write_error)
         if not group or group.is_committed:
@@ -191,12 +192,16 @@ class Committer:
 
     def drained(self) -> Deferred[None]:
         """Fires once the output of all that has happened has gone, or cannot go."""
-        group = self._open if self._is_urgent else self._writing
+        group = self._last_awaited()
         if not group or (self.write_error and not self.is_stopping):
             return succeed(None)
         drain: Deferred[None] = Deferred()
         group.drains.append(drain)
         return drain
+
+    def _last_awaited(self) -> _Group | None:
+        """The newest batch that anything waits for, or None if there is no such batch."""
+        return self._open if self._is_urgent else self._writing
 
     def stop(self) -> Deferred[None]:
         """Accept nothing more, and commit the rest."""
@@ -220,11 +225,13 @@ class Committer:
     # Writing.
 
     def _hurry(self) -> None:
+        """Have the open batch written as soon as it can be."""
         if not self._is_urgent:
             self._is_urgent = True
             self._schedule()
 
     def _schedule(self) -> None:
+        """Set the alarm for the next write, unless one is under way, whose end calls this again."""
         if self._writing or self._is_abandoned:
             return
         if self._is_urgent:
@@ -272,7 +279,10 @@ class Committer:
 
     def _due_for_checkpoint(self, since_last_write: float) -> list[Saver]:
         """Gives the worlds whose tails are old, but only this batch's share of them."""
-        share = 2 + int(len(self._tailed) * min(since_last_write, 1) / _CHECKPOINT_SPREAD)
+        # At this pace, every world has had its turn within the spread. The 2 more are for a server
+        # with so few worlds that the share would round to none.
+        seconds = min(since_last_write, 1)
+        share = 2 + int(len(self._tailed) * seconds / _CHECKPOINT_SPREAD)
         return [
             saver
             for saver, (_, tail_began_at) in islice(self._tailed.items(), share)
@@ -295,6 +305,7 @@ class Committer:
         return taken
 
     def _attempt(self) -> None:
+        """Give the batch in hand to the store, for the first time or after a failure."""
         group = self._writing
         assert group
         self._alarm.set(self._pause_at - self._clock.seconds(), self._slow)
