@@ -30,6 +30,7 @@ __all__ = ["Environment"]
 
 _INT8 = np.dtype(np.int8)
 _SMALL_VIEW_BYTES = 128
+_LEAST_BOT_DELAY = 0.001
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -115,18 +116,21 @@ class Environment(AECEnv):  # type: ignore[misc]
         seat = self._seats[agent]
         mask = bytearray(len(self._actions))
         if seat == self._seat and self._moves:
-            # None is the action of waiting, which is always allowed if there is one.
-            for number in map(self._numbers.get, (*self._moves, None)):
+            # This seat's view was stored as it was asked. None is the action of waiting, which is
+            # always allowed if `actions` has it.
+            for text in (*self._moves, None):
+                number = self._numbers.get(text)
                 if number is not None:
                     mask[number] = 1
-        # A seat that has been ejected keeps the last view that it had.
         elif self._is_present(seat) or seat not in self._last_views:
+            # Only a seat that has been ejected keeps the last view that it had.
             self._last_views[seat] = self.simulation.match.view(seat)
         observation = self._encode(decode(self._last_views[seat]))
         return {"observation": observation, "action_mask": np.frombuffer(mask, _INT8)}
 
     def step(self, action: Any) -> None:
         if not self._moves:
+            # The episode is over, and PettingZoo has each agent step once more to be removed.
             self._was_dead_step(action)
             return
         number = operator.index(action)
@@ -164,7 +168,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         view = self._last_views[self._seat]
         # While others wait, a bot's move takes time. One that always has a move would otherwise
         # hold time still for them.
-        delay = max(sim.rules.bot_delay(decode(view), level), 0.001) if self._idle else 0
+        delay = 0.0
+        if self._idle:
+            delay = max(sim.rules.bot_delay(decode(view), level), _LEAST_BOT_DELAY)
         with suppress(Refused):
             self._play(think(sim.rules, view, level, self._bots_chance))
         sim.advance(delay)
@@ -190,7 +196,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _find_mover(self) -> bool:
         """Turn to the next seat in rotation that has a move, and return whether there is one."""
         sim = self.simulation
-        # The moves of an agent for which `actions` has none of them.
+        # The moves of an agent who is passed over because `actions` has none of them.
         unlisted = []
         for offset in range(1, len(sim.players) + 1):
             seat = (self._seat + offset) % len(sim.players)

@@ -130,11 +130,13 @@ class Rps(Game):
         if len(view["names"]) == 1:
             return ""
         first, second = view["names"]
-        wins, losses = view["scores"]
-        hint = " Pick r, p or s." if cls.moves(view) else ""
+        first_score, second_score = view["scores"]
+        line = f"{first} {first_score}-{second_score} {second}."
+        if cls.moves(view):
+            return f"{line} Pick r, p or s."
         if view["pick"] and not view["over"]:
-            hint = f" You picked {NAMES[view['pick']]}."
-        return f"{first} {wins}-{losses} {second}.{hint}"
+            return f"{line} You picked {NAMES[view['pick']]}."
+        return line
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> str:

@@ -54,7 +54,8 @@ class _Body(Protocol):
         self.read: Deferred[bytes] = Deferred(lambda _: self.transport.stopProducing())
 
     def dataReceived(self, data: bytes) -> None:
-        self._data += data[: _MOST_BYTES - len(self._data)]
+        room = _MOST_BYTES - len(self._data)
+        self._data += data[:room]
         if len(self._data) == _MOST_BYTES:
             self.transport.stopProducing()
 
@@ -84,6 +85,7 @@ class HttpEndpoint:
         is_success = 200 <= response.code < 300
         if is_success and body is None:
             return await self._wait(reader.read, deadline)
+        # Nobody needs this body, so a failure to read it does not matter.
         discarded = reader.read.addTimeout(_COURTESY_SECONDS, self._reactor)
         await discarded.addErrback(lambda _: None)
         if not is_success:

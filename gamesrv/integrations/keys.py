@@ -49,7 +49,7 @@ class KeySet:
         return keys
 
     def _known(self, key_id: object) -> list[jwt.PyJWK]:
-        return [key for key in self._keys if key_id in (None, key.key_id)]
+        return [key for key in self._keys if key_id is None or key.key_id == key_id]
 
     async def _fetch(self) -> None:
         try:

@@ -26,7 +26,7 @@ _FAULTS: dict[type[Exception], tuple[str, str]] = {
     jwt.InvalidAlgorithmError: ("signature", "its algorithm is not the key's"),
     jwt.InvalidSignatureError: ("signature", "its signature is wrong"),
 }
-_MALFORMED = "form", "it is not a well-formed JWT"
+_MALFORMED = ("form", "it is not a well-formed JWT")
 
 
 def _refused(fault: str, words: str) -> CommandError:
@@ -44,6 +44,8 @@ def _keys_from(secret: str) -> list[jwt.PyJWK]:
 
 
 class Tokens:
+    """Verifies a site's tokens: by its published `keys`, or without those, by the shared secret."""
+
     def __init__(self, settings: Jwt, keys: KeySet | None) -> None:
         self._settings = settings
         self._keys = keys
@@ -57,7 +59,8 @@ class Tokens:
         except jwt.MissingRequiredClaimError as error:
             raise _refused("claims", f"it lacks the claim {error.claim}") from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
-            raise _refused(*_FAULTS.get(type(error), _MALFORMED)) from None
+            fault, words = _FAULTS.get(type(error), _MALFORMED)
+            raise _refused(fault, words) from None
         subject = claims["sub"]
         # Many sites put a row's number there. `isinstance` would take true and false too.
         if type(subject) is int:

@@ -53,10 +53,11 @@ class Identity:
         The numbers come from the guest's key, so they are the same each time.
         """
         yield self
-        wanted = self.name.split()[0]
+        bare_name = self.name.split()[0]
         digits = f"{int(self.player_id, 16):012}"
         for count in range(2, 13):
-            yield attrs.evolve(self, name=f"{numbered(wanted, digits[-count:])} {GUEST_MARK}")
+            name = numbered(bare_name, digits[-count:])
+            yield attrs.evolve(self, name=f"{name} {GUEST_MARK}")
 
 
 @attrs.frozen
@@ -77,6 +78,7 @@ class SiteUser:
         # A name may not begin with a combining mark.
         kept = "".join(dropwhile(_is_mark, joined))
         name = unicodedata.normalize("NFC", kept)[:NAME_LENGTH]
+        # Where a command asks for a player's name, "-" means the one who asks.
         return "" if name_key(name) == "-" else name
 
 
@@ -87,7 +89,9 @@ def token_digest(token: str) -> bytes:
 
 def name_key(name: str) -> str:
     """A key that is the same for every case and Unicode form of a name."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    # Folding can leave a text that is no longer in normal form.
+    return unicodedata.normalize("NFKC", folded)
 
 
 def reads_as_address(name: str) -> bool:
@@ -97,7 +101,8 @@ def reads_as_address(name: str) -> bool:
 
 def numbered(name: str, digits: str) -> str:
     """A name with a dash and digits added, shortened first if it would be too long."""
-    return f"{name[: NAME_LENGTH - len(digits) - 1]}-{digits}"
+    suffix = f"-{digits}"
+    return name[: NAME_LENGTH - len(suffix)] + suffix
 
 
 def valid_name(name: str) -> str:

@@ -32,7 +32,9 @@ _PROTOTYPES = _prototypes()
 
 
 def skeleton(text: str) -> str:
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", text).translate(_PROTOTYPES))
+    """The text with each character replaced by its prototype, as UTS 39 defines it."""
+    replaced = unicodedata.normalize("NFD", text).translate(_PROTOTYPES)
+    return unicodedata.normalize("NFD", replaced)
 
 
 def look_key(name: str) -> str:

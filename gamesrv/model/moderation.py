@@ -85,8 +85,9 @@ class Orders:
 
 @attrs.frozen
 class Deed:
-    """What an admin does, or the operator, who has no account."""
+    """An act of moderation, for the audit log."""
 
+    #: The admin's account, or None for the operator's command line.
     account: int | None
     command: str
     subject: Subject | None = None
@@ -110,11 +111,13 @@ def end_of(term: str) -> float | None:
     if not found:
         problem = f"Invalid time {term}; after the name, write one such as 30m, 12h, 7d or forever"
         raise CommandError("invalid_number", problem)
-    return time.time() + int(found[1]) * _UNITS[found[2]]
+    count, unit = found.groups()
+    return time.time() + int(count) * _UNITS[unit]
 
 
 def spelled(seconds: float) -> str:
     """A time in words, rounded up, so that whoever waits that long has waited enough."""
+    # The time is rounded to the largest of these units of which it has more than two.
     units = (_SECONDS["day"], _SECONDS["hour"], _SECONDS["minute"])
     step = next((size for size in units if seconds > 2 * size), 1)
     rounded = max(1, math.ceil(seconds / step)) * step

@@ -105,8 +105,11 @@ class Tally:
         return CommandError("limit_reached", problem, fields)
 
     def add(self, holder: Holder, count: int) -> None:
+        """Count so many more for this holder, or with a negative count, so many fewer."""
         self.total += count
-        for key in filter(None, holder):
+        for key in holder:
+            if not key:
+                continue
             self._held[key] += count
             if not self._held[key]:
                 del self._held[key]
@@ -134,7 +137,9 @@ class Quotas:
         self.refusals: Counter[str] = Counter()
 
     def origin(self, host: str) -> ClientAddress:
-        address = ip_address(host.partition("%")[0])
+        """Describe a client's IP address, which may have an IPv6 zone or be a mapped IPv4 one."""
+        without_zone, _, _ = host.partition("%")
+        address = ip_address(without_zone)
         if isinstance(address, IPv6Address) and address.ipv4_mapped:
             address = address.ipv4_mapped
         group = address if address.version == 4 else ip_network((address, 64), strict=False)

@@ -36,7 +36,7 @@ class Seated:
 
     people: list[Identity]
     is_rated: bool
-    #: Whose move it is. None, unless the world keeps the seats of those who are away.
+    #: Those who have a move, in a world that keeps the seats of the absent. In any other, None.
     to_move: list[Identity] | None = None
     #: Whether the seats count against each person's limit on lasting seats.
     are_lasting: bool = False
@@ -172,7 +172,7 @@ class StoredWorld:
 
 @attrs.frozen
 class Listing:
-    """A line of history."""
+    """A finished match, as one line of a history of matches."""
 
     id: int
     game: str
@@ -185,6 +185,8 @@ class Listing:
 
 @attrs.frozen
 class Standing:
+    """A line of a game's leaderboard by rating."""
+
     rank: int
     name: str
     rating: int
@@ -194,6 +196,8 @@ class Standing:
 
 @attrs.frozen
 class Score:
+    """A line of a game's list of high scores."""
+
     rank: int
     name: str
     score: float
@@ -213,6 +217,8 @@ class Career:
 
 @attrs.frozen
 class PlayerPage:
+    """What others are shown of an account."""
+
     name: str
     since: str
     games: list[Career]
@@ -236,6 +242,8 @@ class LastingSeat:
 
 @attrs.frozen
 class StoredVersion:
+    """A line of the admins' list of the versions that the store holds."""
+
     game: str
     version: str
     date: str
@@ -421,6 +429,8 @@ class People(Protocol):
 
 @attrs.frozen
 class Store:
+    """All the parts of a store, as the server is given them."""
+
     accounts: Accounts
     people: People
     records: Records

@@ -140,6 +140,9 @@ def _read(file: Path) -> Settings:
     def anchored(path: str) -> str:
         return os.path.normpath(file.absolute().parent / os.path.expanduser(path))  # noqa: PTH111
 
+    def anchored_if_set(path: str | None) -> str | None:
+        return anchored(path) if path else path
+
     values = msgspec.to_builtins(Settings())
     given = _overlay(values, tomllib.loads(file.read_text("utf-8-sig")))
     settings = msgspec.convert(values, Settings)
@@ -152,10 +155,8 @@ def _read(file: Path) -> Settings:
         settings,
         database=database,
         game=[anchored(game) if is_file(game) else game for game in settings.game],
-        certificate=anchored(settings.certificate)
-        if settings.certificate
-        else settings.certificate,
-        key=anchored(settings.key) if settings.key else settings.key,
+        certificate=anchored_if_set(settings.certificate),
+        key=anchored_if_set(settings.key),
     )
 
 
@@ -224,11 +225,11 @@ def _check(settings: Settings, source_of: Callable[[str], str]) -> None:
         ("passwords", [settings.passwords], _one_of("allowed", "off")),
         ("guests", [settings.guests], _one_of("allowed", "silent", "off")),
         ("host", settings.host, _check_host),
-        ("public_url", filter(None, [settings.public_url]), check_public_url),
+        ("public_url", _if_set(settings.public_url), check_public_url),
         ("origin", settings.origin, parse_origin),
-        ("site_title", filter(None, [settings.site_title]), _check_title),
-        ("rules_url", filter(None, [settings.rules_url]), check_link),
-        ("contact_url", filter(None, [settings.contact_url]), check_link),
+        ("site_title", _if_set(settings.site_title), _check_title),
+        ("rules_url", _if_set(settings.rules_url), check_link),
+        ("contact_url", _if_set(settings.contact_url), check_link),
         ("jwt", [settings.jwt], Jwt.check),
         ("webhook", [settings.webhook], Webhook.check),
     )
@@ -248,6 +249,11 @@ def _check(settings: Settings, source_of: Callable[[str], str]) -> None:
             raise BadSetting(f"{_option(name)} needs --certificate")
 
 
+def _if_set(value: str | None) -> list[str]:
+    """The values of an optional setting that need a check, which are one or none."""
+    return [value] if value else []
+
+
 def _one_of(*words: str) -> Callable[[str], None]:
     def check(text: str) -> None:
         if text not in words:
@@ -257,7 +263,7 @@ def _one_of(*words: str) -> Callable[[str], None]:
 
 
 def _check_host(text: str) -> None:
-    if not text or set(text) & set(":/ *"):
+    if not text or any(sign in text for sign in ":/ *"):
         raise ValueError(f"{text} is not a bare name, such as games.example.org")
 
 

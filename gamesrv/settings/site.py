@@ -26,6 +26,7 @@ class Jwt:
 
     @property
     def is_on(self) -> bool:
+        """Whether the operator has set anything in this table."""
         return self != Jwt()
 
     def check(self) -> None:
@@ -57,26 +58,31 @@ class Webhook:
     @property
     def key(self) -> bytes:
         """The signing key that the secret encodes. Raises ValueError if the secret is unfit."""
-        text = (self.secret or "").strip()
-        # The secret may come with or without base64's padding to a multiple of four.
-        unpadded = text.removeprefix("whsec_").rstrip("=")
-        padding = "=" * (-len(unpadded) % 4)
-        try:
-            key = base64.b64decode(unpadded + padding, validate=True)
-        except ValueError:
-            key = b""
-        if not text.startswith("whsec_") or len(key) < _WEBHOOK_SECRET_BYTES:
-            raise ValueError(
-                f"secret must be whsec_ and then {_WEBHOOK_SECRET_BYTES} random bytes or more in "
-                "base64, as from: echo whsec_$(openssl rand -base64 32)"
-            )
-        return key
+        return _decode_secret(self.secret or "")
 
     def check(self) -> None:
-        if self != Webhook():
-            _parse("url", self.url or "")
-            # Reading the key checks the secret.
-            _ = self.key
+        is_unset = self.url is None and self.secret is None
+        if is_unset:
+            return
+        _parse("url", self.url or "")
+        _decode_secret(self.secret or "")
+
+
+def _decode_secret(secret: str) -> bytes:
+    text = secret.strip()
+    # The secret may come with or without base64's padding to a multiple of four.
+    unpadded = text.removeprefix("whsec_").rstrip("=")
+    padding = "=" * (-len(unpadded) % 4)
+    try:
+        key = base64.b64decode(unpadded + padding, validate=True)
+    except ValueError:
+        key = b""
+    if not text.startswith("whsec_") or len(key) < _WEBHOOK_SECRET_BYTES:
+        raise ValueError(
+            f"secret must be whsec_ and then {_WEBHOOK_SECRET_BYTES} random bytes or more in "
+            "base64, as from: echo whsec_$(openssl rand -base64 32)"
+        )
+    return key
 
 
 def _parse(name: str, text: str) -> SplitResult:

@@ -55,7 +55,10 @@ def _tag(found: os.stat_result) -> str:
 
 @attrs.frozen
 class _Asset:
+    """A file that may be served."""
+
     path: Path
+    #: The file's status when it was found, by which a change to it is noticed.
     found: os.stat_result
 
     @property
@@ -63,8 +66,9 @@ class _Asset:
         return TYPES[self.path.suffix.lower()]
 
     async def pieces(self, span: range) -> AsyncIterator[bytes]:
-        for start in span[::_PIECE_BYTES]:
-            yield await deferToThread(self._read, start, min(_PIECE_BYTES, span.stop - start))
+        for start in range(span.start, span.stop, _PIECE_BYTES):
+            size = min(_PIECE_BYTES, span.stop - start)
+            yield await deferToThread(self._read, start, size)
 
     def _read(self, start: int, size: int) -> bytes:
         # Opened for each piece, so that a slow reader holds no descriptor but its socket.

@@ -87,14 +87,18 @@ class WebFiles:
 
     async def _module(self, request: Request) -> _File | None:
         """Find the module of a game's drawing that /games/GAME/VERSION/NAME asks for."""
-        match [clean(unquote(part)) for part in request.route.split("/")]:
-            # The page adds a number to try again after an import has failed.
-            case "", "games", game, version, *attempt, name if all(map(str.isdigit, attempt)):
-                loaded = self._catalog.loaded.get(game)
-                if loaded is None or loaded.name != version:
-                    request.spend("lookups")
-                found = await self._catalog.get(game, version)
-                drawing = found.drawing
-                if name in drawing:
-                    return self._cached_file(name, drawing[name])
-        return None
+        parts = [clean(unquote(part)) for part in request.route.split("/")]
+        if len(parts) < 5 or parts[:2] != ["", "games"]:
+            return None
+        game, version, *attempts, name = parts[2:]
+        # The page puts a number before the name, to try again after an import has failed.
+        if not all(attempt.isdigit() for attempt in attempts):
+            return None
+        loaded = self._catalog.loaded.get(game)
+        if loaded is None or loaded.name != version:
+            # An older version may have to be read from the store.
+            request.spend("lookups")
+        found = await self._catalog.get(game, version)
+        if name not in found.drawing:
+            return None
+        return self._cached_file(name, found.drawing[name])

@@ -82,6 +82,7 @@ class Request(http.Request):
             host, path = absolute.groups()
             self.requestHeaders.setRawHeaders(b"Host", [host])
             self.path = b"/" + path
+        # This Deferred fails if the connection is lost before the answer is complete.
         lost = self.notifyFinish()
         answering = Deferred.fromCoroutine(self._answer(self.channel.site))
         lost.addErrback(lambda _: answering.cancel())
@@ -113,11 +114,16 @@ class Request(http.Request):
 
     async def _send(self, site: "GuardedSite", response: Response) -> None:
         self.setResponseCode(response.status)
-        described = {"Content-Type": response.content_type, "Content-Length": len(response.body)}
         self.setHeader("Date", http.datetimeToString())
-        own = site.origins.headers(self.route, self.header("Origin"), response)
-        for name, value in {**_HEADERS, **described, **own}.items():
-            self.setHeader(name, str(value))
+        headers = {
+            **_HEADERS,
+            "Content-Type": response.content_type,
+            "Content-Length": str(len(response.body)),
+            # These include the response's own headers, which may replace any of the above.
+            **site.origins.headers(self.route, self.header("Origin"), response),
+        }
+        for name, value in headers.items():
+            self.setHeader(name, value)
         self.channel.start_deadline(IDLE_SECONDS)
         self.write(response.body)
         try:
@@ -154,6 +160,7 @@ class _Channel(http.HTTPChannel):
         self.site = site
         self._origin: ClientAddress | None = None
         self.deadline = Alarm(site.sessions.clock)
+        #: The protocol that has taken the connection over, as a WebSocket does.
         self._successor: Protocol | None = None
         self._served = 0
 
@@ -182,6 +189,7 @@ class _Channel(http.HTTPChannel):
         return False
 
     def allHeadersReceived(self) -> None:
+        # This is the length of the body. Twisted makes it None for a body that comes in chunks.
         if self.length == 0:
             super().allHeadersReceived()
         else:

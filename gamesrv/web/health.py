@@ -15,6 +15,8 @@ _SHARED_SECONDS = 1
 
 
 class Health:
+    """Answers /healthz. Requests that come close together share one probe of the database."""
+
     def __init__(
         self, clock: IReactorTime, committer: Committer, journals: Journals, peers: Peers
     ) -> None:

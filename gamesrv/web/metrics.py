@@ -32,13 +32,14 @@ class _ServerCollector(Collector):
         node = self._node
         services = node.worlds.services
         committer = services.committer
-        for name, help, value in (
+        gauges = (
             ("sessions", "Open command connections", len(node.sessions.by_id)),
             ("users", "People logged in", len(node.logins.online)),
             ("bots", "Bots in seats", services.bots.total),
             ("journal_lag_seconds", "Age of the batch being written", committer.lag),
             ("database_up", "Whether the database takes writes", not committer.write_error),
-        ):
+        )
+        for name, help, value in gauges:
             yield GaugeMetricFamily(f"gamesrv_{name}", help, value)
         worlds = GaugeMetricFamily("gamesrv_worlds", "Worlds", labels=["game"])
         counts = Counter(world.spec.game for world in node.worlds.by_id.values())

@@ -7,6 +7,8 @@ from zope.interface import implementer
 
 @implementer(IPushProducer)
 class Pacer:
+    """A producer that produces nothing itself, and only tells when a transport's buffer is full."""
+
     def __init__(self) -> None:
         #: Fires once the transport has room.
         self.room: Deferred[None] = succeed(None)

@@ -25,7 +25,11 @@ def encode_scenes(
     drawn: bool,
     gzipped: bool,
 ) -> bytes:
-    """Encode the scenes from number `first` on that fit in one part, and the number of the next."""
+    """Encode one part of a replay: as many scenes as fit, from number `first` on.
+
+    The part's `next` is the number of the first scene that did not fit, or null. With `drawn`, each
+    scene has its drawing too.
+    """
     part: list[Raw] = []
     size = 0
     following = None
@@ -39,6 +43,7 @@ def encode_scenes(
         fields = {"time": round(scene.time, 3), "view": Raw(scene.view), "events": events}
         if drawn:
             fields |= drawing_of(scene.rules, decode(scene.view), is_seated=False)
+            # Nobody can move in a replay.
             del fields["moves"]
         part.append(Raw(encode(fields)))
         size += len(part[-1])

@@ -1,7 +1,7 @@
 """A view as text: the grid, with the scores beside it."""
 
 from collections.abc import Iterable
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from gamesrv.games.board.grid import SIZE
@@ -32,10 +32,11 @@ def draw(view: Any) -> str:
     if view["hand"] and not view["over"]:
         lines.append(f"Your cards: {spaced(view['hand'])}")
     # A line for each card, since all the moves together can be too wide for a terminal.
-    legal = sorted(view["legal"], key=lambda move: move["card"])
-    for number, (_, moves) in enumerate(groupby(legal, lambda move: move["card"])):
-        lead = "Send one of:" if number == 0 else ""
-        lines.append(f"{lead:13}{', '.join(move['input'] for move in moves)}")
+    cards = sorted({move["card"] for move in view["legal"]})
+    for card in cards:
+        inputs = [move["input"] for move in view["legal"] if move["card"] == card]
+        lead = "Send one of:" if card == cards[0] else ""
+        lines.append(f"{lead:13}{', '.join(inputs)}")
     return "\n".join(lines)
 
 

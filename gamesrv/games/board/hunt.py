@@ -141,7 +141,7 @@ class Board(Game):
     def _next_turn(self) -> None:
         self.turn += 1
         later = [seat for seat in self.present if seat > self.current]
-        has_gems = any(map(any, self.gems))
+        has_gems = any(any(row) for row in self.gems)
         if not has_gems:
             self._rank("the gems ran out")
         elif later:
@@ -162,6 +162,7 @@ class Board(Game):
     def _rank(self, reason: str) -> None:
         """End the match with places by score. Those who left share the last place."""
         merits = [score if seat in self.present else -1 for seat, score in enumerate(self.scores)]
+        # A seat's place is 1, plus the number of seats that did better.
         places = [1 + sum(other > merit for other in merits) for merit in merits]
         self.finish(reason=reason, places=places)
 

@@ -33,6 +33,7 @@ _NUISANCE_SHIFT = KINDS.index(NUISANCE) * _LAYER_SIZE
 #: The height of the walls, which is more than any column's.
 _WALL = 99
 
+#: The bonus for each of a chain's first steps. From the fourth on, it is 32, 64, 96 and so on.
 _EARLY_POWERS = (0, 8, 16)
 _COLOUR_BONUS = (0, 3, 6, 12, 24)
 _GROUP_BONUS = {4: 0, 5: 2, 6: 3, 7: 4, 8: 5, 9: 6, 10: 7}
@@ -124,7 +125,8 @@ def cleared_by(bits: int, popped: int) -> int:
 
 def collapse(bits: int, holes: int) -> int:
     """Empty these cells, and let what is above them fall."""
-    bits ^= bits & (holes * _EVERY_LAYER)
+    removed = bits & (holes * _EVERY_LAYER)
+    bits ^= removed
     # Each round closes the lowest hole of every column.
     while holes:
         # Subtracting 1 from every column at once flips its bits up to its lowest hole. In a column
@@ -149,7 +151,8 @@ def points_for(popped: int, step: int) -> int:
     else:
         bonus += _COLOUR_BONUS[len(by_colour(popped)) - 1]
         bonus += sum(_GROUP_BONUS.get(size, _LARGEST_GROUP_BONUS) for size in _sizes(popped))
-    return 10 * count * (min(bonus, 999) or 1)
+    multiplier = max(1, min(bonus, 999))
+    return 10 * count * multiplier
 
 
 def _sizes(bits: int) -> list[int]:

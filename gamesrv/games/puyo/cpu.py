@@ -50,6 +50,7 @@ LADDER = (
     Skill(depth=3, width=24, goal=10),
 )
 FIRST_RUNG: dict[Level, int] = {"easy": 0, "normal": 2, "hard": 6}
+#: The CPU's delay on the lowest rung, and the factor by which each further rung shortens it.
 SLOWEST_SECONDS = 1.5
 SPEED_UP = 0.72
 #: On a low field, less nuisance than this is not worth a chain.
@@ -64,7 +65,9 @@ CROWDED = 50
 
 
 def _rung(view: Any, level: Level) -> int:
-    return FIRST_RUNG[level] + int(view["stage"] or 1) - 1
+    # A duel has no stages, and counts as the first.
+    stage: int = view["stage"] or 1
+    return FIRST_RUNG[level] + stage - 1
 
 
 def delay(view: Any, level: Level) -> float:

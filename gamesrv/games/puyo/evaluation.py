@@ -31,6 +31,7 @@ HIGH_ENTRY = -60
 VALLEY = (2, 1, 0, 0, 1, 2)
 LOW_ENTRY = 5
 
+#: A cell times this is a puyo of every colour in that cell.
 _ALL_COLOURS = sum(LAYER_OF[colour] for colour in "RGBY")
 #: The next two puyos that a column could take, by column and height. Layers do not interact, so one
 #: probe tries every colour at once.

@@ -77,6 +77,7 @@ class Field:
     def _rows(self) -> list[str]:
         grid = [[EMPTY] * len(COLUMNS) for _ in range(max(self.heights[1:-1]))]
         for kind, column, row in bitboard.puyos_in(self.bits):
+            # The grid's last line is row 1.
             grid[-row][column - 1] = kind
         return ["".join(row) for row in grid]
 

@@ -127,6 +127,7 @@ class Puyo(Game):
             return
         self.changed_at = now
         if first.phase == "won":
+            # A lone player has beaten the CPU, and the pause after that stage is over.
             self._next_stage()
             return
         for seat, side in enumerate(self.sides):
@@ -203,7 +204,8 @@ class Puyo(Game):
             side.popping = []
             side.wait("lost" if seat in losers else "won", self.ticks + STAGE_PAUSE_TICKS)
         self.show()
-        if self.stage and losers == [1]:
+        has_beaten_cpu = self.stage is not None and losers == [1]
+        if has_beaten_cpu:
             self.cancel(self.lower_rate)
             self.emit("stage_cleared", f"Stage {self.stage} cleared!", stage=self.stage)
             return
@@ -212,7 +214,8 @@ class Puyo(Game):
             self.finish([1], f"game over in stage {self.stage}")
         else:
             names = " and ".join(self.players[seat].name for seat in losers)
-            self.finish({0, 1}.difference(losers), f"{names} topped out")
+            winners = [seat for seat in (0, 1) if seat not in losers]
+            self.finish(winners, f"{names} topped out")
 
     def _next_stage(self) -> None:
         assert self.stage

@@ -16,13 +16,17 @@ PLACEMENTS: list[Placement] = [
     for column in COLUMNS
     if column + across in COLUMNS
 ]
-#: The keys that lead to each column. A negative count repeats a key no times.
-_SHIFTS = {
-    column: "L" * (ENTRY_COLUMN - column) + "R" * (column - ENTRY_COLUMN) for column in COLUMNS
-}
-ROUTES = [_TURNS[direction] + _SHIFTS[column] + "D" for column, direction in PLACEMENTS]
+
+
+def _shift_to(column: int) -> str:
+    """Give the keys that move a pair from where it enters to this column."""
+    key = "L" if column < ENTRY_COLUMN else "R"
+    return key * abs(column - ENTRY_COLUMN)
+
+
+ROUTES = [_TURNS[direction] + _shift_to(column) + "D" for column, direction in PLACEMENTS]
 #: An upturned pair hangs a row lower, so over a high column it has to move first and turn last.
-_DETOURS = [_SHIFTS[column] + "XXD" for column in COLUMNS]
+_DETOURS = [_shift_to(column) + "XXD" for column in COLUMNS]
 
 
 def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
@@ -33,17 +37,18 @@ def routes(field: Field, pair: Pair, falls: range) -> dict[Placement, str]:
     """
     found: dict[Placement, str] = {}
     for keys in ROUTES + _DETOURS:
-        ends = {_follow(keys, field, attrs.evolve(pair), rows) for rows in falls}
+        ends = {_follow(keys, field, pair, rows) for rows in falls}
         if len(ends) == 1:
             found.setdefault(ends.pop(), keys)
     return found
 
 
 def _follow(keys: str, field: Field, pair: Pair, rows: int) -> Placement:
-    """Let a pair fall so many rows, press the keys, and give where it then is."""
+    """Let a copy of the pair fall so many rows, press the keys, and give where it then is."""
+    pair = attrs.evolve(pair)
     for _ in range(rows):
         if not pair.rests_on(field):
-            pair.fall(0)
+            pair.fall(now=0)
     for key in keys:
-        pair.press(key, field, 0)
+        pair.press(key, field, now=0)
     return pair.column, pair.direction

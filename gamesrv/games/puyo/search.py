@@ -15,13 +15,16 @@ _ENTRY = cell(ENTRY_COLUMN, VISIBLE_ROWS)
 
 @attrs.define
 class Plan:
-    """A few placements that the player survives. Chains and score are those of the last."""
+    """A few placements in a row, which the player survives."""
 
+    #: The first placement, and how many there are.
     first: Placement
     moves: int
+    #: The field after the last placement, and the length and score of the chain that this fired.
     bits: int
     chains: int
     score: int
+    #: How promising that field is.
     value: int
 
 

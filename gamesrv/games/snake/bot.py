@@ -17,10 +17,12 @@ MOST_WORK = 9000
 WIN = 10_000
 #: A draw is worse than a cramped position, from which the rival may yet go wrong.
 DRAW = -WIN // 2
+#: More than any position is worth.
+_UNREACHED = 2 * WIN
 
 
 class _OutOfWork(Exception):
-    pass
+    """Ends a search that has done all the work that one move is allowed."""
 
 
 def choose_direction(view: Any, level: Level, random: Random) -> str:
@@ -90,13 +92,12 @@ class _Search:
 
         The list changes as the search goes, so a search that runs out of work still counts.
         """
-        free, tail = self._drop_tails(self.free, self.turn + 1, 0)
-        best = -2 * WIN
-        for direction in directions[:]:
+        turn = self.turn + 1
+        free, tail = self._drop_tails(self.free, turn, tail=0)
+        best = -_UNREACHED
+        for direction in directions.copy():
             head = _bit(step(self.head, direction))
-            value = self._worst(
-                head, self.rival_head, free, self.turn + 1, tail, depth, best, 2 * WIN
-            )
+            value = self._worst(head, self.rival_head, free, turn, tail, depth, best, _UNREACHED)
             if value > best:
                 best = value
                 directions.remove(direction)
@@ -123,7 +124,7 @@ class _Search:
             return turn - WIN if rival_exits else DRAW
         if not rival_exits:
             return WIN - turn
-        if not depth:
+        if depth == 0:
             return self._lead(own, rival, free, turn, tail) if self.counts_room else 0
         for head in _each(exits):
             low = max(low, self._worst(head, rival, free, turn, tail, depth, low, high))

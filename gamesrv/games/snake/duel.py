@@ -103,7 +103,8 @@ class Snake(Game):
         self._move_if_due()
 
     def time_out(self) -> None:
-        self.finish([seat for seat in (0, 1) if self.pending[seat]], "time ran out")
+        have_moved = [seat for seat in (0, 1) if self.pending[seat]]
+        self.finish(have_moved, "time ran out")
 
     def _move_if_due(self) -> None:
         directions = [direction for direction in self.pending if direction]
@@ -138,6 +139,7 @@ class Snake(Game):
         return is_wall(self.map, head) or head in body or head in self.snakes[1 - seat]
 
     def _safe_directions(self, seat: int) -> list[str]:
+        # A snake that does not grow frees the cell of its tail in the same turn.
         staying = [snake if grows_on(self.turn + 1) else snake[:-1] for snake in self.snakes]
         safe = []
         for direction in DIRECTIONS:
