@@ -309,6 +309,8 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
 def _look(sim: Simulation) -> None:
     """Check that every view can be drawn and encoded, and that looking changes nothing."""
     before = sim.match.snapshot()
+    if sim.match.sight:
+        sim.match.sight.check()
     for seat in (*sim.game.present, None):
         if mistake := screen_mistake(sim.rules, sim.view(seat)):
             made, problem = mistake
@@ -317,7 +319,7 @@ def _look(sim: Simulation) -> None:
         _require(isinstance(sim.drawing(seat), str), "draw() must return text")
     parts: Parts = {}
     for seat in (*sim.game.present, None):
-        view = sim.match.view(seat, parts)
+        view = sim.match.own_view(seat, parts)
         _require(
             not parts or view == to_json(sim.game.view(seat)),
             "A shared part depends on more than its argument, or view() looks into one",

@@ -249,7 +249,7 @@ class PublicNameTests(SynchronousTestCase):
     def test_game(self):
         self.assert_names(
             game.__all__,
-            """Control Game Level Options Player Random Refused shared_part
+            """Control Game Level Options Player Random Refused shared_part Space private
             Button Clock Colour Column Element Grid Hand Move Prompt Row Text Tile""",
         )
         self.assert_names(

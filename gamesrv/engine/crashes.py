@@ -56,6 +56,8 @@ def run_into_crash(match: Match, record: Record) -> None:
         match.apply(record.crash.entry)
     if rules.tick_rate:
         sendable(to_json(match.game.frame()), "A frame")
+    if match.sight:
+        match.sight.check()
     for seat in match.game.present:
         view = match.view(seat)
         level = match.state.players[seat].bot

@@ -14,7 +14,8 @@ from msgspec.json import decode, encode
 
 from gamesrv.engine.importer import is_bundled
 from gamesrv.engine.profiles import dump_profile, load_profile
-from gamesrv.engine.rules import Rules, overrides, seats_of, version_of
+from gamesrv.engine.rules import Rules, overrides, seats_of, space_fields, version_of
+from gamesrv.engine.sight.sight import Sight
 from gamesrv.engine.state import snapshot
 from gamesrv.engine.state.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
@@ -52,11 +53,12 @@ class Match:
         "_last_refusal",
         "_rate",
         "_show_ticks",
+        "_shows_by_itself",
         "failed",
         "game",
         "journal",
         "shares_frames",
-        "shows_by_itself",
+        "sight",
         "state",
     )
 
@@ -70,8 +72,10 @@ class Match:
         #: The entry at which the game raised, if it did. It is not in the journal.
         self.failed: Entry | None = None
         self.shares_frames = overrides(type(game), "frame")
-        #: A host may turn `show_every` off while nobody needs it.
-        self.shows_by_itself = True
+        fields = space_fields(type(game))
+        #: None in a game without a space.
+        self.sight = Sight(game, fields[0]) if fields else None
+        self._shows_by_itself = True
         #: The ticks from one showing of the views to the next, or 0 for never.
         self._show_ticks = 0
         if game.show_every:
@@ -335,9 +339,13 @@ class Match:
         state.ticks = ticks
         state.now = time
         game.tick()
-        if self.shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:
+        if self._shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:
             game.show()
         return game._news is not None
+
+    def show_by_itself(self, is_needed: bool) -> None:
+        """Turn the game's `show_every` on or off. A host turns it off while nobody needs it."""
+        self._shows_by_itself = is_needed
 
     def _fire_timers(self, time: float) -> None:
         state = self.state
@@ -352,9 +360,17 @@ class Match:
     # What goes to the outside. Nothing else of a game's state can reach a player.
 
     def view(self, seat: int | None, parts: Parts | None = None) -> bytes:
-        """A seat's view as JSON. Views of one moment may share their work through one `parts`."""
+        """A seat's view as JSON. Views of one moment may share their work through one `parts`.
+
+        With a space, it is an object that has the game's own view as `data`, beside the `things`.
+        """
         if parts is None:
             parts = {}
+        data = self.own_view(seat, parts)
+        return self.sight.view(seat, data, parts) if self.sight else data
+
+    def own_view(self, seat: int | None, parts: Parts) -> bytes:
+        """What the game's `view` gives for a seat, as JSON, without any space's things."""
         return sendable(self.game._encoded_view(seat, parts), "A view")
 
     @property

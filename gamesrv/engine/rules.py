@@ -7,7 +7,7 @@ import sys
 import typing
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, UnionType
 from typing import Any, TypeVar
 
 import attrs
@@ -15,7 +15,7 @@ import msgspec
 
 from gamesrv.engine.importer import modules_of, package_of
 from gamesrv.engine.source_hash import source_hash
-from gamesrv.game import Game, Options, Refused
+from gamesrv.game import Game, Options, Refused, Space
 
 #: A game's class, as opposed to an instance of it, which is the state of one match.
 Rules = type[Game]
@@ -90,6 +90,16 @@ def source_of(cls: type) -> Path:
     return Path(getattr(module.__loader__, "origin", None) or inspect.getfile(module))
 
 
+def line_of(cls: type, member: str) -> int:
+    """The line on which a class declares a member, or else where the class begins."""
+    lines, first = inspect.getsourcelines(cls)
+    declaration = re.compile(rf"\s+(def )?{re.escape(member)}\s*[:=(]" if member else r"\s*class ")
+    for number, line in enumerate(lines, start=first):
+        if declaration.match(line):
+            return number
+    return first
+
+
 def sources_of(rules: Rules) -> list[Path]:
     """The file of a game, and then the file of each game that it is a subclass of."""
     return [source_of(cls) for cls in rules.__mro__ if issubclass(cls, Game) and cls is not Game]
@@ -134,6 +144,22 @@ def why_no_bot(rules: Rules) -> str:
     return f"The game {name_of(rules)} has no bot"
 
 
+@once_per_game
+def space_fields(rules: Rules) -> list[str]:
+    """The names of a game's fields whose type is `Space`, or `Space | None`."""
+    fields = attrs.fields(attrs.resolve_types(rules))
+    return [field.name for field in fields if any(map(_is_space, _alternatives(field.type)))]
+
+
+def _alternatives(hint: object) -> tuple[object, ...]:
+    is_union = typing.get_origin(hint) in (typing.Union, UnionType)
+    return typing.get_args(hint) if is_union else (hint,)
+
+
+def _is_space(hint: object) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Space)
+
+
 def options_type(rules: Rules) -> type[Options]:
     fields = attrs.fields(attrs.resolve_types(rules))
     return typing.cast(type[Options], fields.options.type)
@@ -160,6 +186,7 @@ def describe_game(rules: Rules) -> dict[str, Any]:
         "correspondence": rules.by_correspondence,
         "bot": has_bot(rules),
         "screen": overrides(rules, "draw_screen"),
+        "space": bool(space_fields(rules)),
     }
 
 

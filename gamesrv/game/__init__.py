@@ -17,7 +17,9 @@ from gamesrv.game.screen import (
     Text,
     Tile,
 )
+from gamesrv.game.space import Space
 from gamesrv.game.state import Level, Player
+from gamesrv.game.things import private
 
 __all__ = [
     "Button",
@@ -37,7 +39,9 @@ __all__ = [
     "Random",
     "Refused",
     "Row",
+    "Space",
     "Text",
     "Tile",
+    "private",
     "shared_part",
 ]

@@ -3,14 +3,13 @@
 from typing import Any, Literal
 
 import attrs
-import msgspec
 
 from gamesrv.game.chance import Random
 
 Level = Literal["easy", "normal", "hard"]
 MOST_BYTES = 2**20
-#: The shared parts of one moment's views, by method and argument.
-Parts = dict[object, dict[object, msgspec.Raw]]
+#: What one moment's views share: shared parts by method and argument, and a space's cells.
+Parts = dict[object, dict[object, Any]]
 
 
 def sendable(data: bytes, what: str) -> bytes:

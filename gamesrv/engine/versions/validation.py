@@ -19,18 +19,20 @@ from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import (
     Rules,
     default_options,
+    line_of,
     name_of,
     options_type,
     pin_of,
     seats_of,
     source_of,
+    space_fields,
 )
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.state.pickling import is_admitted
 from gamesrv.engine.state.snapshot import CannotKeep
 from gamesrv.engine.state.unsharing import empty_containers, own_classes, unshare
-from gamesrv.game import Control, Game, Options
+from gamesrv.game import Control, Game, Options, Space
 from gamesrv.game.encoding import to_json
 
 _VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
@@ -55,7 +57,7 @@ def check_declarations(rules: Rules) -> None:
     mistake = next(_mistakes(rules), None)
     if mistake is not None:
         member, problem = mistake
-        line = member if isinstance(member, int) else _line_of(rules, member)
+        line = member if isinstance(member, int) else line_of(rules, member)
         raise BrokenGame(f"{source_of(rules)}, line {line}: {problem}")
 
 
@@ -105,6 +107,8 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         default_options(rules)
     except TypeError as error:
         yield "options", f"every option needs a default: {error}"
+    for second in space_fields(rules)[1:]:
+        yield second, "a game has one Space at most"
     yield from _opening_mistakes(rules)
 
 
@@ -211,6 +215,9 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     try:
         match = Simulation(rules).match
         match.snapshot()
+        yield from _undeclared_spaces(match.game)
+        if match.sight:
+            match.sight.check()
         for seat in (*match.game.present, None):
             member = "view"
             view = decode(match.view(seat))
@@ -247,6 +254,14 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
             yield member, f"{member} failed: {error}"
 
 
+def _undeclared_spaces(game: Game) -> Iterator[tuple[str, str]]:
+    """Find a space that would never be sent, since its field does not have the type `Space`."""
+    rules = type(game)
+    for name in (*attrs.fields_dict(rules), *game._own_values()):
+        if isinstance(getattr(game, name, None), Space) and name not in space_fields(rules):
+            yield name, f"a Space needs a field of that type, as in `{name}: Space = Space(...)`"
+
+
 def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
     """Find the overrides of `Game`'s methods that could not be called as the originals are."""
     for name, member in vars(Game).items():
@@ -265,13 +280,3 @@ def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
             if name in _TOOLS:
                 yield name, f"Game has its own {name}; rename yours"
             yield name, f"{name} must take ({', '.join(parameters)})"
-
-
-def _line_of(rules: Rules, member: str) -> int:
-    """The line on which a game's class declares a member, or else where the class begins."""
-    lines, first = inspect.getsourcelines(rules)
-    declaration = re.compile(rf"\s+(def )?{re.escape(member)}\s*[:=(]" if member else r"\s*class ")
-    for number, line in enumerate(lines, start=first):
-        if declaration.match(line):
-            return number
-    return first

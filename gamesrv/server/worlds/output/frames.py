@@ -158,7 +158,7 @@ class Frames:
             alike.setdefault((seat, session.drawings), []).append(session)
         # Only people who read text, and bots, need to be shown their views now and then.
         has_readers = len(programs) < len(self._viewers)
-        match.shows_by_itself = has_readers or any(player.bot for player in match.state.players)
+        match.show_by_itself(has_readers or any(player.bot for player in match.state.players))
         self._feeds = [
             _Feed(seat, is_drawn, sessions, _sinks(sessions))
             for (seat, is_drawn), sessions in alike.items()

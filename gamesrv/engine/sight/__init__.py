@@ -1,0 +1,1 @@
+"""Interest management: what each seat sees of a game's `Space`, whole or as changes."""

@@ -1,0 +1,78 @@
+"""Finds a game's space, and adds its things to the game's views."""
+
+import inspect
+from typing import Any
+
+from gamesrv.engine.rules import line_of, source_of
+from gamesrv.engine.sight.whole import WholeThings
+from gamesrv.game import Game, Space
+from gamesrv.game.encoding import to_json
+from gamesrv.game.state import MOST_BYTES, Parts
+from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_values
+
+
+def blamed(error: BadThing) -> ValueError:
+    """The same error with the file and line of its field, for when no game code is running."""
+    declaring = (cls for cls in error.cls.__mro__ if error.field in inspect.get_annotations(cls))
+    cls = next(declaring, error.cls)
+    try:
+        return ValueError(f"{source_of(cls)}, line {line_of(cls, error.field)}: {error}")
+    except OSError:
+        # A class from `attrs.make_class` has no source.
+        return error
+
+
+class Sight:
+    """What the seats of one match see of its space."""
+
+    __slots__ = ("_field", "_game", "_void", "_whole")
+
+    def __init__(self, game: Game, field: str) -> None:
+        self._game = game
+        self._field = field
+        #: Stands in while the field holds None.
+        self._void = Space(1, 1)
+        self._whole: WholeThings | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy of the match finds its things anew, when it is first looked at.
+        return Sight, (self._game, self._field)
+
+    @property
+    def space(self) -> Space:
+        """The game's space now. The game may replace it at any time, as for a new round."""
+        space: Space | None = getattr(self._game, self._field, None)
+        return self._void if space is None else space
+
+    def view(self, seat: int | None, data: bytes, parts: Parts) -> bytes:
+        """The JSON object of a seat's `data`, its `things`, and which of them it has `followed`."""
+        space = self.space
+        if not (self._whole and self._whole.space is space):
+            self._whole = WholeThings(space)
+        try:
+            things = self._whole.json(seat, parts)
+        except BadThing as error:
+            raise blamed(error) from None
+        if len(data) + len(things) > MOST_BYTES:
+            raise self._too_much(len(data) + len(things))
+        followed = space._followed.get(seat)
+        key = None if followed is None else str(followed)
+        return b'{"data":%b,"things":%b,"followed":%b}' % (data, things, to_json(key))
+
+    def _too_much(self, size: int) -> ValueError:
+        rules = type(self._game)
+        return ValueError(
+            f"{source_of(rules)}, line {line_of(rules, self._field)}: a seat sees too many things. "
+            f"They have {size:,} bytes as JSON, and the most is {MOST_BYTES:,}. "
+            "Give the Space a sight, or a shorter one"
+        )
+
+    def check(self) -> None:
+        """Raise if any thing could not be sent, even one that nobody sees now."""
+        space = self.space
+        try:
+            for thing in space:
+                sent_position(thing)
+                sent_values(thing, kinds_of(type(thing)).own, space._ids)
+        except BadThing as error:
+            raise blamed(error) from None

@@ -1,0 +1,134 @@
+"""All that a seat sees of a space, as JSON: for states, bots, replays and plain frames."""
+
+from operator import attrgetter
+from typing import Any
+
+from gamesrv.engine.sight.cells import Cell, Cells, Layer, Place, layers_of
+from gamesrv.game.encoding import to_json
+from gamesrv.game.space import Space
+from gamesrv.game.state import Parts
+from gamesrv.game.things import Kind, sent_position, sent_values
+from gamesrv.protocol.things import coordinate
+
+_READER = "whole"
+_position = attrgetter("x", "y")
+#: The things in a cell, by id, each with the fields that it shows there.
+_Members = dict[int, Kind]
+
+
+class WholeThings:
+    """Writes the `things` of a space for any seat. Looking changes nothing for anyone else."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        space._begin_reading(_READER)
+        self._cells = Cells(space)
+        self._frozen: dict[Cell, _Members] = {}
+        self._cells_of_frozen: dict[int, list[Cell]] = {}
+        #: The JSON of a cell's frozen things, by id, once somebody has seen the cell.
+        self._frozen_json: dict[Cell, dict[int, bytes]] = {}
+        #: The things that can change, by id, and the layers in which each appears.
+        self._changing: dict[int, Any] = {}
+        self._layers: dict[int, list[tuple[Layer, Kind]]] = {}
+        #: Where those things were when they were last sorted into cells, and the result of that.
+        self._positions: list[Any] | None = None
+        self._sorted: dict[Cell, _Members] = {}
+
+    def json(self, seat: int | None, parts: Parts) -> bytes:
+        """A seat's things as a JSON object. Calls at one moment share work through `parts`."""
+        if self not in parts:
+            self._catch_up()
+            parts[self] = {}
+        written = parts[self]
+        pieces = []
+        for place in self._cells.places_around(self._place_of(seat)):
+            public: Cell = ("everyone", *place)
+            own: Cell = (seat, *place)
+            if public not in written:
+                members = self._encode(public)
+                written[public] = members, b",".join(members.values())
+            members, piece = written[public]
+            if own in self._frozen or own in self._sorted:
+                piece = b",".join((members | self._encode(own)).values())
+            if piece:
+                pieces.append(piece)
+        return b"{%b}" % b",".join(pieces)
+
+    def _place_of(self, seat: int | None) -> Place | None:
+        followed = self.space._followed.get(seat)
+        if followed is None:
+            return self._cells.default_place
+        return self._cells.place_at(*sent_position(self.space._things[followed]))
+
+    def _catch_up(self) -> None:
+        stale, new = self.space._take_changes(_READER)
+        for number in stale:
+            self._forget(number)
+        for number in new:
+            self._take_in(number)
+        positions = list(map(_position, self._changing.values()))
+        if positions == self._positions:
+            return
+        self._sorted = {}
+        for number in sorted(self._changing):
+            place = self._cells.place_at(*sent_position(self._changing[number]))
+            for layer, kind in self._layers[number]:
+                self._sorted.setdefault((layer, *place), {})[number] = kind
+        self._positions = positions
+
+    def _take_in(self, number: int) -> None:
+        thing = self.space._things[number]
+        layers = layers_of(self.space, number)
+        _, first_kind = layers[0]
+        if not first_kind.is_frozen:
+            self._changing[number] = thing
+            self._layers[number] = layers
+            self._positions = None
+            return
+        place = self._cells.place_at(*sent_position(thing))
+        self._cells_of_frozen[number] = []
+        for layer, kind in layers:
+            cell: Cell = (layer, *place)
+            self._frozen.setdefault(cell, {})[number] = kind
+            self._cells_of_frozen[number].append(cell)
+
+    def _forget(self, number: int) -> None:
+        if number in self._changing:
+            del self._changing[number]
+            del self._layers[number]
+            self._positions = None
+            return
+        for cell in self._cells_of_frozen.pop(number):
+            del self._frozen[cell][number]
+            self._frozen_json.get(cell, {}).pop(number, None)
+            if not self._frozen[cell]:
+                del self._frozen[cell]
+                self._frozen_json.pop(cell, None)
+
+    def _encode(self, cell: Cell) -> dict[int, bytes]:
+        """Each thing in a cell as a member of a JSON object, by id."""
+        members = dict(self._encode_frozen(cell))
+        for number, kind in self._sorted.get(cell, {}).items():
+            members[number] = self._member(number, kind)
+        return members
+
+    def _encode_frozen(self, cell: Cell) -> dict[int, bytes]:
+        frozen = self._frozen.get(cell)
+        if not frozen:
+            return {}
+        known = self._frozen_json.get(cell, {})
+        if len(known) < len(frozen):
+            # They go by id, so that a restored match writes the same bytes as the live one.
+            known = {
+                number: known.get(number) or self._member(number, frozen[number])
+                for number in sorted(frozen)
+            }
+            self._frozen_json[cell] = known
+        return known
+
+    def _member(self, number: int, kind: Kind) -> bytes:
+        thing = self.space._things[number]
+        x, y = sent_position(thing)
+        fields = {"_kind": kind.name, "x": coordinate(x), "y": coordinate(y)}
+        fields.update(zip(kind.fields, sent_values(thing, kind, self.space._ids), strict=True))
+        return b'"%d":%b' % (number, to_json(fields))

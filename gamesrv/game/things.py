@@ -1,0 +1,194 @@
+"""What is sent of a thing in a space: which of its fields, and in what form."""
+
+import dataclasses
+import enum
+import math
+from collections import deque
+from collections.abc import Callable, Container, Mapping
+from operator import attrgetter
+from typing import Any
+
+import attrs
+import msgspec
+
+from gamesrv.game.encoding import to_json, without_numpy
+from gamesrv.protocol.things import FARTHEST, THOUSAND
+
+_PRIVATE = "gamesrv.private"
+#: From here on a float has no exact thousandths, and is sent as it is.
+LARGEST_ROUNDED = 1e12
+_LARGEST_INTEGER = 2**63 - 1
+
+
+def private(**keywords: Any) -> Any:
+    """Declare a field that only its thing's owner sees. It takes what `attrs.field` takes.
+
+    For example, `ammo: int = private(default=10)`. `Space.add` names the owner.
+    """
+    metadata = {**keywords.pop("metadata", {}), _PRIVATE: True}
+    return attrs.field(metadata=metadata, **keywords)
+
+
+class BadThing(ValueError):
+    """A field of a thing holds what cannot be sent."""
+
+    def __init__(self, thing: object, field: str, problem: str) -> None:
+        super().__init__(f"{type(thing).__name__}.{field} {problem}")
+        self.cls = type(thing)
+        self.field = field
+
+
+@attrs.frozen(eq=False)
+class Kind:
+    """A class of things, as the public sees it or as an owner does."""
+
+    name: str
+    #: The fields that are sent besides x and y. The private ones come last.
+    fields: tuple[str, ...]
+    #: Gives a thing's values of `fields`, as a tuple.
+    read: Callable[[Any], tuple[Any, ...]]
+    is_frozen: bool
+
+
+@attrs.frozen
+class Kinds:
+    """The two sights of one class. They are the same object if it has no private field."""
+
+    public: Kind
+    own: Kind
+
+
+def kinds_of(cls: type) -> Kinds:
+    """How a class's things are sent. Raises TypeError if they cannot be in a space."""
+    # The answer is kept on the class, since a cache would keep old versions of a game loaded.
+    kinds: Kinds | None = vars(cls).get("__gamesrv_kinds__")
+    if kinds is None:
+        kinds = _study(cls)
+        cls.__gamesrv_kinds__ = kinds  # type: ignore[attr-defined]
+    return kinds
+
+
+def _study(cls: type) -> Kinds:
+    if cls is type:
+        raise TypeError("A thing is an instance, such as Ship(0, 0), and not the class itself")
+    if not attrs.has(cls):
+        raise TypeError(f"A thing's class needs @attrs.define, and {cls.__name__} has none")
+    public = _sent_fields(cls)
+    for axis in "x", "y":
+        if axis not in public:
+            raise TypeError(f"A thing needs a public field {axis}, and {cls.__name__} has none")
+        public.remove(axis)
+    own = [*public, *_sent_fields(cls, is_private=True)]
+    is_frozen = cls.__setattr__ is _Frozen.__setattr__
+    kind = Kind(cls.__name__, tuple(public), _reader(public), is_frozen)
+    if own == public:
+        return Kinds(kind, kind)
+    return Kinds(kind, Kind(cls.__name__, tuple(own), _reader(own), is_frozen))
+
+
+@attrs.frozen
+class _Frozen:
+    """attrs gives every frozen class the same `__setattr__`, which is how one is recognised."""
+
+
+def _sent_fields(cls: Any, *, is_private: bool = False) -> list[str]:
+    return [
+        field.name
+        for field in attrs.fields(cls)
+        if not field.name.startswith("_") and (_PRIVATE in field.metadata) == is_private
+    ]
+
+
+def _reader(names: list[str]) -> Callable[[Any], tuple[Any, ...]]:
+    # `attrgetter` is quick, but gives a tuple only for two names or more.
+    if len(names) > 1:
+        return attrgetter(*names)
+    if names:
+        name = names[0]
+        return lambda thing: (getattr(thing, name),)
+    return lambda thing: ()
+
+
+def sent_position(thing: Any) -> tuple[int, int]:
+    """A thing's x and y in thousandths. Raises BadThing unless both are numbers within reach."""
+    return _thousandths(thing, "x"), _thousandths(thing, "y")
+
+
+def _thousandths(thing: Any, axis: str) -> int:
+    value = getattr(thing, axis, None)
+    try:
+        thousandths: int = round(value * float(THOUSAND))  # type: ignore[operator]
+    except (TypeError, ValueError, OverflowError):
+        raise BadThing(thing, axis, f"is {value!r}, and must be a finite number") from None
+    if abs(thousandths) > FARTHEST * THOUSAND:
+        raise BadThing(thing, axis, f"is {value!r}, and must be within ±{FARTHEST:,}")
+    return thousandths
+
+
+def sent_values(thing: Any, kind: Kind, present: Container[int]) -> list[Any]:
+    """A thing's values of `kind.fields`, as clients get them. This may raise BadThing.
+
+    `present` has the `id()` of each thing in the space.
+    """
+    values = []
+    for name in kind.fields:
+        try:
+            values.append(_plain(getattr(thing, name), present))
+        except (TypeError, ValueError, AttributeError) as error:
+            raise BadThing(thing, name, f"cannot be sent: {error}") from None
+        except RecursionError:
+            raise BadThing(thing, name, "cannot be sent: it holds itself") from None
+    return values
+
+
+def _plain(value: Any, present: Container[int]) -> Any:
+    """A copy of a value in JSON's types, with its floats rounded to thousandths."""
+    kind = type(value)
+    if kind is str or kind is bool or value is None:
+        return value
+    if kind is int:
+        if abs(value) > _LARGEST_INTEGER:
+            raise ValueError("it holds an integer of more than 64 bits")
+        return value
+    if kind is float:
+        if not math.isfinite(value):
+            raise ValueError(f"it holds {value}")
+        return round(value * THOUSAND) / THOUSAND if abs(value) < LARGEST_ROUNDED else value
+    if isinstance(value, enum.Enum):
+        return _plain(value.value, present)
+    if isinstance(value, list | tuple | deque):
+        return [_plain(item, present) for item in value]
+    if isinstance(value, set | frozenset):
+        # A set's own order differs from one process to the next.
+        return sorted((_plain(item, present) for item in value), key=to_json)
+    if isinstance(value, Mapping):
+        return {_plain_key(key): _plain(item, present) for key, item in value.items()}
+    if id(value) in present:
+        raise ValueError(
+            f"it holds a {kind.__name__} of the space, which would be shown to all who see this. "
+            "Begin the field's name with _, or hold space.id_of(thing) instead"
+        )
+    names = _names_within(value)
+    if names is not None:
+        return {name: _plain(getattr(value, name), present) for name in names}
+    converted = without_numpy(value)
+    if converted is value:
+        # This is a date, a Decimal or the like, which is written as it would be in a view.
+        converted = msgspec.json.decode(to_json(value))
+    return _plain(converted, present)
+
+
+def _plain_key(key: object) -> str:
+    if type(key) is str:
+        return key
+    [text] = msgspec.json.decode(to_json({key: None}))
+    return str(text)
+
+
+def _names_within(value: Any) -> list[str] | None:
+    """The fields to send of an attrs object or a dataclass, or None for any other value."""
+    if attrs.has(type(value)):
+        return _sent_fields(type(value))
+    if dataclasses.is_dataclass(value):
+        return [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+    return None
