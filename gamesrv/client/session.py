@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Stream
-from gamesrv.protocol import compact
+from gamesrv.protocol import acks, compact
 from gamesrv.protocol.inputs import Inputs, is_challenge
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 from gamesrv.protocol.signed import MOST_BYTES
@@ -161,7 +161,7 @@ class Session:
     def _received(self, message: Message) -> None:
         error = message.get("error")
         if message.get("event") == "ack":
-            self.timing.acknowledged(message["input"], message["tick"], time.monotonic())
+            self._time_ack(message)
         elif "event" in message:
             self._received_event(message)
         elif error == "out_of_order" and not self._stragglers:
@@ -177,6 +177,12 @@ class Session:
             self._stragglers = max(self._stragglers, self._inputs.take_back())
         elif text := message.get("message"):
             self._deliver({"event": "refused", "message": text, "text": text})
+
+    def _time_ack(self, ack: Message) -> None:
+        """Note from which tick an input shows. The time that its ack was held is no round trip."""
+        tick = ack.get("tick")
+        if isinstance(tick, int):
+            self.timing.acknowledged(ack["input"], tick, time.monotonic() - ack.get("held", 0))
 
     def _received_event(self, event: Message) -> None:
         if event["event"] == "refused" and self._inputs.pending and self.uses_udp:
@@ -212,6 +218,13 @@ class Session:
             self.tell("frames", "compact")
 
     def _received_datagram(self, data: bytes) -> None:
+        if data[:1] == acks.MARK:
+            line, _, data = data.partition(b"\n")
+            short = acks.read_short_ack(line)
+            self._inputs.acknowledge(short["input"], time.monotonic(), was_held=True)
+            self._time_ack(short)
+            if not data:
+                return
         if data[:1] == compact.MARK:
             # The count stays raised only if `unpack` fails.
             self._unreadable += 1
@@ -223,9 +236,7 @@ class Session:
         match decode_message(data):
             case {"event": "ack", "input": int(number)} as ack:
                 self._inputs.acknowledge(number, time.monotonic())
-                tick = ack.get("tick")
-                if isinstance(tick, int):
-                    self.timing.acknowledged(number, tick, time.monotonic())
+                self._time_ack({"input": number, "tick": ack.get("tick")})
             case {"event": "frame", "tick": int(), "data": _} as frame:
                 self._deliver(dict(frame))
 

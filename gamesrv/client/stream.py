@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from gamesrv.protocol import compact
+from gamesrv.protocol import acks, compact
 from gamesrv.protocol.requests import Message, decode_message
 
 
@@ -51,9 +51,13 @@ class Stream:
                 raise ConnectionError("the server closed the connection")
         messages, self._buffer = compact.split(self._buffer + data)
         try:
-            return [decode_message(self._line(message)) for message in messages]
+            return [self._decode(message) for message in messages]
         except ValueError as error:
             raise ConnectionError(f"the server cannot be understood: {error}") from None
 
-    def _line(self, message: bytes) -> bytes:
-        return self.frames.unpack(message[1:]) if message[:1] == compact.MARK else message
+    def _decode(self, message: bytes) -> Message:
+        if message[:1] == acks.MARK:
+            return acks.read_short_ack(message)
+        if message[:1] == compact.MARK:
+            return decode_message(self.frames.unpack(message[1:]))
+        return decode_message(message)

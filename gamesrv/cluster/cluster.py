@@ -206,6 +206,9 @@ class RedisCluster:
     def _handle_rare(self, peer: Peer, message: messages.NodeMessage) -> None:
         sessions = self._node.sessions.by_id
         match message:
+            case messages.Shown(session_id, number, tick):
+                if session := sessions.get(session_id):
+                    session.acknowledge(number, tick, self._clock.seconds())
             case messages.Json(session_id, lines):
                 if session := sessions.get(session_id):
                     session.link.send_json(lines)

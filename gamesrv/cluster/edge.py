@@ -48,7 +48,7 @@ class RemoteWorld:
     def play(self, session: Session, text: str, turn: int | None, /) -> None:
         if not self.peer:
             raise out_of_reach()
-        self.peer.send(Play(session.id, text, turn, session.last_input))
+        self.peer.send(Play(session.id, text, turn, session.numbering.last))
 
     def rerouted(self, session: Session, /) -> None:
         self._edge.reroute()

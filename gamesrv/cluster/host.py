@@ -12,6 +12,7 @@ from gamesrv.cluster.messages import (
     NodeMessage,
     Play,
     SessionInfo,
+    Shown,
     Text,
 )
 from gamesrv.model.limits import Limits
@@ -54,6 +55,9 @@ class _Relay:
     def send_text(self, text: str) -> None:
         self.route.send(Text(self.id, text, self.by_udp))
 
+    def hold_ack(self, number: int, tick: int, now: float) -> None:
+        self.route.send(Shown(self.id, number, tick))
+
     def frame_route(self, session: Session) -> Route:
         return self.route, self.id
 
@@ -69,13 +73,14 @@ class RemoteSession(Session):
     While it is in a world, it keeps itself in `present`, under its id.
     """
 
-    __slots__ = ("_present", "_route")
+    __slots__ = ("_last_acknowledged", "_present", "_route")
 
     def __init__(
         self, peer: Peer, info: SessionInfo, limits: Limits, present: dict[int, "RemoteSession"]
     ) -> None:
         self._route = _NodeRoute(peer, peer.epoch)
         self._present = present
+        self._last_acknowledged = 0
         link = _Relay(self._route, info.id, by_udp=False)
         super().__init__(info.id, link, info.origin, is_secure=False, limits=limits)
         self.udp = _Relay(self._route, info.id, by_udp=True)
@@ -86,6 +91,14 @@ class RemoteSession(Session):
         self.via_udp = info.by_udp
         # A guest may have registered, or a site renamed its user.
         self.identity = info.identity
+
+    def acknowledge_relayed(self, number: int, now: float) -> None:
+        """Tell the session's node from which tick a numbered input shows, once for each."""
+        if not self.world or number == self._last_acknowledged:
+            return
+        self._last_acknowledged = number
+        if tick := self.world.next_tick:
+            self.link.hold_ack(number, tick, now)
 
     def move(self, world: WorldHandle | None) -> None:
         if world:
@@ -138,14 +151,12 @@ class Host:
         session = self._present(peer, play.session)
         if not session:
             return
+        now = self._services.clock.seconds()
         try:
             self._worlds.play(session, play.text, play.turn, None)
-            if session.world and play.last_number != session.last_input:
-                session.last_input = play.last_number
-                session.shown_from = session.here.next_tick
-                session.acknowledge()
+            session.acknowledge_relayed(play.last_number, now)
         except CommandError as error:
-            session.refuse(error.sentence, self._services.clock.seconds())
+            session.refuse(error.sentence, now)
 
     def drop(self, peer: Peer, drop: Drop) -> None:
         session = self._present(peer, drop.session)

@@ -17,7 +17,7 @@ from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.local import WorldVerb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
-PROTOCOL = 4
+PROTOCOL = 5
 
 
 class Flush(WorldVerb, tag="flush"):
@@ -135,4 +135,14 @@ class Text(_Message, tag=23):
     by_udp: bool
 
 
-NodeMessage = Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text
+class Shown(_Message, tag=24):
+    """Says from which tick a numbered input shows. The session's node makes the ack."""
+
+    session: int
+    number: int
+    tick: int
+
+
+NodeMessage = (
+    Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text | Shown
+)

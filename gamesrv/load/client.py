@@ -20,7 +20,7 @@ from gamesrv.load.player import MakePlayer, Player
 from gamesrv.load.poller import Poller
 from gamesrv.load.streamed import StreamedInputs
 from gamesrv.load.wires import Lines, WebSocket
-from gamesrv.protocol import compact
+from gamesrv.protocol import acks, compact
 from gamesrv.protocol.inputs import Inputs
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 
@@ -89,6 +89,7 @@ class Client:
         self.ask("guest", name)
         if self._transport != "udp":
             self.ask("frames", "compact")
+            self.ask("acks", "short")
             self._check_pulse(self._wire.heard_at)
         if self._transport == "tcp":
             self.ask("via", "tcp")
@@ -125,12 +126,26 @@ class Client:
         self._poller.call_at(due, self._check_pulse)
 
     def _receive_streamed(self, message: bytes, now: float) -> None:
+        if message[:1] == acks.MARK:
+            number = acks.read_short_ack(message)["input"]
+            self._count_ack(number, len(message) + self._wire.FRAMING_BYTES)
+            return
         if message[:1] == compact.MARK:
             try:
                 message = self._frames.unpack(message[1:])
             except ValueError as error:
                 raise LoadFailed(f"On the command connection, {error}") from None
         self._receive(message, now)
+
+    def _split_datagram(self, message: bytes, now: float) -> None:
+        """Take any short ack off the front of a datagram, and receive what follows it."""
+        if message[:1] == acks.MARK and self.datagrams:
+            line, end, message = message.partition(b"\n")
+            number = acks.read_short_ack(line)["input"]
+            self._count_ack(number, len(line + end))
+            self.datagrams.acknowledged(number, now, was_held=True)
+        if message:
+            self._receive_datagram(message, now)
 
     def _receive_datagram(self, message: bytes, now: float) -> None:
         if message[:1] == compact.MARK:
@@ -176,13 +191,16 @@ class Client:
             self._receive_reply(message)
 
     def _receive_ack(self, number: int, size: int, now: float, is_datagram: bool) -> None:
+        self._count_ack(number, size if is_datagram else size + self._wire.FRAMING_BYTES)
+        if is_datagram and self.datagrams:
+            self.datagrams.acknowledged(number, now, was_held=False)
+
+    def _count_ack(self, number: int, size: int) -> None:
         counts = self.player.counts
-        counts.ack_bytes += size if is_datagram else size + self._wire.FRAMING_BYTES
+        counts.ack_bytes += size
         if number > self._last_acknowledged:
             counts.acknowledged += number - self._last_acknowledged
             self._last_acknowledged = number
-        if is_datagram and self.datagrams:
-            self.datagrams.acknowledged(number, now)
 
     def _receive_text(self, line: str) -> None:
         if line.startswith("err "):
@@ -221,7 +239,7 @@ class Client:
     def _open_datagrams(self, reply: Message) -> Datagrams:
         """Open the channel that a reply to `key` or to `id` has the secret for."""
         beside = self._wire.socket
-        receive = self._receive_datagram
+        receive = self._split_datagram
         if key := reply.get("key"):
             return SignedDatagrams(self._poller, beside, receive, key, self._network, self._inputs)
         return Datagrams(self._poller, beside, receive, reply["id"], self._network)

@@ -5,7 +5,7 @@ import time
 
 from gamesrv.load.network import Network, Receiver
 from gamesrv.load.poller import Poller
-from gamesrv.protocol import compact
+from gamesrv.protocol import acks, compact
 from gamesrv.protocol.inputs import Inputs, is_challenge
 
 
@@ -36,7 +36,7 @@ class Datagrams:
     def play(self, text: str, turn: int | None, now: float) -> None:
         self._write(f"{text}\n".encode(), now)
 
-    def acknowledged(self, number: int, now: float) -> None:
+    def acknowledged(self, number: int, now: float, *, was_held: bool) -> None:
         """Do nothing, since plain inputs have no numbers."""
 
     def send_receipt(self, frame: int, now: float) -> None:
@@ -58,7 +58,7 @@ class Datagrams:
         self._arrive(datagram, now)
 
     def _handle(self, datagram: bytes, now: float) -> None:
-        if datagram[:1] in (b"{", compact.MARK):
+        if datagram[:1] in (b"{", compact.MARK, acks.MARK):
             self._receive(datagram, now)
         elif is_challenge(datagram):
             self._write(datagram, now)
@@ -96,8 +96,8 @@ class SignedDatagrams(Datagrams):
         self._write(self._inputs.seal(now), now)
         self._wake_when_due()
 
-    def acknowledged(self, number: int, now: float) -> None:
-        self._inputs.acknowledge(number, now)
+    def acknowledged(self, number: int, now: float, *, was_held: bool) -> None:
+        self._inputs.acknowledge(number, now, was_held=was_held)
         self._wake_when_due()
 
     def send_receipt(self, frame: int, now: float) -> None:

@@ -1,5 +1,7 @@
 """Turns a line, text or JSON, into a request."""
 
+from typing import Literal
+
 import msgspec
 
 from gamesrv.protocol.errors import CommandError
@@ -23,7 +25,18 @@ class _Json(_Referenced, kw_only=True):
     circle: str | None = None
 
 
+class NumberedInput(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """A `play` as the client libraries send it: with one argument and a number, and no `ref`."""
+
+    cmd: Literal["play"]
+    args: tuple[str]
+    number: int
+    turn: Turn | None = None
+
+
 _decode = msgspec.json.Decoder(_Json).decode
+#: Raises ValueError for any other line, which `parse` then reads.
+decode_input = msgspec.json.Decoder(NumberedInput).decode
 
 
 def parse(line: bytes) -> Request | None:

@@ -28,6 +28,7 @@ _CONTROL_C = 3
 _LINE_ENDS = re.compile(b"[\r\n\0]+")
 # An IAC, either backspace, or ^C.
 _SPECIAL = re.compile(b"[\xff\x08\x7f\x03]")
+_is_one_plain_line = re.compile(b"[ -~]+\n").fullmatch
 
 
 class Overlong(bytes):
@@ -43,6 +44,11 @@ class LineDecoder:
     _command: int = 0
     #: Whether the rest of an overlong line is being dropped.
     _is_skipping: bool = False
+
+    def is_whole_line(self, data: bytes) -> bool:
+        """Whether this data is exactly one line of printable ASCII, which need not be fed."""
+        is_within_line = self._line or self._command or self._is_skipping
+        return not is_within_line and _is_one_plain_line(data) is not None
 
     def feed(self, data: bytes) -> tuple[list[bytes], bytes]:
         """Gives the lines that are now complete, blank ones aside, and what to answer telnet."""

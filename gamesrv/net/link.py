@@ -7,13 +7,15 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from gamesrv.alarm import Alarm
-from gamesrv.net.codec import parse, too_long
+from gamesrv.net.codec import decode_input, parse, too_long
 from gamesrv.net.fans import StreamFan
+from gamesrv.net.held_acks import HeldAck
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import outlet_for
 from gamesrv.protocol import compact
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import error_line
+from gamesrv.protocol.text import clean
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.sessions.registry import SessionRegistry
 from gamesrv.server.sessions.session import Route, Session
@@ -47,12 +49,14 @@ class LinkProtocol(Protocol):
         self.write: Callable[[bytes], None] = _discard
         self.is_closing = False
         self._is_paused = False
+        self._line_bytes = sessions.limits.line_bytes
         self._linger = Alarm(sessions.clock)
 
     def connectionMade(self) -> None:
         self._outlet = outlet_for(self.transport, self.sessions.limits.output_bytes)
         self._inlet = inlet_for(self.transport, self)
         self.write = self._outlet.write
+        self.hold_ack = HeldAck(self._outlet, self.sessions.clock, self.fan.wrap_line).hold
 
     def open(self, host: str, *, is_encrypted: bool) -> None:
         """Start the session, or say why there can be none."""
@@ -69,20 +73,38 @@ class LinkProtocol(Protocol):
     def line_received(self, line: bytes) -> None:
         if not self.dispatcher:
             return
+        if not self.play_at_once(line):
+            self._dispatch_line(self.dispatcher, line)
+
+    def play_at_once(self, line: bytes) -> bool:
+        """Play a line that is a numbered input, if nothing makes it wait. Gives whether it did.
+
+        This is the quick path. Any line that it leaves has had no effect, and becomes a request.
+        """
+        if self.is_closing or not self.dispatcher or len(line) > self._line_bytes:
+            return False
+        try:
+            play = decode_input(line)
+        except ValueError:
+            return False
+        text = clean(play.args[0])
+        return text != "" and self.dispatcher.play_at_once(text, play.turn, play.number)
+
+    def _dispatch_line(self, dispatcher: Dispatcher, line: bytes) -> None:
         if len(line) > self.sessions.longest_line:
             self.refuse_length()
             return
         request = parse(line)
         # A site's token can be longer than any other line may be.
         is_login = request is not None and request.verb == "login"
-        if len(line) > self.sessions.limits.line_bytes and not is_login:
+        if len(line) > self._line_bytes and not is_login:
             self.refuse_length()
         elif request:
-            self.dispatcher.receive(request)
+            dispatcher.receive(request)
 
     def refuse_length(self) -> None:
         if self.dispatcher:
-            request = too_long(self.sessions.limits.line_bytes, self.sessions.longest_line)
+            request = too_long(self._line_bytes, self.sessions.longest_line)
             self.dispatcher.receive(request)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
@@ -120,6 +142,7 @@ class LinkProtocol(Protocol):
         if not self.is_closing:
             self._stop_io()
             self.abort_soon()
+            self._outlet.release_ack()
             self._outlet.close()
 
     def _stop_io(self) -> None:

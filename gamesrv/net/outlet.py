@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IPullProducer, IPushProducer
 from zope.interface import implementer
 
 from gamesrv.net import ring
+from gamesrv.net.held_acks import HeldAck
 
 # A write of more bytes is not batched, since the kernel's copying then outweighs the system call.
 _MOST_BATCHED = 8192
@@ -20,15 +21,26 @@ class Outlet:
     """Writes the plain way, through the transport's buffer. Connections with TLS use this.
 
     The transport pauses its outlet when that buffer is full. Writes then wait in a backlog.
+
+    Every write takes a held ack along in front, so nothing that is written later overtakes one.
     """
 
-    __slots__ = ("_backlog", "_frame", "_limit", "_transport", "is_paused", "overflowed")
+    __slots__ = (
+        "_backlog",
+        "_frame",
+        "_limit",
+        "_transport",
+        "held_ack",
+        "is_paused",
+        "overflowed",
+    )
     _IS_PUSH = True
 
     def __init__(self, transport: Any, limit: int) -> None:
         self._transport = transport
         self._limit = limit
         self.is_paused = False
+        self.held_ack: HeldAck | None = None
         #: Whether the connection was cut because its backlog had reached the limit.
         self.overflowed = False
         self._backlog = bytearray()
@@ -37,6 +49,8 @@ class Outlet:
         transport.registerProducer(self, self._IS_PUSH)
 
     def write(self, data: bytes) -> None:
+        if self.held_ack:
+            data = self.held_ack.take() + data
         if not self.is_paused:
             self._transport.write(data)
         elif len(self._backlog) < self._limit:
@@ -47,7 +61,13 @@ class Outlet:
 
     def hold_frame(self, encode: Callable[[], bytes]) -> None:
         """Keep a frame while the outlet is paused. It goes in its turn, unless a newer comes."""
+        self.release_ack()
         self._frame = len(self._backlog), encode
+
+    def release_ack(self) -> None:
+        """Write any held ack now."""
+        if self.held_ack:
+            self.write(b"")
 
     def _take_backlog(self) -> bytes:
         """Empty the backlog. Gives its bytes, with the frame that was held in its place."""
@@ -71,6 +91,8 @@ class Outlet:
         self.is_paused = True
 
     def resumeProducing(self) -> None:
+        # A held ack is newer than the backlog, so it must go behind that.
+        self.release_ack()
         self.is_paused = False
         if backlog := self._take_backlog():
             self.write(backlog)
@@ -98,6 +120,8 @@ class DirectOutlet(Outlet):
         self._socket = handle
 
     def write(self, data: bytes) -> None:
+        if self.held_ack:
+            data = self.held_ack.take() + data
         if self.is_paused:
             super().write(data)
             return
@@ -132,6 +156,8 @@ class BatchedOutlet(DirectOutlet):
         batch.outlets[self._descriptor] = self
 
     def write(self, data: bytes) -> None:
+        if self.held_ack:
+            data = self.held_ack.take() + data
         unsent = self._unsent
         descriptor = self._descriptor
         if descriptor in unsent:

@@ -38,6 +38,14 @@ class CommandProtocol(LinkProtocol):
         self.open(self.transport.getPeer().host, is_encrypted=self._is_encrypted)
 
     def dataReceived(self, data: bytes) -> None:
+        # Most reads are one input, which need not be searched for line ends and telnet's commands.
+        is_played = self._lines.is_whole_line(data) and self.play_at_once(data)
+        if not is_played:
+            self._read_lines(data)
+        if self.dispatcher:
+            self.dispatcher.count_bytes(len(data))
+
+    def _read_lines(self, data: bytes) -> None:
         lines, answer = self._lines.feed(data)
         if answer:
             self.write(answer)
@@ -45,8 +53,6 @@ class CommandProtocol(LinkProtocol):
             if self.is_closing:
                 return
             self.line_received(line)
-        if self.dispatcher:
-            self.dispatcher.count_bytes(len(data))
 
     def line_received(self, line: bytes) -> None:
         if not self.dispatcher:

@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Callable, Iterator
 
 from gamesrv.net.fans import DatagramFan
+from gamesrv.net.held_acks import HeldAck
+from gamesrv.net.udp_outlet import AckCarryingSender, UdpOutlet
 from gamesrv.net.udp_socket import Address
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
@@ -29,23 +31,32 @@ class UdpChannel:
     An address on another host than the session's is only a candidate, until it echoes a challenge.
     """
 
-    __slots__ = ("_hub", "_sender", "address", "challenge", "send", "session")
+    __slots__ = ("_hub", "_sender", "address", "challenge", "hold_ack", "outlet", "session")
 
     def __init__(self, hub: "UdpHub", session: Session, address: Address, sender: Fan) -> None:
         self._hub = hub
         self.session = session
         self.address = address
         self._sender = sender
-        self.send = sender(address)
+        self.outlet = UdpOutlet(sender(address))
+        # A line needs no wrapping here, and `bytes` gives it back as it is.
+        self.hold_ack = HeldAck(self.outlet, hub.clock, bytes).hold
         self.challenge = b""
 
+    @property
+    def frame_sender(self) -> Fan:
+        """Makes the sinks for datagrams to this address and its like, which take acks along."""
+        if self.session.takes_short_acks:
+            return AckCarryingSender(self._sender, self._hub.outlets)
+        return self._sender
+
     def frame_route(self, session: Session) -> Route:
-        fan = DatagramFan(self._sender, self._hub.clock, bool(session.bases))
+        fan = DatagramFan(self.frame_sender, self._hub.clock, bool(session.bases))
         return fan, (session, self.address)
 
     def send_text(self, text: str) -> None:
         for datagram in _split(text.encode(errors="replace") + b"\n"):
-            self.send(datagram)
+            self.outlet.write(datagram)
 
     def close(self) -> None:
         self._hub.forget(self)
@@ -59,6 +70,8 @@ class UdpHub:
         self.clock = sessions.clock
         self._apply = play
         self._channels: dict[Address, UdpChannel] = {}
+        #: The outlet of each of those channels.
+        self.outlets: dict[Address, UdpOutlet] = {}
         self._candidates: dict[Address, UdpChannel] = {}
 
     def received(self, data: bytes, address: Address, sender: Fan) -> None:
@@ -74,7 +87,7 @@ class UdpHub:
         word = data.strip()
         if channel and len(word) < _CHALLENGE_LENGTH and word.isalnum():
             if not channel.session.key:
-                self._play(channel.session, word.decode(), None, None)
+                self._play(channel.session, word.decode(), None, None, self.clock.seconds())
             return
         for raw_line in data.splitlines():
             line = raw_line.strip()
@@ -96,8 +109,8 @@ class UdpHub:
         session = channel.session
         if session.udp is channel:
             del self._channels[channel.address]
-            session.udp = None
-            session.rerouted()
+            del self.outlets[channel.address]
+            session.use_udp(None)
         elif session.udp_candidate is channel:
             del self._candidates[channel.address]
             session.udp_candidate = None
@@ -110,9 +123,8 @@ class UdpHub:
         if not content:
             return
         inputs = content.inputs
-        is_newest = content.serial > session.last_serial
-        if is_newest:
-            session.last_serial = content.serial
+        numbering = session.numbering
+        is_newest = numbering.count_datagram(content.serial)
         channel = self._channels.get(address)
         if not (channel and channel.session is session):
             # A copy of an old datagram must not move the channel.
@@ -121,17 +133,25 @@ class UdpHub:
             if not self._move(session, address, sender):
                 return
             channel = self._channels[address]
+        now = self.clock.seconds()
+        last_before = numbering.last
         for number, (text, turn) in enumerate(inputs, content.first):
             # A client repeats its inputs until they are acknowledged, so only the next one counts.
-            if number != session.last_input + 1:
+            if number != numbering.last + 1:
                 continue
-            if not self._play(session, text, turn, number):
+            if not self._play(session, text, turn, number, now):
                 break
         if content.receipt and session.bases:
             session.bases.confirm(content.receipt)
         # A datagram that holds only a receipt gets no answer.
-        if is_newest and (inputs or not content.receipt):
-            channel.send(session.ack)
+        if not is_newest or (content.receipt and not inputs):
+            return
+        # Whoever repeats an input, or probes the channel, has waited already.
+        is_news = numbering.last > last_before
+        if is_news and numbering.shown_from and session.takes_short_acks and session.via_udp:
+            channel.hold_ack(numbering.last, numbering.shown_from, now)
+        else:
+            channel.outlet.write(numbering.ack)
 
     def _move(self, session: Session, address: Address, sender: Fan) -> bool:
         """Move a session's channel to an address, or challenge a host that is new to the session.
@@ -166,7 +186,7 @@ class UdpHub:
         self._evict(channel, session.udp_candidate, self._candidates)
         self._candidates[channel.address] = channel
         session.udp_candidate = channel
-        channel.send(channel.challenge + b"\n")
+        channel.outlet.write(channel.challenge + b"\n")
 
     def _bind(self, channel: UdpChannel) -> None:
         """Make a channel the one that its session uses."""
@@ -175,8 +195,8 @@ class UdpHub:
             session.udp_candidate.close()
         self._evict(channel, session.udp, self._channels)
         self._channels[channel.address] = channel
-        session.udp = channel
-        session.rerouted()
+        self.outlets[channel.address] = channel.outlet
+        session.use_udp(channel)
 
     def _evict(
         self, channel: UdpChannel, previous: Datagrams | None, table: dict[Address, UdpChannel]
@@ -192,29 +212,29 @@ class UdpHub:
         if not channel or channel.session.key or line == channel.challenge:
             return False
         session = channel.session
+        now = self.clock.seconds()
         try:
             text = line.decode()
         except UnicodeDecodeError:
-            session.refuse(
-                Sentence("bad_encoding", "That input is not UTF-8"), self.clock.seconds()
-            )
+            session.refuse(Sentence("bad_encoding", "That input is not UTF-8"), now)
             return False
-        return self._play(session, text, None, None)
+        return self._play(session, text, None, None, now)
 
-    def _play(self, session: Session, text: str, turn: int | None, number: int | None) -> bool:
+    def _play(
+        self, session: Session, text: str, turn: int | None, number: int | None, now: float
+    ) -> bool:
         """Play an input or refuse it. Gives whether more of the same datagram should be tried."""
-        now = self.clock.seconds()
         try:
             if session.inputs.take(now):
                 # A numbered input is not acknowledged, so it comes again: it is only slowed.
                 if number is not None:
                     return False
                 raise CommandError("rate_limited", "Too many inputs; slow down")
-            limit = session.limits.line_bytes
-            if len(text) > _SURELY_SHORT and len(text.encode()) > limit:
+            if len(text) > _SURELY_SHORT and len(text.encode()) > session.limits.line_bytes:
                 # The input counts as dealt with, or the client would repeat it for ever.
                 if number:
-                    session.last_input = number
+                    session.numbering.skip()
+                limit = session.limits.line_bytes
                 raise CommandError("line_too_long", f"An input has {limit} bytes at most")
             self._apply(session, text if text.isalnum() else clean(text), turn, number)
         except CommandError as error:

@@ -14,6 +14,12 @@ from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
 from gamesrv.server.sessions.registry import SessionRegistry
 
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    # The library was installed without its C extension.
+    from websockets.utils import apply_mask
+
 PING_SECONDS = 20
 _UNANSWERED_PINGS = 2
 # The connections are pinged in so many groups, one after another.
@@ -33,6 +39,14 @@ _SIZE_IN_8_BYTES = 127
 _short_header = struct.Struct("BB").pack
 _medium_header = struct.Struct("!BBH").pack
 _long_header = struct.Struct("!BBQ").pack
+# A client sets this bit of the second byte, and puts a mask of 4 bytes before the payload.
+_MASKED = 0x80
+_SHORT_MASKED_HEADER_BYTES = 6
+#: The first two bytes of a client's frame that holds a short text whole, by the frame's length.
+_SHORT_TEXT_STARTS = {
+    _SHORT_MASKED_HEADER_BYTES + size: _short_header(_TEXT, _MASKED | size)
+    for size in range(_SIZE_IN_2_BYTES)
+}
 
 
 def _message(payload: bytes, kind: int = _BINARY) -> bytes:
@@ -53,6 +67,15 @@ def _line_message(line: bytes) -> bytes:
     return _message(line[:-1], _TEXT)
 
 
+def _least_bytes_of(frame: Frame) -> int:
+    """How many bytes a client's frame took, if its size was written in the shortest way."""
+    size = len(frame.data)
+    if size < _SIZE_IN_2_BYTES:
+        return _SHORT_MASKED_HEADER_BYTES + size
+    size_bytes = 2 if size < 2**16 else 8
+    return _SHORT_MASKED_HEADER_BYTES + size_bytes + size
+
+
 def _is_utf8(data: bytes) -> bool:
     try:
         data.decode()
@@ -69,7 +92,9 @@ class WebSocketProtocol(LinkProtocol):
         most = sessions.longest_line + _TOLERATED_EXCESS
         self._parser = Protocol(Side.SERVER, state=State.OPEN, max_size=most)
         #: What has come so far of a message that is split into several frames.
-        self._fragments = b""
+        self._fragments: bytes | None = None
+        #: The parser holds at most so many bytes of an unfinished frame.
+        self._unparsed = 0
         self._is_text = False
         self._pinger = pinger
         #: The pings that have been sent since anything last came.
@@ -91,10 +116,24 @@ class WebSocketProtocol(LinkProtocol):
         if self.is_closing:
             return
         self._unanswered = 0
+        size = len(data)
+        is_played = False
+        is_between_messages = not self._unparsed and self._fragments is None
+        if is_between_messages and data[:2] == _SHORT_TEXT_STARTS.get(size):
+            # Most reads are one input in one frame, which costs less to play than to parse.
+            is_played = self.play_at_once(apply_mask(data[6:], data[2:6]))
+        if not is_played:
+            self._parse(data)
+        if self.dispatcher:
+            self.dispatcher.count_bytes(size)
+
+    def _parse(self, data: bytes) -> None:
         parser = self._parser
         parser.receive_data(data)
+        self._unparsed += len(data)
         for frame in parser.events_received():
             assert isinstance(frame, Frame)
+            self._unparsed -= _least_bytes_of(frame)
             if frame.opcode not in DATA_OPCODES:
                 continue
             if not self._take(frame):
@@ -108,8 +147,6 @@ class WebSocketProtocol(LinkProtocol):
         if parser.state is not State.OPEN:
             # The parser has written its own closing frame, so `self.close` would add a second.
             super().close()
-        elif self.dispatcher:
-            self.dispatcher.count_bytes(len(data))
 
     def _take(self, frame: Frame) -> bool:
         """Add a frame to its message, and pass the message on once it is whole.
@@ -118,11 +155,11 @@ class WebSocketProtocol(LinkProtocol):
         """
         if frame.opcode is not Opcode.CONT:
             self._is_text = frame.opcode is Opcode.TEXT
-        message = self._fragments + frame.data
+        message = (self._fragments or b"") + frame.data
         if not frame.fin:
             self._fragments = message
             return True
-        self._fragments = b""
+        self._fragments = None
         if self._is_text and not _is_utf8(message):
             return False
         self.line_received(message)

@@ -4,6 +4,7 @@ import re
 from collections import deque
 
 from gamesrv.protocol import signed
+from gamesrv.protocol.acks import MOST_HELD_SECONDS
 from gamesrv.protocol.requests import Message, request
 
 #: How often a quiet channel is tried, which also keeps a NAT's mapping alive.
@@ -31,6 +32,10 @@ class Inputs:
         #: The number of the first pending input.
         self.first = 1
         self._serial = 0
+        #: How much longer an answer may take because the server holds acks for its frames.
+        self._grace_seconds = 0.0
+        #: When the newest datagram will have waited long enough for its answer.
+        self._answer_due = 0.0
         self.sign_with(b"")
 
     def sign_with(self, key: bytes) -> None:
@@ -76,9 +81,9 @@ class Inputs:
     def seal(self, now: float) -> bytes:
         """Make a datagram of the pending inputs that fit. The rest follow as those are acked."""
         self._serial += 1
-        due = now + self._repeat_seconds
-        if due < self.due:
-            self.due = due
+        self._answer_due = now + self._repeat_seconds + self._grace_seconds
+        if self._answer_due < self.due:
+            self.due = self._answer_due
         listed = self.pending[: self._most_listed]
         while True:
             datagram = signed.seal(self._key, self._serial, self.first, listed)
@@ -101,10 +106,14 @@ class Inputs:
             self.due = now + self._repeat_seconds
         return datagram
 
-    def acknowledge(self, number: int, now: float) -> None:
+    def acknowledge(self, number: int, now: float, *, was_held: bool = False) -> None:
         """Take the server's word, by UDP, that it has applied every input up to this number."""
         self.udp_works = True
         self._repeats = 0
+        if self.pending and self.first <= number:
+            self._grace_seconds = MOST_HELD_SECONDS if was_held else 0.0
+            # Inputs are getting through, and the newest datagram has listed those that remain.
+            self.due = self._answer_due
         while self.pending and self.first <= number:
             del self.pending[0]
             self.first += 1

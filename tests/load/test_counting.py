@@ -143,14 +143,14 @@ class WireTests(SynchronousTestCase):
         channel = SignedDatagrams(poller, beside, print, key.hex(), Network(), inputs)
         channel.play("a", None, 0)
         channel.play("b", None, 0)
-        channel.acknowledged(1, 0)
+        channel.acknowledged(1, 0, was_held=False)
         poller.poll()
         self.assertEqual(
             [astuple(signed.unseal(key, server.recv(2048)))[:3] for _ in range(3)],
             [(1, 1, [("a", None)]), (2, 1, [("a", None), ("b", None)]), (3, 2, [("b", None)])],
         )
         acknowledged_at = time.perf_counter()
-        channel.acknowledged(2, acknowledged_at)
+        channel.acknowledged(2, acknowledged_at, was_held=False)
         poller.until(lambda: select.select([server], [], [], 0)[0], "a probe")
         self.assertGreaterEqual(time.perf_counter(), acknowledged_at + PROBE_SECONDS)
         self.assertEqual(signed.unseal(key, server.recv(2048)), signed.Content(4, 3, []))
@@ -165,3 +165,5 @@ class WireTests(SynchronousTestCase):
         for datagram in b'{"event":"frame","tick":9,"data":[]}\n', b"short", ack:
             server.sendto(datagram, client.getsockname())
         self.assertEqual(client.recv(2048), ack)
+        server.sendto(b'[8,10,3]\n{"event":"frame","tick":10,"data":[]}\n', client.getsockname())
+        self.assertEqual(client.recv(2048), b"[8,10,3]\n")

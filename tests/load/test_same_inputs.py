@@ -249,7 +249,7 @@ class StreamTests(RigTestCase):
             rig = self.rig(GeneratorRig, transport)
             for text in "abc":
                 rig.play(text, None)
-            size = rig.hear(ack(1), ack(3), ack(3))
+            size = rig.hear(ack(1), [3, 1, 20], ack(3))
             counts = rig.counts
             self.assertEqual((counts.numbered, counts.acknowledged, counts.ack_bytes), (3, 3, size))
 
@@ -310,6 +310,23 @@ class DatagramTests(RigTestCase):
 
         last = signed.unseal(KEY, self.alike("signed", conversation)[-1])
         self.assertEqual(last, signed.Content(8, 6, [(TEXTS[-1], 4), ("last", 4)]))
+
+    def test_a_short_ack_ends_the_repeats_and_its_wait_is_no_round_trip(self):
+        def conversation(rig):
+            self.opened(rig).hear(roster(30))
+            self.send(rig, "a", None)
+            if isinstance(rig, PythonRig):
+                rig.session.timing.sent(1, "a", time.monotonic() - 500)
+                self.patch(rig.session.timing, "distrust", lambda: None)
+            rig.server.say_by_udp([1, 7, 500_000])
+            self.acknowledge(rig, 0)
+            self.send(rig, "b", None)
+            if isinstance(rig, PythonRig):
+                self.assertLess(rig.session.timing.round_trip, 250)
+            return rig.server.datagrams
+
+        last = signed.unseal(KEY, self.alike("signed", conversation)[-1])
+        self.assertEqual(last.inputs, [("b", None)])
 
     def test_as_many_unacknowledged_inputs_are_listed(self):
         def conversation(rig):

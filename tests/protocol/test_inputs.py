@@ -4,6 +4,7 @@ from msgspec.structs import astuple
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.protocol import signed
+from gamesrv.protocol.acks import MOST_HELD_SECONDS
 from gamesrv.protocol.inputs import MOST_REPEATS, PROBE_SECONDS, Inputs, is_challenge
 
 KEY = bytes(range(32))
@@ -39,6 +40,24 @@ class InputTests(SynchronousTestCase):
             inputs.add("a", None)
             inputs.seal(now)
             self.assertEqual(inputs.due, 11.25)
+
+    def test_an_ack_that_leaves_inputs_pending_gives_them_their_own_time(self):
+        inputs = signing()
+        inputs.acknowledge(0, 10)
+        for now in 11, 11.125:
+            inputs.add("a", None)
+            inputs.seal(now)
+        inputs.acknowledge(0, 11.2)
+        self.assertEqual(inputs.due, 11.25)
+        inputs.acknowledge(1, 11.2)
+        self.assertEqual(inputs.due, 11.375)
+
+    def test_a_repeat_allows_for_a_server_that_holds_its_acks(self):
+        inputs = signing()
+        inputs.acknowledge(inputs.add("a", None), 10, was_held=True)
+        inputs.add("b", None)
+        inputs.seal(11)
+        self.assertEqual(inputs.due, 11.25 + MOST_HELD_SECONDS)
 
     def test_unanswered_repeats_become_probes_until_one_is_answered(self):
         inputs = signing()

@@ -7,7 +7,7 @@ Object.defineProperty(WebSocket.prototype, "onmessage", {
   set(listener) {
     set.call(this, ({ data }) => {
       if (typeof data !== "string") tap.compact++;
-      else if (data.includes('"event":"ack"')) tap.acks++;
+      else if (data.startsWith("[")) tap.acks++;
       else if (data.includes('"event":"frame"')) tap.whole++;
       listener?.({ data: tap.damages && typeof data !== "string" ? data.slice(0, -1) : data });
     });

@@ -48,6 +48,28 @@ class Dispatcher:
         if len(self._backlog) > _BACKLOG:
             self.session.link.pause()
 
+    def play_at_once(self, text: str, turn: int | None, number: int) -> bool:
+        """Do what a JSON `play` with a number and no `ref` does, without making a request of it.
+
+        This gives False, and does nothing, if the input must wait or the session may not play.
+        """
+        session = self.session
+        if self._waiting or not (session.is_open and session.is_json and session.identity):
+            return False
+        server = self._server
+        now = server.clock.seconds()
+        if session.inputs.take(now):
+            return False
+        try:
+            server.worlds.play(session, text, turn, number)
+        except Exception:
+            self._fail(Failure(), Request("play", is_json=True))
+            return True
+        numbering = session.numbering
+        session.acknowledge(numbering.last, numbering.shown_from, now)
+        session.was_in_world = session.world is not None
+        return True
+
     def half_closed(self) -> None:
         """The client has no more to say. Answer all that it said, then close."""
         self.receive(_END)

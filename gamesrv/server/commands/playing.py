@@ -39,7 +39,8 @@ def play(call: Call, text: str) -> Reply | Coroutine[Any, Any, Reply]:
     request = call.request
     call.server.worlds.play(call.session, text, request.turn, request.number)
     if request.number is not None:
-        call.session.acknowledge()
+        numbering = call.session.numbering
+        call.session.acknowledge(numbering.last, numbering.shown_from, call.server.clock.seconds())
     return _SILENCE if request.ref is None else _once_saved(call)
 
 
@@ -118,6 +119,13 @@ def frames(call: Call, form: str) -> None:
     """For programs: take each large frame as its difference from an earlier one."""
     is_compact = choice(form, "compact", "whole") == "compact"
     call.session.bases = Bases() if is_compact else None
+    call.session.rerouted()
+
+
+@command("acks <short|whole>")
+def acks(call: Call, form: str) -> None:
+    """For programs: take only the newest ack, in a short form, together with the next frame."""
+    call.session.takes_short_acks = choice(form, "short", "whole") == "short"
     call.session.rerouted()
 
 

@@ -14,6 +14,7 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
 from gamesrv.protocol.messages import EncodedEvent, json_line
 from gamesrv.protocol.sentences import Sentence
+from gamesrv.server.sessions.numbering import Numbering
 
 #: Takes a frame's line, and sends it to some sessions.
 Sink = Callable[[bytes], None]
@@ -46,6 +47,10 @@ class Link(Channel, Protocol):
     takes_udp: bool
 
     def send_json(self, lines: bytes, /) -> None: ...
+
+    @property
+    def hold_ack(self) -> Callable[[int, int, float], None]:
+        """Takes an input's number, its tick and the time, for a short ack with the next write."""
 
     def pause(self) -> None:
         """Stop reading."""
@@ -132,12 +137,9 @@ class Session:
     udp_candidate: Datagrams | None = None
     #: Signs this session's datagrams, once it has asked for one.
     key: bytes | None = None
-    #: The number of the last numbered input that was applied.
-    last_input: int = 0
-    #: The first tick that shows that input, where this process knows it.
-    shown_from: int | None = None
-    #: The serial number of the last signed datagram that was accepted.
-    last_serial: int = 0
+    numbering: Numbering = attrs.Factory(Numbering)
+    #: Whether its acks are short, and wait for the next frame.
+    takes_short_acks: bool = False
     #: Whether it wants game output by UDP, rather than on the command connection.
     via_udp: bool = attrs.field(init=False)
     inputs: TokenBucket = attrs.field(init=False)
@@ -190,6 +192,11 @@ class Session:
         if self.world:
             self.world.rerouted(self)
 
+    def use_udp(self, channel: Datagrams | None) -> None:
+        """Take this as its UDP channel, or with None, have none."""
+        self.udp = channel
+        self.rerouted()
+
     def move(self, world: WorldHandle | None) -> None:
         """Enter a world, or with None, leave it."""
         if self.bases and not world:
@@ -225,14 +232,15 @@ class Session:
         elif texts := [message.text for message in messages if message.text]:
             self._game_channel.send_text("\n".join(texts))
 
-    def acknowledge(self) -> None:
-        """Tell a program from which tick its last input shows, in a game with ticks."""
-        if self.shown_from and self.is_json:
-            self.link.send_json(self.ack)
-
-    @property
-    def ack(self) -> bytes:
-        return json_line(Ack(self.last_input, self.shown_from))
+    def acknowledge(self, number: int, tick: int | None, now: float) -> None:
+        """Tell a program, on its connection, from which tick an input shows, if that is known."""
+        if not (tick and self.is_json):
+            return
+        # No frame would take the ack along if frames go by UDP.
+        if self.takes_short_acks and not (self.via_udp and self.udp):
+            self.link.hold_ack(number, tick, now)
+        else:
+            self.link.send_json(json_line(Ack(number, tick)))
 
     def may_refuse(self, now: float) -> bool:
         """Whether a refusal may be sent. A forged datagram can provoke one, so UDP gets few."""

@@ -123,19 +123,16 @@ class WorldRegistry:
             self._turned_away.add(session)
             raise self._committer.write_error
         if number is not None:
-            if number <= session.last_input:
+            shown_from = session.world.next_tick if session.world else None
+            if not session.numbering.count(number, shown_from):
                 return
-            if number > session.last_input + 1:
-                raise CommandError("out_of_order", f"Send input {session.last_input + 1} first")
-            session.last_input = number
-            session.shown_from = session.world.next_tick if session.world else None
         play = session.play or session.here.play
         try:
             play(session, text, turn)
         except CommandError as error:
             # The input has not been applied, and may be sent again.
             if number is not None and error.code == "unavailable":
-                session.last_input -= 1
+                session.numbering.take_back()
             raise
 
     def ask_again(self) -> None:

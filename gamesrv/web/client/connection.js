@@ -18,7 +18,10 @@ const LONGEST_RETRY_MS = 3000;
 /** Keeps a link open, by making one after another. */
 export class Connection {
   /** What each new link is asked for, by command. @type {Map<string, unknown[]>} */
-  settings = new Map([["frames", ["compact"]]]);
+  settings = new Map([
+    ["frames", ["compact"]],
+    ["acks", ["short"]],
+  ]);
   #closing = new AbortController();
   /** It aborts when the client is closed for good. */
   signal = this.#closing.signal;

@@ -151,6 +151,10 @@ export class Link {
     this.#silence = 0;
     if (wasStalled) this.onstall(false);
     if (typeof data !== "string") return this.#receiveCompact(data);
+    if (data.startsWith("[")) {
+      const [input, tick, held] = JSON.parse(data);
+      return this.onevent({ event: "ack", input, tick, held });
+    }
     if (!data.startsWith("{")) {
       const message = data.slice("err ".length).replaceAll("_", " ").trim();
       return this.#awaited.get(0)?.settle({ ok: data.startsWith("id "), error: "busy", message });
