@@ -10,6 +10,7 @@ from gamesrv.client.client import Client
 from gamesrv.client.errors import RequestFailed
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule
 from gamesrv.protocol.requests import Message
+from gamesrv.protocol.situation import view_in
 
 
 def let_play(client: Client, bot: Bot) -> Iterator[Message]:
@@ -120,7 +121,7 @@ class _Player:
                 self._known_version = version
 
     def _answer(self, state: Message) -> None:
-        move = self._bot(state["data"], state["moves"])
+        move = self._bot(view_in(state), state["moves"])
         if move is not None:
             self._client.play(move, state["turn"], wait=True)
             # In real time, the move counts as on its way until the next reading is done.
@@ -136,5 +137,5 @@ def _is_awaited(world: Message, name: str | None) -> bool:
 def _is_asked(schedule: BotSchedule, state: Message) -> bool:
     """Whether this state is new to the bot, and offers it moves."""
     # The data is remembered as text, since the bot may change the view that it is given.
-    view = (state["tick"], state["turn"], repr(state["data"]))
+    view = (state["tick"], state["turn"], repr(view_in(state)))
     return schedule.asks(view, lambda: state["moves"])

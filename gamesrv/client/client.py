@@ -252,6 +252,7 @@ class Client:
             if result["world"] == self._situation.world_id:
                 self._deliver(result)
         session.tell("frames", "compact")
+        session.tell("frames", "things")
         session.tell("acks", "short")
         began = time.monotonic()
         session.request("via", "tcp")

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Stream
-from gamesrv.protocol import acks, compact
+from gamesrv.protocol import acks, compact, things
 from gamesrv.protocol.inputs import Inputs, is_challenge
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 from gamesrv.protocol.signed import MOST_BYTES
@@ -150,6 +150,8 @@ class Session:
         if self._udp:
             self._read_datagrams(self._udp)
             self._tend_udp()
+        if self._stream.things.should_ask():
+            self.tell("frames", "things")
         self._check_pulse()
 
     def close(self) -> None:
@@ -225,6 +227,10 @@ class Session:
             self._time_ack(short)
             if not data:
                 return
+        if data[:1] == things.MARK:
+            for update in self._stream.things.read_datagram(data):
+                self._deliver(update)
+            return
         if data[:1] == compact.MARK:
             # The count stays raised only if `unpack` fails.
             self._unreadable += 1

@@ -1,4 +1,4 @@
-"""JSON lines and compact frames on the command connection. Every failure is an OSError."""
+"""JSON lines, compact frames and updates on the command connection. Every failure is an OSError."""
 
 import socket
 import ssl
@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import msgspec
 
-from gamesrv.protocol import acks, compact
+from gamesrv.protocol import acks, compact, framing, things
 from gamesrv.protocol.requests import Message, decode_message
+from gamesrv.protocol.things_reader import ThingsReader
 
 
 class Stream:
@@ -18,6 +19,7 @@ class Stream:
         self._timeout = timeout
         self._buffer = b""
         self.frames = compact.Unpacker()
+        self.things = ThingsReader()
         try:
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if tls:
@@ -49,15 +51,18 @@ class Stream:
             data = self.socket.recv(256 * 1024)
             if not data:
                 raise ConnectionError("the server closed the connection")
-        messages, self._buffer = compact.split(self._buffer + data)
+        messages, self._buffer = framing.split(self._buffer + data)
         try:
-            return [self._decode(message) for message in messages]
+            return [decoded for message in messages for decoded in self._decode(message)]
         except ValueError as error:
             raise ConnectionError(f"the server cannot be understood: {error}") from None
 
-    def _decode(self, message: bytes) -> Message:
+    def _decode(self, message: bytes) -> list[Message]:
+        """Give what a message holds. An update gives no frame, or several if others were early."""
         if message[:1] == acks.MARK:
-            return acks.read_short_ack(message)
+            return [acks.read_short_ack(message)]
         if message[:1] == compact.MARK:
-            return decode_message(self.frames.unpack(message[1:]))
-        return decode_message(message)
+            return [decode_message(self.frames.unpack(message[1:]))]
+        if message[:1] == things.MARK:
+            return self.things.read(message[1:])
+        return [decode_message(message)]

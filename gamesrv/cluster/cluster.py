@@ -195,6 +195,8 @@ class RedisCluster:
             try:
                 if isinstance(message, messages.Frame):
                     self._edge.pass_on(message)
+                elif isinstance(message, messages.Things):
+                    self._edge.pass_on_things(message)
                 elif isinstance(message, messages.Play):
                     self._host.play(peer, message)
                 else:

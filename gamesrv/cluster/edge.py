@@ -8,13 +8,13 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from gamesrv.cluster.calls import Calls
 from gamesrv.cluster.mesh import Mesh, Peer
-from gamesrv.cluster.messages import Drop, Flush, Frame, Moved, Play, Reroute, SessionInfo
+from gamesrv.cluster.messages import Drop, Flush, Frame, Moved, Play, Reroute, SessionInfo, Things
 from gamesrv.model.storage import ASLEEP
 from gamesrv.protocol.errors import CommandError, out_of_reach
 from gamesrv.protocol.events import closed, notice
 from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.node import Describe, Node
-from gamesrv.server.sessions.session import Session, Sink, Verb, WorldHandle, sinks_for
+from gamesrv.server.sessions.session import Session, Sink, UpdateSink, Verb, WorldHandle, sinks_for
 from gamesrv.server.worlds.verbs import Join, Rejoin
 from gamesrv.store.nodes import SqlLeases
 
@@ -75,6 +75,7 @@ class Edge:
         self._watchers: set[Session] = set()
         #: The sinks for each set of session ids that has had a frame since any route changed.
         self._sinks: dict[tuple[int, ...], list[Sink]] = {}
+        self._update_sinks: dict[tuple[int, ...], list[UpdateSink]] = {}
 
     async def find(self, world: int) -> WorldHandle | None:
         return await self._locate(world, await self._owner_of(world))
@@ -132,6 +133,7 @@ class Edge:
     def reroute(self) -> None:
         """Forget all sinks, so that the next frames find their routes anew."""
         self._sinks.clear()
+        self._update_sinks.clear()
 
     def pass_on(self, frame: Frame) -> None:
         """Send another node's frame to its sessions here.
@@ -140,15 +142,27 @@ class Edge:
         """
         sinks = self._sinks.get(frame.sessions)
         if sinks is None:
-            # Sets of sessions that no longer get frames together would otherwise pile up.
-            if len(self._sinks) > 2 * len(self._abroad):
-                self.reroute()
-            sessions = map(self._node.sessions.by_id.get, frame.sessions)
-            routes = [session.frame_route for session in sessions if session in self._abroad]
-            sinks = sinks_for(routes)
+            sinks = sinks_for(session.frame_route for session in self._new_group(frame.sessions))
             self._sinks[frame.sessions] = sinks
         for sink in sinks:
             sink(frame.line)
+
+    def pass_on_things(self, things: Things) -> None:
+        """Send an update of another node's space to its sessions here."""
+        sinks = self._update_sinks.get(things.sessions)
+        if sinks is None:
+            sinks = sinks_for(session.update_route for session in self._new_group(things.sessions))
+            self._update_sinks[things.sessions] = sinks
+        for sink in sinks:
+            sink(things.update)
+
+    def _new_group(self, ids: tuple[int, ...]) -> list[Session]:
+        """Make room for the sinks of these sessions, and give those that are still abroad."""
+        # Sets of sessions that no longer get frames together would otherwise pile up.
+        if len(self._sinks) + len(self._update_sinks) > 2 * len(self._abroad):
+            self.reroute()
+        sessions = map(self._node.sessions.by_id.get, ids)
+        return [session for session in sessions if session in self._abroad]
 
     def set_watching(self, session: Session, watching: bool) -> None:
         self._watchers.discard(session)

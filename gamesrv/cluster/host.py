@@ -14,10 +14,18 @@ from gamesrv.cluster.messages import (
     SessionInfo,
     Shown,
     Text,
+    Things,
 )
 from gamesrv.model.limits import Limits
 from gamesrv.protocol.errors import CommandError, out_of_reach
-from gamesrv.server.sessions.session import Route, Session, Sink, WorldHandle
+from gamesrv.server.sessions.session import (
+    Route,
+    Session,
+    Sink,
+    UpdateRoute,
+    UpdateSink,
+    WorldHandle,
+)
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.server.worlds.verbs import Join
@@ -40,6 +48,16 @@ class _NodeRoute:
         return lambda line: self.send(Frame(ids, line))
 
 
+@attrs.frozen
+class _UpdateFan:
+    """The fan for a space's updates to the sessions of one node."""
+
+    _route: _NodeRoute
+
+    def __call__(self, *ids: int) -> UpdateSink:
+        return lambda update: self._route.send(Things(ids, update))
+
+
 @attrs.define
 class _Relay:
     """A remote session's connection or its UDP channel, both of which are really elsewhere."""
@@ -60,6 +78,9 @@ class _Relay:
 
     def frame_route(self, session: Session) -> Route:
         return self.route, self.id
+
+    def update_route(self, session: Session) -> UpdateRoute:
+        return _UpdateFan(self.route), self.id
 
     def pause(self) -> None:
         """Does nothing, since only the session's own node reads its connection or closes it."""
@@ -88,6 +109,7 @@ class RemoteSession(Session):
     def update(self, info: SessionInfo) -> None:
         self.is_json = info.is_json
         self.drawings = info.drawings
+        self.takes_things = info.takes_things
         self.via_udp = info.by_udp
         # A guest may have registered, or a site renamed its user.
         self.identity = info.identity

@@ -12,6 +12,7 @@ import gamesrv.server.worlds.verbs  # noqa: F401
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import ClientAddress
 from gamesrv.protocol.errors import Code
+from gamesrv.protocol.things import Update
 from gamesrv.server.peers import Question
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.local import WorldVerb
@@ -45,6 +46,7 @@ class SessionInfo(msgspec.Struct, array_like=True):
     origin: ClientAddress
     is_json: bool
     drawings: bool
+    takes_things: bool
     by_udp: bool
 
     @classmethod
@@ -55,6 +57,7 @@ class SessionInfo(msgspec.Struct, array_like=True):
             origin=session.origin,
             is_json=session.is_json,
             drawings=session.drawings,
+            takes_things=session.takes_things,
             by_udp=session.via_udp and session.udp is not None,
         )
 
@@ -143,6 +146,10 @@ class Shown(_Message, tag=24):
     tick: int
 
 
-NodeMessage = (
-    Ask | Do | Answer | Refusal | Play | Reroute | Drop | Moved | Frame | Json | Text | Shown
-)
+class Things(_Message, tag=25):
+    sessions: tuple[int, ...]
+    update: Update
+
+
+_Call = Ask | Do | Answer | Refusal
+NodeMessage = _Call | Play | Reroute | Drop | Moved | Frame | Json | Text | Shown | Things

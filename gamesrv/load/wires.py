@@ -12,7 +12,7 @@ from websockets.frames import Frame, Opcode
 from gamesrv.load.failure import LoadFailed, explained
 from gamesrv.load.network import Receiver
 from gamesrv.load.poller import PATIENCE, Poller
-from gamesrv.protocol import compact
+from gamesrv.protocol import compact, framing
 
 Address = tuple[str, int]
 
@@ -56,7 +56,7 @@ class Lines:
 
     def _split(self, data: bytes, now: float) -> bytes:
         """Deliver the whole messages, and give what is left."""
-        lines, rest = compact.split(data)
+        lines, rest = framing.split(data)
         for line in lines:
             self._receive(line, now)
         return rest

@@ -12,13 +12,14 @@ from gamesrv.net.fans import StreamFan
 from gamesrv.net.held_acks import HeldAck
 from gamesrv.net.inlet import inlet_for
 from gamesrv.net.outlet import outlet_for
-from gamesrv.protocol import compact
+from gamesrv.net.update_fans import StreamUpdateFan
+from gamesrv.protocol import compact, things
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.messages import error_line
 from gamesrv.protocol.text import clean
 from gamesrv.server.commands.dispatcher import Dispatcher
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Route, Session
+from gamesrv.server.sessions.session import Route, Session, UpdateRoute
 
 # How long a closing connection may take to read its last output.
 _LINGER_SECONDS = 10
@@ -40,6 +41,7 @@ class LinkProtocol(Protocol):
     takes_udp = False
     # A JSON line needs no wrapping here, and `bytes` gives it back as it is.
     fan = StreamFan(wrap_line=bytes, wrap_packed=compact.for_stream)
+    update_fan = StreamUpdateFan(things.for_stream)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch) -> None:
         self.sessions = sessions
@@ -122,6 +124,9 @@ class LinkProtocol(Protocol):
 
     def frame_route(self, session: Session) -> Route:
         return self.fan, (self._outlet, session.bases)
+
+    def update_route(self, session: Session) -> UpdateRoute:
+        return self.update_fan, self._outlet
 
     def send_text(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode(errors="replace") + b"\r\n")

@@ -59,6 +59,10 @@ class Outlet:
             self.overflowed = True
             self._transport.abortConnection()
 
+    @property
+    def backlog_bytes(self) -> int:
+        return len(self._backlog)
+
     def hold_frame(self, encode: Callable[[], bytes]) -> None:
         """Keep a frame while the outlet is paused. It goes in its turn, unless a newer comes."""
         self.release_ack()

@@ -7,12 +7,13 @@ from gamesrv.net.fans import DatagramFan
 from gamesrv.net.held_acks import HeldAck
 from gamesrv.net.udp_outlet import AckCarryingSender, UdpOutlet
 from gamesrv.net.udp_socket import Address
+from gamesrv.net.update_fans import DatagramUpdates, datagram_update_fan
 from gamesrv.protocol import signed
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.sentences import Sentence
 from gamesrv.protocol.text import clean
 from gamesrv.server.sessions.registry import SessionRegistry
-from gamesrv.server.sessions.session import Datagrams, Fan, Route, Session
+from gamesrv.server.sessions.session import Datagrams, Fan, Route, Session, UpdateRoute
 
 #: Applies an input. It takes the session, the input's text, its turn and its number.
 Play = Callable[[Session, str, int | None, int | None], None]
@@ -31,7 +32,16 @@ class UdpChannel:
     An address on another host than the session's is only a candidate, until it echoes a challenge.
     """
 
-    __slots__ = ("_hub", "_sender", "address", "challenge", "hold_ack", "outlet", "session")
+    __slots__ = (
+        "_hub",
+        "_sender",
+        "_updates",
+        "address",
+        "challenge",
+        "hold_ack",
+        "outlet",
+        "session",
+    )
 
     def __init__(self, hub: "UdpHub", session: Session, address: Address, sender: Fan) -> None:
         self._hub = hub
@@ -42,6 +52,7 @@ class UdpChannel:
         # A line needs no wrapping here, and `bytes` gives it back as it is.
         self.hold_ack = HeldAck(self.outlet, hub.clock, bytes).hold
         self.challenge = b""
+        self._updates: DatagramUpdates | None = None
 
     @property
     def frame_sender(self) -> Fan:
@@ -53,6 +64,10 @@ class UdpChannel:
     def frame_route(self, session: Session) -> Route:
         fan = DatagramFan(self.frame_sender, self._hub.clock, bool(session.bases))
         return fan, (session, self.address)
+
+    def update_route(self, session: Session) -> UpdateRoute:
+        self._updates = self._updates or DatagramUpdates(session, self.outlet)
+        return datagram_update_fan, self._updates
 
     def send_text(self, text: str) -> None:
         for datagram in _split(text.encode(errors="replace") + b"\n"):

@@ -12,6 +12,7 @@ from websockets.protocol import Protocol, Side, State
 from gamesrv.alarm import Alarm
 from gamesrv.net.fans import StreamFan
 from gamesrv.net.link import Dispatch, LinkProtocol
+from gamesrv.net.update_fans import StreamUpdateFan
 from gamesrv.server.sessions.registry import SessionRegistry
 
 try:
@@ -86,6 +87,7 @@ def _is_utf8(data: bytes) -> bool:
 
 class WebSocketProtocol(LinkProtocol):
     fan = StreamFan(wrap_line=_line_message, wrap_packed=_message)
+    update_fan = StreamUpdateFan(_message)
 
     def __init__(self, sessions: SessionRegistry, dispatch: Dispatch, pinger: "Pinger") -> None:
         super().__init__(sessions, dispatch)

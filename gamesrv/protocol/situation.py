@@ -1,6 +1,6 @@
 """Where the client is and what it sees, as the server's events tell it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -26,6 +26,17 @@ class Picture:
     #: With `drawings`: the game's drawing, and the inputs that make sense now.
     text: str
     moves: Sequence[str]
+    #: In a game with a space: the things that you see, by id. Frames share them, so change none.
+    things: Mapping[str, Mapping[str, Any]] | None = None
+    #: The id of the thing that you follow, if any.
+    followed: str | None = None
+
+
+def view_in(event: Message) -> Any:
+    """The view in a `state` or `frame` event, as a game's `draw` or a bot takes it."""
+    if "things" not in event:
+        return event["data"]
+    return {key: event[key] for key in ("data", "things", "followed")}
 
 
 def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
@@ -167,7 +178,14 @@ class Situation:
         return True
 
     def _see(self, event: Message, seat: int | None, turn: int | None) -> None:
-        text = event.get("text", "")
-        moves = event.get("moves", ())
-        self.picture = Picture(event["tick"], event["data"], seat, turn, text, moves)
+        self.picture = Picture(
+            tick=event["tick"],
+            data=event["data"],
+            seat=seat,
+            turn=turn,
+            text=event.get("text", ""),
+            moves=event.get("moves", ()),
+            things=event.get("things"),
+            followed=event.get("followed"),
+        )
         self._stale_frames = 0

@@ -8,7 +8,7 @@ import tracemalloc
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.net import fans
-from gamesrv.protocol import compact, signed
+from gamesrv.protocol import compact, framing, signed
 from gamesrv.protocol.inputs import Inputs
 from tests.server.clients import Netcat
 from tests.server.harness import GAMES, ServerCase
@@ -31,7 +31,7 @@ class Reader:
         client.wire.clear()
 
     def read(self):
-        messages, rest = compact.split(self.client.wire.value())
+        messages, rest = framing.split(self.client.wire.value())
         assert not rest
         self.client.wire.clear()
         events = []
@@ -269,7 +269,7 @@ class DamageTests(SynchronousTestCase):
         packed = b"\n\xfe{\n" * 100
         stream = b"{}\n" + compact.for_stream(packed) * 2 + b"[]\n"
         for cut in range(len(stream)):
-            first, rest = compact.split(stream[:cut])
-            second, rest = compact.split(rest + stream[cut:])
+            first, rest = framing.split(stream[:cut])
+            second, rest = framing.split(rest + stream[cut:])
             framed = compact.MARK + packed
             self.assertEqual((first + second, rest), ([b"{}", framed, framed, b"[]"], b""))

@@ -17,6 +17,7 @@ from gamesrv.server.worlds.verbs import (
     Look,
     Ready,
     Rematch,
+    ResendThings,
     StartEarly,
     StepOut,
 )
@@ -114,12 +115,24 @@ def drawings(call: Call, switch: str) -> None:
     call.session.rerouted()
 
 
-@command("frames <compact|whole>")
-def frames(call: Call, form: str) -> None:
-    """For programs: take each large frame as its difference from an earlier one."""
-    is_compact = choice(form, "compact", "whole") == "compact"
-    call.session.bases = Bases() if is_compact else None
-    call.session.rerouted()
+@command("frames <compact|things|whole>")
+async def frames(call: Call, form: str) -> None:
+    """For programs: take large frames, or the things of a space, as what has changed."""
+    session = call.session
+    form = choice(form, "compact", "things", "whole")
+    if form == "things" and session.takes_things:
+        # The client has missed an update. Its routes are as they were, so nobody else need know.
+        if session.world:
+            await call.do(ResendThings())
+        return
+    if form == "things":
+        session.takes_things = True
+    elif form == "compact":
+        session.bases = Bases()
+    else:
+        session.bases = None
+        session.takes_things = False
+    session.rerouted()
 
 
 @command("acks <short|whole>")

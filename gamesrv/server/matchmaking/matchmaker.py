@@ -144,7 +144,7 @@ class Matchmaker:
         for search in self._among(claim):
             if search.claim == claim:
                 search.claim = None
-                search.free_at = 0
+                search.free_at = self._penalties.end(search.session.who)
 
     def end_search(self, token: str, why: Sentence) -> None:
         for search in self._among([token]):

@@ -1,7 +1,7 @@
 """One client: who it is, where it sits, and where its output goes."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import attrs
 import msgspec
@@ -14,6 +14,7 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Ack, refusal
 from gamesrv.protocol.messages import EncodedEvent, json_line
 from gamesrv.protocol.sentences import Sentence
+from gamesrv.protocol.things import Update
 from gamesrv.server.sessions.numbering import Numbering
 
 #: Takes a frame's line, and sends it to some sessions.
@@ -22,11 +23,16 @@ Sink = Callable[[bytes], None]
 Fan = Callable[..., Sink]
 #: A fan, and one channel's target for it.
 Route = tuple[Fan, object]
+#: These two are the same for a space's updates.
+UpdateSink = Callable[[Update], None]
+UpdateRoute = tuple[Callable[..., UpdateSink], object]
+
+AnySink = TypeVar("AnySink", Sink, UpdateSink)
 
 
-def sinks_for(routes: Iterable[Route]) -> list[Sink]:
+def sinks_for(routes: Iterable[tuple[Callable[..., AnySink], object]]) -> list[AnySink]:
     """One sink for each fan among these routes, which reaches all of that fan's targets."""
-    targets: dict[Fan, list[object]] = {}
+    targets: dict[Callable[..., AnySink], list[object]] = {}
     for fan, target in routes:
         targets.setdefault(fan, []).append(target)
     return [fan(*own) for fan, own in targets.items()]
@@ -36,6 +42,8 @@ class Channel(Protocol):
     """A way in which game output reaches a client."""
 
     def frame_route(self, session: "Session", /) -> Route: ...
+
+    def update_route(self, session: "Session", /) -> UpdateRoute: ...
 
     def send_text(self, text: str, /) -> None: ...
 
@@ -132,6 +140,8 @@ class Session:
     drawings: bool = False
     #: Set if it takes compact frames.
     bases: Bases | None = None
+    #: Whether it takes a space's updates in place of frames.
+    takes_things: bool = False
     udp: Datagrams | None = None
     #: An address that has yet to echo its challenge.
     udp_candidate: Datagrams | None = None
@@ -180,6 +190,10 @@ class Session:
     @property
     def frame_route(self) -> Route:
         return self._game_channel.frame_route(self)
+
+    @property
+    def update_route(self) -> UpdateRoute:
+        return self._game_channel.update_route(self)
 
     @property
     def _game_channel(self) -> Channel:

@@ -92,7 +92,7 @@ class LocalWorld:
         return self.world.live.next_tick if self.world.live else None
 
     def rerouted(self, session: Session, /) -> None:
-        self.world.audience.frames.regroup()
+        self.world.audience.frames.reroute(session)
         self.world.announce()
 
     def drop(self, session: Session, /) -> None:

@@ -171,6 +171,13 @@ class Look(WorldVerb, tag="look"):
             here.welcome(session, Sentence("waiting", here.world.waiting_text))
 
 
+class ResendThings(WorldVerb, tag="resend_things"):
+    """Asks for a whole update of the world's space, after one was lost."""
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        here.world.audience.frames.resend_things(session)
+
+
 class AddBot(WorldVerb, tag="bot"):
     level: Level | None
 

@@ -17,7 +17,8 @@ from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.guard import Guard
-from gamesrv.server.worlds.output.frames import Frames, with_drawing
+from gamesrv.server.worlds.output.frames import Frames
+from gamesrv.server.worlds.output.lines import NO_DATA, with_drawing, with_things
 
 _FAILED = notice(Sentence("view_failed", "Sorry, the game has failed to show you this"))
 #: A key that is equal for states that look the same, and the event that shows the state.
@@ -65,13 +66,13 @@ class Audience:
         """Add a session, or move it to another seat. A watcher's seat is None."""
         self.viewers[session] = None
         session.sit(seat)
-        self.frames.regroup()
+        self.frames.reroute(session)
 
     def remove(self, session: Session) -> None:
         del self.viewers[session]
         session.sit(None)
         self._watched = None
-        self.frames.regroup()
+        self.frames.reroute(session)
 
     def hold_for(self, batch: int) -> None:
         """Send nothing more until that batch is committed."""
@@ -97,6 +98,8 @@ class Audience:
         If frames show the change, programs are sent no view.
         """
         self._watched = None
+        if match.sight:
+            self.frames.refresh(news.shown)
         events = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
         for session, last_key in self.viewers.items():
             seat = session.seat
@@ -115,6 +118,7 @@ class Audience:
         """Send a session its view, even if it has seen that already."""
         key, state = self._state(match, session.seat, session)
         self.viewers[session] = key
+        self.frames.refresh([session.seat])
         self.tell(state, [session])
 
     def preview(self, session: Session, match: Match) -> None:
@@ -167,9 +171,13 @@ class Audience:
             return drawing, EncodedEvent(b"", drawing)
         turn = game.turn if seat is None else game.turn_for(seat)
         clock = match.clock
-        line = to_json_lines([State(self._world, seat, turn, match.state.ticks, clock, Raw(view))])
+        ticks = match.state.ticks
+        if match.sight:
+            line = with_things(State(self._world, seat, turn, ticks, clock, NO_DATA), view)
+        else:
+            line = to_json_lines([State(self._world, seat, turn, ticks, clock, Raw(view))])
         if reader.drawings:
             line = with_drawing(line, match, seat, view)
         # A clock that only runs down is no news, so the key has the time at which it ends.
         deadline = round(match.state.now + clock, 2) if clock else clock
-        return (view, turn, deadline, match.state.ticks), EncodedEvent(line, "")
+        return (view, turn, deadline, ticks), EncodedEvent(line, "")

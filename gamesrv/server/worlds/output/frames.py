@@ -1,24 +1,25 @@
 """Sends the picture after each tick to the programs in a world. This is the hot path."""
 
-from collections.abc import Collection, Sequence
+import functools
+from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 
 import attrs
 import msgspec
-from msgspec.json import decode
 
-from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
+from gamesrv.engine.sight.sight import Sight
 from gamesrv.game.encoding import to_json, to_json_lines
 from gamesrv.game.state import MOST_BYTES, Parts, sendable
 from gamesrv.protocol.events import Frame
 from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session, Sink, sinks_for
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.output.lines import NO_DATA, with_drawing
+from gamesrv.server.worlds.output.space_frames import SpaceFrames
 
 # Frames can be lost, so the last one goes again this many ticks after they stop.
 _REPEATS = frozenset({5, 12, 24})
-_NOTHING = msgspec.Raw(b"")
 _BY_LINE = itemgetter(0)
 
 
@@ -45,6 +46,7 @@ class Frames:
         "_only_sink",
         "_picture",
         "_quiet_ticks",
+        "_space",
         "_viewers",
     )
 
@@ -61,11 +63,30 @@ class Frames:
         #: The last picture that the game's `frame` gave, and for how many ticks it has given none.
         self._picture: object = None
         self._quiet_ticks = 0
+        #: Set once a match with a space has ticked. It then sends all the frames.
+        self._space: SpaceFrames | None = None
 
     def regroup(self) -> None:
-        """Sort the viewers into feeds anew, since one has come, gone or changed its route."""
+        """Sort the viewers into feeds anew before the next frame."""
         self._feeds = None
         self._only_sink = None
+        if self._space:
+            self._space.ungroup()
+
+    def reroute(self, session: Session) -> None:
+        """Note that a session has come or gone, or has changed its seat, format or channel."""
+        self.regroup()
+        self.resend_things(session)
+
+    def resend_things(self, session: Session) -> None:
+        """Make a session's next update of a space whole, since it may have missed one."""
+        if self._space:
+            self._space.resend(session)
+
+    def refresh(self, seats: Iterable[int | None]) -> None:
+        """Note that these seats have been shown their view, so no frame may bring an older one."""
+        if self._space:
+            self._space.refresh(seats)
 
     def hold_for(self, batch: int) -> None:
         """Send nothing more until that batch is committed."""
@@ -74,6 +95,9 @@ class Frames:
 
     def send(self, match: Match) -> None:
         """Send the frames of the tick that has just run."""
+        if match.sight:
+            self._send_space(match, match.sight)
+            return
         if match.shares_frames:
             picture = match.game.frame()
             if picture is None:
@@ -100,6 +124,21 @@ class Frames:
         is_simple = len(feeds) == 1 and len(feeds[0].sinks) == 1 and not feeds[0].is_drawn
         self._only_sink = feeds[0].sinks[0] if is_simple and not is_held else None
 
+    def _send_space(self, match: Match, sight: Sight) -> None:
+        space = self._space
+        if not (space and space.match is match):
+            space = SpaceFrames(match, sight, self._viewers, self._guard)
+            self._space = space
+            self.regroup()
+        if self._feeds is None:
+            self._feeds = []
+            self._note_readers(match)
+            space.group()
+        if self._needed_batch > self._committer.committed:
+            space.send(functools.partial(self._committer.after, self._needed_batch))
+        else:
+            space.send(None)
+
     def _repeat(self, match: Match) -> None:
         """A tick has no new picture. Now and then, send the last again to those who use UDP."""
         self._quiet_ticks += 1
@@ -121,7 +160,7 @@ class Frames:
         """A frame for each feed."""
         parts: Parts = {}
         # This is a frame up to its data, without the closing brace.
-        head = to_json(Frame(match.state.ticks, _NOTHING))[:-1]
+        head = to_json(Frame(match.state.ticks, NO_DATA))[:-1]
         lines = []
         for feed in feeds:
             if feed.seat is None or feed.is_drawn:
@@ -156,9 +195,7 @@ class Frames:
             gets_common_picture = match.shares_frames and not session.drawings
             seat = None if gets_common_picture else session.seat
             alike.setdefault((seat, session.drawings), []).append(session)
-        # Only people who read text, and bots, need to be shown their views now and then.
-        has_readers = len(programs) < len(self._viewers)
-        match.show_by_itself(has_readers or any(player.bot for player in match.state.players))
+        self._note_readers(match)
         self._feeds = [
             _Feed(seat, is_drawn, sessions, _sinks(sessions))
             for (seat, is_drawn), sessions in alike.items()
@@ -168,8 +205,14 @@ class Frames:
                 feed.sinks.append(meter.sink(len(feed.sessions)))
         return self._feeds
 
+    def _note_readers(self, match: Match) -> None:
+        """Only people who read text, and bots, need to be shown their views now and then."""
+        has_readers = not all(session.is_json for session in self._viewers)
+        match.show_by_itself(has_readers or any(player.bot for player in match.state.players))
+
     def forget(self) -> None:
         """Forget the last picture, since another match begins."""
+        self._space = None
         self._picture = None
         self._quiet_ticks = 0
         self.regroup()
@@ -177,11 +220,3 @@ class Frames:
 
 def _sinks(sessions: Sequence[Session]) -> list[Sink]:
     return sinks_for(session.frame_route for session in sessions)
-
-
-def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
-    """Add the fields of a view's drawing to a JSON line."""
-    drawing = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
-    sendable(drawing, "A drawing")
-    # The two objects are joined: the line loses "}\n", and the drawing loses "{".
-    return b"%b,%b\n" % (line[:-2], drawing[1:])

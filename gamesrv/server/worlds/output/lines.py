@@ -1,0 +1,27 @@
+"""Joins a view that is already encoded into the JSON line of a state or a frame."""
+
+from msgspec import Raw
+from msgspec.json import decode
+
+from gamesrv.engine.drawings import drawing_of
+from gamesrv.engine.match import Match
+from gamesrv.game.encoding import to_json
+from gamesrv.game.state import sendable
+from gamesrv.protocol.events import Frame, State
+
+#: Stands for the `data` of an event that is yet to get it.
+NO_DATA = Raw(b"")
+
+
+def with_things(event: Frame | State, view: bytes) -> bytes:
+    """The line of an event that has NO_DATA, with a space's view: `data`, `things` and the rest."""
+    # The two objects are joined. The event loses its last key, and the view loses "{".
+    return b"%b%b\n" % (to_json(event).removesuffix(b'"data":}'), view[1:])
+
+
+def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
+    """Add the fields of a view's drawing to a JSON line."""
+    drawing = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
+    sendable(drawing, "A drawing")
+    # The two objects are joined: the line loses "}\n", and the drawing loses "{".
+    return b"%b,%b\n" % (line[:-2], drawing[1:])
