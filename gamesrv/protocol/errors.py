@@ -30,24 +30,38 @@ Code = Literal[
 
 
 class CommandError(Exception):
-    """A code and fields for programs, and a message that says what to do at a terminal.
+    """A code and fields for programs, a message for people, and a hint for terminals.
 
     Where one code covers refusals that a player must tell apart, the field `cause` is a finer one.
+    Only the hint may say what to type. A terminal shows it right behind the message.
     """
 
-    def __init__(self, code: Code, message: str, fields: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, code: Code, message: str, fields: dict[str, Any] | None = None, hint: str = ""
+    ) -> None:
         self.code = code
         self.message = message
         self.fields = fields or {}
-        super().__init__(code, message, self.fields)
+        self.hint = hint
+        super().__init__(code, message, self.fields, hint)
 
     @property
     def sentence(self) -> Sentence:
         """This error, for an event to tell of."""
-        return Sentence(self.code, self.message, self.fields)
+        return Sentence(self.code, self.message, self.fields, self.hint)
+
+    def as_json(self) -> dict[str, Any]:
+        """The keys that tell of this error in a JSON reply or an HTTP response."""
+        keys: dict[str, Any] = {"error": self.code, "message": self.message}
+        if self.fields:
+            keys["fields"] = self.fields
+        if self.hint:
+            keys["hint"] = self.hint
+        return keys
 
     def __str__(self) -> str:
-        return self.message
+        """The error as a terminal shows it."""
+        return self.message + self.hint
 
 
 def unavailable() -> CommandError:

@@ -6,9 +6,9 @@ import msgspec
 
 
 class Sentence(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One thing that the server says: a code and fields for programs, and a text for terminals.
+    """One thing that the server says: a code and fields for programs, and a text for people.
 
-    Only the text may say what to type. Each code needs a row in docs/protocol.md, and words in
+    Only the hint may say what to type. Each code needs a row in docs/protocol.md, and words in
     web/static/words.js.
     """
 
@@ -16,13 +16,16 @@ class Sentence(msgspec.Struct, frozen=True, omit_defaults=True):
     code: str
     text: str
     fields: dict[str, Any] = {}
+    #: What a terminal shows right behind the text, such as "; to agree, use: rematch".
+    hint: str = ""
 
     def __str__(self) -> str:
-        return self.text
+        """The sentence as a terminal shows it."""
+        return self.text + self.hint
 
-    def reworded(self, text: str) -> "Sentence":
-        """The same code and fields, with another text for terminals."""
-        return Sentence(self.code, text, self.fields)
+    def reworded(self, text: str, hint: str = "") -> "Sentence":
+        """The same code and fields, with another text and hint."""
+        return Sentence(self.code, text, self.fields, hint)
 
 
 def quote(text: str) -> Sentence:

@@ -170,8 +170,8 @@ async def password(call: Call, new: str) -> None:
     server.sessions.admission.require("password")
     call.require_secrecy()
     if not session.knows_password:
-        problem = "To change a password, first log in with it, using auth"
-        raise CommandError("not_allowed", problem, {"cause": "needs_password"})
+        problem = "To change a password, first log in with it"
+        raise CommandError("not_allowed", problem, {"cause": "needs_password"}, hint=", using auth")
     session.identity = await server.store.accounts.set_password(
         session.who.name, valid_password(new), session.who
     )

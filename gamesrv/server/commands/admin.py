@@ -25,8 +25,8 @@ async def kick(call: Call, name: str) -> None:
     online = (sighting.person for sighting in sightings if sighting.is_online)
     person = next((other for other in online if name_key(other.name) == name_key(name)), None)
     if not person:
-        problem = f"{name} is not online; see: who"
-        raise CommandError("unknown_user", problem, {"cause": "not_online"})
+        problem = f"{name} is not online"
+        raise CommandError("unknown_user", problem, {"cause": "not_online"}, hint="; see: who")
     if person == call.session.who:
         raise CommandError("not_allowed", "You cannot kick yourself", {"cause": "oneself"})
     await note(call, Subject(person.key, person.name))
@@ -65,8 +65,9 @@ async def _impose(call: Call, kind: Kind, name: str, rest: str) -> Reply:
             reason = after
         elif people > 1:
             again = f"{kind} {name} {term} anyway {reason}".strip()
-            problem = f"That would hit {people} people who are online; to go ahead, use: {again}"
-            raise CommandError("hits_many", problem, {"people": people})
+            problem = f"That would hit {people} people who are online"
+            hint = f"; to go ahead, use: {again}"
+            raise CommandError("hits_many", problem, {"people": people}, hint)
     sanction = Sanction(kind, subject, until, reason)
     done = deed(call, subject, f"{term.lower()} {reason}".strip())
     await _enforce(call, done, await server.store.moderation.impose(done, sanction))
@@ -128,11 +129,11 @@ def _find_sanctioned(call: Call, kind: Kind, name: str) -> Subject:
         if name_key(subject.name) in names or name_key(subject.full_name) in names
     ]
     if not found:
-        raise CommandError("unknown_user", f"There is no {kind} of {name}; see: sanctions")
+        raise CommandError("unknown_user", f"There is no {kind} of {name}", hint="; see: sanctions")
     if len(found) > 1:
         example = f"un{kind} {found[0].full_name}"
-        problem = f"That could be {len(found)} guests; see sanctions, and name one as in: {example}"
-        raise CommandError("hits_many", problem)
+        hint = f"; see sanctions, and name one as in: {example}"
+        raise CommandError("hits_many", f"That could be {len(found)} guests", hint=hint)
     return found[0]
 
 

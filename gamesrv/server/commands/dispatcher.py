@@ -157,10 +157,7 @@ class Dispatcher:
         server.quotas.refusals[error.code] += 1
         session.was_in_world = session.world is not None
         if session.is_json:
-            answer: dict[str, object] = {"ok": False, "error": error.code, "message": error.message}
-            if error.fields:
-                answer["fields"] = error.fields
-            session.link.send_json(json_line({"ref": request.ref, **answer}))
+            session.link.send_json(json_line({"ref": request.ref, "ok": False, **error.as_json()}))
         else:
             session.link.send_text(error_line(error))
         if self._refusals.take(server.clock.seconds()):

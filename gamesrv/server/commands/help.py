@@ -37,7 +37,9 @@ def help(call: Call, topic: str = "") -> Reply:
     elif topic in COMMANDS:
         text = f"{COMMANDS[topic].usage}\n{COMMANDS[topic].help}"
     else:
-        raise CommandError("unknown_topic", f"There is no command or game {topic}; try: help")
+        raise CommandError(
+            "unknown_topic", f"There is no command or game {topic}", hint="; try: help"
+        )
     return Reply(text, {"text": text})
 
 

@@ -6,7 +6,7 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Standing
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, choice, command, listed, number, options_line
-from gamesrv.server.records import public_record, run_replay
+from gamesrv.server.records import public_listing, public_record, run_replay
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
@@ -61,7 +61,7 @@ async def history(call: Call, name: str = "", page: str = "1") -> Reply:
     listings = await call.server.store.records.history(player, number(page, "page"), reader)
     lines = [_line(listing) for listing in listings]
     text = _page(lines, f"history {name or '-'}", page, "There is no finished match here yet")
-    return Reply(text, {"records": listings})
+    return Reply(text, {"records": [public_listing(listing) for listing in listings]})
 
 
 @command("record <record>", spends="lookups")

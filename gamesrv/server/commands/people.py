@@ -12,7 +12,8 @@ from gamesrv.server.node import Revoke
 
 def _own_account(call: Call) -> Identity:
     if not call.session.who.account:
-        raise CommandError("not_allowed", "A guest has no account; to make one, use: register")
+        hint = "; to make one, use: register"
+        raise CommandError("not_allowed", "A guest has no account", hint=hint)
     return call.session.who
 
 

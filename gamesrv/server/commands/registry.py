@@ -134,9 +134,9 @@ class Command:
         if len(args) < count and self.parameters[len(args)].startswith("<"):
             if self.parameters[len(args)] == "<world>":
                 raise CommandError("missing_argument", "A world id is required")
-            raise CommandError("missing_argument", f"Too few arguments; use: {self.usage}")
+            raise CommandError("missing_argument", "Too few arguments", hint=f"; use: {self.usage}")
         if len(args) > count and not last.endswith("*]"):
-            raise CommandError("extra_argument", f"Too many arguments; use: {self.usage}")
+            raise CommandError("extra_argument", "Too many arguments", hint=f"; use: {self.usage}")
         return args
 
 
@@ -161,8 +161,8 @@ def execute(server: Server, session: Session, request: Request) -> Reply | Defer
     if not command:
         rest = [request.args] if isinstance(request.args, str) else request.args
         line = " ".join([request.verb, *rest]).strip()
-        hint = f"to send a move, use: play {line}" if session.world else "try: help"
-        raise CommandError("unknown_command", f"Unknown command {request.verb}; {hint}")
+        hint = f"; to send a move, use: play {line}" if session.world else "; try: help"
+        raise CommandError("unknown_command", f"Unknown command {request.verb}", hint=hint)
     _check_standing(command.needs, session)
     call = Call(server, session, request)
     args = command.arguments(request.args)

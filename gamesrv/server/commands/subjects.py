@@ -47,4 +47,5 @@ async def find_subject(call: Call, name: str) -> Subject:
     if found:
         person = max(found, key=lambda sighting: sighting.is_online).person
         return Subject(person.key, person.name)
-    raise CommandError("unknown_user", f"{name} is no account, guest or address; see: online")
+    problem = f"{name} is no account, guest or address"
+    raise CommandError("unknown_user", problem, hint="; see: online")

@@ -132,12 +132,12 @@ async def match(call: Call, game: str) -> None:
     rules = server.catalog.current(game).rules
     name = name_of(rules)
     if not match_size(rules):
-        raise CommandError("no_opponents", f"That game is for one; use: run {name}")
+        raise CommandError("no_opponents", "That game is for one", hint=f"; use: run {name}")
     server.worlds.require_capacity()
     for id in chain(*await server.peers.within_reach(Owed(session.who))):
         if not (session.world and session.world.id == id):
-            problem = f"Your last match is waiting for you; use: join {id}"
-            raise CommandError("in_rated_match", problem, {"world": id})
+            problem = "Your last match is waiting for you"
+            raise CommandError("in_rated_match", problem, {"world": id}, hint=f"; use: join {id}")
     rating = await server.store.records.rating(session.who, name)
     has_lasting_seats = tenure_of(rules).has_lasting_seats
     if has_lasting_seats:

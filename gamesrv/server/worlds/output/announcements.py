@@ -6,19 +6,21 @@ from typing import Any, Literal
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import named_teams, verdict
 from gamesrv.engine.rules import Rules, has_bot
+from gamesrv.game import Game
 from gamesrv.game.state import Result
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
 from gamesrv.protocol import events
 from gamesrv.protocol.messages import EncodedEvent, json_line
-from gamesrv.protocol.sentences import Sentence
+from gamesrv.protocol.reasons import coded_reason
+from gamesrv.protocol.sentences import Sentence, quote
 from gamesrv.server.worlds.seats.lineup import team_at
 from gamesrv.server.worlds.seats.seating import Seat, names_of
 
 _LISTED_CONTROLS = 10
-PAUSED = (
-    "The match is paused. An input waits until it goes on, which is when everyone is back and has "
-    "sent one, or the command: ready"
+_PAUSED_HINT = (
+    ". An input waits until it goes on, which is when everyone is back and has sent one, or the "
+    "command: ready"
 )
 FAILED = Sentence("game_failed", "Sorry, the game has failed, and its world is closed")
 _IDLE = "You have kept the others waiting, and now only watch"
@@ -37,19 +39,34 @@ _LEAVINGS: dict[Leaving, str] = {
 }
 
 
-def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> str:
+def waiting(world: int, rules: Rules, missing: int, seats: Iterable[Seat]) -> Sentence:
     """What a table that is not yet full is told."""
     if missing <= 0:
-        return "Waiting for the others to arrive"
+        return Sentence("waiting", "Waiting for the others to arrive")
     bot = ", or type: bot" if has_bot(rules) else ""
-    text = f"Waiting for {missing} more. A friend can type: join {world}{bot}"
+    hint = f". A friend can type: join {world}{bot}"
     names = [seat.name for seat in seats]
     teams = [team_at(rules, seat.number) for seat in seats]
-    if not (rules.seat_teams and names):
-        return text
-    sides = ", ".join(named_teams(names, teams, range(len(names))))
-    choices = " or ".join(f"seat {team}" for team in dict.fromkeys(rules.seat_teams))
-    return f"{text}. So far: {sides}. To choose a team, use: {choices}"
+    if rules.seat_teams and names:
+        sides = ", ".join(named_teams(names, teams, range(len(names))))
+        choices = " or ".join(f"seat {team}" for team in dict.fromkeys(rules.seat_teams))
+        hint += f". So far: {sides}. To choose a team, use: {choices}"
+    return Sentence("waiting", f"Waiting for {missing} more", hint=hint)
+
+
+def welcome_back(world: int, *, is_paused: bool) -> Sentence:
+    """What someone who returns to their seat is told."""
+    text = f"You are in your seat in world {world}"
+    if is_paused:
+        return Sentence("welcome_back", f"{text}. The match is paused", hint=_PAUSED_HINT)
+    return Sentence("welcome_back", text)
+
+
+def closing(rules: Rules) -> Sentence:
+    """What a world says as it is killed. A game may have its own words for that."""
+    if rules.closing_text == Game.closing_text:
+        return Sentence("shut_down", rules.closing_text)
+    return quote(rules.closing_text)
 
 
 def joined(rules: Rules, seat: Seat) -> Sentence:
@@ -75,21 +92,22 @@ def controls(rules: Rules) -> str:
 
 
 def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> EncodedEvent:
-    """The `start` event. `terms` are the lines that the world's origin and tenure add to it."""
+    """The `start` event. `terms` are lines that the world's origin and tenure add to its hint."""
     rules = type(match.game)
     names = [player.name for player in match.state.players]
     teams = teams_by_seat(rules.seat_teams, len(names))
-    lines = []
+    text = ""
+    advice = []
     # Someone who plays alone, and not against time, needs no introduction.
     if len(names) > 1 or match.next_due is not None:
         sides = " against ".join(named_teams(names, teams, range(len(teams))))
-        lines.append(f"The match begins: {sides or ', '.join(names)}")
-        lines += terms
-        lines.append("Send an input as a datagram, or with the command: play INPUT")
+        text = f"The match begins: {sides or ', '.join(names)}"
+        advice += terms
+        advice.append("Send an input as a datagram, or with the command: play INPUT")
         if len(rules.controls) <= _LISTED_CONTROLS:
-            lines.append(controls(rules))
-    text = "\n".join(line for line in lines if line)
-    return events.Start(text, world, names, is_rated, teams).encoded()
+            advice.append(controls(rules))
+    hint = "".join(f"\n{line}" for line in advice if line)
+    return events.Start(text, world, names, is_rated, teams, hint=hint).encoded()
 
 
 def missed(past: MissedResult) -> events.Result:
@@ -124,17 +142,19 @@ def _ratings(names: list[str], receipt: Receipt) -> list[str]:
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> EncodedEvent:
     lines = [verdict(names, outcome), *_ratings(names, receipt)]
-    lines.append(
-        f"That is record {receipt.record}. Those still seated may use the command: rematch"
-    )
-    return _result("\n".join(lines), world, names, outcome, receipt).encoded()
+    hint = f"\nThat is record {receipt.record}. Those still seated may use the command: rematch"
+    return _result("\n".join(lines), world, names, outcome, receipt, hint).encoded()
 
 
 def _result(
-    text: str, world: int, names: list[str], outcome: Result, receipt: Receipt
+    text: str, world: int, names: list[str], outcome: Result, receipt: Receipt, hint: str = ""
 ) -> events.Result:
+    reason = coded_reason(outcome.reason, names)
     return events.Result(
         text=text,
+        hint=hint,
+        code=reason.code,
+        fields=reason.fields,
         world=world,
         winners=outcome.winners,
         places=outcome.places,
