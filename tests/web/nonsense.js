@@ -9,15 +9,14 @@
   const isOurPage = () => Boolean(document.getElementById("notices"));
 
   function garble(said) {
-    for (const key of ["text", "message"]) {
+    for (const key of ["text", "message", "hint"]) {
       if (said[key]) said[key] = NONSENSE;
     }
   }
 
   function isServers(message) {
     if (message.event) return message.code || OWN_EVENTS.split(" ").includes(message.event);
-    // That error holds a game's words about its option.
-    return "ref" in message ? message.error !== "invalid_option" : Boolean(message.error);
+    return Boolean(message.error);
   }
 
   function garbled(message) {

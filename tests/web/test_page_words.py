@@ -16,13 +16,22 @@ FOUR = str(TICTACTOE.with_name("connect_four.py"))
 RULES = "Tournament on Friday. For the rules, see: example.org/cup"
 RESULT = "Four in a row with bob (guest) is over. ann won."
 PICKY = """
+from typing import Annotated
+
 import attrs
-from gamesrv.game import Control, Game, Refused
+from msgspec import Meta
+from gamesrv.game import Control, Game, Options, Refused
+
+@attrs.frozen(kw_only=True)
+class PickyOptions(Options):
+    lock_count: Annotated[int, Meta(ge=2, le=9)] = 2
 
 @attrs.define
 class Picky(Game):
     "Takes nothing."
     controls = (Control("g", "Go", "go"),)
+    secret = True
+    options: PickyOptions
 
     def play(self, seat, text):
         raise Refused("Not yet. To open it, use: the key")
@@ -70,10 +79,33 @@ class WordsTests(TableCase):
             ["J.R. has joined", "J.R. left"]
         )
 
-    def test_a_games_refusal_is_shown_whole(self):
+    def open_picky(self):
         path = temporary_folder(self) / "picky.py"
         path.write_text(PICKY)
         self.open_page("--game", str(path))
+
+    def test_a_bad_option_is_named_by_its_label(self):
+        self.open_picky()
+        self.page.get_by_role("region", name="Picky").get_by_role("button", name="Invite").click()
+        self.page.get_by_text("Options").click()
+        self.page.get_by_label("Lock count").fill("1")
+        self.button("Get a link").click()
+        self.sees("Lock count must be a whole number that is at least 2 and at most 9.")
+
+    def test_a_match_without_a_replay_still_shows_its_result(self):
+        self.open_picky()
+        [bob] = self.sit("picky", rivals=["bob"])
+        bob.do("ready")
+        self.page.locator(".play").get_by_role("button", name="Go").click()
+        expect(self.page.locator(".table[data-phase=playing]")).to_be_visible()
+        bob.do("leave")
+        self.sees("bob (guest) gave up")
+        self.visit("replay/1")
+        self.sees("has no replay")
+        self.sees("won: bob (guest) gave up")
+
+    def test_a_games_refusal_is_shown_whole(self):
+        self.open_picky()
         self.sit("picky", rivals=["bob"])
         self.page.locator(".play").get_by_role("button", name="Go").click()
         expect(self.page.locator("#toasts")).to_have_text("Not yet. To open it, use: the key")
@@ -111,5 +143,5 @@ class WordsTests(TableCase):
         ann.do("join", ann.do("run", "four")["world"])
         bob.do("leave")
         self.submit_login("ann", "Log in")
-        self.notice(RESULT).get_by_role("link", name="See the replay").click()
+        self.notice(RESULT).get_by_role("link", name="See the match").click()
         self.sees("Four in a row replay")

@@ -9,6 +9,7 @@ from gamesrv.protocol.errors import Code
 from tests.web.node import NO_NODE, ROOT, call
 
 WORDS = "gamesrv/web/static/words.js"
+VERDICT = "gamesrv/web/static/verdict.js"
 # Only a program's own mistake, or a terminal, meets these.
 NEVER_ON_THE_PAGE = {
     *("bad_encoding", "bad_json", "bad_request", "body_not_allowed", "extra_argument"),
@@ -16,8 +17,6 @@ NEVER_ON_THE_PAGE = {
     *("method_not_allowed", "no_udp", "out_of_order", "unknown_command", "unknown_topic"),
     "upgrade_required",
 }
-# It holds a game's words about its option.
-QUOTED = {"invalid_option"}
 
 
 def codes_in_source():
@@ -42,7 +41,7 @@ class CoverageTests(SynchronousTestCase):
         worded = set(re.findall(r"^  (\w+):", table, re.MULTILINE))
         codes = codes_in_source() | set(get_args(Code))
         self.assertIn("your_move", codes)
-        self.assertEqual(codes - worded - NEVER_ON_THE_PAGE - QUOTED, set())
+        self.assertEqual(codes - worded - NEVER_ON_THE_PAGE, set())
 
     def test_the_manual_has_each_code(self):
         manual = (ROOT / "docs/protocol.md").read_text("utf-8")
@@ -67,6 +66,37 @@ class ExplainTests(SynchronousTestCase):
             {"code": "refused", "message": text, "fields": {"cause": "paused"}},
         )
         self.assertEqual([one["text"] for one in told], [text, text, "The match is paused."])
+
+    def test_a_bad_option_is_explained_from_its_fields(self):
+        cases = [
+            {"option": "think_time", "schema": {"type": "number", "exclusiveMinimum": 0}},
+            {"option": "size", "schema": {"enum": [9, 13, 19]}},
+            {"option": "motto", "schema": {"type": "string", "maxLength": 3}},
+            {"reason": "No. Instead, try: 12"},
+            {},
+        ]
+        told = explain(*({"code": "invalid_option", "fields": fields} for fields in cases))
+        expected = [
+            "Think time must be a number that is above 0.",
+            "Size must be 9, 13 or 19.",
+            "Motto cannot have that value.",
+            "No. Instead, try: 12",
+            "The game does not take those options.",
+        ]
+        self.assertEqual([one["text"] for one in told], expected)
+
+    def test_only_a_reason_that_the_server_gave_is_reworded(self):
+        results = [
+            {"reason": "its world was closed", "code": "world_closed"},
+            {"reason": "its world was closed by a flood"},
+        ]
+        told = call(WORDS, "reasonWords", [[result] for result in results])
+        self.assertEqual(told, ["The match was stopped before its end.", results[1]["reason"]])
+
+    def test_a_match_whose_game_failed_is_no_draw(self):
+        results = [{"winners": [], "code": "game_failed"}, {"winners": []}]
+        told = call(VERDICT, "verdict", [[["ann", "bob"], result] for result in results])
+        self.assertEqual(told, ["No result", "A draw"])
 
     def test_a_term_is_rounded_up(self):
         terms = [None, 1, 3599, 3 * 3600 + 1, 14 * 86400]

@@ -1,6 +1,7 @@
 // Builds elements, buttons, forms and dialogs. Strings become text nodes, never markup.
 
-import { counted, explain } from "./words.js";
+import { counted } from "./phrases.js";
+import { explain } from "./words.js";
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 

@@ -1,8 +1,9 @@
 // A game in the lobby, and the ways to start playing it.
 
 import { animatedCanvas } from "./canvas.js";
-import { button, counted, dialog, el, form, labelled, link, select, titled } from "./dom.js";
+import { button, counted, dialog, el, form, labelled, link, select } from "./dom.js";
 import { closeIfEmpty, leave, mayLeave, move, passwords } from "./moving.js";
+import { optionLabel } from "./option_words.js";
 import { client } from "./player.js";
 import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
@@ -118,7 +119,7 @@ function openInvitation(game) {
     if (world) go(address("play", world, secret));
   }
 
-  const more = fields.map((field) => labelled(titled(field.name), field));
+  const more = fields.map((field) => labelled(optionLabel(field.name), field));
   const box = dialog(
     `${game.title} with friends`,
     form(

@@ -8,6 +8,7 @@ import { client, ownSeat } from "./player.js";
 import { address } from "./router.js";
 import { teamTag, teamsButton } from "./teams.js";
 import { verdict } from "./verdict.js";
+import { reasonWords } from "./words.js";
 
 /** The last roster before the result, which tells who stayed to the end. */
 let lastInPlay = null;
@@ -88,12 +89,13 @@ export function resultPanel(state, { game, scores, sit, close } = {}) {
   const { result, seat } = state;
   const outcome = outcomeFor(result, seat);
   const title = { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result);
+  const reason = reasonWords(result);
   // The reason gets a capital, unless it begins with a player's name.
-  const isName = result.players.some((name) => result.reason.startsWith(name));
+  const isName = result.players.some((name) => reason.startsWith(name));
   return panel(
     outcome,
     title,
-    result.reason && el("p.dim", null, isName ? result.reason : titled(result.reason)),
+    reason && el("p.dim", null, isName ? reason : titled(reason)),
     standings(result, seat, scores),
     nextStep(state, game, sit),
     row(

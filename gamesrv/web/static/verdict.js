@@ -1,6 +1,7 @@
 // Puts a match's result into words, as in "alice and bob won".
 
-export function verdict(names, { winners, teams }) {
+export function verdict(names, { winners, teams, code }) {
+  if (code === "game_failed") return "No result";
   if (!winners.length) return names.length > 1 ? "A draw" : "Game over";
   const named = (seats) => seats.map((seat) => names[seat]);
   if (!teams?.length) return `${named(winners).join(" and ")} won`;

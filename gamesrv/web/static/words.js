@@ -1,22 +1,11 @@
 // The page's words for all that the server says about itself.
 //
-// The server's own sentences are for terminals, so the page goes by their codes and fields alone.
+// The page goes by the codes and fields alone, and never reads the server's own sentences.
 // What a person or a game wrote is shown whole.
 
+import { invalidOption } from "./option_words.js";
+import { counted, duration, listed } from "./phrases.js";
 import { verdict } from "./verdict.js";
-
-const UNITS = { week: 604800, day: 86400, hour: 3600, minute: 60, second: 1 };
-
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const listed = (names) => new Intl.ListFormat("en-GB").format(names);
-
-/** Puts seconds into words. It rounds up, so that whoever waits that long has waited enough. */
-function duration(seconds) {
-  const step = [UNITS.day, UNITS.hour, UNITS.minute].find((size) => seconds > 2 * size) ?? 1;
-  const rounded = Math.max(1, Math.ceil(seconds / step)) * step;
-  const [unit, size] = Object.entries(UNITS).find(([, size]) => rounded % size === 0);
-  return counted(rounded / size, unit);
-}
 
 /** A mute or a ban, as in "banned for 2 hours: spam". */
 export function sanctionWords(kind, { seconds, reason }) {
@@ -184,10 +173,17 @@ export const WORDS = {
   world_full: "There is no free seat.",
   wrong_password: "That is not its password.",
 
-  // What becomes of a world.
-  closed: "That world has closed.",
+  // Why a match has ended. The first two also say why a world has closed.
   deserted: "Everyone has left.",
   game_failed: "Sorry, the game has failed.",
+  gave_up: ({ name }) => `${name} gave up`,
+  input_broke_game: "The game failed on a move, which cost its player the match.",
+  others_left: "Everyone else has left.",
+  player_deleted: "A player has deleted their account.",
+  world_closed: "The match was stopped before its end.",
+
+  // What becomes of a world.
+  closed: "That world has closed.",
   had_result: hadResult,
   recovered: ({ world }, { title }) => `${title} #${world} is back.`,
   reload_afresh: "The game has changed, so the match begins afresh.",
@@ -202,6 +198,8 @@ export const WORDS = {
   seat_moved: "Your seat is in another tab or window.",
   seeded: ({ has_profiles }) =>
     `This world is seeded: whoever knows the seed can foresee its chance.${has_profiles ? " No progress is saved here." : ""}`,
+  // The panel's title already says that the world has closed.
+  shut_down: "",
   view_failed: "Sorry, the game has failed to show you this.",
   world_kept: ({ world }) => `World #${world} cannot be recovered just now, but it is not lost.`,
   your_move: (fields, reader) => `It is your move in ${matchOf(fields, reader)}.`,
@@ -210,6 +208,7 @@ export const WORDS = {
   cannot_replay: "This match cannot be replayed.",
   invalid_choice: "That is not one of the choices.",
   invalid_number: "There is no such page.",
+  invalid_option: invalidOption,
   invalid_world: "There is no such world.",
   line_too_long: "That is too long.",
   missing_argument: "Something is missing. Fill in every field.",
@@ -237,9 +236,6 @@ export const WORDS = {
   unavailable: "The server is having trouble. Try again in a moment.",
 };
 
-/** With these codes, the message is a game's: why it refuses a seat, or the value of an option. */
-const QUOTING = ["refused", "invalid_option"];
-
 const toLobby = () => ["Back to the lobby", "#/"];
 const toHistory = () => ["See other matches", "#/history"];
 const toWorld = ({ world }) => ["Go to the match", `#/play/${world}`];
@@ -247,8 +243,9 @@ const toWorld = ({ world }) => ["Go to the match", `#/play/${world}`];
 /** By code: a function of the fields, which gives the label and the address of the next step. */
 const STEPS = {
   cannot_replay: toHistory,
+  // A record's screen shows the result, and the replay too if there is one.
   had_result: ({ world, record }) =>
-    record ? ["See the replay", `#/replay/${record}`] : ["See the result", `#/play/${world}`],
+    record ? ["See the match", `#/replay/${record}`] : ["See the result", `#/play/${world}`],
   in_rated_match: toLobby,
   invalid_number: toLobby,
   invalid_world: toLobby,
@@ -269,12 +266,17 @@ const STEPS = {
 export function explain(said, reader = {}) {
   const fields = said.fields ?? {};
   const code = fields.cause || said.code;
-  // A game's text has no code, and nor has an error of the page. A browser's has a number.
-  const isQuoted = !code || typeof code !== "string" || QUOTING.includes(code);
-  if (isQuoted) return { text: said.message ?? said.text ?? "" };
+  const isGames = !code || code === "refused";
+  // An error of the page has no code either, and one of the browser has a number.
+  if (isGames || typeof code !== "string") return { text: said.message ?? said.text ?? "" };
   const words = WORDS[code] ?? "That did not work.";
   const text = typeof words === "function" ? words(fields, reader) : words;
   return { text, step: STEPS[code]?.(fields) };
+}
+
+/** Why a match ended. A game's own reason is given as it is, and so is one whose code is new. */
+export function reasonWords(result) {
+  return result.code in WORDS ? explain(result).text : result.reason;
 }
 
 /** Who hears the player's chat. `names` are those of the hearers, if they are a team or some. */
