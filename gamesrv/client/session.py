@@ -89,7 +89,8 @@ class Session:
             self._inputs.confirm_requests()
             self._stragglers = 0
         if not reply["ok"]:
-            raise RequestFailed(reply["error"], reply["message"], reply.get("fields"))
+            words = reply["message"] + reply.get("hint", "")
+            raise RequestFailed(reply["error"], words, reply.get("fields"))
         return {key: value for key, value in reply.items() if key not in ("ref", "ok")}
 
     def tell(self, command: str, *args: str) -> None:

@@ -226,8 +226,8 @@ class RedisCluster:
                 Deferred.fromCoroutine(self._answer(peer, call, self._host.do(peer, message)))
             case messages.Answer(call, value):
                 self._calls.answered(call).callback(value)
-            case messages.Refusal(call, code, text, fields):
-                self._calls.answered(call).errback(CommandError(code, text, fields))
+            case messages.Refusal(call, code, text, fields, hint):
+                self._calls.answered(call).errback(CommandError(code, text, fields, hint))
 
     async def _answer(self, peer: Peer, call: int, outcome: Awaitable[object]) -> None:
         """Send a call's outcome to the node that made it, unless that has been lost meanwhile."""

@@ -17,7 +17,7 @@ from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.local import WorldVerb
 
 #: Only nodes of one number form a cluster. Raise it when a message, question or verb changes.
-PROTOCOL = 4
+PROTOCOL = 5
 
 
 class Flush(WorldVerb, tag="flush"):
@@ -88,6 +88,7 @@ class Refusal(_Message, tag=4):
     code: Code
     message: str
     fields: dict[str, Any]
+    hint: str
 
 
 # From a session's node to its world's.

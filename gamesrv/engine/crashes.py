@@ -7,12 +7,13 @@ from msgspec.json import decode, encode
 from gamesrv.engine.bots import think
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.record import GAME_FAILED, Crash, Record, access_of
+from gamesrv.engine.record import Crash, Record, access_of
 from gamesrv.engine.rules import Rules, name_of, version_of
 from gamesrv.engine.stakes import settle_copy
 from gamesrv.game import Options
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Player, Result, sendable
+from gamesrv.protocol.reasons import GAME_FAILED
 
 _MOST_CHARACTERS = 1000
 

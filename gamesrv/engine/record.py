@@ -12,8 +12,8 @@ from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Player, Result, sendable
+from gamesrv.protocol.reasons import GAME_FAILED
 
-GAME_FAILED = "the game failed"
 #: This and a number stand in for the name of a deleted account. No real name can hold a `#`.
 ERASED = "deleted#"
 Access = Literal["all", "replay", "none"]

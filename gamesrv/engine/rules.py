@@ -16,6 +16,7 @@ import msgspec
 from gamesrv.engine.importer import modules_of, package_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused, Space
+from gamesrv.protocol.sentences import Sentence
 
 #: A game's class, as opposed to an instance of it, which is the state of one match.
 Rules = type[Game]
@@ -200,14 +201,30 @@ def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:
         try:
             values[key] = _convert(value, kinds[key])
         except ValueError as error:
-            raise Refused(f"Invalid option {key}={value}: {error}") from None
+            problem = f"Invalid option {key}={value}: {error}"
+            raise _invalid_option(problem, option=key, schema=_schema(kinds[key])) from None
     most = seats_of(rules)[-1]
     if values["players"] > most:
-        raise Refused(f"Invalid option players={values['players']}: the most is {most}")
+        problem = f"Invalid option players={values['players']}: the most is {most}"
+        schema = {"type": "integer", "minimum": 1, "maximum": most}
+        raise _invalid_option(problem, option="players", schema=schema)
     try:
         return options_type(rules)(**values)
     except ValueError as error:
-        raise Refused(f"Invalid option: {error.args[0]}") from None
+        reason = str(error.args[0])
+        raise _invalid_option(f"Invalid option: {reason}", reason=reason) from None
+
+
+def _invalid_option(problem: str, **fields: object) -> Refused:
+    return Refused(Sentence("invalid_option", problem, fields))
+
+
+def _schema(kind: Any) -> dict[str, Any]:
+    """What an option of this type takes, as JSON Schema. It is empty if JSON has no such type."""
+    try:
+        return msgspec.json.schema(kind)
+    except TypeError:
+        return {}
 
 
 def _convert(value: Any, kind: Any) -> Any:

@@ -41,7 +41,16 @@ class Spoken(Event):
         return EncodedEvent(json_line(self), self.text)
 
 
-class Coded(Spoken, kw_only=True, omit_defaults=True):
+class Hinted(Spoken, kw_only=True, omit_defaults=True):
+    """An event that may say what to type. A terminal shows that hint right behind the text."""
+
+    hint: str = ""
+
+    def encoded(self) -> EncodedEvent:
+        return EncodedEvent(json_line(self), self.text + self.hint)
+
+
+class Coded(Hinted, kw_only=True, omit_defaults=True):
     """An event that tells a `Sentence`."""
 
     code: str = ""
@@ -109,15 +118,20 @@ class Roster(Spoken, omit_defaults=True):
     #: What its text says, line by line.
     lines: list[Sentence] = []
 
+    def encoded(self) -> EncodedEvent:
+        return EncodedEvent(json_line(self), "\n".join(str(line) for line in self.lines))
 
-class Start(Spoken, omit_defaults=True):
+
+class Start(Hinted, omit_defaults=True):
     world: int
     players: list[str]
     rated: bool
     teams: list[str] = []
 
 
-class Result(Spoken, omit_defaults=True):
+class Result(Coded, omit_defaults=True):
+    """A match's result. Its code and fields are its reason's, if the server gave that."""
+
     world: int
     winners: list[int]
     places: list[int]
@@ -136,7 +150,7 @@ class Closed(Coded):
     reason: Closing
 
 
-_BASES = (Event, Spoken, Coded)
+_BASES = (Event, Spoken, Hinted, Coded)
 #: The names that a game may not give to an event of its own.
 NAMES = {
     kind.__struct_config__.tag
@@ -147,20 +161,22 @@ NAMES = {
 
 
 def notice(said: Sentence) -> EncodedEvent:
-    return Notice(said.text, code=said.code, fields=said.fields).encoded()
+    return Notice(said.text, code=said.code, fields=said.fields, hint=said.hint).encoded()
 
 
 def refusal(why: Sentence) -> EncodedEvent:
-    return Refused(why.text, why.text, code=why.code, fields=why.fields).encoded()
+    return Refused(why.text, why.text, code=why.code, fields=why.fields, hint=why.hint).encoded()
 
 
 def goodbye(why: Sentence) -> EncodedEvent:
-    return Goodbye(why.text, code=why.code, fields=why.fields).encoded()
+    return Goodbye(why.text, code=why.code, fields=why.fields, hint=why.hint).encoded()
 
 
 def search_ended(why: Sentence) -> EncodedEvent:
-    return SearchEnded(why.text, code=why.code, fields=why.fields).encoded()
+    return SearchEnded(why.text, code=why.code, fields=why.fields, hint=why.hint).encoded()
 
 
 def closed(why: Sentence, world: int, reason: Closing = "closed") -> EncodedEvent:
-    return Closed(why.text, world, reason, code=why.code, fields=why.fields).encoded()
+    return Closed(
+        why.text, world, reason, code=why.code, fields=why.fields, hint=why.hint
+    ).encoded()

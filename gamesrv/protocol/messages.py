@@ -61,4 +61,4 @@ class EncodedEvent:
 
 
 def error_line(error: CommandError) -> str:
-    return "err " + "_".join(error.message.split())
+    return "err " + "_".join(str(error).split())

@@ -12,15 +12,27 @@ from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.model.replays import versions_of
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.reasons import coded_reason
 from gamesrv.server.worlds.bots import Workers
 
 T = TypeVar("T")
 
 
+def public_listing(listing: Listing) -> dict[str, Any]:
+    """A line of history for JSON. A reason that the server gave comes with its code and fields."""
+    keys: dict[str, Any] = msgspec.to_builtins(listing)
+    reason = coded_reason(listing.result.reason, listing.names)
+    if reason.code:
+        keys["result"]["code"] = reason.code
+    if reason.fields:
+        keys["result"]["fields"] = reason.fields
+    return keys
+
+
 def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[str, Any]:
     """A record's fields for JSON, without profiles or anything that its game keeps secret."""
     access = _access(catalog, record)
-    fields = msgspec.to_builtins(attrs.evolve(record, journal=None)) | msgspec.to_builtins(listing)
+    fields = msgspec.to_builtins(attrs.evolve(record, journal=None)) | public_listing(listing)
     del fields["access"], fields["crash"]
     for player in fields["players"]:
         del player["profile"]

@@ -147,7 +147,8 @@ class SqlAccounts(Tables):
         # This runs for an unknown name too, so that the time taken does not reveal who exists.
         is_right = await self._passwords.verify(stored_hash, password)
         if not row or not is_right:
-            raise CommandError("bad_login", "Wrong name or password; if you are new, use: register")
+            hint = "; if you are new, use: register"
+            raise CommandError("bad_login", "Wrong name or password", hint=hint)
         return _unless_banned(row)
 
     async def set_password(
@@ -174,12 +175,13 @@ class SqlAccounts(Tables):
             return identity_of(row)
         if guest and _find_person(db, guest):
             raise CommandError(
-                "revoked", "You have registered already; connect again and use: auth"
+                "revoked", "You have registered already", hint="; connect again and use: auth"
             )
         if holder and holder.name_key != name_key(name):
             problem = f"The name {name} looks too much like the account {holder.name}; pick another"
             raise CommandError("name_taken", problem)
-        raise CommandError("name_taken", f"The name {name} is taken; pick another, or use: auth")
+        problem = f"The name {name} is taken; pick another"
+        raise CommandError("name_taken", problem, hint=", or use: auth")
 
     @writes
     def _enrol(self, db: sa.Connection, user: SiteUser) -> Row:

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from msgspec import to_builtins
 from msgspec.json import decode
 
-from gamesrv.engine.record import ERASED, GAME_FAILED
+from gamesrv.engine.record import ERASED
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Career, PlayerPage, Retell
+from gamesrv.protocol.reasons import GAME_FAILED
 from gamesrv.store.account_deletion import erase, wake_worlds_of
 from gamesrv.store.accounts import IS_DELETED, identity_of, require_account, revise
 from gamesrv.store.database import Tables, TransactionMode, reads, writes

@@ -88,7 +88,8 @@ def find_scorer(db: sa.Connection, game: str, name: str, score: float | None) ->
         query = query.where(scores.c.score == score)
     found = [Subject(*row) for row in db.execute(query)]
     if not found:
-        raise CommandError("unknown_user", f"{name} has no such score; see: scores {game}")
+        hint = f"; see: scores {game}"
+        raise CommandError("unknown_user", f"{name} has no such score", hint=hint)
     if score is None and len(set(found)) > 1:
         problem = f"Several guests are called {name}; give the score too, after the name"
         raise CommandError("hits_many", problem)

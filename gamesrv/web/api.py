@@ -16,7 +16,7 @@ from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.server.commands.registry import number
 from gamesrv.server.lobby import Lobby
-from gamesrv.server.records import public_record, run_replay
+from gamesrv.server.records import public_listing, public_record, run_replay
 from gamesrv.server.worlds.bots import Workers
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.web.files import drawing_address
@@ -135,7 +135,7 @@ class Api:
             player = reader
         game = self._game_filter(request)
         listings = await self._store.records.history(player, _page(request), reader, game)
-        return json_response({"records": listings})
+        return json_response({"records": [public_listing(listing) for listing in listings]})
 
     async def _record(self, request: Request, id: str) -> Response:
         listing, record = await self._find(request, id)

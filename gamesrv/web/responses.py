@@ -50,8 +50,5 @@ def json_response(value: object) -> Response:
 def refusal(error: CommandError) -> Response:
     default_status = 404 if error.code.startswith("unknown_") else 400
     status = _STATUSES.get(error.code, default_status)
-    answer: dict[str, object] = {"error": error.code, "message": error.message}
-    if error.fields:
-        answer["fields"] = error.fields
-    body = msgspec.json.encode(answer)
+    body = msgspec.json.encode(error.as_json())
     return Response(body, JSON, status, _HEADERS.get(status, {}))

@@ -31,7 +31,9 @@ class OneServerTests(ClusterTestCase):
         anna.do("say", "hello")
         self.assertEqual(bert.event("said")["text"], "hello")
         watcher.play("up")
-        self.assertIn("only watching", watcher.event("refused")["message"])
+        refused = watcher.event("refused")
+        self.assertIn("only watching", refused["message"])
+        self.assertIn("use: join", refused["hint"])
 
         again = self.connect(0, "auth", "anna", PASSWORD)
         again.do("join", world)

@@ -144,7 +144,8 @@ class TextTests(ServerCase):
             if reply["ok"]:
                 self.assertNotRegex(lines[0], "^err ")
             else:
-                self.assertEqual(lines, ["err " + reply["message"].replace(" ", "_")])
+                words = reply["message"] + reply.get("hint", "")
+                self.assertEqual(lines, ["err " + words.replace(" ", "_")])
             person.drop(), program.drop()
 
     def test_what_needs_a_world_says_so(self):

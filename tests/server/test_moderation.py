@@ -190,7 +190,7 @@ class BanTests(AdminCase):
         teacher, other = self.program("auth", "root", PASSWORD, host=SCHOOL), self.guest("d")
         refused = self.root.ask("ban", SCHOOL, "1h", "flood")
         self.assertEqual(
-            refused["message"],
+            refused["message"] + refused["hint"],
             "That would hit 3 people who are online; to go ahead, use: "
             f"ban {SCHOOL} 1h anyway flood",
         )

@@ -84,7 +84,7 @@ class StartTests(ServerCase):
         self.assertEqual((self.game(world).moves_made, b.events("refused")), ([], []))
         a.do("play", "win")
         a.do("play", "add")
-        self.assertIn("rematch", a.last("refused")["message"])
+        self.assertIn("rematch", a.last("refused")["hint"])
 
 
 class LeavingTests(ServerCase):

@@ -41,7 +41,7 @@ class UnderWayTests(ServerCase):
 
     def test_a_result_before_then_is_unrated_and_the_text_says_so(self):
         a, b = self.queue("duel", "ab")
-        self.assertIn("It is rated, once its time runs", a.last("start")["text"])
+        self.assertIn("It is rated, once its time runs", a.last("start")["hint"])
         a.do("play", "win")
         self.assertEqual((b.last("result")["ratings"], self.details(1)["rated"]), ([], False))
 
@@ -144,7 +144,7 @@ class CallOffTests(ServerCase):
     def test_nor_can_one_drop_out_and_search_on(self):
         self.queue("board")
         self.a.drop()
-        self.assertIn("use: join 1", self.again("a").ask("match", "board")["message"])
+        self.assertIn("use: join 1", self.again("a").ask("match", "board")["hint"])
 
     def test_an_outage_calls_nothing_off(self):
         self.queue("board")
@@ -297,7 +297,8 @@ class AbsenceTests(ServerCase):
         a.drop()
         b.do("play", "win")
         [missed] = self.again("a").login["results"]
-        self.assertEqual(missed | {"text": ""}, b.last("result") | {"text": ""})
+        no_words = {"text": "", "hint": ""}
+        self.assertEqual(missed | no_words, b.last("result") | no_words)
         self.assertEqual(self.again("b").login["results"], [])
 
     def test_whom_an_outage_refused_is_shown_the_state_again(self):

@@ -82,13 +82,20 @@ def event_text(event: Message) -> str:
         case "said":
             return said_line(event["from"], event.get("to", ""), text)
         case "start":
-            return text.partition("\n")[0]
+            return text
         case "result":
-            # The last line is a hint. A missed result has only one line, which a notice gives too.
-            return text.rpartition("\n")[0]
-        case "roster" if event["world"]["phase"] == "waiting":
-            return text.partition("Waiting for")[0].strip()
-    return text
+            # Only a missed result has no hint, and a notice tells of that one too.
+            return text if "hint" in event else ""
+        case "roster":
+            text = "\n".join(_with_hint(line) for line in event.get("lines", []))
+            if event["world"]["phase"] == "waiting":
+                return text.partition("Waiting for")[0].strip()
+            return text
+    return _with_hint(event)
+
+
+def _with_hint(said: Message) -> str:
+    return f"{said.get('text', '')}{said.get('hint', '')}"
 
 
 def reply_text(reply: Message) -> str:

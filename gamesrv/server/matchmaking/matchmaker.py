@@ -174,7 +174,7 @@ class Matchmaker:
             if session.is_open and not session.world:
                 await found.do(session, Join())
         except CommandError as error:
-            why = error.sentence.reworded(f"The match is called off: {error}")
+            why = error.sentence.reworded(f"The match is called off: {error.message}", error.hint)
             session.notify(closed(why, world, "called_off"))
 
     # Proposing groups.

@@ -44,7 +44,7 @@ class Admission:
         instead = f"use: {' or '.join(self.ways_in)}"
         if verb == "register" and self.takes_passwords:
             raise CommandError(
-                "registration_closed", f"Ask the operator for an account, or {instead}"
+                "registration_closed", "Ask the operator for an account", hint=f", or {instead}"
             )
         what = {"guest": "guests", "login": "site's tokens"}.get(verb, "passwords")
-        raise CommandError("login_closed", f"This server takes no {what}; {instead}")
+        raise CommandError("login_closed", f"This server takes no {what}", hint=f"; {instead}")

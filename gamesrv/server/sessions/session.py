@@ -161,7 +161,8 @@ class Session:
     def here(self) -> WorldHandle:
         """The session's world. Raises CommandError if it is in none."""
         if not self.world:
-            raise CommandError("not_in_world", "You are in no world; see worlds, then use: join N")
+            hint = "; see worlds, then use: join N"
+            raise CommandError("not_in_world", "You are in no world", hint=hint)
         return self.world
 
     @property

@@ -12,7 +12,7 @@ from gamesrv.engine.rules import parse_options
 from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import Receipt
-from gamesrv.protocol import events
+from gamesrv.protocol import events, reasons
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.output.announcements import had_result
@@ -85,7 +85,7 @@ def _rename_players(live: Live, renaming: Renaming) -> None:
     assert state.result
     reason = renaming.in_text(state.result.reason)
     if renaming.is_evident_in(reason):
-        reason = "a player has deleted their account"
+        reason = reasons.PLAYER_DELETED
     live.match.overrule(attrs.evolve(state.result, reason=reason))
 
 

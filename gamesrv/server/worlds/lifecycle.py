@@ -17,8 +17,9 @@ from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import NEVER, Profile, Sleep
+from gamesrv.protocol import reasons
 from gamesrv.protocol.events import Closing, closed
-from gamesrv.protocol.sentences import Sentence, quote, reason_for
+from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds import endings, phases
 from gamesrv.server.worlds.deadlines import Countdown
@@ -277,8 +278,9 @@ class Lifecycle:
         """Close a world whose picked players will not play their match."""
         world = self.world
         world.origin.report_fault(world.services, people_in(list(at_fault)))
-        text = world.origin.call_off_notice(world.spec.game, why.text)
-        self.close(why.reworded(text), "called_off")
+        text = f"The match is called off, since {why.text}"
+        hint = world.origin.call_off_hint(world.spec.game)
+        self.close(why.reworded(text, hint), "called_off")
 
     # Pauses, which follow a restart or the loss of a player's node.
 
@@ -392,8 +394,9 @@ class Lifecycle:
                 self.call_off(announcements.left(leavers, how), leavers)
                 return
             world.clear_table()
+            waiting = world.waiting
             lines = [
-                (line.reworded(f"{line.text}. {world.waiting_text}"), session)
+                (line.reworded(f"{line.text}. {waiting.text}", waiting.hint), session)
                 for line, session in lines
             ]
         for line, session in lines:
@@ -408,7 +411,7 @@ class Lifecycle:
         """No person has a seat. Bots do not play on alone, and an empty world does not last."""
         world = self.world
         if self._is_worth_a_record:
-            reason = "everyone else has left" if world.seats else "everyone has left"
+            reason = reasons.OTHERS_LEFT if world.seats else reasons.ALL_LEFT
             # The result leads to another review, which comes back here.
             self._cut_short(reason)
             return
@@ -497,7 +500,7 @@ class Lifecycle:
             live.earnings.void()
         if self._is_worth_a_record:
             self.world.unrate()
-            self._cut_short("its world was closed")
+            self._cut_short(reasons.WORLD_CLOSED)
         self.close()
 
     def close(self, why: Sentence | None = None, reason: Closing = "closed") -> None:
@@ -511,7 +514,7 @@ class Lifecycle:
             text = f"World {world.id}, where you had a seat, has closed"
             fields = {"world": world.id, "game": world.spec.game}
             world.saver.call_back(away, Sentence("seat_closed", text, fields))
-        world.audience.tell(closed(why or quote(world.rules.closing_text), world.id, reason))
+        world.audience.tell(closed(why or announcements.closing(world.rules), world.id, reason))
         self.dissolve()
 
     def dissolve(self) -> None:

@@ -59,10 +59,11 @@ class LocalWorld:
         if live := world.in_play:
             world.guard.run(self._play, live, seat, session, text, turn)
         elif world.live:
-            problem = "The match is over; use the command: rematch"
-            world.audience.refuse(session, Sentence("match_over", problem))
+            why = Sentence("match_over", "The match is over", hint="; use the command: rematch")
+            world.audience.refuse(session, why)
         else:
-            world.audience.refuse(session, Sentence("not_begun", world.waiting_text))
+            waiting = world.waiting
+            world.audience.refuse(session, Sentence("not_begun", waiting.text, hint=waiting.hint))
 
     def _play(self, live: Live, seat: Seat, session: Session, text: str, turn: int | None) -> None:
         """Apply an input that also says that its seat is ready."""
@@ -139,7 +140,8 @@ class LocalWorld:
         """The seat that a session attends. Raises CommandError if it only watches."""
         seat = self.world.seats.attended_by(session)
         if not seat:
-            raise CommandError("not_seated", f"You are only watching; to play, use: join {self.id}")
+            hint = f"; to play, use: join {self.id}"
+            raise CommandError("not_seated", "You are only watching", hint=hint)
         return seat
 
     def admit(self, seat: Seat, session: Session, profile: object = None) -> bool:
@@ -214,18 +216,17 @@ class LocalWorld:
 
     def _greeting(self, seat: Seat, *, is_new: bool) -> Sentence:
         world = self.world
+        if not is_new:
+            return announcements.welcome_back(self.id, is_paused=world.phase is Phase.PAUSED)
         sentences = []
-        if is_new:
-            others = [one.name for one in world.seats if not one.is_filler and one is not seat]
-            if others:
-                sentences.append(f"Already here: {', '.join(others)}.")
-            if not world.live:
-                sentences.append(world.waiting_text)
-            return Sentence("welcome", " ".join(sentences), {"others": others})
-        sentences.append(f"You are in your seat in world {self.id}")
-        if world.phase is Phase.PAUSED:
-            sentences.append(announcements.PAUSED)
-        return Sentence("welcome_back", ". ".join(sentences))
+        hint = ""
+        others = [one.name for one in world.seats if not one.is_filler and one is not seat]
+        if others:
+            sentences.append(f"Already here: {', '.join(others)}.")
+        if not world.live:
+            sentences.append(world.waiting.text)
+            hint = world.waiting.hint
+        return Sentence("welcome", " ".join(sentences), {"others": others}, hint)
 
     def enter(self, session: Session, seat: Seat | None) -> None:
         """Put a session in a seat, or with None, among the watchers."""

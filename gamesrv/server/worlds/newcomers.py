@@ -35,8 +35,10 @@ def seat_newcomer(here: LocalWorld, session: Session) -> Answer:
 
 def _too_many_seats(services: Services) -> CommandError:
     most = services.limits.correspondence_seats
-    problem = f"You have {most} seats by correspondence, which is the most; see: seats"
-    return CommandError("limit_reached", problem, {"what": "seats", "most": most})
+    problem = f"You have {most} seats by correspondence, which is the most"
+    return CommandError(
+        "limit_reached", problem, {"what": "seats", "most": most}, hint="; see: seats"
+    )
 
 
 def _require_no_other_seat(rules: Rules, held: list[LastingSeat]) -> None:

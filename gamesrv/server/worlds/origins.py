@@ -31,8 +31,9 @@ class Origin:
             return "Until someone moves, you may swap sides with: seat TEAM"
         return ""
 
-    def call_off_notice(self, game: str, reason: str) -> str:
-        return f"The match is called off, since {reason}"
+    def call_off_hint(self, game: str) -> str:
+        """What someone at a terminal may type once their match is called off. It may be empty."""
+        return ""
 
     def report_fault(self, services: Services, people: list[Identity]) -> None:
         """Tell whoever arranged the match that these people have made it fall through."""
@@ -56,9 +57,8 @@ class Queue(Origin):
             "It is not rated, as with a guest, in a drop-in game, or when a pair has met too often"
         )
 
-    def call_off_notice(self, game: str, reason: str) -> str:
-        notice = super().call_off_notice(game, reason)
-        return f"{notice}. To find another, use: match {game}"
+    def call_off_hint(self, game: str) -> str:
+        return f". To find another, use: match {game}"
 
     def report_fault(self, services: Services, people: list[Identity]) -> None:
         services.penalise(people)

@@ -221,9 +221,10 @@ class WorldRegistry:
         self.deleted_accounts.take_out_of(lifecycle)
         if unrecovered:
             self._log.info("World {id} has been recovered", id=world.id)
-            text = f"World {world.id} is back. To return to it, use: join {world.id}"
+            text = f"World {world.id} is back"
+            hint = f". To return to it, use: join {world.id}"
             fields = {"world": world.id, "game": world.spec.game}
-            world.saver.call_back(unrecovered.people, Sentence("recovered", text, fields))
+            world.saver.call_back(unrecovered.people, Sentence("recovered", text, fields, hint))
 
     def _note_unrecovered(
         self, stored: StoredWorld, saved: SavedWorld | None, error: BaseException, waited: float

@@ -25,6 +25,7 @@ from gamesrv.game.chance import fresh_seed
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
 from gamesrv.protocol.errors import CommandError
+from gamesrv.protocol.sentences import reason_for
 
 
 @attrs.frozen
@@ -97,9 +98,11 @@ def parse_spec(
     try:
         options = parse_options(rules, given)
     except Refused as refused:
-        raise CommandError("invalid_option", str(refused)) from None
+        why = reason_for(refused)
+        raise CommandError("invalid_option", why.text, why.fields) from None
     if _lacks_bot(rules, options.players):
-        raise CommandError("invalid_option", f"{why_no_bot(rules)}; ask for more players")
+        problem = f"{why_no_bot(rules)}; ask for more players"
+        raise CommandError("invalid_option", problem, {"cause": "no_bot"})
     return WorldSpec(
         game=name_of(rules),
         options=msgspec.to_builtins(options),

@@ -123,9 +123,8 @@ class Kill(WorldVerb, tag="kill"):
         if holds_profiles and has_others and world.is_binding:
             # It would undo the killer's losses, and the others' winnings.
             problem = "Others are playing for their profiles there"
-            if seat:
-                problem += "; to give up, use: leave"
-            raise CommandError("not_allowed", problem, {"cause": "profiles_at_stake"})
+            hint = "; to give up, use: leave" if seat else ""
+            raise CommandError("not_allowed", problem, {"cause": "profiles_at_stake"}, hint)
 
 
 class MayMove(WorldVerb, tag="may move"):
@@ -135,8 +134,8 @@ class MayMove(WorldVerb, tag="may move"):
         world = here.world
         would_lose_seat = session.seat is not None and not world.keeps_seats
         if would_lose_seat and world.is_rated and world.phase is not Phase.OVER:
-            problem = "You are in a rated match; to give it up, use: leave"
-            raise CommandError("in_rated_match", problem)
+            hint = "; to give it up, use: leave"
+            raise CommandError("in_rated_match", "You are in a rated match", hint=hint)
 
 
 class Leave(WorldVerb, tag="leave"):
@@ -168,7 +167,7 @@ class Look(WorldVerb, tag="look"):
         if live := here.world.live:
             here.show(session, live)
         else:
-            here.welcome(session, Sentence("waiting", here.world.waiting_text))
+            here.welcome(session, here.world.waiting)
 
 
 class AddBot(WorldVerb, tag="bot"):
@@ -223,8 +222,8 @@ def _require_table(world: World, seats: list[Seat], session: Session) -> None:
         lacking = Counter(world.tenure.lacking_teams(world.rules, seats))
         if lacking:
             problem = " and ".join(f"{team} needs {count} more" for team, count in lacking.items())
-            problem += "; wait, or use: seat TEAM"
-            raise CommandError("too_few_players", problem, {"teams": dict(lacking)})
+            hint = "; wait, or use: seat TEAM"
+            raise CommandError("too_few_players", problem, {"teams": dict(lacking)}, hint)
     world.services.bots.require(session.holder, world.tenure.fillers(world.rules, seats))
 
 
@@ -241,7 +240,9 @@ class StartEarly(WorldVerb, tag="start"):
             problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
             raise CommandError("too_few_players", problem, {"absent": [one.name for one in absent]})
         if not world.has_room:
-            raise CommandError("world_full", "Every seat is taken; use the command: rematch")
+            raise CommandError(
+                "world_full", "Every seat is taken", hint="; use the command: rematch"
+            )
         if creator and creator != session.who and world.seats.of(creator):
             problem = f"Only {creator.name} may start this world early"
             raise CommandError("not_allowed", problem, {"cause": "creator_only"})
@@ -266,12 +267,14 @@ class Rematch(WorldVerb, tag="rematch"):
             raise CommandError("no_result", "A rematch can only follow a result")
         has_someone_left = len(world.seats) < len(world.live.participants.first_players)
         if needs_everyone and has_someone_left and world.missing > 0:
-            raise CommandError("opponent_left", "A player has left; wait for another, or use: bot")
+            hint = "; wait for another, or use: bot"
+            raise CommandError("opponent_left", "A player has left", hint=hint)
         _require_table(world, list(world.seats), session)
         seat.ask_for_rematch()
         if needs_everyone and not all(other.wants_rematch for other in world.seats.people):
-            text = f"{seat.name} wants a rematch; to agree, use: rematch"
-            world.announce(Sentence("wants_rematch", text, {"name": seat.name}), but=session)
+            text = f"{seat.name} wants a rematch"
+            hint = "; to agree, use: rematch"
+            world.announce(Sentence("wants_rematch", text, {"name": seat.name}, hint), but=session)
             return
         if world.rules.rotate_seats:
             lineup.rotate(world.rules, world.seats)

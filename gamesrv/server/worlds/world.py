@@ -260,7 +260,7 @@ class World:
         return Roster(text, self.details(), clock, lines).encoded()
 
     @property
-    def waiting_text(self) -> str:
+    def waiting(self) -> Sentence:
         return announcements.waiting(self.id, self.rules, self.missing, self.seats)
 
     def announce(self, line: Sentence | None = None, but: Session | None = None) -> None:

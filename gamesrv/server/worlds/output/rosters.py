@@ -64,7 +64,7 @@ class Rosters:
         viewers = self._audience.viewers
         if line:
             readers = [viewer for viewer in viewers if not viewer.is_json and viewer is not but]
-            self._audience.tell(EncodedEvent(b"", line.text), readers)
+            self._audience.tell(EncodedEvent(b"", str(line)), readers)
             self._lines = self._lines or deque(maxlen=_MOST_LINES)
             self._lines.append((line, but))
         self._up_to_date.clear()

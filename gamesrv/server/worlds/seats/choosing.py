@@ -53,8 +53,9 @@ def choose(rules: Rules, seating: Seating, seat: Seat, numbers: tuple[int, ...])
     seat.offer_swap(numbers)
     others = [holders[number].name for number in numbers]
     names = " or ".join(others)
-    text = f"{seat.name} would like to swap with {names}; to agree, use: seat {seat.next_number}"
-    return Choice(Sentence("wants_swap", text, {"name": seat.name, "others": others}))
+    text = f"{seat.name} would like to swap with {names}"
+    hint = f"; to agree, use: seat {seat.next_number}"
+    return Choice(Sentence("wants_swap", text, {"name": seat.name, "others": others}, hint))
 
 
 def _move(rules: Rules, seating: Seating, seat: Seat, number: int, holder: Seat | None) -> Choice:

@@ -6,6 +6,7 @@ from gamesrv.engine.crashes import no_result
 from gamesrv.engine.match import Match
 from gamesrv.engine.record import Crash, Record
 from gamesrv.game import Player
+from gamesrv.protocol import reasons
 from gamesrv.server.worlds.guard import Guard
 
 
@@ -26,7 +27,7 @@ def record_of_failure(
         assert crash.entry
         _, kind, seat, _ = crash.entry
         name = match.state.players[seat].name
-        reason = f"{name} gave up" if kind == "leave" else "an input broke the game"
+        reason = reasons.gave_up(name).text if kind == "leave" else reasons.INPUT_BROKE_GAME
         match.overrule(None)
         match.game.finish(match.game._rivals_of(seat), reason)
     elif crash.entry or not _has_sound_result(match, first_players, guard):

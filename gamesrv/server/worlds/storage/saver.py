@@ -184,13 +184,13 @@ class WorldSaver:
         return False
 
     def _your_move(self, world: Description) -> Sentence:
-        text = f"It is your move in world {self._world}; use: join {self._world}"
+        text = f"It is your move in world {self._world}"
         fields = {
             "world": self._world,
             "game": world.version.game,
             "players": [person.name for person in world.seated.people],
         }
-        return Sentence("your_move", text, fields)
+        return Sentence("your_move", text, fields, hint=f"; use: join {self._world}")
 
     def _checkpoint(self, batch: Batch, sleep: Sleep | None = None) -> None:
         """Add the whole world to a batch, and move the match's entries from memory to the store."""
