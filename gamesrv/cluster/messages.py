@@ -91,6 +91,7 @@ class Refusal(_Message, tag=4):
     code: Code
     message: str
     fields: dict[str, Any]
+    hint: str
 
 
 # From a session's node to its world's.
