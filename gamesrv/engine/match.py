@@ -72,9 +72,8 @@ class Match:
         #: The entry at which the game raised, if it did. It is not in the journal.
         self.failed: Entry | None = None
         self.shares_frames = overrides(type(game), "frame")
-        fields = space_fields(type(game))
         #: None in a game without a space.
-        self.sight = Sight(game, fields[0]) if fields else None
+        self.sight = Sight(game) if space_fields(type(game)) else None
         self._shows_by_itself = True
         #: The ticks from one showing of the views to the next, or 0 for never.
         self._show_ticks = 0

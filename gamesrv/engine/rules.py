@@ -152,6 +152,15 @@ def space_fields(rules: Rules) -> list[str]:
     return [field.name for field in fields if any(map(_is_space, _alternatives(field.type)))]
 
 
+def space_of(game: Game) -> Space | None:
+    """A game's space now, if it has one. The game may replace it at any time."""
+    for name in space_fields(type(game)):
+        space = getattr(game, name, None)
+        if isinstance(space, Space):
+            return space
+    return None
+
+
 def _alternatives(hint: object) -> tuple[object, ...]:
     is_union = typing.get_origin(hint) in (typing.Union, UnionType)
     return typing.get_args(hint) if is_union else (hint,)

@@ -25,6 +25,7 @@ class Showing:
     __slots__ = (
         "bottom",
         "cell",
+        "introduction",
         "kind",
         "layer",
         "left",
@@ -59,8 +60,10 @@ class Showing:
         self.x, self.y = sent_position(thing)
         self.step_x = 0
         self.step_y = 0
-        #: Its fields as they are sent. A frozen thing has None until somebody first sees it.
-        self.sent: list[Any] | None = None
+        #: For a frozen thing: the record that adds it, once that has been needed.
+        self.introduction: list[Any] | None = None
+        #: For any other thing: its fields as they are sent.
+        self.sent: list[Any] = []
         #: The values that `sent` was made from, or None if one of them can change in place.
         self.raw: tuple[Any, ...] | None = None
 
@@ -72,9 +75,9 @@ class CellNews:
 
     def __init__(self) -> None:
         self.gone: list[int] = []
-        self.arrivals: list[Showing] = []
-        #: The changes of the things that have stayed.
         self.records: list[Any] = []
+        #: The kind of each thing that the records add, by its id.
+        self.arrivals: dict[int, Kind] = {}
 
 
 class Changes:
@@ -97,6 +100,7 @@ class Changes:
         self.news: defaultdict[Cell, CellNews] = defaultdict(CellNews)
         self._changing: dict[Showing, None] = {}
         self._kind_numbers: dict[Kind, int] = {}
+        self._has_advanced = False
 
     def advance(self) -> None:
         """Compare the space with what was last sent, and replace `news`. May raise BadThing."""
@@ -109,17 +113,21 @@ class Changes:
         self._compare_all()
         for number in new:
             self._take_in(number)
+        self._has_advanced = True
 
     def number_of(self, kind: Kind) -> int:
-        """The number by which records name a kind. Kinds are numbered as they are first seen."""
+        """The number by which records name a kind. Kinds are numbered as they first appear."""
         return self._kind_numbers.setdefault(kind, len(self._kind_numbers))
 
-    def introduction(self, showing: Showing) -> list[Any]:
+    def introduce(self, showing: Showing) -> list[Any]:
         """The records that add a thing, for someone who did not see it before."""
-        if showing.sent is None:
-            showing.sent = sent_values(showing.thing, showing.kind, self.space._ids)
-        tag = ADD + self.number_of(showing.kind)
+        kind = showing.kind
+        tag = ADD + self.number_of(kind)
         records = [tag, showing.number, pack_length(showing.x), pack_length(showing.y)]
+        if kind.is_frozen:
+            records += sent_values(showing.thing, kind, self.space._ids)
+            showing.introduction = records
+            return records
         records += showing.sent
         if showing.step_x or showing.step_y:
             step = pack_length(showing.step_x), pack_length(showing.step_y)
@@ -133,10 +141,10 @@ class Changes:
             showing = Showing(number, thing, layer, kind)
             self.showings[number].append(showing)
             self.layers.add(layer)
-            self._enter_cell(showing)
             if not kind.is_frozen:
                 self._read_fields(showing)
                 self._changing[showing] = None
+            self._enter_cell(showing)
 
     def _compare_all(self) -> None:
         """Make the one pass over the things that can change."""
@@ -173,11 +181,11 @@ class Changes:
         # This raises if the thing has gone too far.
         sent_position(showing.thing)
         self._leave_cell(showing)
-        self._enter_cell(showing)
         self._read_fields(showing)
+        self._enter_cell(showing)
 
     def _compare_fields(self, showing: Showing) -> None:
-        before = showing.sent or ()
+        before = showing.sent
         for index, (old, new) in enumerate(zip(before, self._read_fields(showing), strict=True)):
             if new == old:
                 continue
@@ -202,7 +210,11 @@ class Changes:
             showing.left, showing.right = self.cells.columns.bounds_at(showing.x)
             showing.top, showing.bottom = self.cells.rows.bounds_at(showing.y)
         self.members.setdefault(showing.cell, {})[showing.number] = showing
-        self.news[showing.cell].arrivals.append(showing)
+        # The first updates are all whole, so nobody would read the news of the first things.
+        if self._has_advanced:
+            news = self.news[showing.cell]
+            news.arrivals[showing.number] = showing.kind
+            news.records += self.introduce(showing)
 
     def _leave_cell(self, showing: Showing) -> None:
         members = self.members[showing.cell]

@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from gamesrv.engine.rules import line_of, source_of
+from gamesrv.engine.rules import line_of, source_of, space_fields, space_of
 from gamesrv.engine.sight.whole import WholeThings
 from gamesrv.game import Game, Space
 from gamesrv.game.encoding import to_json
@@ -25,23 +25,21 @@ def blamed(error: BadThing) -> ValueError:
 class Sight:
     """What the seats of one match see of its space."""
 
-    __slots__ = ("_field", "_game", "_void", "_whole")
+    __slots__ = ("_game", "_void", "_whole")
 
-    def __init__(self, game: Game, field: str) -> None:
+    def __init__(self, game: Game) -> None:
         self._game = game
-        self._field = field
         #: Stands in while the field holds None.
         self._void = Space(1, 1)
         self._whole: WholeThings | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy of the match finds its things anew, when it is first looked at.
-        return Sight, (self._game, self._field)
+        return Sight, (self._game,)
 
     @property
     def space(self) -> Space:
-        """The game's space now. The game may replace it at any time, as for a new round."""
-        space: Space | None = getattr(self._game, self._field, None)
+        space = space_of(self._game)
         return self._void if space is None else space
 
     def view(self, seat: int | None, data: bytes, parts: Parts) -> bytes:
@@ -61,8 +59,9 @@ class Sight:
 
     def _too_much(self, size: int) -> ValueError:
         rules = type(self._game)
+        line = line_of(rules, space_fields(rules)[0])
         return ValueError(
-            f"{source_of(rules)}, line {line_of(rules, self._field)}: a seat sees too many things. "
+            f"{source_of(rules)}, line {line}: a seat sees too many things. "
             f"They have {size:,} bytes as JSON, and the most is {MOST_BYTES:,}. "
             "Give the Space a sight, or a shorter one"
         )

@@ -1,11 +1,10 @@
 """Makes each seat's update out of the news of the cells that it sees. This is the hot path."""
 
 import secrets
-from collections.abc import Iterable
 from typing import Any
 
 from gamesrv.engine.sight.cells import Cell, Layer, Place
-from gamesrv.engine.sight.changes import Changes, Showing
+from gamesrv.engine.sight.changes import CellNews, Changes
 from gamesrv.game.space import Space
 from gamesrv.game.state import sendable
 from gamesrv.game.things import Kind
@@ -54,6 +53,12 @@ class _Draft:
         self.records: list[Any] = []
         #: The kinds of the things that it adds.
         self.kinds: set[Kind] = set()
+
+    def take(self, news: CellNews) -> None:
+        self.gone += news.gone
+        self.records += news.records
+        if news.arrivals:
+            self.kinds.update(news.arrivals.values())
 
 
 class Updates:
@@ -115,7 +120,7 @@ class Updates:
         viewer.has_new_data = False
         draft = _Draft()
         for cell in viewer.cells:
-            self._introduce(draft, self._members_of(cell))
+            self._introduce(draft, cell)
         viewer.kinds |= draft.kinds
         data = viewer.data or self._data
         records = [WHOLE, self._tick, FOLLOWED, viewer.followed, DATA, data.decode()]
@@ -146,10 +151,7 @@ class Updates:
         draft = _Draft()
         draft.records += self._data_record
         for news in filter(None, map(self._changes.news.get, cells)):
-            draft.gone += news.gone
-            draft.records += news.records
-            if news.arrivals:
-                self._introduce(draft, news.arrivals)
+            draft.take(news)
         return draft
 
     def _own_changes(self, viewer: Viewer, followed: int | None, outlook: _Outlook) -> Update:
@@ -179,28 +181,23 @@ class Updates:
                 draft.gone += self._ids_a_tick_ago(cell)
         for cell in now:
             if cell not in before:
-                self._introduce(draft, self._members_of(cell))
+                self._introduce(draft, cell)
             elif news := self._changes.news.get(cell):
-                draft.gone += news.gone
-                draft.records += news.records
-                self._introduce(draft, news.arrivals)
+                draft.take(news)
         return draft
-
-    def _members_of(self, cell: Cell) -> Iterable[Showing]:
-        return self._changes.members.get(cell, {}).values()
 
     def _ids_a_tick_ago(self, cell: Cell) -> list[int]:
         ids = list(self._changes.members.get(cell, ()))
         news = self._changes.news.get(cell)
         if not news:
             return ids
-        arrived = {showing.number for showing in news.arrivals}
-        return [number for number in ids if number not in arrived] + news.gone
+        return [number for number in ids if number not in news.arrivals] + news.gone
 
-    def _introduce(self, draft: _Draft, showings: Iterable[Showing]) -> None:
-        for showing in showings:
+    def _introduce(self, draft: _Draft, cell: Cell) -> None:
+        """Add all the things in a cell to a draft."""
+        for showing in self._changes.members.get(cell, {}).values():
             draft.kinds.add(showing.kind)
-            draft.records += self._changes.introduction(showing)
+            draft.records += showing.introduction or self._changes.introduce(showing)
 
     def _declarations(self, kinds: set[Kind]) -> list[Any]:
         records: list[Any] = []

@@ -5,6 +5,7 @@ anyway. Nothing from a client or from another node is ever unpickled.
 """
 
 import enum
+import functools
 import io
 import pickle
 import sys
@@ -17,6 +18,7 @@ from gamesrv.engine.rules import Rules
 from gamesrv.engine.state.constants import Constant, constants_of
 from gamesrv.engine.state.local_functions import Place, functions_of
 from gamesrv.engine.state.numbered_functions import READINGS, DoesNotFit, Reading
+from gamesrv.engine.state.packed_things import StoredThings
 from gamesrv.game.state import MatchState
 
 #: The parts of the standard library that hold plain values.
@@ -38,6 +40,20 @@ def is_admitted(thing: Any) -> bool:
 
 def _reference(*key: Any) -> Any:
     """Stands in a pickle for what `Unpickler.resolve` finds. Stored pickles hold this name."""
+
+
+class Reference:
+    """A value that is pickled as a `_reference`, and so is read back as what that stands for."""
+
+    def __init__(self, *key: Any) -> None:
+        self._key = key
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.reduction(*self._key)
+
+    @staticmethod
+    def reduction(*key: Any) -> tuple[Any, ...]:
+        return _reference, key
 
 
 class Pickler(pickle.Pickler):
@@ -116,24 +132,31 @@ def _whereabouts(function: FunctionType) -> tuple[str, str, int]:
     return module, place.path, place.number
 
 
-def loads(rules: Rules, state: MatchState, data: bytes) -> Any:
-    """Read what a `Pickler` wrote.
+def loads(rules: Rules, state: MatchState, data: bytes, *, is_trial: bool = False) -> Any:
+    """Read what a `Pickler` wrote. A trial only proves that it can be read, and may omit parts.
 
     Only an older snapshot, with numbered functions, can need more than the first reading.
     """
     for reading in READINGS[:-1]:
         with suppress(DoesNotFit):
-            return Unpickler(rules, state, data, reading).load()
-    return Unpickler(rules, state, data, READINGS[-1]).load()
+            return Unpickler(rules, state, data, reading, is_trial).load()
+    return Unpickler(rules, state, data, READINGS[-1], is_trial).load()
 
 
 class Unpickler(pickle.Unpickler):
     """Reads a pickle for one version of a game, which need not be the version that wrote it."""
 
     def __init__(
-        self, rules: Rules, state: MatchState, data: bytes, reading: Reading = READINGS[0]
+        self,
+        rules: Rules,
+        state: MatchState,
+        data: bytes,
+        reading: Reading = READINGS[0],
+        is_trial: bool = False,
     ) -> None:
         super().__init__(io.BytesIO(data))
+        self._load_block = functools.partial(loads, rules, state)
+        self._is_trial = is_trial
         self._reading = reading
         #: A state may hold one lambda's code many times, and reading it walks the whole source.
         self._numbered: dict[object, CodeType] = {}
@@ -169,6 +192,15 @@ class Unpickler(pickle.Unpickler):
                 return FunctionType(code, vars(self._module(module)), closure=closure)
             case "function", _:
                 return self._numbered_function(*key)
+            case "blocks", (pickles,):
+                return StoredThings(pickles, self._load_block)
+            case "packed thing", (stored, number):
+                return stored.thing(number)
+            case "things", (stored, loose):
+                # A block holds only plain values, so a trial need not prove that it can be read.
+                if not self._is_trial:
+                    stored.unpack_all()
+                return dict(sorted((stored.things | loose).items()))
 
     def counterpart(self, function: FunctionType) -> CodeType:
         """The code that this version has in the place of another version's function."""

@@ -14,8 +14,9 @@ import msgspec
 from msgspec.json import decode, encode
 
 from gamesrv.engine.importer import is_bundled, package_of
-from gamesrv.engine.rules import Rules
+from gamesrv.engine.rules import Rules, space_of
 from gamesrv.engine.state.pickling import Pickler, Unpickler, loads
+from gamesrv.engine.state.space_pickling import SpacePickler
 from gamesrv.game import Game
 from gamesrv.game.state import MatchState
 
@@ -40,12 +41,13 @@ def dump(game: Game, state: MatchState) -> bytes:
     return encode((data, attrs.evolve(bare, timers=timers)))
 
 
-def load(rules: Rules, snapshot: bytes) -> tuple[Game, MatchState]:
+def load(rules: Rules, snapshot: bytes, *, is_trial: bool = False) -> tuple[Game, MatchState]:
     raw, state = decode(snapshot, type=tuple[msgspec.Raw, MatchState])
     # Typed JSON is an object, while a pickle is a string in base64.
     if memoryview(raw)[0] == ord("{"):
         return _load_typed(rules, raw), state
-    game, own_values, timer_args, *profiles = loads(rules, state, decode(raw, type=bytes))
+    data = decode(raw, type=bytes)
+    game, own_values, timer_args, *profiles = loads(rules, state, data, is_trial=is_trial)
     game._own_values().update(own_values)
     for player, profile in zip(state.players, profiles, strict=False):
         player.profile = profile
@@ -61,7 +63,7 @@ def verified(game: Game, state: MatchState) -> bytes:
     """
     snapshot = dump(game, state)
     try:
-        load(type(game), snapshot)
+        load(type(game), snapshot, is_trial=True)
     except Exception as error:
         raise CannotKeep(_culprit(game, state), error) from error
     return snapshot
@@ -99,7 +101,9 @@ def _behaviour(code: CodeType) -> tuple[object, ...]:
 
 def _pickle(game: Game, state: MatchState) -> tuple[bytes, Pickler]:
     """Pickle an author's game. The pickler, which is returned too, knows what it has met."""
-    pickler = Pickler(type(game), state)
+    rules = type(game)
+    space = space_of(game)
+    pickler = Pickler(rules, state) if space is None else SpacePickler(rules, state, space)
     timer_args = [timer.args for timer in state.timers]
     try:
         data = pickler.dumps((game, game._own_values(), timer_args, *_profiles(game, state)))
