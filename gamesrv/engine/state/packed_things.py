@@ -93,7 +93,7 @@ def packed_things_of(space: Space) -> PackedThings:
     return _by_space[space]
 
 
-def _is_packable(cls: type) -> bool:
+def _is_packable(cls: Any) -> bool:
     """Whether a class is frozen, and an instance of it is nothing but its fields."""
     if not kinds_of(cls).public.is_frozen or has_own_pickling(cls):
         return False
