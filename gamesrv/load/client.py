@@ -16,13 +16,14 @@ from gamesrv.load.counts import Counts
 from gamesrv.load.datagrams import Datagrams, SignedDatagrams
 from gamesrv.load.failure import LoadFailed, explained
 from gamesrv.load.network import Network
-from gamesrv.load.player import MakePlayer, Player
+from gamesrv.load.player import MakePlayer, Player, view_in
 from gamesrv.load.poller import Poller
 from gamesrv.load.streamed import StreamedInputs
 from gamesrv.load.wires import Lines, WebSocket
-from gamesrv.protocol import acks, compact
+from gamesrv.protocol import acks, compact, things
 from gamesrv.protocol.inputs import Inputs
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
+from gamesrv.protocol.things_reader import ThingsReader
 
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
 #: After so long a silence, the JavaScript client asks the server whether it is still there.
@@ -41,6 +42,8 @@ class Endpoint:
     transport: str
     network: Network = attrs.Factory(Network)
     tls: ssl.SSLContext | None = None
+    #: What the client asks for with `frames`, except by plain UDP. The libraries ask for these.
+    frame_forms: tuple[str, ...] = ("compact", "things")
 
 
 class Client:
@@ -52,6 +55,7 @@ class Client:
         self._poller = poller
         self._transport = endpoint.transport
         self._network = endpoint.network
+        self._frame_forms = endpoint.frame_forms
         wire_class = WebSocket if endpoint.transport == "websocket" else Lines
         receive = self._network.late(poller, self._receive_streamed)
         self._wire = wire_class(poller, (endpoint.host, endpoint.port), receive, tls=endpoint.tls)
@@ -63,6 +67,7 @@ class Client:
         self._last_acknowledged = 0
         self.datagrams: Datagrams | None = None
         self.player = make_player(counts, self._play)
+        self._things = ThingsReader(self.player.make_scene)
         self.requests = Requests()
         #: An error code that is left in the reply, where any other fails the load.
         self.tolerated = ""
@@ -88,7 +93,8 @@ class Client:
         """
         self.ask("guest", name)
         if self._transport != "udp":
-            self.ask("frames", "compact")
+            for form in self._frame_forms:
+                self.ask("frames", form)
             self.ask("acks", "short")
             self._check_pulse(self._wire.heard_at)
         if self._transport == "tcp":
@@ -130,6 +136,13 @@ class Client:
             number = acks.read_short_ack(message)["input"]
             self._count_ack(number, len(message) + self._wire.FRAMING_BYTES)
             return
+        if message[:1] == things.MARK:
+            try:
+                frames = self._things.read(message[1:])
+            except ValueError as error:
+                raise LoadFailed(f"On the command connection, {error}") from None
+            self._show_things(frames, now)
+            return
         if message[:1] == compact.MARK:
             try:
                 message = self._frames.unpack(message[1:])
@@ -148,6 +161,14 @@ class Client:
             self._receive_datagram(message, now)
 
     def _receive_datagram(self, message: bytes, now: float) -> None:
+        if message[:1] == things.MARK:
+            try:
+                frames = self._things.read_datagram(message)
+            except ValueError:
+                self.player.counts.wrong += 1
+                frames = []
+            self._show_things(frames, now)
+            return
         if message[:1] == compact.MARK:
             try:
                 message = self._frames.unpack(message[1:-1], is_datagram=True)
@@ -161,6 +182,13 @@ class Client:
                 self.datagrams.send_receipt(self._frames.receipt, now)
                 self._frames.receipt = 0
         self._receive(message, now, is_datagram=True)
+
+    def _show_things(self, frames: list[Message], now: float) -> None:
+        """Pass on the frames that a space's updates made, and ask again if an update is lost."""
+        for frame in frames:
+            self.player.see_things(frame, now)
+        if self._things.should_ask():
+            self._tell("frames", "things")
 
     def _receive(self, line: bytes, now: float, *, is_datagram: bool = False) -> None:
         if frame := _frame_start(line):
@@ -180,7 +208,7 @@ class Client:
         elif event == "state":
             self._turn = message["turn"]
             self.player.seat = message["seat"]
-            self.player.see(message["data"], now)
+            self.player.see(view_in(message), now)
             self._streamed.state_arrived()
         elif event:
             self._receive_event(event, message)

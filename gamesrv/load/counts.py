@@ -19,7 +19,7 @@ class Counts:
     updates: int = 0
     #: Views that were made and never shown, where the rules let a player tell.
     skipped: int = 0
-    #: Views that the game's rules could not have produced.
+    #: Views that the game's rules could not have produced, and unreadable datagrams of updates.
     wrong: int = 0
     #: Seconds from an input to the update that followed from it.
     delays: list[float] = attrs.Factory(list)

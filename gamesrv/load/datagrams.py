@@ -5,7 +5,7 @@ import time
 
 from gamesrv.load.network import Network, Receiver
 from gamesrv.load.poller import Poller
-from gamesrv.protocol import acks, compact
+from gamesrv.protocol import acks, compact, things
 from gamesrv.protocol.inputs import Inputs, is_challenge
 
 
@@ -58,7 +58,7 @@ class Datagrams:
         self._arrive(datagram, now)
 
     def _handle(self, datagram: bytes, now: float) -> None:
-        if datagram[:1] in (b"{", compact.MARK, acks.MARK):
+        if datagram[:1] in (b"{", compact.MARK, things.MARK, acks.MARK):
             self._receive(datagram, now)
         elif is_challenge(datagram):
             self._write(datagram, now)

@@ -5,10 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gamesrv.load.counts import Counts
-from gamesrv.protocol.requests import decode_message
+from gamesrv.protocol.requests import Message, decode_message
+from gamesrv.protocol.things_reader import Scene, WholeScene
 
 #: Takes an input and the time.
 Play = Callable[[str, float], None]
+
+
+def view_in(message: Message) -> Any:
+    """The view that a state or a frame holds. In a game with a space, that includes the things."""
+    if "things" in message:
+        return {key: message[key] for key in ("data", "things", "followed")}
+    return message["data"]
 
 
 class Player:
@@ -30,7 +38,14 @@ class Player:
         self._send(random.choice(self._inputs), now)
 
     def see_frame(self, line: bytes, now: float) -> None:
-        self.see(decode_message(line)["data"], now)
+        self.see(view_in(decode_message(line)), now)
+
+    def make_scene(self) -> Scene:
+        """Make what turns a space's updates into the frames that `see_things` takes."""
+        return WholeScene()
+
+    def see_things(self, frame: Message, now: float) -> None:
+        self.see(view_in(frame), now)
 
     def see(self, view: Any, now: float) -> None:
         if view != self._view:

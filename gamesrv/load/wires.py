@@ -1,4 +1,4 @@
-"""Whole messages over TCP lines or a WebSocket. A compact frame comes behind its mark."""
+"""Whole messages over TCP lines or a WebSocket. A binary message comes behind its mark."""
 
 import base64
 import functools
@@ -12,7 +12,7 @@ from websockets.frames import Frame, Opcode
 from gamesrv.load.failure import LoadFailed, explained
 from gamesrv.load.network import Receiver
 from gamesrv.load.poller import PATIENCE, Poller
-from gamesrv.protocol import compact, framing
+from gamesrv.protocol import compact, framing, things
 
 Address = tuple[str, int]
 
@@ -23,7 +23,7 @@ _PING = int(Opcode.PING)
 
 
 class Lines:
-    """A TCP connection that carries lines and compact frames."""
+    """A TCP connection that carries lines, compact frames and a space's updates."""
 
     #: What the wire adds to a short message from the server.
     FRAMING_BYTES = 1
@@ -106,8 +106,7 @@ class WebSocket(Lines):
     ) -> None:
         super().__init__(poller, address, receive, tls=tls)
         self._opcode = Opcode.BINARY if is_binary else Opcode.TEXT
-        # From gamesrv, a binary message is a compact frame. Other servers may send nothing else.
-        self._binary_mark = b"" if is_binary else compact.MARK
+        self._is_binary = is_binary
         #: The messages that wait for the handshake to end, or None once it has ended.
         self._held: list[bytes] | None = []
         host, port = address
@@ -150,10 +149,19 @@ class WebSocket(Lines):
             if opcode == _TEXT:
                 self._receive(data[start:at], now)
             elif opcode == _BINARY:
-                self._receive(self._binary_mark + data[start:at], now)
+                self._receive(self._marked(data[start:at]), now)
             elif opcode == _PING:
                 self._write(_framed(Opcode.PONG, data[start:at]))
         return data[at:]
+
+    def _marked(self, message: bytes) -> bytes:
+        """Put before one of gamesrv's binary messages the mark that it would have by TCP."""
+        if self._is_binary:
+            # This is another server, all of whose messages are binary.
+            return message
+        if message[:1] == things.FIRST_BYTE:
+            return things.MARK + message
+        return compact.MARK + message
 
     def _open(self, head: bytes, body: bytes, held: list[bytes]) -> None:
         """Check the server's answer to the handshake, and send the messages that waited for it."""
