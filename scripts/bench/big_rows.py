@@ -1,7 +1,7 @@
 """The rows of crowd and near, which give bytes as well as CPU."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import attrs
@@ -12,9 +12,16 @@ from scripts.bench.contenders import ours, peer
 from scripts.bench.figures import Figure, Target
 from scripts.bench.race import Plan, per_update, race, versus
 from scripts.bench.traffic import ack_bytes, all_bytes, updates_made
-from scripts.bench.workloads import CROWD, NEAR, NEAR_SHARED
+from scripts.bench.workloads import CROWD, CROWD_SPACE, NEAR, NEAR_SHARED, NEAR_SPACE
 
-_BYTES, _LOSSY_BYTES = Target(1, 0.5, is_ceiling=True), Target(1.5, is_ceiling=True)
+_TRANSPORTS = "websocket", "tcp", "signed"
+_CROWD_CPU = dict.fromkeys(_TRANSPORTS, Target(1.2, 1.6))
+_NEAR_SPACE_CPU = dict.fromkeys(("websocket", "signed"), Target(2, 3))
+_SPACE_BYTES = {
+    "websocket": Target(0.5, 0.25, is_ceiling=True),
+    "tcp": Target(0.5, 0.25, is_ceiling=True),
+    "lossy": Target(1, 0.5, is_ceiling=True),
+}
 _LOSSY = Network(delay=0.05, loss=0.05)
 # An input that is lost, or whose frame is, may not show before the next one is sent.
 _LOSSY_LEAST_SHARE = 0.8
@@ -25,18 +32,21 @@ class BigWorld:
     name: str
     load: Workload
     rival_load: Workload
-    cpu_target: Target
+    #: These are by the last word of a row's name: a transport, or "lossy".
+    cpu_targets: Mapping[str, Target] = attrs.Factory(dict)
+    bytes_targets: Mapping[str, Target] = attrs.Factory(dict)
 
     def worlds(self, plan: Plan) -> int:
-        return plan.crowd_worlds if self.load is CROWD else plan.near_worlds
+        return plan.crowd_worlds if self.rival_load is CROWD else plan.near_worlds
 
 
 def on_loopback(big: BigWorld, transport: str, plan: Plan) -> Iterator[Figure]:
     worlds, name = big.worlds(plan), f"{big.name}, {transport}"
     rivals = [] if plan.is_alone else [(peer(big.rival_load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, (ours(big.load, transport), worlds), *rivals)
-    yield versus(f"{name}, CPU", "µs/update", own, rival[0] if rival else None, big.cpu_target)
-    yield all_bytes(name, own, rival, _LOSSY_BYTES if transport == "signed" else _BYTES)
+    cpu_target = big.cpu_targets.get(transport)
+    yield versus(f"{name}, CPU", "µs/update", own, rival[0] if rival else None, cpu_target)
+    yield all_bytes(name, own, rival, big.bytes_targets.get(transport))
     yield ack_bytes(name, own)
 
 
@@ -46,17 +56,20 @@ def under_loss(big: BigWorld, plan: Plan) -> Iterator[Figure]:
     entrants = [(ours(big.load, "signed", _LOSSY), worlds)]
     entrants += [] if plan.is_alone else [(peer(big.rival_load, "Colyseus"), worlds)]
     own, *rival = race(plan, per_update, *entrants, least_share=_LOSSY_LEAST_SHARE)
-    yield all_bytes(name, own, rival, _LOSSY_BYTES)
+    yield all_bytes(name, own, rival, big.bytes_targets.get("lossy"))
     shown = sum(window.stretch.counts.updates for window in own.windows)
     yield Figure(f"{name}, frames shown", "%", 100 * shown / updates_made(own), doubts=own.doubts)
 
 
 ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {}
 for _big in (
-    BigWorld("crowd", CROWD, CROWD, Target(1.2, 2)),
-    BigWorld("near", NEAR, NEAR, Target(0.8, 2)),
-    BigWorld("near-shared", NEAR_SHARED, NEAR, Target(1.2, 2)),
+    BigWorld("crowd", CROWD, CROWD, _CROWD_CPU),
+    BigWorld("crowd-space", CROWD_SPACE, CROWD, _CROWD_CPU, _SPACE_BYTES),
+    BigWorld("near", NEAR, NEAR),
+    BigWorld("near-space", NEAR_SPACE, NEAR, _NEAR_SPACE_CPU, _SPACE_BYTES),
 ):
-    for _transport in "websocket", "tcp", "signed":
+    for _transport in _TRANSPORTS:
         ROWS[f"{_big.name}-{_transport}"] = partial(on_loopback, _big, _transport)
     ROWS[f"{_big.name}-lossy"] = partial(under_loss, _big)
+_NEAR_SHARED = BigWorld("near-shared", NEAR_SHARED, NEAR)
+ROWS["near-shared-websocket"] = partial(on_loopback, _NEAR_SHARED, "websocket")

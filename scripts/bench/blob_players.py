@@ -8,12 +8,17 @@ import msgspec
 
 from gamesrv.load.counts import Counts
 from gamesrv.load.player import Play
+from gamesrv.protocol.requests import Message
+from gamesrv.protocol.things_reader import Scene, WholeScene
 from scripts.bench import blobs
 from scripts.bench.blobs import IN_SIGHT, Blob, Point, area_at
+from scripts.bench.followed_scene import FollowedScene
 from scripts.bench.players import ArenaPlayer
 
 # Reading all of a view costs several times what the server spends on it.
 _CHECKED_EVERY = 100
+# To have a space's whole view, a client must apply all of every update. One seat in so many does.
+_WHOLE_VIEW_EVERY = 16
 
 
 class _Place(msgspec.Struct, gc=False):
@@ -45,6 +50,29 @@ class BlobPlayer(ArenaPlayer):
         if self.is_check_due():
             seen, pellets = self._contents(msgspec.json.decode(line)["data"])
             self.check([Blob(**one) for one in seen], [(x, y) for x, y in pellets])
+
+    def make_scene(self) -> Scene:
+        return WholeScene() if self._keeps_whole_view else FollowedScene()
+
+    def see_things(self, frame: Message, now: float) -> None:
+        own = frame["things"].get(frame["followed"])
+        if own is None:
+            self.counts.wrong += 1
+            return
+        self.see_position((own["x"], own["y"]), now)
+        if self._keeps_whole_view and self.is_check_due():
+            seen = []
+            pellets = []
+            for thing in frame["things"].values():
+                if thing["_kind"] == "Blob":
+                    seen.append(Blob(thing["name"], thing["x"], thing["y"], thing["score"]))
+                else:
+                    pellets.append((thing["x"], thing["y"]))
+            self.check(seen, pellets)
+
+    @property
+    def _keeps_whole_view(self) -> bool:
+        return self.seat is not None and self.seat % _WHOLE_VIEW_EVERY == 0
 
     def is_check_due(self) -> bool:
         self._views += 1

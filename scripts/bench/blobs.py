@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from gamesrv.game import Control, Game, Refused, shared_part
+from gamesrv.game import Control, Game, Refused, Space, shared_part
 
 WIDTH = 2000
 AREAS_ACROSS = 8
@@ -37,6 +37,12 @@ class Blob:
     score: int = 0
 
 
+@attrs.frozen
+class Pellet:
+    x: int
+    y: int
+
+
 @attrs.define
 class _Blobs(Game):
     """Everyone moves on every tick. An input from 1 to 3 sets your speed."""
@@ -60,6 +66,11 @@ class _Blobs(Game):
 
     def anywhere(self) -> Point:
         return self.random.below(WIDTH), self.random.below(WIDTH)
+
+    def within(self, area: int) -> Point:
+        row, column = divmod(area, AREAS_ACROSS)
+        below = self.random.below
+        return column * AREA_WIDTH + below(AREA_WIDTH), row * AREA_WIDTH + below(AREA_WIDTH)
 
     def move_all(self) -> None:
         for blob, speed in zip(self.blobs, self.speeds, strict=True):
@@ -112,11 +123,6 @@ class Near(_Blobs):
         super().joined(seat)
         self.locate_all()
 
-    def within(self, area: int) -> Point:
-        row, column = divmod(area, AREAS_ACROSS)
-        below = self.random.below
-        return column * AREA_WIDTH + below(AREA_WIDTH), row * AREA_WIDTH + below(AREA_WIDTH)
-
     def locate_all(self) -> None:
         self.occupants = [[] for _ in AREAS]
         for seat, blob in enumerate(self.blobs):
@@ -153,3 +159,62 @@ class NearShared(Near):
     def view(self, seat: int | None) -> Any:
         own = self.blobs[seat or 0]
         return self.surroundings(area_at(own.x, own.y))
+
+
+@attrs.define
+class _BlobsInSpace(_Blobs):
+    """The blobs and pellets are the things of a space, so there is no view."""
+
+    space: Space = attrs.Factory(lambda: Space(WIDTH, WIDTH, wraps=True))
+
+    def joined(self, seat: int) -> None:
+        super().joined(seat)
+        self.space.add(self.blobs[seat])
+        self.space.follow(seat, self.blobs[seat])
+
+    def drop_pellet(self, at: Point) -> Pellet:
+        return self.space.add(Pellet(*at))
+
+
+@attrs.define
+class CrowdSpace(_BlobsInSpace):
+    """Crowd, written with a space."""
+
+    default_players = 32
+
+    pellets: list[Pellet] = attrs.Factory(list)
+
+    def start(self) -> None:
+        self.pellets = [self.drop_pellet(self.anywhere()) for _ in range(CROWD_PELLETS)]
+
+    def tick(self) -> None:
+        self.move_all()
+        for _ in range(2):
+            index = self.random.below(CROWD_PELLETS)
+            self.space.remove(self.pellets[index])
+            self.pellets[index] = self.drop_pellet(self.anywhere())
+            self.reward_someone()
+
+
+@attrs.define
+class NearSpace(_BlobsInSpace):
+    """Near, written with a space. With a sight of one area's width, each sees nine areas."""
+
+    default_players = 64
+
+    space: Space = attrs.Factory(lambda: Space(WIDTH, WIDTH, sight=AREA_WIDTH, wraps=True))
+    #: By area.
+    pellets: list[list[Pellet]] = attrs.Factory(list)
+
+    def start(self) -> None:
+        for area in AREAS:
+            self.pellets.append([self.drop_pellet(self.within(area)) for _ in range(AREA_PELLETS)])
+
+    def tick(self) -> None:
+        self.move_all()
+        for _ in range(4):
+            area = self.random.below(len(AREAS))
+            index = self.random.below(AREA_PELLETS)
+            self.space.remove(self.pellets[area][index])
+            self.pellets[area][index] = self.drop_pellet(self.within(area))
+            self.reward_someone()

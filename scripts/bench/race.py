@@ -85,12 +85,24 @@ def announce(plan: Plan, contender: Contender) -> None:
 def versus(
     name: str, unit: str, own: Series, rival: Series | None = None, target: Target | None = None
 ) -> Figure:
-    """The ratio is their cost over ours, or for a ceiling, ours over theirs."""
-    doubts = own.doubts + (rival.doubts if rival else [])
-    figure = Figure(name, unit, statistics.median(own.costs), doubts=doubts)
+    """Compare with a rival. The ratio is their cost over ours, so more is better."""
+    figure = _figure(name, unit, own, rival)
     if not rival:
         return figure
-    above, below = (own, rival) if target and target.is_ceiling else (rival, own)
+    return figure.compared(rival.name, rival.costs, _ratios(rival, own), target)
+
+
+def relative_to(name: str, unit: str, own: Series, baseline: Series) -> Figure:
+    """Compare with a baseline. The ratio is our cost over the baseline's, so less is better."""
+    figure = _figure(name, unit, own, baseline)
+    return figure.compared(baseline.name, baseline.costs, _ratios(own, baseline), None)
+
+
+def _figure(name: str, unit: str, own: Series, other: Series | None) -> Figure:
+    doubts = own.doubts + (other.doubts if other else [])
+    return Figure(name, unit, statistics.median(own.costs), doubts=doubts)
+
+
+def _ratios(above: Series, below: Series) -> list[float]:
     # A cost of nothing is an idle server that never woke.
-    ratios = [a / b for a, b in zip(above.costs, below.costs, strict=True) if b]
-    return figure.compared(rival.name, rival.costs, ratios, target)
+    return [a / b for a, b in zip(above.costs, below.costs, strict=True) if b]

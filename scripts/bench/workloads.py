@@ -23,3 +23,5 @@ PUYO = Workload("puyo", 2, partial(Player, inputs=[key.input for key in CONTROLS
 CROWD = Workload("crowd", Crowd.default_players, CrowdPlayer, INPUT_RATE)
 NEAR = Workload("near", Near.default_players, NearPlayer, INPUT_RATE)
 NEAR_SHARED = Workload("nearshared", Near.default_players, NearSharedPlayer, INPUT_RATE)
+CROWD_SPACE = Workload("crowdspace", Crowd.default_players, CrowdPlayer, INPUT_RATE)
+NEAR_SPACE = Workload("nearspace", Near.default_players, NearPlayer, INPUT_RATE)
