@@ -26,6 +26,8 @@ from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_messag
 from gamesrv.protocol.things_reader import ThingsReader
 
 TRANSPORTS = ("udp", "signed", "tcp", "websocket")
+#: What the client libraries ask for with `frames`, in their order.
+LIBRARY_FORMS = ("compact", "things")
 #: After so long a silence, the JavaScript client asks the server whether it is still there.
 WEBSOCKET_QUIET_SECONDS = 1.0
 # Only this much of a frame is read here, so that its player may decode as little as it needs.
@@ -42,8 +44,8 @@ class Endpoint:
     transport: str
     network: Network = attrs.Factory(Network)
     tls: ssl.SSLContext | None = None
-    #: What the client asks for with `frames`, except by plain UDP. The libraries ask for these.
-    frame_forms: tuple[str, ...] = ("compact", "things")
+    #: What the client asks for with `frames`, except by plain UDP.
+    frame_forms: tuple[str, ...] = LIBRARY_FORMS
 
 
 class Client:

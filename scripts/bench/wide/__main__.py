@@ -10,9 +10,9 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import archive, crowds, lasting, lifecycle, sizes, upkeep, versions
+from scripts.bench.wide import archive, crowds, lasting, lifecycle, sizes, spaces, upkeep, versions
 from scripts.bench.wide.caller import INTERFACES
-from scripts.bench.wide.stage import Run, Timing
+from scripts.bench.wide.stage import FRAME_SECONDS, Run, Timing
 
 #: With their sizes, small and large.
 FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
@@ -24,6 +24,7 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "views": (sizes.views, [200, 5000, 50_000, 500_000]),
     "audience": (sizes.audience, [10, 2000]),
     "rush": (sizes.rush, [1, 40]),
+    "spaces": (spaces.spaces, [10, 100]),
     "chat": (crowds.chat, [10, 5000]),
     "records": (archive.records, [1000, 1_000_000]),
     "upkeep": (upkeep.upkeep, [1000, 1_000_000]),
@@ -48,8 +49,11 @@ def main() -> int:
     add("--only", nargs="+", choices=FEATURES, default=FEATURES)
     add("--interfaces", nargs="+", choices=interfaces, default=interfaces)
     add("--size", type=int, help="instead of each feature's own")
+    add("--seconds", type=float, default=FRAME_SECONDS, help="of frames; 25 include a checkpoint")
     add("--json", type=Path, metavar="FILE")
     args = parser.parse_args()
+    if args.seconds <= 0:
+        parser.error("--seconds must be above 0")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     timings: list[Timing] = []
     failures: dict[str, str] = {}
@@ -66,7 +70,7 @@ def main() -> int:
         feature, usual_sizes = FEATURES[name]
         for size in [args.size] if args.size else usual_sizes:
             try:
-                feature(Run(size, report, args.interfaces))
+                feature(Run(size, report, args.interfaces, args.seconds))
             except LoadFailed as error:
                 failures[f"{name} {size}"] = str(error)
                 print(f"FAILED: {name} at {size:,}: {error}", flush=True)

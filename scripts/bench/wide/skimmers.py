@@ -1,13 +1,29 @@
-"""Clients that count compact frames without unpacking them, since one core could not."""
+"""Clients that count frames and updates without reading them, since one core could not."""
 
 from gamesrv.load.client import Client, Endpoint
 from gamesrv.load.counts import Counts
 from gamesrv.load.crowd import BATCH, Guests, answered
+from gamesrv.load.player import MakePlayer
+from gamesrv.load.poller import Poller
 from gamesrv.protocol.compact import MARK
+from gamesrv.protocol.requests import Message
+from gamesrv.protocol.things import Content
+from gamesrv.protocol.things_reader import ThingsReader
+
+
+class _UnreadScene:
+    def apply(self, update: Content) -> Message:
+        return {}
 
 
 class Skimmer(Client):
-    has_frame = False
+    def __init__(
+        self, poller: Poller, endpoint: Endpoint, counts: Counts, make_player: MakePlayer
+    ) -> None:
+        super().__init__(poller, endpoint, counts, make_player)
+        self.has_frame = False
+        # A space's updates are still put in order, since by UDP each comes twice.
+        self._things = ThingsReader(_UnreadScene)
 
     def _receive_streamed(self, message: bytes, now: float) -> None:
         if message[:1] == MARK:
@@ -23,6 +39,18 @@ class Skimmer(Client):
         else:
             super()._receive_datagram(message, now)
 
+    def _receive(self, line: bytes, now: float, *, is_datagram: bool = False) -> None:
+        if line.startswith(b'{"event":"frame",'):
+            self._count()
+        else:
+            super()._receive(line, now, is_datagram=is_datagram)
+
+    def _show_things(self, frames: list[Message], now: float) -> None:
+        for _ in frames:
+            self._count()
+        # The player is shown nothing, but a lost update is still asked for.
+        super()._show_things([], now)
+
     def _count(self) -> None:
         self.player.counts.updates += 1
         self.has_frame = True
@@ -32,6 +60,10 @@ class Skimmers(Guests):
     """The first to come is a witness, who decodes every frame and has counts of their own."""
 
     witness: Client | None = None
+
+    @property
+    def seated(self) -> list[Client]:
+        return [client for table in self.tables.values() for client in table]
 
     def audience(self, count: int) -> list[Client]:
         clients: list[Client] = []

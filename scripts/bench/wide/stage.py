@@ -16,6 +16,7 @@ from scripts.bench.wide.caller import INTERFACES, Caller
 from scripts.bench.wide.probe import Probe
 from tests.support.launch import HOST, RunningServer
 
+FRAME_SECONDS = 1.5
 _HTTP_PATIENCE = 120
 
 
@@ -42,6 +43,8 @@ class Run:
     size: int
     report: Report
     interfaces: Sequence[str]
+    #: For how long a feature that counts frames does so.
+    seconds: float = FRAME_SECONDS
 
     @property
     def session_interfaces(self) -> list[str]:
