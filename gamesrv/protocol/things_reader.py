@@ -1,8 +1,8 @@
 """Turns a space's updates back into frames with whole `things`, for a client."""
 
 import math
-from collections.abc import Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, TypeVar
 
 import attrs
 import msgspec
@@ -24,14 +24,21 @@ _LONGEST_PACKED = 8 * _FARTHEST + 1
 _END = object()
 
 
+class Scene(Protocol):
+    """Makes frames of a whole update and those that follow it. The benchmark has cheaper kinds."""
+
+    def apply(self, update: Content) -> Message: ...
+
+
 class ThingsReader:
     """Puts one connection's updates in order, and gives the frames that they make."""
 
-    def __init__(self) -> None:
+    def __init__(self, make_scene: Callable[[], Scene] | None = None) -> None:
+        self._make_scene = make_scene or WholeScene
         #: Whether the client should send `frames things` again, to get a whole update.
         self._needs_whole = False
         self._has_asked = False
-        self._scene: _Scene | None = None
+        self._scene: Scene | None = None
         #: The number of the last update that was applied.
         self._number: int | None = None
         #: The updates that came too early, by number. None stands for one on its way by TCP.
@@ -70,7 +77,7 @@ class ThingsReader:
     def _take(self, update: Content) -> list[Message]:
         frames = []
         if update.records and update.records[0] == things.WHOLE:
-            self._scene = _Scene()
+            self._scene = self._make_scene()
             frames.append(self._apply(self._scene, update))
             self._needs_whole = False
             self._has_asked = False
@@ -89,7 +96,7 @@ class ThingsReader:
             frames.append(self._apply(self._scene, following))
         return frames
 
-    def _apply(self, scene: "_Scene", update: Content) -> Message:
+    def _apply(self, scene: Scene, update: Content) -> Message:
         try:
             frame = scene.apply(update)
         except (ValueError, LookupError, RecursionError) as error:
@@ -120,7 +127,7 @@ class _Thing:
     step_y: int = 0
 
 
-class _Scene:
+class WholeScene:
     """What a client sees. It is built from a whole update and those that follow it."""
 
     def __init__(self) -> None:
