@@ -334,7 +334,9 @@ class Live:
             has_frames = False
         if not has_frames:
             self._saver.played()
-        self._audience.publish(match, news, has_frames=has_frames)
+        # A state would repeat all the things of a space, where the next frame has only the change.
+        next_frame_will_do = bool(match.sight and self.next_tick and not match.state.result)
+        self._audience.publish(match, news, has_frames=has_frames or next_frame_will_do)
         self._chat.changed()
         if news.scores:
             self.earnings.post_scores(news.scores)

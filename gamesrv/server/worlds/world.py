@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 from gamesrv.engine.crashes import unbegun
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.record import Crash, Record, verdict
-from gamesrv.engine.rules import parse_options, seats_for, seats_of
+from gamesrv.engine.rules import parse_options, seats_for, seats_of, space_fields
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Player
 from gamesrv.game.teams import teams_by_seat
@@ -103,6 +103,8 @@ class World:
         self.options = parse_options(self.rules, spec.options)
         self.tenure = tenure_of(self.rules)
         self.rosters.keep_pace_with(self.rules.tick_rate)
+        #: While a game with a space waits for players: the match that its previews show.
+        self._sample: Match | None = None
 
     # What kind of world it is, and where it stands.
 
@@ -271,9 +273,17 @@ class World:
 
     def show_preview(self, session: Session) -> None:
         """Show a program what a match here might look like, while there is none."""
-        seated = {seat.number: seat.player() for seat in self.seats}
+        if not space_fields(self.rules):
+            seated = {seat.number: seat.player() for seat in self.seats}
+            self.audience.preview(session, self._sample_match(seated))
+            return
+        # A space can take long to fill, so one sample without names serves all who arrive.
+        self._sample = self._sample or self._sample_match({})
+        self.audience.preview(session, self._sample)
+
+    def _sample_match(self, seated: dict[int, Player]) -> Match:
         players = [seated.get(number, Player("")) for number in range(self.table_size)]
-        self.audience.preview(session, self._set_up(_Deal(players, _PREVIEW_SEED)))
+        return self._set_up(_Deal(players, _PREVIEW_SEED))
 
     def log_fault(self, failure: Failure, entry: Entry | None = None) -> None:
         """Log that the game has raised: at this entry, or else after the match's last one."""
@@ -426,6 +436,7 @@ class World:
 
     def host(self, match: Match, participants: Participants, journal_size: int = 0) -> Live:
         """Make this the world's match. `journal_size` counts the bytes that are stored of it."""
+        self._sample = None
         earnings = profiles.Earnings(
             match,
             participants,
