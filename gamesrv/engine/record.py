@@ -8,6 +8,7 @@ import attrs
 import msgspec
 from msgspec.json import decode, encode
 
+from gamesrv.engine import packed_journal
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
 from gamesrv.game.encoding import to_json
@@ -50,11 +51,13 @@ class Record:
     summary: Any
     #: None if it is withheld.
     seed: str | None
-    #: None if it is withheld, or outgrew its limit.
+    #: None if it is withheld, outgrew its limit, or is long and still packed.
     journal: list[Entry] | None
     #: What anyone may see of the seed and the journal. It is None in a record of format 0001.
     access: Access | None = None
     crash: Crash | None = None
+    #: A long journal, until `unpacked` is called. JSON leaves out a field that has an underscore.
+    _packed: bytes | None = attrs.field(default=None, repr=False)
 
     @classmethod
     def of(cls, match: Match, players: list[Player], *, has_summary: bool = True) -> "Record":
@@ -85,13 +88,42 @@ class Record:
             access=access_of(rules),
         )
 
+    def with_stored_journal(self, packed: bytes) -> "Record":
+        """A copy of this record with a journal from the database. A long one stays packed."""
+        journal = packed_journal.unpack_if_short(packed)
+        return attrs.evolve(self, journal=journal, packed=packed if journal is None else None)
+
+    def stored_journal(self, earlier: bytes = b"") -> bytes | None:
+        """The journal for the database, behind any `earlier` entries, which are JSON lines."""
+        if self.journal is None:
+            return self._packed
+        return packed_journal.pack(earlier + packed_journal.to_lines(self.journal))
+
+    @property
+    def is_packed(self) -> bool:
+        return self._packed is not None
+
+    def packed(self) -> "Record":
+        """This record, or if its journal is long, a copy that is cheap to keep and to send."""
+        stored = self.stored_journal()
+        return self.with_stored_journal(stored) if stored else self
+
+    def unpacked(self) -> "Record":
+        """This record with its whole `journal`. That may take long, so keep it off the reactor."""
+        if self._packed is None:
+            return self
+        return attrs.evolve(self, journal=packed_journal.unpack(self._packed), packed=None)
+
     def under(self, rules: Rules) -> "Record":
         """A copy of this record that names these rules' version, so that they may replay it."""
         return attrs.evolve(self, version=version_of(rules))
 
     @property
     def versions(self) -> list[str]:
-        """The versions that the match was played under, in order."""
+        """The versions that the match was played under, in order.
+
+        While the journal is packed, this has only the last.
+        """
         journal = self.journal or []
         earlier = [text for _, kind, _, text in journal if kind == "upgrade"]
         return [*earlier, self.version]
@@ -136,6 +168,7 @@ def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
 
     The replay stops short of a crash. `earlier` has the versions that the match was upgraded from.
     """
+    record = record.unpacked()
     if record.seed is None or record.journal is None:
         raise CannotReplay("This match's inputs are secret, or were too many to keep")
     if not can_replay(rules, record.version):
