@@ -281,9 +281,7 @@ export class Client {
   /** @type {(link: Link, event: ServerEvent) => void} */
   #hear(link, event) {
     if (event.event === "ack") {
-      // The time for which the server held the ack is no part of the round trip.
-      const unheld = performance.now() - (event.held ?? 0);
-      this.#timeline.acknowledged(event.input, event.tick, unheld);
+      this.#timeline.acknowledged(event.input, event.tick, performance.now() - (event.held ?? 0));
     } else if (this.#places.hear(link, event)) {
       if (event.event === "refused") this.#timeline.refused();
       this.#store.tell(event);

@@ -152,6 +152,7 @@ export class Link {
     if (wasStalled) this.onstall(false);
     if (typeof data !== "string") return this.#receiveCompact(data);
     if (data.startsWith("[")) {
+      // The server held this ack for `held` milliseconds, which are no part of the round trip.
       const [input, tick, held] = JSON.parse(data);
       return this.onevent({ event: "ack", input, tick, held });
     }
