@@ -40,6 +40,7 @@ _SIZE_IN_8_BYTES = 127
 _short_header = struct.Struct("BB").pack
 _medium_header = struct.Struct("!BBH").pack
 _long_header = struct.Struct("!BBQ").pack
+_TEXT_HEADERS = [_short_header(_TEXT, size) for size in range(_SIZE_IN_2_BYTES)]
 # A client sets this bit of the second byte, and puts a mask of 4 bytes before the payload.
 _MASKED = 0x80
 _SHORT_MASKED_HEADER_BYTES = 6
@@ -64,7 +65,7 @@ def _line_message(line: bytes) -> bytes:
     size = len(line) - 1
     # This repeats the first case of `_message`, to save a call for each small frame.
     if size < _SIZE_IN_2_BYTES:
-        return _short_header(_TEXT, size) + line[:-1]
+        return _TEXT_HEADERS[size] + line[:-1]
     return _message(line[:-1], _TEXT)
 
 

@@ -77,7 +77,10 @@ class Dispatcher:
     def count_bytes(self, size: int) -> None:
         """Hold a connection to its rate of bytes, whether or not they make requests."""
         self._unpaid += size
-        if self._unpaid < _BYTES_ON_CREDIT or self.session.origin.is_trusted:
+        if self._unpaid < _BYTES_ON_CREDIT:
+            return
+        if self.session.origin.is_trusted:
+            self._unpaid = 0
             return
         now = self._server.clock.seconds()
         due = self._paid_at + self._unpaid / self._server.limits.read_bytes_per_second
