@@ -65,7 +65,7 @@ def draw_step(
 
     This returns the number of the step that was drawn, how many steps there are, and the text.
     """
-    texts = _texts(version, tuple(earlier), encode(record))
+    texts = _texts(version, tuple(earlier), encode(record.unpacked()))
     step = min(step, len(texts))
     return step, len(texts), texts[step - 1]
 

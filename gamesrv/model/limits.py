@@ -39,6 +39,7 @@ class Limits:
     registrations: Rate = Rate(300, 0.02)
     guest_tokens: Rate = Rate(600, 0.1)
     record_kilobytes: Rate = Rate(500_000, 4)
+    long_journal_kilobytes: Rate = Rate(1_000_000, 12)
     seatings: Rate = Rate(1500, 10)
     lookups: Rate = Rate(1000, 20)
     listings: Rate = Rate(1000, 200)
@@ -53,7 +54,7 @@ class Limits:
     bots_per_user: Count = 10
     bots_per_address: Count = 600
     watchers: Count = 2000
-    journal_bytes: Count = 1024 * 1024
+    journal_bytes: Count = 20 * 1024 * 1024
     correspondence_seats: Count = 50
     rated_matches_per_pair: Count = 10
 

@@ -157,6 +157,16 @@ class Quotas:
         if address:
             self._bucket(address, limit).overdraw(self._clock.seconds(), amount)
 
+    def afford(self, address: str | None, limit: str, amount: float) -> bool:
+        """Count an amount unless the address has overdrawn this rate. Gives whether it counted."""
+        if not address:
+            return True
+        if self._bucket(address, limit).take(self._clock.seconds()):
+            return False
+        # `take` has counted one of them.
+        self.charge(address, limit, amount - 1)
+        return True
+
     def _bucket(self, address: str, limit: str) -> TokenBucket:
         if (address, limit) not in self._buckets:
             self._prune(self._clock.seconds())

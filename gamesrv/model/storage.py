@@ -91,7 +91,7 @@ class Finished:
 
     world: int
     match: int
-    #: If `continues` is set, this record's journal has only what follows the checkpoints' entries.
+    #: Its journal has only what follows the entries that checkpoints have stored.
     record: Record
     #: The players by seat, with None for a bot. Any whose seats others took follow them.
     people: list[Identity | None]
@@ -101,7 +101,8 @@ class Finished:
     version: Version
     #: The players who were not there to be told the result.
     away: list[Identity] = attrs.Factory(list)
-    continues: bool = False
+    #: The bytes of those entries. If the store has lost any, the record gets no journal.
+    earlier_bytes: int = 0
 
 
 @attrs.define

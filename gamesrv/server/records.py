@@ -9,6 +9,7 @@ import msgspec
 from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
 from gamesrv.engine.versions.catalog import Catalog
+from gamesrv.engine.versions.version import Version
 from gamesrv.model.replays import versions_of
 from gamesrv.model.storage import Listing
 from gamesrv.protocol.errors import CommandError
@@ -45,7 +46,8 @@ def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[st
             for now, kind, seat, text in record.journal
             if not kind.startswith("refused")
         ]
-    return dict(fields, replayable=access != "none" and record.journal is not None)
+    has_journal = record.journal is not None or record.is_packed
+    return dict(fields, replayable=access != "none" and has_journal)
 
 
 async def run_replay(
@@ -75,9 +77,19 @@ async def _run(
 ) -> T:
     try:
         version, earlier = await versions_of(catalog, record)
+        if record.is_packed:
+            outline = await pool.run(_with_only_upgrades, version, record)
+            version, earlier = await versions_of(catalog, outline)
         return await pool.run(job, version, earlier, record, *args)
     except CannotReplay as error:
         raise CommandError("cannot_replay", str(error)) from None
+
+
+def _with_only_upgrades(version: Version, record: Record) -> Record:
+    """A worker's job: cut a long journal down to the entries that name earlier versions."""
+    whole = record.unpacked()
+    upgrades = [entry for entry in whole.journal or () if entry[1] == "upgrade"]
+    return attrs.evolve(whole, journal=upgrades)
 
 
 def _access(catalog: Catalog, record: Record) -> Access:

@@ -66,7 +66,8 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
     theirs = sa.select(participants.c.record, participants.c.seat)
     rewrites = []
     for id, seat in db.execute(theirs.where(_is_theirs(person)).limit(_AT_ONCE)).all():
-        listing, record = read_record(db, id)
+        listing, stored = read_record(db, id)
+        record = stored.unpacked()
         renaming = Renaming(listing.names[seat], f"{ERASED}{seat + 1}", listing.names)
         with_inputs_as_typed = renaming.in_record(record)
         fully_renamed = renaming.in_inputs(with_inputs_as_typed)
@@ -77,6 +78,10 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
         else:
             drafts = []
         names = renaming.in_names(listing.names)
+        if stored.is_packed:
+            # Packing it here spares the reactor and the writer that work.
+            fully_renamed = fully_renamed.packed()
+            drafts = [draft.packed() for draft in drafts]
         rewrites.append(_Rewrite(id, listing.names, names, fully_renamed, drafts))
     return rewrites
 

@@ -23,8 +23,11 @@ class SqlArchive(Tables):
         last = after
         for row in db.execute(later.limit(_AT_ONCE)):
             listing, record = unpack_record(row)
-            lines.append(encode(to_builtins(listing) | to_builtins(record)))
+            lines.append(encode(to_builtins(listing) | to_builtins(record.unpacked())))
             last = row.id
+            if record.is_packed:
+                # Many long journals at once would fill the memory.
+                break
         return lines, last
 
     async def prune(self, days: float) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import attrs
 import sqlalchemy as sa
 from msgspec.json import encode
 from twisted.internet.defer import Deferred
@@ -187,7 +188,10 @@ class SqlJournals(Tables):
 
 
 def _store_record(db: sa.Connection, finished: Finished) -> int:
-    earlier = _so_far(db, finished.world, finished.match) if finished.continues else b""
+    earlier = _so_far(db, finished.world, finished.match) if finished.earlier_bytes else b""
+    if len(earlier) != finished.earlier_bytes:
+        # The journal's start was dropped under a limit that has been raised since.
+        finished = attrs.evolve(finished, record=attrs.evolve(finished.record, journal=None))
     return add_record(db, finished, earlier)
 
 

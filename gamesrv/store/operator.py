@@ -131,7 +131,7 @@ class Operator:
 
     def record(self, number: int) -> Record:
         _listing, record = self._read(lambda db: read_record(db, number))
-        return record
+        return record.unpacked()
 
     def stored_versions(self, record: Record) -> list[Version]:
         """The versions that a match was played under, in order.
@@ -198,7 +198,7 @@ def _now(call: Awaitable[T]) -> T:
 
 async def _retell(catalog: Catalog, record: Record) -> Record | None:
     try:
-        version, earlier = await versions_of(catalog, record)
+        version, earlier = await versions_of(catalog, record.unpacked())
     except CannotReplay:
         return None
     return retell(version, earlier, record)

@@ -1,20 +1,18 @@
 """Finished matches and rankings."""
 
 import time
-import zlib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 import attrs
-import msgspec
 import sqlalchemy as sa
 from msgspec.json import decode, encode
 from twisted.internet.defer import Deferred, succeed
 
 from gamesrv.engine.anonymising import Renaming
-from gamesrv.engine.match import Entry
+from gamesrv.engine.packed_journal import from_lines
 from gamesrv.engine.record import ERASED, Record
 from gamesrv.game.state import Result
 from gamesrv.model.identity import Identity
@@ -53,19 +51,15 @@ _ERASED_AMONG = sa.select(accounts.c.person).where(
 )
 #: Takes the place of a deleted account's key in `participants`.
 NOBODY = ""
-_ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 
 
 def columns_of(record: Record, names: list[str], earlier: bytes = b"") -> dict[str, Any]:
     """The columns that hold a record. `earlier` is the start of its journal, as JSON lines."""
-    journal = None
-    if record.journal is not None:
-        journal = zlib.compress(earlier + msgspec.json.Encoder().encode_lines(record.journal))
     return {
         "names": encode(names),
         "result": encode(record.result),
         "body": encode(attrs.evolve(record, journal=None)),
-        "journal": journal,
+        "journal": record.stored_journal(earlier),
     }
 
 
@@ -79,7 +73,7 @@ def add_record(db: sa.Connection, finished: Finished, earlier: bytes) -> int:
     erased = _erased_among(db, seats)
     if erased and record.journal is not None:
         # Renaming needs the whole journal.
-        record = attrs.evolve(record, journal=[*_ENTRIES.decode_lines(earlier), *record.journal])
+        record = attrs.evolve(record, journal=[*from_lines(earlier), *record.journal])
         earlier = b""
     renamed = set()
     for person in erased:
@@ -142,9 +136,10 @@ def read_record(
 
 
 def unpack_record(row: Row) -> tuple[Listing, Record]:
+    """A row's listing and record. A long journal stays packed until `Record.unpacked`."""
     record = decode(row.body, type=Record)
     if row.journal is not None:
-        record = attrs.evolve(record, journal=_ENTRIES.decode_lines(zlib.decompress(row.journal)))
+        record = record.with_stored_journal(row.journal)
     return listing_of(row), record
 
 

@@ -40,8 +40,8 @@ def _check_world(world):
     attended = {seat.session: seat for seat in world.seats if seat.session}
     seated = {one: one.seat for one in world.audience.viewers if one.seat is not None}
     assert {session: seat.number for session, seat in attended.items()} == seated
-    direct = [one for one in world.audience.viewers if one.play]
-    assert all(one in seated and one.play == world.live.play_for for one in direct)
+    direct = [one for one in world.audience.viewers if one.match]
+    assert all(one in seated and one.match is world.live for one in direct)
     assert not direct or world.phase in (phases.PLAYING, phases.STARTING)
     for session, seat in attended.items():
         assert session.identity == seat.person and not seat.expiry

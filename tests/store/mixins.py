@@ -98,9 +98,7 @@ class StoreMixin:
         result = Result([0], list(range(1, len(people) + 1)), "")
         record = Record("duel", "1", {}, [*map(Player, names)], 1, result, None, "s", [*journal])
         world = self.get(self.journals.next_world())
-        return Finished(
-            world, 1, record, [*people], names, is_rated, is_private, RPS, continues=True
-        )
+        return Finished(world, 1, record, [*people], names, is_rated, is_private, RPS)
 
     def finish(self, *people, **how):
         [receipt] = self.write(finished=[self.finished(*people, **how)])
@@ -281,6 +279,7 @@ class RecordsMixin(StoreMixin):
         finished = self.finished(self.register("a"), is_rated=False, journal=[move("c")])
         for lines in b'[0.5,"play",0,"a"]\n', b"", b'[0.5,"play",0,"b"]\n':
             self.write(checkpoints=[checkpoint(finished.world, 1, b"", lines)])
+        finished = attrs.evolve(finished, earlier_bytes=38)
         [receipt] = self.write(finished=[finished], closed=[finished.world])
         _, record = self.get(self.records.get(receipt.record, None))
         self.assertEqual(record, attrs.evolve(finished.record, journal=[*map(move, "abc")]))

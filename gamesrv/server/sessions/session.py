@@ -108,6 +108,15 @@ class WorldHandle(Protocol):
         """The connection is gone."""
 
 
+class RunningMatch(Protocol):
+    """A match that takes a seated session's inputs directly, as a `WorldHandle` would."""
+
+    def play_for(self, session: "Session", text: str, turn: int | None, /) -> None: ...
+
+    @property
+    def next_tick(self) -> int | None: ...
+
+
 @attrs.define(eq=False, repr=False, weakref_slot=False)
 class Session:
     #: A secret: it is all that the UDP handshake asks for.
@@ -133,8 +142,8 @@ class Session:
     was_in_world: bool = False
     #: Its seat, if that is in a world of this process.
     seat: int | None = None
-    #: While its match runs, this takes its inputs straight there.
-    play: Callable[["Session", str, int | None], None] | None = None
+    #: While its match runs, its inputs go straight there.
+    match: RunningMatch | None = None
     is_json: bool = False
     #: Whether JSON states and frames carry the text drawing too.
     drawings: bool = False
@@ -223,11 +232,11 @@ class Session:
     def sit(self, seat: int | None) -> None:
         """Take a seat in a world of this process, or with None, have none."""
         self.seat = seat
-        self.play = None
+        self.match = None
 
-    def send_inputs_to(self, play: Callable[["Session", str, int | None], None] | None) -> None:
+    def send_inputs_to(self, match: RunningMatch | None) -> None:
         """Have inputs go straight to a running match, or with None, through the world again."""
-        self.play = play
+        self.match = match
 
     def notify(self, message: EncodedEvent) -> None:
         """Send on the command connection."""

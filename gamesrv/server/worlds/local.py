@@ -78,7 +78,7 @@ class LocalWorld:
         if world.in_play is not live or not seat.session:
             return
         if world.phase is Phase.PLAYING or (world.rules.tick_rate and not world.is_rated):
-            session.send_inputs_to(live.play_for)
+            session.send_inputs_to(live)
             live.play_for(session, text, turn)
         elif world.rules.tick_rate and seat.has_moved:
             # Otherwise whoever arrived sooner would have a head start.

@@ -122,13 +122,17 @@ class WorldRegistry:
         if self._committer.write_error:
             self._turned_away.add(session)
             raise self._committer.write_error
+        match = session.match
         if number is not None:
-            shown_from = session.world.next_tick if session.world else None
+            taker = match or session.world
+            shown_from = taker.next_tick if taker else None
             if not session.numbering.count(number, shown_from):
                 return
-        play = session.play or session.here.play
         try:
-            play(session, text, turn)
+            if match:
+                match.play_for(session, text, turn)
+            else:
+                session.here.play(session, text, turn)
         except CommandError as error:
             # The input has not been applied, and may be sent again.
             if number is not None and error.code == "unavailable":

@@ -78,7 +78,9 @@ class World:
         self.audience = Audience(id, services.clock, services.committer, self.guard)
         self.chat = Chat(id, services, self.audience, self.guard)
         self.rosters = Rosters(services.clock, self.audience, self._roster)
-        self.saver = WorldSaver(id, services, self.guard, self.audience.hold_for, self._describe)
+        self.saver = WorldSaver(
+            id, spec.holder, services, self.guard, self.audience.hold_for, self._describe
+        )
         self.deadlines = Deadlines(services)
         self._use(spec, version)
         self.phase = Phase.WAITING

@@ -7,6 +7,7 @@ import attrs
 import msgspec
 
 from gamesrv.engine.match import Match
+from gamesrv.engine.packed_journal import LONG_BYTES
 from gamesrv.engine.stakes import Stakes
 from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
@@ -42,6 +43,7 @@ class WorldSaver:
         "_hold_output",
         "_is_asleep",
         "_is_deleted",
+        "_maker",
         "_match",
         "_needs_checkpoint",
         "_seated",
@@ -56,6 +58,7 @@ class WorldSaver:
     def __init__(
         self,
         world: int,
+        maker: Holder,
         services: Services,
         guard: Guard,
         hold_output: Callable[[int], None],
@@ -63,6 +66,7 @@ class WorldSaver:
     ) -> None:
         """`hold_output` takes a batch's number, and `describe` the size of the stored journal."""
         self._world = world
+        self._maker = maker
         self._services = services
         self._committer = services.committer
         self._guard = guard
@@ -131,14 +135,14 @@ class WorldSaver:
         """
         record = finished.record
         most_bytes = self._services.limits.journal_bytes
-        size = self.journal_size + len(_encoder.encode_lines(record.journal or ()))
+        size = self._size_with(_encoder.encode_lines(record.journal or ()))
         if record.access == "none" and not record.crash:
             record = attrs.evolve(record, seed=None, journal=None)
         elif size > most_bytes:
             record = attrs.evolve(record, journal=None)
         # The body holds the summary, and each player's profile as the match began.
         body_size = len(_encoder.encode(attrs.evolve(record, journal=None)))
-        kilobytes = 1 + (body_size + min(size, most_bytes)) / 1024
+        kilobytes = 1 + (body_size + min(size, most_bytes, LONG_BYTES)) / 1024
         _, address = starter
         self._services.quotas.charge(address, "record_kilobytes", kilobytes)
 
@@ -153,9 +157,25 @@ class WorldSaver:
                     id=receipt.record,
                 )
 
-        to_store = attrs.evolve(finished, record=record, continues=self.journal_size > 0)
+        to_store = attrs.evolve(finished, record=record, earlier_bytes=self.journal_size)
         self._committer.record(to_store, stored)
         self.follow(None)
+
+    def _size_with(self, lines: bytes) -> int:
+        """The journal's size with these lines added, which are charged for once it is long.
+
+        If the address of the world's maker cannot afford them, the size is put over the limit. The
+        match then loses its replay, which is better than stopping that address from playing.
+        """
+        most_bytes = self._services.limits.journal_bytes
+        size = self.journal_size + len(lines)
+        long_part = min(len(lines), size - LONG_BYTES)
+        if long_part <= 0 or size > most_bytes:
+            return size
+        _, address = self._maker
+        if self._services.quotas.afford(address, "long_journal_kilobytes", long_part / 1024):
+            return size
+        return most_bytes + 1
 
     def call_back(self, people: Sequence[Identity], news: Sentence) -> None:
         """Tell people who are elsewhere of this world, once what has happened is saved."""
@@ -195,7 +215,7 @@ class WorldSaver:
     def _checkpoint(self, batch: Batch, sleep: Sleep | None = None) -> None:
         """Add the whole world to a batch, and move the match's entries from memory to the store."""
         lines = _encoder.encode_lines(self._match.journal) if self._match else b""
-        size = self.journal_size + len(lines)
+        size = self._size_with(lines)
         keeps_journal = size <= self._services.limits.journal_bytes
         world = self._describe(size)
         to_move = world.seated.to_move or ()
