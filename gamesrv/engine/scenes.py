@@ -29,8 +29,13 @@ class Scene:
 def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
     """Replay a record, and yield a scene for each moment at which something public happened."""
     last = b""
+    last_tick = None
     for match in replay(rules, record, earlier):
         news = match.news()
+        if match.game.tick_rate and match.state.ticks == last_tick and not news:
+            # Watchers saw this input only with the next tick, and there can be many in each.
+            continue
+        last_tick = match.state.ticks
         view = match.view(None)
         events = [event for event in news.events if event.is_for(None)] if news else []
         if events or view != last:
