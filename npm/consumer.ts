@@ -1,6 +1,6 @@
 // Is compiled against the packed module, to check the types that its users get.
 
-import { Client, Refusal, type State } from "gamesrv";
+import { Client, Refusal, type SpaceView, type State } from "gamesrv";
 
 type View = { board: string };
 
@@ -12,6 +12,14 @@ await client.join(1).catch((error) => error instanceof Refusal && error.code.len
 const board = client.predict((view, steps) => view.board + steps[0].inputs.join(""));
 const length: number | null = client.smooth((view) => view.board.length)();
 
+type Bee = { _kind: "Bee"; x: number; y: number; honey: number };
+const meadow = new Client<SpaceView<{ best: number }, Bee>>("http://localhost:9998");
+const honey: number | undefined = meadow.smooth((view) => view.things)()?.["7"].honey;
+const best: number | undefined = meadow.state.view?.data.best;
+const kindOf = (view: SpaceView): string | null => view.followed && view.things[view.followed]._kind;
+
+// @ts-expect-error A thing cannot be changed.
+meadow.state.view!.things["7"].x = 1;
 // @ts-expect-error There is nothing to predict before the first view.
 board().length;
 // @ts-expect-error The state cannot be changed.

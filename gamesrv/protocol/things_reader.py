@@ -21,6 +21,8 @@ _LATEST_COPY = 1024
 _FARTHEST = things.FARTHEST * THOUSAND
 # A step can cross the whole space, and a turn can reverse such a step.
 _LONGEST_PACKED = 8 * _FARTHEST + 1
+# JavaScript holds no larger integer exactly, and both clients must read an update alike.
+_LARGEST_EXACT = 2**53 - 1
 _END = object()
 
 
@@ -92,7 +94,7 @@ class ThingsReader:
     def _apply(self, scene: "_Scene", update: Content) -> Message:
         try:
             frame = scene.apply(update)
-        except (ValueError, LookupError, RecursionError) as error:
+        except (ValueError, LookupError, RecursionError, msgspec.DecodeError) as error:
             # The scene is half changed, so nothing more may be built on it.
             self._scene = None
             self._number = None
@@ -138,7 +140,7 @@ class _Scene:
         records = iter(update.records)
         if self._tick is None:
             _next(records, int)
-            self._tick = _next(records, int)
+            self._tick = _next_natural(records)
         else:
             self._tick += 1
         self._shown = dict(self._shown)
@@ -152,7 +154,7 @@ class _Scene:
             if type(tag) is not int:
                 raise ValueError("a record must begin with a number")
             if tag == things.TURN:
-                id = _next(records, int)
+                id = _next_natural(records)
                 turns[id] = _next_length(records), _next_length(records)
             elif tag >= things.ADD:
                 added.add(self._add(self._kinds[tag - things.ADD], records))
@@ -169,7 +171,7 @@ class _Scene:
         }
 
     def _add(self, kind: _Kind, records: Iterator[Any]) -> int:
-        id = _next(records, int)
+        id = _next_natural(records)
         thing = _Thing(str(id), kind, _next_length(records), _next_length(records))
         shown = {"_kind": kind.name, **_position(thing)}
         for name in kind.fields:
@@ -183,24 +185,17 @@ class _Scene:
         """Read the rest of a record that is neither a turn nor a new thing."""
         match tag:
             case things.SET | things.SET_FLOAT:
-                thing = self._known[_next(records, int)]
-                index = _next(records, int)
-                if index < 0:
-                    raise ValueError("a field's index is negative")
+                thing = self._known[_next_natural(records)]
+                index = _next_natural(records)
                 is_float = tag == things.SET_FLOAT
-                value = _next(records, int) / THOUSAND if is_float else _next_value(records)
+                value = _next_integer(records) / THOUSAND if is_float else _next_value(records)
                 self._shown[thing.key] = {**self._shown[thing.key], thing.kind.fields[index]: value}
             case things.KIND:
-                number = _next(records, int)
-                kind = _Kind(_next(records, str), _next(records, list))
-                if not all(type(name) is str for name in kind.fields):
-                    raise ValueError("a field's name must be text")
-                self._kinds[number] = kind
+                number = _next_natural(records)
+                self._kinds[number] = _next_kind(records)
             case things.FOLLOWED:
                 id = _next_value(records)
-                if not (id is None or type(id) is int):
-                    raise ValueError("an id must be a number")
-                self._followed = None if id is None else str(id)
+                self._followed = None if id is None else str(_natural(id))
             case things.DATA:
                 self._data = msgspec.json.decode(_next(records, str))
             case _:
@@ -236,6 +231,34 @@ def _next(records: Iterator[Any], kind: type[T]) -> T:
     if type(value) is not kind:
         raise ValueError(f"a record is cut short, or lacks a value of the type {kind.__name__}")
     return value
+
+
+def _next_integer(records: Iterator[Any]) -> int:
+    integer = _next(records, int)
+    if abs(integer) > _LARGEST_EXACT:
+        raise ValueError("an integer is too large")
+    return integer
+
+
+def _next_natural(records: Iterator[Any]) -> int:
+    return _natural(next(records, _END))
+
+
+def _natural(value: object) -> int:
+    """Check a tick, an id, an index or a kind's number, none of which is negative."""
+    if type(value) is not int or not 0 <= value <= _LARGEST_EXACT:
+        raise ValueError("a record is cut short, or lacks a number that counts up")
+    return value
+
+
+def _next_kind(records: Iterator[Any]) -> _Kind:
+    kind = _Kind(_next(records, str), _next(records, list))
+    if not all(type(name) is str for name in kind.fields):
+        raise ValueError("a field's name must be text")
+    keys = ["_kind", "x", "y", *kind.fields]
+    if len(set(keys)) < len(keys):
+        raise ValueError("a field is named twice")
+    return kind
 
 
 def _next_length(records: Iterator[Any]) -> int:

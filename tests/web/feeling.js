@@ -22,6 +22,8 @@ export function felt(...lines) {
     smoothed: smoother(timeline, (x) => x),
     exact: predictor(timeline, jumped, false),
     gliding: predictor(timeline, jumped, true),
+    things: smoother(timeline, (view) => view.things),
+    followed: predictor(timeline, (view) => view.things[view.followed].x, true),
     steps: predictor(timeline, (_, steps) => steps.map(Object.values), false),
   };
   const read = lines.map(([now, deed, ...rest]) => deeds[deed](now, ...rest));

@@ -10,6 +10,7 @@ from tests.client.fixtures import ANY_MOVE
 from tests.contest.fixtures import TICTACTOE, ContestCase, doing
 from tests.support.launch import HOST
 from tests.web.chromium import NO_CHROMIUM, shared_browser
+from tests.web.node import ROOT
 
 MARKUP = "</script><img src=x>"
 DRAWING = """
@@ -94,3 +95,8 @@ class ReportTests(ContestCase):
         self.contest("duel/duel.py", "easy", "hard")
         self.open_report((self.folder / "out/index.html").as_uri() + "#/replay/easy-vs-hard-1/1")
         self.sees("level 3 123456789")
+
+    def test_a_drawing_gets_the_things_of_a_space(self):
+        self.contest(ROOT / "tests/web/drawn/drift.py", "easy", "hard", "--option=players=2")
+        self.open_report((self.folder / "out/index.html").as_uri() + "#/replay/easy-vs-hard-1/1")
+        self.sees("Buoy Raft Raft, unknown cargo, score 41, at 0.")

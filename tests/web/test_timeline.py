@@ -73,3 +73,37 @@ class TimelineTests(SynchronousTestCase):
         self.assertGreater(min(speeds), 0.5)
         self.assertLess(max(speeds), 1.5)
         self.assertEqual(end, 98)
+
+
+def space_frame(tick, followed="1", **places):
+    """A frame at its proper time. The keywords a and b give the x of the things 1 and 2."""
+    ids = {"a": "1", "b": "2"}
+    things = {ids[name]: {"_kind": "Dot", "x": x, "y": 0} for name, x in places.items()}
+    return 100 * tick, "frame", tick, {"data": {}, "things": things, "followed": followed}
+
+
+class ThingsTests(SynchronousTestCase):
+    is_slow = True
+    skip = NO_NODE
+
+    def test_things_glide_by_id_and_a_new_one_appears_at_once(self):
+        [things] = felt(space_frame(1, a=0), space_frame(2, a=10, b=50), (250, "things"))
+        dot = {"_kind": "Dot", "y": 0}
+        self.assertEqual(things, {"1": {**dot, "x": 5}, "2": {**dot, "x": 50}})
+
+    def test_a_thing_that_wraps_does_not_sweep_across_the_map(self):
+        read = felt(
+            *(space_frame(1, a=985, b=0), space_frame(2, a=995, b=10)),
+            *(space_frame(3, a=5, b=40), (350, "things")),
+            *(space_frame(4, a=15, b=50), (450, "things")),
+        )
+        self.assertEqual([(one["1"]["x"], one["2"]["x"]) for one in read], [(5, 25), (10, 45)])
+
+    def test_a_prediction_does_not_glide_when_the_followed_thing_jumps_or_is_another(self):
+        before = space_frame(1, a=985, b=0), space_frame(2, a=995, b=0), (290, "followed")
+        for frame, shown in (
+            (space_frame(3, a=5, b=0), 5),
+            (space_frame(3, followed="2", a=999, b=0), 0),
+            (space_frame(3, a=999, b=0), 995),
+        ):
+            self.assertEqual(felt(*before, frame, (300, "followed")), [995, shown])

@@ -1,19 +1,9 @@
 import { OWNED, STANDING } from "./commands.js";
 import { needsConfirming } from "./confirming.js";
-import { Connection } from "./connection.js";
 import { inputText } from "./link.js";
-import { Logins } from "./logins.js";
-import { Moves } from "./moves.js";
-import { Parking } from "./parking.js";
-import { Places } from "./places.js";
 import { predictor } from "./prediction.js";
-import { ignore } from "./refusal.js";
-import { SharedAccount } from "./shared_account.js";
-import { Shelf } from "./shelf.js";
 import { smoother } from "./smoothing.js";
-import { Store } from "./store.js";
-import { Timeline } from "./timeline.js";
-/** @import { Link } from "./link.js" */
+import { Wiring } from "./wiring.js";
 /** @import { Step } from "./prediction.js" */
 /** @import { Reply, ServerEvent, State } from "./state.js" */
 /** @import { SentInput } from "./timeline.js" */
@@ -23,12 +13,12 @@ import { Timeline } from "./timeline.js";
  * @template [View=any]
  */
 export class Client {
-  #store = new Store((state, before) => this.#changed(state, before));
-  #timeline = new Timeline();
+  #store;
+  #timeline;
   #places;
   #connection;
   #logins;
-  #moves = new Moves(() => this.#logins.online());
+  #moves;
 
   /**
    * @param {string | URL} server The address of the server's page.
@@ -39,28 +29,17 @@ export class Client {
    */
   constructor(server, { name = "Guest", token, storage = `gamesrv ${server} ` } = {}) {
     const address = new URL(String(server).replace(/\/?$/, "/"));
-    const prefix = token ? null : storage;
-    const allTabs = new Shelf("localStorage", prefix);
-    const thisTab = new Shelf("sessionStorage", prefix);
-    const account = new SharedAccount(allTabs);
-    if (token) account.login = { name: "", guest: false, token, issued: Date.now() };
-    this.#places = new Places(this.#store, thisTab);
-    this.#connection = new Connection(address, this.#store, {
-      establish: (link) => this.#establish(link),
-      established: (link) =>
-        Promise.all([account.revokeDiscarded(link), this.#logins.renewGuest(link)]).catch(ignore),
-      hear: (link, event) => this.#hear(link, event),
-      measured: (milliseconds) => this.#timeline.measured(milliseconds),
-    });
-    const parts = { store: this.#store, places: this.#places, connection: this.#connection };
-    const stored = { account, parking: new Parking(allTabs), thisTab };
-    this.#logins = new Logins(address, name, stored, parts);
-    this.#logins.recall();
-    if (globalThis.document) this.#logins.watchPage();
-    this.reconnect();
+    const wiring = new Wiring(address, name, token, token ? null : storage);
+    this.#store = wiring.store;
+    this.#timeline = wiring.timeline;
+    this.#places = wiring.places;
+    this.#connection = wiring.connection;
+    this.#logins = wiring.logins;
+    this.#moves = wiring.moves;
+    wiring.start();
   }
 
-  /** It never changes; a new one takes its place. @returns {Readonly<State<View>>} */
+  /** The state never changes; a new one takes its place. @returns {Readonly<State<View>>} */
   get state() {
     return this.#store.state;
   }
@@ -99,8 +78,9 @@ export class Client {
   async request(command, ...args) {
     const cmd = command.toLowerCase();
     if (OWNED.test(cmd)) throw new TypeError(`Use the client's own method in place of "${cmd}"`);
-    if (STANDING.includes(cmd)) this.#connection.settings.set(cmd, args);
-    return (await this.#logins.online()).request(cmd, args);
+    if (STANDING.includes(cmd)) this.#connection.keepSetting(cmd, args);
+    const link = await this.#logins.online();
+    return link.request(cmd, args);
   }
 
   /**
@@ -112,10 +92,10 @@ export class Client {
    */
   play(input, { turn } = {}) {
     const text = inputText(input);
-    if (turn === undefined)
-      turn = needsConfirming(this.state.screen, text) ? null : this.state.turn;
+    const { state } = this;
+    if (turn === undefined) turn = needsConfirming(state.screen, text) ? null : state.turn;
     if (turn !== null && !Number.isSafeInteger(turn)) throw new TypeError("A turn is an integer");
-    const [{ link }, { state }] = [this.#connection, this];
+    const { link } = this.#connection;
     if (!link || state.link === "connecting" || state.place !== "playing") return false;
     if (!link.isHeldUp) this.#timeline.sent(link.lastInput + 1, text, performance.now());
     return link.play(text, turn);
@@ -128,7 +108,8 @@ export class Client {
    * @param {string} [circle] That of `state.hearers` when the line was begun, or "everyone".
    */
   async say(text, world = this.state.worldId ?? 0, circle = this.state.hearers?.circle) {
-    await (await this.#logins.online()).request("say", [text], { world, circle });
+    const link = await this.#logins.online();
+    await link.request("say", [text], { world, circle });
   }
 
   // Real time.
@@ -143,7 +124,7 @@ export class Client {
     return this.#timeline.rate ? this.#timeline.serverTick(performance.now()) : null;
   }
 
-  /** Your inputs to such a match that `state.view` does not show yet. @returns {SentInput[]} */
+  /** Your inputs to a running match that `state.view` does not show yet. @returns {SentInput[]} */
   get unshown() {
     return this.#timeline.unshown.map(({ number, text, tick }) => ({ number, text, tick }));
   }
@@ -263,40 +244,5 @@ export class Client {
   /** Disconnects for good. A seat is kept for a while, as after any drop, unless you `leave`. */
   close() {
     this.#connection.close();
-  }
-
-  /** @param {Link} link */
-  async #establish(link) {
-    const { seats, results, admin } = await this.#logins.logInOn(link);
-    this.#store.set({ admin });
-    // Results are told now, since the server gives each only once, and this attempt may yet fail.
-    for (const result of results) {
-      if (!seats.includes(result.world)) this.#hear(link, { ...result, event: "result" });
-    }
-    await this.#connection.restoreSettings(link);
-    await this.#places.goBack(link, seats);
-    if (!link.isClosed) this.#places.seeksSeat = false;
-  }
-
-  /** @type {(link: Link, event: ServerEvent) => void} */
-  #hear(link, event) {
-    if (event.event === "ack") {
-      // The time for which the server held the ack is no part of the round trip.
-      const unheld = performance.now() - (event.held ?? 0);
-      this.#timeline.acknowledged(event.input, event.tick, unheld);
-    } else if (this.#places.hear(link, event)) {
-      if (event.event === "refused") this.#timeline.refused();
-      this.#store.tell(event);
-    }
-  }
-
-  /** @type {(state: State, before: State) => void} */
-  #changed(state, before) {
-    this.#timeline.follow(state, performance.now());
-    const { place, queue, worldId } = state;
-    if (place === "playing" && state.world?.lasting) this.#logins.keepGuest();
-    if (place === before.place && queue === before.queue && worldId === before.worldId) return;
-    this.#places.remember();
-    if (before.place === "playing") queueMicrotask(() => this.#logins.followAccount());
   }
 }

@@ -15,13 +15,12 @@ const LONGEST_RETRY_MS = 3000;
  * @property {(milliseconds: number) => void} measured Takes a round trip.
  */
 
+/** @typedef {{cmd: string, args: unknown[]}} Setting */
+
 /** Keeps a link open, by making one after another. */
 export class Connection {
-  /** What each new link is asked for, by command. @type {Map<string, unknown[]>} */
-  settings = new Map([
-    ["frames", ["compact"]],
-    ["acks", ["short"]],
-  ]);
+  /** The requests that each new link makes, oldest first. @type {Map<string, Setting>} */
+  #settings = new Map();
   #closing = new AbortController();
   /** It aborts when the client is closed for good. */
   signal = this.#closing.signal;
@@ -45,6 +44,21 @@ export class Connection {
     this.#server = server;
     this.#store = store;
     this.#user = user;
+    this.keepSetting("frames", ["compact"]);
+    this.keepSetting("frames", ["things"]);
+    this.keepSetting("acks", ["short"]);
+  }
+
+  /**
+   * Has each later link make this request, in place of an earlier one for the same setting.
+   * @param {string} cmd
+   * @param {unknown[]} args
+   */
+  keepSetting(cmd, args) {
+    // Several forms of frames can be on at once, and "whole" ends those that were asked for before.
+    const key = cmd === "frames" ? `frames ${args}` : cmd;
+    this.#settings.delete(key);
+    this.#settings.set(key, { cmd, args });
   }
 
   reconnect() {
@@ -109,18 +123,18 @@ export class Connection {
 
   /** @param {Link} link */
   restoreSettings(link) {
-    return Promise.all([...this.settings].map(([cmd, args]) => this.#restore(link, cmd, args)));
+    return Promise.all([...this.#settings].map(([key, one]) => this.#restore(link, key, one)));
   }
 
   /**
    * @param {Link} link
-   * @param {string} cmd
-   * @param {unknown[]} args
+   * @param {string} key
+   * @param {Setting} setting
    */
-  async #restore(link, cmd, args) {
+  async #restore(link, key, { cmd, args }) {
     await link.request(cmd, args).catch((error) => {
       if (PASSING.includes(error.code)) throw error;
-      this.settings.delete(cmd);
+      this.#settings.delete(key);
     });
   }
 

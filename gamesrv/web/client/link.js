@@ -1,4 +1,4 @@
-import { Unpacker } from "./compact.js";
+import { BinaryFrames } from "./binary_frames.js";
 import { Refusal, ignore, lost } from "./refusal.js";
 /** @import { Reply, ServerEvent } from "./state.js" */
 
@@ -46,8 +46,8 @@ export class Link {
   /** The newest input's number. */
   lastInput = 0;
   #socket;
-  #unpacker = new Unpacker();
-  #isRecovering = false;
+  /** @type {BinaryFrames} */
+  #frames = new BinaryFrames(this);
   /** @type {Map<number, {cmd: string, line: string, settle: (reply: Reply) => void}>} */
   #awaited = new Map();
   #lastRef = 0;
@@ -150,7 +150,7 @@ export class Link {
     const wasStalled = this.#silence >= PULSES.stalled;
     this.#silence = 0;
     if (wasStalled) this.onstall(false);
-    if (typeof data !== "string") return this.#receiveCompact(data);
+    if (typeof data !== "string") return this.#receiveFrame(data);
     if (data.startsWith("[")) {
       const [input, tick, held] = JSON.parse(data);
       return this.onevent({ event: "ack", input, tick, held });
@@ -166,24 +166,9 @@ export class Link {
   }
 
   /** @param {ArrayBuffer} data */
-  #receiveCompact(data) {
-    let frame;
-    try {
-      frame = this.#unpacker.unpack(data);
-    } catch {
-      this.#recover();
-      return;
-    }
-    this.onevent(frame);
-  }
-
-  // Later frames rest on the one that is lost. Whole ones are sure not to fail in the same way.
-  async #recover() {
-    if (this.#isRecovering) return;
-    this.#isRecovering = true;
-    await this.request("frames", ["whole"]).catch(() => this.close());
-    this.#isRecovering = false;
-    await this.request("look").catch(ignore);
+  #receiveFrame(data) {
+    const frame = this.#frames.read(data, performance.now());
+    if (frame) this.onevent(frame);
   }
 
   /**

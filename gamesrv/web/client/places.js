@@ -176,11 +176,9 @@ export class Places {
   }
 
   /** @param {ServerEvent} event */
-  #isShown({ turn, data }) {
-    return (
-      turn === this.#store.state.turn &&
-      JSON.stringify(data) === JSON.stringify(this.#store.state.view)
-    );
+  #isShown(event) {
+    const { turn, view } = this.#store.state;
+    return event.turn === turn && JSON.stringify(viewOf(event).view) === JSON.stringify(view);
   }
 
   /**
@@ -257,8 +255,11 @@ export class Places {
 }
 
 /** @param {ServerEvent} event A state or a frame. */
-function viewOf({ data, tick, turn = null, text = "", moves = [], screen = null }) {
-  return { view: data, tick, turn, text, moves, screen };
+function viewOf(event) {
+  const { data, things, followed, tick, turn = null, text = "", moves = [], screen = null } = event;
+  // In a game with a space, the view has the form that the game's own `draw` and `bot` get.
+  const view = things ? { data, things, followed } : data;
+  return { view, tick, turn, text, moves, screen };
 }
 
 /** @param {ServerEvent} event A state or a roster. */

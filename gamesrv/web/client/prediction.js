@@ -1,6 +1,7 @@
 // Runs a game's rule from the newest view to the tick at which an input made now would show.
 
 import { between, combined } from "./blend.js";
+import { hasFollowedJumped } from "./jumps.js";
 /** @import { Timeline } from "./timeline.js" */
 
 /** A correction shrinks to about a third in this time. */
@@ -63,7 +64,7 @@ export function predictor(timeline, rule, glides) {
 
   return (now = performance.now()) => {
     if (!timeline.frames.length) return null;
-    if (last?.match !== timeline.match) {
+    if (last?.match !== timeline.match || hasFollowedJumped(timeline.frames, last.frame)) {
       last = null;
       error = null;
     }

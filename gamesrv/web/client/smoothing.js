@@ -1,7 +1,8 @@
 // Shows things a moment late, so that they can glide from each frame to the next.
 
 import { between } from "./blend.js";
-/** @import { Timeline } from "./timeline.js" */
+import { viewToGlideFrom } from "./jumps.js";
+/** @import { TimedView, Timeline } from "./timeline.js" */
 
 /**
  * @template T
@@ -16,6 +17,23 @@ export function smoother(timeline, pick) {
     if (!picked.has(frame)) picked.set(frame, pick(frame.view));
     return /** @type {T} */ (picked.get(frame));
   };
+  /** By the frame that it leads to. @type {WeakMap<TimedView, T>} */
+  const starts = new WeakMap();
+
+  /**
+   * The part from which numbers glide to the frame at `index`.
+   * @param {TimedView[]} frames
+   * @param {number} index
+   */
+  function startOf(frames, index) {
+    const before = frames[index - 1];
+    const frame = frames[index];
+    if (!starts.has(frame)) {
+      const view = viewToGlideFrom(frames, index);
+      starts.set(frame, view === before.view ? partOf(before) : pick(view));
+    }
+    return /** @type {T} */ (starts.get(frame));
+  }
 
   return (now = performance.now()) => {
     const { frames } = timeline;
@@ -28,6 +46,7 @@ export function smoother(timeline, pick) {
     const from = frames[next - 1];
     const to = frames[next];
     const start = Math.max(from.tick, to.tick - timeline.longestGap);
-    return between(partOf(from), partOf(to), Math.max(0, tick - start) / (to.tick - start));
+    const share = Math.max(0, tick - start) / (to.tick - start);
+    return between(startOf(frames, next), partOf(to), share);
   };
 }

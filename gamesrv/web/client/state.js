@@ -70,6 +70,21 @@
  */
 
 /**
+ * Something in a space. `_kind` is the name of its class, and the other keys are its fields.
+ * @typedef {{_kind: string, x: number, y: number, [field: string]: any}} Thing
+ */
+
+/**
+ * The view of a game with a space.
+ * @template [Data=any]
+ * @template [AnyThing=Thing]
+ * @typedef {object} SpaceView
+ * @property {Data} data What the game's `view` or `frame` gave.
+ * @property {Readonly<Record<string, Readonly<AnyThing>>>} things All that you see, by id.
+ * @property {string | null} followed The id of the thing from which you look.
+ */
+
+/**
  * @template [View=any]
  * @typedef {object} State
  * @property {"connecting" | "online" | "stalled" | "closed"} link
@@ -81,7 +96,7 @@
  * @property {number | null} worldId
  * @property {Readonly<World> | null} world The roster, which may come a moment after `worldId`.
  * @property {number | null} seat Null for a watcher, and while the world waits for players.
- * @property {View | null} view
+ * @property {View | null} view In a game with a space, it is a `SpaceView`.
  * @property {number | null} turn The turn that the view is for. A frame has none.
  * @property {number} tick
  * @property {string} text The game's text drawing, after the request `drawings on`.

@@ -18,6 +18,8 @@ const MOST_UNSHOWN = 256;
  * @property {number | null} tick The first that shows it, once the server has said.
  */
 
+/** @typedef {{tick: number, view: any}} TimedView */
+
 export class Timeline {
   /** Ticks a second, or 0 while they do not run. */
   rate = 0;
@@ -25,7 +27,7 @@ export class Timeline {
   roundTrip = null;
   /** It rises when the views that follow are no sequel to those before. */
   match = 0;
-  /** The newest is last. @type {{tick: number, view: any}[]} */
+  /** The newest is last. @type {TimedView[]} */
   frames = [];
   /** A change replaces it. @type {readonly (SentInput & {sentAt: number, expected: number})[]} */
   unshown = [];

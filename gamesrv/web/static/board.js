@@ -38,8 +38,10 @@ export class Board {
   /** The scores by seat, if the game has any. */
   get scores() {
     const { view } = client.state;
+    if (!this.#isCurrent || !view) return null;
+    const data = this.game.space ? view.data : view;
     try {
-      return this.#isCurrent && view ? (this.#module?.scores?.(view) ?? view.scores) : null;
+      return this.#module?.scores?.(view) ?? data?.scores;
     } catch (error) {
       reportError(error);
       return null;
