@@ -1,39 +1,38 @@
 // Draws blobs.py. Your own blob is predicted, and the others are smoothed.
 
-const [WIDTH, HEIGHT] = [760, 640];
-const [DASH_TICKS, DASH_ENDS] = [50, 42];
+const WIDTH = 760;
+const HEIGHT = 640;
+// These three are as in blobs.py.
+const SIZE = 2500;
+const DASH_TICKS = 8;
+const RECHARGE_TICKS = 50;
 const GRID = 100;
 // The pointer moves far more often than the server takes inputs.
 const AIM_MILLISECONDS = 80;
 // The pointer's distance from the blob at which it runs at full speed.
 const FULL_SPEED = 70;
 
-const blobsIn = (view) => Object.assign({}, ...view.areas.map((area) => area.blobs));
-const within = (low, number, high) => Math.min(Math.max(number, low), high);
-// A blob that was eaten comes back under a new key, so it does not glide across the arena.
-const shapeOf = (seat, { name, born, at, aim, mass, radius, dash }) => [
-  `${seat} ${born}`,
-  { seat: String(seat), name, at, aim, mass, radius, dash },
-];
+const inArena = (coordinate) => Math.min(Math.max(coordinate, 0), SIZE - 1);
+const ofKind = (things, kind) => Object.values(things).filter(({ _kind }) => _kind === kind);
 
-/** `Blob.move` and `Blobs.play`, for the blob that the view follows. */
-export function moved(view, steps) {
-  const blob = blobsIn(view)[view.follows];
-  if (!blob) return {};
-  let { at, aim, dash } = blob;
+/** `Blobs.play` and `Blob.move`, for the player's own blob. */
+export function moved({ things, followed }, steps) {
+  if (!followed) return null;
+  const blob = { ...things[followed] };
   for (const { inputs } of steps) {
     for (const input of inputs) {
-      if (input === "dash") dash ||= DASH_TICKS;
-      else aim = input.split(" ").map(Number);
+      if (input !== "dash") blob.aim = input.split(" ").map(Number);
+      else if (!blob.recharge) Object.assign(blob, { dash: DASH_TICKS, recharge: RECHARGE_TICKS });
     }
-    const speed = (12 - Math.floor(blob.radius / 16)) * (dash > DASH_ENDS ? 2 : 1);
-    const length = Math.max(9, Math.sqrt(aim[0] ** 2 + aim[1] ** 2));
-    at = at.map((n, axis) =>
-      within(0, n + Math.trunc((aim[axis] * speed) / length), view.size - 1),
-    );
-    dash = Math.max(0, dash - 1);
+    const speed = (12 - Math.floor(blob.radius / 16)) * (blob.dash ? 2 : 1);
+    const [across, down] = blob.aim;
+    const length = Math.max(9, Math.sqrt(across ** 2 + down ** 2));
+    blob.x = inArena(blob.x + Math.trunc((across * speed) / length));
+    blob.y = inArena(blob.y + Math.trunc((down * speed) / length));
+    blob.dash = Math.max(0, blob.dash - 1);
+    blob.recharge = Math.max(0, blob.recharge - 1);
   }
-  return Object.fromEntries([shapeOf(view.follows, { ...blob, at, aim, dash })]);
+  return blob;
 }
 
 function disc(pen, x, y, radius, colour) {
@@ -43,16 +42,17 @@ function disc(pen, x, y, radius, colour) {
   pen.fill();
 }
 
-function paintPellet(pen, [x, y], now) {
-  const [hue, radius] = [(x * 7 + y * 13) % 360, 5.5 + Math.sin(now / 300 + x)];
+function paintPellet(pen, { x, y }, now) {
+  const hue = (x * 7 + y * 13) % 360;
+  const radius = 5.5 + Math.sin(now / 300 + x);
   disc(pen, x, y, radius * 2, `hsl(${hue} 90% 65% / 0.14)`);
   disc(pen, x, y, radius, `hsl(${hue} 90% 68%)`);
 }
 
-function paintBlob(pen, { name, at: [x, y], aim, radius, dash }, colour, now, isThreat) {
+function paintBlob(pen, { name, x, y, aim, radius, dash }, colour, now, isThreat) {
   const [across, down] = aim.map((part) => (part * radius) / Math.max(9, Math.hypot(...aim)));
   pen.globalAlpha = 0.18;
-  for (let ghost = 1; dash > DASH_ENDS - 2 && ghost < 4; ghost++) {
+  for (let ghost = 1; dash > 0 && ghost < 4; ghost++) {
     disc(pen, x - across * ghost * 0.7, y - down * ghost * 0.7, radius * (1 - ghost / 7), colour);
   }
   pen.globalAlpha = 1;
@@ -89,29 +89,28 @@ function paintFloor(pen, size) {
 }
 
 export const scores = (view) =>
-  Object.fromEntries(view.leaders.map(([seat, , mass]) => [seat, mass]));
+  Object.fromEntries(view.data.leaders.map(([seat, , mass]) => [seat, mass]));
 
 export function cover(pen) {
   paintFloor(pen, 400);
-  for (let n = 1; n < 16; n++) paintPellet(pen, [(n * 83) % 320, (n * 47) % 150], 0);
-  paintBlob(pen, { name: "", at: [115, 78], aim: [9, 0], radius: 50, dash: 0 }, "#ff7597", 0);
-  paintBlob(pen, { name: "", at: [240, 70], aim: [9, -3], radius: 22, dash: 50 }, "#4fe0b0", 0);
+  for (let n = 1; n < 16; n++) paintPellet(pen, { x: (n * 83) % 320, y: (n * 47) % 150 }, 0);
+  paintBlob(pen, { name: "", x: 115, y: 78, aim: [9, 0], radius: 50, dash: 0 }, "#ff7597", 0);
+  paintBlob(pen, { name: "", x: 240, y: 70, aim: [9, -3], radius: 22, dash: 8 }, "#4fe0b0", 0);
 }
 
 export default function (stage) {
   let view;
   let news = { text: "", until: 0 };
-  let [wanted, aimedAt] = [null, 0];
-  const own = stage.predict(moved);
-  const all = stage.smooth((next) =>
-    Object.fromEntries(Object.entries(blobsIn(next)).map((entry) => shapeOf(...entry))),
-  );
+  let wanted = null;
+  let aimedAt = 0;
+  const predicted = stage.predict(moved);
+  const smoothed = stage.smooth(({ things, followed }) => ({ things, followed }));
 
   function paintScores(pen, me) {
     pen.fillStyle = "#0b0a1faa";
-    pen.fillRect(WIDTH - 200, 10, 190, 16 + 24 * view.leaders.length);
+    pen.fillRect(WIDTH - 200, 10, 190, 16 + 24 * view.data.leaders.length);
     pen.font = "600 16px system-ui";
-    view.leaders.forEach(([seat, name, mass], rank) => {
+    view.data.leaders.forEach(([seat, name, mass], rank) => {
       Object.assign(pen, { fillStyle: stage.colour(seat), textAlign: "left" });
       pen.fillText(name, WIDTH - 188, 30 + 24 * rank, 125);
       pen.textAlign = "right";
@@ -120,15 +119,16 @@ export default function (stage) {
     Object.assign(pen, { font: "700 30px system-ui", fillStyle: "white", textAlign: "center" });
     pen.fillText(Math.round(me.mass), WIDTH / 2, HEIGHT - 48);
     if (performance.now() < news.until) pen.fillText(news.text, WIDTH / 2, 180, WIDTH - 40);
-    pen.fillStyle = me.dash ? "#ffffff55" : "#ffc94d";
-    pen.fillRect(WIDTH / 2 - 60, HEIGHT - 26, 120 * (1 - me.dash / DASH_TICKS), 8);
+    // The field is private, so watchers do not get it.
+    if (me.recharge === undefined) return;
+    pen.fillStyle = me.recharge ? "#ffffff55" : "#ffc94d";
+    pen.fillRect(WIDTH / 2 - 60, HEIGHT - 26, 120 * (1 - me.recharge / RECHARGE_TICKS), 8);
   }
 
   stage.canvas(WIDTH, HEIGHT, (pen, now) => {
     if (!view) return;
-    const blobs = Object.values(all());
-    const [predicted] = stage.seat === null ? [] : Object.values(own());
-    const me = predicted ?? blobs.find(({ seat }) => seat === String(view.follows)) ?? blobs[0];
+    const { things, followed } = smoothed();
+    const me = stage.seat === null ? things[followed] : predicted();
     if (!me) return;
     if (wanted && now - aimedAt > AIM_MILLISECONDS && wanted !== me.aim.map(Math.round).join(" ")) {
       stage.play(wanted);
@@ -137,16 +137,16 @@ export default function (stage) {
     pen.fillStyle = "#0b0a1f";
     pen.fillRect(0, 0, WIDTH, HEIGHT);
     pen.save();
-    pen.translate(WIDTH / 2 - me.at[0], HEIGHT / 2 - me.at[1]);
-    paintFloor(pen, view.size);
-    for (const pellet of view.areas.flatMap((area) => area.pellets)) {
+    pen.translate(WIDTH / 2 - me.x, HEIGHT / 2 - me.y);
+    paintFloor(pen, SIZE);
+    for (const pellet of ofKind(view.things, "Pellet")) {
       // The server has yet to say so, but those under your blob are eaten.
-      const distance = Math.hypot(pellet[0] - me.at[0], pellet[1] - me.at[1]);
+      const distance = Math.hypot(pellet.x - me.x, pellet.y - me.y);
       if (distance > me.radius && distance < WIDTH) paintPellet(pen, pellet, now);
     }
-    const others = blobs.filter(({ seat }) => seat !== me.seat);
+    const others = ofKind(things, "Blob").filter(({ seat }) => seat !== me.seat);
     for (const blob of [...others, me].sort((a, b) => a.mass - b.mass)) {
-      paintBlob(pen, blob, stage.colour(Number(blob.seat)), now, me.mass * 1.2 < blob.mass);
+      paintBlob(pen, blob, stage.colour(blob.seat), now, me.mass * 1.2 < blob.mass);
     }
     pen.restore();
     paintScores(pen, me);

@@ -6,39 +6,43 @@ from typing import Any
 
 import attrs
 
-from gamesrv.game import Control, Game, Level, Random, Refused, shared_part
+from gamesrv.game import Control, Game, Level, Random, Refused, Space, private
 
-AREA, AREAS = 500, 5
-SIZE = AREA * AREAS
-PELLETS_AN_AREA, FIRST_MASS = 16, 10
-#: A dash counts down from the first, and is fast until the second.
-DASH_TICKS, DASH_ENDS = 50, 42
+SIZE = 2500
+PELLETS = 400
+DASH_TICKS = 8
+RECHARGE_TICKS = 50
 ARROWS = {"Up": "0 -9", "Right": "9 0", "Down": "0 9", "Left": "-9 0"}
 #: How far a bot notices other blobs.
-SIGHT = {"easy": 120, "normal": 220, "hard": 350}
+BOT_SIGHT = {"easy": 120, "normal": 220, "hard": 350}
+
+
+@attrs.frozen
+class Pellet:
+    x: int
+    y: int
 
 
 @attrs.define
 class Blob:
+    x: int
+    y: int
+    seat: int
     name: str
-    at: tuple[int, int]
-    born: float
     aim: tuple[int, int] = (0, 0)
-    mass: int = FIRST_MASS
+    mass: int = 10
     radius: int = 20
-    dash: int = 0
+    dash: int = 0  # Ticks of speed that are left.
+    recharge: int = private(default=0)  # Ticks until the next dash, which rivals have to guess.
 
     def move(self) -> None:
-        speed = (12 - self.radius // 16) * (2 if self.dash > DASH_ENDS else 1)
-        length = max(9, math.sqrt(self.aim[0] ** 2 + self.aim[1] ** 2))
-        x, y = (at + int(aim * speed / length) for at, aim in zip(self.at, self.aim, strict=True))
-        self.at = min(max(x, 0), SIZE - 1), min(max(y, 0), SIZE - 1)
+        speed = (12 - self.radius // 16) * (2 if self.dash else 1)
+        across, down = self.aim
+        length = max(9, math.sqrt(across**2 + down**2))
+        self.x = min(max(self.x + int(across * speed / length), 0), SIZE - 1)
+        self.y = min(max(self.y + int(down * speed / length), 0), SIZE - 1)
         self.dash = max(0, self.dash - 1)
-
-
-def areas_around(at: tuple[int, int], reach: int) -> list[tuple[int, int]]:
-    xs, ys = (range(max(0, n - reach) // AREA, min(SIZE - 1, n + reach) // AREA + 1) for n in at)
-    return [(x, y) for x in xs for y in ys]
+        self.recharge = max(0, self.recharge - 1)
 
 
 @attrs.define
@@ -63,85 +67,80 @@ class Blobs(Game):
         Control(" ", "Dash", "dash"),
     )
 
+    space: Space = attrs.Factory(lambda: Space(SIZE, SIZE, sight=500))
     blobs: dict[int, Blob] = attrs.Factory(dict)
-    pellets: dict[tuple[int, int], list[tuple[int, int]]] = attrs.Factory(dict)
 
     def start(self) -> None:
-        for area in areas_around((0, 0), SIZE):
-            self.pellets[area] = [self._spot(area) for _ in range(PELLETS_AN_AREA)]
+        for _ in range(PELLETS):
+            self.space.add(Pellet(*self._anywhere()))
         self.after(120, self.end_round, shown=True)
 
-    def _spot(self, area: tuple[int, int]) -> tuple[int, int]:
-        return area[0] * AREA + self.random.below(AREA), area[1] * AREA + self.random.below(AREA)
+    def _anywhere(self) -> tuple[int, int]:
+        return self.random.below(SIZE), self.random.below(SIZE)
+
+    def _ranked(self) -> list[Blob]:
+        return sorted(self.blobs.values(), key=lambda blob: -blob.mass)
 
     def joined(self, seat: int) -> None:
-        at = self._spot(self.random.choice(list(self.pellets)))
-        self.blobs[seat] = Blob(self.players[seat].name, at, self.now)
+        blob = Blob(*self._anywhere(), seat, self.players[seat].name)
+        self.blobs[seat] = self.space.add(blob, owner=seat)
+        self.space.follow(seat, blob)
+        self.space.follow(None, self._ranked()[0])
 
     def left(self, seat: int) -> None:
-        del self.blobs[seat]
+        self.space.remove(self.blobs.pop(seat))
 
     def play(self, seat: int, text: str) -> None:
         blob = self.blobs[seat]
-        if text == "dash":
-            blob.dash = blob.dash or DASH_TICKS
-        elif aim := re.fullmatch("(-?[0-9]) (-?[0-9])", text):
+        if aim := re.fullmatch("(-?[0-9]) (-?[0-9])", text):
             blob.aim = int(aim[1]), int(aim[2])
-        else:
+        elif text != "dash":
             raise Refused("Send two numbers from -9 to 9, or dash")
+        elif not blob.recharge:
+            blob.dash = DASH_TICKS
+            blob.recharge = RECHARGE_TICKS
 
     def tick(self) -> None:
-        for seat, blob in self.blobs.items():
+        for blob in self.blobs.values():
             blob.move()
-            for area in areas_around(blob.at, blob.radius):
-                for index, pellet in enumerate(self.pellets[area]):
-                    if math.dist(pellet, blob.at) < blob.radius:
-                        self.pellets[area][index] = self._spot(area)
-                        blob.mass += 1
-            for other, prey in self.blobs.items():
-                if prey.mass * 1.2 < blob.mass and math.dist(prey.at, blob.at) < blob.radius:
-                    blob.mass += prey.mass // 2
-                    self.emit("eaten", to=[seat, other], seat=other, by=blob.name)
-                    self.joined(other)
+            for thing in self.space.near(blob.x, blob.y, blob.radius):
+                if isinstance(thing, Pellet):
+                    blob.mass += 1
+                    self.space.remove(thing)
+                    self.space.add(Pellet(*self._anywhere()))
+                elif thing.mass * 1.2 < blob.mass:
+                    blob.mass += thing.mass // 2
+                    self.emit("eaten", to=[blob.seat, thing.seat], seat=thing.seat, by=blob.name)
+                    self.space.remove(thing)
+                    self.joined(thing.seat)
             blob.radius = min(110, math.isqrt(40 * blob.mass))
+        self.space.follow(None, self._ranked()[0] if self.blobs else None)
 
     def end_round(self) -> None:
         masses = [self.blobs[s].mass if s in self.blobs else 0 for s in range(len(self.players))]
         places = [1 + sum(other > mass for other in masses) for mass in masses]
         self.finish(reason=f"a mass of {max(masses)}", places=places)
 
-    @shared_part
-    def area(self, area: tuple[int, int]) -> Any:
-        here = {s: b for s, b in self.blobs.items() if (b.at[0] // AREA, b.at[1] // AREA) == area}
-        return {"pellets": self.pellets[area], "blobs": here}
-
-    @shared_part
-    def leaders(self, count: int) -> list[tuple[int, str, int]]:
-        ranked = sorted(self.blobs.items(), key=lambda item: -item[1].mass)
-        return [(seat, blob.name, blob.mass) for seat, blob in ranked[:count]]
-
     def view(self, seat: int | None) -> Any:
-        if seat is None or seat not in self.blobs:
-            seat = max(self.blobs, key=lambda one: self.blobs[one].mass, default=None)
-        centre = (0, 0) if seat is None else self.blobs[seat].at
-        areas = [self.area(area) for area in areas_around(centre, AREA)]
-        return {"follows": seat, "size": SIZE, "areas": areas, "leaders": self.leaders(5)}
+        return {"leaders": [(blob.seat, blob.name, blob.mass) for blob in self._ranked()[:5]]}
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> str:
-        blobs = {int(seat): one for area in view["areas"] for seat, one in area["blobs"].items()}
-        me = blobs.pop(view["follows"])
-        # Each place has a pull, which fades with distance. A threat's is negative.
-        pulls = [(pellet, 1) for area in view["areas"] for pellet in area["pellets"]]
-        for other in blobs.values():
-            if math.dist(other["at"], me["at"]) < SIGHT[level] + other["radius"]:
-                is_prey = other["mass"] * 1.2 < me["mass"]
-                pulls.append((other["at"], -50 if other["mass"] > me["mass"] else 8 * is_prey))
-        to, pull = max(pulls, key=lambda one: abs(one[1]) / (1 + math.dist(one[0], me["at"])))
-        if abs(pull) > 1 and not me["dash"] and random.below(600) < SIGHT[level]:
+        me = view["things"][view["followed"]]
+        # Each thing pulls the bot its way, and less so from afar. A threat's pull is negative.
+        pulls = [(0, (0, 0))]
+        for thing in view["things"].values():
+            way = thing["x"] - me["x"], thing["y"] - me["y"]
+            if thing["_kind"] == "Pellet":
+                pulls.append((1, way))
+            elif math.hypot(*way) < BOT_SIGHT[level] + thing["radius"]:
+                appeal = 8 if thing["mass"] * 1.2 < me["mass"] else 0
+                pulls.append((-50 if thing["mass"] > me["mass"] else appeal, way))
+        pull, way = max(pulls, key=lambda one: abs(one[0]) / (1 + math.hypot(*one[1])))
+        if abs(pull) > 1 and not me["recharge"] and random.below(600) < BOT_SIGHT[level]:
             return "dash"
-        scale = math.copysign(9, pull) / max(1, math.dist(to, me["at"]))
-        return f"{round((to[0] - me['at'][0]) * scale)} {round((to[1] - me['at'][1]) * scale)}"
+        scale = math.copysign(9, pull) / max(1, math.hypot(*way))
+        return f"{round(way[0] * scale)} {round(way[1] * scale)}"
 
     @classmethod
     def bot_delay(cls, view: Any, level: Level) -> float:

@@ -2,7 +2,7 @@
 
 import attrs
 
-from gamesrv.game import Control, Game, Refused
+from gamesrv.game import Control, Game, Refused, shared_part
 
 SQUARES = [f"{file}{rank}" for file in "abcdefgh" for rank in range(1, 9)]
 
@@ -54,6 +54,32 @@ class Bulky(Game):
     @classmethod
     def draw(cls, view):
         return f"turn {view['turn']}."
+
+
+@attrs.define
+class Mosaic(Game):
+    """Its frames are large enough to be sent as compact ones, and have a shared part."""
+
+    tick_rate = 20
+    controls = (Control("p", "Paint", "paint"),)
+    paints: int = 0
+
+    def play(self, seat, text):
+        self.paints += 1
+
+    def tick(self):
+        pass
+
+    @shared_part
+    def tiles(self, count):
+        return list(range(count))
+
+    def view(self, seat):
+        return {"now": self.now, "paints": self.paints, "tiles": self.tiles(500)}
+
+    @classmethod
+    def draw(cls, view):
+        return f"{view['paints']} paints"
 
 
 @attrs.define

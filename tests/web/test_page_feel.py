@@ -6,13 +6,14 @@ from tests.waiting import until
 from tests.web.browser import BrowserCase
 from tests.web.node import ROOT
 from tests.web.relay import Relay
+from tests.web.tables import GAMES
 
 PUYO_CELL = 40
 
 
 class FeelTests(BrowserCase):
     def setUp(self):
-        self.open_page("--game", str(ROOT / "scripts/examples/blobs.py"))
+        self.open_page("--game", str(ROOT / "scripts/examples/blobs.py"), "--game", GAMES)
         self.relay = Relay(self.server.web_port, delay=0.05, jitter=0.02)
         self.addCleanup(self.relay.stop)
         self.page.add_init_script(path=Path(__file__).with_name("wiretap.js"))
@@ -58,17 +59,24 @@ class FeelTests(BrowserCase):
         self.assertGreater(self.of_client("serverTick"), 0)
 
     def test_frames_are_compact_until_one_is_damaged_and_play_goes_on(self):
-        self.play("blobs")
+        self.play("mosaic")
         until(lambda: self.page.evaluate("tap.compact") > 5)
         self.assertEqual(self.page.evaluate("tap.whole"), 0)
         connections = self.relay.connections
         self.page.evaluate("tap.damages = true")
         until(lambda: self.page.evaluate("tap.whole") > 5)
+        self.page.keyboard.press("p")
+        until(lambda: self.of_client("state.view")["paints"] == 1)
+        self.assertEqual(self.relay.connections, connections)
+
+    def test_a_blob_follows_the_mouse_and_a_finger(self):
+        self.play("blobs")
+        until(lambda: self.page.evaluate("tap.updates") > 5)
         self.page.locator(".stage canvas").hover(position={"x": 5, "y": 5})
 
         def aim():
-            areas = self.of_client("state.view")["areas"]
-            return next(area["blobs"]["0"]["aim"] for area in areas if "0" in area["blobs"])
+            view = self.of_client("state.view")
+            return view["things"][view["followed"]]["aim"]
 
         until(lambda: max(aim()) < 0)
         box = self.page.locator(".stage canvas").bounding_box()
@@ -76,4 +84,3 @@ class FeelTests(BrowserCase):
         touch = {"type": "touchStart", "touchPoints": [finger]}
         self.page.context.new_cdp_session(self.page).send("Input.dispatchTouchEvent", touch)
         until(lambda: min(aim()) > 0)
-        self.assertEqual(self.relay.connections, connections)

@@ -74,15 +74,15 @@ class PredictionTests(SynchronousTestCase):
         aims = [f"{x} {y}" for x in range(-9, 10) for y in range(-9, 10)]
         inputs = self.some_of([*aims, *["dash"] * 99], [0] * 5 + [1, 2])
         blob = sim.game.blobs[0]
-        blob.at = 30, 30
+        blob.x, blob.y = 30, 30
         while sim.game.now < 110:
             view, radius = sim.view(0), blob.radius
             steps = play_on(sim, self.random.randint(1, 8), inputs)
             if blob.radius // 16 == radius // 16:
                 cases.append((view, steps))
-                blobs.append([list(blob.at), blob.dash])
+                blobs.append([blob.x, blob.y, blob.dash, blob.recharge])
         foreseen = call("scripts/examples/blobs.js", "moved", cases)
-        self.assertEqual([[b["at"], b["dash"]] for one in foreseen for b in one.values()], blobs)
+        self.assertEqual([[b["x"], b["y"], b["dash"], b["recharge"]] for b in foreseen], blobs)
         self.assertGreater(len(blobs), 400)
 
 
@@ -94,10 +94,24 @@ class BlobsTests(SynchronousTestCase):
     def test_a_player_sees_only_what_is_near_and_eats_what_is_smaller(self):
         sim = Simulation(BLOBS, players=3)
         big, small, far = sim.game.blobs.values()
-        big.at, big.mass, small.at, far.at = (100, 100), 40, (110, 100), (2000, 2000)
-        seen = [seat for area in sim.view(0)["areas"] for seat in area["blobs"]]
-        self.assertEqual(seen, ["0", "1"])
+        big.mass = 40
+        big.x, big.y = 100, 100
+        small.x, small.y = 110, 100
+        far.x, far.y = 2000, 2000
+        seen = [one for one in sim.view(0)["things"].values() if one["_kind"] == "Blob"]
+        self.assertEqual(
+            [(one["seat"], "recharge" in one) for one in seen], [(0, True), (1, False)]
+        )
         sim.advance(0.06)
         self.assertEqual([event["seat"] for event in sim.events(0, "eaten")], [1])
         sim.advance(120)
         self.assertEqual(sim.result.winners, [0])
+
+    def test_watchers_follow_the_leader(self):
+        sim = Simulation(BLOBS, seed="1", players=3)
+        for seat, mass in (2, 50), (1, 90):
+            sim.game.blobs[seat].mass = mass
+            sim.advance(0.05)
+            view = sim.view(None)
+            self.assertEqual(view["things"][view["followed"]]["seat"], seat)
+            self.assertEqual(view["data"]["leaders"][0][0], seat)
