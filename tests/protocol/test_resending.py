@@ -15,6 +15,7 @@ from gamesrv.client.session import REPEAT_SECONDS, Session
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.streamed import StreamedInputs
 from gamesrv.protocol.inputs import Inputs
+from gamesrv.protocol.things_reader import ThingsReader
 from tests.web.node import NO_NODE, call
 
 CASES = json.loads(Path(__file__).with_name("resending.json").read_text())
@@ -28,6 +29,7 @@ class FakeStream:
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
         self.requests = []
         self.arriving = []
+        self.things = ThingsReader()
 
     def send(self, request):
         self.requests.append(request)
