@@ -18,13 +18,13 @@ from gamesrv.engine import simulation
 from gamesrv.engine.bots import BotSchedule, think
 from gamesrv.engine.importer import importer_of, package_of
 from gamesrv.engine.match import Entry, Match
-from gamesrv.engine.rules import Rules, can_replay, parse_options, source_of, version_of
+from gamesrv.engine.rules import Rules, can_replay, line_of, parse_options, source_of, version_of
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.state.copying import has_own_pickling
 from gamesrv.engine.state.outline import outline
 from gamesrv.engine.state.pickling import Pickler
 from gamesrv.engine.versions.loading import load_catalog, load_games
-from gamesrv.engine.versions.validation import check_declarations
+from gamesrv.engine.versions.validation import check_declarations, undeclared_spaces
 from gamesrv.game import Game, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import to_json
@@ -309,6 +309,8 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
 def _look(sim: Simulation) -> None:
     """Check that every view can be drawn and encoded, and that looking changes nothing."""
     before = sim.match.snapshot()
+    for name, problem in undeclared_spaces(sim.game):
+        raise AssertionError(f"{source_of(sim.rules)}, line {line_of(sim.rules, name)}: {problem}")
     if sim.match.sight:
         sim.match.sight.check()
     for seat in (*sim.game.present, None):

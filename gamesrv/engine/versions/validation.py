@@ -215,7 +215,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     try:
         match = Simulation(rules).match
         match.snapshot()
-        yield from _undeclared_spaces(match.game)
+        yield from undeclared_spaces(match.game)
         if match.sight:
             match.sight.check()
         for seat in (*match.game.present, None):
@@ -254,7 +254,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
             yield member, f"{member} failed: {error}"
 
 
-def _undeclared_spaces(game: Game) -> Iterator[tuple[str, str]]:
+def undeclared_spaces(game: Game) -> Iterator[tuple[str, str]]:
     """Find a space that would never be sent, since its field does not have the type `Space`."""
     rules = type(game)
     for name in (*attrs.fields_dict(rules), *game._own_values()):
