@@ -45,13 +45,14 @@ class Player(LineClient):
 
 class ClusterTestCase(SynchronousTestCase):
     is_slow = True
+    #: The file of the game that the nodes serve besides the bundled ones.
+    game = str(ROOT / "scripts/bench/arena.py")
 
     def setUp(self):
         database = self.database()
         self.redis = self.enterContext(Redis())
         options = "--database", database, "--redis", self.redis.url
-        arena = "--game", str(ROOT / "scripts/bench/arena.py")
-        self.nodes = [RunningServer(*options, *arena) for _ in range(3)]
+        self.nodes = [RunningServer(*options, "--game", self.game) for _ in range(3)]
         # All at once, on an empty database.
         for node in self.nodes:
             node.spawn()

@@ -63,9 +63,14 @@ class Client:
             self._rig.settle()
         return self.lines()
 
+    def unread(self):
+        """Takes the bytes that have come since the last look."""
+        new = self.wire.value()[self._read :]
+        self._read = len(self.wire.value())
+        return new
+
     def lines(self):
-        new, self._read = self.wire.value()[self._read :], len(self.wire.value())
-        return new.decode(errors="replace").splitlines()
+        return self.unread().decode(errors="replace").splitlines()
 
     def ask(self, cmd, *args, **more):
         """Gives the reply, or None if there is none yet."""
