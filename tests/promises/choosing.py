@@ -160,6 +160,7 @@ class Chooser:
         lines = [
             *("look", "look", "worlds", "who", "seats", "history *", "export", "say hello"),
             *("lobby on", "drawings on", f"ranking {self._pick(self._games)}"),
+            *("frames things", "frames whole"),
             *(f"world {world}", f"watch {world} PASSWORD", f"watch {world}", f"join {world} guess"),
             *(f"record {record}", f"record {record}", f"replay {record}", f"replay {record} 2"),
         ]

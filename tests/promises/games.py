@@ -9,7 +9,7 @@ A secret is written as <who may know it:its value>. No secret changes the course
 
 import attrs
 
-from gamesrv.game import Game, Options, Refused
+from gamesrv.game import Game, Options, Refused, Space, private
 
 FIRST_CHIPS = 100
 TEAMS = "Red", "Blue"
@@ -324,3 +324,90 @@ class PlainTeamFastArena(TeamFastArena):
     """The same without profiles."""
 
     profile_type = None
+
+
+@attrs.define
+class Token:
+    """Where a player sits. It moves with each of their moves."""
+
+    x: int
+    y: int
+    hand: str = private()
+
+
+@attrs.define
+class Card:
+    x: int
+    y: int
+    face: str
+
+
+@attrs.define
+class SpaceTable(Table):
+    """A table whose secrets are also in a space: in private fields, hidden, and out of sight."""
+
+    space: Space = attrs.Factory(lambda: Space(1000, 1000, sight=10))
+    tokens: dict[int, Token] = attrs.Factory(dict)
+    cards: dict[int, Card] = attrs.Factory(dict)
+    #: Nobody sees these two, so even where they are is a secret.
+    buried: Card | None = None
+    distant: Card | None = None
+
+    def start(self):
+        super().start()
+        self.space.follow(None, self.space.add(Card(0, 0, self.face_up)))
+        self.buried = self.space.add(Card(0, 0, ""))
+        self.distant = self.space.add(Card(500, 0, ""))
+        self.space.hide(self.buried)
+        self.shuffle()
+
+    def shuffle(self):
+        self.buried.x = self.random.below(30)
+        self.distant.x = 500 + self.random.below(30)
+        for card in self.buried, self.distant:
+            card.face = f"<nobody:{self.random.below(10**9)}>"
+
+    def joined(self, seat):
+        super().joined(seat)
+        self.tokens[seat] = self.space.add(Token(0, seat, self.hands[seat]), owner=seat)
+        self.cards[seat] = self.space.add(Card(0, seat, ""), owner=seat)
+        self.space.follow(seat, self.tokens[seat])
+        self.space.hide(self.cards[seat])
+
+    def play(self, seat, text):
+        super().play(seat, text)
+        self.shuffle()
+        if seat in self.tokens:
+            self.tokens[seat].x = (self.tokens[seat].x + 7) % 30
+            self.cards[seat].face = self.hidden_moves[seat]
+
+    def tick(self):
+        super().tick()
+        self.shuffle()
+
+    def see_off(self, seat):
+        super().see_off(seat)
+        self.space.remove(self.tokens.pop(seat))
+        self.space.remove(self.cards.pop(seat))
+
+    @classmethod
+    def moves(cls, view):
+        return super().moves(view["data"])
+
+    @classmethod
+    def bot(cls, view, level, random):
+        return super().bot(view["data"], level, random)
+
+
+@attrs.define
+class FastSpaceTable(SpaceTable):
+    """A table with a space and ticks."""
+
+    tick_rate = 4
+
+
+@attrs.define
+class FastSpaceArena(FastSpaceTable):
+    """An arena with a space and ticks."""
+
+    drop_in = True

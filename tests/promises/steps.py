@@ -46,6 +46,8 @@ def connect(stage, name, way):
     stage.connections[name] = connection
     connection.send("via", "tcp")
     stage.acts.append(connection.send(*login))
+    if len(stage.connections) % 2:
+        connection.send("frames", "things")
 
 
 def send(stage, name, line):

@@ -3,8 +3,10 @@
 import json
 
 import attrs
+import msgspec
 
 from gamesrv.model.identity import Identity
+from gamesrv.protocol import framing, things
 
 LOGINS = "auth", "guest", "resume"
 
@@ -12,6 +14,13 @@ LOGINS = "auth", "guest", "resume"
 def player_id(key):
     """What games know a person by."""
     return Identity(key, "").player_id
+
+
+def _as_line(message):
+    """A line as it is, and a space's update as a line that has all of its content."""
+    if message[:1] != things.MARK:
+        return message.decode()
+    return json.dumps({"event": "update", "content": msgspec.msgpack.decode(message[1:])})
 
 
 @attrs.define(eq=False)
@@ -89,7 +98,8 @@ class Connection:
         return act
 
     def receive(self):
-        self.lines = self.client.lines()
+        messages, _ = framing.split(self.client.unread())
+        self.lines = [_as_line(message) for message in messages]
         self.messages = [json.loads(line) for line in self.lines]
         for act in self._acts:
             if act.reply is None:
