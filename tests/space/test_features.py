@@ -100,7 +100,10 @@ class ServedTests(SpaceCase):
     def test_a_deleted_name_is_gone_from_the_things_of_a_replay(self):
         ann = self.account("annabel")
         self.begin("sea players=1", ann)
-        self.wait(4)
+        # The watchers see only a part of the sea.
+        for _ in range(5):
+            ann.do("play", "jump")
+            self.wait(1)
         ann.do("play", "win")
         reader = self.guest("reader")
 
@@ -130,9 +133,12 @@ class ServedTests(SpaceCase):
         self.wait(0.07)
         calls = Counter()
         view = GAMES["sea"].view
-        self.patch(
-            GAMES["sea"], "view", lambda game, seat: calls.update([seat]) or view(game, seat)
-        )
+
+        def counted_view(game, seat):
+            calls[seat] += 1
+            return view(game, seat)
+
+        self.patch(GAMES["sea"], "view", counted_view)
         self.wait(1)
         return calls
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gamesrv.client import Client
 from tests.client.fixtures import PATIENCE
+from tests.client.relay import Relay
 from tests.cluster.harness import ClusterTestCase
 from tests.contest.fixtures import ContestCase
 from tests.space import games
@@ -63,22 +64,35 @@ class OneServerTests(ClientsMixin, ContestCase):
         self.addCleanup(server.__exit__)
         return server
 
+    def assert_outlasts_a_gap(self, client, relay):
+        while not client.uses_udp:
+            client.receive(0.01)
+        relay.blocked.add("down")
+        lost = relay.counts["down"] + 8
+        while relay.counts["down"] < lost:
+            client.receive(0.01)
+        relay.blocked.clear()
+        self.assertEqual(len({frame["tick"] for frame in self.frames_of(client, 10)}), 10)
+
     def test_clients_by_tcp_and_udp_through_a_kill_and_then_the_replay(self):
         server = self.serve()
         ann = self.guest(server, "ann")
         ann.request("run", "sea", "players=1")
         ann.request("join", 1)
         ann.request("ready")
+        relay = Relay(server.port, is_lossy=True)
+        self.addCleanup(relay.stop)
         watchers = [
             self.guest(server, "whole", drawings=True),
+            self.guest(server, "lossy", udp_port=relay.port),
             self.guest(server, "tcp", udp=False),
             self.guest(server, "udp"),
         ]
         for watcher in watchers:
             watcher.request("watch", 1)
-        ann.play("storm")
         self.assert_see_the_same(*watchers)
         self.assertTrue(watchers[-1].uses_udp)
+        self.assert_outlasts_a_gap(watchers[1], relay)
         self.assert_sees_own_ship(ann)
         for watcher in watchers:
             watcher.close()
