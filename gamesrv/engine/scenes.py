@@ -29,13 +29,17 @@ class Scene:
 def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
     """Replay a record, and yield a scene for each moment at which something public happened."""
     last = b""
+    last_drawn = b""
     for match in replay(rules, record, earlier):
         news = match.news()
         view = match.view(None)
         events = [event for event in news.events if event.is_for(None)] if news else []
-        if events or view != last:
-            is_drawn = bool(match.state.result or (news and None in news.shown))
+        is_drawn = bool(match.state.result or (news and None in news.shown))
+        # A view may have come about on a tick that was not drawn, and stayed as it was since.
+        if events or view != last or (is_drawn and view != last_drawn):
             last = view
+            if is_drawn:
+                last_drawn = view
             yield Scene(match.state.now, view, events, is_drawn, type(match.game))
 
 

@@ -24,6 +24,13 @@ _BY_ID = itemgetter(0)
 _BY_DISTANCE_AND_ID = itemgetter(0, 1)
 
 
+def _require_kind(kind: Filter) -> None:
+    try:
+        isinstance(None, kind)
+    except TypeError:
+        raise TypeError(f"A query's kind is a class or a tuple of classes, not {kind!r}") from None
+
+
 class Queries:
     """The indexes of one space. Each is made when a query first needs it, and then kept up.
 
@@ -59,10 +66,14 @@ class Queries:
 
     def of_kind(self, kind: Filter) -> dict[int, Any]:
         """The things of a kind, by id, oldest first."""
-        if kind not in self._by_kind:
-            things = self._things.items()
-            self._by_kind[kind] = {id: thing for id, thing in things if isinstance(thing, kind)}
-            self._hashes[kind] = {}
+        try:
+            return self._by_kind[kind]
+        except (KeyError, TypeError):
+            pass
+        _require_kind(kind)
+        things = self._things.items()
+        self._by_kind[kind] = {id: thing for id, thing in things if isinstance(thing, kind)}
+        self._hashes[kind] = {}
         return self._by_kind[kind]
 
     def near(self, x: float, y: float, radius: float, kind: Filter) -> list[Any]:

@@ -1,6 +1,5 @@
 """`Space`, which holds a big world's things and knows who may see each of them."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from numbers import Real
@@ -266,11 +265,19 @@ def _seat(seat: int | None) -> int | None:
 
 
 def _require_point(method: str, x: float, y: float) -> None:
-    # A NaN fails every comparison.
-    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
-        raise ValueError(f"{method}() takes a point within ±{FARTHEST:,}, not ({x}, {y})")
+    try:
+        # A NaN fails every comparison.
+        is_valid = abs(x) <= FARTHEST and abs(y) <= FARTHEST
+    except TypeError:
+        is_valid = False
+    if not is_valid:
+        raise ValueError(f"{method}() takes a point within ±{FARTHEST:,}, not ({x!r}, {y!r})")
 
 
 def _require_size(method: str, name: str, size: float) -> None:
-    if math.isnan(size) or size < 0:
-        raise ValueError(f"{method}() takes a {name} of 0 or more, not {size}")
+    try:
+        is_valid = size >= 0
+    except TypeError:
+        is_valid = False
+    if not is_valid:
+        raise ValueError(f"{method}() takes a {name} of 0 or more, not {size!r}")

@@ -144,7 +144,9 @@ def sent_values(thing: Any, kind: Kind, present: Container[int]) -> list[Any]:
 def _plain(value: Any, present: Container[int]) -> Any:
     """A copy of a value in JSON's types, with its floats rounded to thousandths."""
     kind = type(value)
-    if kind is str or kind is bool or value is None:
+    if kind is str:
+        return value if value.isascii() else _valid_text(value)
+    if kind is bool or value is None:
         return value
     if kind is int:
         if abs(value) > _LARGEST_INTEGER:
@@ -178,17 +180,25 @@ def _plain(value: Any, present: Container[int]) -> Any:
     return _plain(converted, present)
 
 
+def _valid_text(text: str) -> str:
+    """The same text. This raises ValueError for a lone surrogate, which UTF-8 cannot hold."""
+    text.encode()
+    return text
+
+
 def _plain_key(key: object) -> str:
     if type(key) is str:
-        return key
+        return _valid_text(key)
     [text] = msgspec.json.decode(to_json({key: None}))
     return str(text)
 
 
 def _names_within(value: Any) -> list[str] | None:
-    """The fields to send of an attrs object or a dataclass, or None for any other value."""
+    """The fields to send of an attrs object, dataclass or Struct, or None for any other value."""
     if attrs.has(type(value)):
         return _sent_fields(type(value))
     if dataclasses.is_dataclass(value):
         return [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+    if isinstance(value, msgspec.Struct):
+        return [name for name in value.__struct_fields__ if not name.startswith("_")]
     return None

@@ -4,6 +4,7 @@ No route remembers what a client has. A client that misses an update asks for a 
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 import attrs
 
@@ -13,13 +14,18 @@ from gamesrv.net.udp_outlet import UdpOutlet
 from gamesrv.protocol import things
 from gamesrv.protocol.signed import MOST_BYTES
 from gamesrv.protocol.things import Update
-from gamesrv.server.sessions.session import Session, UpdateSink, sinks_for
+from gamesrv.server.sessions.session import Session, UpdateSink
 
 # Updates wait for a slow reader until so many bytes do. Dropping them at the first pause would
 # never end, since the whole update that must follow would cause the next pause.
 _MOST_BEHIND = 32 * 1024
 # A datagram has so much room for updates, besides its mark, checksum, array and line end.
 _ROOM = MOST_BYTES - len(things.for_datagram())
+
+
+def _must_drop(update: Update, outlet: Outlet) -> bool:
+    """Whether a reader is too far behind for an update. A whole one goes, since it is awaited."""
+    return outlet.backlog_bytes >= _MOST_BEHIND and not update.is_whole
 
 
 @attrs.define(eq=False)
@@ -37,7 +43,7 @@ class StreamUpdateFan:
                 self._latest = update
                 self._wrapped = self._wrap(update.packed)
             for outlet in outlets:
-                if not outlet.is_paused or outlet.backlog_bytes < _MOST_BEHIND:
+                if not (outlet.is_paused and _must_drop(update, outlet)):
                     outlet.write(self._wrapped)
 
         return send
@@ -55,8 +61,11 @@ class DatagramUpdates:
     def send(self, update: Update) -> None:
         item = update.packed
         if update.is_whole or len(item) > _ROOM:
-            [by_link] = sinks_for([self._session.link.update_route(self._session)])
-            by_link(update)
+            fan, link_outlet = self._session.link.update_route(self._session)
+            if _must_drop(update, cast(Outlet, link_outlet)):
+                # Its number is left out too, or the client would wait for it.
+                return
+            fan(link_outlet)(update)
             item = things.encode(update.number)
         previous = self._previous
         self._previous = item

@@ -65,11 +65,18 @@ class ThingsReader:
             self._waiting.clear()
             self._has_asked = False
             self._needs_whole = True
-        is_lost = len(self._waiting) >= _WAITING_AT_A_LOSS and all(self._waiting.values())
+        is_lost = len(self._waiting) >= _WAITING_AT_A_LOSS and self._has_gap()
         if self._has_asked or not (is_lost or self._needs_whole):
             return False
         self._has_asked = True
         return True
+
+    def _has_gap(self) -> bool:
+        """Whether an update has come whose predecessor is neither here nor on its way by TCP."""
+        return any(
+            update and (number - 1) % NUMBERS not in self._waiting
+            for number, update in self._waiting.items()
+        )
 
     def _is_past(self, number: int) -> bool:
         return self._number is not None and (self._number - number) % NUMBERS < _LATEST_COPY

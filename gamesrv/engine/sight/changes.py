@@ -180,6 +180,9 @@ class Changes:
         """Move a thing to another cell, where it arrives with its fields as they are now."""
         # This raises if the thing has gone too far.
         sent_position(showing.thing)
+        # Its step would tell where it came from, which may be out of sight.
+        showing.step_x = 0
+        showing.step_y = 0
         self._leave_cell(showing)
         self._read_fields(showing)
         self._enter_cell(showing)

@@ -11,12 +11,16 @@ from gamesrv.game.state import MOST_BYTES, Parts
 from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_values
 
 
+class SpaceMistake(ValueError):
+    """A mistake in a space, whose message begins with the author's file and line."""
+
+
 def blamed(error: BadThing) -> ValueError:
     """The same error with the file and line of its field, for when no game code is running."""
     declaring = (cls for cls in error.cls.__mro__ if error.field in inspect.get_annotations(cls))
     cls = next(declaring, error.cls)
     try:
-        return ValueError(f"{source_of(cls)}, line {line_of(cls, error.field)}: {error}")
+        return SpaceMistake(f"{source_of(cls)}, line {line_of(cls, error.field)}: {error}")
     except OSError:
         # A class from `attrs.make_class` has no source.
         return error
@@ -52,17 +56,18 @@ class Sight:
         except BadThing as error:
             raise blamed(error) from None
         if len(data) + len(things) > MOST_BYTES:
-            raise self._too_much(len(data) + len(things))
+            raise self.too_much(len(data) + len(things))
         followed = space._followed.get(seat)
         key = None if followed is None else str(followed)
         return b'{"data":%b,"things":%b,"followed":%b}' % (data, things, to_json(key))
 
-    def _too_much(self, size: int) -> ValueError:
+    def too_much(self, size: int) -> ValueError:
+        """The error for a seat whose things have so many bytes."""
         rules = type(self._game)
         line = line_of(rules, space_fields(rules)[0])
-        return ValueError(
+        return SpaceMistake(
             f"{source_of(rules)}, line {line}: a seat sees too many things. "
-            f"They have {size:,} bytes as JSON, and the most is {MOST_BYTES:,}. "
+            f"They have {size:,} bytes, and the most is {MOST_BYTES:,}. "
             "Give the Space a sight, or a shorter one"
         )
 

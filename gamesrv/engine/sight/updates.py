@@ -6,12 +6,20 @@ from typing import Any
 from gamesrv.engine.sight.cells import Cell, Layer, Place
 from gamesrv.engine.sight.changes import CellNews, Changes
 from gamesrv.game.space import Space
-from gamesrv.game.state import sendable
+from gamesrv.game.state import MOST_BYTES
 from gamesrv.game.things import Kind
 from gamesrv.protocol.things import DATA, FOLLOWED, KIND, NUMBERS, WHOLE, Update, encode
 
 #: Decides which cells a seat sees: where it looks from, and the last of its layers.
 _Outlook = tuple[Place | None, Layer]
+
+
+class TooLarge(ValueError):
+    """An update has more bytes than can be sent."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(f"A seat sees too many things: its update has {size:,} bytes")
+        self.size = size
 
 
 class Viewer:
@@ -206,5 +214,7 @@ class Updates:
         return records
 
     def _pack(self, gone: list[int], records: list[Any], *, is_whole: bool = False) -> Update:
-        packed = sendable(encode((self._number, gone, records)), "What a seat sees of the space")
+        packed = encode((self._number, gone, records))
+        if len(packed) > MOST_BYTES:
+            raise TooLarge(len(packed))
         return Update(self._number, is_whole, packed)

@@ -28,6 +28,7 @@ from gamesrv.engine.rules import (
     space_fields,
 )
 from gamesrv.engine.screen_checks import screen_mistake
+from gamesrv.engine.sight.sight import SpaceMistake
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.state.pickling import is_admitted
 from gamesrv.engine.state.snapshot import CannotKeep
@@ -241,6 +242,8 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         to_json(match.game.frame())
     except CannotKeep as error:
         yield error.field, str(error)
+    except SpaceMistake as error:
+        raise BrokenGame(str(error)) from None
     except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:

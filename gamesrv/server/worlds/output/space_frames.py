@@ -11,7 +11,7 @@ import attrs
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
 from gamesrv.engine.sight.sight import Sight, blamed
-from gamesrv.engine.sight.updates import Updates, Viewer
+from gamesrv.engine.sight.updates import TooLarge, Updates, Viewer
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Parts, sendable
 from gamesrv.game.things import BadThing
@@ -131,6 +131,8 @@ class SpaceFrames:
                 self._send_updates(gate)
             except BadThing as error:
                 raise blamed(error) from None
+            except TooLarge as error:
+                raise self._sight.too_much(error.size) from None
         for feed in self._line_feeds:
             self._for_seat(feed, self._send_lines, parts, gate)
 
@@ -177,13 +179,19 @@ class SpaceFrames:
             if may_need_whole and not self._up_to_date.issuperset(feed.takers):
                 self._for_seat(feed, self._send_with_whole, updates, gate)
                 continue
+            if feed.seat is None:
+                self._for_seat(feed, self._send_changes, updates, gate)
+                continue
             update = updates.changes_for(feed.viewer)
-            # This is `_pass_on`, without the cost of a call for each seat.
+            # This is `_send_changes`, without the cost of a call for each seat.
             for sink in feed.update_sinks:
                 if gate:
                     gate(sink, update)
                 else:
                     sink(update)
+
+    def _send_changes(self, feed: _Feed, updates: Updates, gate: Gate | None) -> None:
+        _pass_on(updates.changes_for(feed.viewer), feed.update_sinks, gate)
 
     def _send_with_whole(self, feed: _Feed, updates: Updates, gate: Gate | None) -> None:
         """Send a whole update to those of a feed who need one, and the usual one to the others."""
