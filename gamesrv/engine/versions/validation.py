@@ -28,6 +28,7 @@ from gamesrv.engine.rules import (
     space_fields,
 )
 from gamesrv.engine.screen_checks import screen_mistake
+from gamesrv.engine.sight.sight import SpaceMistake
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.state.pickling import is_admitted
 from gamesrv.engine.state.snapshot import CannotKeep
@@ -215,7 +216,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     try:
         match = Simulation(rules).match
         match.snapshot()
-        yield from _undeclared_spaces(match.game)
+        yield from undeclared_spaces(match.game)
         if match.sight:
             match.sight.check()
         for seat in (*match.game.present, None):
@@ -241,6 +242,8 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         to_json(match.game.frame())
     except CannotKeep as error:
         yield error.field, str(error)
+    except SpaceMistake as error:
+        raise BrokenGame(str(error)) from None
     except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:
@@ -254,7 +257,7 @@ def _opening_mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
             yield member, f"{member} failed: {error}"
 
 
-def _undeclared_spaces(game: Game) -> Iterator[tuple[str, str]]:
+def undeclared_spaces(game: Game) -> Iterator[tuple[str, str]]:
     """Find a space that would never be sent, since its field does not have the type `Space`."""
     rules = type(game)
     for name in (*attrs.fields_dict(rules), *game._own_values()):
