@@ -28,25 +28,26 @@ def _must_drop(update: Update, outlet: Outlet) -> bool:
     return outlet.backlog_bytes >= _MOST_BEHIND and not update.is_whole
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class StreamUpdateFan:
     """The fan for one kind of connection, given how that wraps an update."""
 
     _wrap: Wrap
-    # Seats that share an update often come one after another, and then share its wrapping.
-    _latest: Update | None = None
-    _wrapped: bytes = b""
 
     def __call__(self, *outlets: Outlet) -> UpdateSink:
-        def send(update: Update) -> None:
-            if update is not self._latest:
-                self._latest = update
-                self._wrapped = self._wrap(update.packed)
-            for outlet in outlets:
-                if not (outlet.is_paused and _must_drop(update, outlet)):
-                    outlet.write(self._wrapped)
+        return _Streams(self._wrap, outlets).send
 
-        return send
+
+@attrs.define(weakref_slot=False)
+class _Streams:
+    _wrap: Wrap
+    _outlets: Sequence[Outlet]
+
+    def send(self, update: Update) -> None:
+        data = self._wrap(update.packed)
+        for outlet in self._outlets:
+            if not (outlet.is_paused and _must_drop(update, outlet)):
+                outlet.write(data)
 
 
 @attrs.define(eq=False, weakref_slot=False)

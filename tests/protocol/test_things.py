@@ -60,6 +60,7 @@ def random_series(seed, ticks):
         for viewer, packed in series.items():
             make = updates.changes_for if tick % 50 else updates.whole_for
             packed.append(make(viewer).packed.hex())
+        updates.finish()
     return list(series.values())
 
 

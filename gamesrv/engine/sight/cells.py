@@ -5,6 +5,7 @@ may see, and one for each seat, with the things that are its own or are hidden f
 here are in thousandths.
 """
 
+import functools
 from typing import Literal
 
 from gamesrv.game.space import Space
@@ -15,10 +16,20 @@ from gamesrv.protocol.things import FARTHEST, THOUSAND
 Layer = int | None | Literal["everyone", "nobody"]
 #: A column and a row.
 Place = tuple[int, int]
-#: A layer, a column and a row.
-Cell = tuple[Layer, int, int]
+#: Names one layer of one place.
+Cell = str
 
 _FARTHEST = FARTHEST * THOUSAND
+_EVERYWHERE = -_FARTHEST, _FARTHEST
+# The caches here save little work. They let all worlds use the same few objects on each tick, and
+# those then stay in the processor's cache.
+_CACHED = 4096
+
+
+@functools.lru_cache(_CACHED)
+def cell_at(layer: Layer, place: Place) -> Cell:
+    """A cell's name. It is text because that, unlike a tuple, remembers its hash."""
+    return f"{layer} {place}"
 
 
 class Axis:
@@ -44,50 +55,63 @@ class Axis:
             self._count = self._sides * period // reach
             self._wraps_after = self._count
 
-    def cell_at(self, position: int) -> int:
+    def index_at(self, position: int) -> int:
+        """The number of the column or row at a position."""
         if self._is_one_cell:
             return 0
         return self._wrapped(position * self._count // self._span)
 
     def bounds_at(self, position: int) -> tuple[int, int]:
-        """The lowest and the highest position in the cell at this one."""
+        """The lowest and the highest position in the column or row at this one."""
         if self._is_one_cell:
-            return -_FARTHEST, _FARTHEST
-        cell = position * self._count // self._span
-        return max(self._start_of(cell), -_FARTHEST), min(self._start_of(cell + 1) - 1, _FARTHEST)
+            return _EVERYWHERE
+        return _bounds(position * self._count // self._span, self._span, self._count)
 
-    def cells_around(self, cell: int) -> list[int]:
+    def indices_around(self, index: int) -> list[int]:
         if self._is_one_cell:
             return [0]
-        around = range(cell - self._sides, cell + self._sides + 1)
+        around = range(index - self._sides, index + self._sides + 1)
         return sorted(set(map(self._wrapped, around)))
 
-    def _start_of(self, cell: int) -> int:
-        # This divides and rounds up.
-        return (cell * self._span + self._count - 1) // self._count
+    def _wrapped(self, index: int) -> int:
+        return index % self._wraps_after if self._wraps_after else index
 
-    def _wrapped(self, cell: int) -> int:
-        return cell % self._wraps_after if self._wraps_after else cell
+
+@functools.lru_cache(_CACHED)
+def _bounds(index: int, span: int, count: int) -> tuple[int, int]:
+    # These two divide and round up.
+    start = (index * span + count - 1) // count
+    next_start = ((index + 1) * span + count - 1) // count
+    return max(start, -_FARTHEST), min(next_start - 1, _FARTHEST)
 
 
 class Cells:
-    """How one space is divided."""
+    """How a space is divided. Spaces of one shape share an instance, which `cells_of` gives."""
 
-    def __init__(self, space: Space) -> None:
-        self.columns = Axis(space.width, space.sight, wraps=space.wraps)
-        self.rows = Axis(space.height, space.sight, wraps=space.wraps)
+    def __init__(self, width: float, height: float, sight: float | None, wraps: bool) -> None:
+        self.columns = Axis(width, sight, wraps=wraps)
+        self.rows = Axis(height, sight, wraps=wraps)
         #: Where a seat that follows nothing looks from. With None, it sees nothing.
-        self.default_place: Place | None = (0, 0) if space.sight is None else None
+        self.default_place: Place | None = (0, 0) if sight is None else None
 
     def place_at(self, x: int, y: int) -> Place:
-        return self.columns.cell_at(x), self.rows.cell_at(y)
+        return self.columns.index_at(x), self.rows.index_at(y)
 
-    def places_around(self, place: Place | None) -> list[Place]:
-        """The places that are seen from this one."""
+    @functools.lru_cache(_CACHED)  # noqa: B019
+    def seen_from(self, place: Place | None, layer: Layer) -> tuple[Cell, ...]:
+        """The cells of one layer that are seen from a place."""
         if place is None:
-            return []
-        rows = self.rows.cells_around(place[1])
-        return [(column, row) for column in self.columns.cells_around(place[0]) for row in rows]
+            return ()
+        columns = self.columns.indices_around(place[0])
+        rows = self.rows.indices_around(place[1])
+        return tuple(cell_at(layer, (column, row)) for column in columns for row in rows)
+
+
+_cells_of_shape = functools.lru_cache(64)(Cells)
+
+
+def cells_of(space: Space) -> Cells:
+    return _cells_of_shape(space.width, space.height, space.sight, space.wraps)
 
 
 def layers_of(space: Space, number: int) -> list[tuple[Layer, Kind]]:

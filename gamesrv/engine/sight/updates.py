@@ -3,15 +3,12 @@
 import secrets
 from typing import Any
 
-from gamesrv.engine.sight.cells import Cell, Layer, Place
-from gamesrv.engine.sight.changes import CellNews, Changes
+from gamesrv.engine.sight.cells import Cell
+from gamesrv.engine.sight.changes import Changes
 from gamesrv.game.space import Space
 from gamesrv.game.state import MOST_BYTES
 from gamesrv.game.things import Kind
 from gamesrv.protocol.things import DATA, FOLLOWED, KIND, NUMBERS, WHOLE, Update, encode
-
-#: Decides which cells a seat sees: where it looks from, and the last of its layers.
-_Outlook = tuple[Place | None, Layer]
 
 
 class TooLarge(ValueError):
@@ -25,13 +22,12 @@ class TooLarge(ValueError):
 class Viewer:
     """What the clients of one seat, or all the watchers, have been sent."""
 
-    __slots__ = ("cells", "data", "followed", "has_new_data", "kinds", "outlook", "seat")
+    __slots__ = ("cells", "data", "followed", "has_new_data", "kinds", "seat")
 
     def __init__(self, seat: int | None) -> None:
         self.seat = seat
         self.followed: int | None = None
-        self.outlook: _Outlook | None = None
-        self.cells: list[Cell] = []
+        self.cells: tuple[Cell, ...] = ()
         #: The kinds that they have been told of. Any other might give a hidden thing away.
         self.kinds: set[Kind] = set()
         #: The seat's own `data` as JSON, if it does not share everyone's.
@@ -40,8 +36,7 @@ class Viewer:
 
     def forget(self) -> None:
         """Forget what has been sent, since only a whole update will follow."""
-        self.outlook = None
-        self.cells = []
+        self.cells = ()
         self.kinds = set()
 
     def show(self, data: bytes) -> None:
@@ -51,28 +46,10 @@ class Viewer:
             self.has_new_data = True
 
 
-class _Draft:
-    """An update that is being put together."""
-
-    __slots__ = ("gone", "kinds", "records")
-
-    def __init__(self) -> None:
-        self.gone: list[int] = []
-        self.records: list[Any] = []
-        #: The kinds of the things that it adds.
-        self.kinds: set[Kind] = set()
-
-    def take(self, news: CellNews) -> None:
-        self.gone += news.gone
-        self.records += news.records
-        if news.arrivals:
-            self.kinds.update(news.arrivals.values())
-
-
 class Updates:
-    """One series of a space's updates. Call `advance` after each tick, then ask for each seat's.
+    """One series of a space's updates.
 
-    A viewer must be asked for on every tick, since each of its updates builds on the last.
+    After each tick, call `advance`, then get one update for every viewer, and then call `finish`.
     """
 
     def __init__(self, space: Space) -> None:
@@ -85,114 +62,118 @@ class Updates:
         #: The `data` of all who have none of their own, as JSON, and its record if it is new.
         self._data = b""
         self._data_record: tuple[Any, ...] = ()
-        #: This tick's updates for those who see the same cells as before, with the kinds in each.
-        self._shared: dict[_Outlook, tuple[Update, set[Kind]]] = {}
+        #: What each seat followed at the last tick, and the same the other way round.
+        self._followed: dict[int | None, int] = {}
+        self._followers: dict[int, list[int | None]] = {}
 
     def is_followed_by(self, tick: int) -> bool:
         """Whether this tick's updates can build on the last ones. If not, all must be whole."""
         return self._tick == tick - 1
 
-    def advance(self, tick: int, data: bytes) -> None:
-        """Take in a tick. `data` is the JSON for every viewer that has none of its own."""
+    def advance(self, tick: int, data: bytes) -> set[Any]:
+        """Take in a tick. `data` is the JSON for every viewer that has none of its own.
+
+        This gives the seats that may now see other cells than before, or follow another thing.
+        """
         self._tick = tick
         self._number = (self._number + 1) % NUMBERS
-        self._changes.advance()
-        self._shared = {}
         self._data_record = ()
         if data != self._data:
             self._data = data
             self._data_record = DATA, data.decode()
+        changes = self._changes
+        layers = len(changes.layers)
+        changes.advance()
+        moved: set[Any] = set()
+        if self.space._followed != self._followed:
+            moved.update(seat for seat, _ in self.space._followed.items() ^ self._followed.items())
+            self._note_followers()
+        if len(changes.layers) > layers:
+            # One of these seats has just been given a layer of its own.
+            moved |= changes.layers
+        for number in changes.entered:
+            moved.update(self._followers.get(number, ()))
+        return moved
+
+    def _note_followers(self) -> None:
+        self._followed = dict(self.space._followed)
+        self._followers = {}
+        for seat, number in self._followed.items():
+            self._followers.setdefault(number, []).append(seat)
+
+    def finish(self) -> None:
+        self._changes.forget_news()
+
+    def shared_changes(self, cells: tuple[Cell, ...], known: set[Kind]) -> Update | None:
+        """The one update for all who go on seeing these cells, and have no news of their own.
+
+        This gives None if each needs its own after all, as when a kind that is not `known` appears.
+        """
+        gone: list[int] = []
+        records = [*self._data_record]
+        for news in filter(None, map(self._changes.news.get, cells)):
+            gone += news.gone
+            records += news.records
+            if news.arrivals and not known.issuperset(news.arrivals.values()):
+                return None
+        packed = encode((self._number, gone, records))
+        return Update(self._number, False, packed) if len(packed) <= MOST_BYTES else None
 
     def changes_for(self, viewer: Viewer) -> Update:
-        """The update that follows a viewer's last."""
-        followed = self.space._followed.get(viewer.seat)
-        outlook = self._outlook(viewer.seat, followed)
-        if outlook == viewer.outlook and followed == viewer.followed and not viewer.has_new_data:
-            shared = self._shared.get(outlook)
-            if shared is None:
-                draft = self._draft_news(viewer.cells)
-                shared = self._pack(draft.gone, draft.records), draft.kinds
-                self._shared[outlook] = shared
-            update, kinds = shared
-            if kinds <= viewer.kinds:
-                return update
-        return self._own_changes(viewer, followed, outlook)
+        """The update that follows a viewer's last, whatever has happened to it."""
+        before = viewer.cells
+        followed_before = viewer.followed
+        self._look_around(viewer)
+        gone: list[int] = []
+        for cell in before:
+            if cell not in viewer.cells:
+                gone += self._ids_a_tick_ago(cell)
+        records = [*self._data_record]
+        kinds: set[Kind] = set()
+        for cell in viewer.cells:
+            if cell not in before:
+                self._introduce(cell, records, kinds)
+            elif news := self._changes.news.get(cell):
+                gone += news.gone
+                records += news.records
+                kinds.update(news.arrivals.values())
+        if viewer.followed != followed_before:
+            records += (FOLLOWED, viewer.followed)
+        if viewer.has_new_data and viewer.data:
+            viewer.has_new_data = False
+            records += (DATA, viewer.data.decode())
+        if not kinds <= viewer.kinds:
+            records = self._declarations(kinds - viewer.kinds) + records
+            viewer.kinds |= kinds
+        return self._pack(gone, records, is_whole=False)
 
     def whole_for(self, viewer: Viewer) -> Update:
         """An update that builds on no other. It stands for this tick's `changes_for`.
 
         If some of the viewer's clients take that one, ask for it first.
         """
-        viewer.followed = self.space._followed.get(viewer.seat)
-        self._look_from(viewer, self._outlook(viewer.seat, viewer.followed))
+        self._look_around(viewer)
         viewer.has_new_data = False
-        draft = _Draft()
+        things: list[Any] = []
         for cell in viewer.cells:
-            self._introduce(draft, cell)
-        viewer.kinds |= draft.kinds
+            self._introduce(cell, things, viewer.kinds)
         data = viewer.data or self._data
         records = [WHOLE, self._tick, FOLLOWED, viewer.followed, DATA, data.decode()]
         records += self._declarations(viewer.kinds)
-        records += draft.records
-        return self._pack([], records, is_whole=True)
+        return self._pack([], records + things, is_whole=True)
 
-    def _outlook(self, seat: int | None, followed: int | None) -> _Outlook:
+    def _look_around(self, viewer: Viewer) -> None:
+        """Note what a viewer follows now, and which cells it sees."""
         changes = self._changes
-        layer: Layer = seat if seat in changes.layers else "everyone"
-        if followed is None:
-            return changes.cells.default_place, layer
-        return changes.showings[followed][0].place, layer
-
-    def _look_from(self, viewer: Viewer, outlook: _Outlook) -> None:
-        if outlook == viewer.outlook:
-            return
-        viewer.outlook = outlook
-        place, layer = outlook
-        places = self._changes.cells.places_around(place)
-        viewer.cells = [("everyone", *place) for place in places]
-        if layer != "everyone":
+        viewer.followed = self._followed.get(viewer.seat)
+        if viewer.followed is None:
+            place = changes.cells.default_place
+        else:
+            place = changes.showings[viewer.followed][0].place
+        viewer.cells = changes.cells.seen_from(place, "everyone")
+        if viewer.seat in changes.layers:
             # These come last, so that an owner's sight of a thing replaces the public one.
-            viewer.cells += [(layer, *place) for place in places]
-
-    def _draft_news(self, cells: list[Cell]) -> _Draft:
-        """The changes for someone who sees these cells, and saw them a tick ago."""
-        draft = _Draft()
-        draft.records += self._data_record
-        for news in filter(None, map(self._changes.news.get, cells)):
-            draft.take(news)
-        return draft
-
-    def _own_changes(self, viewer: Viewer, followed: int | None, outlook: _Outlook) -> Update:
-        """An update that nobody shares, as when a seat has crossed into another cell."""
-        before = viewer.cells
-        self._look_from(viewer, outlook)
-        draft = self._draft_move(before, viewer.cells)
-        records = self._declarations(draft.kinds - viewer.kinds)
-        viewer.kinds |= draft.kinds
-        if followed != viewer.followed:
-            viewer.followed = followed
-            records += (FOLLOWED, followed)
-        if viewer.has_new_data and viewer.data:
-            viewer.has_new_data = False
-            records += (DATA, viewer.data.decode())
-        records += draft.records
-        return self._pack(draft.gone, records)
-
-    def _draft_move(self, before: list[Cell], now: list[Cell]) -> _Draft:
-        """The changes for someone who saw the cells `before` a tick ago."""
-        if now is before:
-            return self._draft_news(now)
-        draft = _Draft()
-        draft.records += self._data_record
-        for cell in before:
-            if cell not in now:
-                draft.gone += self._ids_a_tick_ago(cell)
-        for cell in now:
-            if cell not in before:
-                self._introduce(draft, cell)
-            elif news := self._changes.news.get(cell):
-                draft.take(news)
-        return draft
+            viewer.cells += changes.cells.seen_from(place, viewer.seat)
 
     def _ids_a_tick_ago(self, cell: Cell) -> list[int]:
         ids = list(self._changes.members.get(cell, ()))
@@ -201,11 +182,11 @@ class Updates:
             return ids
         return [number for number in ids if number not in news.arrivals] + news.gone
 
-    def _introduce(self, draft: _Draft, cell: Cell) -> None:
-        """Add all the things in a cell to a draft."""
+    def _introduce(self, cell: Cell, records: list[Any], kinds: set[Kind]) -> None:
+        """Add all the things in a cell to `records`, and their kinds to `kinds`."""
         for showing in self._changes.members.get(cell, {}).values():
-            draft.kinds.add(showing.kind)
-            draft.records += showing.introduction or self._changes.introduce(showing)
+            kinds.add(showing.kind)
+            records += showing.introduction or self._changes.introduce(showing)
 
     def _declarations(self, kinds: set[Kind]) -> list[Any]:
         records: list[Any] = []
@@ -213,7 +194,7 @@ class Updates:
             records += (KIND, self._changes.number_of(kind), kind.name, kind.fields)
         return records
 
-    def _pack(self, gone: list[int], records: list[Any], *, is_whole: bool = False) -> Update:
+    def _pack(self, gone: list[int], records: list[Any], *, is_whole: bool) -> Update:
         packed = encode((self._number, gone, records))
         if len(packed) > MOST_BYTES:
             raise TooLarge(len(packed))

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from gamesrv.engine.sight.cells import Cell, Cells, Layer, Place, layers_of
+from gamesrv.engine.sight.cells import Cell, Layer, Place, cell_at, cells_of, layers_of
 from gamesrv.game.encoding import to_json
 from gamesrv.game.space import Space
 from gamesrv.game.state import Parts
@@ -22,7 +22,7 @@ class WholeThings:
     def __init__(self, space: Space) -> None:
         self.space = space
         space._begin_reading(_READER)
-        self._cells = Cells(space)
+        self._cells = cells_of(space)
         self._frozen: dict[Cell, _Members] = {}
         self._cells_of_frozen: dict[int, list[Cell]] = {}
         #: The JSON of a cell's frozen things, by id, once somebody has seen the cell.
@@ -41,9 +41,10 @@ class WholeThings:
             parts[self] = {}
         written = parts[self]
         pieces = []
-        for place in self._cells.places_around(self._place_of(seat)):
-            public: Cell = ("everyone", *place)
-            own: Cell = (seat, *place)
+        place = self._place_of(seat)
+        public_cells = self._cells.seen_from(place, "everyone")
+        own_cells = self._cells.seen_from(place, seat)
+        for public, own in zip(public_cells, own_cells, strict=True):
             if public not in written:
                 members = self._encode(public)
                 written[public] = members, b",".join(members.values())
@@ -73,7 +74,7 @@ class WholeThings:
         for number in sorted(self._changing):
             place = self._cells.place_at(*sent_position(self._changing[number]))
             for layer, kind in self._layers[number]:
-                self._sorted.setdefault((layer, *place), {})[number] = kind
+                self._sorted.setdefault(cell_at(layer, place), {})[number] = kind
         self._positions = positions
 
     def _take_in(self, number: int) -> None:
@@ -88,7 +89,7 @@ class WholeThings:
         place = self._cells.place_at(*sent_position(thing))
         self._cells_of_frozen[number] = []
         for layer, kind in layers:
-            cell: Cell = (layer, *place)
+            cell = cell_at(layer, place)
             self._frozen.setdefault(cell, {})[number] = kind
             self._cells_of_frozen[number].append(cell)
 
