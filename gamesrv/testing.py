@@ -25,7 +25,7 @@ from gamesrv.engine.state.outline import outline
 from gamesrv.engine.state.pickling import Pickler
 from gamesrv.engine.versions.loading import load_catalog, load_games
 from gamesrv.engine.versions.validation import check_declarations, undeclared_spaces
-from gamesrv.game import Game, Refused
+from gamesrv.game import Game, Refused, Space
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Level, Parts, Player
@@ -260,6 +260,9 @@ def _differing_field(one: Game, other: Game) -> str | None:
 
 
 def _are_alike(one: object, other: object) -> bool:
+    if isinstance(one, Space) and isinstance(other, Space):
+        # Spaces have no `==`, but their parts do, which is far quicker than an outline.
+        return _are_alike(one.__getstate__(), other.__getstate__())
     # An array's `==` gives another array, and that of a list of arrays raises.
     with suppress(Exception):
         if (one == other) is True:
@@ -323,7 +326,7 @@ def _look(sim: Simulation) -> None:
     for seat in (*sim.game.present, None):
         view = sim.match.own_view(seat, parts)
         _require(
-            not parts or view == to_json(sim.game.view(seat)),
+            not parts or view == sim.game._to_json(sim.game.view(seat)),
             "A shared part depends on more than its argument, or view() looks into one",
         )
     to_json(sim.game.frame())

@@ -151,7 +151,9 @@ class Edge:
         """Send an update of another node's space to its sessions here."""
         sinks = self._update_sinks.get(things.sessions)
         if sinks is None:
-            sinks = sinks_for(session.update_route for session in self._new_group(things.sessions))
+            # The world's node may not have heard yet that a session has stopped taking updates.
+            takers = [one for one in self._new_group(things.sessions) if one.takes_things]
+            sinks = sinks_for(session.update_route for session in takers)
             self._update_sinks[things.sessions] = sinks
         for sink in sinks:
             sink(things.update)

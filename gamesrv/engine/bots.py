@@ -72,7 +72,7 @@ class BotSchedule:
         if self.is_answering or not self.is_shown:
             return None
         rules = type(match.game)
-        view = match.view(seat)
+        view = match.view(seat, match.shared_parts())
         if rules.tick_rate:
             # Time has passed, so the same view may call for another move.
             self.forget_view()

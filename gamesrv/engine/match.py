@@ -63,7 +63,8 @@ class Match:
     )
 
     def __init__(self, game: Game, state: MatchState) -> None:
-        game._sit(state)
+        has_space = bool(space_fields(type(game)))
+        game._sit(state, has_space=has_space)
         self._rate = game.tick_rate
         self.game = game
         self.state = state
@@ -73,7 +74,7 @@ class Match:
         self.failed: Entry | None = None
         self.shares_frames = overrides(type(game), "frame")
         #: None in a game without a space.
-        self.sight = Sight(game) if space_fields(type(game)) else None
+        self.sight = Sight(game) if has_space else None
         self._shows_by_itself = True
         #: The ticks from one showing of the views to the next, or 0 for never.
         self._show_ticks = 0
@@ -193,6 +194,9 @@ class Match:
         if self.state.result or not self.game.drop_in or seat is None:
             raise Refused(self.game.full_text)
         before = players[:]
+        if seat < len(players):
+            # `leave` has done this already, unless the game ejected the seat's last player.
+            self._vacate(seat)
         text = encode(player).decode()
         # The slice replaces a player who has left, or adds a seat at the end.
         players[seat : seat + 1] = [_seated(type(self.game), player)]
@@ -211,6 +215,13 @@ class Match:
             self.state.remove(leaver)
         entry: Entry = self.state.now, "leave", seat, " ".join(map(str, along))
         self._enter(entry, lambda seat: self.game._left_with(seat, along))
+        if self.game.drop_in:
+            self._vacate(seat)
+
+    def _vacate(self, seat: int) -> None:
+        """See to it that a seat's next player gets none of the secrets of its last."""
+        if self.sight:
+            self.sight.space._forget_seat(seat)
 
     @property
     def hears_connections(self) -> bool:
@@ -243,6 +254,8 @@ class Match:
     def forget_entries(self) -> None:
         """Begin a new journal, once a host has stored this one. The old list is left as it is."""
         self.journal = []
+        if self.sight:
+            self.sight.forget_parts()
 
     def apply(self, entry: Entry) -> None:
         """Run the match up to an entry's time, and repeat what the entry records."""
@@ -339,7 +352,7 @@ class Match:
         state.now = time
         game.tick()
         if self._shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:
-            game.show()
+            game._untold().shown += (*game.present, None)
         return game._news is not None
 
     def show_by_itself(self, is_needed: bool) -> None:
@@ -367,6 +380,15 @@ class Match:
             parts = {}
         data = self.own_view(seat, parts)
         return self.sight.view(seat, data, parts) if self.sight else data
+
+    def shared_parts(self) -> Parts:
+        """The `parts` for a view that a host makes now, and that others may soon ask for too.
+
+        A space's cells are then encoded once for each moment, however many look or how often.
+        """
+        if not self.sight:
+            return {}
+        return self.sight.parts_at((self.state.now, len(self.journal)))
 
     def own_view(self, seat: int | None, parts: Parts) -> bytes:
         """What the game's `view` gives for a seat, as JSON, without any space's things."""
@@ -404,4 +426,11 @@ class Match:
 
     def news(self) -> News | None:
         """Take what there is to tell, if anything."""
+        if self.sight:
+            self.sight.forget_parts()
         return self.game._take_news()
+
+    @property
+    def changed_views(self) -> Sequence[int | None]:
+        """The seats that the game has shown their view since the news was last taken."""
+        return self.game._news.changed if self.game._news else ()

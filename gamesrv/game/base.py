@@ -30,6 +30,7 @@ from gamesrv.game.state import (
     sendable,
 )
 from gamesrv.game.teams import for_teams, teams_by_seat
+from gamesrv.game.things import without_private
 from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
@@ -65,26 +66,34 @@ class _InMatch:
     """What ties a game to its match. The engine uses these members, and an author needs none."""
 
     # Plain slots rather than fields, which keeps them out of the game's stored state.
-    __slots__ = ("_encoded_parts", "_leaving", "_match_state", "_news", "_per_match")
+    __slots__ = ("_encoded_parts", "_has_space", "_leaving", "_match_state", "_news", "_per_match")
     #: Set only while views are being encoded.
     _encoded_parts: Parts | None
     #: While `left` runs: the other seats that give up at the same moment.
     _leaving: Sequence[int]
     _news: News | None
     _match_state: MatchState
+    _has_space: bool
 
-    def _sit(self, state: MatchState, news: News | None = None) -> None:
+    def _sit(self, state: MatchState, *, has_space: bool) -> None:
         """Attach the game to the rest of its match's state."""
         self._match_state = state
-        self._news = news
+        self._has_space = has_space
+        self._news = None
         self._encoded_parts = None
         self._leaving = ()
+
+    def _to_json(self, value: Any) -> bytes:
+        """Encode what the game gives out. Only a space's `things` may carry private fields."""
+        return to_json(without_private(value) if self._has_space else value)
 
     def _encoded_view(self, seat: int | None, parts: Parts) -> bytes:
         """A seat's view as JSON. Its shared parts are taken from `parts`, or added there."""
         self._encoded_parts = parts
         try:
-            return to_json(self.view(seat))  # type: ignore[attr-defined]
+            view = self.view(seat)  # type: ignore[attr-defined]
+            # This is `_to_json`, without the cost of a call for each seat on each tick.
+            return to_json(without_private(view) if self._has_space else view)
         except (TypeError, AttributeError) as error:
             if "msgspec.Raw" in str(error):
                 error.add_note(
@@ -215,8 +224,12 @@ class Game(_InMatch):
         """Someone who was disconnected has returned. If they never do, `left` is called instead."""
 
     def view(self, seat: int | None) -> Any:
-        """What a seat, or with None a watcher, may see, as data that JSON can hold."""
-        return {}
+        """What a seat, or with None a watcher, may see, as data that JSON can hold.
+
+        By default it is empty. In a game with a space, it is by default the `frame`.
+        """
+        picture = self.frame() if self._has_space else None
+        return {} if picture is None else picture
 
     def frame(self) -> Any:
         """One public view for everyone after a tick, or None if nothing has changed.
@@ -370,7 +383,7 @@ class Game(_InMatch):
             seats = (to,)
         else:
             seats = tuple(to)
-        json = sendable(to_json({"event": event, **data, "text": text}), "An event")
+        json = sendable(self._to_json({"event": event, **data, "text": text}), "An event")
         self._untold().events.append(Event(json, str(text), seats))
 
     def show(self, *seats: int | None) -> None:
@@ -378,7 +391,10 @@ class Game(_InMatch):
 
         Only a game with ticks needs this. None stands for the watchers.
         """
-        self._untold().shown.extend(seats or (*self.present, None))
+        news = self._untold()
+        seats = seats or (*self.present, None)
+        news.shown += seats
+        news.changed += seats
 
     def eject(self, seat: int, text: str) -> None:
         """Take a seat from its player, with a reason. `left` is not called."""

@@ -117,6 +117,7 @@ class Queries:
         spatial_hash = self._hash(kind, max(radius, half))
         reach_x = half * abs(heading_x) + radius
         reach_y = half * abs(heading_y) + radius
+        laps = self._laps_within(half + radius)
         found: dict[int, tuple[float, int, Any]] = {}
         for piece in range(pieces):
             middle = (2 * piece + 1) * half
@@ -126,14 +127,17 @@ class Queries:
                 middle_x - reach_x, middle_y - reach_y, middle_x + reach_x, middle_y + reach_y
             )
             for number, thing in candidates:
-                offset_x, offset_y = self.offset(middle_x, middle_y, thing.x, thing.y)
-                ahead = offset_x * heading_x + offset_y * heading_y
-                aside = offset_x * heading_y - offset_y * heading_x
-                beyond_the_piece = max(0, abs(ahead) - half)
-                # The margin keeps a thing that lies exactly on the ray from being lost to rounding.
-                is_hit = math.hypot(beyond_the_piece, aside) <= radius + 1e-9
-                if is_hit and number not in found:
-                    found[number] = round(middle + ahead, 6), number, thing
+                nearest_x, nearest_y = self.offset(middle_x, middle_y, thing.x, thing.y)
+                for lap_x, lap_y in laps:
+                    offset_x = nearest_x + lap_x
+                    offset_y = nearest_y + lap_y
+                    ahead = offset_x * heading_x + offset_y * heading_y
+                    aside = offset_x * heading_y - offset_y * heading_x
+                    beyond_the_piece = max(0, abs(ahead) - half)
+                    # The margin keeps a thing exactly on the ray from being lost to rounding.
+                    is_hit = math.hypot(beyond_the_piece, aside) <= radius + 1e-9
+                    if is_hit and number not in found:
+                        found[number] = round(middle + ahead, 6), number, thing
         return [thing for _, _, thing in sorted(found.values(), key=_BY_DISTANCE_AND_ID)]
 
     def _pieces_for(self, length: float, radius: float) -> int:
@@ -146,6 +150,13 @@ class Queries:
             # Distances are taken the short way round, which is only right for a short piece.
             piece = min(piece, side / 4)
         return math.ceil(length / piece)
+
+    def _laps_within(self, reach: float) -> list[tuple[float, float]]:
+        """The ways round a space that wraps by which a thing could also be within reach."""
+        if not (self._width and self._height and 2 * reach >= min(self._width, self._height)):
+            return [(0, 0)]
+        sides = 0, -1, 1
+        return [(across * self._width, down * self._height) for across in sides for down in sides]
 
     def offset(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
         """The way from one point to another. In a space that wraps, it is the short way round."""

@@ -38,22 +38,10 @@ class Space:
     opposite edges meet. Otherwise, things may also lie beyond the edges.
     """
 
-    #: What a snapshot holds. Stored matches have these names, so they must not change.
-    _STATE = (
-        "_width",
-        "_height",
-        "_sight",
-        "_wraps",
-        "_last_id",
-        "_things",
-        "_owners",
-        "_seen_only_by",
-        "_followed",
-    )
-
     def __init__(
         self, width: float, height: float, sight: float | None = None, wraps: bool = False
     ) -> None:
+        # Stored matches hold these attributes by name, so the names must not change.
         self._width = _length("width", width)
         self._height = _length("height", height)
         self._sight = None if sight is None else _length("sight", sight)
@@ -77,7 +65,8 @@ class Space:
         self._unread: dict[str, _Unread] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._STATE}
+        derived = "_ids", "_queries", "_unread"
+        return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -157,19 +146,27 @@ class Space:
     def follow(self, seat: int | None, thing: object | None) -> None:
         """Have a seat, or with None the watchers, see the surroundings of a thing, or of none."""
         seat = _seat(seat)
-        if thing is None:
-            self._followed.pop(seat, None)
+        number = None if thing is None else self._number_of(thing)
+        before = self._followed.get(seat)
+        if number == before:
+            return
+        if number is None:
+            del self._followed[seat]
         else:
-            self._followed[seat] = self._number_of(thing)
+            self._followed[seat] = number
+        # A seat sees the thing that it follows, even a hidden one.
+        for changed in before, number:
+            if changed is not None and changed in self._seen_only_by:
+                self._note_change(changed)
 
     def hide(self, thing: object, but: Iterable[int | None] = ()) -> None:
-        """Hide a thing from everyone except its owner and the seats in `but`.
+        """Hide a thing from everyone except its owner, its followers and the seats in `but`.
 
         It is hidden from the watchers too, unless None is among those seats. Queries still find it.
         """
         number = self._number_of(thing)
-        if not isinstance(but, Iterable):
-            raise TypeError(f"hide() takes a list of seats, as in but=[{but!r}]")
+        if isinstance(but, str) or not isinstance(but, Iterable):
+            raise TypeError(f"hide() takes a list of seats, as in but=[0, 2], not {but!r}")
         # The seats are sorted, so that hiding a thing again from the same ones changes nothing.
         seats = tuple(sorted(set(map(_seat, but)), key=str))
         if self._seen_only_by.get(number) != seats:
@@ -198,7 +195,7 @@ class Space:
         """The things within `radius` of a point, nearest first."""
         _require_point("near", x, y)
         _require_size("near", "radius", radius)
-        return self._queries.near(x, y, radius, kind or object)
+        return self._queries.near(x, y, radius, _or_any(kind))
 
     def inside(
         self, x: float, y: float, width: float, height: float, kind: Filter = None
@@ -207,7 +204,7 @@ class Space:
         _require_point("inside", x, y)
         _require_size("inside", "width", width)
         _require_size("inside", "height", height)
-        return self._queries.inside(x, y, width, height, kind or object)
+        return self._queries.inside(x, y, width, height, _or_any(kind))
 
     def along(
         self, x: float, y: float, to_x: float, to_y: float, radius: float, kind: Filter = None
@@ -216,9 +213,25 @@ class Space:
         _require_point("along", x, y)
         _require_point("along", to_x, to_y)
         _require_size("along", "radius", radius)
-        return self._queries.along(x, y, to_x, to_y, radius, kind or object)
+        return self._queries.along(x, y, to_x, to_y, radius, _or_any(kind))
 
-    # For the engine.
+    def offset(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
+        """The way from one point to another. In a space that wraps, it is the short way round."""
+        return self._queries.offset(x, y, to_x, to_y)
+
+    # The rest is for the engine, which also reads the attributes that `__init__` describes. They
+    # begin with _ only to keep them out of an author's way.
+
+    def _forget_seat(self, seat: int) -> None:
+        """Have a seat own nothing, follow nothing, and see nothing that is hidden."""
+        self.follow(seat, None)
+        for number in [number for number, owner in self._owners.items() if owner == seat]:
+            del self._owners[number]
+            self._note_change(number)
+        for number, seats in self._seen_only_by.items():
+            if seat in seats:
+                self._seen_only_by[number] = tuple(other for other in seats if other != seat)
+                self._note_change(number)
 
     def _number_of(self, thing: object) -> int:
         number = self._ids.get(id(thing))
@@ -250,9 +263,14 @@ class Space:
         return stale, [number for number in stale if number in self._things] + new
 
 
+def _or_any(kind: Filter) -> Filter:
+    return object if kind is None else kind
+
+
 def _length(name: str, value: float) -> float:
     value = without_numpy(value)
-    if not (isinstance(value, Real) and 1 / THOUSAND <= value <= FARTHEST):
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and 1 / THOUSAND <= value <= FARTHEST):
         raise ValueError(f"A space's {name} is a number from 0.001 to {FARTHEST:,}, not {value!r}")
     return value
 

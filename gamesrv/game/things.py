@@ -4,8 +4,9 @@ import dataclasses
 import enum
 import math
 from collections import deque
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from operator import attrgetter
+from types import NoneType
 from typing import Any
 
 import attrs
@@ -18,6 +19,7 @@ _PRIVATE = "gamesrv.private"
 #: From here on a float has no exact thousandths, and is sent as it is.
 LARGEST_ROUNDED = 1e12
 _LARGEST_INTEGER = 2**63 - 1
+SCALARS = frozenset({NoneType, bool, int, float, str, bytes})
 
 
 def private(**keywords: Any) -> Any:
@@ -40,7 +42,7 @@ class BadThing(ValueError):
 
 @attrs.frozen(eq=False)
 class Kind:
-    """A class of things, as the public sees it or as an owner does."""
+    """What is sent of one class of things, either to the public or to each thing's owner."""
 
     name: str
     #: The fields that are sent besides x and y. The private ones come last.
@@ -52,7 +54,7 @@ class Kind:
 
 @attrs.frozen
 class Kinds:
-    """The two sights of one class. They are the same object if it has no private field."""
+    """A class's two kinds. They are the same object if it has no private field."""
 
     public: Kind
     own: Kind
@@ -73,12 +75,12 @@ def _study(cls: type) -> Kinds:
         raise TypeError("A thing is an instance, such as Ship(0, 0), and not the class itself")
     if not attrs.has(cls):
         raise TypeError(f"A thing's class needs @attrs.define, and {cls.__name__} has none")
-    public = _sent_fields(cls)
+    public = list(_public_fields(cls))
     for axis in "x", "y":
         if axis not in public:
             raise TypeError(f"A thing needs a public field {axis}, and {cls.__name__} has none")
         public.remove(axis)
-    own = [*public, *_sent_fields(cls, is_private=True)]
+    own = public + sorted(name for name in _private_fields(cls) if not name.startswith("_"))
     is_frozen = cls.__setattr__ is _Frozen.__setattr__
     kind = Kind(cls.__name__, tuple(public), _reader(public), is_frozen)
     if own == public:
@@ -91,12 +93,21 @@ class _Frozen:
     """attrs gives every frozen class the same `__setattr__`, which is how one is recognised."""
 
 
-def _sent_fields(cls: Any, *, is_private: bool = False) -> list[str]:
-    return [
-        field.name
-        for field in attrs.fields(cls)
-        if not field.name.startswith("_") and (_PRIVATE in field.metadata) == is_private
-    ]
+def _public_fields(cls: Any) -> tuple[str, ...]:
+    """The fields of an attrs class that anyone may be sent."""
+    names: tuple[str, ...] | None = vars(cls).get("__gamesrv_public__")
+    if names is None:
+        private = _private_fields(cls)
+        sent = (name for name in attrs.fields_dict(cls) if not name.startswith("_"))
+        names = tuple(name for name in sent if name not in private)
+        cls.__gamesrv_public__ = names
+    return names
+
+
+def _private_fields(cls: type) -> set[str]:
+    # A subclass may declare a field again for another default, which must not make it public.
+    fields = (field for base in cls.__mro__ if attrs.has(base) for field in attrs.fields(base))
+    return {field.name for field in fields if _PRIVATE in field.metadata}
 
 
 def _reader(names: list[str]) -> Callable[[Any], tuple[Any, ...]]:
@@ -130,15 +141,45 @@ def sent_values(thing: Any, kind: Kind, present: Container[int]) -> list[Any]:
 
     `present` has the `id()` of each thing in the space.
     """
-    values = []
-    for name in kind.fields:
-        try:
-            values.append(_plain(getattr(thing, name), present))
-        except (TypeError, ValueError, AttributeError) as error:
-            raise BadThing(thing, name, f"cannot be sent: {error}") from None
-        except RecursionError:
-            raise BadThing(thing, name, "cannot be sent: it holds itself") from None
-    return values
+    return [sent_value(thing, name, present) for name in kind.fields] if kind.fields else []
+
+
+def sent_value(thing: Any, name: str, present: Container[int]) -> Any:
+    """The value of one field, as `sent_values` gives it."""
+    try:
+        return _plain(getattr(thing, name), present)
+    except (TypeError, ValueError, AttributeError) as error:
+        raise BadThing(thing, name, f"cannot be sent: {error}") from None
+    except RecursionError:
+        raise BadThing(thing, name, "cannot be sent: it holds itself") from None
+
+
+def is_immutable(value: object) -> bool:
+    """Whether a value is a scalar or an enum's member, or a tuple or frozenset of such values."""
+    if type(value) in SCALARS or isinstance(value, enum.Enum):
+        return True
+    # A subclass with a `__dict__` could hold more than its items.
+    if isinstance(value, tuple | frozenset) and not hasattr(value, "__dict__"):
+        return all(map(is_immutable, value))
+    return False
+
+
+def without_private(value: Any) -> Any:
+    """A view or an event's data, without the private fields of any things that it holds."""
+    if type(value) in SCALARS:
+        return value
+    if isinstance(value, dict):
+        return {key: without_private(item) for key, item in value.items()}
+    if isinstance(value, enum.Enum):
+        return value
+    if isinstance(value, list | tuple | set | frozenset):
+        return [without_private(item) for item in value]
+    names = _names_within(value)
+    if names is None:
+        return value
+    fields = {name: without_private(getattr(value, name)) for name in names}
+    # A Struct may have its own form in JSON, which a copy keeps.
+    return msgspec.structs.replace(value, **fields) if isinstance(value, msgspec.Struct) else fields
 
 
 def _plain(value: Any, present: Container[int]) -> Any:
@@ -193,10 +234,10 @@ def _plain_key(key: object) -> str:
     return str(text)
 
 
-def _names_within(value: Any) -> list[str] | None:
+def _names_within(value: Any) -> Sequence[str] | None:
     """The fields to send of an attrs object, dataclass or Struct, or None for any other value."""
     if attrs.has(type(value)):
-        return _sent_fields(type(value))
+        return _public_fields(type(value))
     if dataclasses.is_dataclass(value):
         return [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
     if isinstance(value, msgspec.Struct):

@@ -157,7 +157,6 @@ class WholeScene:
             self._tick = _next_natural(records)
         else:
             self._tick += 1
-        self._shown = dict(self._shown)
         # A seat's own thing may be named twice, here and in the records.
         for id in set(update.gone):
             del self._shown[self._known.pop(id).key]
@@ -180,7 +179,7 @@ class WholeScene:
             "event": "frame",
             "tick": self._tick,
             "data": self._data,
-            "things": self._shown,
+            "things": dict(self._shown),
             "followed": self._followed,
         }
 

@@ -150,7 +150,7 @@ class RandomSpace:
         eye = by_key.get(self.followed.get(seat))
         for key, thing in by_key.items():
             is_own = seat is not None and self.owners[key] == seat
-            may_see = is_own or seat in self.allowed.get(key, SEATS)
+            may_see = is_own or thing is eye or seat in self.allowed.get(key, SEATS)
             sights = self._sights_between(eye, thing)
             if key in things:
                 assert may_see and sights <= 2, (seat, thing, eye)

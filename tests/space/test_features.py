@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from gamesrv.engine.match import Match
+from gamesrv.engine.sight.whole import WholeThings
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.protocol import things
@@ -237,6 +239,75 @@ class SimulationTests(AuthorCase):
         self.assertEqual(environment.observe("player_0")["observation"], [1])
         environment.step(2)
         self.assertEqual(environment.rewards, {"player_0": -1, "player_1": 1})
+
+
+class DataTests(AuthorCase):
+    """What arrives as `data` beside the things."""
+
+    def data_of_frames(self, members, ticks):
+        self.serve(self.put("a.py", space_game(members)))
+        self.begin("demo", self.ann)
+        taker = Taker(self.ann)
+        self.wait(ticks / 10 + 0.01)
+        return [frame["data"] for frame in taker.frames()]
+
+    def test_a_game_with_only_a_frame_has_it_in_states_and_views_too(self):
+        self.serve(self.put("a.py", space_game("def frame(self): return {'best': 5}")))
+        self.begin("demo", self.ann)
+        self.assertEqual(self.ann.last("state")["data"], {"best": 5})
+
+    def test_until_a_frame_gives_a_picture_the_view_stands_in(self):
+        members = """
+        def view(self, seat): return "view"
+        def frame(self): return "frame" if self.now == 0.3 else None
+        """
+        self.assertEqual(self.data_of_frames(members, 5), ["view"] * 2 + ["frame"] * 3)
+
+    def test_a_view_that_is_shown_in_a_tick_goes_with_that_ticks_frame(self):
+        members = """
+        def tick(self): self.show(0)
+        def view(self, seat): return round(self.now * 10)
+        """
+        self.assertEqual(self.data_of_frames(members, 5), [1, 2, 3, 4, 5])
+
+    def test_showing_bots_and_readers_their_view_makes_no_more_for_programs(self):
+        members = """
+        show_every = 0.1
+        def view(self, seat): return round(self.now * 10)
+        """
+        self.serve(self.put("a.py", space_game(members)))
+        self.begin("demo", self.ann)
+        self.telnet("reader").send("watch 1")
+        taker = Taker(self.ann)
+        self.wait(1.01)
+        self.assertEqual([frame["data"] for frame in taker.frames()][-4:], [6, 8, 8, 10])
+
+    def test_looking_again_and_again_encodes_the_things_once(self):
+        self.serve(self.put("a.py", space_game()))
+        self.begin("demo", self.ann)
+        self.wait(0.11)
+        encoded = []
+        encode = WholeThings._member
+        self.patch(WholeThings, "_member", lambda *args: encoded.append(1) or encode(*args))
+        for _ in range(5):
+            self.ann.do("look")
+        self.assertEqual((len(encoded), self.ann.last("state")["things"]["1"]["x"]), (1, 1))
+
+    def test_an_arrival_makes_no_sample_match_anew_and_sends_the_others_no_state(self):
+        members = "drop_in = True\ndef start(self): self.space.add(Dot(0, 0))"
+        self.serve(
+            self.put("a.py", space_game(members).replace("seats = 1", "seats = range(1, 9)"))
+        )
+        begun = []
+        start = Match._start
+        self.patch(Match, "_start", lambda match: begun.append(1) or start(match))
+        self.begin("demo players=3", self.ann, self.bob, self.guest("cy"))
+        self.assertEqual(len(begun), 2)
+        self.wait(0.11)
+        self.ann.events()
+        dee = self.guest("dee")
+        dee.do("join", 1)
+        self.assertEqual((len(self.ann.events("state")), len(dee.events("state"))), (0, 1))
 
 
 class AuthorTests(AuthorCase):

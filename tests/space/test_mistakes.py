@@ -57,7 +57,9 @@ AT_ONCE = {
     "space.id_of(None)": "is not in the space",
     "space.follow(dot, 0)": "A seat is a whole number",
     "space.follow(0, Dot(0, 0))": "This Dot is not in the space",
-    "space.hide(dot, but=1)": "as in but=[1]",
+    "space.hide(dot, but=1)": "a list of seats, as in but=[0, 2], not 1",
+    "space.hide(dot, but='Red')": "a list of seats",
+    "Space(10, 10, True)": "A space's sight is a number",
     "space.hide(dot, but=['red'])": "A seat is a whole number",
     "space.unhide(Dot(0, 0))": "This Dot is not in the space",
     "space.all('Dot')": "kind is a class",
@@ -80,8 +82,9 @@ LATER = {
     "dot.load = [float('inf')]": ("load: object", "Dot.load cannot be sent"),
     "dot.load = '\\ud800'": ("load: object", "Dot.load cannot be sent"),
     "dot.load = space.add(Dot(1, 1))": ("load: object", "it holds a Dot of the space"),
-    "[space.add(Dot(0, 0, 'x' * 400_000)) for _ in range(3)]": (SPACE, "sees too many things"),
 }
+#: A statement after which a seat sees more than can be sent.
+TOO_MUCH = "[space.add(Dot(0, 0, 'x' * 400_000)) for _ in range(3)]"
 #: Values for a field, each with what a client gets.
 VALUES = {
     "None": None,
@@ -184,7 +187,8 @@ class MistakeTests(AuthorCase):
         self.assertIn(f"{place_of('arena:', text)}: a Space needs a field", str(error))
 
     def test_in_check_game(self):
-        for statement, (field, problem) in LATER.items():
+        mistakes = LATER | {TOO_MUCH: (SPACE, "sees too many things")}
+        for statement, (field, problem) in mistakes.items():
             text = doing(statement, "tick")
             [rules] = load_games(self.put("a.py", text))
             error = self.assertRaises(ValueError, check_game, rules)
@@ -211,6 +215,20 @@ class MistakeTests(AuthorCase):
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
             main(["replay", str(record), "--database", f"sqlite:///{self.file}"])
         return output.getvalue()
+
+    def test_a_player_who_sees_too_much_is_told_so_and_cannot_end_the_match(self):
+        text = doing(f"if self.now == 0.1: {TOO_MUCH}", "tick")
+        for world, form in enumerate(("things", "whole"), start=1):
+            self.serve(self.put("a.py", text))
+            self.ann.do("frames", form)
+            self.begin("demo", self.ann)
+            self.wait(0.11)
+            [failure] = self.flushLoggedErrors(ValueError)
+            self.assertRegex(str(failure.value), f"{place_of(SPACE, text)}: .*sees too many things")
+            self.ann.do("look")
+            self.assertEqual(self.ann.last("notice")["code"], "view_failed")
+            self.assertEqual(len(self.flushLoggedErrors(ValueError)), 1)
+            self.assertEqual(self.phase(world), "playing")
 
     def test_watchers_who_see_too_much_do_not_end_the_match(self):
         statement = "if self.now == 0.3: space.hide(space.add(Dot(0, 0, 'x' * 2**21)), [None])"

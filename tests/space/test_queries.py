@@ -4,6 +4,7 @@ import copy
 import gc
 import math
 import pickle
+import random
 
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
@@ -79,7 +80,7 @@ class RandomTests(SynchronousTestCase):
     def test_along(self):
         found = 0
         for world, space, kind, things in self.rounds():
-            start, end, radius = world.point(), world.point(), world.chance.choice([0.5, 4])
+            start, end, radius = world.point(), world.point(), world.chance.choice([0.5, 4, 7])
             expected = [
                 thing
                 for thing in things
@@ -118,6 +119,27 @@ class ExampleTests(SynchronousTestCase):
         self.assertEqual([rock.x for rock in hit], [95, 3, 10])
         self.assertEqual(space.along(12, 50, -10, 50, 0), hit[::-1])
         self.assertEqual(len(rocks), 4)
+
+    def test_a_wide_ray_finds_a_thing_that_is_near_only_the_long_way_round(self):
+        for seed in range(40):
+            world = RandomSpace(Space(100, 100, wraps=True), random.Random(seed))
+            rocks = [world.space.add(Rock(*world.point())) for _ in range(60)]
+            start, end = world.point(), world.point()
+            expected = [
+                rock
+                for rock in rocks
+                if any(_from_segment(at, start, end) <= 48 for at in _images(world.space, rock))
+            ]
+            self.assertCountEqual(world.space.along(*start, *end, 48), expected)
+
+    def test_an_offset_goes_the_short_way_round(self):
+        self.assertEqual(Space(100, 50, wraps=True).offset(95, 1, 5, 49), (10, -2))
+        self.assertEqual(Space(100, 50).offset(95, 1, 5, 49), (-90, 48))
+
+    def test_no_kinds_find_nothing(self):
+        space = Space(10, 10)
+        space.add(Rock(1, 1))
+        self.assertEqual([space.all(()), space.near(1, 1, 1, ())], [[], []])
 
     def test_equal_things_are_two_things(self):
         space = Space(10, 10)

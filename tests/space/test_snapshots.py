@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.state.outline import outline
+from gamesrv.engine.state.packed_things import packed_things_of
 from gamesrv.engine.state.space_pickling import SpacePickler
 from gamesrv.game import Game, Space
 from gamesrv.testing import Simulation
@@ -29,6 +30,10 @@ class Tile:
 class Hashed:
     x: int
     y: int
+
+
+class Arena(Space):
+    pass
 
 
 LANDMARK = Tile(5, 5)
@@ -89,6 +94,21 @@ class SnapshotTests(SynchronousTestCase):
         self.assertIs(sharing.holds, game.held)
         self.assertIs(landmark, LANDMARK)
         self.assertEqual({plain, hashed}, {Tile(2, 2), Hashed(3, 3)})
+
+    def test_a_thing_that_holds_a_constant_is_packed_and_keeps_that_very_object(self):
+        sim = Simulation(Plain)
+        sim.game.space.add(Tile(1, 1, LANDMARK))
+        sim.game.space.add(Tile(2, 2, frozenset({(1, 2)})))
+        marked, other = restored(sim).space
+        self.assertIs(marked.holds, LANDMARK)
+        self.assertEqual(other.holds, {(1, 2)})
+        self.assertEqual(packed_things_of(sim.game.space).loose, set())
+
+    def test_a_subclass_keeps_its_own_attributes(self):
+        sim = Simulation(Plain)
+        sim.game.space = Arena(10, 10)
+        sim.game.space.wind = 3
+        self.assertEqual([restored(sim).space.wind, sim.copy().game.space.wind], [3, 3])
 
     def test_only_the_blocks_that_have_changed_are_packed_again(self):
         sim = Simulation(Plain)

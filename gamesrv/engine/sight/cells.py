@@ -128,8 +128,10 @@ def layers_of(space: Space, number: int) -> list[tuple[Layer, Kind]]:
         if kinds.own is kinds.public:
             return layers
     else:
-        layers = [(seat, kinds.public) for seat in allowed if seat is None or seat != owner]
+        followers = [seat for seat, followed in space._followed.items() if followed == number]
+        seats = dict.fromkeys([*allowed, *followers])
+        layers = [(seat, kinds.public) for seat in seats if seat is None or seat != owner]
     if owner is not None:
         layers.append((owner, kinds.own))
-    # Even a thing that nobody sees has a place, since a seat may follow it.
+    # A thing that nobody sees is kept track of all the same, so that its mistakes are found.
     return layers or [("nobody", kinds.public)]

@@ -3,20 +3,30 @@
 Lengths here are in thousandths. `protocol/things.py` describes the records.
 """
 
-import enum
 from collections import defaultdict
-from types import NoneType
 from typing import Any
 
 from gamesrv.engine.sight.cells import Cell, Layer, Place, cell_at, cells_of, layers_of
 from gamesrv.game.space import Space
-from gamesrv.game.things import LARGEST_ROUNDED, Kind, sent_position, sent_values
+from gamesrv.game.things import (
+    LARGEST_ROUNDED,
+    Kind,
+    is_immutable,
+    sent_position,
+    sent_value,
+    sent_values,
+)
 from gamesrv.protocol.things import ADD, SET, SET_FLOAT, THOUSAND, TURN, pack_length
 
 _READER = "changes"
 _THOUSAND = float(THOUSAND)
-#: A value of one of these types cannot change in place, so the same value means no change.
-_IMMUTABLE = (int, float, str, NoneType, enum.Enum)
+#: Stands for a value that can change in place, such as a list. It equals no value.
+_UNKNOWN = object()
+
+
+def _comparable(value: object) -> object:
+    """What to compare a field with at the next tick, to learn whether it needs a closer look."""
+    return value if is_immutable(value) else _UNKNOWN
 
 
 class Showing:
@@ -51,8 +61,8 @@ class _Changing(Showing):
     step_y: int
     #: Its fields as they are sent.
     sent: list[Any]
-    #: The values that `sent` was made from, or None if one of them can change in place.
-    raw: tuple[Any, ...] | None
+    #: The values that `sent` was made from, as `_comparable` gives them.
+    raw: tuple[Any, ...]
 
     def __init__(self, number: int, thing: Any, layer: Layer, kind: Kind) -> None:
         super().__init__(number, thing, layer, kind)
@@ -192,23 +202,22 @@ class Changes:
             self.news[showing.cell].records += record
 
     def _compare_fields(self, showing: _Changing) -> None:
-        before = showing.sent
-        self._read_fields(showing)
-        for index, new in enumerate(showing.sent):
-            if new == before[index]:
+        raw = list(showing.raw)
+        for index, name in enumerate(showing.kind.fields):
+            value = getattr(showing.thing, name, None)
+            if value is raw[index]:
                 continue
+            raw[index] = _comparable(value)
+            new = sent_value(showing.thing, name, self.space._ids)
+            if new == showing.sent[index]:
+                continue
+            showing.sent[index] = new
             if type(new) is float and abs(new) < LARGEST_ROUNDED:
                 record = SET_FLOAT, showing.number, index, round(new * THOUSAND)
             else:
                 record = SET, showing.number, index, new
             self.news[showing.cell].records += record
-
-    def _read_fields(self, showing: _Changing) -> None:
-        showing.sent = sent_values(showing.thing, showing.kind, self.space._ids)
-        showing.raw = showing.read(showing.thing)
-        for value in showing.raw:
-            if not isinstance(value, _IMMUTABLE):
-                showing.raw = None
+        showing.raw = tuple(raw)
 
     def _arrive(self, showing: _Changing) -> None:
         """Put a thing that can change into the cell where it is, with its fields as they are."""
@@ -217,7 +226,8 @@ class Changes:
         showing.step_y = 0
         showing.left, showing.right = self.cells.columns.bounds_at(showing.x)
         showing.top, showing.bottom = self.cells.rows.bounds_at(showing.y)
-        self._read_fields(showing)
+        showing.sent = sent_values(showing.thing, showing.kind, self.space._ids)
+        showing.raw = tuple(map(_comparable, showing.read(showing.thing)))
         self._enter_cell(showing)
 
     def _enter_cell(self, showing: Showing) -> None:

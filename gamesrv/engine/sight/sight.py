@@ -15,6 +15,10 @@ class SpaceMistake(ValueError):
     """A mistake in a space, whose message begins with the author's file and line."""
 
 
+class TooMuch(SpaceMistake):
+    """A seat sees more things than can be sent. That fails only the sessions that ask for them."""
+
+
 def blamed(error: BadThing) -> ValueError:
     """The same error with the file and line of its field, for when no game code is running."""
     declaring = (cls for cls in error.cls.__mro__ if error.field in inspect.get_annotations(cls))
@@ -29,13 +33,16 @@ def blamed(error: BadThing) -> ValueError:
 class Sight:
     """What the seats of one match see of its space."""
 
-    __slots__ = ("_game", "_void", "_whole")
+    __slots__ = ("_game", "_moment", "_parts", "_void", "_whole")
 
     def __init__(self, game: Game) -> None:
         self._game = game
         #: Stands in while the field holds None.
         self._void = Space(1, 1)
         self._whole: WholeThings | None = None
+        #: What has been encoded of one moment of the match, and that moment.
+        self._parts: Parts = {}
+        self._moment: object = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy of the match finds its things anew, when it is first looked at.
@@ -45,6 +52,17 @@ class Sight:
     def space(self) -> Space:
         space = space_of(self._game)
         return self._void if space is None else space
+
+    def parts_at(self, moment: object) -> Parts:
+        """The same `parts` for as long as the moment is the same."""
+        if moment != self._moment:
+            self._moment = moment
+            self._parts = {}
+        return self._parts
+
+    def forget_parts(self) -> None:
+        self._moment = None
+        self._parts = {}
 
     def view(self, seat: int | None, data: bytes, parts: Parts) -> bytes:
         """The JSON object of a seat's `data`, its `things`, and which of them it has `followed`."""
@@ -65,7 +83,7 @@ class Sight:
         """The error for a seat whose things have so many bytes."""
         rules = type(self._game)
         line = line_of(rules, space_fields(rules)[0])
-        return SpaceMistake(
+        return TooMuch(
             f"{source_of(rules)}, line {line}: a seat sees too many things. "
             f"They have {size:,} bytes, and the most is {MOST_BYTES:,}. "
             "Give the Space a sight, or a shorter one"

@@ -39,6 +39,11 @@ class Viewer:
         self.cells = ()
         self.kinds = set()
 
+    def share_data(self) -> None:
+        """Go back to everyone's `data`."""
+        self.data = None
+        self.has_new_data = False
+
     def show(self, data: bytes) -> None:
         """Have the next update carry this `data`, unless they have it already."""
         if data != self.data:

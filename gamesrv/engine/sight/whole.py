@@ -3,6 +3,8 @@
 from operator import attrgetter
 from typing import Any
 
+import attrs
+
 from gamesrv.engine.sight.cells import Cell, Layer, Place, cell_at, cells_of, layers_of
 from gamesrv.game.encoding import to_json
 from gamesrv.game.space import Space
@@ -16,6 +18,16 @@ _position = attrgetter("x", "y")
 _Members = dict[int, Kind]
 
 
+@attrs.define
+class _Placed:
+    """A thing, and where it was when it was last sorted into cells."""
+
+    thing: Any
+    layers: list[tuple[Layer, Kind]]
+    position: tuple[Any, Any] | None = None
+    cells: list[Cell] = attrs.Factory(list)
+
+
 class WholeThings:
     """Writes the `things` of a space for any seat. Looking changes nothing for anyone else."""
 
@@ -23,16 +35,14 @@ class WholeThings:
         self.space = space
         space._begin_reading(_READER)
         self._cells = cells_of(space)
+        #: The frozen things of each cell that has any, and the same for the things that can change.
         self._frozen: dict[Cell, _Members] = {}
+        self._sorted: dict[Cell, _Members] = {}
         self._cells_of_frozen: dict[int, list[Cell]] = {}
         #: The JSON of a cell's frozen things, by id, once somebody has seen the cell.
         self._frozen_json: dict[Cell, dict[int, bytes]] = {}
-        #: The things that can change, by id, and the layers in which each appears.
-        self._changing: dict[int, Any] = {}
-        self._layers: dict[int, list[tuple[Layer, Kind]]] = {}
-        #: Where those things were when they were last sorted into cells, and the result of that.
-        self._positions: list[Any] | None = None
-        self._sorted: dict[Cell, _Members] = {}
+        #: The things that can change, by id.
+        self._changing: dict[int, _Placed] = {}
 
     def json(self, seat: int | None, parts: Parts) -> bytes:
         """A seat's things as a JSON object. Calls at one moment share work through `parts`."""
@@ -67,24 +77,27 @@ class WholeThings:
             self._forget(number)
         for number in new:
             self._take_in(number)
-        positions = list(map(_position, self._changing.values()))
-        if positions == self._positions:
+        for number, placed in self._changing.items():
+            if _position(placed.thing) != placed.position:
+                self._move(number, placed)
+
+    def _move(self, number: int, placed: _Placed) -> None:
+        place = self._cells.place_at(*sent_position(placed.thing))
+        placed.position = _position(placed.thing)
+        cells = [cell_at(layer, place) for layer, _ in placed.layers]
+        if cells == placed.cells:
             return
-        self._sorted = {}
-        for number in sorted(self._changing):
-            place = self._cells.place_at(*sent_position(self._changing[number]))
-            for layer, kind in self._layers[number]:
-                self._sorted.setdefault(cell_at(layer, place), {})[number] = kind
-        self._positions = positions
+        _remove(number, placed.cells, self._sorted)
+        placed.cells = cells
+        for cell, (_, kind) in zip(cells, placed.layers, strict=True):
+            self._sorted.setdefault(cell, {})[number] = kind
 
     def _take_in(self, number: int) -> None:
         thing = self.space._things[number]
         layers = layers_of(self.space, number)
         _, first_kind = layers[0]
         if not first_kind.is_frozen:
-            self._changing[number] = thing
-            self._layers[number] = layers
-            self._positions = None
+            self._changing[number] = _Placed(thing, layers)
             return
         place = self._cells.place_at(*sent_position(thing))
         self._cells_of_frozen[number] = []
@@ -95,22 +108,19 @@ class WholeThings:
 
     def _forget(self, number: int) -> None:
         if number in self._changing:
-            del self._changing[number]
-            del self._layers[number]
-            self._positions = None
+            _remove(number, self._changing.pop(number).cells, self._sorted)
             return
-        for cell in self._cells_of_frozen.pop(number):
-            del self._frozen[cell][number]
-            self._frozen_json.get(cell, {}).pop(number, None)
-            if not self._frozen[cell]:
-                del self._frozen[cell]
-                self._frozen_json.pop(cell, None)
+        cells = self._cells_of_frozen.pop(number)
+        _remove(number, cells, self._frozen)
+        _remove(number, cells, self._frozen_json)
 
     def _encode(self, cell: Cell) -> dict[int, bytes]:
         """Each thing in a cell as a member of a JSON object, by id."""
         members = dict(self._encode_frozen(cell))
-        for number, kind in self._sorted.get(cell, {}).items():
-            members[number] = self._member(number, kind)
+        changing = self._sorted.get(cell, {})
+        # Things go by id, so that a restored match writes the same bytes as the live one.
+        for number in sorted(changing):
+            members[number] = self._member(number, changing[number])
         return members
 
     def _encode_frozen(self, cell: Cell) -> dict[int, bytes]:
@@ -119,7 +129,6 @@ class WholeThings:
             return {}
         known = self._frozen_json.get(cell, {})
         if len(known) < len(frozen):
-            # They go by id, so that a restored match writes the same bytes as the live one.
             known = {
                 number: known.get(number) or self._member(number, frozen[number])
                 for number in sorted(frozen)
@@ -133,3 +142,12 @@ class WholeThings:
         fields = {"_kind": kind.name, "x": coordinate(x), "y": coordinate(y)}
         fields.update(zip(kind.fields, sent_values(thing, kind, self.space._ids), strict=True))
         return b'"%d":%b' % (number, to_json(fields))
+
+
+def _remove(number: int, cells: list[Cell], by_cell: dict[Cell, dict[int, Any]]) -> None:
+    """Take a thing out of these cells of a table, and drop any that this leaves empty."""
+    for cell in cells:
+        members = by_cell.get(cell, {})
+        members.pop(number, None)
+        if not members:
+            by_cell.pop(cell, None)

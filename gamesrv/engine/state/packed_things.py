@@ -5,23 +5,22 @@ state. That is exact only for a thing that holds nothing which could change or b
 other thing is stored in the usual way.
 """
 
-import enum
 import weakref
-from collections.abc import Callable, Container
+from collections.abc import Callable, Mapping
 from operator import attrgetter
-from types import MemberDescriptorType, NoneType
+from types import MemberDescriptorType
 from typing import Any
 
 import attrs
 
+from gamesrv.engine.state.constants import Constant
 from gamesrv.engine.state.copying import has_own_pickling
 from gamesrv.game.space import Space
-from gamesrv.game.things import kinds_of
+from gamesrv.game.things import SCALARS, is_immutable, kinds_of
 
 _READER = "snapshots"
 #: Stored matches depend on this number.
 _IDS_A_BLOCK = 512
-_SCALARS = frozenset({NoneType, bool, int, float, str, bytes})
 
 #: A class, the ids of its things in a block, and their values by the name of the field.
 Table = tuple[type, list[int], dict[str, list[Any]]]
@@ -30,8 +29,9 @@ Table = tuple[type, list[int], dict[str, list[Any]]]
 @attrs.frozen
 class Block:
     pickled: bytes
-    #: The classes that the pickle names.
+    #: The classes and constants that the pickle names.
     classes: list[type]
+    constants: list[Constant]
 
 
 class PackedThings:
@@ -46,9 +46,9 @@ class PackedThings:
         self._stale: set[int] = set()
 
     def catch_up(
-        self, space: Space, constants: Container[int], pack: Callable[[list[Table]], Block]
+        self, space: Space, constants: Mapping[int, Constant], pack: Callable[[list[Table]], Block]
     ) -> None:
-        """Make the blocks whose things have changed. `constants` has each constant's `id()`."""
+        """Make the blocks whose things have changed. `constants` are by their `id()`."""
         removed, added = space._take_changes(_READER)
         self._stale.update(number // _IDS_A_BLOCK for number in removed if number not in self.loose)
         self.loose.difference_update(removed)
@@ -63,11 +63,13 @@ class PackedThings:
                 self.loose.add(number)
         for place in sorted(self._stale):
             self.blocks.pop(place, None)
-            if tables := self._tables_at(space, place):
+            if tables := self._tables_at(space, place, constants):
                 self.blocks[place] = pack(tables)
         self._stale.clear()
 
-    def _tables_at(self, space: Space, place: int) -> list[Table]:
+    def _tables_at(
+        self, space: Space, place: int, constants: Mapping[int, Constant]
+    ) -> list[Table]:
         by_class: dict[type, list[int]] = {}
         for number in range(place * _IDS_A_BLOCK, (place + 1) * _IDS_A_BLOCK):
             if number in space._things and number not in self.loose:
@@ -76,7 +78,7 @@ class PackedThings:
         for cls, numbers in by_class.items():
             things = [space._things[number] for number in numbers]
             columns = {name: list(map(attrgetter(name), things)) for name in attrs.fields_dict(cls)}
-            if all(map(_are_immutable, columns.values())):
+            if all(_can_be_packed(values, constants) for values in columns.values()):
                 tables.append((cls, numbers, columns))
             else:
                 self.loose.update(numbers)
@@ -99,21 +101,25 @@ def _is_packable(cls: Any) -> bool:
         return False
     members = (member for base in cls.__mro__ for member in vars(base).values())
     slots = {member.__name__ for member in members if isinstance(member, MemberDescriptorType)}
+    # An instance is rebuilt by filling its slots. A `__dict__`, a slot that is no field, such as a
+    # cached hash, or a field that may have no value would each be lost that way.
     is_plain = cls.__new__ is object.__new__ and not cls.__dictoffset__
     has_every_value = all(field.init for field in attrs.fields(cls))
     return is_plain and has_every_value and slots == attrs.fields_dict(cls).keys()
 
 
-def _are_immutable(values: Any) -> bool:
-    if _SCALARS.issuperset(map(type, values)):
+def _can_be_packed(values: list[Any], constants: Mapping[int, Constant]) -> bool:
+    """Whether these values would be as good as the originals if they were stored apart."""
+    if SCALARS.issuperset(map(type, values)):
         return True
-    return all(map(_is_immutable, values))
+    # A unique constant is stored as a reference, from a block as from anywhere else.
+    others = (value for value in values if not _is_unique(value, constants))
+    return all(map(is_immutable, others))
 
 
-def _is_immutable(value: object) -> bool:
-    if type(value) is tuple:
-        return _are_immutable(value)
-    return type(value) in _SCALARS or isinstance(value, enum.Enum)
+def _is_unique(value: object, constants: Mapping[int, Constant]) -> bool:
+    constant = constants.get(id(value))
+    return constant is not None and constant.is_unique and not isinstance(value, tuple)
 
 
 class StoredThings:

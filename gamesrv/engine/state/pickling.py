@@ -9,6 +9,7 @@ import functools
 import io
 import pickle
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -75,12 +76,16 @@ class Pickler(pickle.Pickler):
         self.dump(value)
         # The memo has every object that was written.
         written = self.memo.copy().keys()
-        self.constants = [self._constants[key] for key in written & self._constants]
-        for constant in self.constants:
+        self.constants = []
+        self._note_constants([self._constants[key] for key in written & self._constants])
+        return self._file.getvalue()
+
+    def _note_constants(self, constants: Iterable[Constant]) -> None:
+        for constant in constants:
+            self.constants.append(constant)
             if constant.has_changed:
                 name = constant.name
                 raise ValueError(f"all matches share {name}, and it has been changed; use a copy")
-        return self._file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
         """Tell pickle how to store a value. `Unpickler.resolve` reads each kind of reference."""

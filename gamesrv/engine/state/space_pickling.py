@@ -25,11 +25,13 @@ class SpacePickler(Pickler):
         pickles = {place: block.pickled for place, block in blocks.items()}
         self._blocks = Reference("blocks", pickles)
         self.classes += {cls: None for block in blocks.values() for cls in block.classes}
-        return super().dumps(value)
+        data = super().dumps(value)
+        self._note_constants({one: None for block in blocks.values() for one in block.constants})
+        return data
 
     def _pack(self, tables: list[Table]) -> Block:
         pickler = Pickler(self._rules)
-        return Block(pickler.dumps(tables), pickler.classes)
+        return Block(pickler.dumps(tables), pickler.classes, pickler.constants)
 
     def reducer_override(self, value: Any) -> Any:
         space = self._space

@@ -72,3 +72,7 @@ class Guard:
         except BaseException:
             self._on_tolerated(Failure())
             return None
+
+    def tolerated(self, error: Exception) -> None:
+        """Report an error that the world goes on after."""
+        self._on_tolerated(Failure(error))

@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.sight.sight import TooMuch
 from gamesrv.game.encoding import to_json_lines
 from gamesrv.game.state import News, sendable
 from gamesrv.protocol.events import State, notice, refusal
@@ -23,6 +24,7 @@ from gamesrv.server.worlds.output.lines import NO_DATA, with_drawing, with_thing
 _FAILED = notice(Sentence("view_failed", "Sorry, the game has failed to show you this"))
 #: A key that is equal for states that look the same, and the event that shows the state.
 _Shown = tuple[object, EncodedEvent]
+_SORRY: _Shown = _FAILED, _FAILED
 
 
 @attrs.frozen
@@ -99,7 +101,7 @@ class Audience:
         """
         self._watched = None
         if match.sight:
-            self.frames.refresh(news.shown)
+            self.frames.refresh(news.changed)
         events = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
         for session, last_key in self.viewers.items():
             seat = session.seat
@@ -139,7 +141,12 @@ class Audience:
             return self._watchers_state(match, reader)
         if match.state.result:
             return self._optional_state(match, seat, reader)
-        return self._encode_state(match, seat, reader)
+        try:
+            return self._encode_state(match, seat, reader)
+        except TooMuch as error:
+            # Updates hold more things than states do, so a player could end the match by `look`.
+            self._guard.tolerated(error)
+            return _SORRY
 
     def _watchers_state(self, match: Match, reader: Session) -> _Shown:
         """A watcher's view, which is encoded only once, since a crowd may arrive together."""
@@ -160,11 +167,11 @@ class Audience:
         A match can go on without its watchers, and a result stands without its last view.
         """
         shown = self._guard.tolerate(self._encode_state, match, seat, reader)
-        return shown or (_FAILED, _FAILED)
+        return shown or _SORRY
 
     def _encode_state(self, match: Match, seat: int | None, reader: Session) -> _Shown:
         game = match.game
-        view = match.view(seat)
+        view = match.view(seat, match.shared_parts())
         if not reader.is_json:
             drawing = text_for(type(game), decode(view))
             sendable(drawing.encode(), "A drawing")

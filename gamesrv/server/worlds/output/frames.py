@@ -129,9 +129,7 @@ class Frames:
         if not (space and space.match is match):
             space = SpaceFrames(match, sight, self._viewers, self._guard)
             self._space = space
-            self.regroup()
-        if self._feeds is None:
-            self._feeds = []
+        if not space.is_grouped:
             self._note_readers(match)
             space.group()
         if self._needed_batch > self._committer.committed:

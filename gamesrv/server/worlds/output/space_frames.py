@@ -9,9 +9,8 @@ import attrs
 
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
-from gamesrv.engine.sight.sight import Sight, blamed
-from gamesrv.engine.sight.updates import TooLarge, Viewer
-from gamesrv.game.encoding import to_json
+from gamesrv.engine.sight.sight import Sight, TooMuch, blamed
+from gamesrv.engine.sight.updates import Viewer
 from gamesrv.game.state import Parts, sendable
 from gamesrv.game.things import BadThing
 from gamesrv.protocol.events import Frame
@@ -43,19 +42,23 @@ class SpaceFrames:
         self._sight = sight
         self._sessions = sessions
         self._guard = guard
-        self._has_own_data = overrides(type(match.game), "view") and not match.shares_frames
+        #: Whether `data` is each seat's `view`. It is until the game's `frame` gives a picture.
+        self._has_own_data = overrides(type(match.game), "view")
         #: Everyone's `data` as JSON, unless each seat has its own.
-        self._data = b"null" if match.shares_frames else b"{}"
+        self._data = b"null" if self._has_own_data else b"{}"
         self._view_ticks = max(1, match.game.tick_rate // _VIEWS_A_SECOND)
         #: The seats whose own `data` is to be made at the next tick, whether or not it is due.
         self._stale_seats: set[int | None] = set()
         #: A viewer for each seat that has a program. It holds the seat's own `data`.
         self._viewers: dict[int | None, Viewer] = {}
-        self._sender = UpdateSender(guard)
+        self._sender = UpdateSender(sight, guard)
         self._line_feeds: list[_LineFeed] = []
+        #: Until this is set, `group` must be called before `send`.
+        self.is_grouped = False
 
     def ungroup(self) -> None:
         """Let go of the sessions, since one has come, gone or changed its route."""
+        self.is_grouped = False
         self._sender.use({})
         self._line_feeds = []
 
@@ -80,6 +83,7 @@ class SpaceFrames:
             if plain or drawn:
                 self._line_feeds.append(_LineFeed(viewer, self._sinks(plain), self._sinks(drawn)))
         self._sender.use(all_takers)
+        self.is_grouped = True
 
     def _sinks(self, sessions: list[Session]) -> list[Sink]:
         sinks = sinks_for(session.frame_route for session in sessions)
@@ -100,33 +104,46 @@ class SpaceFrames:
         match = self.match
         parts: Parts = {}
         if match.shares_frames:
-            picture = match.game.frame()
-            if picture is not None:
-                self._data = sendable(to_json(picture), "A frame")
-        elif self._has_own_data:
+            self._take_picture()
+        if self._has_own_data:
             for viewer in self._viewers_due():
                 self._for_seat(viewer.seat, self._make_own_data, viewer, parts)
         try:
-            self._sender.send(self._sight.space, match.state.ticks, self._data, gate)
+            self._sender.send(match.state.ticks, self._data, gate)
         except BadThing as error:
             raise blamed(error) from None
-        except TooLarge as error:
-            raise self._sight.too_much(error.size) from None
         for feed in self._line_feeds:
             self._for_seat(feed.viewer.seat, self._send_lines, feed, parts, gate)
 
+    def _take_picture(self) -> None:
+        picture = self.match.game.frame()
+        if picture is None:
+            return
+        self._data = sendable(self.match.game._to_json(picture), "A frame")
+        if self._has_own_data:
+            self._has_own_data = False
+            for viewer in self._viewers.values():
+                viewer.share_data()
+
     def _for_seat(self, seat: int | None, function: Callable[..., None], *args: object) -> None:
-        """Call a function for a seat. A failure to show the watchers must not end the match."""
+        """Call a function for a seat. The match can go on without its watchers.
+
+        It also goes on if a seat sees too much, which a player might otherwise arrange.
+        """
         if seat is None:
             self._guard.tolerate(function, *args)
-        else:
+            return
+        try:
             function(*args)
+        except TooMuch as error:
+            self._guard.tolerated(error)
 
     def _viewers_due(self) -> list[Viewer]:
         """The viewers whose own `data` is to be made in this tick."""
         # The seats take turns, so that no tick has to make all their views.
         turn = self.match.state.ticks % self._view_ticks
-        seats = self._stale_seats.union(list(self._viewers)[turn :: self._view_ticks])
+        in_turn = list(self._viewers)[turn :: self._view_ticks]
+        seats = self._stale_seats.union(in_turn, self.match.changed_views)
         self._stale_seats.clear()
         return [self._viewers[seat] for seat in seats if seat in self._viewers]
 

@@ -10,8 +10,8 @@ from typing import Any
 import attrs
 
 from gamesrv.engine.sight.cells import Cell
-from gamesrv.engine.sight.updates import Updates, Viewer
-from gamesrv.game.space import Space
+from gamesrv.engine.sight.sight import Sight
+from gamesrv.engine.sight.updates import TooLarge, Updates, Viewer
 from gamesrv.game.things import Kind
 from gamesrv.protocol.things import Update
 from gamesrv.server.sessions.session import Session, UpdateRoute, UpdateSink, sinks_for
@@ -53,7 +53,8 @@ class _Party:
 class UpdateSender:
     """Sends the updates of one match."""
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, sight: Sight, guard: Guard) -> None:
+        self._sight = sight
         self._guard = guard
         self._updates: Updates | None = None
         self._feeds: dict[int | None, _Feed] = {}
@@ -89,10 +90,11 @@ class UpdateSender:
         if not party.feeds:
             del self._parties[feed.viewer.cells]
 
-    def send(self, space: Space, tick: int, data: bytes, gate: Gate | None) -> None:
+    def send(self, tick: int, data: bytes, gate: Gate | None) -> None:
         """Send a tick's updates. `data` is the JSON for the seats that have none of their own."""
         if not self._feeds:
             return
+        space = self._sight.space
         updates = self._updates
         if not (updates and updates.space is space):
             updates = Updates(space)
@@ -133,12 +135,12 @@ class UpdateSender:
         """Send each feed that is in no party its own update, and then put it in one."""
         apart = self._apart
         self._apart = {}
-        for seat, feed in apart.items():
-            if seat is None:
-                # A failure to show the watchers must not end the match.
-                self._guard.tolerate(self._send_own, feed, updates, gate)
-            else:
+        for feed in apart.values():
+            try:
                 self._send_own(feed, updates, gate)
+            except TooLarge as error:
+                # Its clients find an update missing, and ask again. The match goes on without them.
+                self._guard.tolerated(self._sight.too_much(error.size))
             party = self._parties.setdefault(feed.viewer.cells, _Party())
             party.feeds.append(feed)
             party.sinks = None
