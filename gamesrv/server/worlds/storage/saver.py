@@ -1,12 +1,13 @@
 """How one world is saved: a checkpoint when its seats change, and tails of entries between."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import attrs
 import msgspec
 
-from gamesrv.engine.match import Match
+from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.packed_journal import LONG_BYTES
 from gamesrv.engine.stakes import Stakes
 from gamesrv.engine.versions.version import Version
@@ -15,6 +16,7 @@ from gamesrv.model.quotas import Holder
 from gamesrv.model.storage import Batch, Checkpoint, Finished, Receipt, Seated, Sleep
 from gamesrv.protocol.sentences import Sentence
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.seats.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.storage.saved import SavedWorld
 
@@ -40,13 +42,15 @@ class WorldSaver:
         "_describe",
         "_entries_in_tails",
         "_guard",
+        "_has_whole_journal",
         "_hold_output",
         "_is_asleep",
         "_is_deleted",
-        "_maker",
         "_match",
         "_needs_checkpoint",
+        "_payers",
         "_seated",
+        "_seats",
         "_services",
         "_stakes",
         "_told_to_move",
@@ -58,7 +62,7 @@ class WorldSaver:
     def __init__(
         self,
         world: int,
-        maker: Holder,
+        seats: Seating,
         services: Services,
         guard: Guard,
         hold_output: Callable[[int], None],
@@ -66,7 +70,7 @@ class WorldSaver:
     ) -> None:
         """`hold_output` takes a batch's number, and `describe` the size of the stored journal."""
         self._world = world
-        self._maker = maker
+        self._seats = seats
         self._services = services
         self._committer = services.committer
         self._guard = guard
@@ -87,6 +91,10 @@ class WorldSaver:
         self._entries_in_tails = 0
         #: The bytes of the entries that checkpoints have taken out of the match's memory.
         self.journal_size = 0
+        #: False once the match's journal has been given up, so that its record has no replay.
+        self._has_whole_journal = True
+        #: By seat: the address that pays for its entries in a long journal. A trusted one is None.
+        self._payers: dict[int, str | None] = {}
 
     def follow(
         self,
@@ -102,6 +110,21 @@ class WorldSaver:
         self._uses_tails = uses_tails
         self._entries_in_tails = 0
         self.journal_size = journal_size
+        self._has_whole_journal = True
+        self._payers = {}
+
+    def note_payer(self, seat: Seat) -> None:
+        """Remember who pays for a seat's entries: whoever sits there, or has added its bot.
+
+        Call this before a seat or its session goes, since entries are charged for only later.
+        """
+        if seat.session:
+            _, address = seat.session.holder
+        elif seat.bot:
+            _, address = seat.holder
+        else:
+            return
+        self._payers[seat.number] = address
 
     def were_told_to_move(self, people: Sequence[Identity]) -> None:
         """Note whose move it was when a recovered world was saved, so that they hear it once."""
@@ -135,10 +158,12 @@ class WorldSaver:
         """
         record = finished.record
         most_bytes = self._services.limits.journal_bytes
-        size = self._size_with(_encoder.encode_lines(record.journal or ()))
+        entries = record.journal or []
+        size = self.journal_size + len(_encoder.encode_lines(entries))
+        keeps_journal = self._charge_for_journal(entries, size)
         if record.access == "none" and not record.crash:
             record = attrs.evolve(record, seed=None, journal=None)
-        elif size > most_bytes:
+        elif not keeps_journal:
             record = attrs.evolve(record, journal=None)
         # The body holds the summary, and each player's profile as the match began.
         body_size = len(_encoder.encode(attrs.evolve(record, journal=None)))
@@ -161,21 +186,33 @@ class WorldSaver:
         self._committer.record(to_store, stored)
         self.follow(None)
 
-    def _size_with(self, lines: bytes) -> int:
-        """The journal's size with these lines added, which are charged for once it is long.
+    def _charge_for_journal(self, entries: Sequence[Entry], size: int) -> bool:
+        """Charge for new entries that bring the journal to this size. Gives whether it is kept.
 
-        If the address of the world's maker cannot afford them, the size is put over the limit. The
-        match then loses its replay, which is better than stopping that address from playing.
+        Only the bytes past `LONG_BYTES` cost anything, and each address pays for its own seats. If
+        one cannot, the match loses its replay, which is better than stopping it from playing.
         """
-        most_bytes = self._services.limits.journal_bytes
-        size = self.journal_size + len(lines)
-        long_part = min(len(lines), size - LONG_BYTES)
-        if long_part <= 0 or size > most_bytes:
-            return size
-        _, address = self._maker
-        if self._services.quotas.afford(address, "long_journal_kilobytes", long_part / 1024):
-            return size
-        return most_bytes + 1
+        if not self._has_whole_journal or size > self._services.limits.journal_bytes:
+            return False
+        new_bytes = size - self.journal_size
+        long_bytes = min(new_bytes, size - LONG_BYTES)
+        if long_bytes <= 0:
+            return True
+        long_share = long_bytes / new_bytes
+        for address, own in self._by_payer(entries).items():
+            kilobytes = long_share * len(_encoder.encode_lines(own)) / 1024
+            if not self._services.quotas.afford(address, "long_journal_kilobytes", kilobytes):
+                return False
+        return True
+
+    def _by_payer(self, entries: Sequence[Entry]) -> dict[str | None, list[Entry]]:
+        for seat in self._seats:
+            self.note_payer(seat)
+        by_payer = defaultdict(list)
+        for entry in entries:
+            _, _, number, _ = entry
+            by_payer[self._payers.get(number)].append(entry)
+        return by_payer
 
     def call_back(self, people: Sequence[Identity], news: Sentence) -> None:
         """Tell people who are elsewhere of this world, once what has happened is saved."""
@@ -214,9 +251,10 @@ class WorldSaver:
 
     def _checkpoint(self, batch: Batch, sleep: Sleep | None = None) -> None:
         """Add the whole world to a batch, and move the match's entries from memory to the store."""
-        lines = _encoder.encode_lines(self._match.journal) if self._match else b""
-        size = self._size_with(lines)
-        keeps_journal = size <= self._services.limits.journal_bytes
+        entries = self._match.journal if self._match else []
+        lines = _encoder.encode_lines(entries)
+        size = self.journal_size + len(lines)
+        keeps_journal = self._charge_for_journal(entries, size)
         world = self._describe(size)
         to_move = world.seated.to_move or ()
         newly_to_move = [person for person in to_move if person not in self._told_to_move]
@@ -241,6 +279,7 @@ class WorldSaver:
             self._match.forget_entries()
         self._entries_in_tails = 0
         self.journal_size = size
+        self._has_whole_journal = keeps_journal
         self._needs_checkpoint = False
         self._seated = world.seated
         if self._stakes and not sleep:
