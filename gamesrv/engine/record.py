@@ -55,8 +55,9 @@ class Record:
     #: What anyone may see of the seed and the journal. It is None in a record of format 0001.
     access: Access | None = None
     crash: Crash | None = None
-    #: A long journal, until `unpacked` is called. JSON leaves out a field that has an underscore.
-    _packed: bytes | None = attrs.field(default=None, repr=False)
+    #: A long journal as it is stored, until `unpacked` is called. JSON leaves this field out,
+    #: because of its underscore.
+    _long_journal: bytes | None = attrs.field(default=None, repr=False)
 
     @classmethod
     def of(cls, match: Match, players: list[Player], *, has_summary: bool = True) -> "Record":
@@ -87,31 +88,30 @@ class Record:
             access=access_of(rules),
         )
 
-    def with_stored_journal(self, packed: bytes) -> "Record":
+    def with_stored_journal(self, stored: bytes) -> "Record":
         """A copy of this record with a journal from the database. A long one stays packed."""
-        journal = packed_journal.unpack_if_short(packed)
-        return attrs.evolve(self, journal=journal, packed=packed if journal is None else None)
+        journal = packed_journal.unpack_if_short(stored)
+        if journal is None:
+            return attrs.evolve(self, journal=None, long_journal=stored)
+        return attrs.evolve(self, journal=journal, long_journal=None)
 
     def stored_journal(self, earlier: bytes = b"") -> bytes | None:
         """The journal for the database, behind any `earlier` entries, which are JSON lines."""
         if self.journal is None:
-            return self._packed
+            return self._long_journal
         return packed_journal.pack(earlier + packed_journal.to_lines(self.journal))
 
     @property
     def is_packed(self) -> bool:
-        return self._packed is not None
-
-    def packed(self) -> "Record":
-        """This record, or if its journal is long, a copy that is cheap to keep and to send."""
-        stored = self.stored_journal()
-        return self.with_stored_journal(stored) if stored else self
+        """Whether the record has a long journal, whose entries only `unpacked` gives."""
+        return self._long_journal is not None
 
     def unpacked(self) -> "Record":
         """This record with its whole `journal`. That may take long, so keep it off the reactor."""
-        if self._packed is None:
+        if self._long_journal is None:
             return self
-        return attrs.evolve(self, journal=packed_journal.unpack(self._packed), packed=None)
+        journal = packed_journal.unpack(self._long_journal)
+        return attrs.evolve(self, journal=journal, long_journal=None)
 
     def under(self, rules: Rules) -> "Record":
         """A copy of this record that names these rules' version, so that they may replay it."""
@@ -119,10 +119,9 @@ class Record:
 
     @property
     def versions(self) -> list[str]:
-        """The versions that the match was played under, in order.
-
-        While the journal is packed, this has only the last.
-        """
+        """The versions that the match was played under, in order."""
+        if self.is_packed:
+            raise ValueError("The earlier versions are in the journal, so unpack the record first")
         journal = self.journal or []
         earlier = [text for _, kind, _, text in journal if kind == "upgrade"]
         return [*earlier, self.version]

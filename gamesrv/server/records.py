@@ -1,22 +1,28 @@
 """What anyone may see of a finished match, by command or by HTTP."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import attrs
 import msgspec
+from twisted.internet.defer import DeferredSemaphore
 
 from gamesrv.engine.anonymising import retell
 from gamesrv.engine.record import Access, CannotReplay, Record, access_of
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.engine.versions.version import Version
-from gamesrv.model.replays import versions_of
-from gamesrv.model.storage import Listing
+from gamesrv.model.identity import Identity
+from gamesrv.model.replays import versions_named
+from gamesrv.model.storage import Listing, Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.reasons import coded_reason
 from gamesrv.server.worlds.bots import Workers
 
 T = TypeVar("T")
+
+# The workers run one of a game's replays at a time, and another beside each of three slow ones.
+REPLAYS_AT_ONCE = 4
 
 
 def public_listing(listing: Listing) -> dict[str, Any]:
@@ -50,13 +56,31 @@ def public_record(catalog: Catalog, listing: Listing, record: Record) -> dict[st
     return dict(fields, replayable=access != "none" and has_journal)
 
 
-async def run_replay(
-    catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
-) -> T:
-    """Run `job(version, earlier, record, *args)` in a worker, unless the match is secret."""
-    if _access(catalog, record) == "none":
-        raise CommandError("cannot_replay", "This match's inputs are secret")
-    return await _run(catalog, pool, record, job, *args)
+class Replays:
+    """Replays stored matches in workers.
+
+    A replay waits for its turn before it reads its record, which may have many megabytes. Each
+    game has its own turns, so that no game's replays wait behind another's.
+    """
+
+    def __init__(self, catalog: Catalog, records: Records, pool: Workers) -> None:
+        self._catalog = catalog
+        self._records = records
+        self._pool = pool
+        self._turns: defaultdict[str, DeferredSemaphore] = defaultdict(
+            lambda: DeferredSemaphore(REPLAYS_AT_ONCE)
+        )
+
+    async def run(
+        self, id: int, reader: Identity | None, job: Callable[..., T], *args: object
+    ) -> T:
+        """Run `job(version, earlier, record, *args)` in a worker, unless the match is secret."""
+        game = await self._records.game_of(id, reader)
+        async with self._turns[game]:
+            _, record = await self._records.get(id, reader)
+            if _access(self._catalog, record) == "none":
+                raise CommandError("cannot_replay", "This match's inputs are secret")
+            return await _run(self._catalog, self._pool, record, job, *args)
 
 
 async def retell_record(catalog: Catalog, pool: Workers, record: Record) -> Record | None:
@@ -76,20 +100,20 @@ async def _run(
     catalog: Catalog, pool: Workers, record: Record, job: Callable[..., T], *args: object
 ) -> T:
     try:
-        version, earlier = await versions_of(catalog, record)
         if record.is_packed:
-            outline = await pool.run(_with_only_upgrades, version, record)
-            version, earlier = await versions_of(catalog, outline)
+            [last] = await versions_named(catalog, record.game, [record.version])
+            names = await pool.run(_unpack_versions, last, record)
+        else:
+            names = record.versions
+        *earlier, version = await versions_named(catalog, record.game, names)
         return await pool.run(job, version, earlier, record, *args)
     except CannotReplay as error:
         raise CommandError("cannot_replay", str(error)) from None
 
 
-def _with_only_upgrades(version: Version, record: Record) -> Record:
-    """A worker's job: cut a long journal down to the entries that name earlier versions."""
-    whole = record.unpacked()
-    upgrades = [entry for entry in whole.journal or () if entry[1] == "upgrade"]
-    return attrs.evolve(whole, journal=upgrades)
+def _unpack_versions(version: Version, record: Record) -> list[str]:
+    """A worker's job: name the versions of a record whose journal is packed."""
+    return record.unpacked().versions
 
 
 def _access(catalog: Catalog, record: Record) -> Access:

@@ -7,17 +7,15 @@ from urllib.parse import unquote
 
 import attrs
 
-from gamesrv.engine.record import Record
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
-from gamesrv.model.storage import PAGE_SIZE, Listing, Store
+from gamesrv.model.storage import PAGE_SIZE, Store
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.text import clean
 from gamesrv.server.commands.registry import number
 from gamesrv.server.lobby import Lobby
-from gamesrv.server.records import public_listing, public_record, run_replay
-from gamesrv.server.worlds.bots import Workers
+from gamesrv.server.records import Replays, public_listing, public_record
 from gamesrv.server.worlds.registry import WorldRegistry
 from gamesrv.web.files import drawing_address
 from gamesrv.web.guards import Request
@@ -52,7 +50,7 @@ class Api:
     _registry: WorldRegistry
     _lobby: Lobby
     _store: Store
-    _replay_pool: Workers
+    _replays: Replays
     #: Invitations begin with this, or without one, with the page's own origin.
     _invite_url: str | None
     _site: Callable[[], dict[str, str | None]]
@@ -138,7 +136,8 @@ class Api:
         return json_response({"records": [public_listing(listing) for listing in listings]})
 
     async def _record(self, request: Request, id: str) -> Response:
-        listing, record = await self._find(request, id)
+        wanted = number(id, "record")
+        listing, record = await self._store.records.get(wanted, await self._reader(request))
         return json_response(public_record(self._catalog, listing, record))
 
     async def _replay(self, request: Request, id: str) -> Response:
@@ -146,15 +145,10 @@ class Api:
         drawn = _choice(request, "text", _SWITCH) == "true"
         gzipped = request.takes_gzip
         request.spend("replays")
-        _, record = await self._find(request, id)
-        body = await run_replay(
-            self._catalog, self._replay_pool, record, encode_scenes, first, drawn, gzipped
-        )
-        return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
-
-    async def _find(self, request: Request, id: str) -> tuple[Listing, Record]:
         wanted = number(id, "record")
-        return await self._store.records.get(wanted, await self._reader(request))
+        reader = await self._reader(request)
+        body = await self._replays.run(wanted, reader, encode_scenes, first, drawn, gzipped)
+        return Response(body, headers={"Content-Encoding": "gzip"} if gzipped else {})
 
     async def _reader(self, request: Request) -> Identity | None:
         """Give the owner of the request's bearer token, if it has one."""

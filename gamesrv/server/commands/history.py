@@ -6,7 +6,7 @@ from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Standing
 from gamesrv.protocol.messages import Reply
 from gamesrv.server.commands.registry import Call, choice, command, listed, number, options_line
-from gamesrv.server.records import public_listing, public_record, run_replay
+from gamesrv.server.records import public_listing, public_record
 
 
 def _page(lines: list[str], again: str, page: str, empty: str) -> str:
@@ -81,10 +81,9 @@ async def record(call: Call, id: str) -> Reply:
 async def replay(call: Call, id: str, step: str = "1") -> Reply:
     """Draw a step of a finished match, as a watcher saw it."""
     wanted = number(step, "step")
-    _, found = await call.server.store.records.get(number(id, "record"), call.session.identity)
-    catalog = call.server.catalog
-    pool = call.server.replay_pool
-    shown, steps, text = await run_replay(catalog, pool, found, draw_step, wanted)
+    shown, steps, text = await call.server.replays.run(
+        number(id, "record"), call.session.identity, draw_step, wanted
+    )
     hint = f". For the next, use: replay {id} {shown + 1}" if shown < steps else ""
     data = {"step": shown, "steps": steps, "text": text}
     return Reply(f"{text}\nStep {shown} of {steps}{hint}", data)
