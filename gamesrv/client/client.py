@@ -250,7 +250,7 @@ class Client:
         # The server gives each missed result only once, so deliver it before this attempt can fail.
         for result in login.get("results", ()):
             if result["world"] == self._situation.world_id:
-                self._deliver(result)
+                self._deliver(result | {"missed": True})
         session.tell("frames", "compact")
         session.tell("frames", "things")
         session.tell("acks", "short")

@@ -23,6 +23,8 @@ _AWAY_SECONDS = 0.02
 _MOST_READ_AT_ONCE = 1000
 #: After so many unreadable compact datagrams in a row, the server is asked to begin afresh.
 MOST_UNREADABLE = 30
+# The refusals that leave an input uncounted, because the server cannot save it.
+_OUTAGE_CODES = ("unavailable", "stopping")
 
 
 class Session:
@@ -55,7 +57,7 @@ class Session:
         self._stragglers = 0
         #: Whether an input was counted and then refused since the last state, as by another node.
         self._is_turned_down = False
-        #: The newest refusal of a datagram, with the number of the first input that was pending.
+        #: An outage's newest refusal of a datagram, with the number of the first pending input.
         self._last_refusal: tuple[Message, int] | None = None
 
     @property
@@ -179,7 +181,9 @@ class Session:
             self._is_held_up = True
             self._stragglers = max(self._stragglers, self._inputs.take_back())
         elif text := message.get("message"):
-            self._deliver({"event": "refused", "message": text, "text": text})
+            refusal = {"event": "refused", "message": text, "text": text, "code": error}
+            details = {key: message[key] for key in ("fields", "hint") if key in message}
+            self._deliver(refusal | details)
 
     def _time_ack(self, ack: Message) -> None:
         """Note from which tick an input shows. The time that its ack was held is no round trip."""
@@ -188,7 +192,8 @@ class Session:
             self.timing.acknowledged(ack["input"], tick, time.monotonic() - ack.get("held", 0))
 
     def _received_event(self, event: Message) -> None:
-        if event["event"] == "refused" and self._inputs.pending and self.uses_udp:
+        is_outage = event["event"] == "refused" and event.get("code") in _OUTAGE_CODES
+        if is_outage and self._inputs.pending and self.uses_udp:
             # An outage refuses each repeat of a datagram, and only the first refusal is news.
             refusal = (event, self._inputs.first)
             if refusal == self._last_refusal:

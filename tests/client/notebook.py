@@ -2,7 +2,7 @@
 
 import attrs
 
-from gamesrv.game import Game
+from gamesrv.game import Game, Refused
 
 
 @attrs.define
@@ -17,6 +17,8 @@ class Notebook(Game):
     changed_at: int = 0
 
     def play(self, seat, text):
+        if text == "blot":
+            raise Refused("No blots")
         if text == "end":
             self.finish([], "ended")
         self.notes.append(text)

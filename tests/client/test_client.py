@@ -43,6 +43,13 @@ class RequestTests(ServerTestCase):
         for text in "", " ", "a\nb", "\x1b", "x" * 1000, None:
             self.assertRaises(ValueError, client.play, text)
 
+    def test_an_input_that_gets_an_error_is_refused_with_its_code_and_hint(self):
+        client = self.guest(udp=False)
+        client.play("up")
+        refusal = self.event(client, "refused")
+        self.assertEqual(refusal["code"], "not_in_world")
+        self.assertIn("use: join", refusal["hint"])
+
     def test_a_move_for_a_past_turn_is_refused(self):
         client = self.guest()
         sit(client, "rps")

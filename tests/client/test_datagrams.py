@@ -35,6 +35,16 @@ class DatagramTests(ServerTestCase):
         self.assertEqual(self.relay.counts["ports"], 3)
         self.assertIsNone(client.picture.turn, "The picture is from a frame")
 
+    def test_like_refusals_all_arrive_though_they_overtake_their_acks(self):
+        client = self.seated()
+        self.relay.blocked.add("down")
+        self.patch(inputs, "MOST_REPEATS", 10**6)
+        for _ in range(3):
+            client.play("blot")
+        for _ in range(3):
+            event = self.event(client, "refused")
+            self.assertEqual(event["text"], "No blots")
+
     def test_more_inputs_than_fit_in_a_datagram(self):
         client, notes = self.seated(), [letter * 800 for letter in "abcd"]
         for note in notes:

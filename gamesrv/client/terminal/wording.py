@@ -84,14 +84,25 @@ def event_text(event: Message) -> str:
         case "start":
             return text
         case "result":
-            # Only a missed result has no hint, and a notice tells of that one too.
-            return text if "hint" in event else ""
+            # The server tells of a missed result in a notice too.
+            return "" if event.get("missed") else text
         case "roster":
-            text = "\n".join(_with_hint(line) for line in event.get("lines", []))
-            if event["world"]["phase"] == "waiting":
-                return text.partition("Waiting for")[0].strip()
-            return text
+            lines = [_roster_line(line) for line in event.get("lines", [])]
+            return "\n".join(line for line in lines if line)
     return _with_hint(event)
+
+
+def _roster_line(line: Message) -> str:
+    """Word a line of a roster. How to fill a waiting table is left to `PHASE_KEYS`."""
+    match line["code"]:
+        case "waiting":
+            return ""
+        case "welcome":
+            others = line["fields"]["others"]
+            return f"Already here: {', '.join(others)}." if others else ""
+        case "left":
+            return str(line["text"])
+    return _with_hint(line)
 
 
 def _with_hint(said: Message) -> str:
