@@ -11,7 +11,22 @@ from gamesrv.store.records import unpack_record
 from gamesrv.store.schema import Row, missed_results, participants, records, worlds
 
 _AT_ONCE = 200
+# An export fetches no further record once the journals that it has fetched have so many bytes.
+_BYTES_AT_ONCE = 2**20
 _DAY = 24 * 3600
+
+
+def _count_to_fetch(db: sa.Connection, after: int) -> int:
+    """How many records to export next. PostgreSQL sends all of a query's rows at once."""
+    sizes = sa.select(sa.func.length(records.c.journal)).where(records.c.id > after)
+    count = 0
+    total = 0
+    for size in db.scalars(sizes.order_by(records.c.id).limit(_AT_ONCE)).all():
+        count += 1
+        total += size or 0
+        if total >= _BYTES_AT_ONCE:
+            break
+    return count
 
 
 class SqlArchive(Tables):
@@ -21,12 +36,12 @@ class SqlArchive(Tables):
         later = records.select().where(records.c.id > after).order_by(records.c.id)
         lines = []
         last = after
-        for row in db.execute(later.limit(_AT_ONCE)):
+        for row in db.execute(later.limit(_count_to_fetch(db, after))):
             listing, record = unpack_record(row)
             lines.append(encode(to_builtins(listing) | to_builtins(record.unpacked())))
             last = row.id
             if record.is_packed:
-                # Many long journals at once would fill the memory.
+                # Even journals that pack well would fill the memory once many are unpacked.
                 break
         return lines, last
 

@@ -1,7 +1,9 @@
 """Moves everything from an SQLite database into an empty PostgreSQL one."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -17,6 +19,7 @@ from gamesrv.store.schema import counters, file_contents, metadata, nodes, versi
 from gamesrv.store.service import claim
 
 _ROWS_AT_ONCE = 200
+_BYTES_AT_ONCE = 4 * 2**20
 # A server that merely started has written to these.
 _BOOKKEEPING = (counters, nodes, versions, version_files, file_contents)
 
@@ -65,8 +68,8 @@ def _write_marker(marker: Path, target: sa.URL) -> None:
 
 def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:
     count = 0
-    for rows in old.execute(table.select()).mappings().partitions(_ROWS_AT_ONCE):
-        new.execute(table.insert(), [dict(row) for row in rows])
+    for rows in _batches(table, old):
+        new.execute(table.insert(), rows)
         count += len(rows)
     serial = table.autoincrement_column
     if count and serial is not None:
@@ -74,3 +77,18 @@ def _copy_table(table: sa.Table, old: sa.Connection, new: sa.Connection) -> int:
         sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
         new.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
     return count
+
+
+def _batches(table: sa.Table, old: sa.Connection) -> Iterator[list[dict[str, Any]]]:
+    """A table's rows, a few at a time. One row may hold a journal or a file of many megabytes."""
+    rows = []
+    size = 0
+    for row in old.execute(table.select()).mappings():
+        rows.append(dict(row))
+        size += sum(len(value) for value in row.values() if isinstance(value, bytes))
+        if len(rows) == _ROWS_AT_ONCE or size >= _BYTES_AT_ONCE:
+            yield rows
+            rows = []
+            size = 0
+    if rows:
+        yield rows

@@ -1,9 +1,11 @@
 from contextlib import ExitStack
 
 import sqlalchemy as sa
+from twisted.trial.unittest import SynchronousTestCase
 
+from gamesrv.store import copy
 from gamesrv.store.engine import UnusableDatabase, existing, parse_url
-from gamesrv.store.schema import metadata
+from gamesrv.store.schema import file_contents, metadata
 from gamesrv.store.service import claim
 from tests.cluster.services import new_database
 from tests.process.case import GAMES, ProcessCase
@@ -15,6 +17,19 @@ def contents(url):
             table.name: db.execute(sa.select(table).order_by(*table.primary_key)).all()
             for table in metadata.sorted_tables
         }
+
+
+class BatchTests(SynchronousTestCase):
+    def test_large_rows_are_copied_few_at_a_time(self):
+        engine = sa.create_engine("sqlite://")
+        self.addCleanup(engine.dispose)
+        sizes = [3 * 2**20] * 4 + [1] * 201
+        rows = [{"hash": str(number), "data": bytes(size)} for number, size in enumerate(sizes)]
+        with engine.begin() as db:
+            file_contents.create(db)
+            db.execute(file_contents.insert(), rows)
+            counts = [len(batch) for batch in copy._batches(file_contents, db)]
+        self.assertEqual(counts, [2, 2, 200, 1])
 
 
 class CopyTests(ProcessCase):

@@ -3,6 +3,7 @@
 import json
 
 import attrs
+import sqlalchemy as sa
 from twisted.internet.defer import execute, succeed
 
 from gamesrv.model.moderation import Deed, Sanction, Subject
@@ -123,6 +124,24 @@ class PeopleMixin(StoreMixin):
         one = json.loads(line)
         self.assertEqual((one["names"], one["journal"]), (["a", "b"], [list(move("up"))]))
         self.assertEqual(self.get(self.archive.export(last))[0], [])
+
+    def test_an_export_fetches_few_records_at_once_if_they_are_large(self):
+        person = self.register("a")
+        for _ in range(5):
+            self.finish(person, is_rated=False, journal=[move("up")])
+        self.patch(archive, "_BYTES_AT_ONCE", 2 * len(self.rows(schema.records)[0].journal))
+        limits = []
+
+        @sa.event.listens_for(self.engine, "before_execute")
+        def note_limit(db, query, *rest):
+            if "records.body" in str(query):
+                limits.append(query._limit)
+
+        after = 0
+        for expected in [1, 2], [3, 4], [5], []:
+            lines, after = self.get(self.archive.export(after))
+            self.assertEqual([json.loads(line)["id"] for line in lines], expected)
+        self.assertEqual(max(limits), 2)
 
     def test_pruning_spares_ratings_young_records_and_one_that_a_world_shows(self):
         self.patch(archive, "_AT_ONCE", 2)
