@@ -54,8 +54,9 @@ class Stakes:
         self._fallback: _Moment | None = None
         #: The settlement that a checkpoint kept, which is used if no later moment settles.
         self._last_resort: Settlement = {}
-        #: The latest snapshots that have been found to settle. `last_resort` tries a checkpoint's,
-        #: and `keep_up` asks about it again just after the next one has been tried.
+        #: The latest snapshots that have been found to settle, so that none is tried twice. There
+        #: are two because at each checkpoint `last_resort` tries the new snapshot, and only then
+        #: does `keep_up` ask about the one before it.
         self._settled: deque[bytes] = deque(maxlen=2)
         #: By seat: each profile as it was when it last passed `check`.
         self._checked: dict[int, bytes] = {}

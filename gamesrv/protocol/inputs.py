@@ -107,7 +107,12 @@ class Inputs:
         return datagram
 
     def acknowledge(self, number: int, now: float, *, was_held: bool = False) -> None:
-        """Take the server's word, by UDP, that it has applied every input up to this number."""
+        """Take the server's word, by UDP, that it has applied every input up to this number.
+
+        If that confirms some inputs and leaves others, the next repeat is `due` at `_answer_due`,
+        when the newest datagram has waited long enough. `was_held` says that the ack waited for a
+        frame. The next may too, so later datagrams get `_grace_seconds` more for their answer.
+        """
         self.udp_works = True
         self._repeats = 0
         if self.pending and self.first <= number:

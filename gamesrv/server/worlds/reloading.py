@@ -1,9 +1,9 @@
 """Brings a world under a game's new rules while its author works on them."""
 
-import msgspec
 from twisted.logger import Logger
 
 from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.packed_journal import from_lines
 from gamesrv.engine.rules import Rules, parse_options
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
@@ -15,7 +15,6 @@ from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.world import World
 
-_ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _log = Logger(namespace="gamesrv")
 
 
@@ -38,7 +37,7 @@ async def _earlier_entries(world: World) -> list[Entry] | None:
         lines = await services.journals.so_far(world.id, world.matches) if size else b""
         # A checkpoint may have moved more of them meanwhile.
         if world.in_play is live and world.saver.journal_size == size:
-            return _ENTRIES.decode_lines(lines) if len(lines) == size else None
+            return from_lines(lines) if len(lines) == size else None
     return None
 
 
@@ -84,7 +83,7 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
         live.participants.first_players,
     )
     for entry in [*earlier, *old.journal]:
-        kind = entry[1]
+        _, kind, _, _ = entry
         if kind in ("play", "join", "leave", "drop", "return"):
             match.apply(entry)
     match.advance(old.state.now)
