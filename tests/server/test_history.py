@@ -3,6 +3,7 @@
 import msgspec
 
 from gamesrv.engine.record import Record, replay
+from gamesrv.engine.scenes import scenes
 from tests.server.harness import GAMES, VERSIONS, ServerCase
 
 
@@ -41,6 +42,20 @@ class HistoryTests(ServerCase):
             reader.send("replay 1 2"), ["moves 0:add", "Step 2 of 3. For the next, use: replay 1 3"]
         )
         self.assertEqual(reader.send("replay 1 99"), ["moves 0:add 0:win", "Step 3 of 3"])
+
+    def test_inputs_that_bring_no_news_give_at_most_one_scene_a_tick(self):
+        self.begin("plaza players=1", player := self.guest("a"))
+        for _ in range(5):
+            self.wait(0.1)
+            for _ in range(4):
+                player.do("play", "add")
+        self.wait(0.1)
+        player.do("play", "win")
+        _, record = self.successResultOf(self.store.records.get(1, None))
+        *views, last = [msgspec.json.decode(scene.view) for scene in scenes(GAMES["plaza"], record)]
+        ticks = [view["ticks"] for view in views]
+        self.assertEqual(ticks, list(range(last["ticks"] + 1)))
+        self.assertEqual((views[-1]["total"], last["total"]), (20, 21))
 
     def test_mistakes(self):
         reader = self.connect()

@@ -89,6 +89,19 @@ class QueueTests(ServerCase):
         self.assertIn("begins in 20 s", picky.last("notice")["text"])
         self.assertEqual((len(patient.events("closed")), patient.events("notice")), (4, []))
 
+    def test_a_penalty_that_comes_while_a_search_is_claimed_outlasts_the_claim(self):
+        player = self.guest("a")
+        player.do("match", "duel")
+        matchmaker = self.server.matchmaker
+        claim = [ticket.token for ticket in matchmaker.offer()]
+        self.assertEqual(matchmaker.claim(claim), 1)
+        matchmaker.penalise(player.session.who)
+        matchmaker.release(claim)
+        self.wait(4.9)
+        self.assertEqual(matchmaker.offer(), [])
+        self.wait(0.2)
+        self.assertEqual(len(matchmaker.offer()), 1)
+
     def test_of_those_who_let_it_lapse_only_whoever_could_move_waits(self):
         players = self.guests("a b")
         for _ in range(2):
