@@ -292,7 +292,7 @@ class GameService(Service):
             server.worlds,
             server.lobby,
             server.store,
-            server.replay_pool,
+            server.replays,
             invite_url,
             lambda: settings.site | {"guests": sessions.admission.guests},
         )

@@ -11,10 +11,15 @@ async def versions_of(catalog: Catalog, record: Record) -> tuple[Version, list[V
 
     Raises CannotReplay if one of them is no longer stored.
     """
+    *earlier, last = await versions_named(catalog, record.game, record.versions)
+    return last, earlier
+
+
+async def versions_named(catalog: Catalog, game: str, names: list[str]) -> list[Version]:
+    """These versions of a game. Raises CannotReplay if one of them is no longer stored."""
     try:
-        versions = [await catalog.get(record.game, name) for name in record.versions]
+        return [await catalog.get(game, name) for name in names]
     except CommandError as error:
         if error.code != "unknown_version":
             raise
         raise CannotReplay(str(error)) from None
-    return versions[-1], versions[:-1]

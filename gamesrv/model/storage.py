@@ -345,6 +345,9 @@ class Records(Protocol):
 
     def get(self, id: int, reader: Identity | None, /) -> Deferred[tuple[Listing, Record]]: ...
 
+    def game_of(self, id: int, reader: Identity | None, /) -> Deferred[str]:
+        """The name of a record's game. Unlike `get`, this reads no journal."""
+
     def history(
         self, player: Identity | str | None, page: int, reader: Identity | None, game: str = "", /
     ) -> Deferred[list[Listing]]:

@@ -24,7 +24,7 @@ from gamesrv.server.matchmaking.matchmaker import Matchmaker, Penalise
 from gamesrv.server.node import CallBack, Node
 from gamesrv.server.peers import Peers
 from gamesrv.server.persistence.committer import Committer
-from gamesrv.server.records import retell_record
+from gamesrv.server.records import Replays, retell_record
 from gamesrv.server.runtime.match_clock import MatchClock
 from gamesrv.server.runtime.ticker import Ticker
 from gamesrv.server.runtime.uptime import Uptime
@@ -65,6 +65,7 @@ class Server:
         self.catalog = Catalog(games, store.journals.version, only)
         # Replays have their own workers, so that a long one never keeps a bot waiting.
         self.replay_pool = replay_pool
+        self.replays = Replays(self.catalog, store.records, replay_pool)
         self.log_failure = FailureLog(clock)
         self.quotas = Quotas(clock, limits, trusted)
         self.sessions = SessionRegistry(clock, limits, self.quotas, self.log_failure, admission)

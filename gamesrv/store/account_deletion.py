@@ -80,10 +80,19 @@ def _next_rewrites(db: sa.Connection, person: Identity) -> list[_Rewrite]:
         names = renaming.in_names(listing.names)
         if stored.is_packed:
             # Packing it here spares the reactor and the writer that work.
-            fully_renamed = fully_renamed.packed()
-            drafts = [draft.packed() for draft in drafts]
+            fully_renamed = _as_stored(fully_renamed)
+            drafts = [_as_stored(draft) for draft in drafts]
         rewrites.append(_Rewrite(id, listing.names, names, fully_renamed, drafts))
+        if stored.is_packed:
+            # Many long journals at once would fill the memory.
+            break
     return rewrites
+
+
+def _as_stored(record: Record) -> Record:
+    """A record as the store would give it back, which is with a long journal packed."""
+    journal = record.stored_journal()
+    return record.with_stored_journal(journal) if journal else record
 
 
 def _write(person: Identity, rewrites: list[_Rewrite], db: sa.Connection) -> bool:

@@ -131,8 +131,12 @@ def read_record(
 ) -> tuple[Listing, Record]:
     row = db.execute(records.select().where(records.c.id == id, *conditions)).first()
     if not row:
-        raise CommandError("unknown_record", f"There is no record {id}, or it is private")
+        raise _unknown_record(id)
     return unpack_record(row)
+
+
+def _unknown_record(id: int) -> CommandError:
+    return CommandError("unknown_record", f"There is no record {id}, or it is private")
 
 
 def unpack_record(row: Row) -> tuple[Listing, Record]:
@@ -149,6 +153,13 @@ class SqlRecords(Tables):
     @reads
     def get(self, db: sa.Connection, id: int, reader: Identity | None) -> tuple[Listing, Record]:
         return read_record(db, id, visible_to(reader))
+
+    @reads
+    def game_of(self, db: sa.Connection, id: int, reader: Identity | None) -> str:
+        game = db.scalar(sa.select(records.c.game).where(records.c.id == id, visible_to(reader)))
+        if game is None:
+            raise _unknown_record(id)
+        return str(game)
 
     @reads
     def history(

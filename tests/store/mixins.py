@@ -274,6 +274,7 @@ class RecordsMixin(StoreMixin):
                 self.assertEqual([listing.id for listing in listings], ids)
         self.assert_refused(self.records.get(private, c), "unknown_record")
         self.assert_refused(self.records.get(10**15, c), "unknown_record")
+        self.assert_refused(self.records.game_of(private, c), "unknown_record")
 
     def test_a_record_joins_its_journals_parts(self):
         finished = self.finished(self.register("a"), is_rated=False, journal=[move("c")])

@@ -41,7 +41,7 @@ class OneAddressTests(ServerCase):
     def setUp(self):
         super().setUp()
         server = self.server
-        sources = server.catalog, server.worlds, server.lobby, server.store, server.replay_pool
+        sources = server.catalog, server.worlds, server.lobby, server.store, server.replays
         files, api = WebFiles(server.catalog, None), Api(*sources, None, dict)
         self.site = web_site(*self.entrance, Settings(), files, api, None)
 

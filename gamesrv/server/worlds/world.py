@@ -79,7 +79,7 @@ class World:
         self.chat = Chat(id, services, self.audience, self.guard)
         self.rosters = Rosters(services.clock, self.audience, self._roster)
         self.saver = WorldSaver(
-            id, spec.holder, services, self.guard, self.audience.hold_for, self._describe
+            id, self.seats, services, self.guard, self.audience.hold_for, self._describe
         )
         self.deadlines = Deadlines(services)
         self._use(spec, version)
@@ -360,6 +360,7 @@ class World:
         self.rosters.forget(session)
         seat = self.seats.attended_by(session)
         if seat:
+            self.saver.note_payer(seat)
             seat.leave_unattended(is_paused=self.phase is Phase.PAUSED)
             if seat in self.absent_stakeholders:
                 seat.withdraw_rematch()
@@ -368,6 +369,7 @@ class World:
 
     def unseat(self, seat: Seat) -> None:
         """Remove a seat. Any session in it stays to watch."""
+        self.saver.note_payer(seat)
         if seat.session:
             self.audience.add(seat.session, None)
         self.seats.remove(seat)
