@@ -58,6 +58,7 @@ class LinkProtocol(Protocol):
         self._outlet = outlet_for(self.transport, self.sessions.limits.output_bytes)
         self._inlet = inlet_for(self.transport, self)
         self.write = self._outlet.write
+        #: See `Link.hold_ack`.
         self.hold_ack = HeldAck(self._outlet, self.sessions.clock, self.fan.wrap_line).hold
 
     def open(self, host: str, *, is_encrypted: bool) -> None:

@@ -124,7 +124,8 @@ class WebSocketProtocol(LinkProtocol):
         is_between_messages = not self._unparsed and self._fragments is None
         if is_between_messages and data[:2] == _SHORT_TEXT_STARTS.get(size):
             # Most reads are one input in one frame, which costs less to play than to parse.
-            is_played = self.play_at_once(apply_mask(data[6:], data[2:6]))
+            mask = data[2:_SHORT_MASKED_HEADER_BYTES]
+            is_played = self.play_at_once(apply_mask(data[_SHORT_MASKED_HEADER_BYTES:], mask))
         if not is_played:
             self._parse(data)
         if self.dispatcher:

@@ -42,6 +42,8 @@ DATA = 6
 ADD = 16
 
 _CHECKSUM_END = 5
+# How MessagePack begins an array of no, one or two items.
+_ARRAY_HEADERS = b"\x90", b"\x91", b"\x92"
 
 
 class Update(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -105,11 +107,11 @@ def for_stream(packed: bytes) -> bytes:
 
 
 def for_datagram(*items: bytes) -> bytes:
-    """Make a datagram of encoded updates, or of the encoded numbers of those that go by TCP.
+    """Make a datagram of up to two encoded updates. One that goes by TCP is only its number here.
 
     It gets a checksum, since UDP's own is weak and may be off.
     """
-    body = encode([msgspec.Raw(item) for item in items])
+    body = _ARRAY_HEADERS[len(items)] + b"".join(items)
     return b"%b%b%b\n" % (MARK, zlib.crc32(body).to_bytes(4), body)
 
 

@@ -44,7 +44,7 @@ class Showing:
         self.kind = kind
         self.x, self.y = sent_position(thing)
         #: For a frozen thing: the record that adds it, once that has been needed.
-        self.introduction: list[Any] | None = None
+        self.introduction: tuple[Any, ...] | None = None
 
 
 class _Changing(Showing):
@@ -133,7 +133,7 @@ class Changes:
         records = [tag, showing.number, pack_length(showing.x), pack_length(showing.y)]
         if not isinstance(showing, _Changing):
             records += sent_values(showing.thing, showing.kind, self.space._ids)
-            showing.introduction = records
+            showing.introduction = tuple(records)
             return records
         records += showing.sent
         if showing.step_x or showing.step_y:

@@ -1,10 +1,11 @@
 """Sends a space's updates to the sessions that have asked for `frames things`. This is a hot path.
 
-Seats that see the same cells form a party, which shares one update and one set of sinks. On most
+Seats that see the same cells form a party, which shares one update and one sink. On most
 ticks, nothing is done for a single seat but the write itself.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import attrs
@@ -44,8 +45,8 @@ class _Party:
     """The feeds that see the same cells."""
 
     feeds: list[_Feed] = attrs.Factory(list)
-    #: These two follow from the feeds. The sinks are None from a change until they are needed.
-    sinks: list[UpdateSink] | None = None
+    #: These two follow from the feeds. The sink is None from a change until it is needed.
+    sink: UpdateSink | None = None
     #: The kinds that all of them have been told of.
     kinds: set[Kind] = attrs.Factory(set)
 
@@ -86,7 +87,7 @@ class UpdateSender:
         self._apart[seat] = feed
         party = self._parties[feed.viewer.cells]
         party.feeds.remove(feed)
-        party.sinks = None
+        party.sink = None
         if not party.feeds:
             del self._parties[feed.viewer.cells]
 
@@ -113,23 +114,22 @@ class UpdateSender:
     def _send_to_parties(self, updates: Updates, gate: Gate | None) -> None:
         unserved: list[_Feed] = []
         for cells, party in self._parties.items():
-            sinks = party.sinks or self._prepare(party)
+            sink = party.sink or self._prepare(party)
             update = updates.shared_changes(cells, party.kinds)
             if update is None:
                 unserved += party.feeds
             elif gate:
-                pass_on(update, sinks, gate)
+                gate(sink, update)
             else:
-                # This is `pass_on`, without the cost of a call for each party.
-                for sink in sinks:
-                    sink(update)
+                sink(update)
         for feed in unserved:
             self.set_apart(feed.viewer.seat)
 
-    def _prepare(self, party: _Party) -> list[UpdateSink]:
-        party.sinks = self._sinks([route for feed in party.feeds for route in feed.routes])
+    def _prepare(self, party: _Party) -> UpdateSink:
+        sinks = self._sinks([route for feed in party.feeds for route in feed.routes])
+        party.sink = sinks[0] if len(sinks) == 1 else partial(pass_on, sinks=sinks, gate=None)
         party.kinds = set.intersection(*[feed.viewer.kinds for feed in party.feeds])
-        return party.sinks
+        return party.sink
 
     def _send_to_those_apart(self, updates: Updates, gate: Gate | None) -> None:
         """Send each feed that is in no party its own update, and then put it in one."""
@@ -143,7 +143,7 @@ class UpdateSender:
                 self._guard.tolerated(self._sight.too_much(error.size))
             party = self._parties.setdefault(feed.viewer.cells, _Party())
             party.feeds.append(feed)
-            party.sinks = None
+            party.sink = None
 
     def _send_own(self, feed: _Feed, updates: Updates, gate: Gate | None) -> None:
         if self._up_to_date.issuperset(feed.sessions):
