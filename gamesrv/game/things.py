@@ -18,6 +18,9 @@ from gamesrv.protocol.things import FARTHEST, THOUSAND
 _PRIVATE = "gamesrv.private"
 #: From here on a float has no exact thousandths, and is sent as it is.
 LARGEST_ROUNDED = 1e12
+#: A position is multiplied by a float, since a small integer of numpy's would overflow.
+FLOAT_THOUSAND = float(THOUSAND)
+_FARTHEST = FARTHEST * THOUSAND
 _LARGEST_INTEGER = 2**63 - 1
 SCALARS = frozenset({NoneType, bool, int, float, str, bytes})
 
@@ -122,16 +125,24 @@ def _reader(names: list[str]) -> Callable[[Any], tuple[Any, ...]]:
 
 def sent_position(thing: Any) -> tuple[int, int]:
     """A thing's x and y in thousandths. Raises BadThing unless both are numbers within reach."""
+    try:
+        x = round(thing.x * FLOAT_THOUSAND)
+        y = round(thing.y * FLOAT_THOUSAND)
+        if abs(x) <= _FARTHEST and abs(y) <= _FARTHEST:
+            return x, y
+    except (TypeError, ValueError, OverflowError, AttributeError):
+        pass
+    # This is the same again, but slowly enough to name the field.
     return _thousandths(thing, "x"), _thousandths(thing, "y")
 
 
 def _thousandths(thing: Any, axis: str) -> int:
     value = getattr(thing, axis, None)
     try:
-        thousandths: int = round(value * float(THOUSAND))  # type: ignore[operator]
+        thousandths: int = round(value * FLOAT_THOUSAND)  # type: ignore[operator]
     except (TypeError, ValueError, OverflowError):
         raise BadThing(thing, axis, f"is {value!r}, and must be a finite number") from None
-    if abs(thousandths) > FARTHEST * THOUSAND:
+    if abs(thousandths) > _FARTHEST:
         raise BadThing(thing, axis, f"is {value!r}, and must be within ±{FARTHEST:,}")
     return thousandths
 

@@ -59,7 +59,8 @@ class Axis:
         """The number of the column or row at a position."""
         if self._is_one_cell:
             return 0
-        return self._wrapped(position * self._count // self._span)
+        index = position * self._count // self._span
+        return index % self._wraps_after if self._wraps_after else index
 
     def bounds_at(self, position: int) -> tuple[int, int]:
         """The lowest and the highest position in the column or row at this one."""
@@ -71,10 +72,9 @@ class Axis:
         if self._is_one_cell:
             return [0]
         around = range(index - self._sides, index + self._sides + 1)
-        return sorted(set(map(self._wrapped, around)))
-
-    def _wrapped(self, index: int) -> int:
-        return index % self._wraps_after if self._wraps_after else index
+        if self._wraps_after:
+            return sorted({other % self._wraps_after for other in around})
+        return list(around)
 
 
 @functools.lru_cache(_CACHED)

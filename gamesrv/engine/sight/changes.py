@@ -9,6 +9,7 @@ from typing import Any
 from gamesrv.engine.sight.cells import Cell, Layer, Place, cell_at, cells_of, layers_of
 from gamesrv.game.space import Space
 from gamesrv.game.things import (
+    FLOAT_THOUSAND,
     LARGEST_ROUNDED,
     Kind,
     is_immutable,
@@ -19,7 +20,6 @@ from gamesrv.game.things import (
 from gamesrv.protocol.things import ADD, SET, SET_FLOAT, THOUSAND, TURN, pack_length
 
 _READER = "changes"
-_THOUSAND = float(THOUSAND)
 #: Stands for a value that can change in place, such as a list. It equals no value.
 _UNKNOWN = object()
 
@@ -184,8 +184,8 @@ class Changes:
     def _correct_course(self, showing: _Changing) -> None:
         """Deal with a thing that may have turned, or have left its cell."""
         # This is `sent_position` without its calls. The bounds below check the range.
-        x = round(showing.thing.x * _THOUSAND)
-        y = round(showing.thing.y * _THOUSAND)
+        x = round(showing.thing.x * FLOAT_THOUSAND)
+        y = round(showing.thing.y * FLOAT_THOUSAND)
         turn_x = x - showing.x
         turn_y = y - showing.y
         showing.x = x

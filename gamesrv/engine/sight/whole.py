@@ -46,12 +46,14 @@ class WholeThings:
 
     def json(self, seat: int | None, parts: Parts) -> bytes:
         """A seat's things as a JSON object. Calls at one moment share work through `parts`."""
+        place = self._place_of(seat)
+        if place is None:
+            return b"{}"
         if self not in parts:
             self._catch_up()
             parts[self] = {}
         written = parts[self]
         pieces = []
-        place = self._place_of(seat)
         public_cells = self._cells.seen_from(place, "everyone")
         own_cells = self._cells.seen_from(place, seat)
         for public, own in zip(public_cells, own_cells, strict=True):
