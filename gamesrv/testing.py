@@ -26,6 +26,7 @@ from gamesrv.engine.state.pickling import Pickler
 from gamesrv.engine.versions.loading import load_catalog, load_games
 from gamesrv.engine.versions.validation import check_declarations, undeclared_spaces
 from gamesrv.game import Game, Refused, Space
+from gamesrv.game.base import given_out
 from gamesrv.game.chance import Random
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Level, Parts, Player
@@ -326,7 +327,7 @@ def _look(sim: Simulation) -> None:
     for seat in (*sim.game.present, None):
         view = sim.match.own_view(seat, parts)
         _require(
-            not parts or view == sim.game._to_json(sim.game.view(seat)),
+            not parts or view == given_out(sim.game, sim.game.view(seat)),
             "A shared part depends on more than its argument, or view() looks into one",
         )
     to_json(sim.game.frame())

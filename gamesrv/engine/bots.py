@@ -8,6 +8,7 @@ from msgspec.json import decode
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Match
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.sight.sight import TooMuch
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Level, sendable
 
@@ -72,7 +73,11 @@ class BotSchedule:
         if self.is_answering or not self.is_shown:
             return None
         rules = type(match.game)
-        view = match.view(seat, match.shared_parts())
+        try:
+            view = match.view(seat, match.shared_parts())
+        except TooMuch:
+            # Players may be able to crowd a bot with things, which must not end the match.
+            return None
         if rules.tick_rate:
             # Time has passed, so the same view may call for another move.
             self.forget_view()

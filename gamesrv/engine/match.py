@@ -431,6 +431,6 @@ class Match:
         return self.game._take_news()
 
     @property
-    def changed_views(self) -> Sequence[int | None]:
+    def changed_views(self) -> Iterable[int | None]:
         """The seats that the game has shown their view since the news was last taken."""
         return self.game._news.changed if self.game._news else ()

@@ -11,6 +11,7 @@ from msgspec.json import decode, encode
 from gamesrv.engine import packed_journal
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
+from gamesrv.game.base import given_out
 from gamesrv.game.state import Player, Result, sendable
 from gamesrv.protocol.reasons import GAME_FAILED
 
@@ -68,7 +69,7 @@ class Record:
         rules = type(match.game)
         state = match.state
         summary = match.game.summary() if has_summary else None
-        encoded_summary = sendable(match.game._to_json(summary), "A summary")
+        encoded_summary = sendable(given_out(match.game, summary), "A summary")
         # A game can put anything into its result and its players, so both are read back as a check.
         encoded = sendable(encode((state.result, state.without_profiles().players)), "A result")
         result, _ = decode(encoded, type=tuple[Result, list[Player]])

@@ -9,6 +9,7 @@ from msgspec.json import decode, encode
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.record import Record, replay
 from gamesrv.engine.rules import Rules
+from gamesrv.engine.sight.sight import TooMuch
 from gamesrv.engine.versions.version import Version
 from gamesrv.game.state import Event
 
@@ -37,7 +38,11 @@ def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
             # Watchers saw this input only with the next tick, and there can be many in each.
             continue
         last_tick = match.state.ticks
-        view = match.view(None)
+        try:
+            view = match.view(None)
+        except TooMuch:
+            # The watchers were not shown this moment either.
+            continue
         events = [event for event in news.events if event.is_for(None)] if news else []
         is_drawn = bool(match.state.result or (news and None in news.shown))
         # A view may have come about on a tick that was not drawn, and stayed as it was since.

@@ -66,34 +66,38 @@ class _InMatch:
     """What ties a game to its match. The engine uses these members, and an author needs none."""
 
     # Plain slots rather than fields, which keeps them out of the game's stored state.
-    __slots__ = ("_encoded_parts", "_has_space", "_leaving", "_match_state", "_news", "_per_match")
+    __slots__ = (
+        "_encoded_parts",
+        "_gamesrv_has_space",
+        "_leaving",
+        "_match_state",
+        "_news",
+        "_per_match",
+    )
     #: Set only while views are being encoded.
     _encoded_parts: Parts | None
     #: While `left` runs: the other seats that give up at the same moment.
     _leaving: Sequence[int]
     _news: News | None
     _match_state: MatchState
-    _has_space: bool
+    #: The long name keeps it apart from any `_has_space` of a game's own.
+    _gamesrv_has_space: bool
 
     def _sit(self, state: MatchState, *, has_space: bool) -> None:
         """Attach the game to the rest of its match's state."""
         self._match_state = state
-        self._has_space = has_space
+        self._gamesrv_has_space = has_space
         self._news = None
         self._encoded_parts = None
         self._leaving = ()
-
-    def _to_json(self, value: Any) -> bytes:
-        """Encode what the game gives out. Only a space's `things` may carry private fields."""
-        return to_json(without_private(value) if self._has_space else value)
 
     def _encoded_view(self, seat: int | None, parts: Parts) -> bytes:
         """A seat's view as JSON. Its shared parts are taken from `parts`, or added there."""
         self._encoded_parts = parts
         try:
             view = self.view(seat)  # type: ignore[attr-defined]
-            # This is `_to_json`, without the cost of a call for each seat on each tick.
-            return to_json(without_private(view) if self._has_space else view)
+            # This is `given_out`, without the cost of a call for each seat on each tick.
+            return to_json(without_private(view) if self._gamesrv_has_space else view)
         except (TypeError, AttributeError) as error:
             if "msgspec.Raw" in str(error):
                 error.add_note(
@@ -131,6 +135,11 @@ class _InMatch:
         news = self._news
         self._news = None
         return news
+
+
+def given_out(game: _InMatch, value: Any) -> bytes:
+    """Encode what a game gives out. Only a space's `things` may carry private fields."""
+    return to_json(without_private(value) if game._gamesrv_has_space else value)
 
 
 @attrs.define(kw_only=True)
@@ -228,7 +237,7 @@ class Game(_InMatch):
 
         By default it is empty. In a game with a space, it is by default the `frame`.
         """
-        picture = self.frame() if self._has_space else None
+        picture = self.frame() if self._gamesrv_has_space else None
         return {} if picture is None else picture
 
     def frame(self) -> Any:
@@ -383,7 +392,7 @@ class Game(_InMatch):
             seats = (to,)
         else:
             seats = tuple(to)
-        json = sendable(self._to_json({"event": event, **data, "text": text}), "An event")
+        json = sendable(given_out(self, {"event": event, **data, "text": text}), "An event")
         self._untold().events.append(Event(json, str(text), seats))
 
     def show(self, *seats: int | None) -> None:
@@ -394,7 +403,8 @@ class Game(_InMatch):
         news = self._untold()
         seats = seats or (*self.present, None)
         news.shown += seats
-        news.changed += seats
+        if self._gamesrv_has_space:
+            news.changed = news.changed.union(seats)
 
     def eject(self, seat: int, text: str) -> None:
         """Take a seat from its player, with a reason. `left` is not called."""

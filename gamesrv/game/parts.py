@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from gamesrv.game.base import Game
+from gamesrv.game.base import Game, given_out
 
 G = TypeVar("G", bound=Game)
 K = TypeVar("K", bound=Hashable)
@@ -37,7 +37,7 @@ def shared_part(method: Callable[[G, K], Any]) -> Callable[[G, K], Any]:
             parts[method] = by_key
         encoded = by_key.get(key)
         if encoded is None:
-            encoded = msgspec.Raw(game._to_json(method(game, key)))
+            encoded = msgspec.Raw(given_out(game, method(game, key)))
             by_key[key] = encoded
         return encoded
 

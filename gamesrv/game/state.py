@@ -104,7 +104,7 @@ class News:
     ejected: list[int]
     #: Who should look at their view again. None is the watchers.
     shown: list[int | None]
-    #: Those of them who were shown for a reason, and not merely because `show_every` has passed.
-    changed: tuple[int | None, ...] = ()
+    #: With a space: those who were shown for a reason, and not merely because of `show_every`.
+    changed: frozenset[int | None] = frozenset()
     #: The scores that were posted, each after its player's id.
     scores: tuple[tuple[str, float], ...] = ()

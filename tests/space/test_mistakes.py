@@ -230,6 +230,46 @@ class MistakeTests(AuthorCase):
             self.assertEqual(len(self.flushLoggedErrors(ValueError)), 1)
             self.assertEqual(self.phase(world), "playing")
 
+    def test_neither_a_drawing_nor_a_bot_that_is_given_too_much_ends_the_match(self):
+        # The quotation marks double in the drawing, so only that is over the limit at first.
+        members = """
+        drop_in = True
+        show_every = 0.1
+        def tick(self):
+            if self.now in (0.1, 0.5): self.space.add(Dot(0, 0, '"' * 400_000))
+        def play(self, seat, text):
+            if text == "end": self.finish()
+        @classmethod
+        def moves(cls, view): return ["wait"]
+        """
+        text = space_game(members).replace("seats = 1", "seats = range(1, 3)")
+        self.serve(self.put("a.py", text))
+        self.begin("demo", self.ann)
+        self.ann.do("bot")
+        self.ann.do("drawings", "on")
+        self.wait(0.31)
+        self.assertEqual(len(self.flushLoggedErrors(ValueError)), 3)
+        self.wait(1)
+        self.assertEqual(self.phase(1), "playing")
+        self.ann.do("play", "end")
+        self.flushLoggedErrors(ValueError)
+        self.assertIn("things", self.bob.do("replay", 1)["text"])
+
+    def test_a_frame_that_gives_none_needs_a_view(self):
+        text = space_game("def frame(self): return None")
+        self.assertRegex(self.refusal_of(text), f"{place_of('def frame', text)}: frame gives None")
+
+    def test_a_game_without_a_space_keeps_its_own_private_names(self):
+        members = """
+        def _has_space(self, column): return True
+        def _to_json(self): return 1
+        def play(self, seat, text): self.emit("dropped", fits=self._has_space(0))
+        """
+        [rules] = load_games(self.put("a.py", space_game(members, field="")))
+        sim = Simulation(rules)
+        sim.play(0, "x")
+        self.assertTrue(sim.events(0, "dropped")[0]["fits"])
+
     def test_watchers_who_see_too_much_do_not_end_the_match(self):
         statement = "if self.now == 0.3: space.hide(space.add(Dot(0, 0, 'x' * 2**21)), [None])"
         self.serve(self.put("a.py", doing(statement, "tick")))

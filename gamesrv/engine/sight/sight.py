@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from gamesrv.engine.rules import line_of, source_of, space_fields, space_of
+from gamesrv.engine.rules import line_of, overrides, source_of, space_fields, space_of
 from gamesrv.engine.sight.whole import WholeThings
 from gamesrv.game import Game, Space
 from gamesrv.game.encoding import to_json
@@ -90,7 +90,17 @@ class Sight:
         )
 
     def check(self) -> None:
-        """Raise if any thing could not be sent, even one that nobody sees now."""
+        """Raise if any thing could not be sent, even one that nobody sees now.
+
+        It also raises if the game's `frame` gives None, and there is no `view` to stand in for it.
+        """
+        rules = type(self._game)
+        has_only_frame = overrides(rules, "frame") and not overrides(rules, "view")
+        if has_only_frame and self._game.frame() is None:
+            raise SpaceMistake(
+                f"{source_of(rules)}, line {line_of(rules, 'frame')}: frame gives None, so states, "
+                "bots and replays would have no data. Have it always give the data, or add a view"
+            )
         space = self.space
         try:
             for thing in space:

@@ -10,6 +10,7 @@ from gamesrv.alarm import Alarm
 from gamesrv.engine.drawings import moves_for
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import has_bot
+from gamesrv.engine.sight.sight import TooMuch
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Player, Refused
 from gamesrv.model.identity import Identity
@@ -133,7 +134,10 @@ class Live:
         rules = type(self.match.game)
         if not has_bot(rules):
             return True
-        view = msgspec.json.decode(self.match.view(seat))
+        try:
+            view = msgspec.json.decode(self.match.view(seat))
+        except TooMuch:
+            return True
         return bool(moves_for(rules, view))
 
     # Time.

@@ -11,7 +11,7 @@ from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.sight.sight import TooMuch
 from gamesrv.game.encoding import to_json_lines
-from gamesrv.game.state import News, sendable
+from gamesrv.game.state import News
 from gamesrv.protocol.events import State, notice, refusal
 from gamesrv.protocol.messages import EncodedEvent
 from gamesrv.protocol.sentences import Sentence
@@ -19,7 +19,7 @@ from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.output.frames import Frames
-from gamesrv.server.worlds.output.lines import NO_DATA, with_drawing, with_things
+from gamesrv.server.worlds.output.lines import NO_DATA, check_drawing, with_drawing, with_things
 
 _FAILED = notice(Sentence("view_failed", "Sorry, the game has failed to show you this"))
 #: A key that is equal for states that look the same, and the event that shows the state.
@@ -174,7 +174,7 @@ class Audience:
         view = match.view(seat, match.shared_parts())
         if not reader.is_json:
             drawing = text_for(type(game), decode(view))
-            sendable(drawing.encode(), "A drawing")
+            check_drawing(match, drawing.encode())
             return drawing, EncodedEvent(b"", drawing)
         turn = game.turn if seat is None else game.turn_for(seat)
         clock = match.clock

@@ -6,7 +6,7 @@ from msgspec.json import decode
 from gamesrv.engine.drawings import drawing_of
 from gamesrv.engine.match import Match
 from gamesrv.game.encoding import to_json
-from gamesrv.game.state import sendable
+from gamesrv.game.state import MOST_BYTES, sendable
 from gamesrv.protocol.events import Frame, State
 
 #: Stands for the `data` of an event that is yet to get it.
@@ -22,6 +22,13 @@ def with_things(event: Frame | State, view: bytes) -> bytes:
 def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> bytes:
     """Add the fields of a view's drawing to a JSON line."""
     drawing = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
-    sendable(drawing, "A drawing")
+    check_drawing(match, drawing)
     # The two objects are joined: the line loses "}\n", and the drawing loses "{".
     return b"%b,%b\n" % (line[:-2], drawing[1:])
+
+
+def check_drawing(match: Match, drawing: bytes) -> None:
+    """Raise if a drawing is too large to send. With a space, that is a seat that sees too much."""
+    if match.sight and len(drawing) > MOST_BYTES:
+        raise match.sight.too_much(len(drawing))
+    sendable(drawing, "A drawing")

@@ -11,6 +11,7 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
 from gamesrv.engine.sight.sight import Sight, TooMuch, blamed
 from gamesrv.engine.sight.updates import Viewer
+from gamesrv.game.base import given_out
 from gamesrv.game.state import Parts, sendable
 from gamesrv.game.things import BadThing
 from gamesrv.protocol.events import Frame
@@ -119,7 +120,7 @@ class SpaceFrames:
         picture = self.match.game.frame()
         if picture is None:
             return
-        self._data = sendable(self.match.game._to_json(picture), "A frame")
+        self._data = sendable(given_out(self.match.game, picture), "A frame")
         if self._has_own_data:
             self._has_own_data = False
             for viewer in self._viewers.values():
