@@ -5,6 +5,7 @@ import json
 import random
 
 import msgspec
+import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.engine.sight.updates import Updates, Viewer
@@ -91,6 +92,12 @@ class SizeTests(SynchronousTestCase):
             self.me.x += 1.25
             self.assertEqual(self.tick(), [[], []])
         self.assertEqual(self.frame["things"]["1"], {"_kind": "Dot", "x": 63.75, "y": 50})
+
+    def test_a_position_may_be_a_small_integer_of_numpys(self):
+        for x in 60, 70, 120:
+            self.me.x = np.uint8(x)
+            self.tick()
+            self.assertEqual(self.frame["things"]["1"]["x"], x)
 
     def test_nothing_is_sent_of_what_a_seat_may_not_see(self):
         far = self.space.add(Ship(900, 900))

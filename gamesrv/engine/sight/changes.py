@@ -167,32 +167,26 @@ class Changes:
             showing.x = x
             showing.y = y
             try:
-                if not (
-                    thing.x * THOUSAND == x
-                    and thing.y * THOUSAND == y
-                    and showing.left <= x <= showing.right
-                    and showing.top <= y <= showing.bottom
-                ):
-                    self._correct_course(showing)
-                if showing.read(thing) == showing.raw:
-                    continue
+                is_on_course = thing.x * FLOAT_THOUSAND == x and thing.y * FLOAT_THOUSAND == y
+                has_same_fields = showing.read(thing) == showing.raw
             except (TypeError, ValueError, OverflowError, AttributeError):
-                # Either this names a mistake, or a field holds an array, which `==` cannot compare.
-                sent_position(thing)
-            self._compare_fields(showing)
+                # A field holds a mistake, or an array that `==` cannot compare. Look closely.
+                is_on_course = False
+                has_same_fields = False
+            is_in_cell = showing.left <= x <= showing.right and showing.top <= y <= showing.bottom
+            if not (is_on_course and is_in_cell):
+                self._correct_course(showing)
+            if not has_same_fields:
+                self._compare_fields(showing)
 
     def _correct_course(self, showing: _Changing) -> None:
         """Deal with a thing that may have turned, or have left its cell."""
-        # This is `sent_position` without its calls. The bounds below check the range.
-        x = round(showing.thing.x * FLOAT_THOUSAND)
-        y = round(showing.thing.y * FLOAT_THOUSAND)
+        x, y = sent_position(showing.thing)
         turn_x = x - showing.x
         turn_y = y - showing.y
         showing.x = x
         showing.y = y
         if not (showing.left <= x <= showing.right and showing.top <= y <= showing.bottom):
-            # This raises if the thing has gone too far.
-            sent_position(showing.thing)
             self._leave_cell(showing)
             self._arrive(showing)
         elif turn_x or turn_y:
