@@ -29,8 +29,8 @@ def from_lines(lines: bytes) -> list[Entry]:
     entries: list[Entry] = []
     start = 0
     while start < len(lines):
-        # Without a further line end, `find` gives -1, and the slice runs to the end.
-        end = lines.find(b"\n", start + _SLICE_BYTES) + 1 or len(lines)
+        line_end = lines.find(b"\n", start + _SLICE_BYTES)
+        end = len(lines) if line_end < 0 else line_end + 1
         entries += _decode_lines(lines[start:end])
         start = end
     return entries

@@ -13,14 +13,13 @@ import attrs
 import msgspec
 
 from gamesrv.game.encoding import to_json, without_numpy
-from gamesrv.protocol.things import FARTHEST, THOUSAND
+from gamesrv.protocol.things import FARTHEST, FARTHEST_THOUSANDTHS, THOUSAND
 
 _PRIVATE = "gamesrv.private"
 #: From here on a float has no exact thousandths, and is sent as it is.
 LARGEST_ROUNDED = 1e12
 #: A position is multiplied by a float, since a small integer of numpy's would overflow.
 FLOAT_THOUSAND = float(THOUSAND)
-_FARTHEST = FARTHEST * THOUSAND
 _LARGEST_INTEGER = 2**63 - 1
 SCALARS = frozenset({NoneType, bool, int, float, str, bytes})
 
@@ -128,7 +127,7 @@ def sent_position(thing: Any) -> tuple[int, int]:
     try:
         x = round(thing.x * FLOAT_THOUSAND)
         y = round(thing.y * FLOAT_THOUSAND)
-        if abs(x) <= _FARTHEST and abs(y) <= _FARTHEST:
+        if abs(x) <= FARTHEST_THOUSANDTHS and abs(y) <= FARTHEST_THOUSANDTHS:
             return x, y
     except (TypeError, ValueError, OverflowError, AttributeError):
         pass
@@ -142,7 +141,7 @@ def _thousandths(thing: Any, axis: str) -> int:
         thousandths: int = round(value * FLOAT_THOUSAND)  # type: ignore[operator]
     except (TypeError, ValueError, OverflowError):
         raise BadThing(thing, axis, f"is {value!r}, and must be a finite number") from None
-    if abs(thousandths) > _FARTHEST:
+    if abs(thousandths) > FARTHEST_THOUSANDTHS:
         raise BadThing(thing, axis, f"is {value!r}, and must be within ±{FARTHEST:,}")
     return thousandths
 

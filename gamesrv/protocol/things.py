@@ -19,6 +19,7 @@ FIRST_BYTE = b"\x93"
 THOUSAND = 1000
 #: No coordinate is further from 0, so that all arithmetic on thousandths is exact in JavaScript.
 FARTHEST = 10**9
+FARTHEST_THOUSANDTHS = FARTHEST * THOUSAND
 #: The numbers of updates wrap around here.
 NUMBERS = 2**32
 

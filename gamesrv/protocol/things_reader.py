@@ -9,7 +9,14 @@ import msgspec
 
 from gamesrv.protocol import things
 from gamesrv.protocol.requests import Message
-from gamesrv.protocol.things import NUMBERS, THOUSAND, Content, coordinate, unpack_length
+from gamesrv.protocol.things import (
+    FARTHEST_THOUSANDTHS,
+    NUMBERS,
+    THOUSAND,
+    Content,
+    coordinate,
+    unpack_length,
+)
 
 T = TypeVar("T")
 
@@ -18,9 +25,8 @@ _WAITING_AT_A_LOSS = 3
 _MOST_WAITING = 128
 # An update that is up to so many numbers behind is a late copy. Any other may begin a new series.
 _LATEST_COPY = 1024
-_FARTHEST = things.FARTHEST * THOUSAND
 # A step can cross the whole space, and a turn can reverse such a step.
-_LONGEST_PACKED = 8 * _FARTHEST + 1
+_LONGEST_PACKED = 8 * FARTHEST_THOUSANDTHS + 1
 # JavaScript holds no larger integer exactly, and both clients must read an update alike.
 _LARGEST_EXACT = 2**53 - 1
 _END = object()
@@ -234,7 +240,7 @@ class WholeScene:
 
 
 def _position(thing: _Thing) -> dict[str, float]:
-    if abs(thing.x) > _FARTHEST or abs(thing.y) > _FARTHEST:
+    if abs(thing.x) > FARTHEST_THOUSANDTHS or abs(thing.y) > FARTHEST_THOUSANDTHS:
         raise ValueError("a thing is too far away")
     return {"x": coordinate(thing.x), "y": coordinate(thing.y)}
 

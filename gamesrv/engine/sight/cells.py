@@ -10,7 +10,7 @@ from typing import Literal
 
 from gamesrv.game.space import Space
 from gamesrv.game.things import Kind, kinds_of
-from gamesrv.protocol.things import FARTHEST, THOUSAND
+from gamesrv.protocol.things import FARTHEST_THOUSANDTHS, THOUSAND
 
 #: A seat, None for the watchers, or one of two names.
 Layer = int | None | Literal["everyone", "nobody"]
@@ -19,8 +19,7 @@ Place = tuple[int, int]
 #: Names one layer of one place.
 Cell = str
 
-_FARTHEST = FARTHEST * THOUSAND
-_EVERYWHERE = -_FARTHEST, _FARTHEST
+_EVERYWHERE = -FARTHEST_THOUSANDTHS, FARTHEST_THOUSANDTHS
 # The caches here save little work. They let all worlds use the same few objects on each tick, and
 # those then stay in the processor's cache.
 _CACHED = 4096
@@ -82,7 +81,7 @@ def _bounds(index: int, span: int, count: int) -> tuple[int, int]:
     # These two divide and round up.
     start = (index * span + count - 1) // count
     next_start = ((index + 1) * span + count - 1) // count
-    return max(start, -_FARTHEST), min(next_start - 1, _FARTHEST)
+    return max(start, -FARTHEST_THOUSANDTHS), min(next_start - 1, FARTHEST_THOUSANDTHS)
 
 
 class Cells:

@@ -90,11 +90,13 @@ class Updates:
         layers = len(changes.layers)
         changes.advance()
         moved: set[Any] = set()
-        if self.space._followed != self._followed:
-            moved.update(seat for seat, _ in self.space._followed.items() ^ self._followed.items())
+        followed = self.space._followed
+        if followed != self._followed:
+            seats = {*followed, *self._followed}
+            moved.update(seat for seat in seats if followed.get(seat) != self._followed.get(seat))
             self._note_followers()
         if len(changes.layers) > layers:
-            # One of these seats has just been given a layer of its own.
+            # A seat has just been given a layer of its own, so all who have one look around.
             moved |= changes.layers
         for number in changes.entered:
             moved.update(self._followers.get(number, ()))

@@ -37,7 +37,7 @@ class WholeThings:
         self._cells = cells_of(space)
         #: The frozen things of each cell that has any, and the same for the things that can change.
         self._frozen: dict[Cell, _Members] = {}
-        self._sorted: dict[Cell, _Members] = {}
+        self._changing_by_cell: dict[Cell, _Members] = {}
         self._cells_of_frozen: dict[int, list[Cell]] = {}
         #: The JSON of a cell's frozen things, by id, once somebody has seen the cell.
         self._frozen_json: dict[Cell, dict[int, bytes]] = {}
@@ -61,7 +61,7 @@ class WholeThings:
                 members = self._encode(public)
                 written[public] = members, b",".join(members.values())
             members, piece = written[public]
-            if own in self._frozen or own in self._sorted:
+            if own in self._frozen or own in self._changing_by_cell:
                 piece = b",".join((members | self._encode(own)).values())
             if piece:
                 pieces.append(piece)
@@ -89,10 +89,10 @@ class WholeThings:
         cells = [cell_at(layer, place) for layer, _ in placed.layers]
         if cells == placed.cells:
             return
-        _remove(number, placed.cells, self._sorted)
+        _remove(number, placed.cells, self._changing_by_cell)
         placed.cells = cells
         for cell, (_, kind) in zip(cells, placed.layers, strict=True):
-            self._sorted.setdefault(cell, {})[number] = kind
+            self._changing_by_cell.setdefault(cell, {})[number] = kind
 
     def _take_in(self, number: int) -> None:
         thing = self.space._things[number]
@@ -110,7 +110,7 @@ class WholeThings:
 
     def _forget(self, number: int) -> None:
         if number in self._changing:
-            _remove(number, self._changing.pop(number).cells, self._sorted)
+            _remove(number, self._changing.pop(number).cells, self._changing_by_cell)
             return
         cells = self._cells_of_frozen.pop(number)
         _remove(number, cells, self._frozen)
@@ -119,7 +119,7 @@ class WholeThings:
     def _encode(self, cell: Cell) -> dict[int, bytes]:
         """Each thing in a cell as a member of a JSON object, by id."""
         members = dict(self._encode_frozen(cell))
-        changing = self._sorted.get(cell, {})
+        changing = self._changing_by_cell.get(cell, {})
         # Things go by id, so that a restored match writes the same bytes as the live one.
         for number in sorted(changing):
             members[number] = self._member(number, changing[number])

@@ -50,11 +50,7 @@ class Reference:
         self._key = key
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.reduction(*self._key)
-
-    @staticmethod
-    def reduction(*key: Any) -> tuple[Any, ...]:
-        return _reference, key
+        return _reference, self._key
 
 
 class Pickler(pickle.Pickler):

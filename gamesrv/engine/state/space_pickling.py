@@ -24,9 +24,12 @@ class SpacePickler(Pickler):
         blocks = dict(sorted(self._packed.blocks.items()))
         pickles = {place: block.pickled for place, block in blocks.items()}
         self._blocks = Reference("blocks", pickles)
-        self.classes += {cls: None for block in blocks.values() for cls in block.classes}
+        classes = (cls for block in blocks.values() for cls in block.classes)
+        constants = (constant for block in blocks.values() for constant in block.constants)
+        # Many blocks name the same ones, and each need be checked only once.
+        self.classes.extend(dict.fromkeys(classes))
         data = super().dumps(value)
-        self._note_constants({one: None for block in blocks.values() for one in block.constants})
+        self._note_constants(dict.fromkeys(constants))
         return data
 
     def _pack(self, tables: list[Table]) -> Block:
@@ -37,7 +40,7 @@ class SpacePickler(Pickler):
         space = self._space
         number = space._ids.get(id(value))
         if number is not None and number not in self._packed.loose:
-            return Reference.reduction("packed thing", self._blocks, number)
+            return Reference("packed thing", self._blocks, number).__reduce__()
         if value is not space:
             return super().reducer_override(value)
         loose = {number: space._things[number] for number in sorted(self._packed.loose)}

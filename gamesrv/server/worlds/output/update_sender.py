@@ -71,6 +71,9 @@ class UpdateSender:
             viewer.seat: _Feed(viewer, sessions, [session.update_route for session in sessions])
             for viewer, sessions in takers.items()
         }
+        self._set_all_apart()
+
+    def _set_all_apart(self) -> None:
         self._parties = {}
         self._apart = dict(self._feeds)
 
@@ -102,8 +105,7 @@ class UpdateSender:
             self._updates = updates
         if not updates.is_followed_by(tick):
             self._up_to_date.clear()
-            self._parties = {}
-            self._apart = dict(self._feeds)
+            self._set_all_apart()
         for seat in updates.advance(tick, data):
             self.set_apart(seat)
         self._send_to_parties(updates, gate)
