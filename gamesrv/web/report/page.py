@@ -13,6 +13,7 @@ from gamesrv.contest.standings import Results
 from gamesrv.contest.terms import Terms
 from gamesrv.engine.versions.version import Version
 from gamesrv.web.assets import asset_folders, find_asset
+from gamesrv.web.library import joined_library
 from gamesrv.web.report.modules import data_url, import_map
 
 _WEB = Path(__file__).parent.parent
@@ -23,6 +24,7 @@ _STYLES = (
     "static/table.css",
     "static/table_small.css",
     "static/screen.css",
+    "static/picture.css",
     "report/report.css",
 )
 _LOG_LINES = 12
@@ -31,7 +33,7 @@ _LOG_LETTERS = 1500
 
 def save_page(version: Version, terms: Terms, left_out: Sequence[str], results: Results) -> None:
     drawing = {f"game/{name}": source for name, source in version.drawing.items()}
-    modules = import_map("report/main.js", lambda name: (_WEB / name).read_bytes())
+    modules = import_map("report/main.js", _page_module)
     first = next(iter(drawing), None)
     if first:
         modules |= import_map(first, drawing.get)
@@ -51,6 +53,11 @@ def save_page(version: Version, terms: Terms, left_out: Sequence[str], results: 
         contest=_in_script(contest),
     )
     (terms.folder / "index.html").write_text(page, "utf-8")
+
+
+def _page_module(name: str) -> bytes:
+    """The source of one of the page's own modules."""
+    return joined_library() if name == "static/client.js" else (_WEB / name).read_bytes()
 
 
 def _in_script(value: object) -> str:

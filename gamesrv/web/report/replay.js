@@ -30,7 +30,8 @@ export async function replayScreen(screen, name, step) {
   const [{ game, assets }, first] = [contest, await load(name, 1)];
 
   async function part(from, asText) {
-    if (asText && game.drawing) throw new Error("The game's drawing has failed.");
+    const hasText = !game.drawing && !game.picture;
+    if (asText && !hasText) throw new Error("The game's drawing has failed.");
     return unpacked(from === 1 ? first : await load(name, from));
   }
 

@@ -23,7 +23,7 @@ def save_replay(folder: Path, version: Version, name: str, record: Record) -> No
     """Write a match's replay as scripts. Each holds one part, as the server's API would give it."""
     (folder / "replays").mkdir(exist_ok=True)
     seats = {"names": [player.name for player in record.players], "teams": record.result.teams}
-    needs_text = not version.contents.drawing
+    needs_text = not version.contents.drawing and not version.about.get("picture")
     first: int | None = 1
     while first:
         part = encode_scenes(version, (), record, first, drawn=needs_text, gzipped=True)

@@ -4,10 +4,11 @@ import { animatedCanvas } from "./canvas.js";
 import { button, counted, dialog, el, form, labelled, link, select } from "./dom.js";
 import { closeIfEmpty, leave, mayLeave, move, passwords } from "./moving.js";
 import { optionLabel } from "./option_words.js";
+import { pictureCover } from "./picture_cover.js";
 import { client } from "./player.js";
 import { address, go, screenName } from "./router.js";
 import { lasting } from "./saved.js";
-import { loadDrawing } from "./stage.js";
+import { assetAddress, loadDrawing } from "./stage.js";
 
 /** The most seats that playing alone fills in a drop-in game. A person may run only a few bots. */
 const MOST_SEATED = 8;
@@ -57,12 +58,18 @@ export async function playAlone(game, asking) {
   go(address("play", world), { replace: screenName() === "queue" });
 }
 
+/** The drawing module's own cover, or else one made of the game's picture, if it has either. */
+function coverCanvas(game, module, signal) {
+  if (module?.cover) return animatedCanvas(320, 150, module.cover, signal, { isStill: true });
+  return game.picture && pictureCover(game.picture, (path) => assetAddress(game, path), signal);
+}
+
 export function gameCard(game, signal) {
   const counts = el("small.counts");
   const cover = el("div.cover", { "aria-hidden": true }, game.title[0]);
   loadDrawing(game).then((module) => {
-    if (module?.cover)
-      cover.replaceChildren(animatedCanvas(320, 150, module.cover, signal, { isStill: true }));
+    const canvas = coverCanvas(game, module, signal);
+    if (canvas) cover.replaceChildren(canvas);
   });
   const hasBot = game.bot && isForSeveral(game);
   const level = select(LEVELS, botLevel(), () => {

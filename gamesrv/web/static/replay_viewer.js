@@ -1,6 +1,7 @@
 // The replay viewer. It needs no server, so a contest's report uses it too.
 
 import { chipsOf, teamChips } from "./chips.js";
+import { viewBetween } from "./client.js";
 import { button, complain, el, fill, select } from "./dom.js";
 import { blurIfClicked, isElsewhere } from "./keys.js";
 import { Stage, loadDrawing } from "./stage.js";
@@ -26,23 +27,45 @@ export async function showReplay({ root, signal }, match, about, step) {
   const module = await loadDrawing(game);
   if (signal.aborted) return;
   const part = (from) => match.part(from, stage.isText);
-  const stage = new Stage(
-    game,
-    module,
-    { asset, play() {}, isRunning: () => false, needText: () => loadAsText().catch(complain) },
-    signal,
-  );
   let scenes = [];
   let next = 1;
   let at = 0;
   let timer = null;
   let isPlaying = false;
   let loading = Promise.resolve();
+  /** While it plays: when the present scene was due, and when the next one is. */
+  let passage = null;
+  const host = {
+    asset,
+    play() {},
+    isRunning: () => false,
+    needText: () => (stage.isText ? loadAsText().catch(complain) : show(at)),
+    ...(game.space && game.tick_rate && { time: timeAt, smoothView }),
+  };
+  const stage = new Stage(game, module, host, signal);
 
   const seek = el("input.grow", { type: "range", min: 0, value: 0, "aria-label": "Position" });
   const time = el("span.dim.time");
   const speed = select(["0.5×", "1×", "2×", "4×"], "1×");
   const toggle = button("Play", () => (isPlaying ? pause() : play()), "primary");
+
+  /** The seconds into the match that are being shown, which may be between two scenes. */
+  function timeAt(now) {
+    const time = scenes[at]?.time ?? 0;
+    if (!passage || !scenes[at + 1]) return time;
+    const share = (now - passage.from) / (passage.due - passage.from) || 0;
+    return time + Math.max(0, Math.min(1, share)) * (scenes[at + 1].time - time);
+  }
+
+  function smoothView(now = performance.now()) {
+    const [scene, following] = [scenes[at], scenes[at + 1]];
+    if (!passage || !following) return scene?.view;
+    // However far apart two scenes are, things moved only in the tick before the second.
+    const span = Math.min(following.time - scene.time, 1 / game.tick_rate);
+    const share = 1 - (following.time - timeAt(now)) / span;
+    if (!(share > 0)) return scene.view;
+    return viewBetween(scene.view, following.view, share, game.action?.blends ?? {});
+  }
 
   /** Loads parts until the scene at `index` and the next one are there. Loads run one at a time. */
   function reach(index) {
@@ -70,10 +93,10 @@ export async function showReplay({ root, signal }, match, about, step) {
     index = Math.max(0, Math.min(scenes.length - 1, index));
     const scene = scenes[index];
     if (index === at + 1) scene.events.forEach((event) => stage.hear(event));
-    else if (index !== at && stage.isText) stage.reset();
+    else if (index !== at) stage.skip();
     at = index;
     seek.value = index;
-    stage.show(scene);
+    stage.show({ ...scene, clock: scene.clock === undefined ? null : { seconds: scene.clock } });
     time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
   }
 
@@ -91,6 +114,7 @@ export async function showReplay({ root, signal }, match, about, step) {
       schedule(due);
     }, due - performance.now());
     timer = own;
+    passage = { from, due };
   }
 
   function play() {
@@ -105,6 +129,7 @@ export async function showReplay({ root, signal }, match, about, step) {
   function pause({ hasEnded = false } = {}) {
     clearTimeout(timer);
     timer = null;
+    passage = null;
     isPlaying = false;
     toggle.textContent = "Play";
     onStep(hasEnded ? null : at + 1);

@@ -32,7 +32,7 @@ async function decode(url) {
   return audio.decodeAudioData(await response.arrayBuffer());
 }
 
-export async function playRecording(url) {
+export async function playRecording(url, volume = 1) {
   if (isMuted || audio?.state !== "running") return;
   if (!recordings.has(url)) recordings.set(url, decode(url));
   const buffer = await recordings.get(url).catch((error) => {
@@ -40,7 +40,7 @@ export async function playRecording(url) {
     throw error;
   });
   const source = new AudioBufferSourceNode(audio, { buffer });
-  source.connect(audio.destination);
+  source.connect(new GainNode(audio, { gain: volume })).connect(audio.destination);
   source.start();
 }
 

@@ -1,8 +1,9 @@
-// Hosts a game's drawing module, or its screen or text when it has none or that one fails.
+// Hosts a game's drawing module, or its picture, screen or text when it has none or that one fails.
 
-import { animatedCanvas } from "./canvas.js";
+import { animatedCanvas, fillingCanvas } from "./canvas.js";
 import { el, fill } from "./dom.js";
 import { blurIfClicked, keyName } from "./keys.js";
+import { pictureDrawing } from "./picture_drawing.js";
 import { screenDrawing } from "./screen_drawing.js";
 import { seatColour } from "./seat_colour.js";
 import { playRecording, tone } from "./sound.js";
@@ -23,6 +24,10 @@ export async function loadDrawing({ drawing }) {
   }
 }
 
+/** The address of one of a game's assets on the server. */
+export const assetAddress = (game, path) =>
+  `/assets/${[game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
+
 export class Stage {
   element = el("div.stage");
   seat = null;
@@ -31,26 +36,36 @@ export class Stage {
   #narration = el("p.unseen", { "aria-live": "polite" });
   #game;
   #module;
+  #picture;
   #host;
   #drawing;
   #view = null;
   #ending = null;
+  /** Gives the point of a module's canvas that is under the pointer, if it has made one. */
+  #onCanvas = null;
 
   /**
    * `host` has `play(input, options)`, and `isRunning()`, and `needText()` for when the module
-   * fails. For a live match, it has the client's `smooth` and `predict` too. Without a server, it
-   * has `asset(path)`.
+   * fails. It may have `smoothView(now)`, and for a live match the client's `smooth` and `predict`.
+   * In a replay it may have `time(now)`, the seconds into the match. Without a server, it has
+   * `asset(path)`.
    */
   constructor(game, module, host, signal) {
     this.#game = game;
     this.#module = module;
+    this.#picture = game.picture;
     this.#host = host;
     signal.addEventListener("abort", () => this.#ending.abort());
     this.reset();
   }
 
   get isText() {
-    return !this.#module;
+    return !this.#module && !this.#picture;
+  }
+
+  /** Whether the drawing takes any size and shape, and is best given the whole window. */
+  get fillsWindow() {
+    return Boolean(this.#module ? this.#module.fillsWindow : this.#picture);
   }
 
   get hasScreen() {
@@ -70,19 +85,47 @@ export class Stage {
     this.#ending?.abort();
     this.#ending = new AbortController();
     this.hasTargets = this.hasScreen && !this.#game.tick_rate;
-    const root = el("div.surface");
+    this.#onCanvas = null;
+    const root = el(this.fillsWindow ? "div.surface.filling" : "div.surface");
     fill(this.element, root, this.#narration);
     if (this.hasScreen) this.#drawing = screenDrawing(root, this.#screenHost, this.#ending.signal);
     else if (this.isText) this.#drawing = textDrawing(root);
-    else this.#guarded(() => (this.#drawing = this.#module.default(this.#offer(root))));
+    else this.#guarded(() => (this.#drawing = this.#drawingOfViews(root)));
   }
 
-  show({ view, text, screen }) {
+  #drawingOfViews(root) {
+    if (this.#module) return this.#module.default(this.#offer(root));
+    const host = {
+      ...this.#screenHost,
+      smoothView: this.#smoothView,
+      time: (now) => this.#host.time?.(now) ?? now / 1000,
+      guarded: (action) => this.#guarded(action),
+    };
+    return pictureDrawing(root, this.#game, host, this.#ending.signal);
+  }
+
+  /** Says that the next view does not follow from the last, as after a jump in a replay. */
+  skip() {
+    if (this.isText) this.reset();
+    else if (!this.#module) this.#drawing.skip();
+  }
+
+  /** The `{x, y}` of the space that is at this point of the window, or null if that is unknown. */
+  pointAt(clientX, clientY) {
+    let point = null;
+    this.#guarded(() => {
+      point = this.#drawing.pointAt?.(clientX, clientY, this.#onCanvas?.(clientX, clientY));
+    });
+    return point ?? null;
+  }
+
+  show({ view, text, screen, clock = null }) {
     this.#view = view;
     let shown = view;
     if (this.hasScreen) shown = screen;
     else if (this.isText) shown = text;
-    this.#guarded(() => this.#drawing.show(shown));
+    const isPicture = !this.#module && !this.isText;
+    this.#guarded(() => (isPicture ? this.#drawing.show(view, clock) : this.#drawing.show(shown)));
   }
 
   /** Tells a screen that the game has refused the last input. */
@@ -105,22 +148,23 @@ export class Stage {
     this.#guarded(() => this.#drawing.hold?.(input));
   }
 
-  /** Runs the drawing's code. If a game's module throws, its screen or text takes over. */
+  /** Runs the drawing's code. If it throws, the game's next plainer drawing takes over. */
   #guarded(action) {
     try {
       action();
     } catch (error) {
       reportError(error);
       if (this.isText) return;
-      this.#module = null;
+      if (this.#module) this.#module = null;
+      else this.#picture = null;
       this.reset();
       queueMicrotask(this.#host.needText);
     }
   }
 
-  #asset = (path) =>
-    this.#host.asset?.(path) ??
-    `/assets/${[this.#game.name, ...path.split("/")].map(encodeURIComponent).join("/")}`;
+  #asset = (path) => this.#host.asset?.(path) ?? assetAddress(this.#game, path);
+
+  #smoothView = (now) => this.#host.smoothView?.(now) ?? this.#view;
 
   get #screenHost() {
     const { play, isRunning } = this.#host;
@@ -145,13 +189,13 @@ export class Stage {
         return self.seat;
       },
       play: (input, options) => this.#host.play(input, options),
+      smoothView: this.#smoothView,
       smooth: (pick) => this.#orOfView(this.#host.smooth?.(pick), pick),
       predict: (rule, options) =>
         this.#orOfView(this.#host.predict?.(rule, options), (view) => rule(view, [])),
       canvas: (width, height, paint) => {
         size = { width, height };
-        const guarded = (pen, now) => this.#guarded(() => paint(pen, now));
-        const canvas = animatedCanvas(width, height, guarded, this.#ending.signal);
+        const canvas = this.#canvas(width, height, paint);
         canvas.setAttribute("role", "img");
         canvas.setAttribute("aria-label", `The board of ${this.#game.title}`);
         root.style.setProperty("--ratio", width / height);
@@ -169,6 +213,32 @@ export class Stage {
         );
       },
     };
+  }
+
+  /**
+   * Makes a module's canvas. One that fills the window is at least `width` by `height` units, and
+   * longer along one axis. `paint` is told its size.
+   */
+  #canvas(width, height, paint) {
+    const { signal } = this.#ending;
+    let size = { width, height };
+    const paintFixed = (pen, now) => this.#guarded(() => paint(pen, now, size));
+    function paintFilling(pen, now, pixels) {
+      const scale = Math.min(pixels.width / width, pixels.height / height);
+      size = { width: pixels.width / scale, height: pixels.height / scale };
+      pen.scale(scale, scale);
+      paintFixed(pen, now);
+    }
+    const canvas = this.fillsWindow
+      ? fillingCanvas(paintFilling, signal)
+      : animatedCanvas(width, height, paintFixed, signal);
+    this.#onCanvas = (clientX, clientY) => {
+      const box = canvas.getBoundingClientRect();
+      const x = ((clientX - box.left) * size.width) / box.width;
+      const y = ((clientY - box.top) * size.height) / box.height;
+      return { x, y };
+    };
+    return canvas;
   }
 
   /**
