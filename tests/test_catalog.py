@@ -8,7 +8,8 @@ import attrs
 from msgspec import Meta
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.rules import describe_game, name_of, parse_options, seats_for, version_of
+from gamesrv.engine.description import describe_game
+from gamesrv.engine.rules import name_of, parse_options, seats_for, version_of
 from gamesrv.engine.versions.loading import load_catalog, load_games
 from gamesrv.engine.versions.validation import BrokenGame
 from gamesrv.game import Game, Options, Refused

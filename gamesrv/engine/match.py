@@ -12,6 +12,7 @@ from typing import Literal, Self
 import attrs
 from msgspec.json import decode, encode
 
+from gamesrv.engine.action_ticks import controls_of, take_input, tick_with_action
 from gamesrv.engine.importer import is_bundled
 from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, space_fields, version_of
@@ -26,10 +27,10 @@ from gamesrv.game.teams import teams_by_seat
 from gamesrv.protocol.sentences import Sentence
 
 Kind = Literal[
-    "play", "join", "leave", "end", "refused", "refused join", "upgrade", "drop", "return"
+    "play", "join", "leave", "end", "refused", "refused join", "upgrade", "drop", "return", "lag"
 ]
 #: Match time, kind, seat and text. A refusal is entered if it may have changed something. An
-#: upgrade's text is the version that the match has left for the next.
+#: upgrade's text is the version that the match has left for the next, and a lag's is its seconds.
 Entry = tuple[float, Kind, int, str]
 
 # With a state of more bytes, journalling every refusal costs less than looking for a change.
@@ -50,6 +51,7 @@ class Match:
 
     __slots__ = (
         "_compares_refusals",
+        "_has_action",
         "_last_refusal",
         "_rate",
         "_show_ticks",
@@ -66,6 +68,7 @@ class Match:
         has_space = bool(space_fields(type(game)))
         game._sit(state, has_space=has_space)
         self._rate = game.tick_rate
+        self._has_action = has_space or game.controls_type is not None
         self.game = game
         self.state = state
         #: The entries, in order. A host that has stored them may call `forget_entries`.
@@ -161,6 +164,9 @@ class Match:
             if turn != current:
                 problem = f"That input is for turn {turn}, but this is turn {current}"
                 raise Refused(Sentence("turn_passed", problem))
+        if self.game.controls_type and take_input(self.game, self.state, seat, text):
+            self.journal.append((self.state.now, "play", seat, text))
+            return False
         try:
             self.game.play(seat, text)
         except Refused:
@@ -225,8 +231,10 @@ class Match:
 
     @property
     def hears_connections(self) -> bool:
-        """Whether the game wants to be told when a connection is lost or is back."""
+        """Whether the match must be told when a connection is lost or is back."""
         rules = type(self.game)
+        if rules.controls_type:
+            return True
         return overrides(rules, "connection_lost") or overrides(rules, "connection_back")
 
     def set_connected(self, seat: int, is_connected: bool) -> None:
@@ -237,7 +245,21 @@ class Match:
             self._enter((state.now, "return", seat, ""), game.connection_back)
         else:
             state.away += (seat,)
+            if game.controls_type:
+                controls_of(state, seat).let_go()
             self._enter((state.now, "drop", seat, ""), game.connection_lost)
+
+    @property
+    def rewinds(self) -> bool:
+        """Whether the match's space compensates for lag, so that the host should measure that."""
+        return bool(self.sight and self.sight.space._rewinds != ())
+
+    def set_lag(self, seat: int, seconds: float) -> None:
+        """Note the round trip to a seat's player, which bounds how far a query rewinds for them."""
+        controls = controls_of(self.state, seat)
+        if seconds != controls.lag:
+            controls.lag = seconds
+            self.journal.append((self.state.now, "lag", seat, str(seconds)))
 
     def end(self, loser: int, reason: str) -> None:
         """End the match without asking its game. The loser's rivals who are present win.
@@ -270,6 +292,8 @@ class Match:
                 self.leave(seat, [int(other) for other in text.split()])
             case "drop" | "return":
                 self.set_connected(seat, kind == "return")
+            case "lag":
+                self.set_lag(seat, float(text))
             case "end":
                 self.end(seat, text)
             case "refused":
@@ -350,7 +374,10 @@ class Match:
                 return True
         state.ticks = ticks
         state.now = time
-        game.tick()
+        if self._has_action:
+            tick_with_action(game, state)
+        else:
+            game.tick()
         if self._shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:
             game._untold().shown += (*game.present, None)
         return game._news is not None

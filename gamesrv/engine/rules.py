@@ -132,7 +132,8 @@ def overrides(rules: Rules, method: str) -> bool:
 
 def has_bot(rules: Rules) -> bool:
     """Whether bots can play a game, which they can if it offers them moves to choose from."""
-    return bool(rules.controls) or overrides(rules, "moves") or overrides(rules, "draw_screen")
+    has_controls = bool(rules.controls or rules.controls_type)
+    return has_controls or overrides(rules, "moves") or overrides(rules, "draw_screen")
 
 
 def why_no_bot(rules: Rules) -> str:
@@ -178,26 +179,6 @@ def options_type(rules: Rules) -> type[Options]:
 def default_options(rules: Rules) -> dict[str, Any]:
     people = rules.default_players or seats_of(rules)[0]
     return attrs.asdict(options_type(rules)(players=people))
-
-
-def describe_game(rules: Rules) -> dict[str, Any]:
-    """What the command `games` tells of a game."""
-    return {
-        "name": name_of(rules),
-        "title": rules.display_name,
-        "summary": help_of(rules).partition("\n")[0],
-        "help": help_of(rules),
-        "page_help": page_help_of(rules),
-        "seats": list(seats_of(rules)),
-        "options": default_options(rules),
-        "controls": rules.controls,
-        "tick_rate": rules.tick_rate,
-        "drop_in": rules.drop_in,
-        "correspondence": rules.by_correspondence,
-        "bot": has_bot(rules),
-        "screen": overrides(rules, "draw_screen"),
-        "space": bool(space_fields(rules)),
-    }
 
 
 def parse_options(rules: Rules, given: Mapping[str, Any]) -> Options:

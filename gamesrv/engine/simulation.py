@@ -15,10 +15,11 @@ from gamesrv.engine.state.snapshot import MOST_MEGABYTES, CannotKeep
 from gamesrv.engine.state.unsharing import own_copy, too_large_variables
 from gamesrv.game import Refused
 from gamesrv.game.chance import Random
+from gamesrv.game.controls import Controls
 from gamesrv.game.state import Event, Level, Player, Result
 
 #: A function from a view to an input, or to None to wait.
-Strategy = Callable[[Any], str | None]
+Strategy = Callable[[Any], str | Controls | None]
 
 
 class _Plan(NamedTuple):
@@ -115,8 +116,10 @@ class Simulation:
     def result(self) -> Result | None:
         return self.match.state.result
 
-    def play(self, seat: int, text: str, turn: int | None = None) -> None:
-        """Send a seat's input. Raises Refused when the game does."""
+    def play(self, seat: int, text: str | Controls, turn: int | None = None) -> None:
+        """Send a seat's input, or set its controls. Raises Refused when the game does."""
+        if isinstance(text, Controls):
+            text = str(text)
         self.match.play(seat, text.strip(), turn)
         self._check_stakes()
 

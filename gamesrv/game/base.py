@@ -14,10 +14,12 @@ import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
+from gamesrv.game.controls import Controls, how_to_send, simple_inputs, with_values
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import to_json, without_numpy
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
+from gamesrv.game.seat_controls import Values
 from gamesrv.game.state import (
     Event,
     Level,
@@ -189,6 +191,10 @@ class Game(_InMatch):
     secret: ClassVar[bool] = False
     #: The inputs that get a button, a key and a line of help.
     controls: ClassVar[Sequence[Control]] = ()
+    #: A subclass of `gamesrv.action.Controls`, with a stick, an aim and buttons for `controls_at`.
+    controls_type: ClassVar[type[Controls] | None] = None
+    #: A `gamesrv.action.Display`, with the camera, background and overlay of a space's picture.
+    space_display: ClassVar[Any] = None
     #: What someone is told who asks for a seat when none is free.
     full_text: ClassVar[str] = "Sorry, there is no free seat here. You can still watch."
     #: What those in a world are told when it is killed.
@@ -214,6 +220,8 @@ class Game(_InMatch):
 
     def play(self, seat: int, text: str) -> None:
         """Act on an input, which has no spaces around it, or raise Refused."""
+        if self.controls_type:
+            raise Refused(how_to_send(self.controls_type))
         raise Refused("This game takes no input")
 
     def tick(self) -> None:
@@ -286,7 +294,12 @@ class Game(_InMatch):
         screen = cls.draw_screen(view)
         if screen is not None:
             return cls._moves_on(screen)
-        return [control.input for control in cls.controls]
+        return cls._inputs_of_controls()
+
+    @classmethod
+    def _inputs_of_controls(cls) -> list[str]:
+        inputs = [control.input for control in cls.controls]
+        return inputs + simple_inputs(cls.controls_type) if cls.controls_type else inputs
 
     @classmethod
     def _moves_on(cls, screen: Sequence[Element]) -> list[str]:
@@ -294,11 +307,11 @@ class Game(_InMatch):
         moves = moves_of(screen)
         if cls.tick_rate:
             # Only with ticks does the page put the controls' buttons under a screen.
-            moves += [control.input for control in cls.controls if control.input not in moves]
+            moves += [input for input in cls._inputs_of_controls() if input not in moves]
         return moves
 
     @classmethod
-    def bot(cls, view: Any, level: Level, random: Random) -> str | None:
+    def bot(cls, view: Any, level: Level, random: Random) -> str | Controls | None:
         """Choose a bot's input, or None to wait. By default, it is any of the `moves`.
 
         This is called whenever the bot is shown a view that has moves.
@@ -308,7 +321,7 @@ class Game(_InMatch):
     @classmethod
     def bot_delay(cls, view: Any, level: Level) -> float:
         """The seconds that a bot lets pass, thinking included, before its input lands."""
-        return 0.5
+        return 0 if cls.controls_type else 0.5
 
     # What a game uses.
 
@@ -325,6 +338,17 @@ class Game(_InMatch):
     def team_at(self, seat: int) -> str:
         """The name of a seat's team."""
         return self.seat_teams[seat % len(self.seat_teams)]
+
+    def controls_at(self, seat: int) -> Any:
+        """A seat's stick, aim and buttons in this tick, as an instance of `controls_type`."""
+        if not self.controls_type:
+            raise TypeError("controls_at() needs the game to have a controls_type")
+        state = self._match_state
+        if state.controls and seat in state.controls:
+            return with_values(self.controls_type, state.controls[seat].read)
+        if seat not in range(len(state.players)):
+            raise ValueError(f"controls_at() takes a seat of this match, not {seat!r}")
+        return with_values(self.controls_type, Values())
 
     def _rivals_of(self, *seats: int) -> list[int]:
         """The present seats that are neither among these seats nor on a team with one of them."""

@@ -24,7 +24,13 @@ _BY_ID = itemgetter(0)
 _BY_DISTANCE_AND_ID = itemgetter(0, 1)
 
 
-def _require_kind(kind: Filter) -> None:
+def require_few_laps(length: float, width: float, height: float) -> None:
+    """Raise ValueError if a ray of this length goes round a space that wraps too often."""
+    if length > _MOST_LAPS * max(width, height):
+        raise ValueError(f"A ray may go round a space {_MOST_LAPS} times at most")
+
+
+def require_kind(kind: Filter) -> None:
     try:
         isinstance(None, kind)
     except TypeError:
@@ -50,6 +56,10 @@ class Queries:
         #: By the kind of things that it holds, and then by the size of its cells.
         self._hashes: dict[Filter, dict[float, SpatialHash]] = {}
 
+    def over(self, things: Mapping[int, Any]) -> "Queries":
+        """Queries for other things, in a space of the same shape."""
+        return Queries(things, self._width, self._height)
+
     def added(self, number: int, thing: Any) -> None:
         for kind, things in self._by_kind.items():
             if isinstance(thing, kind):
@@ -70,7 +80,7 @@ class Queries:
             return self._by_kind[kind]
         except (KeyError, TypeError):
             pass
-        _require_kind(kind)
+        require_kind(kind)
         things = self._things.items()
         self._by_kind[kind] = {id: thing for id, thing in things if isinstance(thing, kind)}
         self._hashes[kind] = {}
@@ -145,8 +155,7 @@ class Queries:
         piece = max(length / _RAY_PIECES, 2 * radius)
         if self._width and self._height:
             side = min(self._width, self._height)
-            if length > _MOST_LAPS * max(self._width, self._height):
-                raise ValueError(f"A ray may go round a space {_MOST_LAPS} times at most")
+            require_few_laps(length, self._width, self._height)
             # Distances are taken the short way round, which is only right for a short piece.
             piece = min(piece, side / 4)
         return math.ceil(length / piece)

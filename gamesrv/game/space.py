@@ -1,5 +1,7 @@
 """`Space`, which holds a big world's things and knows who may see each of them."""
 
+import heapq
+import math
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from numbers import Real
@@ -7,14 +9,29 @@ from typing import Any, TypeVar, overload
 
 import attrs
 
-from gamesrv.game.encoding import without_numpy
-from gamesrv.game.queries import Filter, Queries
+from gamesrv.game.encoding import to_json, without_numpy
+from gamesrv.game.queries import Filter, Queries, require_kind
+from gamesrv.game.rays import Hit, first_hit
+from gamesrv.game.rewinding import (
+    MOST_REWIND_SECONDS,
+    Positions,
+    Query,
+    ask_rewound,
+    positions_ago,
+)
+from gamesrv.game.solids import Solids, check_solid, outline_of, solid_of
 from gamesrv.game.things import kinds_of, sent_position, sent_values
+from gamesrv.protocol.steering import Area, Vector, moved
 from gamesrv.protocol.things import FARTHEST, THOUSAND
 
 T = TypeVar("T")
 
 MOST_THINGS = 100_000
+# A move is made in steps of half a radius, so this bounds the work for one.
+_MOST_RADII = 1000
+
+#: A steered thing's speed and radius, and the name of the field that takes the aim, if any.
+Steering = tuple[float, float, str | None]
 
 
 @attrs.define
@@ -36,16 +53,26 @@ class Space:
     With `sight`, a seat sees every thing within that distance of the one that it follows, along
     both axes, and none beyond twice that. Without it, everyone sees everything. With `wraps`,
     opposite edges meet. Otherwise, things may also lie beyond the edges.
+
+    `rewinds` is a class or a tuple of classes. The space remembers where those things have lately
+    been, so that a query with `seen_by` can find them where a player with lag saw them.
     """
 
     def __init__(
-        self, width: float, height: float, sight: float | None = None, wraps: bool = False
+        self,
+        width: float,
+        height: float,
+        sight: float | None = None,
+        wraps: bool = False,
+        rewinds: Filter = (),
     ) -> None:
         # Stored matches hold these attributes by name, so the names must not change.
         self._width = _length("width", width)
         self._height = _length("height", height)
         self._sight = None if sight is None else _length("sight", sight)
         self._wraps = bool(wraps)
+        require_kind(rewinds)
+        self._rewinds = rewinds
         self._last_id = 0
         #: By id, oldest first. An id is never given out twice.
         self._things: dict[int, Any] = {}
@@ -54,6 +81,16 @@ class Space:
         self._seen_only_by: dict[int, tuple[int | None, ...]] = {}
         #: The id of the thing that each seat follows.
         self._followed: dict[int | None, int] = {}
+        #: For each seat whose stick moves the thing that it follows: how it does.
+        self._steering: dict[int | None, Steering] = {}
+        #: The seconds that the space's ticks have taken.
+        self._age = 0.0
+        #: A heap of the ages at which things go by themselves, each with the thing's id.
+        self._expiries: list[tuple[float, int]] = []
+        #: The positions of the things that rewind after each recent tick, with the newest last.
+        self._history: list[Positions] = []
+        #: How many ticks before the newest of those each seat's picture was.
+        self._behind: dict[int, float] = {}
         self._derive()
 
     def _derive(self) -> None:
@@ -62,10 +99,13 @@ class Space:
         self._ids = {id(thing): number for number, thing in self._things.items()}
         periods = (self._width, self._height) if self._wraps else (None, None)
         self._queries = Queries(self._things, *periods)
+        self._area = Area(self._width, self._height, self._wraps)
+        #: None until something first moves among the solids.
+        self._solids: Solids | None = None
         self._unread: dict[str, _Unread] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        derived = "_ids", "_queries", "_unread"
+        derived = "_ids", "_queries", "_area", "_solids", "_unread"
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -93,10 +133,11 @@ class Space:
 
     # What is in it.
 
-    def add(self, thing: T, owner: int | None = None) -> T:
+    def add(self, thing: T, owner: int | None = None, seconds: float | None = None) -> T:
         """Put a thing in the space, and give it back.
 
-        The seat `owner` sees its `private` fields, and goes on seeing it while it is hidden.
+        The seat `owner` sees its `private` fields, and goes on seeing it while it is hidden. With
+        `seconds`, the thing is removed again at the first tick after so much time.
         """
         kinds = kinds_of(type(thing))
         if id(thing) in self._ids:
@@ -104,15 +145,24 @@ class Space:
         if len(self._things) >= MOST_THINGS:
             raise ValueError(f"A space holds {MOST_THINGS:,} things at most; remove some first")
         owner = _seat(owner)
-        # These two are called so that a mistake is found at the author's own line.
+        if seconds is not None:
+            _require_size("add", "number of seconds", seconds)
+        # These are called so that a mistake is found at the author's own line.
         sent_position(thing)
         sent_values(thing, kinds.own, self._ids)
+        if solid := solid_of(type(thing)):
+            check_solid(type(thing), solid)
+            outline_of(thing)
         self._last_id += 1
         self._things[self._last_id] = thing
         self._ids[id(thing)] = self._last_id
         if owner is not None:
             self._owners[self._last_id] = owner
+        if seconds is not None:
+            heapq.heappush(self._expiries, (self._age + float(seconds), self._last_id))
         self._queries.added(self._last_id, thing)
+        if solid and self._solids:
+            self._solids.added(self._last_id, thing)
         return thing
 
     def remove(self, thing: object) -> None:
@@ -123,9 +173,11 @@ class Space:
         self._owners.pop(number, None)
         self._seen_only_by.pop(number, None)
         if number in self._followed.values():
-            followed = self._followed.items()
-            self._followed = {seat: other for seat, other in followed if other != number}
+            for seat in [seat for seat, other in self._followed.items() if other == number]:
+                self.follow(seat, None)
         self._queries.removed(number, thing)
+        if self._solids:
+            self._solids.removed(number)
         self._note_change(number)
 
     def id_of(self, thing: object) -> str:
@@ -150,6 +202,7 @@ class Space:
         before = self._followed.get(seat)
         if number == before:
             return
+        self._steering.pop(seat, None)
         if number is None:
             del self._followed[seat]
         else:
@@ -180,7 +233,68 @@ class Space:
             del self._seen_only_by[number]
             self._note_change(number)
 
-    # Queries. Each gives a new list, and only things of the class `kind` if that is given.
+    # Movement among the things whose classes have a `solid`.
+
+    def steer(
+        self, seat: int, thing: object, speed: float, radius: float, aim: str | None = None
+    ) -> None:
+        """Have a seat follow a thing, and have its stick `move` the thing before each tick.
+
+        `speed` is the distance a second at full stick. `aim` names a field that is kept at the
+        seat's aim. Clients predict both, so the player sees no delay. Call this again to change the
+        speed. Steering ends when the seat follows something else.
+        """
+        if _seat(seat) is None:
+            raise TypeError("steer() takes a seat, since watchers have no controls")
+        radius = _radius("steer", thing, radius)
+        _require_size("steer", "speed", speed)
+        if speed > _MOST_RADII * radius:
+            raise ValueError(f"steer() takes a speed of at most {_MOST_RADII:,} times the radius")
+        if aim is not None and aim not in kinds_of(type(thing)).own.fields:
+            raise ValueError(f"steer() takes as aim the name of a field that is sent, not {aim!r}")
+        self.follow(seat, thing)
+        self._steering[_seat(seat)] = float(speed), radius, aim
+
+    def move(self, thing: Any, across: float, down: float, radius: float) -> None:
+        """Move a thing as a disc of this radius, which slides along solids and the space's edges.
+
+        In a space that wraps, it comes back in at the other side instead.
+        """
+        number = self._number_of(thing)
+        radius = _radius("move", thing, radius)
+        _require_point("move", across, down)
+        if math.hypot(across, down) > _MOST_RADII * radius:
+            raise ValueError(f"move() goes at most {_MOST_RADII:,} times the radius at once")
+        self._move(number, float(across), float(down), radius)
+
+    def raycast(
+        self, x: float, y: float, to_x: float, to_y: float, kind: Filter = None
+    ) -> Hit | None:
+        """Where the line from one point to another first enters a solid, or None if it is clear."""
+        _require_point("raycast", x, y)
+        _require_point("raycast", to_x, to_y)
+        kind = _or_any(kind)
+        require_kind(kind)
+        return first_hit((x, y), (to_x, to_y), kind, self._things, self._solid_index(), self._area)
+
+    def _move(self, number: int, across: float, down: float, radius: float) -> None:
+        thing = self._things[number]
+        # Clients predict from the position that they were sent, so the move starts there too.
+        sent_x, sent_y = sent_position(thing)
+        x = sent_x / THOUSAND
+        y = sent_y / THOUSAND
+        reach = math.hypot(across, down) + 2 * radius
+        solids = self._solid_index().around(x, y, reach, reach)
+        obstacles = [outline for other, outline in solids if other != number]
+        thing.x, thing.y = moved(x, y, across, down, radius, obstacles, self._area)
+
+    def _solid_index(self) -> Solids:
+        if not self._solids:
+            self._solids = Solids(self._things, self._area)
+        return self._solids
+
+    # Queries. Each gives a new list, and only things of the class `kind` if that is given. With
+    # `seen_by`, the things that the space `rewinds` count as being where that seat saw them.
 
     @overload
     def all(self, kind: type[T]) -> list[T]: ...
@@ -191,29 +305,63 @@ class Space:
         things = self._things if kind is None else self._queries.of_kind(kind)
         return list(things.values())
 
-    def near(self, x: float, y: float, radius: float, kind: Filter = None) -> list[Any]:
+    def near(
+        self, x: float, y: float, radius: float, kind: Filter = None, *, seen_by: int | None = None
+    ) -> list[Any]:
         """The things within `radius` of a point, nearest first."""
         _require_point("near", x, y)
         _require_size("near", "radius", radius)
-        return self._queries.near(x, y, radius, _or_any(kind))
+        return self._ask(Queries.near, (x, y, radius), kind, seen_by)
 
     def inside(
-        self, x: float, y: float, width: float, height: float, kind: Filter = None
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        kind: Filter = None,
+        *,
+        seen_by: int | None = None,
     ) -> list[Any]:
         """The things in a rectangle or on its edge, oldest first. Its lowest corner is (x, y)."""
         _require_point("inside", x, y)
         _require_size("inside", "width", width)
         _require_size("inside", "height", height)
-        return self._queries.inside(x, y, width, height, _or_any(kind))
+        return self._ask(Queries.inside, (x, y, width, height), kind, seen_by)
 
     def along(
-        self, x: float, y: float, to_x: float, to_y: float, radius: float, kind: Filter = None
+        self,
+        x: float,
+        y: float,
+        to_x: float,
+        to_y: float,
+        radius: float,
+        kind: Filter = None,
+        *,
+        seen_by: int | None = None,
     ) -> list[Any]:
         """The things within `radius` of the line from one point to another, in the line's order."""
         _require_point("along", x, y)
         _require_point("along", to_x, to_y)
         _require_size("along", "radius", radius)
-        return self._queries.along(x, y, to_x, to_y, radius, _or_any(kind))
+        return self._ask(Queries.along, (x, y, to_x, to_y, radius), kind, seen_by)
+
+    def _ask(
+        self, query: Query, shape: tuple[float, ...], kind: Filter, seen_by: int | None
+    ) -> list[Any]:
+        kind = _or_any(kind)
+        if seen_by is None:
+            return query(self._queries, *shape, kind)
+        if self._rewinds == ():
+            raise ValueError("seen_by needs rewinds, as in Space(90, 60, rewinds=Ship)")
+        if not (_seat(seen_by) in self._behind and self._history):
+            return query(self._queries, *shape, kind)
+        positions = positions_ago(self._history, self._behind[seen_by], self._queries)
+        if seen_by in self._steering:
+            # A player's own thing is predicted, so they saw it where it is now.
+            own = self._followed[seen_by]
+            positions = positions | {own: (self._things[own].x, self._things[own].y)}
+        return ask_rewound(query, shape, kind, self._queries, self._rewinds, positions, self._ids)
 
     def offset(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
         """The way from one point to another. In a space that wraps, it is the short way round."""
@@ -222,9 +370,50 @@ class Space:
     # The rest is for the engine, which also reads the attributes that `__init__` describes. They
     # begin with _ only to keep them out of an author's way.
 
+    def _begin_tick(self, rate: int) -> None:
+        """Let the time of one tick pass, and remove the things whose time is up."""
+        self._age += 1 / rate
+        expiries = self._expiries
+        # The margin keeps a sum of rounded ticks from granting one more.
+        while expiries and expiries[0][0] <= self._age + 1e-6:
+            _, number = heapq.heappop(expiries)
+            if number in self._things:
+                self.remove(self._things[number])
+        self._behind = {}
+
+    def _use_controls(
+        self, seat: int, stick: Vector, aim: float, behind: float | None, rate: int
+    ) -> None:
+        """Steer by a seat's aim, and by the mean position of its stick in this tick.
+
+        `behind` is by how many ticks the seat's picture is behind this tick, if that is known.
+        """
+        if behind is not None:
+            self._behind[seat] = behind - 1
+        if seat not in self._steering:
+            return
+        speed, radius, aim_field = self._steering[seat]
+        number = self._followed[seat]
+        if aim_field:
+            setattr(self._things[number], aim_field, aim)
+        across = stick[0] * speed / rate
+        down = stick[1] * speed / rate
+        if across or down:
+            self._move(number, across, down, radius)
+
+    def _end_tick(self, rate: int) -> None:
+        """Note where the things that rewind are, which is where this tick's frame shows them."""
+        if self._rewinds == ():
+            return
+        things = self._queries.of_kind(self._rewinds).items()
+        self._history.append({number: (thing.x, thing.y) for number, thing in things})
+        del self._history[: -math.ceil(MOST_REWIND_SECONDS * rate) - 1]
+        self._behind = {seat: ticks + 1 for seat, ticks in self._behind.items()}
+
     def _forget_seat(self, seat: int) -> None:
         """Have a seat own nothing, follow nothing, and see nothing that is hidden."""
         self.follow(seat, None)
+        self._behind.pop(seat, None)
         for number in [number for number, owner in self._owners.items() if owner == seat]:
             del self._owners[number]
             self._note_change(number)
@@ -232,6 +421,14 @@ class Space:
             if seat in seats:
                 self._seen_only_by[number] = tuple(other for other in seats if other != seat)
                 self._note_change(number)
+
+    def _described_for(self, seat: int | None) -> bytes:
+        """What a seat's clients are told of the space itself, as JSON."""
+        steering = None
+        if seat in self._steering:
+            speed, radius, aim = self._steering[seat]
+            steering = {"speed": speed, "radius": radius, "aim": aim}
+        return to_json({**self._area._asdict(), "steering": steering})
 
     def _number_of(self, thing: object) -> int:
         number = self._ids.get(id(thing))
@@ -273,6 +470,15 @@ def _length(name: str, value: float) -> float:
     if not (is_number and 1 / THOUSAND <= value <= FARTHEST):
         raise ValueError(f"A space's {name} is a number from 0.001 to {FARTHEST:,}, not {value!r}")
     return value
+
+
+def _radius(method: str, thing: object, radius: float) -> float:
+    """Check that a thing can be moved as a disc of this radius, and give that as a float."""
+    if kinds_of(type(thing)).public.is_frozen:
+        raise TypeError(f"{method}() cannot move a {type(thing).__name__}, which is frozen")
+    if not (isinstance(radius, Real) and 0.01 <= radius <= FARTHEST):
+        raise ValueError(f"{method}() takes a radius of 0.01 or more, not {radius!r}")
+    return float(radius)
 
 
 def _seat(seat: int | None) -> int | None:

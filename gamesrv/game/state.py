@@ -5,6 +5,7 @@ from typing import Any, Literal
 import attrs
 
 from gamesrv.game.chance import Random
+from gamesrv.game.seat_controls import SeatControls
 
 Level = Literal["easy", "normal", "hard"]
 MOST_BYTES = 2**20
@@ -85,6 +86,8 @@ class MatchState:
     result: Result | None = None
     #: The seats that the game has been told are disconnected.
     away: tuple[int, ...] = ()
+    #: By seat, once any has used the game's `controls_type`.
+    controls: dict[int, SeatControls] | None = None
 
     def without_profiles(self) -> "MatchState":
         players = [attrs.evolve(player, profile=None) for player in self.players]
@@ -94,6 +97,8 @@ class MatchState:
         """Note that a seat's player has left."""
         self.players[seat].present = False
         self.away = tuple(other for other in self.away if other != seat)
+        if self.controls:
+            self.controls.pop(seat, None)
 
 
 @attrs.define

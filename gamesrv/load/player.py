@@ -15,7 +15,7 @@ Play = Callable[[str, float], None]
 def view_in(message: Message) -> Any:
     """The view that a state or a frame holds. In a game with a space, that includes the things."""
     if "things" in message:
-        return {key: message[key] for key in ("data", "things", "followed")}
+        return {key: message[key] for key in ("data", "things", "followed", "space")}
     return message["data"]
 
 

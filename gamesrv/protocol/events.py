@@ -32,6 +32,12 @@ class State(Event):
     data: msgspec.Raw
 
 
+class LagProbe(Event, tag="lag_probe"):
+    """A client answers this at once with the command `echo`, so that its lag can be measured."""
+
+    number: int
+
+
 class Spoken(Event):
     """An event that people at a terminal get too, as its text, unless that is empty."""
 

@@ -30,13 +30,15 @@ class Picture:
     things: Mapping[str, Mapping[str, Any]] | None = None
     #: The id of the thing that you follow, if any.
     followed: str | None = None
+    #: The space's `width` and `height`, whether it `wraps`, and your `steering`.
+    space: Mapping[str, Any] | None = None
 
 
 def view_in(event: Message) -> Any:
     """The view in a `state` or `frame` event, as a game's `draw` or a bot takes it."""
     if "things" not in event:
         return event["data"]
-    return {key: event[key] for key in ("data", "things", "followed")}
+    return {key: event[key] for key in ("data", "things", "followed", "space")}
 
 
 def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
@@ -187,5 +189,6 @@ class Situation:
             moves=event.get("moves", ()),
             things=event.get("things"),
             followed=event.get("followed"),
+            space=event.get("space"),
         )
         self._stale_frames = 0

@@ -39,6 +39,8 @@ SET_FLOAT = 4
 FOLLOWED = 5
 #: The frame's `data`, as JSON text.
 DATA = 6
+#: The frame's `space`, as JSON text.
+SPACE = 7
 #: This plus a kind's number adds a thing of that kind: its id, x, y and other fields follow.
 ADD = 16
 

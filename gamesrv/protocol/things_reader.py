@@ -149,6 +149,7 @@ class WholeScene:
         self._tick: int | None = None
         self._data: Any = None
         self._followed: str | None = None
+        self._space: Any = None
         self._kinds: dict[int, _Kind] = {}
         self._known: dict[int, _Thing] = {}
         self._moving: dict[int, _Thing] = {}
@@ -187,6 +188,7 @@ class WholeScene:
             "data": self._data,
             "things": dict(self._shown),
             "followed": self._followed,
+            "space": self._space,
         }
 
     def _add(self, kind: _Kind, records: Iterator[Any]) -> int:
@@ -217,6 +219,8 @@ class WholeScene:
                 self._followed = None if id is None else str(_natural(id))
             case things.DATA:
                 self._data = msgspec.json.decode(_next(records, str))
+            case things.SPACE:
+                self._space = msgspec.json.decode(_next(records, str))
             case _:
                 raise ValueError(f"no record has the tag {tag} here")
 

@@ -15,6 +15,7 @@ _WIDTHS = {
     things.SET_FLOAT: 4,
     things.FOLLOWED: 2,
     things.DATA: 2,
+    things.SPACE: 2,
 }
 # The tag, the id, x and y.
 _WIDTH_BEFORE_FIELDS = 4

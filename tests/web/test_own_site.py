@@ -3,7 +3,7 @@
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.engine.rules import describe_game
+from gamesrv.engine.description import describe_game
 from gamesrv.engine.versions.loading import load_catalog, plain_version
 from gamesrv.engine.versions.validation import BrokenGame, check_declarations
 from gamesrv.engine.versions.version import Version

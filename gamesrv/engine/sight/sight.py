@@ -65,7 +65,7 @@ class Sight:
         self._parts = {}
 
     def view(self, seat: int | None, data: bytes, parts: Parts) -> bytes:
-        """The JSON object of a seat's `data`, its `things`, and which of them it has `followed`."""
+        """The JSON object of a seat's view, with `data`, `things`, `followed` and `space`."""
         space = self.space
         if not (self._whole and self._whole.space is space):
             self._whole = WholeThings(space)
@@ -77,7 +77,8 @@ class Sight:
             raise self.too_much(len(data) + len(things))
         followed = space._followed.get(seat)
         key = None if followed is None else str(followed)
-        return b'{"data":%b,"things":%b,"followed":%b}' % (data, things, to_json(key))
+        members = data, things, to_json(key), space._described_for(seat)
+        return b'{"data":%b,"things":%b,"followed":%b,"space":%b}' % members
 
     def too_much(self, size: int) -> ValueError:
         """The error for a seat whose things have so many bytes."""

@@ -5,10 +5,10 @@ from typing import Any
 
 from gamesrv.engine.sight.cells import Cell
 from gamesrv.engine.sight.changes import Changes
-from gamesrv.game.space import Space
+from gamesrv.game.space import Space, Steering
 from gamesrv.game.state import MOST_BYTES
 from gamesrv.game.things import Kind
-from gamesrv.protocol.things import DATA, FOLLOWED, KIND, NUMBERS, WHOLE, Update, encode
+from gamesrv.protocol.things import DATA, FOLLOWED, KIND, NUMBERS, SPACE, WHOLE, Update, encode
 
 
 class TooLarge(ValueError):
@@ -19,14 +19,19 @@ class TooLarge(ValueError):
         self.size = size
 
 
+def _differing_keys(one: dict[Any, Any], other: dict[Any, Any]) -> set[Any]:
+    return {key for key in (*one, *other) if one.get(key) != other.get(key)}
+
+
 class Viewer:
     """What the clients of one seat, or all the watchers, have been sent."""
 
-    __slots__ = ("cells", "data", "followed", "has_new_data", "kinds", "seat")
+    __slots__ = ("cells", "data", "followed", "has_new_data", "kinds", "seat", "steering")
 
     def __init__(self, seat: int | None) -> None:
         self.seat = seat
         self.followed: int | None = None
+        self.steering: Steering | None = None
         self.cells: tuple[Cell, ...] = ()
         #: The kinds that they have been told of. Any other might give a hidden thing away.
         self.kinds: set[Kind] = set()
@@ -70,6 +75,7 @@ class Updates:
         #: What each seat followed at the last tick, and the same the other way round.
         self._followed: dict[int | None, int] = {}
         self._followers: dict[int, list[int | None]] = {}
+        self._steering: dict[int | None, Steering] = {}
 
     def is_followed_by(self, tick: int) -> bool:
         """Whether this tick's updates can build on the last ones. If not, all must be whole."""
@@ -78,7 +84,8 @@ class Updates:
     def advance(self, tick: int, data: bytes) -> set[Any]:
         """Take in a tick. `data` is the JSON for every viewer that has none of its own.
 
-        This gives the seats that may now see other cells than before, or follow another thing.
+        This gives the seats that may now see other cells than before, follow another thing, or
+        steer it differently.
         """
         self._tick = tick
         self._number = (self._number + 1) % NUMBERS
@@ -92,9 +99,11 @@ class Updates:
         moved: set[Any] = set()
         followed = self.space._followed
         if followed != self._followed:
-            seats = {*followed, *self._followed}
-            moved.update(seat for seat in seats if followed.get(seat) != self._followed.get(seat))
+            moved |= _differing_keys(followed, self._followed)
             self._note_followers()
+        if self.space._steering != self._steering:
+            moved |= _differing_keys(self.space._steering, self._steering)
+            self._steering = dict(self.space._steering)
         if len(changes.layers) > layers:
             # A seat has just been given a layer of its own, so all who have one look around.
             moved |= changes.layers
@@ -130,6 +139,7 @@ class Updates:
         """The update that follows a viewer's last, whatever has happened to it."""
         before = viewer.cells
         followed_before = viewer.followed
+        steering_before = viewer.steering
         self._look_around(viewer)
         gone: list[int] = []
         for cell in before:
@@ -146,6 +156,8 @@ class Updates:
                 kinds.update(news.arrivals.values())
         if viewer.followed != followed_before:
             records += (FOLLOWED, viewer.followed)
+        if viewer.steering != steering_before:
+            records += self._space_record(viewer)
         if viewer.has_new_data and viewer.data:
             viewer.has_new_data = False
             records += (DATA, viewer.data.decode())
@@ -166,12 +178,17 @@ class Updates:
             self._introduce(cell, things, viewer.kinds)
         data = viewer.data or self._data
         records = [WHOLE, self._tick, FOLLOWED, viewer.followed, DATA, data.decode()]
+        records += self._space_record(viewer)
         records += self._declarations(viewer.kinds)
         return self._pack([], records + things, is_whole=True)
 
+    def _space_record(self, viewer: Viewer) -> tuple[int, str]:
+        return SPACE, self.space._described_for(viewer.seat).decode()
+
     def _look_around(self, viewer: Viewer) -> None:
-        """Note what a viewer follows now, and which cells it sees."""
+        """Note what a viewer follows and steers now, and which cells it sees."""
         changes = self._changes
+        viewer.steering = self._steering.get(viewer.seat)
         viewer.followed = self._followed.get(viewer.seat)
         if viewer.followed is None:
             place = changes.cells.default_place

@@ -12,8 +12,9 @@ import attrs
 import msgspec
 
 import gamesrv.games
+from gamesrv.engine.description import describe_game
 from gamesrv.engine.importer import Files, unload
-from gamesrv.engine.rules import Rules, describe_game, name_of, pin_of, source_of, sources_of
+from gamesrv.engine.rules import Rules, name_of, pin_of, source_of, sources_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.engine.versions.capture import Capture, TooLarge
 from gamesrv.engine.versions.js_imports import with_imports

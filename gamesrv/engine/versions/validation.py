@@ -34,6 +34,7 @@ from gamesrv.engine.state.pickling import is_admitted
 from gamesrv.engine.state.snapshot import CannotKeep
 from gamesrv.engine.state.unsharing import empty_containers, own_classes, unshare
 from gamesrv.game import Control, Game, Options, Space
+from gamesrv.game.controls import Controls
 from gamesrv.game.encoding import to_json
 
 _VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
@@ -92,6 +93,7 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
     yield from _team_mistakes(rules)
     if not isinstance(rules.tick_rate, int) or not 0 <= rules.tick_rate <= 120:
         yield "tick_rate", "tick_rate is a whole number from 0 to 120"
+    yield from _controls_mistakes(rules)
     seconds = 1 if rules.seat_time is None else rules.seat_time
     if not (isinstance(seconds, int | float) and 0 < seconds <= 24 * 3600):
         yield "seat_time", "seat_time is a number of seconds above 0, up to a day"
@@ -117,6 +119,17 @@ def _is_control(control: object) -> bool:
     if not isinstance(control, Control):
         return False
     return all(isinstance(part, str) for part in attrs.astuple(control))
+
+
+def _controls_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
+    kind = rules.controls_type
+    if kind is None:
+        return
+    if not (isinstance(kind, type) and issubclass(kind, Controls) and kind._declared):
+        example = "with controls such as `move = Stick()`"
+        yield "controls_type", f"controls_type is a subclass of gamesrv.action.Controls, {example}"
+    if not rules.tick_rate:
+        yield "controls_type", "a game with a controls_type needs a tick_rate, such as 30"
 
 
 def _profile_mistakes(rules: Rules) -> Iterator[str]:

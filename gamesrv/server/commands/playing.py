@@ -13,6 +13,7 @@ from gamesrv.server.commands.registry import STARTING, Call, Needs, choice, comm
 from gamesrv.server.worlds.verbs import (
     AddBot,
     ChooseSeat,
+    EchoProbe,
     Leave,
     Look,
     Ready,
@@ -140,6 +141,16 @@ def acks(call: Call, form: str) -> None:
     """For programs: take only the newest ack, in a short form, together with the next frame."""
     call.session.takes_short_acks = choice(form, "short", "whole") == "short"
     call.session.rerouted()
+
+
+@command("echo <number>")
+async def echo(call: Call, number: str) -> Reply:
+    """For programs: answer a lag_probe event."""
+    # A probe may cross its world's end on the way, which is no mistake of the client's.
+    if call.session.world:
+        with suppress(CommandError):
+            await call.do(EchoProbe(number))
+    return _SILENCE
 
 
 @command("key", Needs.LOGIN)

@@ -18,6 +18,7 @@ from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.bots import Bot
 from gamesrv.server.worlds.guard import Guard
+from gamesrv.server.worlds.lag_probes import LagProbes
 from gamesrv.server.worlds.output.audience import Audience
 from gamesrv.server.worlds.output.chat import Chat
 from gamesrv.server.worlds.output.frames import Frames
@@ -78,6 +79,8 @@ class Live:
     _show_alarm: Alarm = attrs.field(init=False)
     #: None in a game with ticks, which gets its time from the server's ticker.
     _timers: Timers | None = attrs.field(default=None, init=False)
+    #: None unless the game has both controls and a space.
+    lag_probes: LagProbes | None = attrs.field(default=None, init=False)
     # These two are copied here, since each tick and input needs them.
     _tick_rate: int = attrs.field(init=False)
     _frames: Frames = attrs.field(init=False)
@@ -88,6 +91,8 @@ class Live:
         self._show_alarm = Alarm(self._services.clock)
         if not self._tick_rate:
             self._timers = Timers(self.match, self._services)
+        if self.match.sight and self.match.game.controls_type:
+            self.lag_probes = LagProbes(self.match, self._audience.viewers, self._services.clock)
         for seat in self.match.game.present:
             self._add_any_bot(seat)
 
@@ -152,6 +157,8 @@ class Live:
         else:
             self._services.ticker.add(self._tick_rate, self._tick, self._slowed)
             self._services.committer.keep_saving(self._saver, True)
+        if self.lag_probes:
+            self.lag_probes.start()
         self.wake_bots()
 
     def stop(self) -> None:
@@ -166,6 +173,8 @@ class Live:
             session.send_inputs_to(None)
         if not was_running:
             return
+        if self.lag_probes:
+            self.lag_probes.stop()
         if self._timers:
             self._timers.stop()
         else:

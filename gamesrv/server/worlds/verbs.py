@@ -177,6 +177,17 @@ class ResendThings(WorldVerb, tag="resend_things"):
         here.world.audience.frames.resend_things(session)
 
 
+class EchoProbe(WorldVerb, tag="echo"):
+    """Answers a `lag_probe` event."""
+
+    number: str
+
+    def run(self, here: LocalWorld, session: Session) -> None:
+        live = here.world.live
+        if live and live.lag_probes:
+            live.lag_probes.echoed(session, self.number)
+
+
 class AddBot(WorldVerb, tag="bot"):
     level: Level | None
 

@@ -256,9 +256,19 @@ export class Places {
 
 /** @param {ServerEvent} event A state or a frame. */
 function viewOf(event) {
-  const { data, things, followed, tick, turn = null, text = "", moves = [], screen = null } = event;
+  const {
+    data,
+    things,
+    followed,
+    space,
+    tick,
+    turn = null,
+    text = "",
+    moves = [],
+    screen = null,
+  } = event;
   // In a game with a space, the view has the form that the game's own `draw` and `bot` get.
-  const view = things ? { data, things, followed } : data;
+  const view = things ? { data, things, followed, space } : data;
   return { view, tick, turn, text, moves, screen };
 }
 

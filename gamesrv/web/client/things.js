@@ -4,7 +4,17 @@ import { MessagePackReader } from "./msgpack.js";
 import { FARTHEST, Records, THOUSAND } from "./records.js";
 /** @import { ServerEvent, Thing } from "./state.js" */
 
-const TAGS = { whole: 0, kind: 1, turn: 2, set: 3, setFloat: 4, followed: 5, data: 6, add: 16 };
+const TAGS = {
+  whole: 0,
+  kind: 1,
+  turn: 2,
+  set: 3,
+  setFloat: 4,
+  followed: 5,
+  data: 6,
+  space: 7,
+  add: 16,
+};
 /** The numbers of updates wrap around here. */
 const UPDATE_NUMBERS = 2 ** 32;
 
@@ -80,6 +90,8 @@ class Scene {
   #data = null;
   /** @type {string | null} */
   #followed = null;
+  /** @type {unknown} */
+  #space = null;
   /** @type {Map<number, Kind>} */
   #kinds = new Map();
   /** @type {Map<number, Track>} */
@@ -116,7 +128,14 @@ class Scene {
     this.tick = tick;
     this.#isHandedOut = true;
     const things = this.#things;
-    return { event: "frame", tick, data: this.#data, things, followed: this.#followed };
+    return {
+      event: "frame",
+      tick,
+      data: this.#data,
+      things,
+      followed: this.#followed,
+      space: this.#space,
+    };
   }
 
   /**
@@ -140,6 +159,9 @@ class Scene {
         break;
       case TAGS.data:
         this.#data = JSON.parse(records.text());
+        break;
+      case TAGS.space:
+        this.#space = JSON.parse(records.text());
         break;
       default:
         throw new RangeError(`No record has the tag ${tag} here`);

@@ -7,6 +7,7 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.record import named_teams, verdict
 from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game import Game
+from gamesrv.game.controls import how_to_send
 from gamesrv.game.state import Result
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.storage import MissedResult, Receipt
@@ -106,6 +107,8 @@ def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> Enco
         advice.append("Send an input as a datagram, or with the command: play INPUT")
         if len(rules.controls) <= _LISTED_CONTROLS:
             advice.append(controls(rules))
+        if rules.controls_type:
+            advice.append(how_to_send(rules.controls_type))
     hint = "".join(f"\n{line}" for line in advice if line)
     return events.Start(text, world, names, is_rated, teams, hint=hint).encoded()
 

@@ -7,10 +7,11 @@ from msgspec import Raw
 from msgspec.json import decode
 from twisted.internet.interfaces import IReactorTime
 
+from gamesrv.engine.action import describe_action
 from gamesrv.engine.drawings import text_for
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.sight.sight import TooMuch
-from gamesrv.game.encoding import to_json_lines
+from gamesrv.game.encoding import to_json, to_json_lines
 from gamesrv.game.state import News
 from gamesrv.protocol.events import State, notice, refusal
 from gamesrv.protocol.messages import EncodedEvent
@@ -19,7 +20,13 @@ from gamesrv.server.persistence.committer import Committer
 from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.guard import Guard
 from gamesrv.server.worlds.output.frames import Frames
-from gamesrv.server.worlds.output.lines import NO_DATA, check_drawing, with_drawing, with_things
+from gamesrv.server.worlds.output.lines import (
+    NO_DATA,
+    check_drawing,
+    with_drawing,
+    with_keys,
+    with_things,
+)
 
 _FAILED = notice(Sentence("view_failed", "Sorry, the game has failed to show you this"))
 #: A key that is equal for states that look the same, and the event that shows the state.
@@ -183,6 +190,8 @@ class Audience:
             line = with_things(State(self._world, seat, turn, ticks, clock, NO_DATA), view)
         else:
             line = to_json_lines([State(self._world, seat, turn, ticks, clock, Raw(view))])
+        if action := describe_action(type(game)):
+            line = with_keys(line, to_json({"action": action}))
         if reader.drawings:
             line = with_drawing(line, match, seat, view)
         # A clock that only runs down is no news, so the key has the time at which it ends.

@@ -23,8 +23,13 @@ def with_drawing(line: bytes, match: Match, seat: int | None, view: bytes) -> by
     """Add the fields of a view's drawing to a JSON line."""
     drawing = to_json(drawing_of(type(match.game), decode(view), is_seated=seat is not None))
     check_drawing(match, drawing)
-    # The two objects are joined: the line loses "}\n", and the drawing loses "{".
-    return b"%b,%b\n" % (line[:-2], drawing[1:])
+    return with_keys(line, drawing)
+
+
+def with_keys(line: bytes, more: bytes) -> bytes:
+    """Add the keys of a JSON object to a JSON line."""
+    # The line loses "}\n", and the object loses "{".
+    return b"%b,%b\n" % (line[:-2], more[1:])
 
 
 def check_drawing(match: Match, drawing: bytes) -> None:

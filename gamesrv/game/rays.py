@@ -1,0 +1,105 @@
+"""Finds where a line first meets a solid thing."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from gamesrv.game.queries import Filter, require_few_laps
+from gamesrv.game.solids import Solids
+from gamesrv.protocol.steering import Area, Obstacle, Vector
+
+#: The share of a line that lies before an outline, and the outline's normal there.
+_Entry = tuple[float, Vector]
+
+
+@attrs.frozen
+class Hit:
+    """Where a ray meets a solid thing."""
+
+    x: float
+    y: float
+    thing: Any
+    #: How far that is from the ray's start.
+    distance: float
+    #: The direction in which the solid's surface faces there, with a length of 1.
+    normal: Vector
+
+
+def first_hit(
+    start: Vector, end: Vector, kind: Filter, things: Mapping[int, Any], solids: Solids, area: Area
+) -> Hit | None:
+    """The first solid of a kind on a line, apart from any that the line begins in."""
+    x, y = start
+    across = end[0] - x
+    down = end[1] - y
+    length = math.hypot(across, down)
+    if area.wraps:
+        require_few_laps(length, area.width, area.height)
+    hit = None
+    nearest = math.inf
+    for number, solid in solids.around(
+        x + across / 2, y + down / 2, abs(across) / 2, abs(down) / 2
+    ):
+        if not isinstance(things[number], kind):
+            continue
+        for outline in _images(solid, start, end, area) if area.wraps else [solid]:
+            enter = _enter_disc if outline.radius else _enter_box
+            entry = enter(x - outline.x, y - outline.y, across, down, outline)
+            if entry and entry[0] < nearest:
+                nearest, normal = entry
+                point = x + across * nearest, y + down * nearest
+                hit = Hit(*point, things[number], length * nearest, normal)
+    return hit
+
+
+def _images(outline: Obstacle, start: Vector, end: Vector, area: Area) -> Iterator[Obstacle]:
+    """An outline in each lap of a space that wraps, as far as a line could meet it there."""
+    reach_x = outline.half_width + outline.radius
+    reach_y = outline.half_height + outline.radius
+    for x in _repeats(outline.x, reach_x, start[0], end[0], area.width):
+        for y in _repeats(outline.y, reach_y, start[1], end[1], area.height):
+            yield outline._replace(x=x, y=y)
+
+
+def _repeats(middle: float, reach: float, one: float, other: float, period: float) -> list[float]:
+    reach = min(reach, period)
+    first = math.ceil((min(one, other) - reach - middle) / period)
+    last = math.floor((max(one, other) + reach - middle) / period)
+    return [middle + lap * period for lap in range(first, last + 1)]
+
+
+def _enter_box(x: float, y: float, across: float, down: float, box: Obstacle) -> _Entry | None:
+    """Where a line enters a box. The line's start (x, y) is measured from the box's centre."""
+    enters_x, leaves_x = _crossing(x, across, box.half_width)
+    enters_y, leaves_y = _crossing(y, down, box.half_height)
+    enters = max(enters_x, enters_y)
+    if not 0 <= enters <= min(leaves_x, leaves_y, 1):
+        return None
+    if enters_x > enters_y:
+        return enters, (-math.copysign(1, across), 0.0)
+    return enters, (0.0, -math.copysign(1, down))
+
+
+def _crossing(start: float, step: float, half: float) -> tuple[float, float]:
+    """The shares of a step at which it enters and leaves the band from -half to half."""
+    if not step:
+        return (-math.inf, math.inf) if abs(start) <= half else (math.inf, -math.inf)
+    one = (-half - start) / step
+    other = (half - start) / step
+    return (one, other) if one < other else (other, one)
+
+
+def _enter_disc(x: float, y: float, across: float, down: float, disc: Obstacle) -> _Entry | None:
+    """Where a line enters a disc. The line's start (x, y) is measured from the disc's centre."""
+    squared_length = across * across + down * down
+    towards = -(x * across + y * down)
+    outside = x * x + y * y - disc.radius * disc.radius
+    discriminant = towards * towards - squared_length * outside
+    if outside < 0 or towards <= 0 or discriminant < 0:
+        return None
+    share = (towards - math.sqrt(discriminant)) / squared_length
+    if share > 1:
+        return None
+    return share, ((x + across * share) / disc.radius, (y + down * share) / disc.radius)

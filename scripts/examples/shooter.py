@@ -1,0 +1,197 @@
+"""An arena shooter for 16, in Python alone. The page draws it and reads the controls."""
+
+import math
+from typing import Any
+
+import attrs
+
+from gamesrv.action import Aim, Button, Controls, Solid, Stick
+from gamesrv.game import Game, Level, Random, Space
+
+WIDTH, HEIGHT = 1800, 1300
+RADIUS = 20
+SPEED = 280
+BULLET_SPEED = 780
+RANGE = 700
+ROUND_SECONDS = 180
+#: The centres and sizes of the walls in one quarter of the arena, which the others mirror.
+WALLS = [(300, 250, 240, 40), (200, 350, 40, 160), (620, 430, 110, 110), (760, 170, 40, 180)]
+#: By how many radians a bot may miss.
+SPREADS = {"easy": 0.6, "normal": 0.3, "hard": 0.1}
+
+
+class Pad(Controls):
+    move = Stick()
+    aim = Aim()
+    fire = Button("Fire", "Click")
+    laser = Button("Laser", " ", "RightClick")
+
+
+@attrs.frozen
+class Wall:
+    x: float
+    y: float
+    width: float
+    height: float
+
+    solid = Solid(width="{width}", height="{height}")
+
+
+@attrs.define
+class Tank:
+    x: float
+    y: float
+    seat: int
+    name: str
+    angle: float = 0
+    health: int = 100
+    charged: bool = True
+    _reloaded_at: float = 0
+
+
+@attrs.define
+class Bullet:
+    x: float
+    y: float
+    seat: int
+    angle: float
+
+
+@attrs.frozen
+class Beam:
+    x: float
+    y: float
+    seat: int
+    angle: float
+    length: float
+
+
+@attrs.frozen
+class Blast:
+    x: float
+    y: float
+    seat: int
+    size: int
+
+
+@attrs.define
+class Shooter(Game):
+    """Move, aim and shoot. The laser hits at once. Most kills in three minutes wins."""
+
+    seats = range(1, 17)
+    drop_in = True
+    tick_rate = 30
+    show_every = 0.2
+    controls_type = Pad
+
+    space: Space = attrs.Factory(lambda: Space(WIDTH, HEIGHT, rewinds=Tank))
+    tanks: dict[int, Tank] = attrs.Factory(dict)
+    kills: dict[int, int] = attrs.Factory(dict)
+    feed: list[str] = attrs.Factory(list)
+
+    def start(self) -> None:
+        for x, y, width, height in WALLS:
+            for centre in (x, y), (WIDTH - x, y), (x, HEIGHT - y), (WIDTH - x, HEIGHT - y):
+                self.space.add(Wall(*centre, width, height))
+        self.after(ROUND_SECONDS, self.end_round, shown=True)
+
+    def joined(self, seat: int) -> None:
+        self.kills[seat] = 0
+        self.spawn(seat)
+
+    def left(self, seat: int) -> None:
+        del self.kills[seat]
+        self.cancel(self.spawn, seat)
+        if seat in self.tanks:
+            self.space.remove(self.tanks.pop(seat))
+
+    def spawn(self, seat: int) -> None:
+        tank = Tank(WIDTH / 2, HEIGHT / 2, seat, self.players[seat].name)
+        self.tanks[seat] = self.space.add(tank)
+        # Sliding out from the middle never ends inside a wall.
+        self.space.move(tank, *toward(self.random.fraction() * math.tau, 900), RADIUS)
+        self.space.steer(seat, tank, SPEED, RADIUS, aim="angle")
+
+    def tick(self) -> None:
+        for seat in list(self.tanks):
+            pad = self.controls_at(seat)
+            tank = self.tanks.get(seat)
+            if tank and pad.laser and tank.charged:
+                self.fire_laser(tank)
+            elif tank and pad.fire and self.now >= tank._reloaded_at:
+                tank._reloaded_at = self.now + 0.25
+                bullet = Bullet(tank.x, tank.y, seat, tank.angle)
+                self.space.add(bullet, seconds=self.clear_distance(tank) / BULLET_SPEED)
+        for bullet in self.space.all(Bullet):
+            self.fly(bullet)
+
+    def clear_distance(self, tank: Tank) -> float:
+        across, down = toward(tank.angle, RANGE)
+        wall = self.space.raycast(tank.x, tank.y, tank.x + across, tank.y + down)
+        return wall.distance if wall else RANGE
+
+    def fire_laser(self, tank: Tank) -> None:
+        tank.charged = False
+        self.after(2, self.recharge, tank.seat)
+        length = self.clear_distance(tank)
+        self.space.add(Beam(tank.x, tank.y, tank.seat, tank.angle, length), seconds=0.4)
+        across, down = toward(tank.angle, length)
+        line = tank.x, tank.y, tank.x + across, tank.y + down
+        for target in self.space.along(*line, RADIUS, Tank, seen_by=tank.seat):
+            if target is not tank:
+                self.hurt(target, 50, tank.seat)
+
+    def recharge(self, seat: int) -> None:
+        if seat in self.tanks:
+            self.tanks[seat].charged = True
+
+    def fly(self, bullet: Bullet) -> None:
+        across, down = toward(bullet.angle, BULLET_SPEED / self.tick_rate)
+        bullet.x += across
+        bullet.y += down
+        for target in self.space.near(bullet.x, bullet.y, RADIUS + 4, Tank):
+            if target.seat != bullet.seat:
+                self.space.remove(bullet)
+                self.hurt(target, 20, bullet.seat)
+                return
+
+    def hurt(self, tank: Tank, damage: int, by: int) -> None:
+        tank.health -= damage
+        size = 110 if tank.health <= 0 else 35
+        self.space.add(Blast(tank.x, tank.y, tank.seat, size), seconds=0.6)
+        if tank.health > 0:
+            return
+        self.space.remove(self.tanks.pop(tank.seat))
+        self.after(2, self.spawn, tank.seat)
+        if by in self.kills:
+            self.kills[by] += 1
+            self.post_score(by, self.kills[by])
+            self.feed = [*self.feed[-3:], f"{self.players[by].name} ▸ {tank.name}"]
+
+    def end_round(self) -> None:
+        self.finish(reason="Time is up")
+
+    def frame(self) -> Any:
+        best = sorted(self.kills, key=lambda seat: -self.kills[seat])[:5]
+        leaders = [f"{self.players[seat].name}  {self.kills[seat]}" for seat in best]
+        return {"leaders": leaders, "feed": self.feed}
+
+    @classmethod
+    def bot(cls, view: Any, level: Level, random: Random) -> Pad:
+        me = view["things"].get(view["followed"])
+        tanks = [thing for thing in view["things"].values() if thing["_kind"] == "Tank"]
+        ways = [(one["x"] - me["x"], one["y"] - me["y"]) for one in tanks if me and one != me]
+        if not ways:
+            return Pad()
+        across, down = min(ways, key=lambda way: math.hypot(*way))
+        angle = math.atan2(down, across)
+        is_near = math.hypot(across, down) < 420
+        # A bot closes in from afar, and circles its target when it is near.
+        heading = angle + (1.4 if is_near else 0) + random.fraction() - 0.5
+        aim = angle + (random.fraction() - 0.5) * 2 * SPREADS[level]
+        laser = is_near and random.below(15) == 0
+        return Pad(move=toward(heading, 0.8), aim=aim, fire=is_near, laser=laser)
+
+
+def toward(angle: float, length: float) -> tuple[float, float]:
+    return math.cos(angle) * length, math.sin(angle) * length
