@@ -79,7 +79,9 @@ def space_frame(tick, followed="1", **places):
     """A frame at its proper time. The keywords a and b give the x of the things 1 and 2."""
     ids = {"a": "1", "b": "2"}
     things = {ids[name]: {"_kind": "Dot", "x": x, "y": 0} for name, x in places.items()}
-    return 100 * tick, "frame", tick, {"data": {}, "things": things, "followed": followed}
+    space = {"width": 1000, "height": 1000, "wraps": False, "steering": None}
+    view = {"data": {}, "things": things, "followed": followed, "space": space}
+    return 100 * tick, "frame", tick, view
 
 
 class ThingsTests(SynchronousTestCase):

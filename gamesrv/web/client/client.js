@@ -4,8 +4,9 @@ import { inputText } from "./link.js";
 import { predictor } from "./prediction.js";
 import { smoother } from "./smoothing.js";
 import { Wiring } from "./wiring.js";
+/** @import { Blend } from "./blend.js" */
 /** @import { Step } from "./prediction.js" */
-/** @import { Reply, ServerEvent, State } from "./state.js" */
+/** @import { ControlValue, Reply, ServerEvent, State } from "./state.js" */
 /** @import { SentInput } from "./timeline.js" */
 
 /**
@@ -19,6 +20,8 @@ export class Client {
   #connection;
   #logins;
   #moves;
+  #action;
+  #sendControls;
 
   /**
    * @param {string | URL} server The address of the server's page.
@@ -36,6 +39,8 @@ export class Client {
     this.#connection = wiring.connection;
     this.#logins = wiring.logins;
     this.#moves = wiring.moves;
+    this.#action = wiring.action;
+    this.#sendControls = () => wiring.sendControls();
     wiring.start();
   }
 
@@ -133,10 +138,11 @@ export class Client {
    * Gives a function for a part of the view, whose numbers glide from frame to frame.
    * @template T
    * @param {(view: View) => T} pick
+   * @param {{blends?: Record<string, Blend>}} [options] How the numbers under each key glide.
    * @returns {() => T | null}
    */
-  smooth(pick) {
-    return smoother(this.#timeline, pick);
+  smooth(pick, { blends } = {}) {
+    return smoother(this.#timeline, pick, blends);
   }
 
   /**
@@ -148,6 +154,34 @@ export class Client {
    */
   predict(rule, { glide = true } = {}) {
     return predictor(this.#timeline, rule, glide);
+  }
+
+  // Action games.
+
+  /**
+   * Sets some of the game's controls, by name. They hold until they are set again.
+   * @param {Record<string, ControlValue>} values
+   */
+  setControls(values) {
+    this.#action.setControls(values);
+    this.#sendControls();
+  }
+
+  /**
+   * Gives the view to draw, in which the thing that you steer is predicted and the others glide.
+   * @returns {View | null}
+   */
+  smoothView(now = performance.now()) {
+    return this.#action.smoothView(now);
+  }
+
+  /**
+   * Gives the aim from your thing to a point of the space, or null if you follow nothing.
+   * @param {number} x
+   * @param {number} y
+   */
+  angleTo(x, y) {
+    return this.#action.angleTo(x, y, performance.now());
   }
 
   // Where you are.

@@ -161,9 +161,15 @@ export class Link {
       return this.#awaited.get(0)?.settle({ ok: data.startsWith("id "), error: "busy", message });
     }
     const message = JSON.parse(data);
-    if (message.event) this.onevent(message);
+    if (message.event === "lag_probe") this.#echo(message.number);
+    else if (message.event) this.onevent(message);
     else if (message.ref === null) this.#refused(message);
     else this.#awaited.get(message.ref)?.settle(message);
+  }
+
+  /** Answers the probe by which the server measures the lag. @param {number} number */
+  #echo(number) {
+    this.#socket.send(JSON.stringify({ cmd: "echo", args: [String(number)] }));
   }
 
   /** @param {ArrayBuffer} data */

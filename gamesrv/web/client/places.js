@@ -197,6 +197,7 @@ export class Places {
       case "state":
         this.#store.set({
           ...viewOf(event),
+          action: event.action ?? null,
           seat: event.seat,
           clock: clockOf(event),
           place: event.seat === null ? place : "playing",

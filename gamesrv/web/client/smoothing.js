@@ -1,16 +1,44 @@
 // Shows things a moment late, so that they can glide from each frame to the next.
 
-import { between } from "./blend.js";
+import { TURN, between } from "./blend.js";
 import { viewToGlideFrom } from "./jumps.js";
+/** @import { Blend } from "./blend.js" */
 /** @import { TimedView, Timeline } from "./timeline.js" */
+
+/**
+ * Gives the function that says how each number blends: by the innermost key that has a blend.
+ * @param {Record<string, Blend>} blends
+ * @returns {(keys: string[], from: number, to: number) => Blend}
+ */
+function blendsByKey(blends) {
+  const named = new Map(Object.entries(blends));
+  for (const [key, blend] of named) {
+    const isSize = typeof blend === "number" && blend > 0 && blend < Infinity;
+    if (!isSize && !["number", "angle", "step"].includes(String(blend))) {
+      throw new TypeError(`The blend of "${key}" must be "number", "angle", "step" or a size`);
+    }
+  }
+  return (keys, from, to) => {
+    for (const key of [...keys].reverse()) {
+      const blend = named.get(key);
+      if (blend) return blend;
+      if (key === "seat") return "step";
+      // An angle beyond a whole turn is in degrees, or is one that never wraps.
+      if (key === "angle" && Math.abs(from) <= TURN && Math.abs(to) <= TURN) return "angle";
+    }
+    return "number";
+  };
+}
 
 /**
  * @template T
  * @param {Timeline} timeline
  * @param {(view: any) => T} pick
+ * @param {Record<string, Blend>} [blends] By the key that a number is under.
  * @returns {(now?: number) => T | null}
  */
-export function smoother(timeline, pick) {
+export function smoother(timeline, pick, blends = {}) {
+  const blendOf = blendsByKey(blends);
   /** @type {WeakMap<object, T>} */
   const picked = new WeakMap();
   const partOf = (/** @type {{view: any}} */ frame) => {
@@ -38,15 +66,8 @@ export function smoother(timeline, pick) {
   return (now = performance.now()) => {
     const { frames } = timeline;
     if (!frames.length) return null;
-    const tick = timeline.smoothedTick(now);
-    const next = frames.findIndex((frame) => frame.tick > tick);
-    // Where a frame is late, things wait. A guess would have to be taken back.
-    if (next === -1) return partOf(frames[frames.length - 1]);
-    if (next === 0) return partOf(frames[0]);
-    const from = frames[next - 1];
-    const to = frames[next];
-    const start = Math.max(from.tick, to.tick - timeline.longestGap);
-    const share = Math.max(0, tick - start) / (to.tick - start);
-    return between(startOf(frames, next), partOf(to), share);
+    const { index, share } = timeline.show(now);
+    if (share >= 1) return partOf(frames[index]);
+    return between(startOf(frames, index), partOf(frames[index]), share, blendOf);
   };
 }

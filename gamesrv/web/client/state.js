@@ -74,6 +74,36 @@
  * @typedef {{_kind: string, x: number, y: number, [field: string]: any}} Thing
  */
 
+/** @typedef {{speed: number, radius: number, aim: string | null}} Steering */
+
+/**
+ * @typedef {object} SpaceFacts
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} wraps
+ * @property {Steering | null} steering How your stick moves the thing that you follow, if it does.
+ */
+
+/**
+ * @typedef {object} Controls
+ * @property {string | null} stick
+ * @property {string | null} aim
+ * @property {readonly {name: string, label: string, keys: readonly string[]}[]} buttons
+ */
+
+/**
+ * A stick's [x, y], an aim's angle, or whether a button is down.
+ * @typedef {readonly [number, number] | number | boolean} ControlValue
+ */
+
+/**
+ * What a game with controls, solids or looks declares. Solids and blends are by a thing's `_kind`.
+ * @typedef {object} Action
+ * @property {Controls | null} controls
+ * @property {Record<string, Record<string, number | string>>} solids
+ * @property {Record<string, Record<string, "number" | "angle">>} blends
+ */
+
 /**
  * The view of a game with a space.
  * @template [Data=any]
@@ -82,6 +112,7 @@
  * @property {Data} data What the game's `view` or `frame` gave.
  * @property {Readonly<Record<string, Readonly<AnyThing>>>} things All that you see, by id.
  * @property {string | null} followed The id of the thing from which you look.
+ * @property {Readonly<SpaceFacts>} space
  */
 
 /**
@@ -97,6 +128,7 @@
  * @property {Readonly<World> | null} world The roster, which may come a moment after `worldId`.
  * @property {number | null} seat Null for a watcher, and while the world waits for players.
  * @property {View | null} view In a game with a space, it is a `SpaceView`.
+ * @property {Readonly<Action> | null} action What the game declares, if it is an action game.
  * @property {number | null} turn The turn that the view is for. A frame has none.
  * @property {number} tick
  * @property {string} text The game's text drawing, after the request `drawings on`.
@@ -119,6 +151,7 @@ export const LOBBY = /** @type {const} */ ({
   queue: null,
   worldId: null,
   world: null,
+  action: null,
   ended: null,
 });
 

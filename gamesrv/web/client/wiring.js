@@ -1,3 +1,4 @@
+import { ActionPlayer } from "./action.js";
 import { Connection } from "./connection.js";
 import { Logins } from "./logins.js";
 import { Moves } from "./moves.js";
@@ -15,6 +16,7 @@ import { Timeline } from "./timeline.js";
 export class Wiring {
   store = new Store((state, before) => this.#changed(state, before));
   timeline = new Timeline();
+  action = new ActionPlayer(this.timeline);
   /** @type {Moves} */
   moves = new Moves(() => this.logins.online());
   /** @type {Places} */
@@ -24,6 +26,8 @@ export class Wiring {
   /** @type {Logins} */
   logins;
   #account;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #controlsTimer;
 
   /**
    * @param {URL} address That of the server's page.
@@ -55,6 +59,24 @@ export class Wiring {
     this.connection.reconnect();
   }
 
+  /** Sends the changes of the controls that are due, and comes back for those that are not. */
+  sendControls() {
+    const { action, timeline } = this;
+    const { link } = this.connection;
+    clearTimeout(this.#controlsTimer);
+    action.follow(this.store.state, link?.isHeldUp ?? false);
+    if (!link) return;
+    const now = performance.now();
+    while (action.dueAt <= now) {
+      const number = link.lastInput + 1;
+      const text = action.takeInput(number, now);
+      timeline.sent(number, text, now);
+      link.play(text, null);
+    }
+    if (action.dueAt === Infinity) return;
+    this.#controlsTimer = setTimeout(() => this.sendControls(), Math.ceil(action.dueAt - now));
+  }
+
   /** Logs in on a new link, and returns to the player's place. @param {Link} link */
   async #establish(link) {
     const { seats, results, admin } = await this.logins.logInOn(link);
@@ -83,9 +105,13 @@ export class Wiring {
       // The time for which the server held the ack is no part of the round trip.
       const unheld = performance.now() - (event.held ?? 0);
       this.timeline.acknowledged(event.input, event.tick, unheld);
+      this.action.acknowledged(event.input, event.tick, unheld);
       return;
     }
+    // An outage begins and ends with no change of the state, so the controls are told of both.
+    if (link.isHeldUp) this.sendControls();
     const isNews = this.places.hear(link, event);
+    if (event.event === "state") this.sendControls();
     if (!isNews) return;
     if (event.event === "refused") this.timeline.refused();
     this.store.tell(event);
@@ -97,6 +123,7 @@ export class Wiring {
    */
   #changed(state, before) {
     this.timeline.follow(state, performance.now());
+    this.sendControls();
     const { place, queue, worldId } = state;
     if (place === "playing" && state.world?.lasting) this.logins.keepGuest();
     const hasMoved = place !== before.place || queue !== before.queue || worldId !== before.worldId;
