@@ -3,6 +3,7 @@
 from typing import Any
 
 from gamesrv.engine.action import describe_action
+from gamesrv.engine.pictures import describe_picture
 from gamesrv.engine.rules import (
     Rules,
     default_options,
@@ -34,4 +35,5 @@ def describe_game(rules: Rules) -> dict[str, Any]:
         "screen": overrides(rules, "draw_screen"),
         "space": bool(space_fields(rules)),
         "action": describe_action(rules),
+        "picture": describe_picture(rules),
     }

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gamesrv.engine.picture_text import picture_text
+from gamesrv.engine.pictures import looks_by_kind
 from gamesrv.engine.rules import Rules, once_per_game, overrides
 from gamesrv.engine.screen_checks import blame_screen
 from gamesrv.game.screen_text import text_of
@@ -11,6 +13,17 @@ from gamesrv.game.screen_text import text_of
 @once_per_game
 def _overrides_draw_and_moves(rules: Rules) -> tuple[bool, bool]:
     return overrides(rules, "draw"), overrides(rules, "moves")
+
+
+@once_per_game
+def _is_drawn_from_looks(rules: Rules) -> bool:
+    has_own_text = overrides(rules, "draw") or overrides(rules, "draw_screen")
+    return bool(looks_by_kind(rules)) and not has_own_text
+
+
+def draw(rules: Rules, view: Any) -> str:
+    """What `draw` gives for a view, or a rough picture if the game has only looks to go by."""
+    return picture_text(rules, view) if _is_drawn_from_looks(rules) else rules.draw(view)
 
 
 def drawing_of(rules: Rules, view: Any, *, is_seated: bool) -> dict[str, Any]:
@@ -22,7 +35,7 @@ def drawing_of(rules: Rules, view: Any, *, is_seated: bool) -> dict[str, Any]:
     try:
         screen = rules.draw_screen(view)
         if screen is None:
-            text = rules.draw(view)
+            text = draw(rules, view)
             return {"text": text, "moves": list(rules.moves(view)) if is_seated else []}
         overrides_draw, overrides_moves = _overrides_draw_and_moves(rules)
         moves: Sequence[str] = rules._moves_on(screen)
@@ -38,7 +51,7 @@ def drawing_of(rules: Rules, view: Any, *, is_seated: bool) -> dict[str, Any]:
 def text_for(rules: Rules, view: Any) -> str:
     """What `draw` gives for a view. If a bad screen makes it fail, the error says which part."""
     try:
-        return rules.draw(view).rstrip("\n")
+        return draw(rules, view).rstrip("\n")
     except Exception as error:
         blame_screen(rules, view, error)
         raise

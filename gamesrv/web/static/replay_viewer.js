@@ -39,7 +39,7 @@ export async function showReplay({ root, signal }, match, about, step) {
     asset,
     play() {},
     isRunning: () => false,
-    needText: () => (stage.isText ? loadAsText().catch(complain) : show(at)),
+    needText: () => stage.isText && loadAsText().catch(complain),
     ...(game.space && game.tick_rate && { time: timeAt, smoothView }),
   };
   const stage = new Stage(game, module, host, signal);

@@ -158,6 +158,7 @@ export class Stage {
       if (this.#module) this.#module = null;
       else this.#picture = null;
       this.reset();
+      if (!this.isText && this.#view) this.show({ view: this.#view });
       queueMicrotask(this.#host.needText);
     }
   }
