@@ -7,7 +7,7 @@ recovered after a crash, from its seed and its inputs.
 
 import copyreg
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, SupportsFloat, cast
 
 import attrs
@@ -16,6 +16,7 @@ import msgspec
 from gamesrv.game.chance import Random
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import to_json, without_numpy
+from gamesrv.game.scores import HIGHEST_SCORE, places_by_score, scores_by_seat
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
 from gamesrv.game.state import (
@@ -35,8 +36,6 @@ from gamesrv.protocol import events
 
 # A timer that sets itself again must not hold time still for ever.
 _SHORTEST_TIMER = 0.001
-# Many readers of JSON lose digits of a larger number.
-_HIGHEST_SCORE = 2**53
 
 
 class Refused(Exception):
@@ -420,9 +419,9 @@ class Game(_InMatch):
         """
         if seat not in range(len(self.players)):
             raise ValueError(f"post_score() takes a seat of this match first, not {seat!r}")
-        if not (isinstance(points, SupportsFloat) and abs(points) <= _HIGHEST_SCORE):
+        if not (isinstance(points, SupportsFloat) and abs(points) <= HIGHEST_SCORE):
             raise ValueError(
-                f"post_score() takes a number within ±{_HIGHEST_SCORE}, not {points!r}"
+                f"post_score() takes a number within ±{HIGHEST_SCORE}, not {points!r}"
             )
         player_id = self._match_state.players[seat].id
         # A bot has no id, and its scores are not kept.
@@ -436,12 +435,16 @@ class Game(_InMatch):
         reason: str = "",
         *,
         places: Sequence[int] | None = None,
+        scores: Mapping[int, float] | None = None,
     ) -> None:
         """End the match, with these seats as its winners. With no winners, it is a draw.
 
-        To rank the players, give `places` instead: each seat's place, counting from 1. A seat wins
-        for its whole team, and `winners` may also be a team's name. Only the first call sets the
-        result.
+        To rank the players, give `scores` instead, as points by seat. The highest comes first, and
+        a team has the sum of its seats' points. Or give `places`: each seat's place, counting from
+        1. The standings show the scores, even if `winners` or `places` decide the match.
+
+        A seat wins for its whole team, and `winners` may also be a team's name. Only the first call
+        sets the result.
         """
         seats = range(len(self.players))
         teams = teams_by_seat(self.seat_teams, len(seats))
@@ -450,13 +453,16 @@ class Game(_InMatch):
                 raise ValueError(f"finish() takes seats, or a team's name, not {winners!r}")
             winners = [seat for seat, team in enumerate(teams) if team == winners]
         won = sorted(set(map(without_numpy, winners)))
+        points = [] if scores is None else scores_by_seat(scores, len(seats))
+        if places is None and points:
+            places = places_by_score(points, teams, won)
         if places is None:
             places = [2 if won and seat not in won else 1 for seat in seats]
         elif len(set(places)) > 1:
             won = [seat for seat, place in enumerate(places) if place == min(places)]
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
-        result = Result(won, list(map(without_numpy, places)), without_numpy(reason))
+        result = Result(won, list(map(without_numpy, places)), without_numpy(reason), scores=points)
         if teams:
             result = for_teams(result, teams, self.present)
         if not self.result:

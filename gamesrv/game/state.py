@@ -7,6 +7,8 @@ import attrs
 from gamesrv.game.chance import Random
 
 Level = Literal["easy", "normal", "hard"]
+#: A seat's points in a result, or None if the game gave it none.
+Score = int | float | None
 MOST_BYTES = 2**20
 #: What one moment's views share: shared parts by method and argument, and a space's cells.
 Parts = dict[object, dict[object, Any]]
@@ -56,6 +58,8 @@ class Result:
     reason: str
     #: Each seat's team, in a game with teams.
     teams: list[str] = attrs.Factory(list)
+    #: Each seat's score, if the game gave `finish` any.
+    scores: list[Score] = attrs.Factory(list)
 
 
 @attrs.frozen

@@ -140,6 +140,7 @@ class Result(Coded, omit_defaults=True):
     record: int
     ratings: list[tuple[int, int]]
     teams: list[str] = []
+    scores: list[int | float | None] = []
 
 
 Closing = Literal["closed", "moved", "called_off"]

@@ -87,3 +87,17 @@ class Keypad(Game):
     """It has nine controls, and only text."""
 
     controls = tuple(Control(digit, digit, digit) for digit in "123456789")
+
+
+@attrs.define
+class Rounds(Game):
+    """Anyone may drop in, Space is one of its keys, and it ends with scores."""
+
+    seats = range(1, 5)
+    drop_in = True
+    tick_rate = 10
+    controls = (Control(" ", "Dash", "dash"),)
+
+    def play(self, seat, text):
+        if text == "end":
+            self.finish(reason="time is up", scores={0: 39, 1: 0, 2: 14})

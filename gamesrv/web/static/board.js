@@ -4,6 +4,7 @@ import { gameOf } from "./api.js";
 import { isRunning } from "./clock.js";
 import { controls } from "./controls.js";
 import { complain } from "./dom.js";
+import { keyOf } from "./keys.js";
 import { client, switchSetting } from "./player.js";
 import { Stage, loadDrawing } from "./stage.js";
 import { mustGetReady } from "./waits.js";
@@ -46,6 +47,21 @@ export class Board {
       reportError(error);
       return null;
     }
+  }
+
+  /** Whether the game has a use for this key, as `keyOf` names it. */
+  usesKey(key) {
+    const buttons = this.game.action?.controls?.buttons ?? [];
+    const keys = [
+      ...this.game.controls.map(({ key }) => key),
+      ...buttons.flatMap(({ keys }) => keys),
+    ];
+    return keys.some((one) => keyOf({ key: one }) === key) || key in this.stage.keys;
+  }
+
+  /** Tells a match that waits for the player to go ahead. */
+  getReady() {
+    if (this.#isSeated && mustGetReady(client.state)) client.request("ready").catch(complain);
   }
 
   hear(event) {
@@ -140,7 +156,7 @@ export class Board {
     const { state } = client;
     if (!this.#isSeated || state.result || ["waiting", "over"].includes(state.world.phase)) return;
     if (this.game.tick_rate && state.world.phase !== "playing") {
-      if (mustGetReady(state)) client.request("ready").catch(complain);
+      this.getReady();
     } else if (String(input).trim()) {
       try {
         client.play(input, this.game.tick_rate ? { turn: null } : options);

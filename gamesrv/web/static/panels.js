@@ -11,7 +11,12 @@ import { inWords } from "./waits.js";
 import { explain } from "./words.js";
 
 export const panel = (kind, title, ...children) =>
-  el(`section.panel.${kind}`, { "aria-label": title }, el("h2", null, title), children);
+  el(
+    `section.panel.${kind}`,
+    { "aria-label": title, tabIndex: -1 },
+    el("h2", null, title),
+    children,
+  );
 export const row = (...children) => el("div.row", null, children);
 export const addBot = () => button("Add a bot", () => client.request("bot", botLevel()));
 

@@ -16,6 +16,11 @@ client.subscribe(({ world, result }) => {
   if (!result && world?.phase !== "over") lastInPlay = world;
 });
 
+const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
+const ordinalRules = new Intl.PluralRules("en", { type: "ordinal" });
+
+const inFigures = (score) => String(Math.round(score * 1000) / 1000);
+
 export function outcomeFor(result, seat) {
   if (seat === null || (result.players.length === 1 && !result.winners.length)) return "over";
   if (!result.winners.length) return "draw";
@@ -41,12 +46,25 @@ function standings({ world, players, places, winners, ratings, teams }, mine, sc
       el("span.grow", null, el("bdi", null, name), hasLeft && el("small.dim", null, " left")),
       teams && teamTag(teams[seat], teams),
       ratings[seat] && el("span.dim", null, ratings[seat].join(" → ")),
-      Number.isFinite(scores?.[seat]) && el("b", { title: "Score" }, scores[seat]),
+      Number.isFinite(scores?.[seat]) && el("b", { title: "Score" }, inFigures(scores[seat])),
     );
-  return el("ol.rows", null, entries.sort((a, b) => a.place - b.place).map(line));
+  const byScore = (a, b) => (scores?.[b.seat] ?? 0) - (scores?.[a.seat] ?? 0);
+  entries.sort((a, b) => a.place - b.place || byScore(a, b));
+  return el("ol.rows", null, entries.map(line));
 }
 
-function nextStep(state, game, sit) {
+function titleOf(result, seat) {
+  const outcome = outcomeFor(result, seat);
+  if (outcome === "win") return "You win!";
+  if (outcome !== "lose") return verdict(result.players, result);
+  // To come second of sixteen is not well described as losing.
+  const isRanking = result.scores && !result.teams && result.players.length > 2;
+  if (!isRanking) return "You lose";
+  const place = result.places[seat];
+  return `${place}${ORDINALS[ordinalRules.select(place)]} place`;
+}
+
+function nextStep(state, { game, sit, playAgain }) {
   const { world, result, place } = state;
   if (place !== "playing")
     return (!world || world.open) && sit && button("Take a seat", sit, "primary");
@@ -65,8 +83,15 @@ function nextStep(state, game, sit) {
     return el("p", { role: "status" }, `Waiting for ${names(false)} to agree…`);
   return [
     names(true) && el("p", { role: "status" }, `${names(true)} would like a rematch!`),
-    button("Play again", () => client.request("rematch"), "primary"),
+    button("Play again", playAgain, "primary"),
     world.rated && el("small.dim", null, "A rematch is not rated."),
+  ];
+}
+
+function nextMatch(seat, playOn) {
+  return [
+    el("p", { role: "status" }, "The next match has begun."),
+    button(seat === null ? "Watch it" : "Play again", playOn, "primary"),
   ];
 }
 
@@ -84,20 +109,25 @@ function replayLink(record, seat) {
   return replay;
 }
 
-/** Makes the panel. The options come from a table, and are left out if the world has closed. */
-export function resultPanel(state, { game, scores, sit, close } = {}) {
+/**
+ * Makes the panel. The options come from a table, and are left out if the world has closed.
+ * `scores` serve if the result has none. `playOn` is given once the next match has begun.
+ */
+export function resultPanel(state, options = {}) {
   const { result, seat } = state;
-  const outcome = outcomeFor(result, seat);
-  const title = { win: "You win!", lose: "You lose" }[outcome] ?? verdict(result.players, result);
+  const { close, playOn } = options;
+  const scores = result.scores ?? options.scores;
+  const ownScore = result.scores?.[seat];
   const reason = reasonWords(result);
   // The reason gets a capital, unless it begins with a player's name.
   const isName = result.players.some((name) => reason.startsWith(name));
   return panel(
-    outcome,
-    title,
+    outcomeFor(result, seat),
+    titleOf(result, seat),
     reason && el("p.dim", null, isName ? reason : titled(reason)),
+    Number.isFinite(ownScore) && el("p.own-score", null, `Your score: ${inFigures(ownScore)}`),
     standings(result, seat, scores),
-    nextStep(state, game, sit),
+    playOn ? nextMatch(seat, playOn) : nextStep(state, options),
     row(
       teamsButton(state),
       replayLink(result.record, seat),

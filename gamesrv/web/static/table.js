@@ -15,9 +15,11 @@ import { address, go, rename } from "./router.js";
 import { drawChips } from "./seat_chips.js";
 import { setTitle } from "./site.js";
 import { loadDrawing } from "./stage.js";
+import { ignoreStrayPresses } from "./stray_presses.js";
 import { About } from "./table_about.js";
 import { hearAtTable } from "./table_events.js";
 import { drawHint } from "./table_hint.js";
+import { ShownResult } from "./table_result.js";
 import { seatingFacts } from "./teams.js";
 import { mustGetReady, waitOf } from "./waits.js";
 import { markSeen } from "./whereabouts.js";
@@ -70,14 +72,16 @@ class Table {
   #board;
   #chat;
   #about;
-  /** The record whose panel the player has closed. */
-  #dismissed = null;
+  #shown;
+  #guardResult;
 
   constructor({ root, signal, isRevisit }, game, module, world, mode, password) {
     this.#id = world.id;
     this.#signal = signal;
     const draw = () => this.#draw();
     this.#entrance = new Entrance(world, mode, password, signal, draw);
+    this.#shown = new ShownResult(signal, draw);
+    this.#guardResult = ignoreStrayPresses(this.#overlay, signal);
     this.#board = new Board(world.id, game, module, signal, draw);
     this.#chat = chat("Chat", world.id, signal);
     this.#about = new About(world.id, () => this.#leave());
@@ -118,7 +122,24 @@ class Table {
     return this.#state || isMissed ? result : null;
   }
 
+  /** The result whose panel is open, if any. */
+  get #openResult() {
+    const result = this.#result ?? (this.#state && this.#shown.overtaken?.state.result);
+    return result && !this.#shown.isDismissed(result) ? result : null;
+  }
+
+  #playAgain() {
+    this.#shown.markRead();
+    return client.request("rematch");
+  }
+
+  #playOn(result) {
+    this.#shown.dismiss(result);
+    this.#board.getReady();
+  }
+
   #sit() {
+    this.#shown.markRead();
     return this.#entrance.enter("play");
   }
 
@@ -135,6 +156,10 @@ class Table {
     const hasBegun = state.world?.phase === "playing" && before?.world?.phase !== "playing";
     // A real-time game needs the keys at once, even if the player is typing in the chat.
     if (hasBegun && game.tick_rate && state.place === "playing") this.#chat.input.blur();
+    if (this.#state?.result && state.result !== before?.result) {
+      if (game.tick_rate) this.#guardResult();
+      if (game.drop_in) this.#shown.keep(state, this.#board.scores);
+    }
     if (DRAWN_KEYS.some((key) => state[key] !== before?.[key])) this.#draw();
     else this.#drawHint();
   }
@@ -160,12 +185,16 @@ class Table {
   #drawPanel() {
     const state = this.#state;
     const { game } = this.#board;
-    const result = this.#result;
-    const openResult = result?.record === this.#dismissed ? null : result;
+    const openResult = this.#openResult;
     // Only a real-time match is covered while it waits. In any other, the hint says for whom.
     const standsStill = state && game.tick_rate && state.world.phase !== "playing";
     const wait = standsStill ? waitOf(state, game) : null;
-    const facts = [game.version, this.#entrance.obstacle, openResult, wait, panelFacts(state)];
+    const { overtaken } = this.#shown;
+    // The comings and goings of the next match must not rebuild a result that is being read.
+    const facts =
+      overtaken && openResult
+        ? [openResult]
+        : [game.version, this.#entrance.obstacle, openResult, wait, panelFacts(state)];
     this.#overlay.classList.toggle("decided", Boolean(openResult));
     const isNew = update(this.#overlay, facts, () => this.#makePanel(openResult, wait));
     if (isNew) this.#focusPanel();
@@ -177,8 +206,14 @@ class Table {
     const { game } = this.#board;
     const sit = () => this.#sit();
     if (openResult) {
-      const close = () => this.#setDismissed(openResult.record);
-      return resultPanel(client.state, { game, scores: this.#board.scores, sit, close });
+      const close = () => this.#shown.dismiss(openResult);
+      const { overtaken } = this.#shown;
+      if (overtaken) {
+        const playOn = () => this.#playOn(openResult);
+        return resultPanel(overtaken.state, { scores: overtaken.scores, playOn, close });
+      }
+      const playAgain = () => this.#playAgain();
+      return resultPanel(client.state, { game, scores: this.#board.scores, sit, playAgain, close });
     }
     if (this.#entrance.obstacle) return outsidePanel(this.#entrance, game);
     if (state?.world.phase === "waiting") {
@@ -188,16 +223,15 @@ class Table {
     return mustGetReady(state) ? readyPanel(state, game, wait) : othersPanel(wait);
   }
 
-  #setDismissed(record) {
-    this.#dismissed = record;
-    this.#draw();
-  }
-
   #focusPanel() {
     const isBusyElsewhere =
       document.activeElement.matches("input") || document.querySelector("dialog");
     if (isBusyElsewhere) return;
-    const first = this.#overlay.querySelector("input[type=password], button.primary");
+    // A key that was still meant for the game must not press a result's button. Tab leads to it.
+    const mayBeStray = this.#openResult && [" ", "Enter"].some((key) => this.#board.usesKey(key));
+    const first = this.#overlay.querySelector(
+      mayBeStray ? ".panel" : "input[type=password], button.primary",
+    );
     first?.focus({ preventScroll: true });
   }
 
@@ -206,8 +240,8 @@ class Table {
     if (!state || state.link !== "online") {
       update(this.#hint, [], () => null);
     } else if (state.result || ["waiting", "over"].includes(state.world.phase)) {
-      const isDismissed = state.result?.record === this.#dismissed;
-      const reopen = () => this.#setDismissed(null);
+      const isDismissed = this.#shown.isDismissed(state.result);
+      const reopen = () => this.#shown.reopen();
       update(this.#hint, [isDismissed], () => isDismissed && button("Show the result", reopen));
     } else {
       const isTyping = document.activeElement === this.#chat.input;

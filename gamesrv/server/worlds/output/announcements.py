@@ -135,13 +135,21 @@ def had_result(
     return Sentence("had_result", text, fields)
 
 
+def _scores(names: list[str], outcome: Result) -> list[str]:
+    """A line with the scores in the order of the places, or no line if the result has none."""
+    seats = [seat for seat, points in enumerate(outcome.scores) if points is not None]
+    seats.sort(key=lambda seat: outcome.places[seat])
+    listed = ", ".join(f"{names[seat]} {outcome.scores[seat]}" for seat in seats)
+    return [f"Scores: {listed}"] if seats else []
+
+
 def _ratings(names: list[str], receipt: Receipt) -> list[str]:
     changes = zip(names, receipt.ratings, strict=False)
     return [f"{name}: rating {before} to {after}" for name, (before, after) in changes]
 
 
 def result(world: int, names: list[str], outcome: Result, receipt: Receipt) -> EncodedEvent:
-    lines = [verdict(names, outcome), *_ratings(names, receipt)]
+    lines = [verdict(names, outcome), *_scores(names, outcome), *_ratings(names, receipt)]
     hint = f"\nThat is record {receipt.record}. Those still seated may use the command: rematch"
     return _result("\n".join(lines), world, names, outcome, receipt, hint).encoded()
 
@@ -163,4 +171,5 @@ def _result(
         record=receipt.record,
         ratings=receipt.ratings,
         teams=outcome.teams,
+        scores=outcome.scores,
     )
