@@ -1,9 +1,10 @@
 // A table's drawing and controls: shows them the client's views, and sends their inputs.
 
+import { ActionControls } from "./action_controls.js";
 import { gameOf } from "./api.js";
 import { isRunning } from "./clock.js";
 import { controls } from "./controls.js";
-import { complain } from "./dom.js";
+import { complain, el, fill } from "./dom.js";
 import { keyOf } from "./keys.js";
 import { client, switchSetting } from "./player.js";
 import { Stage, loadDrawing } from "./stage.js";
@@ -13,20 +14,28 @@ export class Board {
   game;
   stage;
   pad;
+  /** Holds the sticks and buttons for touch, and lies over the stage. */
+  touchLayer = el("div.touch-layer");
+  /** The devices for the game's stick, aim and buttons, or null if it declares none. */
+  #action = null;
   #module;
   #worldId;
   #signal;
-  #changed;
+  #table;
   /** An AbortController that ends the present version's drawing and keys. */
   #ending = null;
   #versionAsked = null;
   #turnClicked = null;
 
-  /** `changed` is called when another version of the game, or another drawing, is in use. */
-  constructor(worldId, game, module, signal, changed) {
+  /**
+   * `table.changed()` is called when another version of the game, another drawing or another device
+   * is in use. `table.isCovered()` says whether a result is open, and `table.confirm()` presses the
+   * main button of any panel.
+   */
+  constructor(worldId, game, module, signal, table) {
     this.#worldId = worldId;
     this.#signal = signal;
-    this.#changed = changed;
+    this.#table = table;
     this.#use(game, module);
     signal.addEventListener("abort", () => this.#ending.abort());
     client.subscribe((state, before) => this.#follow(state, before), { signal });
@@ -52,11 +61,13 @@ export class Board {
   /** Whether the game has a use for this key, as `keyOf` names it. */
   usesKey(key) {
     const buttons = this.game.action?.controls?.buttons ?? [];
-    const keys = [
-      ...this.game.controls.map(({ key }) => key),
-      ...buttons.flatMap(({ keys }) => keys),
-    ];
-    return keys.some((one) => keyOf({ key: one }) === key) || key in this.stage.keys;
+    const isBound = ({ keys }) => keys.some((one) => keyOf({ key: one }) === key);
+    return buttons.some(isBound) || this.#isInputKey(key);
+  }
+
+  /** The game's stick, aim and buttons, as pairs of what to press and what that does. */
+  get legend() {
+    return this.#action?.legend ?? [];
   }
 
   /** Tells a match that waits for the player to go ahead. */
@@ -81,6 +92,25 @@ export class Board {
     return this.#isCurrent && client.state.place === "playing";
   }
 
+  /** Whether the key sends an ordinary input. */
+  #isInputKey(key) {
+    return this.game.controls.some((control) => keyOf(control) === key) || key in this.stage.keys;
+  }
+
+  #actionControls(game, stage, signal) {
+    if (!game.action?.controls) return null;
+    const { changed, confirm, isCovered } = this.#table;
+    const isInMatch = () => !["waiting", "over"].includes(client.state.world.phase);
+    const host = {
+      mayPlay: () => this.#isSeated && isInMatch() && !isCovered(),
+      isTaken: (key) => this.#isInputKey(key),
+      getReady: () => this.getReady(),
+      changed,
+      confirm,
+    };
+    return new ActionControls(game.action.controls, stage, host, signal);
+  }
+
   #use(game, module) {
     this.#ending?.abort();
     this.#ending = new AbortController();
@@ -89,7 +119,12 @@ export class Board {
     const host = {
       play: (input, options) => this.#play(input, options),
       isRunning: () => isRunning(client.state),
-      needText: () => this.#askForView(),
+      needText: () => {
+        this.#askForView();
+        // The text does not fill the window, as the failed drawing may have.
+        this.#table.changed();
+      },
+      smoothView: (now) => (this.#isCurrent ? client.smoothView(now) : null),
       smooth: (pick) => ifCurrent(client.smooth(pick)),
       predict: (rule, options) => ifCurrent(client.predict(rule, options)),
     };
@@ -102,6 +137,8 @@ export class Board {
     this.#module = module;
     this.stage = stage;
     this.pad = pad;
+    this.#action = this.#actionControls(game, stage, signal);
+    fill(this.touchLayer, this.#action?.element);
     this.#askForView();
   }
 
@@ -149,7 +186,7 @@ export class Board {
   #switchTo(game, module) {
     this.#use(game, module);
     this.#follow(client.state, null);
-    this.#changed();
+    this.#table.changed();
   }
 
   #play(input, options) {

@@ -63,7 +63,8 @@ function describe(hearers) {
 export function chat(title, room, signal) {
   const log = logOf(room);
   log.setAttribute("aria-label", title);
-  requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+  const scrollToEnd = () => (log.scrollTop = log.scrollHeight);
+  requestAnimationFrame(scrollToEnd);
   const input = el("input", { maxLength: 240, dir: "auto", "aria-label": "Message" });
   const send = el("button", null, "Send");
   input.addEventListener("keydown", ({ key }) => key === "Escape" && input.blur());
@@ -147,7 +148,8 @@ export function chat(title, room, signal) {
   return {
     element: el("section.card.chat", null, el("h2", null, title), log, hearers, talk, warning),
     input,
-    isInView: () => log.getBoundingClientRect().top < innerHeight,
+    scrollToEnd,
+    isInView: () => log.offsetParent !== null && log.getBoundingClientRect().top < innerHeight,
     note: (text) => add(log, el("p.dim", null, text)),
   };
 }

@@ -41,7 +41,7 @@ export function chipsOf(seats) {
   return [named.map((facts) => chip(...facts)), crowd];
 }
 
-function chip(number, name, isConnected, isMine) {
+export function chip(number, name, isConnected, isMine) {
   const note = isConnected ? isMine && "you" : "away";
   const element = el(
     isMine ? "li.mine" : "li",

@@ -88,7 +88,8 @@ export function controls(game, stage, isSeated, signal) {
 
   /** Takes the inputs that make sense now, which come with a text drawing. */
   function offer(moves) {
-    box.element.hidden = stage.hasScreen || (declared.size > 0 && !stage.isText);
+    const hasControls = declared.size > 0 || Boolean(game.action?.controls);
+    box.element.hidden = stage.hasScreen || (hasControls && !stage.isText);
     if (!moves) return;
     const facts = JSON.stringify([moves, stage.isText]);
     if (facts === offered) return;

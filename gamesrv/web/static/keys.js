@@ -2,6 +2,8 @@
 
 export const ARROWS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→" };
 
+const TYPED_IN = "input:not([type=range]), textarea, select";
+
 export const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
 export const keyName = (key) => ARROWS[key] ?? (key === " " ? "Space" : key.toUpperCase());
 
@@ -14,7 +16,7 @@ export function isElsewhere(event) {
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   const activates =
     [" ", "Enter"].includes(event.key) && event.target.closest("button, a, summary");
-  const isTyped = event.target.closest("input:not([type=range]), textarea, select, dialog");
+  const isTyped = event.target.closest(`${TYPED_IN}, dialog`);
   return Boolean(hasModifier || activates || isTyped);
 }
 
@@ -22,3 +24,12 @@ export function isElsewhere(event) {
 export function blurIfClicked(event) {
   if (event.detail) event.target.closest("button")?.blur();
 }
+
+export const isTyping = () => document.activeElement?.matches(TYPED_IN) ?? false;
+
+/** Whether a pointer's event is meant for a button or the like, and not for the stage under it. */
+export const isOnWidget = ({ target }) =>
+  Boolean(target.closest("button, a, input, select, textarea"));
+
+/** Gives the keys back to the game, from a box or a button. A touch does not do so by itself. */
+export const takeKeysBack = () => document.activeElement?.blur();

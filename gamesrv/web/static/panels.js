@@ -38,7 +38,16 @@ export function waitingPanel(state, game, invitation, sit) {
   );
 }
 
-export function readyPanel(state, game, wait) {
+/** Shows pairs of what to press and what that does. */
+export const legendOf = (pairs) =>
+  pairs.length > 0 &&
+  el(
+    "span.legend",
+    null,
+    pairs.map(([keys, label]) => el("span", null, el("kbd", null, keys), label)),
+  );
+
+export function readyPanel(state, { game, legend }, wait) {
   const { world } = state;
   const keys = game.controls.map(({ key, label }) =>
     el("li", null, el("kbd", null, keyName(key)), label),
@@ -47,7 +56,8 @@ export function readyPanel(state, game, wait) {
     "ready",
     world.phase === "paused" ? "Carry on?" : "Ready?",
     el("p", null, game.summary),
-    el("ul.keys", null, keys),
+    legendOf(legend),
+    keys.length > 0 && el("ul.keys", null, keys),
     button("Start", () => client.request("ready"), "primary"),
     teamsButton(state),
     el("small.dim", null, wait.due === null ? "Nothing moves until you do." : inWords(wait)),

@@ -12,13 +12,14 @@ import { othersPanel, outsidePanel, readyPanel, waitingPanel } from "./panels.js
 import { client, whenOnline } from "./player.js";
 import { resultPanel } from "./result_panel.js";
 import { address, go, rename } from "./router.js";
-import { drawChips } from "./seat_chips.js";
+import { drawChips, drawRoster } from "./seat_chips.js";
 import { setTitle } from "./site.js";
 import { loadDrawing } from "./stage.js";
 import { ignoreStrayPresses } from "./stray_presses.js";
 import { About } from "./table_about.js";
 import { hearAtTable } from "./table_events.js";
 import { drawHint } from "./table_hint.js";
+import { Menu } from "./table_menu.js";
 import { ShownResult } from "./table_result.js";
 import { seatingFacts } from "./teams.js";
 import { mustGetReady, waitOf } from "./waits.js";
@@ -63,6 +64,7 @@ function panelFacts(state) {
 
 class Table {
   #seats = el("ul.seats", { "aria-label": "Players" });
+  #roster = el("section.card.stack.roster");
   #overlay = el("div.overlay", { "aria-live": "polite" });
   #hint = el("p.hint", { role: "status" });
   #element;
@@ -72,6 +74,7 @@ class Table {
   #board;
   #chat;
   #about;
+  #menu;
   #shown;
   #guardResult;
 
@@ -82,9 +85,14 @@ class Table {
     this.#entrance = new Entrance(world, mode, password, signal, draw);
     this.#shown = new ShownResult(signal, draw);
     this.#guardResult = ignoreStrayPresses(this.#overlay, signal);
-    this.#board = new Board(world.id, game, module, signal, draw);
+    this.#board = new Board(world.id, game, module, signal, {
+      changed: draw,
+      isCovered: () => Boolean(this.#openResult),
+      confirm: () => this.#overlay.querySelector("button.primary")?.click(),
+    });
     this.#chat = chat("Chat", world.id, signal);
     this.#about = new About(world.id, () => this.#leave());
+    this.#menu = new Menu(this.#board, this.#chat, signal);
     this.#element = this.#layOut();
     fill(root, this.#element);
     // A result's buttons cannot take the focus until its animation has made them visible.
@@ -101,12 +109,12 @@ class Table {
     const play = el(
       "div.play",
       null,
-      el("div.heading", null, this.#seats, turnClock(this.#id, this.#signal)),
-      el("div.layers", null, this.#board.stage.element, this.#overlay),
+      el("div.heading", null, this.#menu.button, this.#seats, turnClock(this.#id, this.#signal)),
+      el("div.layers", null, this.#board.stage.element, this.#board.touchLayer, this.#overlay),
       this.#hint,
       this.#board.pad.element,
     );
-    const side = el("aside", null, this.#about.element, this.#chat.element);
+    const side = el("aside", null, this.#about.element, this.#chat.element, this.#roster);
     return el("div.table", null, play, side);
   }
 
@@ -170,6 +178,8 @@ class Table {
     const { game } = this.#board;
     const { password } = this.#entrance;
     this.#element.dataset.phase = state?.world.phase ?? "";
+    const { fillsWindow } = this.#board.stage;
+    this.#element.classList.toggle("full", Boolean(fillsWindow));
     if (state) {
       const mode = state.place === "playing" ? "play" : "watch";
       rename(address(mode, this.#id, password));
@@ -177,6 +187,7 @@ class Table {
     const isAwaited = state && mustGetReady(state);
     setTitle(isAwaited ? `Ready? ${game.title}` : game.title);
     drawChips(this.#seats, state);
+    if (fillsWindow) drawRoster(this.#roster, state);
     this.#about.draw(state, game, password);
     this.#drawPanel();
     this.#drawHint();
@@ -184,7 +195,7 @@ class Table {
 
   #drawPanel() {
     const state = this.#state;
-    const { game } = this.#board;
+    const { game, legend } = this.#board;
     const openResult = this.#openResult;
     // Only a real-time match is covered while it waits. In any other, the hint says for whom.
     const standsStill = state && game.tick_rate && state.world.phase !== "playing";
@@ -194,7 +205,14 @@ class Table {
     const facts =
       overtaken && openResult
         ? [openResult]
-        : [game.version, this.#entrance.obstacle, openResult, wait, panelFacts(state)];
+        : [
+            game.version,
+            this.#entrance.obstacle,
+            openResult,
+            wait,
+            wait && legend,
+            panelFacts(state),
+          ];
     this.#overlay.classList.toggle("decided", Boolean(openResult));
     const isNew = update(this.#overlay, facts, () => this.#makePanel(openResult, wait));
     if (isNew) this.#focusPanel();
@@ -220,7 +238,7 @@ class Table {
       return waitingPanel(state, game, this.#about.invitation, sit);
     }
     if (this.#result || !wait) return null;
-    return mustGetReady(state) ? readyPanel(state, game, wait) : othersPanel(wait);
+    return mustGetReady(state) ? readyPanel(state, this.#board, wait) : othersPanel(wait);
   }
 
   #focusPanel() {

@@ -1,6 +1,7 @@
 // The line under a match's board, which says what to do and whom the match waits for.
 
 import { button, el, update } from "./dom.js";
+import { legendOf } from "./panels.js";
 import { client } from "./player.js";
 import { askers, teamsButton } from "./teams.js";
 import { inWords, mustGetReady, waitOf } from "./waits.js";
@@ -21,9 +22,10 @@ function seatOffer({ world, place, me }) {
 }
 
 /** Fills `element` for a match that is in play. `sit` takes a seat in it. */
-export function drawHint(element, state, { game, stage }, { isTyping, sit }) {
+export function drawHint(element, state, { game, stage, legend }, { isTyping, sit }) {
   const { world } = state;
   const advice = adviceFor(state, stage, isTyping);
+  const keys = state.place === "playing" && !isTyping ? legend : [];
   // While a real-time match stands still, a panel covers the board and says for whom.
   const isCovered = game.tick_rate && world.phase !== "playing";
   const wait = isCovered ? null : waitOf(state, game);
@@ -32,11 +34,11 @@ export function drawHint(element, state, { game, stage }, { isTyping, sit }) {
   const readyLabel = world.phase === "paused" ? "Carry on" : "Start clock";
   const offer = seatOffer(state);
   const swapRequests = world.choosing && askers(state).length;
-  update(element, [advice, wait, why, needsReady, offer, swapRequests], () => [
+  update(element, [advice, keys, wait, why, needsReady, offer, swapRequests], () => [
     el(
       "span",
       null,
-      el("span.advice", null, advice),
+      el("span.advice", null, legendOf(keys), advice),
       wait && el("small.wait", null, why, inWords(wait)),
     ),
     needsReady && button(readyLabel, () => client.request("ready")),
