@@ -72,15 +72,23 @@ class FeelTests(BrowserCase):
     def test_a_blob_follows_the_mouse_and_a_finger(self):
         self.play("blobs")
         until(lambda: self.page.evaluate("tap.updates") > 5)
-        self.page.locator(".stage canvas").hover(position={"x": 5, "y": 5})
+        size = self.page.viewport_size
+        self.assertEqual(self.page.locator(".stage canvas").bounding_box(), {"x": 0, "y": 0} | size)
 
-        def aim():
+        def heading():
             view = self.of_client("state.view")
-            return view["things"][view["followed"]]["aim"]
+            return view["things"][view["followed"]]["heading"]
 
-        until(lambda: max(aim()) < 0)
-        box = self.page.locator(".stage canvas").bounding_box()
-        finger = {"x": box["x"] + box["width"] * 0.9, "y": box["y"] + box["height"] * 0.9}
-        touch = {"type": "touchStart", "touchPoints": [finger]}
-        self.page.context.new_cdp_session(self.page).send("Input.dispatchTouchEvent", touch)
-        until(lambda: min(aim()) > 0)
+        self.page.mouse.move(400, 200)
+        self.page.mouse.down()
+        until(lambda: max(heading()) < 0)
+        # It goes on steering once it has left the window.
+        self.page.mouse.move(size["width"] + 50, -50)
+        until(lambda: heading()[0] > 0 > heading()[1])
+        self.page.mouse.up()
+        until(lambda: heading() == [0, 0])
+        session = self.page.context.new_cdp_session(self.page)
+        for kind, place in ("touchStart", 300), ("touchMove", 400):
+            touch = {"type": kind, "touchPoints": [{"x": place, "y": place}]}
+            session.send("Input.dispatchTouchEvent", touch)
+        until(lambda: min(heading()) > 0)

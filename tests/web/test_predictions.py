@@ -69,22 +69,6 @@ class PredictionTests(SynchronousTestCase):
         self.assertEqual(call("scripts/examples/coins.js", "run", cases[:-1]), cells[:-1])
         self.assertGreater(len(set(map(tuple, cells))), 50)
 
-    def test_a_blob_while_its_speed_stays(self):
-        sim, cases, blobs = Simulation(BLOBS, seed="1", players=1), [], []
-        aims = [f"{x} {y}" for x in range(-9, 10) for y in range(-9, 10)]
-        inputs = self.some_of([*aims, *["dash"] * 99], [0] * 5 + [1, 2])
-        blob = sim.game.blobs[0]
-        blob.x, blob.y = 30, 30
-        while sim.game.now < 110:
-            view, radius = sim.view(0), blob.radius
-            steps = play_on(sim, self.random.randint(1, 8), inputs)
-            if blob.radius // 16 == radius // 16:
-                cases.append((view, steps))
-                blobs.append([blob.x, blob.y, blob.dash, blob.recharge])
-        foreseen = call("scripts/examples/blobs.js", "moved", cases)
-        self.assertEqual([[b["x"], b["y"], b["dash"], b["recharge"]] for b in foreseen], blobs)
-        self.assertGreater(len(blobs), 400)
-
 
 class BlobsTests(SynchronousTestCase):
     def test_it_is_sound(self):
@@ -106,6 +90,16 @@ class BlobsTests(SynchronousTestCase):
         self.assertEqual([event["seat"] for event in sim.events(0, "eaten")], [1])
         sim.advance(120)
         self.assertEqual(sim.result.winners, [0])
+        self.assertEqual(sim.result.scores, [blob.mass for blob in sim.game.blobs.values()])
+
+    def test_a_dash_doubles_the_speed_that_clients_are_told_until_it_is_spent(self):
+        sim = Simulation(BLOBS, seed="1", players=1)
+        speeds = []
+        for seconds in 0.1, 0.5:
+            sim.play(0, "dash")
+            sim.advance(seconds)
+            speeds.append(sim.view(0)["space"]["steering"]["speed"])
+        self.assertEqual(speeds, [440, 220])
 
     def test_watchers_follow_the_leader(self):
         sim = Simulation(BLOBS, seed="1", players=3)

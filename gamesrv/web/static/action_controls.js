@@ -8,7 +8,6 @@ import { KeyDevice } from "./action_keys.js";
 import { MouseDevice } from "./action_mouse.js";
 import { TouchDevice } from "./action_touch.js";
 import { isTyping } from "./keys.js";
-import { client } from "./player.js";
 
 /** The sum of the devices' sticks, shortened to a length of 1 if it is longer. */
 function sumOf(sticks) {
@@ -33,8 +32,9 @@ export class ActionControls {
   #wasActive = false;
 
   /**
-   * `declared` is the game's `action.controls`. `host` has `mayPlay()`, `isTaken(key)` for keys
-   * that have another use, `getReady()`, `confirm()`, and `changed()` for when `legend` changes.
+   * `declared` is the game's `action.controls`. `host` has `setControls(values)`, `mayPlay()`,
+   * `isRunning()`, `isTaken(key)` for keys that have another use, `confirm()` for a gamepad's Start,
+   * and `changed()` for when `legend` changes.
    */
   constructor(declared, stage, host, signal) {
     this.#declared = declared;
@@ -115,11 +115,11 @@ export class ActionControls {
 
     const values = Object.fromEntries(buttons.map(({ name }) => [name, pressed.includes(name)]));
     if (stick) values[stick] = move;
-    if (aim && Number.isFinite(angle)) values[aim] = angle;
-    client.setControls(values);
-
+    // Any input gets a waiting match under way, which a mouse that merely moves must not do.
     const isActive = pressed.length > 0 || move.some((part) => part !== 0);
-    if (isActive && !this.#wasActive) this.#host.getReady();
+    const mayAim = isActive || this.#host.isRunning();
+    if (aim && mayAim && Number.isFinite(angle)) values[aim] = angle;
+    this.#host.setControls(values);
     this.#wasActive = isActive;
   }
 }

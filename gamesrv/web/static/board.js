@@ -104,7 +104,8 @@ export class Board {
     const host = {
       mayPlay: () => this.#isSeated && isInMatch() && !isCovered(),
       isTaken: (key) => this.#isInputKey(key),
-      getReady: () => this.getReady(),
+      isRunning: () => isRunning(client.state),
+      setControls: (values) => this.#isCurrent && client.setControls(values),
       changed,
       confirm,
     };
