@@ -1,9 +1,11 @@
 // A table's drawing and controls: shows them the client's views, and sends their inputs.
 
+import { ActionControls } from "./action_controls.js";
 import { gameOf } from "./api.js";
 import { isRunning } from "./clock.js";
 import { controls } from "./controls.js";
-import { complain } from "./dom.js";
+import { complain, el, fill } from "./dom.js";
+import { keyOf } from "./keys.js";
 import { client, switchSetting } from "./player.js";
 import { Stage, loadDrawing } from "./stage.js";
 import { mustGetReady } from "./waits.js";
@@ -12,20 +14,28 @@ export class Board {
   game;
   stage;
   pad;
+  /** Holds the sticks and buttons for touch, and lies over the stage. */
+  touchLayer = el("div.touch-layer");
+  /** The devices for the game's stick, aim and buttons, or null if it declares none. */
+  #action = null;
   #module;
   #worldId;
   #signal;
-  #changed;
+  #table;
   /** An AbortController that ends the present version's drawing and keys. */
   #ending = null;
   #versionAsked = null;
   #turnClicked = null;
 
-  /** `changed` is called when another version of the game, or another drawing, is in use. */
-  constructor(worldId, game, module, signal, changed) {
+  /**
+   * `table.changed()` is called when another version of the game, another drawing or another device
+   * is in use. `table.isCovered()` says whether a result is open, and `table.confirm()` presses the
+   * main button of any panel.
+   */
+  constructor(worldId, game, module, signal, table) {
     this.#worldId = worldId;
     this.#signal = signal;
-    this.#changed = changed;
+    this.#table = table;
     this.#use(game, module);
     signal.addEventListener("abort", () => this.#ending.abort());
     client.subscribe((state, before) => this.#follow(state, before), { signal });
@@ -48,6 +58,23 @@ export class Board {
     }
   }
 
+  /** Whether the game has a use for this key, as `keyOf` names it. */
+  usesKey(key) {
+    const buttons = this.game.action?.controls?.buttons ?? [];
+    const isBound = ({ keys }) => keys.some((one) => keyOf({ key: one }) === key);
+    return buttons.some(isBound) || this.#isInputKey(key);
+  }
+
+  /** The game's stick, aim and buttons, as pairs of what to press and what that does. */
+  get legend() {
+    return this.#action?.legend ?? [];
+  }
+
+  /** Tells a match that waits for the player to go ahead. */
+  getReady() {
+    if (this.#isSeated && mustGetReady(client.state)) client.request("ready").catch(complain);
+  }
+
   hear(event) {
     if (this.#isCurrent) this.stage.hear(event);
   }
@@ -65,6 +92,26 @@ export class Board {
     return this.#isCurrent && client.state.place === "playing";
   }
 
+  /** Whether the key sends an ordinary input. */
+  #isInputKey(key) {
+    return this.game.controls.some((control) => keyOf(control) === key) || key in this.stage.keys;
+  }
+
+  #actionControls(game, stage, signal) {
+    if (!game.action?.controls) return null;
+    const { changed, confirm, isCovered } = this.#table;
+    const isInMatch = () => !["waiting", "over"].includes(client.state.world.phase);
+    const host = {
+      mayPlay: () => this.#isSeated && isInMatch() && !isCovered(),
+      isTaken: (key) => this.#isInputKey(key),
+      isRunning: () => isRunning(client.state),
+      setControls: (values) => this.#isCurrent && client.setControls(values),
+      changed,
+      confirm,
+    };
+    return new ActionControls(game.action.controls, stage, host, signal);
+  }
+
   #use(game, module) {
     this.#ending?.abort();
     this.#ending = new AbortController();
@@ -73,7 +120,12 @@ export class Board {
     const host = {
       play: (input, options) => this.#play(input, options),
       isRunning: () => isRunning(client.state),
-      needText: () => this.#askForView(),
+      needText: () => {
+        this.#askForView();
+        // The text does not fill the window, as the failed drawing may have.
+        this.#table.changed();
+      },
+      smoothView: (now) => (this.#isCurrent ? client.smoothView(now) : null),
       smooth: (pick) => ifCurrent(client.smooth(pick)),
       predict: (rule, options) => ifCurrent(client.predict(rule, options)),
     };
@@ -86,6 +138,8 @@ export class Board {
     this.#module = module;
     this.stage = stage;
     this.pad = pad;
+    this.#action = this.#actionControls(game, stage, signal);
+    fill(this.touchLayer, this.#action?.element);
     this.#askForView();
   }
 
@@ -133,14 +187,14 @@ export class Board {
   #switchTo(game, module) {
     this.#use(game, module);
     this.#follow(client.state, null);
-    this.#changed();
+    this.#table.changed();
   }
 
   #play(input, options) {
     const { state } = client;
     if (!this.#isSeated || state.result || ["waiting", "over"].includes(state.world.phase)) return;
     if (this.game.tick_rate && state.world.phase !== "playing") {
-      if (mustGetReady(state)) client.request("ready").catch(complain);
+      this.getReady();
     } else if (String(input).trim()) {
       try {
         client.play(input, this.game.tick_rate ? { turn: null } : options);
