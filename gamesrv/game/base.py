@@ -444,9 +444,7 @@ class Game(_InMatch):
         if seat not in range(len(self.players)):
             raise ValueError(f"post_score() takes a seat of this match first, not {seat!r}")
         if not (isinstance(points, SupportsFloat) and abs(points) <= HIGHEST_SCORE):
-            raise ValueError(
-                f"post_score() takes a number within ±{HIGHEST_SCORE}, not {points!r}"
-            )
+            raise ValueError(f"post_score() takes a number within ±{HIGHEST_SCORE}, not {points!r}")
         player_id = self._match_state.players[seat].id
         # A bot has no id, and its scores are not kept.
         if player_id:

@@ -50,11 +50,12 @@ class ActionTests(TableCase):
         self.reads(move=[0.7, -0.7], horns=1)
 
         mouse.down()
+        mouse.move(-100, 400)
+        self.reads(aim=3.1, held=["fire"])
+        mouse.move(100, 400)
         mouse.down(button="right")
-        keys.down("Space")
-        mouse.move(-100, 360)
         self.reads(held=["fire", "jump"])
-        until(lambda: abs(self.page.evaluate(READ)["aim"]) == 3.1)
+        keys.down("Space")
         mouse.up(button="right")
         mouse.up()
         self.reads(held=["jump"])
@@ -88,7 +89,9 @@ class ActionTests(TableCase):
 
         def touch(kind, *places):
             points = [{"id": id, "x": x, "y": y} for id, (x, y) in enumerate(places)]
-            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+            session.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
+            )
 
         touch("Start", (100, 620))
         touch("Move", (100, 540))
