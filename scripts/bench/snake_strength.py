@@ -31,7 +31,7 @@ def strategy(rules: Rules, level: Rival, random: Random, seconds: list[float]) -
         began = time.process_time()
         text = rules.bot(view, level, random)
         seconds.append(time.process_time() - began)
-        return text
+        return None if text is None else str(text)
 
     return move
 
