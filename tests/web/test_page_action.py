@@ -19,7 +19,8 @@ OVERLAPS = """() => {
     .map((one) => [one.className || one.textContent, one.getBoundingClientRect()])
     .filter(([, box]) => box.width);
   const own = boxes(".menu, .seats li, .clock, .pad button, .thumb-stick, .thumb-buttons button");
-  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return own.flatMap(([name, a], index) => [...own.slice(0, index), ...boxes("[data-place]")]
     .filter(([, b]) => meet(a, b)).map(([other]) => [name, other]));
 }"""

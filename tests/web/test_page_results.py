@@ -9,7 +9,7 @@ class ResultTests(TableCase):
     def test_scores_are_shown_and_outlast_stray_presses_and_a_rivals_rematch(self):
         self.open_page("--game", GAMES)
         ann, _ = self.sit("rounds", "players=3", rivals=["ann", "bob"])
-        self.start()
+        self.is_seated("playing")
         keyboard = self.page.keyboard
         keyboard.down("Space")
         ann.do("play", "end")
