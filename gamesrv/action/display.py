@@ -1,5 +1,8 @@
 """`Display`, which says how a game's space is shown as a whole."""
 
+# `used_as` gives an `attrs.field`, and not a default that instances would share.
+# ruff: noqa: RUF009
+
 from collections.abc import Mapping, Sequence
 
 import attrs
@@ -22,7 +25,7 @@ class Display(Declared):
     #: About how far the camera shows around the followed thing. By default it shows as far as the
     #: space's `sight`, or else the whole space.
     reach: float | None = used_as("amount", None)
-    background: Paint = used_as("colour", "#0d1220")
+    background: Paint = used_as("colour", "#11162b")
     #: The distance between the lines on the ground. With 0, there are none.
     grid: float = used_as("amount", 0)
     #: Screen elements that lie over the picture, by place. In them, "{name}" is taken from the

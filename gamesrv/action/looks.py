@@ -4,6 +4,9 @@ Lengths are in the space's units, and angles are radians, clockwise from the rig
 "{health}" is taken from that field of the thing.
 """
 
+# `used_as` gives an `attrs.field`, and not a default that instances would share.
+# ruff: noqa: RUF009
+
 import sys
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias

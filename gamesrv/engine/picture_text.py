@@ -179,7 +179,7 @@ def _number(value: object, thing: _Thing) -> float:
 
 
 def _cells_of(sheet: _Sheet, thing: _Thing, part: Visible) -> Iterator[tuple[int, int]]:
-    """The cells that a part covers. One that is not a box, a disc or a line marks only its thing."""
+    """The cells that a part covers. Any but a box, a disc or a line marks only its thing."""
     across, down = sheet.offset(thing["x"], thing["y"])
     if not isinstance(part, Box | Circle | Line):
         yield sheet.cell_at(across, down)

@@ -60,8 +60,8 @@ function sampleParts(look, parts, seat, angle) {
     const values = part.kind !== "sound" && part.valuesFor(thing);
     if (!values) return [];
     const { kind, layer } = part;
-    const midway = { ...values, progress: 0.3, seed: seat };
-    return { kind, layer, values: midway, opacity: values.opacity };
+    const midway = kind === "burst" && { progress: 0.3, seed: seat, radius: values.radius / 2 };
+    return { kind, layer, values: { ...values, ...midway }, opacity: values.opacity };
   });
 }
 

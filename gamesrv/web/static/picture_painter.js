@@ -6,7 +6,7 @@ import { asColour } from "./picture_values.js";
 /** Lines of a grid that are closer than so many pixels are left out. */
 const FINEST_GRID = 6;
 // Grey shows on a dark ground and on a light one.
-const GRID_COLOUR = "#8c9bd022";
+const GRID_COLOUR = "#8c9bd028";
 const BORDER_COLOUR = "#8fa2ff";
 const BEYOND_COLOUR = "#03030c99";
 

@@ -10,6 +10,7 @@ const FONT_SIZE = 16;
 const LEGIBLE_PIXELS = 11;
 const MOST_ENLARGED = 1.5;
 const SHADE = "#05060fb0";
+const TRACK = "#3b4263d0";
 
 /** Sets what all parts have in common. It must be called again after the canvas is resized. */
 export function preparePen(pen) {
@@ -105,7 +106,7 @@ function bar(pen, { value, most, width, height, fill }) {
   const rim = height / 4;
   pen.beginPath();
   pen.roundRect(-width / 2 - rim, -height / 2 - rim, width + 2 * rim, height + 2 * rim, height);
-  pen.fillStyle = SHADE;
+  pen.fillStyle = TRACK;
   pen.fill();
   pen.beginPath();
   pen.roundRect(-width / 2, -height / 2, width * share, height, height / 2);
@@ -125,6 +126,7 @@ function burst(pen, { radius, fill, count, progress, seed }) {
   const opacity = pen.globalAlpha;
   pen.globalAlpha = opacity * left ** 2;
   glowingDisc(pen, colour, radius * 0.25, radius * 0.6);
+  glowingDisc(pen, "white", radius * 0.2 * left, radius * 0.25);
   pen.strokeStyle = colour;
   pen.lineWidth = radius * 0.05 * left;
   pen.beginPath();
@@ -133,13 +135,13 @@ function burst(pen, { radius, fill, count, progress, seed }) {
   pen.beginPath();
   for (let spark = 0; spark < count; spark++) {
     const angle = (TURN * (spark + scatter(seed + spark))) / count;
-    const head = reach * (0.4 + 0.6 * scatter(seed - spark - 1));
+    const head = reach * (0.3 + 0.7 * scatter(seed - spark - 1));
     const tail = head * (1 - 0.35 * left);
     pen.moveTo(tail * Math.cos(angle), tail * Math.sin(angle));
     pen.lineTo(head * Math.cos(angle), head * Math.sin(angle));
   }
   pen.globalAlpha = opacity * Math.min(1, 2 * left);
-  pen.lineWidth = (1 + radius * 0.05) * left;
+  pen.lineWidth = (1 + radius * 0.035) * left;
   pen.stroke();
 }
 
