@@ -13,12 +13,12 @@ from gamesrv.action.templates import filled_lines, look_up, names_in, only_name
 from gamesrv.engine.action import describe_action
 from gamesrv.engine.pictures import display_of, looks_by_kind, overlay_of
 from gamesrv.engine.rules import Rules, once_per_game
-from gamesrv.game import Button, Clock, Element, Text
+from gamesrv.game import Button, Clock, Element, Row, Text
 from gamesrv.game.screen import leaves_of
 from gamesrv.game.screen_text import text_of
 
 _COLUMNS = 61
-_ROWS = 17
+_ROWS = 15
 #: A character is about twice as high as it is wide.
 _TALLNESS = 2
 _MOST_LINES = 20
@@ -94,9 +94,11 @@ def picture_text(rules: Rules, view: Any) -> str:
     """A view as a map with its key, the overlay's text, and a hint of what to type."""
     you = view["things"].get(view["followed"])
     data = view["data"] if isinstance(view["data"], dict) else {}
-    leaves = [leaf for elements in overlay_of(rules).values() for leaf in leaves_of(elements)]
+    values = data | {"you": you}
     screen: list[Element] = [Text(line) for line in _map(rules, view, you)]
-    screen += [element for leaf in leaves for element in _filled(leaf, data | {"you": you})]
+    for elements in overlay_of(rules).values():
+        # Side by side, they leave the map room in a small terminal.
+        screen.append(Row([item for leaf in leaves_of(elements) for item in _filled(leaf, values)]))
     screen += [Text(line) for line in _hints(rules)]
     # This makes harmless whatever players have written in labels and in the overlay.
     return text_of(screen, [control.input for control in rules.controls])

@@ -1,5 +1,6 @@
 """Looks and displays: their description, their mistakes, and the picture in text."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -84,6 +85,17 @@ class DescriptionTests(PictureCase):
         self.assertEqual(looks["Barge"][0]["radius"], "{size}")
 
 
+class ManualTests(PictureCase):
+    def test_the_whole_game_on_the_page_is_sound(self):
+        page = (Path(__file__).parents[2] / "docs/pictures.md").read_text("utf-8")
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name, "meadow.py")
+        path.write_text(re.search("```python\n(.*?)```", page, re.DOTALL)[1])
+        [version] = load_versions(str(path))
+        self.assertIn("Honey 0", Simulation(version.rules).drawing(0))
+
+
 class MistakeTests(PictureCase):
     def refuses(self, line, words, **source):
         error = self.assertRaises(BrokenGame, self.load, **source)
@@ -157,7 +169,7 @@ class TextTests(PictureCase):
         )
         simulation.game.space.add(ship(95, 50, "bob"))
         lines = simulation.drawing(0).splitlines()
-        self.assertEqual(lines[9].strip("| "), "SSS1SSS   SSS@SSS")
+        self.assertEqual(lines[8].strip("| "), "SSS1SSS   SSS@SSS")
         self.assertEqual(lines[-1], "@ you  S Ship  1 bob")
 
     def test_every_terminal_gets_the_same_text_and_players_text_stays_text(self):
@@ -170,8 +182,8 @@ class TextTests(PictureCase):
         )
         simulation.game.space.add(ship(50, 50, "\x1b[1m\nbob"))
         text = simulation.drawing(0)
-        expected = ["@ you  1  [1m bob", "1:01", "Ammo 3", "one!", "two [2J three!"]
-        self.assertEqual(text.splitlines()[-5:], expected)
+        expected = ["@ you  1  [1m bob", "1:01  Ammo 3", "one!  two [2J three!"]
+        self.assertEqual(text.splitlines()[-3:], expected)
         view = simulation.view(0)
         self.assertEqual(text_for(simulation.rules, view), text)
         self.assertEqual(drawing_of(simulation.rules, view, is_seated=True)["text"], text)

@@ -88,7 +88,9 @@ class ActionTests(TableCase):
 
         def touch(kind, *places):
             points = [{"id": id, "x": x, "y": y} for id, (x, y) in enumerate(places)]
-            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+            session.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
+            )
 
         touch("Start", (100, 620))
         touch("Move", (100, 540))

@@ -114,7 +114,8 @@ class LampTests(LampCase):
 
 class OwnDrawingTests(LampCase):
     def test_an_own_drawing_wins_and_the_picture_takes_over_if_it_fails(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, folder)
         shutil.copy(DRAWN / "lamps.py", folder)
         shutil.copytree(DRAWN / "assets", folder / "assets")
         (folder / "lamps.js").write_text(OWN_DRAWING)

@@ -96,6 +96,14 @@ class ReportTests(ContestCase):
         self.open_report((self.folder / "out/index.html").as_uri() + "#/replay/easy-vs-hard-1/1")
         self.sees("level 3 123456789")
 
+    def test_a_picture_is_drawn_with_its_overlay(self):
+        tanks = (ROOT / "tests/web/drawn/tanks.py").read_text()
+        self.save({"tanks.py": tanks.replace("self.after(90,", "self.after(2,")})
+        self.contest("tanks.py", "easy", "hard", "--option=players=2")
+        self.open_report((self.folder / "out/index.html").as_uri() + "#/replay/easy-vs-hard-1/1")
+        expect(self.page.get_by_role("img", name="The picture of Tanks")).to_be_visible()
+        expect(self.page.get_by_role("timer")).to_have_text("0:02")
+
     def test_a_drawing_gets_the_things_of_a_space(self):
         self.contest(ROOT / "tests/web/drawn/drift.py", "easy", "hard", "--option=players=2")
         self.open_report((self.folder / "out/index.html").as_uri() + "#/replay/easy-vs-hard-1/1")
