@@ -252,7 +252,7 @@ class Match:
     @property
     def rewinds(self) -> bool:
         """Whether the match's space compensates for lag, so that the host should measure that."""
-        return bool(self.sight and self.sight.space._rewinds != ())
+        return bool(self.sight and self.sight.space._rewinding)
 
     def set_lag(self, seat: int, seconds: float) -> None:
         """Note the round trip to a seat's player, which bounds how far a query rewinds for them."""

@@ -184,18 +184,19 @@ def change_in(cls: type[Controls], text: str) -> Change | None:
     This raises ValueError, in words for a player, if it is for them but has a mistake.
     """
     declared = cls._declared
-    words = text.lower().split()
-    name, equals, _ = words[0].partition("=") if words else ("", "", "")
-    first = declared.get(name)
-    if len(words) == 1 and not equals and isinstance(first, Button):
-        return Change(pressed=(first.name,), released=(first.name,))
-    if not (first and equals):
+    text = text.lower()
+    first, equals, _ = text.partition("=")
+    control = declared.get(first)
+    if not control:
         return None
+    if not equals:
+        is_tap = isinstance(control, Button)
+        return Change(pressed=(control.name,), released=(control.name,)) if is_tap else None
     change = Change()
-    for word in words:
-        name, _, value = word.partition("=")
-        control = declared.get(name)
-        try:
+    try:
+        for word in text.split():
+            name, _, value = word.partition("=")
+            control = declared.get(name)
             if control:
                 control.read(value, change)
             elif name == "at":
@@ -204,9 +205,9 @@ def change_in(cls: type[Controls], text: str) -> Change | None:
                 change.seen = _number(value)
             else:
                 raise KeyError(name)
-        except (ValueError, KeyError):
-            problem = f"{control.name} takes {control.takes}" if control else how_to_send(cls)
-            raise ValueError(problem) from None
+    except (ValueError, KeyError):
+        problem = f"{control.name} takes {control.takes}" if control else how_to_send(cls)
+        raise ValueError(problem) from None
     return change
 
 
@@ -241,6 +242,6 @@ def describe_controls(cls: type[Controls]) -> dict[str, Any]:
 def _number(text: str) -> float:
     number = float(text)
     # A NaN fails the comparison too.
-    if not abs(number) <= _LARGEST_NUMBER:
+    if not -_LARGEST_NUMBER <= number <= _LARGEST_NUMBER:
         raise ValueError(f"{text} is too large")
     return number

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from gamesrv.game.spatial_hash import SpatialHash
+from gamesrv.game.things import sent_position
 from gamesrv.protocol.things import FARTHEST
 
 #: What `isinstance` takes: a class, a tuple of classes or a union.
@@ -20,6 +21,8 @@ _LONGEST_REACH = 4 * FARTHEST
 _RAY_PIECES = 16
 # A ray may cross a space that wraps so many times.
 _MOST_LAPS = 16
+# Looking at each of so few things is quicker than keeping a hash of them.
+_FEW = 32
 _BY_ID = itemgetter(0)
 _BY_DISTANCE_AND_ID = itemgetter(0, 1)
 
@@ -87,8 +90,10 @@ class Queries:
         return self._by_kind[kind]
 
     def near(self, x: float, y: float, radius: float, kind: Filter) -> list[Any]:
-        reach = min(radius, _LONGEST_REACH)
-        candidates = self._hash(kind, reach).around(x - reach, y - reach, x + reach, y + reach)
+        reach = radius if radius < _LONGEST_REACH else _LONGEST_REACH
+        candidates = self._around(kind, reach, x, y, reach, reach)
+        if not candidates:
+            return []
         found = []
         for number, thing in candidates:
             distance = math.hypot(*self.offset(x, y, thing.x, thing.y))
@@ -100,9 +105,10 @@ class Queries:
     def inside(self, x: float, y: float, width: float, height: float, kind: Filter) -> list[Any]:
         width = min(width, _LONGEST_REACH)
         height = min(height, _LONGEST_REACH)
-        spatial_hash = self._hash(kind, max(width, height) / _SIZE_RATIO)
+        size = max(width, height) / _SIZE_RATIO
+        middle = x + width / 2, y + height / 2
         found = []
-        for number, thing in spatial_hash.around(x, y, x + width, y + height):
+        for number, thing in self._around(kind, size, *middle, width / 2, height / 2):
             along_x = thing.x - x
             along_y = thing.y - y
             if self._width and self._height:
@@ -120,11 +126,11 @@ class Queries:
         if not length:
             return self.near(x, y, radius, kind)
         radius = min(radius, _LONGEST_REACH)
-        pieces = self._pieces_for(length, radius)
+        pieces = 1 if self._has_few(kind) else self._pieces_for(length, radius)
         half = length / pieces / 2
         heading_x = (to_x - x) / length
         heading_y = (to_y - y) / length
-        spatial_hash = self._hash(kind, max(radius, half))
+        size = max(radius, half)
         reach_x = half * abs(heading_x) + radius
         reach_y = half * abs(heading_y) + radius
         laps = self._laps_within(half + radius)
@@ -133,10 +139,7 @@ class Queries:
             middle = (2 * piece + 1) * half
             middle_x = x + middle * heading_x
             middle_y = y + middle * heading_y
-            candidates = spatial_hash.around(
-                middle_x - reach_x, middle_y - reach_y, middle_x + reach_x, middle_y + reach_y
-            )
-            for number, thing in candidates:
+            for number, thing in self._around(kind, size, middle_x, middle_y, reach_x, reach_y):
                 nearest_x, nearest_y = self.offset(middle_x, middle_y, thing.x, thing.y)
                 for lap_x, lap_y in laps:
                     offset_x = nearest_x + lap_x
@@ -172,6 +175,34 @@ class Queries:
         if self._width and self._height:
             return math.remainder(to_x - x, self._width), math.remainder(to_y - y, self._height)
         return to_x - x, to_y - y
+
+    def _has_few(self, kind: Filter) -> bool:
+        """Whether queries for a kind need no hash. In a space that wraps, they always do."""
+        return len(self.of_kind(kind)) <= _FEW and not self._width
+
+    def _around(
+        self, kind: Filter, size: float, x: float, y: float, reach_x: float, reach_y: float
+    ) -> list[tuple[int, Any]]:
+        """The things within reach of a point along both axes and perhaps more, after their ids.
+
+        `size` is the size of cell that suits the query.
+        """
+        # The margin keeps a thing on the very edge from being lost to rounding.
+        left = x - reach_x - 1e-6
+        right = x + reach_x + 1e-6
+        top = y - reach_y - 1e-6
+        bottom = y + reach_y + 1e-6
+        if not self._has_few(kind):
+            return self._hash(kind, size).around(left, top, right, bottom)
+        found = []
+        for number, thing in self._by_kind[kind].items():
+            if thing.x < left or thing.x > right or thing.y < top or thing.y > bottom:
+                continue
+            if math.isnan(thing.x + thing.y):
+                # This raises an error that names the field.
+                sent_position(thing)
+            found.append((number, thing))
+        return found
 
     def _hash(self, kind: Filter, reach: float) -> SpatialHash:
         """A hash of the things of a kind, whose cells are `reach` wide or a few times that."""

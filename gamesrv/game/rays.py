@@ -39,9 +39,8 @@ def first_hit(
         require_few_laps(length, area.width, area.height)
     hit = None
     nearest = math.inf
-    for number, solid in solids.around(
-        x + across / 2, y + down / 2, abs(across) / 2, abs(down) / 2
-    ):
+    candidates = solids.around(x + across / 2, y + down / 2, abs(across) / 2, abs(down) / 2)
+    for number, solid in candidates.items():
         if not isinstance(things[number], kind):
             continue
         for outline in _images(solid, start, end, area) if area.wraps else [solid]:

@@ -65,7 +65,8 @@ class SeatControls(msgspec.Struct, gc=False):
         """Have a change wait for its moment, which is put between these two ticks and in order."""
         waiting = self.waiting
         earliest = waiting[-1].at if waiting else now
-        change.at = max(earliest, min(change.at, latest))
+        if not earliest <= change.at <= latest:
+            change.at = max(earliest, min(change.at, latest))
         waiting.append(change)
         if len(waiting) > _MOST_WAITING:
             self.held = self.held.after(waiting.pop(0), now)

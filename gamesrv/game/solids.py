@@ -9,15 +9,13 @@ from typing import Any
 import attrs
 
 from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_value
-from gamesrv.protocol.steering import Area, Obstacle, short_way
+from gamesrv.protocol.steering import Area, Obstacle, moved, short_way
 from gamesrv.protocol.things import FARTHEST, THOUSAND
 
 _FIELD = re.compile(r"\{(\w+)\}")
 # The index has so many cells along the longer side of a space.
 _CELLS = 32
-
-#: A solid thing's id, and its outline.
-Found = tuple[int, Obstacle]
+_MOST_SQUARES = 4096
 
 
 def _is_size(value: object) -> bool:
@@ -48,6 +46,13 @@ class Solid:
         """The sizes that were given, by name. This is also what clients are told."""
         sizes = {"width": self.width, "height": self.height, "radius": self.radius}
         return {name: size for name, size in sizes.items() if size is not None}
+
+    def extent_of(self, thing: Any) -> float:
+        """A distance that a thing does not reach beyond, which is quicker than its outline."""
+        extent = 1 / THOUSAND
+        for size in self.width, self.height, self.radius:
+            extent += getattr(thing, size[1:-1]) if isinstance(size, str) else size or 0
+        return extent
 
 
 def solid_of(cls: type) -> Solid | None:
@@ -83,7 +88,7 @@ def _size(thing: Any, size: float | str | None) -> float:
 class Solids:
     """Finds a space's solid things. It follows from the space's state, and is not stored."""
 
-    __slots__ = ("_area", "_cells", "_changing", "_columns", "_frozen", "_rows")
+    __slots__ = ("_area", "_cells", "_changing", "_columns", "_frozen", "_nearby", "_rows")
 
     def __init__(self, things: Mapping[int, Any], area: Area) -> None:
         self._area = area
@@ -95,6 +100,8 @@ class Solids:
         self._cells: dict[tuple[int, int], dict[int, Obstacle]] = {}
         #: The things that can change, by id. They are looked at anew for each question.
         self._changing: dict[int, Any] = {}
+        #: The frozen things around the squares in which something has lately moved.
+        self._nearby: dict[tuple[float, float, float], dict[int, Obstacle]] = {}
         for number, thing in things.items():
             self.added(number, thing)
 
@@ -106,6 +113,7 @@ class Solids:
             return
         outline = outline_of(thing)
         self._frozen[number] = outline
+        self._nearby.clear()
         for cell in self._cells_under(outline):
             self._cells.setdefault(cell, {})[number] = outline
 
@@ -113,44 +121,74 @@ class Solids:
         self._changing.pop(number, None)
         outline = self._frozen.pop(number, None)
         if outline:
+            self._nearby.clear()
             for cell in self._cells_under(outline):
                 del self._cells[cell][number]
 
-    def around(self, x: float, y: float, reach_x: float, reach_y: float) -> list[Found]:
-        """The solids whose bounds come within reach of a point along both axes, oldest first."""
+    def move(self, number: int, thing: Any, across: float, down: float, radius: float) -> None:
+        """Move the thing with this id as a disc, which slides along the solids."""
+        # Clients predict from the position that they were sent, so the move starts there too.
+        sent_x, sent_y = sent_position(thing)
+        x = sent_x / THOUSAND
+        y = sent_y / THOUSAND
+        # Sliding along something takes a disc no further than it tried to go.
+        reach = radius * (2 + math.hypot(across, down) // radius)
+        square = x // reach, y // reach, reach
+        found = self._nearby.get(square)
+        if found is None:
+            found = self._look_around(square)
+        if self._changing:
+            found = _by_id(found | self._changing_around(x, y, reach, reach))
+            found.pop(number, None)
+        thing.x, thing.y = moved(x, y, across, down, radius, found.values(), self._area)
+
+    def around(self, x: float, y: float, reach_x: float, reach_y: float) -> dict[int, Obstacle]:
+        """The solids that may come within reach of a point along both axes, by id, oldest first."""
+        frozen = self._frozen_around(x, y, reach_x, reach_y)
+        return _by_id(frozen | self._changing_around(x, y, reach_x, reach_y))
+
+    def _look_around(self, square: tuple[float, float, float]) -> dict[int, Obstacle]:
+        """Find and remember the frozen things in a square of a grid and its eight neighbours."""
+        column, row, size = square
+        if len(self._nearby) >= _MOST_SQUARES:
+            self._nearby.clear()
+        middle = (column + 0.5) * size, (row + 0.5) * size
+        self._nearby[square] = _by_id(self._frozen_around(*middle, 1.5 * size, 1.5 * size))
+        return self._nearby[square]
+
+    def _frozen_around(
+        self, x: float, y: float, reach_x: float, reach_y: float
+    ) -> dict[int, Obstacle]:
         columns = self._span(x, reach_x, self._area.width, self._columns)
         rows = self._span(y, reach_y, self._area.height, self._rows)
-        candidates: dict[int, Obstacle] = {}
-        for column in columns:
-            for row in rows:
-                if cell := self._cells.get((column, row)):
-                    candidates |= cell
-        for number, thing in self._changing.items():
-            if self._may_reach(thing, x, y, reach_x, reach_y):
-                candidates[number] = outline_of(thing)
-        found = []
+        candidates = self._frozen
+        if len(columns) * len(rows) < len(candidates):
+            cells = (self._cells.get((column, row), {}) for column in columns for row in rows)
+            candidates = {number: outline for cell in cells for number, outline in cell.items()}
+        width, height, wraps = self._area
+        found = {}
         for number, outline in candidates.items():
-            across, down = self._offset(x, y, outline.x, outline.y)
-            is_level = abs(down) <= reach_y + outline.half_height + outline.radius
-            if is_level and abs(across) <= reach_x + outline.half_width + outline.radius:
-                found.append((number, outline))
-        found.sort()
+            centre_x, centre_y, half_width, half_height, radius = outline
+            across = short_way(centre_x - x, width) if wraps else centre_x - x
+            if abs(across) <= reach_x + half_width + radius:
+                down = short_way(centre_y - y, height) if wraps else centre_y - y
+                if abs(down) <= reach_y + half_height + radius:
+                    found[number] = outline
         return found
 
-    def _may_reach(self, thing: Any, x: float, y: float, reach_x: float, reach_y: float) -> bool:
-        """A quick and generous test for a thing that can change, which saves making its outline."""
-        solid: Solid = thing.solid
-        extent = 1 / THOUSAND
-        for size in solid.width, solid.height, solid.radius:
-            extent += getattr(thing, size[1:-1]) if isinstance(size, str) else size or 0
-        across, down = self._offset(x, y, thing.x, thing.y)
-        return abs(across) <= reach_x + extent and abs(down) <= reach_y + extent
-
-    def _offset(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
+    def _changing_around(
+        self, x: float, y: float, reach_x: float, reach_y: float
+    ) -> dict[int, Obstacle]:
         width, height, wraps = self._area
-        if wraps:
-            return short_way(to_x - x, width), short_way(to_y - y, height)
-        return to_x - x, to_y - y
+        found = {}
+        for number, thing in self._changing.items():
+            across = short_way(thing.x - x, width) if wraps else thing.x - x
+            extent = thing.solid.extent_of(thing)
+            if abs(across) <= reach_x + extent:
+                down = short_way(thing.y - y, height) if wraps else thing.y - y
+                if abs(down) <= reach_y + extent:
+                    found[number] = outline_of(thing)
+        return found
 
     def _cells_under(self, outline: Obstacle) -> Iterator[tuple[int, int]]:
         x, y, half_width, half_height, radius = outline
@@ -167,3 +205,7 @@ class Solids:
         if not self._area.wraps:
             return range(min(max(first, 0), count - 1), min(max(last, 0), count - 1) + 1)
         return [cell % count for cell in range(first, min(last + 1, first + count))]
+
+
+def _by_id(outlines: dict[int, Obstacle]) -> dict[int, Obstacle]:
+    return dict(sorted(outlines.items()))

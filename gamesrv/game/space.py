@@ -4,25 +4,24 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from numbers import Real
 from typing import Any, TypeVar, overload
 
 import attrs
 
-from gamesrv.game.encoding import to_json, without_numpy
+from gamesrv.game.encoding import to_json
 from gamesrv.game.queries import Filter, Queries, require_kind
 from gamesrv.game.rays import Hit, first_hit
-from gamesrv.game.rewinding import (
-    MOST_REWIND_SECONDS,
-    Positions,
-    Query,
-    ask_rewound,
-    positions_ago,
-)
+from gamesrv.game.rewinding import Query, Rewinding
 from gamesrv.game.solids import Solids, check_solid, outline_of, solid_of
+from gamesrv.game.space_arguments import (
+    checked_length,
+    checked_radius,
+    checked_seat,
+    require_point,
+    require_size,
+)
 from gamesrv.game.things import kinds_of, sent_position, sent_values
-from gamesrv.protocol.steering import Area, Vector, moved
-from gamesrv.protocol.things import FARTHEST, THOUSAND
+from gamesrv.protocol.steering import Area, Vector
 
 T = TypeVar("T")
 
@@ -64,15 +63,13 @@ class Space:
         height: float,
         sight: float | None = None,
         wraps: bool = False,
-        rewinds: Filter = (),
+        rewinds: Filter = None,
     ) -> None:
         # Stored matches hold these attributes by name, so the names must not change.
-        self._width = _length("width", width)
-        self._height = _length("height", height)
-        self._sight = None if sight is None else _length("sight", sight)
+        self._width = checked_length("width", width)
+        self._height = checked_length("height", height)
+        self._sight = None if sight is None else checked_length("sight", sight)
         self._wraps = bool(wraps)
-        require_kind(rewinds)
-        self._rewinds = rewinds
         self._last_id = 0
         #: By id, oldest first. An id is never given out twice.
         self._things: dict[int, Any] = {}
@@ -87,10 +84,7 @@ class Space:
         self._age = 0.0
         #: A heap of the ages at which things go by themselves, each with the thing's id.
         self._expiries: list[tuple[float, int]] = []
-        #: The positions of the things that rewind after each recent tick, with the newest last.
-        self._history: list[Positions] = []
-        #: How many ticks before the newest of those each seat's picture was.
-        self._behind: dict[int, float] = {}
+        self._rewinding = None if rewinds is None else Rewinding(rewinds)
         self._derive()
 
     def _derive(self) -> None:
@@ -144,9 +138,9 @@ class Space:
             raise ValueError(f"This {type(thing).__name__} is in the space already")
         if len(self._things) >= MOST_THINGS:
             raise ValueError(f"A space holds {MOST_THINGS:,} things at most; remove some first")
-        owner = _seat(owner)
+        owner = checked_seat(owner)
         if seconds is not None:
-            _require_size("add", "number of seconds", seconds)
+            require_size("add", "number of seconds", seconds)
         # These are called so that a mistake is found at the author's own line.
         sent_position(thing)
         sent_values(thing, kinds.own, self._ids)
@@ -197,7 +191,7 @@ class Space:
 
     def follow(self, seat: int | None, thing: object | None) -> None:
         """Have a seat, or with None the watchers, see the surroundings of a thing, or of none."""
-        seat = _seat(seat)
+        seat = checked_seat(seat)
         number = None if thing is None else self._number_of(thing)
         before = self._followed.get(seat)
         if number == before:
@@ -221,7 +215,7 @@ class Space:
         if isinstance(but, str) or not isinstance(but, Iterable):
             raise TypeError(f"hide() takes a list of seats, as in but=[0, 2], not {but!r}")
         # The seats are sorted, so that hiding a thing again from the same ones changes nothing.
-        seats = tuple(sorted(set(map(_seat, but)), key=str))
+        seats = tuple(sorted(set(map(checked_seat, but)), key=str))
         if self._seen_only_by.get(number) != seats:
             self._seen_only_by[number] = seats
             self._note_change(number)
@@ -244,16 +238,16 @@ class Space:
         seat's aim. Clients predict both, so the player sees no delay. Call this again to change the
         speed. Steering ends when the seat follows something else.
         """
-        if _seat(seat) is None:
+        if checked_seat(seat) is None:
             raise TypeError("steer() takes a seat, since watchers have no controls")
-        radius = _radius("steer", thing, radius)
-        _require_size("steer", "speed", speed)
+        radius = checked_radius("steer", thing, radius)
+        require_size("steer", "speed", speed)
         if speed > _MOST_RADII * radius:
             raise ValueError(f"steer() takes a speed of at most {_MOST_RADII:,} times the radius")
         if aim is not None and aim not in kinds_of(type(thing)).own.fields:
             raise ValueError(f"steer() takes as aim the name of a field that is sent, not {aim!r}")
         self.follow(seat, thing)
-        self._steering[_seat(seat)] = float(speed), radius, aim
+        self._steering[checked_seat(seat)] = float(speed), radius, aim
 
     def move(self, thing: Any, across: float, down: float, radius: float) -> None:
         """Move a thing as a disc of this radius, which slides along solids and the space's edges.
@@ -261,32 +255,21 @@ class Space:
         In a space that wraps, it comes back in at the other side instead.
         """
         number = self._number_of(thing)
-        radius = _radius("move", thing, radius)
-        _require_point("move", across, down)
+        radius = checked_radius("move", thing, radius)
+        require_point("move", across, down)
         if math.hypot(across, down) > _MOST_RADII * radius:
             raise ValueError(f"move() goes at most {_MOST_RADII:,} times the radius at once")
-        self._move(number, float(across), float(down), radius)
+        self._solid_index().move(number, thing, float(across), float(down), radius)
 
     def raycast(
         self, x: float, y: float, to_x: float, to_y: float, kind: Filter = None
     ) -> Hit | None:
         """Where the line from one point to another first enters a solid, or None if it is clear."""
-        _require_point("raycast", x, y)
-        _require_point("raycast", to_x, to_y)
+        require_point("raycast", x, y)
+        require_point("raycast", to_x, to_y)
         kind = _or_any(kind)
         require_kind(kind)
         return first_hit((x, y), (to_x, to_y), kind, self._things, self._solid_index(), self._area)
-
-    def _move(self, number: int, across: float, down: float, radius: float) -> None:
-        thing = self._things[number]
-        # Clients predict from the position that they were sent, so the move starts there too.
-        sent_x, sent_y = sent_position(thing)
-        x = sent_x / THOUSAND
-        y = sent_y / THOUSAND
-        reach = math.hypot(across, down) + 2 * radius
-        solids = self._solid_index().around(x, y, reach, reach)
-        obstacles = [outline for other, outline in solids if other != number]
-        thing.x, thing.y = moved(x, y, across, down, radius, obstacles, self._area)
 
     def _solid_index(self) -> Solids:
         if not self._solids:
@@ -309,8 +292,8 @@ class Space:
         self, x: float, y: float, radius: float, kind: Filter = None, *, seen_by: int | None = None
     ) -> list[Any]:
         """The things within `radius` of a point, nearest first."""
-        _require_point("near", x, y)
-        _require_size("near", "radius", radius)
+        require_point("near", x, y)
+        require_size("near", "radius", radius)
         return self._ask(Queries.near, (x, y, radius), kind, seen_by)
 
     def inside(
@@ -324,9 +307,9 @@ class Space:
         seen_by: int | None = None,
     ) -> list[Any]:
         """The things in a rectangle or on its edge, oldest first. Its lowest corner is (x, y)."""
-        _require_point("inside", x, y)
-        _require_size("inside", "width", width)
-        _require_size("inside", "height", height)
+        require_point("inside", x, y)
+        require_size("inside", "width", width)
+        require_size("inside", "height", height)
         return self._ask(Queries.inside, (x, y, width, height), kind, seen_by)
 
     def along(
@@ -341,9 +324,9 @@ class Space:
         seen_by: int | None = None,
     ) -> list[Any]:
         """The things within `radius` of the line from one point to another, in the line's order."""
-        _require_point("along", x, y)
-        _require_point("along", to_x, to_y)
-        _require_size("along", "radius", radius)
+        require_point("along", x, y)
+        require_point("along", to_x, to_y)
+        require_size("along", "radius", radius)
         return self._ask(Queries.along, (x, y, to_x, to_y, radius), kind, seen_by)
 
     def _ask(
@@ -352,16 +335,12 @@ class Space:
         kind = _or_any(kind)
         if seen_by is None:
             return query(self._queries, *shape, kind)
-        if self._rewinds == ():
+        if not self._rewinding:
             raise ValueError("seen_by needs rewinds, as in Space(90, 60, rewinds=Ship)")
-        if not (_seat(seen_by) in self._behind and self._history):
-            return query(self._queries, *shape, kind)
-        positions = positions_ago(self._history, self._behind[seen_by], self._queries)
-        if seen_by in self._steering:
-            # A player's own thing is predicted, so they saw it where it is now.
-            own = self._followed[seen_by]
-            positions = positions | {own: (self._things[own].x, self._things[own].y)}
-        return ask_rewound(query, shape, kind, self._queries, self._rewinds, positions, self._ids)
+        seat = checked_seat(seen_by)
+        # A player's own thing is predicted, so they saw it where it is now.
+        own = self._followed[seat] if seat in self._steering else None
+        return self._rewinding.ask(query, shape, kind, self._queries, self._ids, seat, own)
 
     def offset(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
         """The way from one point to another. In a space that wraps, it is the short way round."""
@@ -379,7 +358,8 @@ class Space:
             _, number = heapq.heappop(expiries)
             if number in self._things:
                 self.remove(self._things[number])
-        self._behind = {}
+        if self._rewinding:
+            self._rewinding.begin_tick()
 
     def _use_controls(
         self, seat: int, stick: Vector, aim: float, behind: float | None, rate: int
@@ -388,32 +368,29 @@ class Space:
 
         `behind` is by how many ticks the seat's picture is behind this tick, if that is known.
         """
-        if behind is not None:
-            self._behind[seat] = behind - 1
+        if self._rewinding and behind is not None:
+            self._rewinding.note_picture(seat, behind)
         if seat not in self._steering:
             return
         speed, radius, aim_field = self._steering[seat]
         number = self._followed[seat]
+        thing = self._things[number]
         if aim_field:
-            setattr(self._things[number], aim_field, aim)
+            setattr(thing, aim_field, aim)
         across = stick[0] * speed / rate
         down = stick[1] * speed / rate
         if across or down:
-            self._move(number, across, down, radius)
+            self._solid_index().move(number, thing, across, down, radius)
 
     def _end_tick(self, rate: int) -> None:
-        """Note where the things that rewind are, which is where this tick's frame shows them."""
-        if self._rewinds == ():
-            return
-        things = self._queries.of_kind(self._rewinds).items()
-        self._history.append({number: (thing.x, thing.y) for number, thing in things})
-        del self._history[: -math.ceil(MOST_REWIND_SECONDS * rate) - 1]
-        self._behind = {seat: ticks + 1 for seat, ticks in self._behind.items()}
+        if self._rewinding:
+            self._rewinding.end_tick(self._queries, rate)
 
     def _forget_seat(self, seat: int) -> None:
         """Have a seat own nothing, follow nothing, and see nothing that is hidden."""
         self.follow(seat, None)
-        self._behind.pop(seat, None)
+        if self._rewinding:
+            self._rewinding.forget(seat)
         for number in [number for number, owner in self._owners.items() if owner == seat]:
             del self._owners[number]
             self._note_change(number)
@@ -462,46 +439,3 @@ class Space:
 
 def _or_any(kind: Filter) -> Filter:
     return object if kind is None else kind
-
-
-def _length(name: str, value: float) -> float:
-    value = without_numpy(value)
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and 1 / THOUSAND <= value <= FARTHEST):
-        raise ValueError(f"A space's {name} is a number from 0.001 to {FARTHEST:,}, not {value!r}")
-    return value
-
-
-def _radius(method: str, thing: object, radius: float) -> float:
-    """Check that a thing can be moved as a disc of this radius, and give that as a float."""
-    if kinds_of(type(thing)).public.is_frozen:
-        raise TypeError(f"{method}() cannot move a {type(thing).__name__}, which is frozen")
-    if not (isinstance(radius, Real) and 0.01 <= radius <= FARTHEST):
-        raise ValueError(f"{method}() takes a radius of 0.01 or more, not {radius!r}")
-    return float(radius)
-
-
-def _seat(seat: int | None) -> int | None:
-    seat = without_numpy(seat)
-    if not (seat is None or (type(seat) is int and seat >= 0)):
-        raise TypeError(f"A seat is a whole number from 0, not {seat!r}")
-    return seat
-
-
-def _require_point(method: str, x: float, y: float) -> None:
-    try:
-        # A NaN fails every comparison.
-        is_valid = abs(x) <= FARTHEST and abs(y) <= FARTHEST
-    except TypeError:
-        is_valid = False
-    if not is_valid:
-        raise ValueError(f"{method}() takes a point within ±{FARTHEST:,}, not ({x!r}, {y!r})")
-
-
-def _require_size(method: str, name: str, size: float) -> None:
-    try:
-        is_valid = size >= 0
-    except TypeError:
-        is_valid = False
-    if not is_valid:
-        raise ValueError(f"{method}() takes a {name} of 0 or more, not {size!r}")

@@ -4,7 +4,7 @@ It uses only arithmetic that gives the same floats in every language, and no `hy
 `tests/protocol/steering.json` has its test vectors.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
@@ -70,7 +70,7 @@ def moved(
     across: float,
     down: float,
     radius: float,
-    obstacles: Sequence[Obstacle],
+    obstacles: Collection[Obstacle],
     area: Area,
 ) -> Vector:
     """Where a disc ends up if it tries to move by `across` and `down`, to the nearest thousandth.
@@ -80,7 +80,7 @@ def moved(
     if not (across or down):
         return x, y
     # No step is long enough to take the disc's centre into an obstacle.
-    steps = max(1, ceil(2 * sqrt(across * across + down * down) / radius))
+    steps = ceil(2 * sqrt(across * across + down * down) / radius) or 1
     for _ in range(steps):
         to_x, to_y, fits = _settled(x + across / steps, y + down / steps, radius, obstacles, area)
         # A disc that was put inside something must be able to work its way out.
@@ -100,14 +100,15 @@ def short_way(distance: float, period: float) -> float:
 
 
 def _settled(
-    x: float, y: float, radius: float, obstacles: Sequence[Obstacle], area: Area
+    x: float, y: float, radius: float, obstacles: Collection[Obstacle], area: Area
 ) -> tuple[float, float, bool]:
     """Push a disc out of what it overlaps. This gives its new place, and whether it fits there."""
+    width, height, wraps = area
     for _ in range(_MOST_PUSHES):
-        if not area.wraps:
-            x = min(max(x, radius), area.width - radius)
-            y = min(max(y, radius), area.height - radius)
-        push = _way_out(x, y, radius, obstacles, area)
+        if not (wraps or (radius <= x <= width - radius and radius <= y <= height - radius)):
+            x = min(max(x, radius), width - radius)
+            y = min(max(y, radius), height - radius)
+        push = _way_out(x, y, radius, obstacles, area) if obstacles else None
         if not push:
             return x, y, True
         x += push[0]
@@ -116,7 +117,7 @@ def _settled(
 
 
 def _way_out(
-    x: float, y: float, radius: float, obstacles: Sequence[Obstacle], area: Area
+    x: float, y: float, radius: float, obstacles: Collection[Obstacle], area: Area
 ) -> Vector | None:
     """The push that frees a disc from the obstacle that it overlaps most, or None if it is free.
 

@@ -55,6 +55,7 @@ class Bullet:
     y: float
     seat: int
     angle: float
+    _step: tuple[float, float]
 
 
 @attrs.frozen
@@ -120,7 +121,8 @@ class Shooter(Game):
                 self.fire_laser(tank)
             elif tank and pad.fire and self.now >= tank._reloaded_at:
                 tank._reloaded_at = self.now + 0.25
-                bullet = Bullet(tank.x, tank.y, seat, tank.angle)
+                step = toward(tank.angle, BULLET_SPEED / self.tick_rate)
+                bullet = Bullet(tank.x, tank.y, seat, tank.angle, step)
                 self.space.add(bullet, seconds=self.clear_distance(tank) / BULLET_SPEED)
         for bullet in self.space.all(Bullet):
             self.fly(bullet)
@@ -146,9 +148,8 @@ class Shooter(Game):
             self.tanks[seat].charged = True
 
     def fly(self, bullet: Bullet) -> None:
-        across, down = toward(bullet.angle, BULLET_SPEED / self.tick_rate)
-        bullet.x += across
-        bullet.y += down
+        bullet.x += bullet._step[0]
+        bullet.y += bullet._step[1]
         for target in self.space.near(bullet.x, bullet.y, RADIUS + 4, Tank):
             if target.seat != bullet.seat:
                 self.space.remove(bullet)
@@ -194,4 +195,5 @@ class Shooter(Game):
 
 
 def toward(angle: float, length: float) -> tuple[float, float]:
-    return math.cos(angle) * length, math.sin(angle) * length
+    # Positions travel in thousandths, and a step that repeats exactly takes no bytes.
+    return round(math.cos(angle) * length, 3), round(math.sin(angle) * length, 3)

@@ -5,6 +5,7 @@ A secret is written as <for NAME>, with the name of the only player who may know
 
 import attrs
 
+from gamesrv.action import Aim, Controls, Solid, Stick
 from gamesrv.game import Control, Game, Refused, Space, private
 
 SIDE = 120
@@ -36,12 +37,19 @@ class Rock:
     y: int
     note: str = ""
 
+    solid = Solid(radius=4)
+
 
 @attrs.frozen
 class Spark:
     x: float
     y: float
     glow: str = "bright " * 4
+
+
+class Helm(Controls):
+    move = Stick()
+    aim = Aim()
 
 
 @attrs.define
@@ -51,6 +59,7 @@ class Sea(Game):
     seats = range(1, 5)
     tick_rate = 20
     controls = (Control("t", "turn", "turn"), Control("j", "jump", "jump"))
+    controls_type = Helm
 
     space: Space | None = None
     ships: dict[int, Ship] = attrs.Factory(dict)
@@ -59,7 +68,7 @@ class Sea(Game):
     ticks_run: int = 0
 
     def start(self):
-        self.space = Space(10_000, 10_000, sight=30)
+        self.space = Space(10_000, 10_000, sight=30, rewinds=Ship)
         self.space.add(Rock(9000, 9000, "<for nobody>"))
         for _ in range(8):
             self.space.add(Rock(*self.point()))
@@ -90,6 +99,8 @@ class Sea(Game):
             del ship.cargo[:-3]
         elif text == "jump":
             ship.x, ship.y = self.point()
+        elif text == "steer":
+            self.space.steer(seat, ship, self.random.below(3) * 40, 3, aim="angle")
         elif text == "storm":
             self.storm_ticks = 60
         elif text == "new round":
@@ -144,6 +155,7 @@ class Pond(Sea):
 
     seats = 2
     tick_rate = 0
+    controls_type = None
 
     @classmethod
     def moves(cls, view):

@@ -183,8 +183,8 @@ class Program:
     def _take_frames(self, frames):
         for frame in frames:
             views = self._views[frame["tick"]]
-            seen = frame["things"], frame["followed"]
-            expected = [(view["things"], view["followed"]) for view in views]
+            seen = frame["things"], frame["followed"], frame["space"]
+            expected = [(view["things"], view["followed"], view["space"]) for view in views]
             assert seen in expected, f"{self.name} got {frame}, and not one of {views}"
             self.frames.append(frame)
 

@@ -86,6 +86,7 @@ class RandomCase(SpaceCase):
     def move(self, _):
         for player in self.players:
             player.send(self.chance.choice(["play turn", "play jump", "look"]))
+            player.send(self.chance.choice(["play steer", "play move=1,1 aim=2", "play move=up"]))
 
     def read_slowly(self, program):
         program.stop_reading()

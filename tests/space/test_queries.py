@@ -9,7 +9,7 @@ import random
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv.game import Space, movement
+from gamesrv.game import Space, movement, queries
 from tests.space.random_space import Dot, RandomSpace, Rock, Ship
 
 KINDS = (None, Ship, Rock, (Dot, Rock))
@@ -104,7 +104,18 @@ class RandomTests(SynchronousTestCase):
             self.assertEqual(_ids(space, space.near(*point, 40, kind)), expected)
 
 
+class HashedRandomTests(RandomTests):
+    """The same, with a hash for even a few things."""
+
+    def setUp(self):
+        self.patch(queries, "_FEW", 0)
+
+
 class ExampleTests(SynchronousTestCase):
+    def setUp(self):
+        # These examples are about the hash, which a few things would do without.
+        self.patch(queries, "_FEW", 0)
+
     def test_a_query_finds_a_thing_that_has_just_been_moved(self):
         space = Space(1000, 1000)
         dot = space.add(Dot(0, 0))

@@ -196,13 +196,19 @@ class Changes:
             self.news[showing.cell].records += record
 
     def _compare_fields(self, showing: _Changing) -> None:
+        thing = showing.thing
         raw = list(showing.raw)
         for index, name in enumerate(showing.kind.fields):
-            value = getattr(showing.thing, name, None)
+            value = getattr(thing, name, None)
             if value is raw[index]:
                 continue
-            raw[index] = _comparable(value)
-            new = sent_value(showing.thing, name, self.space._ids)
+            if type(value) is float and abs(value) < LARGEST_ROUNDED:
+                # This is what the other branch would do. An angle comes here on every tick.
+                raw[index] = value
+                new = round(value * THOUSAND) / THOUSAND
+            else:
+                raw[index] = _comparable(value)
+                new = sent_value(thing, name, self.space._ids)
             if new == showing.sent[index]:
                 continue
             showing.sent[index] = new

@@ -82,18 +82,21 @@ class Sight:
 
     def too_much(self, size: int) -> ValueError:
         """The error for a seat whose things have so many bytes."""
-        rules = type(self._game)
-        line = line_of(rules, space_fields(rules)[0])
         return TooMuch(
-            f"{source_of(rules)}, line {line}: a seat sees too many things. "
+            f"{self._where()}: a seat sees too many things. "
             f"They have {size:,} bytes, and the most is {MOST_BYTES:,}. "
             "Give the Space a sight, or a shorter one"
         )
 
+    def _where(self) -> str:
+        """The file and line of the field that holds the space."""
+        rules = type(self._game)
+        return f"{source_of(rules)}, line {line_of(rules, space_fields(rules)[0])}"
+
     def check(self) -> None:
         """Raise if any thing could not be sent, even one that nobody sees now.
 
-        It also raises if the game's `frame` gives None, and there is no `view` to stand in for it.
+        It also raises if the game lacks something that its use of the space needs.
         """
         rules = type(self._game)
         has_only_frame = overrides(rules, "frame") and not overrides(rules, "view")
@@ -103,6 +106,10 @@ class Sight:
                 "bots and replays would have no data. Have it always give the data, or add a view"
             )
         space = self.space
+        if space._expiries and not rules.tick_rate:
+            raise SpaceMistake(f"{self._where()}: add() with seconds needs the game to have ticks")
+        if space._steering and not rules.controls_type:
+            raise SpaceMistake(f"{self._where()}: steer() needs the game to have a controls_type")
         try:
             for thing in space:
                 sent_position(thing)

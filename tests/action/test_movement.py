@@ -1,0 +1,230 @@
+"""Steering, solids, rays, and things that go by themselves."""
+
+import json
+import math
+import random
+from pathlib import Path
+
+import attrs
+from twisted.trial.unittest import SynchronousTestCase
+
+from gamesrv.action import Solid
+from gamesrv.engine.match import Match
+from gamesrv.engine.versions.loading import load_games
+from gamesrv.engine.versions.validation import BrokenGame
+from gamesrv.game import Space, private
+from gamesrv.protocol import steering
+from gamesrv.protocol.steering import Area, Obstacle
+from gamesrv.testing import Simulation
+from tests.action.games import Crate, Disc, Range, Wall
+from tests.authors.case import AuthorCase
+from tests.space.authoring import space_game
+
+VECTORS = json.loads((Path(__file__).parent.parent / "protocol" / "steering.json").read_text())
+
+
+def outline(thing):
+    if isinstance(thing, Crate):
+        return Obstacle(thing.x, thing.y, 0, 0, thing.size)
+    return Obstacle(thing.x, thing.y, thing.width / 2, thing.height / 2, 0)
+
+
+def gap(space, x, y, solid):
+    """The distance from a point to a solid's surface, which is 0 or less inside it."""
+    _, _, half_width, half_height, radius = outline(solid)
+    across, down = space.offset(x, y, solid.x, solid.y)
+    return math.hypot(max(abs(across) - half_width, 0), max(abs(down) - half_height, 0)) - radius
+
+
+def scattered(chance):
+    space = Space(chance.choice([300, 1000]), 300, wraps=chance.random() < 0.5)
+    for _ in range(chance.choice([3, 15])):
+        space.add(random_solid(chance, space))
+    return space
+
+
+def random_solid(chance, space):
+    x = chance.randint(-20, space.width + 20)
+    y = chance.randint(-20, space.height + 20)
+    if chance.random() < 0.3:
+        return Crate(x, y, chance.randint(1, 30))
+    return Wall(x, y, chance.choice([1, 10, 120]), chance.choice([1, 10, 120]))
+
+
+class RuleTests(SynchronousTestCase):
+    def test_the_shared_vectors(self):
+        for name in "limited", "stick_travel":
+            for case in VECTORS[name]:
+                self.assertEqual(list(getattr(steering, name)(*case["given"])), case["result"])
+        for case in VECTORS["moved"]:
+            *numbers, obstacles, area = case["given"]
+            end = steering.moved(*numbers, [Obstacle(*one) for one in obstacles], Area(*area))
+            self.assertEqual(list(end), case["result"], case["case"])
+
+    def test_a_space_moves_as_a_client_would_and_never_into_a_solid(self):
+        stopped = 0
+        for seed in range(40):
+            chance = random.Random(seed)
+            space = scattered(chance)
+            area = Area(space.width, space.height, space.wraps)
+            radius = chance.choice([2, 9.5])
+            disc = space.add(Disc(150, 150, 0))
+            for step in range(150):
+                if step % 15 == 0:
+                    way = chance.uniform(-25, 25), chance.uniform(-25, 25)
+                    space.remove(chance.choice(space.all((Wall, Crate))))
+                    space.add(random_solid(chance, space))
+                solids = space.all((Wall, Crate))
+                if min(gap(space, disc.x, disc.y, solid) for solid in solids) < radius - 0.002:
+                    disc.x = chance.randint(10, 290)
+                    disc.y = chance.randint(10, 290)
+                    continue
+                outlines = [outline(solid) for solid in solids]
+                predicted = steering.moved(disc.x, disc.y, *way, radius, outlines, area)
+                space.move(disc, *way, radius)
+                self.assertEqual((disc.x, disc.y), predicted, seed)
+                nearest = min(gap(space, disc.x, disc.y, solid) for solid in solids)
+                self.assertGreater(nearest, radius - 0.002, seed)
+                stopped += nearest < radius + 0.002
+        self.assertGreater(stopped, 200)
+
+    def test_a_ray_stops_at_the_first_solid(self):
+        hits = 0
+        for seed in range(150):
+            chance = random.Random(seed)
+            space = scattered(chance)
+            x, y, to_x, to_y = (chance.uniform(-100, 500) for _ in range(4))
+            solids = [solid for solid in space if gap(space, x, y, solid) > 0]
+            if len(solids) < len(space):
+                continue
+            hit = space.raycast(x, y, to_x, to_y)
+            end_x, end_y = (hit.x, hit.y) if hit else (to_x, to_y)
+            for share in (step / 100 for step in range(100)):
+                point = x + (end_x - x) * share, y + (end_y - y) * share
+                self.assertGreater(min(gap(space, *point, solid) for solid in solids), 0, seed)
+            if hit:
+                hits += 1
+                self.assertAlmostEqual(gap(space, hit.x, hit.y, hit.thing), 0)
+                self.assertAlmostEqual(hit.distance, math.hypot(hit.x - x, hit.y - y))
+                outside = hit.x + hit.normal[0], hit.y + hit.normal[1]
+                self.assertAlmostEqual(gap(space, *outside, hit.thing), 1)
+        self.assertGreater(hits, 30)
+
+    def test_a_ray_passes_the_solid_that_it_begins_in_and_other_kinds(self):
+        space = Space(100, 100)
+        space.add(Crate(10, 50))
+        crate = space.add(Crate(40, 50))
+        wall = space.add(Wall(80, 50, 10, 10))
+        self.assertIs(space.raycast(10, 50, 100, 50).thing, crate)
+        self.assertIs(space.raycast(10, 50, 100, 50, Wall).thing, wall)
+        self.assertIsNone(space.raycast(60, 50, 60, 50))
+
+    def test_a_solid_thing_is_not_in_its_own_way(self):
+        space = Space(100, 100)
+        crate = space.add(Crate(20, 50))
+        space.add(Crate(70, 50))
+        space.move(crate, 50, 0, 10)
+        self.assertEqual((crate.x, crate.y), (50, 50))
+
+
+class SteeringTests(SynchronousTestCase):
+    def setUp(self):
+        self.sim = Simulation(Range)
+        self.space = self.sim.game.space
+        self.disc = self.sim.game.discs[0]
+
+    def test_the_stick_moves_and_the_aim_turns(self):
+        self.sim.play(0, "move=0.5,0 aim=1")
+        self.sim.advance(1)
+        self.assertEqual(self.disc, Disc(200, 100, 0, 1))
+
+    def test_a_wall_stops_it(self):
+        self.sim.play(0, "move=left")
+        self.sim.advance(1)
+        self.assertEqual(self.disc.x, 65)
+
+    def test_a_press_counts_for_its_part_of_a_tick(self):
+        self.sim.play(0, "move=right at=0.25")
+        self.sim.play(0, "move=stop at=0.5")
+        self.sim.advance(1)
+        self.assertEqual(self.disc.x, 102.5)
+
+    def test_more_inputs_are_no_faster(self):
+        for _ in range(50):
+            self.sim.play(0, "move=9,0 at=-5")
+        self.sim.match.tick()
+        self.assertEqual(self.disc.x, 110)
+
+    def test_only_its_seat_is_told_how_it_steers(self):
+        told = {"speed": 200, "radius": 5, "aim": "angle"}
+        space = {"width": 2000, "height": 1000, "wraps": False}
+        self.assertEqual(self.sim.view(0)["space"], space | {"steering": told})
+        self.assertEqual(self.sim.view(None)["space"], space | {"steering": None})
+
+    def test_it_ends_when_the_seat_follows_something_else(self):
+        other = self.space.add(Disc(500, 500, 3))
+        self.space.follow(0, other)
+        self.sim.play(0, "move=right")
+        self.sim.advance(1)
+        self.assertEqual((self.disc.x, other.x), (100, 500))
+        self.assertIsNone(self.sim.view(0)["space"]["steering"])
+
+    def test_a_thing_goes_when_its_seconds_are_up_also_after_a_restore(self):
+        self.space.add(Crate(0, 0), seconds=0.15)
+        self.space.remove(self.space.add(Crate(0, 0), seconds=0.05))
+        self.sim.match.tick()
+        match = Match.restore(Range, self.sim.match.snapshot())
+        match.tick()
+        self.assertEqual(len(match.game.space.all(Crate)), 1)
+        match.tick()
+        self.assertEqual(match.game.space.all(Crate), [])
+
+    def test_mistakes_are_named(self):
+        @attrs.define
+        class Secret:
+            x: float
+            y: float
+            size: float = private(default=1)
+
+            solid = Solid(radius="{size}")
+
+        space = self.space
+        [wall] = space.all(Wall)
+        mistakes = {
+            "which is frozen": lambda: space.steer(0, wall, 1, 1),
+            "not in the space": lambda: space.steer(0, Disc(0, 0, 0), 1, 1),
+            "watchers have no controls": lambda: space.steer(None, self.disc, 1, 1),
+            "a radius of 0.01 or more": lambda: space.steer(0, self.disc, 1, 0),
+            "a speed of 0 or more": lambda: space.steer(0, self.disc, math.nan, 1),
+            "1,000 times the radius": lambda: space.move(self.disc, 1e6, 0, 1),
+            "not 'turn'": lambda: space.steer(0, self.disc, 1, 1, aim="turn"),
+            "Wall.width is -1": lambda: space.add(Wall(0, 0, -1, 1)),
+            "size to be a public field": lambda: space.add(Secret(0, 0)),
+            "a width and a height, or a radius": lambda: Solid(width=1),
+            "not 'size'": lambda: Solid(radius="size"),
+            "seconds of 0 or more": lambda: space.add(Crate(0, 0), seconds=-1),
+            "seen_by needs rewinds": lambda: Space(9, 9).near(0, 0, 1, seen_by=0),
+        }
+        for message, make in mistakes.items():
+            self.assertIn(message, str(self.assertRaises((TypeError, ValueError), make)))
+        self.assertEqual(len(space), 2)
+
+
+class LoadingTests(AuthorCase):
+    def test_a_game_that_lacks_what_it_uses_is_not_loaded(self):
+        pad = "from gamesrv.action import Controls, Stick\nclass Pad(Controls):\n    move = Stick()"
+        start = "def start(self):\n    self.space."
+        mistakes = {
+            "seconds needs the game to have ticks": (f"{start}add(Dot(0, 0), seconds=1)", 0),
+            "needs the game to have a controls_type": (
+                f"{start}steer(0, self.space.add(Dot(0, 0)), 1, 1)",
+                10,
+            ),
+            "needs a tick_rate": ("controls_type = Pad", 0),
+            "a subclass of gamesrv.action.Controls": ("controls_type = Pad()", 10),
+        }
+        for message, (body, rate) in mistakes.items():
+            path = self.put("demo.py", space_game(body, pad, tick_rate=rate))
+            error = str(self.assertRaises(BrokenGame, load_games, path))
+            self.assertIn(message, error)
+            self.assertIn("demo.py, line ", error)
