@@ -7,7 +7,7 @@ from gamesrv.games.puyo.field import EMPTY, ENTRY_COLUMN
 from gamesrv.games.puyo.pair import Pair
 
 PANEL_WIDTH = 34
-HINT = "L R move, X Z turn, D drops, ? looks. Send several at once, as in XLLD."
+HINT = "L R move, X Z turn, D drops, H lands, ? looks. Send several, as in XLLD."
 
 
 def draw(view: Any) -> str:
@@ -16,11 +16,35 @@ def draw(view: Any) -> str:
     order = (1, 0) if seat == 1 else (0, 1)
     panels = (_panel(view["names"][shown], view["sides"][shown]) for shown in order)
     lines = [f"{left:{PANEL_WIDTH}}{right}".rstrip() for left, right in zip(*panels, strict=True)]
-    if view["stage"]:
-        lines.insert(0, f"Stage {view['stage']}")
-    if seat is not None and view["sides"][seat]["pair"] and not view["over"]:
+    if heading := _heading(view):
+        lines.insert(0, heading)
+    standstill = view.get("standstill")
+    if standstill and standstill["reason"]:
+        lines.append(_standstill_line(standstill))
+    elif seat is not None and view["sides"][seat]["pair"] and not view["over"]:
         lines.append(HINT)
     return "\n".join(lines)
+
+
+def _heading(view: Any) -> str:
+    parts = [f"Stage {view['stage']}"] if view["stage"] else []
+    if standstill := view.get("standstill"):
+        if view["seat"] is not None:
+            parts.append("P goes on" if standstill["reason"] == "paused" else "P pauses")
+        if standstill["ranked_seconds"] == 0:
+            parts.append("Further points make no high score")
+    return "   ".join(parts)
+
+
+def _standstill_line(standstill: Any) -> str:
+    if standstill["reason"] == "countdown":
+        return f"Get ready: {standstill['count']}"
+    if standstill["reason"] == "away":
+        return "Waiting for the player to come back."
+    line = f"PAUSED for up to {standstill['seconds_left']} s."
+    if seconds := standstill["ranked_seconds"]:
+        line += f" After {seconds} s, further points make no high score."
+    return line
 
 
 def _panel(name: str, side: Any) -> list[str]:

@@ -2,6 +2,7 @@
 
 import { SOUNDS } from "./sounds.js";
 import { CELL, paintPuyo, paintTray, slab, write } from "./sprites.js";
+import { isHeld, paintCountdown, paintCover, pauseButton } from "./standstill.js";
 import { steered } from "./steering.js";
 import { HEIGHT, WIDTH, Well } from "./well.js";
 
@@ -39,9 +40,10 @@ export const scores = (view) => view.sides.map((side) => side.score);
 export default function (stage) {
   const wells = [new Well(), new Well()];
   // A well eases its pair by itself.
-  const ownPair = stage.predict(({ sides }, steps) => steered(sides[stage.seat], steps), {
-    glide: false,
-  });
+  const ownPair = stage.predict(
+    ({ sides, standstill }, steps) => steered(sides[stage.seat], standstill?.reason ? [] : steps),
+    { glide: false },
+  );
   let view = null;
   let paintedAt = 0;
 
@@ -60,7 +62,12 @@ export default function (stage) {
     );
     pen.save();
     pen.translate(x, TOP);
-    wells[seat].paint(pen, seconds, now, SEAT_COLOURS[seat], seat === stage.seat && ownPair());
+    if (isHeld(view)) {
+      paintCover(pen, view.standstill, SEAT_COLOURS[seat], isLeft);
+    } else {
+      wells[seat].paint(pen, seconds, now, SEAT_COLOURS[seat], seat === stage.seat && ownPair());
+      if (view.standstill?.reason) paintCountdown(pen, view.standstill.count);
+    }
     pen.restore();
   }
 
@@ -78,15 +85,23 @@ export default function (stage) {
     paintSide(pen, 1 - left, false, seconds, now);
   });
 
+  const pause = pauseButton(() => stage.play("P"));
+  stage.root.append(pause.element);
+
   return {
-    keys: { ArrowUp: "X" },
+    get keys() {
+      return view?.standstill ? { ArrowUp: "X", p: "P" } : { ArrowUp: "X" };
+    },
     get hint() {
+      if (view?.standstill?.ranked_seconds === 0)
+        return "After so much pausing, further points make no high score.";
       const isCleared = view?.stage && !view.over && view.sides[0].phase === "won";
       return isCleared
         ? "Stage cleared! A stronger rival is coming."
         : "Join four of a colour to pop them.";
     },
     hold(input) {
+      if (isHeld(view)) return;
       if (input === "L" || input === "R") stage.play(input);
     },
     hear(event) {
@@ -98,6 +113,9 @@ export default function (stage) {
     },
     show(next) {
       view = next;
+      pause.show(stage.seat === null ? null : view.standstill);
+      // A held game's view has empty fields, which the wells would take for a change.
+      if (isHeld(view)) return;
       wells.forEach((well, seat) => well.show(view.sides[seat]));
     },
   };

@@ -71,11 +71,14 @@ class Pair:
         """
         if not self.rests_on(field):
             return self.falls_at
-        bottom = self.row - 1 if self.direction == "down" else self.row
-        if self.locks_at is None or bottom < self.lowest_rest:
+        if self.locks_at is None or self._bottom < self.lowest_rest:
             self.locks_at = now + LOCK_TICKS
-            self.lowest_rest = bottom
+            self.lowest_rest = self._bottom
         return self.locks_at
+
+    @property
+    def _bottom(self) -> int:
+        return self.row - 1 if self.direction == "down" else self.row
 
     def fall(self, now: int) -> None:
         self.row -= 1
@@ -85,12 +88,22 @@ class Pair:
         if key == "D":
             self.fast = True
             self.falls_at = min(self.falls_at, now + FAST_FALL_TICKS)
+        elif key == "H":
+            self._hard_drop(field, now)
         elif key in "LR":
             across = 1 if key == "R" else -1
             self._move(field, self.column + across, self.row, self.direction)
         else:
             quarters = 1 if key == "X" else -1
             self._turn(quarters, field, now)
+
+    def _hard_drop(self, field: Field, now: int) -> None:
+        """Bring the pair to rest, with its time to lock already come."""
+        while not self.rests_on(field):
+            self.row -= 1
+        self.fast = True
+        self.locks_at = now
+        self.lowest_rest = self._bottom
 
     def _turn(self, quarters: int, field: Field, now: int) -> None:
         """Turn the pair clockwise by so many quarters, if there is any way to."""

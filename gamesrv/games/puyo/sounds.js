@@ -16,6 +16,8 @@ export const SOUNDS = {
   offset: () => [{ pitch: 1400, to: 500, seconds: 0.2, wave: "square", volume: 0.4 }],
   all_clear: () => run([12, 16, 19, 24, 19, 24], 0.07),
   nuisance: ({ count }) => [{ pitch: 130, to: 40, seconds: 0.15 + count / 80, wave: "sawtooth" }],
+  countdown: ({ count }) => [{ pitch: note(count ? 0 : 12), seconds: count ? 0.12 : 0.35 }],
+  paused: () => run([7, 0], 0.08),
   stage_cleared: () => run([0, 4, 7, 12, 7, 12, 16], 0.11),
   game_over: () => [{ pitch: 330, to: 55, seconds: 0.7, wave: "sawtooth", volume: 0.5 }],
 };

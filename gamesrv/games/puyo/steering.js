@@ -27,6 +27,7 @@ export function steered(side, steps) {
   /** Gives whether the pair has moved. */
   function press(key, tick) {
     const { column, row, direction } = pair;
+    if (key === "P") return false;
     if (key === "D") return void (pair.fast = true);
     if (key === "L" || key === "R") return move(column + (key === "R" ? 1 : -1), row, direction);
     const wanted = turned(direction, key === "X" ? 1 : -1);
@@ -37,8 +38,18 @@ export function steered(side, steps) {
     return move(column, row + OFFSETS[direction][1], turned(direction, 2));
   }
 
+  /** Gives the pair after a hard drop, which no later key can move. */
+  function landed() {
+    let isFalling = true;
+    while (isFalling) isFalling = move(pair.column, pair.row - 1, pair.direction);
+    return { ...pair, fast: true };
+  }
+
   for (const { tick, inputs } of steps) {
-    for (const key of inputs.join("")) if (press(key, tick)) jammedAt = null;
+    for (const key of inputs.join("")) {
+      if (key === "H") return landed();
+      if (press(key, tick)) jammedAt = null;
+    }
     if (pair.fast) move(pair.column, pair.row - 1, pair.direction);
   }
   return pair;

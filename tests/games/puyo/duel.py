@@ -19,6 +19,8 @@ class Duel(Simulation):
 
     def __init__(self, rows=(), colours="RG", *, live=False, players=2, **options):
         super().__init__(Puyo, players=players, **options)
+        if self.game.standstill:
+            self.until("fall")
         self.arrange(0, rows, colours)
         if not live:
             self.rival.due = sys.maxsize
@@ -39,7 +41,7 @@ class Duel(Simulation):
     def arrange(self, seat, rows, colours):
         side = self.game.sides[seat]
         side.field, side.pair.colours = Field.parse(rows), colours
-        side.due = side.pair.due(side.field, self.game.ticks)
+        side.due = side.pair.due(side.field, self.game.play_ticks)
 
     def tick(self, count=1):
         self.advance(count / Puyo.tick_rate)

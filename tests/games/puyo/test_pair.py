@@ -106,6 +106,20 @@ class FallTests(SynchronousTestCase):
         self.assertEqual([duel.until(p) for p in ("settle", "entry", "fall")], [11 + 8, 10, 6])
         self.assertEqual(duel.until("settle"), 9 * 8 + 8, "D lasts for one pair")
 
+    def test_a_hard_drop_locks_on_the_next_tick_and_takes_no_more_keys(self):
+        duel = Duel(["..Y..."], "RG")
+        duel.play(0, "XXHL")
+        duel.play(0, "R")
+        self.assertEqual(duel.until("settle"), 1)
+        self.assertEqual(duel.own.field.rows(), ["..R...", "..G...", "..Y..."])
+
+    def test_a_hard_drop_locks_a_pair_that_rests_already(self):
+        duel = Duel()
+        duel.play(0, "D")
+        duel.tick(13)
+        duel.play(0, "H")
+        self.assertEqual(duel.until("settle"), 1)
+
     def test_each_half_falls_alone(self):
         duel = Duel(column(4, 2))
         duel.place("XD")
