@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from gamesrv.games.puyo.game import CONTROLS
 from gamesrv.load.crowd import Workload
 from gamesrv.load.player import Player
 from scripts.bench.blob_players import CrowdPlayer, NearPlayer, NearSharedPlayer
@@ -19,7 +18,8 @@ def arena(size: int) -> Workload:
 MOUSE = Workload("arena", 2, MousePlayer, 30)
 TURNS = Workload("turns", 2, TurnsPlayer, 1)
 IDLE = Workload("turns", 2, Player, 0)
-PUYO = Workload("puyo", 2, partial(Player, inputs=[key.input for key in CONTROLS]), INPUT_RATE)
+# Random hard drops would end each match within seconds, so the players leave that key out.
+PUYO = Workload("puyo", 2, partial(Player, inputs=list("LRDZX")), INPUT_RATE)
 CROWD = Workload("crowd", Crowd.default_players, CrowdPlayer, INPUT_RATE)
 NEAR = Workload("near", Near.default_players, NearPlayer, INPUT_RATE)
 NEAR_SHARED = Workload("nearshared", Near.default_players, NearSharedPlayer, INPUT_RATE)

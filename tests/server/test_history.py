@@ -109,6 +109,10 @@ class HistoryTests(ServerCase):
             a.do("drawings", "on")
             world = self.seat(f"{game} players=2 level=easy seed=3", a)
             a.do("bot")
+            if game == "puyo":
+                # There are no moves until its countdown is over.
+                a.do("ready")
+                self.wait(3.1)
             for turn in range(6):
                 a.do("look")
                 a.do("play", next(iter(a.last("state")["moves"]), "wait"))

@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.testing import Simulation, check_game
+from tests.games.puyo.duel import Duel
 from tests.web.node import NO_NODE, ROOT, call
 
 [COINS] = load_games(str(ROOT / "scripts/examples/coins.py"))
@@ -56,6 +57,15 @@ class PredictionTests(SynchronousTestCase):
         foreseen = call("gamesrv/games/puyo/steering.js", "steered", cases)
         for case, one, pair in zip(cases, foreseen, pairs, strict=True):
             self.assertEqual(one, pair, case)
+
+    def test_puyos_hard_drop(self):
+        cases, pairs = [], []
+        for keys in "H", "XXHL", "LLXHX", "ZRHR":
+            duel = Duel(["R..G..", "RB.GY."])
+            cases.append((duel.view(0)["sides"][0], [{"tick": 1, "inputs": [keys]}]))
+            duel.play(0, keys)
+            pairs.append(duel.own.pair.view())
+        self.assertEqual(call("gamesrv/games/puyo/steering.js", "steered", cases), pairs)
 
     def test_the_coins_runner_among_others_who_stand(self):
         sim, cases, cells = Simulation(COINS, seed="1", players=8), [], []
