@@ -1,6 +1,6 @@
 // Is compiled against the packed module, to check the types that its users get.
 
-import { Client, Refusal, type SpaceView, type State } from "gamesrv";
+import { Client, Refusal, viewBetween, type SpaceView, type State } from "gamesrv";
 
 type View = { board: string };
 
@@ -18,6 +18,13 @@ const honey: number | undefined = meadow.smooth((view) => view.things)()?.["7"].
 const best: number | undefined = meadow.state.view?.data.best;
 const kindOf = (view: SpaceView): string | null => view.followed && view.things[view.followed]._kind;
 
+meadow.setControls({ move: [1, 0], aim: meadow.angleTo(3, 4) ?? 0, fire: true });
+const drawn = meadow.smoothView();
+const width = drawn && viewBetween(drawn, drawn, 0.5, meadow.state.action?.blends).space.width;
+client.smooth((view) => view, { blends: { x: 800, heading: "angle" } });
+
+// @ts-expect-error No control takes text.
+meadow.setControls({ move: "up" });
 // @ts-expect-error A thing cannot be changed.
 meadow.state.view!.things["7"].x = 1;
 // @ts-expect-error There is nothing to predict before the first view.

@@ -15,11 +15,12 @@ export function felt(...lines) {
   const deeds = {
     state: (now, changes) => timeline.follow((state = { ...state, ...changes }), now),
     frame: (now, tick, view) => deeds.state(now, { tick, view }),
-    play: (now, number, text) => timeline.sent(number, text, now),
+    play: (now, number, text, earliest) => timeline.sent(number, text, now, earliest),
     ack: (now, number, tick) => timeline.acknowledged(number, tick, now),
     refused: () => timeline.refused(),
     serverTick: (now) => timeline.serverTick(now),
     smoothed: smoother(timeline, (x) => x),
+    blended: smoother(timeline, (x) => x, { cell: 20, heading: "angle", lives: "step" }),
     exact: predictor(timeline, jumped, false),
     gliding: predictor(timeline, jumped, true),
     things: smoother(timeline, (view) => view.things),

@@ -1,6 +1,7 @@
 """Smoothing and prediction, in made-up time. The round trip is two ticks."""
 
 from itertools import pairwise
+from math import pi
 from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
@@ -28,6 +29,22 @@ class TimelineTests(SynchronousTestCase):
         )
         expected, told = [[2, []], [3, []], [4, ["5"]]], [[4, []], [5, ["5"]], [6, []]]
         self.assertEqual(read, [expected, told, 5, 5])
+
+    def test_an_input_with_a_stamp_is_foreseen_until_the_tick_of_its_stamp(self):
+        played = PLAYED[0], (150, "play", 1, "5", 5), (350, "ack", 1, 4)
+        self.assertEqual(felt(*played, (400, "frame", 4, 0), (400, "exact")), [5])
+
+    def test_an_angle_goes_the_short_way_and_a_seat_does_not_glide(self):
+        first = {"ship": {"angle": 3, "seat": 1}, "dial": {"angle": 10}}
+        second = {"ship": {"angle": -3, "seat": 4}, "dial": {"angle": 90}}
+        [view] = felt((100, "frame", 1, first), (200, "frame", 2, second), (250, "smoothed"))
+        self.assertEqual(view, {"ship": {"angle": pi, "seat": 4}, "dial": {"angle": 50}})
+
+    def test_blends_say_how_the_numbers_under_a_key_glide(self):
+        first = {"cell": [19, 4], "heading": 3, "lives": 3, "fuel": 2}
+        second = {"cell": [2, 5], "heading": -3, "lives": 2, "fuel": 1}
+        [view] = felt((100, "frame", 1, first), (200, "frame", 2, second), (250, "blended"))
+        self.assertEqual(view, {"cell": [0.5, 4.5], "heading": pi, "lives": 2, "fuel": 1.5})
 
     def test_a_refusal_a_pause_a_drop_and_a_new_match_take_it_back(self):
         for undoing in (
@@ -75,11 +92,11 @@ class TimelineTests(SynchronousTestCase):
         self.assertEqual(end, 98)
 
 
-def space_frame(tick, followed="1", **places):
+def space_frame(tick, followed="1", wraps=False, **places):
     """A frame at its proper time. The keywords a and b give the x of the things 1 and 2."""
     ids = {"a": "1", "b": "2"}
     things = {ids[name]: {"_kind": "Dot", "x": x, "y": 0} for name, x in places.items()}
-    space = {"width": 1000, "height": 1000, "wraps": False, "steering": None}
+    space = {"width": 1000, "height": 1000, "wraps": wraps, "steering": None}
     view = {"data": {}, "things": things, "followed": followed, "space": space}
     return 100 * tick, "frame", tick, view
 
@@ -100,6 +117,11 @@ class ThingsTests(SynchronousTestCase):
             *(space_frame(4, a=15, b=50), (450, "things")),
         )
         self.assertEqual([(one["1"]["x"], one["2"]["x"]) for one in read], [(5, 25), (10, 45)])
+
+    def test_a_thing_glides_over_the_edge_of_a_space_that_wraps_even_from_rest(self):
+        frames = [space_frame(tick, wraps=True, a=x) for tick, x in ((1, 998), (2, 998), (3, 8))]
+        [things] = felt(*frames, (350, "things"))
+        self.assertEqual(things["1"]["x"], 3)
 
     def test_a_prediction_does_not_glide_when_the_followed_thing_jumps_or_is_another(self):
         before = space_frame(1, a=985, b=0), space_frame(2, a=995, b=0), (290, "followed")

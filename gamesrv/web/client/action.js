@@ -41,6 +41,7 @@ export class ActionPlayer {
   #stretch = "";
   /** @type {"none" | "one" | "any"} */
   #takes = "none";
+  #isStalled = false;
   /** The last aim that `angleTo` gave, and the one that looks the same in the picture. */
   #pointing = { given: NaN, drawn: NaN };
 
@@ -62,6 +63,7 @@ export class ActionPlayer {
     if (hasLeft) this.#controls = new HeldControls();
     this.#worldId = worldId;
     this.#action = action;
+    this.#isStalled = state.link === "stalled";
     const isKnown = action !== null || view !== null;
     this.#controls.declare(isKnown ? controlKinds(action?.controls ?? null) : null);
     const updates = Math.min(world?.tick_rate || Infinity, MOST_UPDATES_A_SECOND);
@@ -86,7 +88,9 @@ export class ActionPlayer {
 
   /** The time from which `takeInput` should be called. It is Infinity if there is nothing to send. */
   get dueAt() {
-    return this.#takes === "none" ? Infinity : this.#controls.dueAt;
+    // What is sent into a stall arrives all at once, and could pass the server's limit.
+    if (this.#takes === "none" || this.#isStalled) return Infinity;
+    return this.#controls.dueAt;
   }
 
   /**
@@ -103,7 +107,9 @@ export class ActionPlayer {
     const stick = [...changes.values()].find((value) => typeof value === "object");
     if (stick) this.#steered.steer(at, stick);
     const seen = roundedTo(this.#timeline.seenTick, 100);
-    return [...words, `at=${at}`, `seen=${seen}`].join(" ");
+    const text = [...words, `at=${at}`, `seen=${seen}`].join(" ");
+    this.#timeline.sent(number, text, now, Math.floor(at) + 1);
+    return text;
   }
 
   /**

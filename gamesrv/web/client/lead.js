@@ -44,8 +44,8 @@ export class Lead {
 
   /** The `at` of an input that leaves now. @param {number} now */
   nextStamp(now) {
-    // It is rounded up, so that it changes nothing that has been drawn.
-    return Math.max(this.#lastStamp, Math.ceil(this.tick(now) * 100) / 100);
+    // It is rounded up, so as to change nothing that was drawn. The error of floats does not count.
+    return Math.max(this.#lastStamp, Math.ceil(this.tick(now) * 100 - 1e-6) / 100);
   }
 
   /**

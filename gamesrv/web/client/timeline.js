@@ -23,6 +23,7 @@ const MOST_UNSHOWN = 256;
  * @property {number | null} tick The first that shows it, once the server has said.
  */
 
+/** @typedef {SentInput & {sentAt: number, expected: number, earliest: number}} PendingInput */
 /** @typedef {{tick: number, view: any}} TimedView */
 
 export class Timeline {
@@ -34,7 +35,7 @@ export class Timeline {
   match = 0;
   /** The newest is last. @type {TimedView[]} */
   frames = [];
-  /** A change replaces it. @type {readonly (SentInput & {sentAt: number, expected: number})[]} */
+  /** A change replaces it. @type {readonly PendingInput[]} */
   unshown = [];
   /** How far frames come from their time, in ticks. */
   jitter = 0;
@@ -98,11 +99,12 @@ export class Timeline {
    * @param {number} number
    * @param {string} text
    * @param {number} now
+   * @param {number} earliest The tick for which the server holds it back, if it is stamped.
    */
-  sent(number, text, now) {
+  sent(number, text, now, earliest = 0) {
     if (!this.rate) return;
-    const expected = Math.floor(this.predictedTick(now)) + 1;
-    const input = { number, text, tick: null, sentAt: now, expected };
+    const expected = Math.max(earliest, Math.floor(this.predictedTick(now)) + 1);
+    const input = { number, text, tick: null, sentAt: now, expected, earliest };
     this.unshown = [...this.unshown, input].slice(-MOST_UNSHOWN);
   }
 
@@ -116,7 +118,7 @@ export class Timeline {
     this.unshown = this.unshown.map((input) => {
       if (input.number > number || input.tick !== null) return input;
       if (input.number === number) this.measured(now - input.sentAt);
-      return { ...input, tick };
+      return { ...input, tick: Math.max(tick, input.earliest) };
     });
     this.#dropShown();
   }

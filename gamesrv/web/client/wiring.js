@@ -61,18 +61,13 @@ export class Wiring {
 
   /** Sends the changes of the controls that are due, and comes back for those that are not. */
   sendControls() {
-    const { action, timeline } = this;
+    const { action } = this;
     const { link } = this.connection;
     clearTimeout(this.#controlsTimer);
     action.follow(this.store.state, link?.isHeldUp ?? false);
     if (!link) return;
     const now = performance.now();
-    while (action.dueAt <= now) {
-      const number = link.lastInput + 1;
-      const text = action.takeInput(number, now);
-      timeline.sent(number, text, now);
-      link.play(text, null);
-    }
+    while (action.dueAt <= now) link.play(action.takeInput(link.lastInput + 1, now), null);
     if (action.dueAt === Infinity) return;
     this.#controlsTimer = setTimeout(() => this.sendControls(), Math.ceil(action.dueAt - now));
   }
@@ -108,9 +103,8 @@ export class Wiring {
       this.action.acknowledged(event.input, event.tick, unheld);
       return;
     }
-    // An outage begins and ends with no change of the state, so the controls are told of both.
-    if (link.isHeldUp) this.sendControls();
     const isNews = this.places.hear(link, event);
+    // A state ends an outage, even one that changes nothing in ours.
     if (event.event === "state") this.sendControls();
     if (!isNews) return;
     if (event.event === "refused") this.timeline.refused();
