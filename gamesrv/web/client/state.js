@@ -46,6 +46,7 @@
  * @property {readonly string[]} players
  * @property {readonly number[]} winners None for a draw.
  * @property {readonly number[]} places
+ * @property {readonly (number | null)[]} [scores] By seat, if the game gave any.
  * @property {readonly string[]} [teams] By seat, in a game with teams.
  * @property {string} reason
  * @property {number} record
