@@ -263,6 +263,6 @@ def _hints(rules: Rules) -> list[str]:
     if controls["stick"]:
         examples.append(f"{controls['stick']}=left (or right, up, down, stop)")
     if controls["aim"]:
-        examples.append(f"{controls['aim']}=1.57 (radians; 0 is right)")
+        examples.append(f"{controls['aim']}=up (or radians)")
     examples += [button["name"] for button in controls["buttons"]]
     return [f"Send {', '.join(examples)}"]

@@ -207,7 +207,7 @@ class TextTests(PictureCase):
     def test_the_hint_names_the_controls(self):
         [version] = load_versions(str(Path(__file__).parents[1] / "web/drawn/tanks.py"))
         hint = Simulation(version.rules).drawing(0).splitlines()[-1]
-        self.assertRegex(hint, "^Send move=left .*, aim=1.57 .*, fire$")
+        self.assertRegex(hint, "^Send move=left .*, aim=up .*, fire$")
 
     def test_templates(self):
         values = {"a": 2.0, "b": 1.26, "rows": [["ann", 3], ["bob", 1]], "c": {"d": True}, "e": []}

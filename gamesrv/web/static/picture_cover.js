@@ -30,15 +30,16 @@ const MAIN_SPOTS = [
 const OTHER_SPOTS = [
   [160, 126, 0],
   [142, 73, -0.35],
-  [40, 34, 0.5],
-  [282, 116, 3.6],
+  [30, 40, -0.4],
+  [290, 104, 2.7],
   [166, 24, 0],
   [30, 124, -0.4],
   [296, 26, 2.4],
 ];
 /** How large the main kind is shown, and the most that any other is. */
 const MAIN_EXTENT = 32;
-const MOST_EXTENT = 70;
+const MOST_EXTENT = 100;
+const BURST_RADIUS = 28;
 
 function sampleThing(look, seat, angle) {
   const thing = {};
@@ -60,7 +61,7 @@ function sampleParts(look, parts, seat, angle) {
     const values = part.kind !== "sound" && part.valuesFor(thing);
     if (!values) return [];
     const { kind, layer } = part;
-    const midway = kind === "burst" && { progress: 0.3, seed: seat, radius: values.radius / 2 };
+    const midway = kind === "burst" && { progress: 0.3, seed: seat, radius: BURST_RADIUS };
     return { kind, layer, values: { ...values, ...midway }, opacity: values.opacity };
   });
 }
@@ -77,7 +78,7 @@ function arrange(looks) {
   const [main, ...rest] = samplers.sort((one, other) => other(0, 0).length - one(0, 0).length);
   if (!main) return null;
   const zoom = MAIN_EXTENT / (extentOf(main(0, 0)) || MAIN_EXTENT);
-  const others = rest.filter((sample) => extentOf(sample(0, 0)) * zoom <= 1.5 * MOST_EXTENT);
+  const others = rest.filter((sample) => extentOf(sample(0, 0)) * zoom <= MOST_EXTENT);
   const place = (sample, [x, y, angle], seat) =>
     sample(seat, angle).map((part) => ({ ...part, x: x / zoom, y: y / zoom }));
   const behind = others.length
