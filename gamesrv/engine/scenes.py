@@ -25,6 +25,8 @@ class Scene:
     is_drawn: bool
     #: The version that the match was under by then.
     rules: Rules
+    #: The seconds left on the game's `shown` timer, if it has one.
+    clock: float | None
 
 
 def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
@@ -50,7 +52,7 @@ def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
             last = view
             if is_drawn:
                 last_drawn = view
-            yield Scene(match.state.now, view, events, is_drawn, type(match.game))
+            yield Scene(match.state.now, view, events, is_drawn, type(match.game), match.clock)
 
 
 def steps(

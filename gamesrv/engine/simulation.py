@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from msgspec.json import decode, encode
 
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
+from gamesrv.engine.drawings import draw
 from gamesrv.engine.match import Match
 from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
 from gamesrv.engine.record import Record
@@ -170,7 +171,7 @@ class Simulation:
 
     def drawing(self, seat: int | None) -> str:
         """A seat's view, or with None a watcher's, as the text that a terminal would show."""
-        return self.rules.draw(self.view(seat))
+        return draw(self.rules, self.view(seat))
 
     def hearers(self, seat: int) -> list[int] | None:
         """The other seats that hear this one's chat, or None for everyone."""

@@ -4,6 +4,7 @@ They are built for every view that is drawn, so they are structs, which check no
 A game's screens are checked when it is loaded, and by `check_game`.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
@@ -97,8 +98,9 @@ class Prompt(_Element):
 class Clock(_Element):
     """A time in minutes and seconds, which the page counts down while it is `running`."""
 
-    #: The time that is left at the moment of the view.
-    seconds: float
+    #: The time that is left at the moment of the view. In a picture's overlay it may be "{name}",
+    #: or be left out for the time of the game's `shown` timer.
+    seconds: float = math.nan
     label: str = ""
     running: bool = True
 

@@ -428,7 +428,9 @@ class Space:
         if seat in self._steering:
             speed, radius, aim = self._steering[seat]
             steering = {"speed": speed, "radius": radius, "aim": aim}
-        return to_json({**self._area._asdict(), "steering": steering})
+        # A picture's camera must not show ground whose things are out of sight.
+        sight = {} if self.sight is None else {"sight": self.sight}
+        return to_json({**self._area._asdict(), **sight, "steering": steering})
 
     def _number_of(self, thing: object) -> int:
         number = self._ids.get(id(thing))

@@ -41,6 +41,8 @@ def encode_scenes(
             break
         events = [Raw(event.json) for event in scene.events]
         fields = {"time": round(scene.time, 3), "view": Raw(scene.view), "events": events}
+        if scene.clock is not None and version.about.get("picture"):
+            fields["clock"] = scene.clock
         if drawn:
             fields |= drawing_of(scene.rules, decode(scene.view), is_seated=False)
             # Nobody can move in a replay.

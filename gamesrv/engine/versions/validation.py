@@ -15,6 +15,7 @@ from types import FunctionType, ModuleType
 import attrs
 from msgspec.json import decode
 
+from gamesrv.engine.picture_checks import picture_mistake
 from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import (
     Rules,
@@ -61,6 +62,8 @@ def check_declarations(rules: Rules) -> None:
         member, problem = mistake
         line = member if isinstance(member, int) else line_of(rules, member)
         raise BrokenGame(f"{source_of(rules)}, line {line}: {problem}")
+    if in_picture := picture_mistake(rules):
+        raise BrokenGame(in_picture)
 
 
 def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:

@@ -94,6 +94,10 @@ class Lifecycle:
         if report is None:
             return
         world = self.world
+        if report.has_new_clock:
+            # A roster has the clock. Nothing else has changed that a review would look at.
+            world.announce()
+            return
         if report.has_result:
             endings.finish(world)
         for seat in world.seats:

@@ -41,6 +41,8 @@ class Report:
     has_result: bool = False
     #: The seats that the game has ejected.
     ejected: Sequence[int] = ()
+    #: Whether a game with ticks has set or cancelled its turn clock, which frames do not tell.
+    has_new_clock: bool = False
 
 
 @attrs.define(eq=False, repr=False, weakref_slot=False, kw_only=True)
@@ -81,6 +83,9 @@ class Live:
     _timers: Timers | None = attrs.field(default=None, init=False)
     #: None unless the game has both controls and a space.
     lag_probes: LagProbes | None = attrs.field(default=None, init=False)
+    #: In a game with ticks: its timers as they were last seen, and when the shown one is due.
+    _seen_timers: object = attrs.field(default=None, init=False)
+    _clock_due: float | None = attrs.field(default=None, init=False)
     # These two are copied here, since each tick and input needs them.
     _tick_rate: int = attrs.field(init=False)
     _frames: Frames = attrs.field(init=False)
@@ -89,6 +94,7 @@ class Live:
         self._tick_rate = self.match.game.tick_rate
         self._frames = self._audience.frames
         self._show_alarm = Alarm(self._services.clock)
+        self._clock_due = self._due_of_clock()
         if not self._tick_rate:
             self._timers = Timers(self.match, self._services)
         if self.match.sight and self.match.game.controls_type:
@@ -211,6 +217,8 @@ class Live:
             has_news = match.tick()
             if stakes := self.earnings.stakes:
                 stakes.check()
+            if match.state.timers is not self._seen_timers and not match.state.result:
+                self._report_any_new_clock()
             if not has_news:
                 self._frames.send(match)
                 return
@@ -220,6 +228,16 @@ class Live:
             self._publish_and_report(has_frames=True)
         except BaseException:
             self._guard.caught()
+
+    def _due_of_clock(self) -> float | None:
+        return next((timer.due for timer in self.match.state.timers if timer.shown), None)
+
+    def _report_any_new_clock(self) -> None:
+        self._seen_timers = self.match.state.timers
+        due = self._due_of_clock()
+        if due != self._clock_due:
+            self._clock_due = due
+            self._on_report(Report(has_new_clock=True))
 
     def _slowed(self, seconds: float) -> None:
         format = "The game {game} in world {world} takes {ms:.0f} ms at a time, and is slowed"
