@@ -126,7 +126,7 @@ export class Board {
         this.#table.changed();
       },
       smoothView: (now) => (this.#isCurrent ? client.smoothView(now) : null),
-      smooth: (pick) => ifCurrent(client.smooth(pick)),
+      smooth: (pick, options) => ifCurrent(client.smooth(pick, options)),
       predict: (rule, options) => ifCurrent(client.predict(rule, options)),
     };
     const stage = new Stage(game, module, host, signal);

@@ -191,7 +191,7 @@ export class Stage {
       },
       play: (input, options) => this.#host.play(input, options),
       smoothView: this.#smoothView,
-      smooth: (pick) => this.#orOfView(this.#host.smooth?.(pick), pick),
+      smooth: (pick, options) => this.#orOfView(this.#host.smooth?.(pick, options), pick),
       predict: (rule, options) =>
         this.#orOfView(this.#host.predict?.(rule, options), (view) => rule(view, [])),
       canvas: (width, height, paint) => {
