@@ -5,26 +5,26 @@ from typing import Any
 
 import attrs
 
-from gamesrv.action import Aim, Button, Controls, Solid, Stick
-from gamesrv.game import Game, Level, Random, Space
+from gamesrv import action
+from gamesrv.action import Bar, Box, Burst, Circle, Label, Line, Sound
+from gamesrv.game import Clock, Game, Level, Random, Space, Text
 
 WIDTH, HEIGHT = 1800, 1300
 RADIUS = 20
 SPEED = 280
 BULLET_SPEED = 780
 RANGE = 700
-ROUND_SECONDS = 180
 #: The centres and sizes of the walls in one quarter of the arena, which the others mirror.
 WALLS = [(300, 250, 240, 40), (200, 350, 40, 160), (620, 430, 110, 110), (760, 170, 40, 180)]
 #: By how many radians a bot may miss.
 SPREADS = {"easy": 0.6, "normal": 0.3, "hard": 0.1}
 
 
-class Pad(Controls):
-    move = Stick()
-    aim = Aim()
-    fire = Button("Fire", "Click")
-    laser = Button("Laser", " ", "RightClick")
+class Pad(action.Controls):
+    move = action.Stick()
+    aim = action.Aim()
+    fire = action.Button("Fire", "Click")
+    laser = action.Button("Laser", " ", "RightClick")
 
 
 @attrs.frozen
@@ -33,8 +33,8 @@ class Wall:
     y: float
     width: float
     height: float
-
-    solid = Solid(width="{width}", height="{height}")
+    solid = action.Solid(width="{width}", height="{height}")
+    look = Box("{width}", "{height}", corner=6, fill="#1d2847", stroke="#5b7bd5", glow=10, layer=1)
 
 
 @attrs.define
@@ -45,8 +45,17 @@ class Tank:
     name: str
     angle: float = 0
     health: int = 100
-    charged: bool = True
+    is_charged: bool = True
     _reloaded_at: float = 0
+    _charged_at: float = 0
+    look = (
+        Circle(RADIUS, fill="#10162a", stroke="{seat}", stroke_width=4, glow=14, layer=2),
+        Box(26, 9, x=17, angle="{angle}", corner=3, fill="{seat}", layer=2),
+        Circle(9, fill="{seat}", layer=2),
+        Circle(5, fill="white", glow=10, when="{is_charged}", layer=2),
+        Bar("{health}", 100, y=-32, layer=3),
+        Label("{name}", y=-46, layer=3),
+    )
 
 
 @attrs.define
@@ -56,6 +65,10 @@ class Bullet:
     seat: int
     angle: float
     _step: tuple[float, float]
+    look = (
+        Box(20, 6, angle="{angle}", corner=3, fill="{seat}", glow=10),
+        Sound(pitch=520, to=180, volume=0.3),
+    )
 
 
 @attrs.frozen
@@ -65,6 +78,10 @@ class Beam:
     seat: int
     angle: float
     length: float
+    look = (
+        Line("{length}", angle="{angle}", stroke="{seat}", stroke_width=8, glow=20, fades=0.4),
+        Sound(pitch=1600, to=150, seconds=0.3, wave="sawtooth", volume=0.5),
+    )
 
 
 @attrs.frozen
@@ -73,17 +90,23 @@ class Blast:
     y: float
     seat: int
     size: int
+    look = (Burst("{size}", fill="{seat}", count=24), Sound(pitch=150, to=40, seconds=0.2))
 
 
 @attrs.define
 class Shooter(Game):
-    """Move, aim and shoot. The laser hits at once. Most kills in three minutes wins."""
+    """Move, aim and shoot. The laser hits at once. The most kills in three minutes wins."""
 
     seats = range(1, 17)
     drop_in = True
     tick_rate = 30
     show_every = 0.2
     controls_type = Pad
+    space_display = action.Display(
+        reach=480,
+        grid=100,
+        overlay={"top left": Text("{feed}"), "top": Clock(), "top right": Text("{leaders}")},
+    )
 
     space: Space = attrs.Factory(lambda: Space(WIDTH, HEIGHT, rewinds=Tank))
     tanks: dict[int, Tank] = attrs.Factory(dict)
@@ -94,7 +117,7 @@ class Shooter(Game):
         for x, y, width, height in WALLS:
             for centre in (x, y), (WIDTH - x, y), (x, HEIGHT - y), (WIDTH - x, HEIGHT - y):
                 self.space.add(Wall(*centre, width, height))
-        self.after(ROUND_SECONDS, self.end_round, shown=True)
+        self.after(180, self.end_round, shown=True)
 
     def joined(self, seat: int) -> None:
         self.kills[seat] = 0
@@ -107,22 +130,24 @@ class Shooter(Game):
             self.space.remove(self.tanks.pop(seat))
 
     def spawn(self, seat: int) -> None:
-        tank = Tank(WIDTH / 2, HEIGHT / 2, seat, self.players[seat].name)
-        self.tanks[seat] = self.space.add(tank)
+        tank = self.space.add(Tank(WIDTH / 2, HEIGHT / 2, seat, self.players[seat].name))
         # Sliding out from the middle never ends inside a wall.
-        self.space.move(tank, *toward(self.random.fraction() * math.tau, 900), RADIUS)
+        self.space.move(tank, *toward(self.random.fraction() * math.tau, 700), RADIUS)
         self.space.steer(seat, tank, SPEED, RADIUS, aim="angle")
+        self.tanks[seat] = tank
 
     def tick(self) -> None:
-        for seat in list(self.tanks):
-            pad = self.controls_at(seat)
-            tank = self.tanks.get(seat)
-            if tank and pad.laser and tank.charged:
+        now = self.now
+        for tank in self.space.all(Tank):
+            pad = self.controls_at(tank.seat)
+            tank.is_charged = now >= tank._charged_at
+            if pad.laser and tank.is_charged:
+                tank._charged_at = now + 2
                 self.fire_laser(tank)
-            elif tank and pad.fire and self.now >= tank._reloaded_at:
-                tank._reloaded_at = self.now + 0.25
+            elif pad.fire and now >= tank._reloaded_at:
+                tank._reloaded_at = now + 0.25
                 step = toward(tank.angle, BULLET_SPEED / self.tick_rate)
-                bullet = Bullet(tank.x, tank.y, seat, tank.angle, step)
+                bullet = Bullet(tank.x, tank.y, tank.seat, tank.angle, step)
                 self.space.add(bullet, seconds=self.clear_distance(tank) / BULLET_SPEED)
         for bullet in self.space.all(Bullet):
             self.fly(bullet)
@@ -133,8 +158,6 @@ class Shooter(Game):
         return wall.distance if wall else RANGE
 
     def fire_laser(self, tank: Tank) -> None:
-        tank.charged = False
-        self.after(2, self.recharge, tank.seat)
         length = self.clear_distance(tank)
         self.space.add(Beam(tank.x, tank.y, tank.seat, tank.angle, length), seconds=0.4)
         across, down = toward(tank.angle, length)
@@ -142,10 +165,6 @@ class Shooter(Game):
         for target in self.space.along(*line, RADIUS, Tank, seen_by=tank.seat):
             if target is not tank:
                 self.hurt(target, 50, tank.seat)
-
-    def recharge(self, seat: int) -> None:
-        if seat in self.tanks:
-            self.tanks[seat].charged = True
 
     def fly(self, bullet: Bullet) -> None:
         bullet.x += bullet._step[0]
@@ -158,11 +177,12 @@ class Shooter(Game):
 
     def hurt(self, tank: Tank, damage: int, by: int) -> None:
         tank.health -= damage
-        size = 110 if tank.health <= 0 else 35
-        self.space.add(Blast(tank.x, tank.y, tank.seat, size), seconds=0.6)
         if tank.health > 0:
+            self.space.add(Blast(tank.x, tank.y, tank.seat, 40), seconds=0.2)
             return
         self.space.remove(self.tanks.pop(tank.seat))
+        wreck = self.space.add(Blast(tank.x, tank.y, tank.seat, 140), seconds=3)
+        self.space.follow(tank.seat, wreck)
         self.after(2, self.spawn, tank.seat)
         if by in self.kills:
             self.kills[by] += 1
@@ -170,26 +190,24 @@ class Shooter(Game):
             self.feed = [*self.feed[-3:], f"{self.players[by].name} ▸ {tank.name}"]
 
     def end_round(self) -> None:
-        self.finish(reason="Time is up")
+        self.finish(reason="Time is up", scores=self.kills)
 
     def frame(self) -> Any:
         best = sorted(self.kills, key=lambda seat: -self.kills[seat])[:5]
-        leaders = [f"{self.players[seat].name}  {self.kills[seat]}" for seat in best]
+        leaders = [(self.players[seat].name, self.kills[seat]) for seat in best]
         return {"leaders": leaders, "feed": self.feed}
 
     @classmethod
     def bot(cls, view: Any, level: Level, random: Random) -> Pad:
-        me = view["things"].get(view["followed"])
-        tanks = [thing for thing in view["things"].values() if thing["_kind"] == "Tank"]
-        ways = [(one["x"] - me["x"], one["y"] - me["y"]) for one in tanks if me and one != me]
-        if not ways:
-            return Pad()
-        across, down = min(ways, key=lambda way: math.hypot(*way))
+        me = view["things"][view["followed"]]
+        others = [one for one in view["things"].values() if one["_kind"] == "Tank" and one != me]
+        ways = [(one["x"] - me["x"], one["y"] - me["y"]) for one in others]
+        across, down = min(ways, key=lambda way: math.hypot(*way), default=(0, 999))
         angle = math.atan2(down, across)
         is_near = math.hypot(across, down) < 420
         # A bot closes in from afar, and circles its target when it is near.
-        heading = angle + (1.4 if is_near else 0) + random.fraction() - 0.5
-        aim = angle + (random.fraction() - 0.5) * 2 * SPREADS[level]
+        heading = angle + (1.4 if is_near else 0) + 2 * random.fraction() - 1
+        aim = angle + (2 * random.fraction() - 1) * SPREADS[level]
         laser = is_near and random.below(15) == 0
         return Pad(move=toward(heading, 0.8), aim=aim, fire=is_near, laser=laser)
 
