@@ -22,6 +22,8 @@ from gamesrv.protocol.requests import Requests
 
 HOST = "127.0.0.1"
 PATIENCE = 20
+# The shell is Chromium without a window's toolbars, which cost more than most tests' pages do.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 #: Above the ports that browsers refuse, and below those that the system gives to clients.
 _PORTS = range(11000, 32000)
 _BLOCK_SIZE = 500

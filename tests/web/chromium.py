@@ -2,15 +2,12 @@
 
 import atexit
 import functools
-import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.launch import PATIENCE
+from tests.support.launch import CHROMIUM, PATIENCE
 
-# The shell is Chromium without a window's toolbars, which cost more than most tests' pages do.
-_PROGRAM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-NO_CHROMIUM = None if _PROGRAM else "The browser tests need chromium-headless-shell or chromium"
+NO_CHROMIUM = None if CHROMIUM else "The browser tests need chromium-headless-shell or chromium"
 
 
 @functools.cache
@@ -23,7 +20,7 @@ def _playwright():
 
 
 def _launch(*arguments):
-    return _playwright().chromium.launch(executable_path=_PROGRAM, args=arguments)
+    return _playwright().chromium.launch(executable_path=CHROMIUM, args=arguments)
 
 
 @functools.cache

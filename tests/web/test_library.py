@@ -14,11 +14,11 @@ from pathlib import Path
 
 from tests.cluster.harness import ClusterTestCase
 from tests.support.launch import HOST, PATIENCE
+from tests.support.relay import Relay
 from tests.waiting import until
 from tests.web.browser import LEDGER, TICTACTOE
 from tests.web.clients import WebCase
 from tests.web.node import NO_NODE, NODE, ROOT, call
-from tests.web.relay import Relay
 
 
 class Refusal(Exception):

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.server import games
+from tests.support.relay import Relay
 from tests.web.browser import TICTACTOE, BrowserCase
-from tests.web.relay import Relay
 
 
 class ChatTests(BrowserCase):

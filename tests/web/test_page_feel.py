@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from tests.support.relay import Relay
 from tests.waiting import until
 from tests.web.browser import BrowserCase
 from tests.web.node import ROOT
-from tests.web.relay import Relay
 from tests.web.tables import GAMES
 
 PUYO_CELL = 40

@@ -9,8 +9,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.launch import HOST
+from tests.support.relay import Relay
 from tests.web.browser import TICTACTOE, BrowserCase
-from tests.web.relay import Relay
 
 EXAMPLE = TICTACTOE.with_name("own_page") / "index.html"
 

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.support.relay import Relay
 from tests.waiting import until
 from tests.web.browser import LEDGER, TICTACTOE, BrowserCase
-from tests.web.relay import Relay
 
 TOKEN = "JSON.parse(localStorage.account).token"
 

@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.relay import Relay
 from tests.waiting import until
 from tests.web.browser import TICTACTOE, BrowserCase
-from tests.web.relay import Relay
 
 ACCOUNT = "register bob long-enough"
 

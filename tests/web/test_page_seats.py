@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from tests.integrations.site import JWT_TABLE, token
 from tests.integrations.test_served import config
+from tests.support.relay import Relay
 from tests.waiting import until
 from tests.web import screen_games
 from tests.web.browser import TICTACTOE
-from tests.web.relay import Relay
 from tests.web.tables import TableCase
 
 FOUR = TICTACTOE.with_name("connect_four.py")

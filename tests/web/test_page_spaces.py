@@ -4,8 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.relay import Relay
 from tests.waiting import until
-from tests.web.relay import Relay
 from tests.web.tables import TableCase
 
 DRIFT = Path(__file__).with_name("drawn") / "drift.py"

@@ -14,7 +14,7 @@ from tests.support.launch import HOST
 class Relay:
     """Delays both directions. While it is cut, nothing passes and nobody is told."""
 
-    def __init__(self, server_port, delay=0.0, jitter=0.0):
+    def __init__(self, server_port: int, delay: float = 0.0, jitter: float = 0.0) -> None:
         self._server_port, self.delay = server_port, delay
         self._jitter, self._random = jitter, random.Random(0)
         self._listener = socket.create_server((HOST, 0))
@@ -22,25 +22,26 @@ class Relay:
         self.is_cut = False
         #: How many connections it has passed on.
         self.connections = 0
-        self._peers, self._in_flight = {}, deque()
+        self._peers: dict[socket.socket, socket.socket] = {}
+        self._in_flight: deque[tuple[float, socket.socket, bytes]] = deque()
         self._stopping, self._resetting = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def reset(self):
+    def reset(self) -> None:
         """Close every connection, losing whatever is on its way."""
         self._resetting.set()
         while self._resetting.is_set():
             time.sleep(0.005)
 
-    def stop(self):
+    def stop(self) -> None:
         self.reset()
         self._stopping.set()
         self._thread.join()
         for one in self._listener, *self._peers:
             one.close()
 
-    def _run(self):
+    def _run(self) -> None:
         while not self._stopping.is_set():
             if self._resetting.is_set():
                 for one in list(self._peers):
@@ -48,11 +49,14 @@ class Relay:
                 self._resetting.clear()
             heard = [] if self.is_cut else [self._listener, *self._peers]
             for one in select.select(heard, [], [], 0.005)[0]:
-                self._accept() if one is self._listener else self._read(one)
+                if one is self._listener:
+                    self._accept()
+                else:
+                    self._read(one)
             while not self.is_cut and self._in_flight and self._in_flight[0][0] <= time.monotonic():
                 self._deliver(*self._in_flight.popleft()[1:])
 
-    def _accept(self):
+    def _accept(self) -> None:
         front = self._listener.accept()[0]
         try:
             back = socket.create_connection((HOST, self._server_port))
@@ -64,7 +68,7 @@ class Relay:
         self._peers |= {front: back, back: front}
         self.connections += 1
 
-    def _read(self, source):
+    def _read(self, source: socket.socket) -> None:
         data = b""
         with suppress(OSError):
             data = source.recv(65536)
@@ -73,10 +77,13 @@ class Relay:
         if not data:
             self._close(source)
 
-    def _deliver(self, target, data):
+    def _deliver(self, target: socket.socket, data: bytes) -> None:
         with suppress(OSError):
-            target.sendall(data) if data else self._close(target)
+            if data:
+                target.sendall(data)
+            else:
+                self._close(target)
 
-    def _close(self, one):
+    def _close(self, one: socket.socket) -> None:
         self._peers.pop(one, None)
         one.close()
