@@ -257,7 +257,7 @@ class PublicNameTests(SynchronousTestCase):
             """name version seats default_players drop_in tick_rate show_every secret controls
             public_journal seat_time rotate_seats connection_lost connection_back
             full_text closing_text options turn start joined play tick left view frame turn_for
-            draw_screen by_correspondence profile_type post_score
+            draw_screen by_correspondence fill_with_bots profile_type post_score
             summary draw moves bot bot_delay players present random now result after cancel emit
             show eject finish display_name page_help seat_teams team_at heard_by""",
         )

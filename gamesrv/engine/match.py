@@ -175,23 +175,51 @@ class Match:
         return self.game._news is not None
 
     @property
-    def free_seat(self) -> int | None:
-        """A late joiner's seat: the lowest free one, on the smallest team if there are teams."""
+    def _free_seats(self) -> list[int]:
+        """The seats that have been given up, and the next new one if the game allows it."""
         most_seats = seats_of(type(self.game))[-1]
         count = min(len(self.state.players) + 1, most_seats)
         taken = self.game.present
-        free = [seat for seat in range(count) if seat not in taken]
-        teams = teams_by_seat(self.game.seat_teams, count)
-        if not teams:
-            return min(free, default=None)
-        sizes = Counter(teams[seat] for seat in taken)
-        return min(free, key=lambda seat: sizes[teams[seat]], default=None)
+        return [seat for seat in range(count) if seat not in taken]
 
-    def join(self, player: Player) -> int:
+    @property
+    def _fair_seats(self) -> list[int]:
+        """The free seats, or if there are teams, those of them that are on a smallest team."""
+        free = self._free_seats
+        teams = teams_by_seat(self.game.seat_teams, len(self.state.players) + 1)
+        if not (teams and free):
+            return free
+        sizes = Counter(teams[seat] for seat in self.game.present)
+        smallest = min(sizes[teams[seat]] for seat in free)
+        return [seat for seat in free if sizes[teams[seat]] == smallest]
+
+    @property
+    def free_seat(self) -> int | None:
+        """The lowest free seat, on the smallest team if there are teams."""
+        return min(self._fair_seats, default=None)
+
+    def former_seat(self, player: Player) -> int | None:
+        """The seat that this person has left, if nobody has sat in it since.
+
+        It is None too if taking that seat would make the teams less even than another would.
+        """
+        players = self.state.players
+        for seat in self._fair_seats:
+            if player.id and seat < len(players) and players[seat].id == player.id:
+                return seat
+        return None
+
+    def seat_for(self, player: Player) -> int | None:
+        """A late joiner's seat. One who returns gets their own, so a result names them once."""
+        former = self.former_seat(player)
+        return self.free_seat if former is None else former
+
+    def join(self, player: Player, seat: int | None = None) -> int:
         """Seat a late joiner, and return their seat. Raises Refused if they are turned away."""
         players = self.state.players
-        seat = self.free_seat
-        if self.state.result or not self.game.drop_in or seat is None:
+        if seat is None:
+            seat = self.seat_for(player)
+        if self.state.result or not self.game.drop_in or seat not in self._free_seats:
             raise Refused(self.game.full_text)
         before = players[:]
         if seat < len(players):
@@ -265,7 +293,7 @@ class Match:
             case "play":
                 self.play(seat, text)
             case "join":
-                self.join(decode(text, type=Player))
+                self.join(decode(text, type=Player), seat)
             case "leave":
                 self.leave(seat, [int(other) for other in text.split()])
             case "drop" | "return":

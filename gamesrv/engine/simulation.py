@@ -1,10 +1,12 @@
 """A match with no server and no reactor, for tests and offline play."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 from msgspec.json import decode, encode
 
+from gamesrv.engine import house_bots
 from gamesrv.engine.bots import LOOK_SECONDS, BotSchedule, think
 from gamesrv.engine.match import Match
 from gamesrv.engine.profiles import dump_profile, load_profile, undeclared
@@ -13,7 +15,7 @@ from gamesrv.engine.rules import Rules, options_type, parse_options, seats_for
 from gamesrv.engine.stakes import settle_copy
 from gamesrv.engine.state.snapshot import MOST_MEGABYTES, CannotKeep
 from gamesrv.engine.state.unsharing import own_copy, too_large_variables
-from gamesrv.game import Refused
+from gamesrv.game import Options, Refused
 from gamesrv.game.chance import Random
 from gamesrv.game.state import Event, Level, Player, Result
 
@@ -46,10 +48,21 @@ def _as_stored(rules: Rules, player: Player) -> Player:
     return Player(player.name, player.bot, present=True, id=player_id, profile=profile)
 
 
+def _first_players(rules: Rules, options: Options) -> list[Player]:
+    """The people that these options ask for, and then the bots that a server would add."""
+    players = [Player(f"player{seat}") for seat in range(options.players)]
+    size = seats_for(rules, max(options.players, rules.fill_with_bots))
+    for seat in range(options.players, size):
+        name = house_bots.house_bot_name(seat) if rules.fill_with_bots else f"player{seat}"
+        players.append(Player(name, options.level))
+    return players
+
+
 class Simulation:
     """One match, whose inputs and time the caller controls.
 
-    It takes a game's options as keywords. As on a server, bots' seats follow the people's.
+    It takes a game's options as keywords. As on a server, bots' seats follow the people's, and
+    bots come and go by the game's `fill_with_bots`. With `seated`, there are only those players.
     """
 
     def __init__(
@@ -64,10 +77,8 @@ class Simulation:
             options = {"players": len(seated), **options}
         parsed = parse_options(rules, options)
         self.rules = rules
-        players = seated or [
-            Player(f"player{seat}", None if seat < parsed.players else parsed.level)
-            for seat in range(seats_for(rules, parsed.players))
-        ]
+        self._has_house_bots = bool(rules.fill_with_bots) and not seated
+        players = seated or _first_players(rules, parsed)
         self.players = [_as_stored(rules, player) for player in players]
         self._options = parsed
         self.restart(seed)
@@ -118,6 +129,7 @@ class Simulation:
     def play(self, seat: int, text: str, turn: int | None = None) -> None:
         """Send a seat's input. Raises Refused when the game does."""
         self.match.play(seat, text.strip(), turn)
+        self._keep_filled()
         self._check_stakes()
 
     @property
@@ -127,12 +139,35 @@ class Simulation:
         return self._scores
 
     def join(self, name: str = "latecomer", profile: object = None) -> int:
-        """Seat a late joiner in a drop-in game, and return their seat."""
-        return self.match.join(_as_stored(self.rules, Player(name, profile=profile)))
+        """Seat a late joiner in a drop-in game, and return their seat. It may be a bot's."""
+        player = _as_stored(self.rules, Player(name, profile=profile))
+        seat = house_bots.giving_way(self.match, player)
+        if seat is not None and not self.result:
+            self.match.leave(seat)
+        try:
+            return self.match.join(player, seat)
+        finally:
+            self._keep_filled()
+
+    def _keep_filled(self) -> None:
+        """Have house bots leave and join as on a server, for as long as a person is playing."""
+        if not self._has_house_bots:
+            return
+        match = self.match
+        if all(match.state.players[seat].bot for seat in match.game.present):
+            return
+        for seat in house_bots.surplus(match):
+            if not self.result:
+                match.leave(seat)
+        with suppress(Refused):
+            for seat in house_bots.vacancies(match):
+                bot = Player(house_bots.house_bot_name(seat), self._options.level)
+                match.join(_as_stored(self.rules, bot), seat)
 
     def leave(self, seat: int) -> None:
         if not self.result:
             self.match.leave(seat)
+            self._keep_filled()
             self._check_stakes(has_left=True)
 
     def drop(self, seat: int) -> None:
@@ -151,6 +186,7 @@ class Simulation:
             self.match.advance((self.match.state.ticks + round(seconds * rate)) / rate)
         else:
             self.match.advance(round(self.match.state.now + seconds, 6))
+        self._keep_filled()
         self._check_stakes()
 
     def _check_stakes(self, *, has_left: bool = False) -> None:

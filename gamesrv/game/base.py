@@ -170,6 +170,8 @@ class Game(_InMatch):
     default_players: ClassVar[int | None] = cast(int, FewestSeats())
     #: Whether people may join a running match, up to the most seats.
     drop_in: ClassVar[bool] = False
+    #: In a drop-in game: bots keep a match at so many seats, and give way to people.
+    fill_with_bots: ClassVar[int] = 0
     #: The seconds that a dropped connection keeps its seat. By default, the server's setting.
     seat_time: ClassVar[float | None] = None
     #: Whether everyone moves down a seat for a rematch, so that another player begins.

@@ -226,6 +226,13 @@ class Arena(Table):
 
 
 @attrs.define
+class FilledArena(Arena):
+    """People drop in, and bots take the seats that they leave."""
+
+    fill_with_bots = 3
+
+
+@attrs.define
 class Post(Table):
     """It is played by correspondence."""
 
@@ -263,6 +270,14 @@ class TeamArena(Arena):
     seats = range(2, 5)
     seat_teams = TEAMS
     public_journal = True
+
+
+@attrs.define
+class FilledTeamFastArena(TeamArena):
+    """An arena with ticks, whose teams bots keep even."""
+
+    tick_rate = 4
+    fill_with_bots = 2
 
 
 @attrs.define

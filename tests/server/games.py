@@ -89,7 +89,7 @@ class Plaza(Game):
     is_frozen: bool = False
 
     def joined(self, seat):
-        if self.players[seat].name.startswith("unwelcome"):
+        if self.players[seat].name.startswith("unwelcome") and len(self.players) > 1:
             raise Refused("Not you")
 
     def play(self, seat, text):

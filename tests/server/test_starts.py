@@ -339,7 +339,7 @@ class ArenaTests(ServerCase):
         host.do("join", host.do("run", "plaza", "password=x")["world"], "x")
         for player in a, b, c, d:
             player.do("match", "plaza")
-        self.assertEqual((self.seated(2), d.events("matched")), (["a", "b", "c"], []))
+        self.assertEqual((self.seated(2), self.seated(3)), (["a", "b", "c"], ["d"]))
         self.assertFalse(a.last("start")["rated"])
         e.do("match", "plaza")
         self.assertEqual(self.seated(3), ["d", "e"])
@@ -350,7 +350,7 @@ class ArenaTests(ServerCase):
             player.do("match", "plaza")
         self.wait(1)
         self.assertEqual(self.seated(1), ["a", "b"])
-        self.assertEqual(self.connect().do("games", "plaza")["games"][0]["queued"], 1)
+        self.assertEqual(self.seated(2), ["unwelcome"])
 
     def test_killing_it_leaves_a_record(self):
         self.begin("plaza", a := self.guest("a"), b := self.guest("b"))

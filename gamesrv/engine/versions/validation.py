@@ -19,6 +19,7 @@ from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import (
     Rules,
     default_options,
+    has_bot,
     line_of,
     name_of,
     options_type,
@@ -26,6 +27,7 @@ from gamesrv.engine.rules import (
     seats_of,
     source_of,
     space_fields,
+    why_no_bot,
 )
 from gamesrv.engine.screen_checks import screen_mistake
 from gamesrv.engine.sight.sight import SpaceMistake
@@ -97,6 +99,7 @@ def _mistakes(rules: Rules) -> Iterator[tuple[str | int, str]]:
         yield "seat_time", "seat_time is a number of seconds above 0, up to a day"
     if rules.by_correspondence and (rules.tick_rate or rules.drop_in):
         yield "by_correspondence", "a game by correspondence has no ticks, and is not drop-in"
+    yield from (("fill_with_bots", problem) for problem in _filling_mistakes(rules))
     yield from (("profile_type", problem) for problem in _profile_mistakes(rules))
     for text in "display_name", "page_help", "full_text", "closing_text":
         value = getattr(rules, text)
@@ -117,6 +120,20 @@ def _is_control(control: object) -> bool:
     if not isinstance(control, Control):
         return False
     return all(isinstance(part, str) for part in attrs.astuple(control))
+
+
+def _filling_mistakes(rules: Rules) -> Iterator[str]:
+    count = rules.fill_with_bots
+    if type(count) is not int:
+        yield "fill_with_bots is a number of seats, such as 8"
+    if count == 0:
+        return
+    if not rules.drop_in:
+        yield "fill_with_bots needs drop_in = True"
+    if count not in seats_of(rules):
+        yield f"fill_with_bots is {count}, which seats = {rules.seats} does not allow"
+    if not has_bot(rules):
+        yield f"fill_with_bots needs a bot. {why_no_bot(rules)}"
 
 
 def _profile_mistakes(rules: Rules) -> Iterator[str]:

@@ -8,7 +8,6 @@ import math
 import random
 import secrets
 from contextlib import suppress
-from operator import itemgetter
 from typing import Protocol
 
 import attrs
@@ -16,7 +15,7 @@ import msgspec
 from twisted.internet.defer import Deferred, gatherResults
 
 from gamesrv.alarm import Alarm
-from gamesrv.engine.rules import parse_options
+from gamesrv.engine.rules import Rules, parse_options
 from gamesrv.engine.versions.catalog import Catalog
 from gamesrv.game.teams import teams_by_seat
 from gamesrv.model.identity import Identity
@@ -24,6 +23,7 @@ from gamesrv.model.storage import Meetings, Records
 from gamesrv.protocol.errors import CommandError
 from gamesrv.protocol.events import Matched, closed, notice, search_ended
 from gamesrv.protocol.sentences import Sentence
+from gamesrv.server.matchmaking import arenas
 from gamesrv.server.matchmaking.penalties import Penalties
 from gamesrv.server.matchmaking.tickets import Ticket, groups, in_fair_seats, match_size
 from gamesrv.server.peers import Peers, Question
@@ -130,6 +130,11 @@ class Matchmaker:
                 )
         return [ticket for tickets in offered.values() for ticket in tickets]
 
+    def offer_arenas(self, game: str) -> arenas.ArenaOffer:
+        has_claims = any(one.claim for one in self._searches.values() if one.game == game)
+        worlds = self._worlds.by_id.values()
+        return arenas.offer_of(game, worlds, self.offer(), has_claims=has_claims)
+
     def claim(self, tokens: list[str]) -> int:
         """Promise this node's free searches among these tokens to that group. Gives how many."""
         now = self._clock.seconds()
@@ -207,16 +212,35 @@ class Matchmaker:
             self._schedule()
 
     async def _fill_arenas(self) -> None:
-        """Offer free seats in running drop-in matches, fullest first, before any new match."""
-        for game, version in self._catalog.games.items():
-            if not (tenure_of(version.rules).takes_latecomers and self._free(game)):
+        """Lead this node's searches for drop-in games into worlds, before any other matching."""
+        for game, version in list(self._catalog.games.items()):
+            tenure = tenure_of(version.rules)
+            if not (tenure.takes_latecomers and self._free(game)):
                 continue
-            answers = await self._peers.within_reach(Arenas(game))
-            arenas = [arena for answer in answers for arena in answer]
-            for world, free_seats in sorted(arenas, key=itemgetter(1)):
-                untried = [search for search in self._free(game) if world not in search.tried]
-                for search in untried[:free_seats]:
-                    await self._knock(search, world)
+            offers = await self._peers.within_reach(Arenas(game))
+            if await self._knock_at_all(game, offers):
+                # The offers are out of date now.
+                self._must_sweep_again = True
+            elif tenure.opens_for_one(version.rules):
+                await self._open_arena(game, version.rules, offers)
+
+    async def _knock_at_all(self, game: str, offers: list[arenas.ArenaOffer]) -> bool:
+        """Ask for seats in these arenas, the best first. Gives whether any was asked."""
+        has_knocked = False
+        for arena in arenas.best_first(offers):
+            untried = [search for search in self._free(game) if arena.world not in search.tried]
+            for search in untried[: arena.room]:
+                has_knocked = True
+                await self._knock(search, arena.world)
+        return has_knocked
+
+    async def _open_arena(self, game: str, rules: Rules, offers: list[arenas.ArenaOffer]) -> None:
+        """Open one world for all who search for a game, on whichever node they are."""
+        tickets = [ticket for offer in offers for ticket in offer.tickets]
+        group = arenas.founders(rules, offers, self._by_game(tickets).get(game, []))
+        has_one_of_ours = any(ticket.token in self._by_token for ticket in group)
+        if has_one_of_ours and await self._host(group, is_rated=False):
+            self._must_sweep_again = True
 
     async def _knock(self, search: _Search, world: int) -> None:
         """Ask a running match for a seat. The search goes on if the game refuses."""
@@ -261,7 +285,7 @@ class Matchmaker:
         Each comes with whether its match can be rated.
         """
         version = self._catalog.games.get(game)
-        if not version:
+        if not version or tenure_of(version.rules).opens_for_one(version.rules):
             return []
         size = match_size(version.rules) or 2
         if len(tickets) < size:
@@ -373,11 +397,11 @@ class SeatClaimed(Question[int], tag="seat"):
         return node.matchmaker.seat(self.claim, self.world)
 
 
-class Arenas(Question[list[tuple[int, int]]], tag="arenas"):
+class Arenas(Question[arenas.ArenaOffer], tag="arenas"):
     game: str
 
-    def answer(self, node: _Node) -> list[tuple[int, int]]:
-        return node.worlds.arenas(self.game)
+    def answer(self, node: _Node) -> arenas.ArenaOffer:
+        return node.matchmaker.offer_arenas(self.game)
 
 
 class Owed(Question[list[int]], tag="owed"):

@@ -21,7 +21,7 @@ from gamesrv.protocol import reasons
 from gamesrv.protocol.events import Closing, closed
 from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session
-from gamesrv.server.worlds import endings, phases
+from gamesrv.server.worlds import bot_seats, endings, phases
 from gamesrv.server.worlds.deadlines import Countdown
 from gamesrv.server.worlds.live import Report
 from gamesrv.server.worlds.output import announcements
@@ -72,6 +72,8 @@ class Lifecycle:
         world = self.world
         if world.phase is Phase.CLOSED or world.services.committer.is_stopping:
             return
+        for report in bot_seats.keep_filled(world):
+            self.take_in(report)
         if not world.seats.people:
             world.deadlines.cancel(phases.SLEEP)
             self._when_empty()
@@ -91,6 +93,12 @@ class Lifecycle:
 
     def _act_on(self, report: Report | None) -> None:
         """Do what follows from something that has happened in the match."""
+        if report is not None:
+            self.take_in(report)
+            self.review()
+
+    def take_in(self, report: Report | None) -> None:
+        """Keep a report's result, and free the seats that it ejects. A review must follow."""
         if report is None:
             return
         world = self.world
@@ -99,7 +107,6 @@ class Lifecycle:
         for seat in world.seats:
             if seat.number in report.ejected:
                 world.unseat(seat)
-        self.review()
 
     def catch_up(self) -> None:
         """Bring a match without ticks to the present, which may end it."""
@@ -210,6 +217,8 @@ class Lifecycle:
     def _begin_now(self, starter: Holder, unpacked: dict[Seat, object]) -> None:
         self._waiting_inputs = []
         live = self.world.begin(starter, unpacked)
+        if not self.world.origin.picks_players:
+            self.world.deadlines.cancel(phases.NO_SHOW, phases.NO_RETURN)
         live.wake_bots()
         self.publish()
         self.review()
@@ -379,7 +388,22 @@ class Lifecycle:
         leavers = [seat for seat in seats if seat in world.seats]
         if leavers:
             self._remove_leavers(leavers, how)
+            if self._is_next_round_due:
+                self.begin(world.spec.holder)
         self.review()
+
+    @property
+    def _is_next_round_due(self) -> bool:
+        """Whether an arena between rounds has its players, and waits for no newcomer any more."""
+        world = self.world
+        people = world.seats.people
+        return (
+            world.tenure.takes_latecomers
+            and world.phase is Phase.WAITING
+            and world.missing <= 0
+            and any(seat.session for seat in people)
+            and not any(seat.is_reserved for seat in people)
+        )
 
     def _remove_leavers(self, leavers: list[Seat], how: Leaving) -> None:
         world = self.world

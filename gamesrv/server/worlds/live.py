@@ -237,9 +237,11 @@ class Live:
         match = self.match
         has_ticks = self._tick_rate > 0
         if not has_ticks:
+            # A timer may eject the sender, and a bot then take their seat.
+            sender = match.state.players[seat]
             if report := self.catch_up():
                 self._on_report(report)
-            if not match.state.players[seat].present:
+            if not sender.present:
                 return Sentence("not_seated", "You have no seat in this match")
         try:
             has_news = match.play(seat, text, turn)
@@ -269,15 +271,16 @@ class Live:
 
     # Players.
 
-    def join(self, player: Player, person: Identity | None) -> None:
+    def join(self, player: Player, person: Identity | None, seat: int) -> None:
         """Seat a latecomer. Raises Refused if the game does. Call `publish` afterwards."""
-        seat = self.match.join(player)
+        self.match.join(player, seat)
         self.participants.seat(seat, person)
         self._add_any_bot(seat)
 
     def leave(self, seats: list[int]) -> Report | None:
         """These seats give up together."""
         for index, seat in enumerate(seats):
+            self._remove_any_bot(seat)
             if not self.match.state.result:
                 self.match.leave(seat, along=seats[index + 1 :])
         self.earnings.see_off(seats)
@@ -318,6 +321,11 @@ class Live:
         )
         self._frames.regroup()
 
+    def _remove_any_bot(self, seat: int) -> None:
+        if bot := self._bots.pop(seat, None):
+            bot.stop()
+            self._frames.regroup()
+
     # Output.
 
     def publish(self, *, has_frames: bool = False) -> Report | None:
@@ -345,8 +353,7 @@ class Live:
         if news.scores:
             self.earnings.post_scores(news.scores)
         for seat in news.ejected:
-            if bot := self._bots.pop(seat, None):
-                bot.stop()
+            self._remove_any_bot(seat)
         if match.state.result:
             return Report(has_result=True, ejected=news.ejected)
         if self._timers and match.state.timers:

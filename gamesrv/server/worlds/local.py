@@ -2,11 +2,13 @@
 
 from collections.abc import Coroutine
 
+from gamesrv.engine.house_bots import giving_way
 from gamesrv.game import Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import closed, notice, refusal
 from gamesrv.protocol.sentences import Sentence, reason_for
 from gamesrv.server.sessions.session import Session, Verb
+from gamesrv.server.worlds import bot_seats
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.live import Live
 from gamesrv.server.worlds.output import announcements
@@ -145,16 +147,21 @@ class LocalWorld:
         return seat
 
     def admit(self, seat: Seat, session: Session, profile: object = None) -> bool:
-        """Add a seat for the session's person or its bot. Gives False if the game refuses."""
+        """Add a seat for the session's person or its bot. Gives False if the game refuses.
+
+        A review must follow.
+        """
         world = self.world
-        live = world.in_play
         new_bots = 1 if seat.bot else 0
-        if not live and world.missing == 1:
+        if not world.in_play and world.missing == 1 and not world.tenure.has_house_bots:
             # The match begins with this seat, and bots fill up its table.
-            new_bots += lineup.shortfall(world.rules, world.options.players)
+            new_bots += lineup.shortfall(world.rules, world.wanted)
         world.services.bots.require(session.holder, new_bots)
-        if live and not self._join_match(live, seat, session, profile):
+        if world.in_play and not self._join_match(world.in_play, seat, session, profile):
             return False
+        live = world.in_play
+        if not live and world.tenure.bots_give_way:
+            bot_seats.make_way_between_matches(world)
         world.seats.add(seat)
         world.changed()
         if not live:
@@ -165,11 +172,20 @@ class LocalWorld:
         return True
 
     def _join_match(self, live: Live, seat: Seat, session: Session, profile: object) -> bool:
+        """Seat a newcomer in the match in play. Gives False if the game refuses them."""
         world = self.world
-        # The number comes first, since a bot is named after it.
-        seat.place(live.match.free_seat or 0)
         try:
-            live.join(seat.player(profile), seat.person)
+            number = giving_way(live.match, seat.player())
+            if number is None:
+                number = live.match.seat_for(seat.player()) or 0
+            else:
+                self.lifecycle.take_in(bot_seats.dismiss(world, live, [number]))
+            if not world.in_play:
+                # The bot's going has ended the match, so the newcomer is in time for the next.
+                return True
+            # The number comes first, since a bot is named after it.
+            seat.place(number)
+            live.join(seat.player(profile), seat.person, number)
         except Refused as refused:
             world.audience.tell(refusal(reason_for(refused)), [session])
             self.lifecycle.publish()

@@ -25,6 +25,10 @@ class Origin:
         """The origin that governs a match. A world's first match has the number 1."""
         return self
 
+    def with_latecomers(self) -> "Origin":
+        """The origin that governs a match which has begun, and which anyone may still join."""
+        return self
+
     def start_notice(self, *, is_rated: bool, has_teams: bool) -> str:
         """A line for the players as a match begins. It may be empty."""
         if has_teams:
@@ -50,6 +54,10 @@ class Queue(Origin):
     def for_match(self, number: int) -> Origin:
         return self if number == 1 else _AFTER_QUEUE
 
+    def with_latecomers(self) -> Origin:
+        # Calling the match off would strand those who have dropped in since.
+        return _AFTER_QUEUE
+
     def start_notice(self, *, is_rated: bool, has_teams: bool) -> str:
         if is_rated:
             return "It is rated, once its time runs"
@@ -65,7 +73,7 @@ class Queue(Origin):
 
 
 class AfterQueue(Queue):
-    """A later match in a world that the queue made. Its players have arranged it themselves."""
+    """A match in a world that the queue made, whose players are no longer those that it picked."""
 
     picks_players = False
     may_be_rated = False

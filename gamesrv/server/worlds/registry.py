@@ -10,7 +10,6 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamesrv.alarm import Alarm
-from gamesrv.engine.rules import seats_of
 from gamesrv.engine.versions.loading import describe_error
 from gamesrv.engine.versions.version import Version
 from gamesrv.model.identity import Identity
@@ -84,15 +83,6 @@ class WorldRegistry:
         """The world, if it is here or was asleep."""
         await self.sleepers.wake(id)
         return self.local(id)
-
-    def arenas(self, game: str) -> list[tuple[int, int]]:
-        """The public matches that anyone may drop into, and how many seats each has free."""
-        return [
-            (world.id, seats_of(world.rules)[-1] - len(world.seats))
-            for world in self.by_id.values()
-            if world.spec.game == game and world.phase in (Phase.STARTING, Phase.PLAYING)
-            if world.has_room and not world.spec.is_private and world.spec.seed is None
-        ]
 
     # A person's seats.
 

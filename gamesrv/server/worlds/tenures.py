@@ -3,7 +3,7 @@
 To add a kind of tenure, subclass `Tenure` and have `tenure_of` recognise its games.
 """
 
-from gamesrv.engine.rules import Rules, has_bot
+from gamesrv.engine.rules import Rules, has_bot, seats_of
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seats import lineup
 from gamesrv.server.worlds.seats.seating import Seat
@@ -31,6 +31,20 @@ class Tenure:
     has_lasting_seats = False
     #: Whether the world leaves memory while nobody is in it, and sleeps in the database.
     may_sleep = False
+    #: Whether a bot's seat counts as free, since the bot leaves when a person needs it.
+    bots_give_way = False
+    #: Whether the server's own bots keep a match at its game's `fill_with_bots`.
+    has_house_bots = False
+    #: Whether those who gave up their seats before a result are told of it at their next login.
+    tells_leavers_the_result = True
+
+    def players_wanted(self, rules: Rules, asked_for: int, matches: int) -> int:
+        """How many players a world that has had so many matches waits for before the next."""
+        return asked_for
+
+    def opens_for_one(self, rules: Rules) -> bool:
+        """Whether the queue gives someone a world at once, without waiting for a rival."""
+        return False
 
     def may_run(self, people: list[Seat], *, has_begun_by_moves: bool) -> bool:
         """Whether the time of a starting or paused match may run."""
@@ -73,6 +87,17 @@ class DropIn(Tenure):
     # One absent player must not keep everyone else out.
     stakes_need_presence = False
     frees_profiles_on_leaving = True
+    bots_give_way = True
+    tells_leavers_the_result = False
+
+    def players_wanted(self, rules: Rules, asked_for: int, matches: int) -> int:
+        """Only the first round waits for all who were asked for. Others can drop in later."""
+        if matches == 0:
+            return asked_for
+        return 1 if self.opens_for_one(rules) else seats_of(rules)[0]
+
+    def opens_for_one(self, rules: Rules) -> bool:
+        return seats_of(rules)[0] == 1 or has_bot(rules)
 
     def may_run(self, people: list[Seat], *, has_begun_by_moves: bool) -> bool:
         return has_begun_by_moves or not all(seat.is_awaited for seat in people)
@@ -86,6 +111,16 @@ class DropIn(Tenure):
 
     def fillers(self, rules: Rules, seats: list[Seat]) -> int:
         return lineup.shortfall(rules, len(seats))
+
+
+class FilledDropIn(DropIn):
+    """An arena in which house bots take the seats that people leave empty."""
+
+    has_house_bots = True
+
+    def fillers(self, rules: Rules, seats: list[Seat]) -> int:
+        """None that a player must answer for, since house bots make up the table."""
+        return 0
 
 
 class Correspondence(Tenure):
@@ -126,12 +161,13 @@ def _time_stands_still(who_has: str, people: int, *, has_ticks: bool) -> str:
 
 _TABLE = Tenure()
 _DROP_IN = DropIn()
+_FILLED_DROP_IN = FilledDropIn()
 _CORRESPONDENCE = Correspondence()
 
 
 def tenure_of(rules: Rules) -> Tenure:
     if rules.drop_in:
-        return _DROP_IN
+        return _FILLED_DROP_IN if rules.fill_with_bots else _DROP_IN
     if rules.by_correspondence:
         return _CORRESPONDENCE
     return _TABLE

@@ -185,13 +185,14 @@ class AddBot(WorldVerb, tag="bot"):
         here.seat_of(session)
         if not has_bot(world.rules):
             raise CommandError("no_bot", why_no_bot(world.rules))
-        if not world.has_room:
+        if not world.has_room_for_bot:
             raise CommandError("world_full", "There is no free seat for a bot")
         bot = Seat(None, self.level or world.options.level, holder=session.holder)
         if here.admit(bot, session):
             world.announce(announcements.joined(world.rules, bot))
             if not here.begin_if_full(session):
                 here.lifecycle.publish()
+        here.lifecycle.review()
 
 
 class ChooseSeat(WorldVerb, tag="choose seat"):
@@ -246,7 +247,7 @@ class StartEarly(WorldVerb, tag="start"):
         if absent := world.absent_stakeholders:
             problem = f"No match for profiles begins without {names_of(absent)}; wait for them"
             raise CommandError("too_few_players", problem, {"absent": [one.name for one in absent]})
-        if not world.has_room:
+        if not world.has_room_for_bot:
             raise CommandError(
                 "world_full", "Every seat is taken", hint="; use the command: rematch"
             )

@@ -34,7 +34,7 @@ from gamesrv.server.worlds.output.chat import Chat
 from gamesrv.server.worlds.output.listings import WorldListing, seat_details
 from gamesrv.server.worlds.output.rosters import Rosters
 from gamesrv.server.worlds.phases import Phase, Trigger
-from gamesrv.server.worlds.seats import lineup
+from gamesrv.server.worlds.seats import filling, lineup
 from gamesrv.server.worlds.seats.participants import Participants
 from gamesrv.server.worlds.seats.seating import Seat, Seating, people_in
 from gamesrv.server.worlds.services import Services
@@ -114,7 +114,10 @@ class World:
     def origin(self) -> Origin:
         """The origin of the present match, or while there is none, of the coming one."""
         number = self.matches if self.live else self.matches + 1
-        return origin_of(self.spec).for_match(number)
+        origin = origin_of(self.spec).for_match(number)
+        if self.live and self.tenure.takes_latecomers and not self.spec.is_rated:
+            return origin.with_latecomers()
+        return origin
 
     @property
     def is_rated(self) -> bool:
@@ -160,15 +163,28 @@ class World:
         return []
 
     @property
+    def wanted(self) -> int:
+        """How many players the world needs to begin a match."""
+        return self.tenure.players_wanted(self.rules, self.options.players, self.matches)
+
+    @property
     def missing(self) -> int:
         """How many more players the world waits for before it begins a match."""
-        return self.options.players - sum(not seat.is_filler for seat in self.seats)
+        return self.wanted - sum(not seat.is_filler for seat in self.seats)
 
     @property
     def has_room(self) -> bool:
-        """Whether a newcomer may take a seat."""
+        """Whether a person may take a seat."""
+        return self._has_room_beside(self.seats.people)
+
+    @property
+    def has_room_for_bot(self) -> bool:
+        return self._has_room_beside([seat for seat in self.seats if not seat.is_house_bot])
+
+    def _has_room_beside(self, staying: list[Seat]) -> bool:
+        """Whether there is a seat for a newcomer, to whom these seats would not give way."""
         if self.tenure.takes_latecomers and not (self.is_rated and self.in_play):
-            return len(self.seats) < seats_of(self.rules)[-1]
+            return len(staying) < seats_of(self.rules)[-1]
         return not self.in_play and self.missing > 0
 
     @property
@@ -177,7 +193,7 @@ class World:
         playing = len(self.live.match.state.players) if self.live else 0
         if self.in_play:
             return playing
-        wanted = max(self.options.players, len(self.seats))
+        wanted = max(self.options.players, len(self.seats), self.rules.fill_with_bots)
         return max(playing, seats_for(self.rules, wanted))
 
     @property
@@ -224,12 +240,14 @@ class World:
 
     def make_listing(self) -> WorldListing:
         seated = sum(seat.session is not None for seat in self.seats)
+        # A waiting world counts its bots, since they bring its start nearer.
+        counts_bots = not (self.live and self.tenure.bots_give_way)
         return WorldListing(
             id=self.id,
             game=self.spec.game,
             phase=self.phase,
-            players=len(self.seats),
-            wanted=self.options.players,
+            players=len(self.seats) if counts_bots else len(self.seats.people),
+            wanted=self.options.players if self.live else self.wanted,
             watchers=len(self.audience.viewers) - seated,
             open=self.has_room,
             private=self.spec.is_private,
@@ -413,8 +431,12 @@ class World:
     def begin(self, starter: Holder, unpacked: Mapping[Seat, object]) -> Live:
         """Fill the table with bots, set a match up with these profiles, and announce it."""
         self._starter = starter
+        level = self.options.level
+        filling.remove_house_bots(self.seats)
+        if self.tenure.has_house_bots:
+            filling.seat_house_bots(self.rules, self.seats, level, self.services.bots, starter)
         for _ in range(self.tenure.fillers(self.rules, list(self.seats))):
-            self.seats.add(Seat(None, self.options.level, is_filler=True, holder=starter))
+            self.seats.add(Seat(None, level, is_filler=True, holder=starter))
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
         players = [seat.player(unpacked.get(seat)) for seat in self.seats]
@@ -536,6 +558,8 @@ class World:
         """Store the record of the latest match. `then` is called once it is committed."""
         present = {session.identity for session in self.audience.viewers}
         away = [person for person in people if person and person not in present]
+        if not self.tenure.tells_leavers_the_result:
+            away = [person for person in away if self.seats.of(person)]
         finished = Finished(
             world=self.id,
             match=self.matches,

@@ -86,9 +86,11 @@ export async function rankingsScreen({ root }, chosen, ...rest) {
 
 function recordRow({ id, game, date, names, result, rated }) {
   const seated = names.slice(0, result.places.length);
+  // Someone who came back to a drop-in match on another team has had two seats.
+  const everyone = [...new Set(names)];
   const who =
     names.length > Math.min(2, seated.length)
-      ? `${counted(names.length, "player")}: ${names.join(", ")}`
+      ? `${counted(everyone.length, "player")}: ${everyone.join(", ")}`
       : names.join(" v ");
   return el(
     "li",

@@ -1,6 +1,6 @@
 // Going from one place to another. Whatever would cost a seat or a search is asked about first.
 
-import { titleOf } from "./api.js";
+import { knownGame, titleOf } from "./api.js";
 import { ask } from "./dom.js";
 import { client } from "./player.js";
 import { address, go } from "./router.js";
@@ -32,12 +32,19 @@ function costOfLeaving({ place, queue, world, worldId, me }, isWanted) {
   }
   if (place !== "playing" || (world?.lasting && !isWanted)) return null;
   const where = world ? `${titleOf(world.game)} #${worldId}` : `world ${worldId}`;
+  const isArena = Boolean(world && !world.rated && knownGame(world.game)?.drop_in);
+  if (isArena && isBinding(world)) {
+    const after =
+      people(world) > 1 ? "You can join again while there is room." : "It ends if you go.";
+    return ["Leave this round?", `You are playing ${where}. ${after}`, "Leave the round"];
+  }
   if (isBinding(world)) {
     const isRated = world.rated && isUnderWay(world);
     const loss = isRated ? "It will count as a rated loss." : "You cannot return to it.";
     return ["Give up your match?", `You are playing ${where}. ${loss}`, "Give up"];
   }
-  // Only the queue's worlds have no creator.
+  // Only the queue's worlds have no creator. In an arena, nobody waits for any one player.
+  if (isArena && !world.creator) return null;
   if (!world || (!world.creator && world.phase !== "over")) {
     return ["Call off your match?", `A rival is waiting for you in ${where}.`, "Call it off"];
   }

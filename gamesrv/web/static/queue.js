@@ -15,12 +15,17 @@ client.subscribe(({ queue }, before) => {
   if (queue !== before?.queue) searchBegan = performance.now();
 });
 
+function aboutRating(game, me) {
+  if (game.drop_in) return "This game is never rated.";
+  return me?.guest ? "Log in to play for a rating." : "Against an account, it is rated.";
+}
+
 function searching(game, me) {
-  const rating = me?.guest ? "Log in to play for a rating." : "Against an account, it is rated.";
+  const sought = game.drop_in ? "a place in" : "a rival at";
   return [
     el("div.dots", null, el("i"), el("i"), el("i")),
-    el("h1", null, `Finding a rival at ${game.title}`),
-    el("p.dim", { role: "status" }, `You are in the queue. ${rating}`),
+    el("h1", null, `Finding ${sought} ${game.title}`),
+    el("p.dim", { role: "status" }, `You are in the queue. ${aboutRating(game, me)}`),
     el("p.dim", null, "You have waited ", stopwatch(searchBegan), "."),
     el(
       "div.row",

@@ -39,9 +39,12 @@ function tooFew({ teams, absent, missing }) {
   return `${listed(needs)}. Wait for others, or change teams.`;
 }
 
-function limitReached({ what, most, by_address }) {
+function limitReached({ what, most, by_address, needed }) {
   if (what === "seats") return `You may have ${most} matches by correspondence. Finish one first.`;
-  return `${by_address ? "Your address" : "You"} may have ${most} ${what} at a time. End one first.`;
+  const limit = `${by_address ? "Your address" : "You"} may have ${most} ${what} at a time`;
+  if (needed) return `That match needs ${needed} ${what}. ${limit}, so ask for more people.`;
+  if (what === "bots") return `${limit}. Each counts for as long as it has its seat.`;
+  return `${limit}. End one first.`;
 }
 
 function tooFast({ what, seconds }) {
@@ -71,6 +74,7 @@ const LEAVINGS = {
   never_back: "cannot come back",
   idle: "kept the others waiting",
   no_profile: "cannot play just now",
+  gave_way: "made room",
 };
 
 /** By code: a text, or a function of the fields and the reader. An empty text is not shown. */

@@ -1,8 +1,15 @@
 // The live worlds, a page at a time, as the server tells of them.
 
-import { PAGE_SIZE, get, titleOf } from "./api.js";
+import { PAGE_SIZE, get, knownGame, titleOf } from "./api.js";
 import { button, el, fill, labelled, link, update } from "./dom.js";
 import { address } from "./router.js";
+
+/** How many players a world is for. An arena that has begun takes as many as its game allows. */
+function sizeOf(world) {
+  const game = knownGame(world.game);
+  const isOpenArena = game?.drop_in && world.phase !== "waiting";
+  return Math.max(world.players, isOpenArena ? game.seats.at(-1) : world.wanted);
+}
 
 function row(world) {
   const watchers = world.watchers ? `, ${world.watchers} watching` : "";
@@ -16,11 +23,7 @@ function row(world) {
       el("small.dim", null, ` #${world.id}`, world.private && ", private"),
     ),
     el(`span.tag.${world.phase}`, null, world.phase),
-    el(
-      "span.dim.grow",
-      null,
-      `${world.players}/${Math.max(world.players, world.wanted)}${watchers}`,
-    ),
+    el("span.dim.grow", null, `${world.players}/${sizeOf(world)}${watchers}`),
     world.open && link("Join", address("play", world.id), "primary"),
     link("Watch", address("watch", world.id)),
   );

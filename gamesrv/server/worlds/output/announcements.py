@@ -28,7 +28,7 @@ _IDLE = "You have kept the others waiting, and now only watch"
 IDLE = EncodedEvent(json_line({"event": "ejected", "text": _IDLE, "code": "idle"}), _IDLE)
 
 #: The ways in which a seat is given up.
-Leaving = Literal["left", "absent", "not_back", "never_back", "idle", "no_profile"]
+Leaving = Literal["left", "absent", "not_back", "never_back", "idle", "no_profile", "gave_way"]
 _LEAVINGS: dict[Leaving, str] = {
     "left": "has left",
     "absent": "is not here",
@@ -36,6 +36,7 @@ _LEAVINGS: dict[Leaving, str] = {
     "never_back": "cannot come back",
     "idle": "has kept the others waiting",
     "no_profile": "cannot play just now",
+    "gave_way": "has made room",
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
+from gamesrv.engine.house_bots import house_bot_name
 from gamesrv.game.state import Level, Player
 from gamesrv.model.identity import Identity
 from gamesrv.model.quotas import NOBODY, Holder
@@ -23,6 +24,8 @@ class Seat:
     bot: Level | None = None
     #: Whether it is a bot that only fills up the present match.
     is_filler: bool = False
+    #: Whether it is a filler that the game's `fill_with_bots` has asked for.
+    is_house_bot: bool = False
     number: int = UNPLACED
     #: Whose limits a bot counts against.
     holder: Holder = NOBODY
@@ -44,7 +47,11 @@ class Seat:
 
     @property
     def name(self) -> str:
-        return self.person.name if self.person else f"{self.bot} bot {self.number + 1}"
+        if self.person:
+            return self.person.name
+        if self.is_house_bot:
+            return house_bot_name(self.number)
+        return f"{self.bot} bot {self.number + 1}"
 
     @property
     def next_number(self) -> int:

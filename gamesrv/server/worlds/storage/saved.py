@@ -24,6 +24,7 @@ class SavedSeat:
     holder: Holder = NOBODY
     has_moved: bool = False
     chosen: int | None = None
+    is_house_bot: bool = False
 
     @classmethod
     def of(cls, seat: Seat) -> "SavedSeat":
@@ -35,6 +36,7 @@ class SavedSeat:
             holder=seat.holder,
             has_moved=seat.has_moved,
             chosen=seat.chosen,
+            is_house_bot=seat.is_house_bot,
         )
 
     def restore(self) -> Seat:

@@ -1,0 +1,75 @@
+"""How bots come and go in a drop-in world: they give way to newcomers, and fill empty seats.
+
+Call these functions inside the world's guard, and act on each report that they give.
+"""
+
+from collections.abc import Iterator
+
+from gamesrv.engine import house_bots
+from gamesrv.engine.rules import seats_of
+from gamesrv.game import Refused
+from gamesrv.model.quotas import Holder
+from gamesrv.server.worlds.live import Live, Report
+from gamesrv.server.worlds.output import announcements
+from gamesrv.server.worlds.seats import filling
+from gamesrv.server.worlds.seats.seating import Seat
+from gamesrv.server.worlds.world import World
+
+
+def dismiss(world: World, live: Live, numbers: list[int]) -> Report | None:
+    """Have the bots in these seats leave the match together."""
+    for seat in world.seats:
+        if seat.number in numbers:
+            _unseat(world, seat)
+    return live.leave(numbers)
+
+
+def make_way_between_matches(world: World) -> None:
+    """Take away the last bot that somebody added, if a newcomer would find no seat."""
+    staying = [seat for seat in world.seats if not seat.is_filler]
+    bots = [seat for seat in staying if seat.bot]
+    if bots and len(staying) >= seats_of(world.rules)[-1]:
+        _unseat(world, bots[-1])
+
+
+def _unseat(world: World, bot: Seat) -> None:
+    world.unseat(bot)
+    # House bots come and go so often that a line for each would bury the chat.
+    if not bot.is_house_bot:
+        world.announce(announcements.left([bot], "gave_way"))
+
+
+def keep_filled(world: World) -> Iterator[Report | None]:
+    """Have house bots leave and join a match in play, until it has as many as it should.
+
+    Each seat is tried once, so a game that ejects whoever joins cannot keep this going.
+    """
+    live = world.in_play
+    if not (live and world.tenure.has_house_bots):
+        return
+    if not world.seats.people:
+        # Otherwise the bots would all be named the winners of a match that was abandoned.
+        if world.is_under_way and (everyone := house_bots.house_bots_in(live.match)):
+            yield dismiss(world, live, everyone)
+        return
+    if unwanted := house_bots.surplus(live.match):
+        yield dismiss(world, live, unwanted)
+    for number in house_bots.vacancies(live.match):
+        beside = _holder_of_someone_here(world)
+        if not (world.in_play and beside and filling.may_add(world.services.bots, beside, 1)):
+            return
+        bot = filling.house_bot(world.options.level, beside)
+        bot.place(number)
+        try:
+            live.join(bot.player(), None, number)
+        except Refused:
+            yield live.publish()
+            return
+        world.seats.add(bot)
+        world.changed()
+        yield live.publish()
+
+
+def _holder_of_someone_here(world: World) -> Holder | None:
+    """The limits of a player who is connected. Without one, no bot has anyone to play with."""
+    return next((seat.session.holder for seat in world.seats if seat.session), None)
