@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from gamesrv.engine import house_bots
 from gamesrv.server.worlds import phases
 
 
@@ -49,6 +50,7 @@ def _check_world(world):
     if live := world.in_play:
         assert numbers == live.match.game.present and not live.match.state.result
         assert all(live.match.state.players[s.number].name == s.name for s in world.seats)
+        assert not house_bots.surplus(live.match)
         assert live.is_running or any(seat.is_awaited for seat in world.seats)
     elif not world.live:
         assert len(set(numbers)) == len(numbers) and set(numbers) <= set(range(world.table_size))

@@ -168,8 +168,9 @@ class FillingTests(ArenaCase):
         a, b = self.guests("a b")
         world = self.begin("porch players=2", a, b)
         b.do("play", "later")
+        self.wait(0.99)
         # The timer is due, but its alarm has yet to ring.
-        self.clock.rightNow += 1.01
+        self.clock.rightNow += 0.02
         b.ask("play", "win")
         self.assertEqual(self.sitters(world), ["a", BISCUIT, COMET, DOODLE])
         self.assertEqual(self.phase(world), "playing")

@@ -375,7 +375,7 @@ class Lifecycle:
         away = {seat.number for seat in self.world.seats.people if seat.is_absent}
         while live.is_running and away != set(state.away):
             self.catch_up()
-            away = {number for number in away if state.players[number].present}
+            away &= {seat.number for seat in self.world.seats.people}
             changed = away.symmetric_difference(state.away)
             if live.is_running and changed:
                 number = min(changed)
