@@ -26,6 +26,18 @@ class ArenaTests(BrowserCase):
         expect(row).to_contain_text("1/6")
         expect(row.get_by_role("link", name="Join")).to_be_visible()
 
+    def test_a_result_lists_only_those_who_stayed(self):
+        self.go("queue/yard")
+        self.button("Start").click()
+        visitors = [self.guest(name) for name in ("bob", "cy", "dee", "eve")]
+        for visitor in visitors:
+            visitor.do("join", 1)
+        self.sees("eve (guest) has joined")
+        visitors[-1].do("leave")
+        self.sees("eve (guest) left")
+        visitors[0].do("play", "win")
+        expect(self.page.locator(".panel li")).to_have_count(4)
+
     def test_the_queue_promises_no_rating(self):
         self.go("queue/salon")
         self.sees("This game is never rated")
