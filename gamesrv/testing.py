@@ -287,7 +287,7 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
         else:
             sim.drop(seat)
     elif roll < 0.05:
-        sim.join()
+        _join(sim)
     elif roll < 0.2:
         controls = [control.input for control in sim.rules.controls]
         sim.play(seat, chance.choice([*_JUNK, *controls]))
@@ -308,6 +308,17 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
                 sim.play(seat, text)
     else:
         sim.advance(chance.choice((0.05, 0.25, 0.5)))
+
+
+def _join(sim: Simulation) -> None:
+    """Seat a latecomer. A bot may give way first, so a refusal after that is no mistake."""
+    entries_before = len(sim.match.journal)
+    try:
+        sim.join()
+    except Refused:
+        kinds = [kind for _, kind, _, _ in sim.match.journal[entries_before:]]
+        if "leave" not in kinds:
+            raise
 
 
 def _look(sim: Simulation) -> None:

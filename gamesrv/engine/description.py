@@ -30,6 +30,7 @@ def describe_game(rules: Rules) -> dict[str, Any]:
         "controls": rules.controls,
         "tick_rate": rules.tick_rate,
         "drop_in": rules.drop_in,
+        "fill_with_bots": rules.fill_with_bots,
         "correspondence": rules.by_correspondence,
         "bot": has_bot(rules),
         "screen": overrides(rules, "draw_screen"),

@@ -27,6 +27,8 @@ class Scene:
     rules: Rules
     #: The seconds left on the game's `shown` timer, if it has one.
     clock: float | None
+    #: Who sat in each seat. A seat that was empty has None.
+    names: list[str | None]
 
 
 def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Scene]:
@@ -52,7 +54,9 @@ def scenes(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Itera
             last = view
             if is_drawn:
                 last_drawn = view
-            yield Scene(match.state.now, view, events, is_drawn, type(match.game), match.clock)
+            names = [player.name if player.present else None for player in match.state.players]
+            rules_now = type(match.game)
+            yield Scene(match.state.now, view, events, is_drawn, rules_now, match.clock, names)
 
 
 def steps(

@@ -94,14 +94,18 @@ class Tally:
             raise CommandError("server_full", f"No more {self._what} fit here; try again later")
         user, address = holder
         if user and self._held[user] + count > self._per_user:
-            raise self._limit_reached(self._per_user, by_address=False)
+            raise self._limit_reached(self._per_user, count, by_address=False)
         if address and self._held[address] + count > self._per_address:
-            raise self._limit_reached(self._per_address, by_address=True)
+            raise self._limit_reached(self._per_address, count, by_address=True)
 
-    def _limit_reached(self, most: int, *, by_address: bool) -> CommandError:
+    def _limit_reached(self, most: int, count: int, *, by_address: bool) -> CommandError:
         who = "Your address" if by_address else "You"
         problem = f"{who} may have {most} {self._what}; end one first"
         fields = {"what": self._what, "most": most, "by_address": by_address}
+        if count > 1:
+            # Whoever asks for several at once may have none yet.
+            problem = f"That takes {count} {self._what}, and {who.lower()} may have {most} in all"
+            fields["needed"] = count
         return CommandError("limit_reached", problem, fields)
 
     def add(self, holder: Holder, count: int) -> None:

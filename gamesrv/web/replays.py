@@ -28,11 +28,13 @@ def encode_scenes(
     """Encode one part of a replay: as many scenes as fit, from number `first` on.
 
     The part's `next` is the number of the first scene that did not fit, or null. With `drawn`, each
-    scene has its drawing too.
+    scene has its drawing too. In a drop-in game, the part's first scene has the `names` by seat,
+    and so has each scene in which they have changed.
     """
     part: list[Raw] = []
     size = 0
     following = None
+    names = None
     most = GZIPPED_PART_BYTES if gzipped else PLAIN_PART_BYTES
     shown = scenes(version.rules, record, [older.rules for older in earlier])
     for scene in islice(shown, first - 1, None):
@@ -43,6 +45,9 @@ def encode_scenes(
         fields = {"time": round(scene.time, 3), "view": Raw(scene.view), "events": events}
         if scene.clock is not None and version.about.get("picture"):
             fields["clock"] = scene.clock
+        if scene.rules.drop_in and scene.names != names:
+            names = scene.names
+            fields["names"] = names
         if drawn:
             fields |= drawing_of(scene.rules, decode(scene.view), is_seated=False)
             # Nobody can move in a replay.

@@ -46,9 +46,11 @@ export function freshCatalog() {
   return asked;
 }
 
+/** A game of the catalog, or undefined if that has not loaded, or no longer has the game. */
+export const knownGame = (name) => known?.games.find((one) => one.name === name);
+
 /** A game's title. Its name stands in if the catalog has not loaded, or no longer has the game. */
-export const titleOf = (name) =>
-  known?.games.find((one) => one.name === name)?.title ?? titled(name);
+export const titleOf = (name) => knownGame(name)?.title ?? titled(name);
 
 /** Fetches a world's or a record's version of its game, even if that is no longer served. */
 export const gameOf = ({ game, version }) =>

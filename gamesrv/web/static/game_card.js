@@ -45,8 +45,8 @@ async function sitInNewWorld(game, options, { password = "", isWanted = false } 
 }
 
 export async function playAlone(game, asking) {
-  // A game that can be played alone would seat no bot by itself.
-  const addsBot = game.bot && game.seats[0] === 1 && game.seats[1] === 2;
+  // A game that can be played alone would seat no bot by itself, unless it fills with bots.
+  const addsBot = game.bot && !game.fill_with_bots && game.seats[0] === 1 && game.seats[1] === 2;
   const crowd = game.drop_in ? Math.min(game.options.players, MOST_SEATED) : 0;
   const players = addsBot ? Math.max(2, crowd) : 1;
   const options = [`players=${players}`, `level=${botLevel()}`];

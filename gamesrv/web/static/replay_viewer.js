@@ -2,7 +2,7 @@
 
 import { chipsOf, teamChips } from "./chips.js";
 import { viewBetween } from "./client.js";
-import { button, complain, el, fill, select } from "./dom.js";
+import { button, complain, el, fill, select, update } from "./dom.js";
 import { blurIfClicked, isElsewhere } from "./keys.js";
 import { Stage, loadDrawing } from "./stage.js";
 
@@ -12,6 +12,13 @@ const SHORTEST_TURN = 0.12;
 
 const minutes = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+/** The chips of those who are playing. `names` is by seat, and has null for an empty one. */
+function chipsFor(names, teams) {
+  const members = [...names.entries()].filter(([, name]) => name !== null);
+  if (teams?.length) return teamChips(teams, members);
+  return chipsOf(members.map(([seat, name]) => [seat, name, true, false]));
+}
 
 /**
  * Shows a replay, with the element `about` beside it. It is paused at `step`, or else it plays.
@@ -47,6 +54,7 @@ export async function showReplay({ root, signal }, match, about, step) {
   const seek = el("input.grow", { type: "range", min: 0, value: 0, "aria-label": "Position" });
   const time = el("span.dim.time");
   const speed = select(["0.5×", "1×", "2×", "4×"], "1×");
+  const seats = el("ul.seats", { "aria-label": "Players" });
   const toggle = button("Play", () => (isPlaying ? pause() : play()), "primary");
 
   /** The seconds into the match that are being shown, which may be between two scenes. */
@@ -72,6 +80,10 @@ export async function showReplay({ root, signal }, match, about, step) {
     async function load() {
       while (next && scenes.length <= index + 1 && !signal.aborted) {
         const loaded = await part(next);
+        // In a drop-in game, a scene names the players only if they have changed.
+        loaded.scenes.forEach((scene, index) => {
+          scene.names ??= loaded.scenes[index - 1]?.names ?? names;
+        });
         scenes = scenes.concat(loaded.scenes);
         next = loaded.next;
         seek.max = scenes.length - 1;
@@ -97,6 +109,7 @@ export async function showReplay({ root, signal }, match, about, step) {
     at = index;
     seek.value = index;
     stage.show({ ...scene, clock: scene.clock === undefined ? null : { seconds: scene.clock } });
+    update(seats, [scene.names], () => chipsFor(scene.names, teams));
     time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
   }
 
@@ -161,12 +174,10 @@ export async function showReplay({ root, signal }, match, about, step) {
   addEventListener("keydown", onKey, { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
   const steps = [button("Back", () => jump(at - 1)), toggle, button("Step", () => jump(at + 1))];
-  const seats = chipsOf(names.map((name, seat) => [seat, name, true, false]));
-  const chips = teams?.length ? teamChips(teams, [...names.entries()]) : seats;
   const viewer = el(
     "div.play",
     null,
-    el("div.heading", null, el("ul.seats", { "aria-label": "Players" }, chips)),
+    el("div.heading", null, seats),
     stage.element,
     seek,
     el("div.transport", { onclick: blurIfClicked }, steps, speed, time),

@@ -27,7 +27,7 @@ export function outcomeFor(result, seat) {
   return result.winners.includes(seat) ? "win" : "lose";
 }
 
-function standings({ world, players, places, winners, ratings, teams }, mine, scores) {
+function standings({ world, players, places, winners, ratings, teams }, mine, scores, game) {
   const hasStayed = (seat) =>
     lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
   const entries = players.map((name, seat) => {
@@ -50,7 +50,13 @@ function standings({ world, players, places, winners, ratings, teams }, mine, sc
     );
   const byScore = (a, b) => (scores?.[b.seat] ?? 0) - (scores?.[a.seat] ?? 0);
   entries.sort((a, b) => a.place - b.place || byScore(a, b));
-  return el("ol.rows", null, entries.map(line));
+  // So many pass through an arena that bots fill, and some come back to another seat.
+  const isWorthListing = ({ name, seat }) => {
+    if (hasStayed(seat) || winners.includes(seat)) return true;
+    const isBack = players.some((other, at) => other === name && hasStayed(at));
+    return !isBack && !game?.fill_with_bots;
+  };
+  return el("ol.rows", null, entries.filter(isWorthListing).map(line));
 }
 
 function titleOf(result, seat) {
@@ -126,7 +132,7 @@ export function resultPanel(state, options = {}) {
     titleOf(result, seat),
     reason && el("p.dim", null, isName ? reason : titled(reason)),
     Number.isFinite(ownScore) && el("p.own-score", null, `Your score: ${inFigures(ownScore)}`),
-    standings(result, seat, scores),
+    standings(result, seat, scores, options.game),
     playOn ? nextMatch(seat, playOn) : nextStep(state, options),
     row(
       teamsButton(state),
