@@ -99,6 +99,7 @@ class Shooter(Game):
 
     seats = range(1, 17)
     drop_in = True
+    fill_with_bots = 8
     tick_rate = 30
     show_every = 0.2
     controls_type = Pad
