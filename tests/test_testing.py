@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 from twisted.trial.unittest import SynchronousTestCase
 
-from gamesrv import client, game, testing
+from gamesrv import action, client, game, testing
 from gamesrv.engine.state.snapshot import CannotKeep
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.game import Control, Game, Refused, shared_part
@@ -259,7 +259,15 @@ class PublicNameTests(SynchronousTestCase):
             full_text closing_text options turn start joined play tick left view frame turn_for
             draw_screen by_correspondence fill_with_bots profile_type post_score
             summary draw moves bot bot_delay players present random now result after cancel emit
-            show eject finish display_name page_help seat_teams team_at heard_by""",
+            show eject finish display_name page_help seat_teams team_at heard_by
+            controls_type controls_at space_display""",
+        )
+
+    def test_action(self):
+        self.assert_names(
+            action.__all__,
+            """Controls Stick Aim Button Solid Display
+            Bar Box Burst Circle Image Label Line Polygon Sound""",
         )
 
     def test_testing(self):

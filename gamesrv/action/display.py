@@ -1,8 +1,5 @@
 """`Display`, which says how a game's space is shown as a whole."""
 
-# `used_as` gives an `attrs.field`, and not a default that instances would share.
-# ruff: noqa: RUF009
-
 from collections.abc import Mapping, Sequence
 
 import attrs
@@ -24,10 +21,10 @@ class Display(Declared):
 
     #: About how far the camera shows around the followed thing. By default it shows as far as the
     #: space's `sight`, or else the whole space.
-    reach: float | None = used_as("amount", None)
-    background: Paint = used_as("colour", "#11162b")
+    reach: float | None = attrs.field(default=None, metadata=used_as("amount"))
+    background: Paint = attrs.field(default="#11162b", metadata=used_as("colour"))
     #: The distance between the lines on the ground. With 0, there are none.
-    grid: float = used_as("amount", 0)
+    grid: float = attrs.field(default=0, metadata=used_as("amount"))
     #: Screen elements that lie over the picture, by place. In them, "{name}" is taken from the
     #: view's `data`, and "{you.name}" from the followed thing.
     overlay: Mapping[str, Sequence[Element] | Element] = attrs.Factory(dict)

@@ -4,9 +4,6 @@ Lengths are in the space's units, and angles are radians, clockwise from the rig
 "{health}" is taken from that field of the thing.
 """
 
-# `used_as` gives an `attrs.field`, and not a default that instances would share.
-# ruff: noqa: RUF009
-
 import sys
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
@@ -24,9 +21,9 @@ Role: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-def used_as(role: Role, default: Any = attrs.NOTHING, *, kw_only: bool = False) -> Any:
-    """Declare a field of a part, along with its role."""
-    return attrs.field(default=default, kw_only=kw_only, metadata={"role": role})
+def used_as(role: Role) -> dict[str, Role]:
+    """The metadata that gives a field of a part its role."""
+    return {"role": role}
 
 
 def _callers_line() -> tuple[str, int]:
@@ -50,7 +47,7 @@ class Part(Declared):
     """One shape, effect or sound of a look."""
 
     #: With "{field}" or "not {field}", the part is there only while that holds.
-    when: bool | str = used_as("condition", True, kw_only=True)
+    when: bool | str = attrs.field(default=True, kw_only=True, metadata=used_as("condition"))
 
 
 @attrs.frozen
@@ -58,111 +55,111 @@ class Visible(Part):
     """A part that is drawn."""
 
     #: How far the part's centre is from the thing's.
-    x: Quantity = used_as("position", 0, kw_only=True)
-    y: Quantity = used_as("position", 0, kw_only=True)
+    x: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("position"))
+    y: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("position"))
     #: Turns the part, and its `x` and `y` with it, around the thing's centre.
-    angle: Quantity = used_as("angle", 0, kw_only=True)
-    opacity: Quantity = used_as("size", 1, kw_only=True)
+    angle: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("angle"))
+    opacity: Quantity = attrs.field(default=1, kw_only=True, metadata=used_as("size"))
     #: Higher layers cover lower ones. Within a layer, newer things and later parts are on top.
-    layer: int = used_as("whole", 0, kw_only=True)
+    layer: int = attrs.field(default=0, kw_only=True, metadata=used_as("whole"))
     #: The seconds in which the part fades away, from when it appears. With 0, it stays.
-    fades: float = used_as("amount", 0, kw_only=True)
+    fades: float = attrs.field(default=0, kw_only=True, metadata=used_as("amount"))
 
 
 @attrs.frozen
 class Shape(Visible):
     """A part with an outline. It is white if it has neither a `fill` nor a `stroke`."""
 
-    fill: Paint = used_as("colour", None, kw_only=True)
-    stroke: Paint = used_as("colour", None, kw_only=True)
-    stroke_width: Quantity = used_as("size", 2, kw_only=True)
+    fill: Paint = attrs.field(default=None, kw_only=True, metadata=used_as("colour"))
+    stroke: Paint = attrs.field(default=None, kw_only=True, metadata=used_as("colour"))
+    stroke_width: Quantity = attrs.field(default=2, kw_only=True, metadata=used_as("size"))
     #: How far the shape's colour shines beyond its edge.
-    glow: Quantity = used_as("size", 0, kw_only=True)
+    glow: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("size"))
 
 
 @attrs.frozen
 class Circle(Shape):
     """A disc, or with only a `stroke` a ring."""
 
-    radius: Quantity = used_as("size")
+    radius: Quantity = attrs.field(metadata=used_as("size"))
 
 
 @attrs.frozen
 class Box(Shape):
     """A rectangle around the part's centre."""
 
-    width: Quantity = used_as("size")
-    height: Quantity = used_as("size")
+    width: Quantity = attrs.field(metadata=used_as("size"))
+    height: Quantity = attrs.field(metadata=used_as("size"))
     #: The radius of its corners.
-    corner: Quantity = used_as("size", 0, kw_only=True)
+    corner: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("size"))
 
 
 @attrs.frozen
 class Polygon(Shape):
     """A closed shape through three or more points, each an (x, y) from the part's centre."""
 
-    points: Sequence[Sequence[float]] | str = used_as("points")
+    points: Sequence[Sequence[float]] | str = attrs.field(metadata=used_as("points"))
 
 
 @attrs.frozen
 class Line(Shape):
     """A line that starts at the part's centre, and runs along its `angle`."""
 
-    length: Quantity = used_as("position")
+    length: Quantity = attrs.field(metadata=used_as("position"))
 
 
 @attrs.frozen
 class Image(Visible):
     """A picture from the game's assets. Without a `height`, it keeps its proportions."""
 
-    path: str = used_as("image")
-    width: Quantity = used_as("size")
-    height: Quantity | None = used_as("size", None)
+    path: str = attrs.field(metadata=used_as("image"))
+    width: Quantity = attrs.field(metadata=used_as("size"))
+    height: Quantity | None = attrs.field(default=None, metadata=used_as("size"))
 
 
 @attrs.frozen
 class Label(Visible):
     """One line of text, such as "{name}", "Level {level}" or an emoji."""
 
-    text: str = used_as("text")
-    size: Quantity = used_as("size", 14, kw_only=True)
-    fill: Paint = used_as("colour", "white", kw_only=True)
+    text: str = attrs.field(metadata=used_as("text"))
+    size: Quantity = attrs.field(default=14, kw_only=True, metadata=used_as("size"))
+    fill: Paint = attrs.field(default="white", kw_only=True, metadata=used_as("colour"))
 
 
 @attrs.frozen
 class Bar(Visible):
     """A gauge, which is full when `value` reaches `most`."""
 
-    value: Quantity = used_as("position")
-    most: Quantity = used_as("size")
-    width: Quantity = used_as("size", 40, kw_only=True)
-    height: Quantity = used_as("size", 5, kw_only=True)
-    fill: Paint = used_as("colour", "#4fe0b0", kw_only=True)
+    value: Quantity = attrs.field(metadata=used_as("position"))
+    most: Quantity = attrs.field(metadata=used_as("size"))
+    width: Quantity = attrs.field(default=40, kw_only=True, metadata=used_as("size"))
+    height: Quantity = attrs.field(default=5, kw_only=True, metadata=used_as("size"))
+    fill: Paint = attrs.field(default="#4fe0b0", kw_only=True, metadata=used_as("colour"))
 
 
 @attrs.frozen
 class Burst(Visible):
     """Sparks that fly out as far as `radius` when the part appears. They outlive their thing."""
 
-    radius: Quantity = used_as("size")
-    fill: Paint = used_as("colour", "white", kw_only=True)
-    count: int = used_as("whole", 16, kw_only=True)
-    seconds: float = used_as("amount", 0.5, kw_only=True)
+    radius: Quantity = attrs.field(metadata=used_as("size"))
+    fill: Paint = attrs.field(default="white", kw_only=True, metadata=used_as("colour"))
+    count: int = attrs.field(default=16, kw_only=True, metadata=used_as("whole"))
+    seconds: float = attrs.field(default=0.5, kw_only=True, metadata=used_as("amount"))
 
 
 @attrs.frozen
 class Sound(Part):
     """A file from the game's assets, or else a note, which is played when the part appears."""
 
-    path: str | None = used_as("sound", None)
+    path: str | None = attrs.field(default=None, metadata=used_as("sound"))
     #: The note's frequency in hertz, and the one that it slides to.
-    pitch: Quantity = used_as("size", 440, kw_only=True)
-    to: Quantity | None = used_as("size", None, kw_only=True)
-    seconds: float = used_as("amount", 0.1, kw_only=True)
-    wave: Literal["sine", "square", "sawtooth", "triangle"] = used_as(
-        "wave", "triangle", kw_only=True
+    pitch: Quantity = attrs.field(default=440, kw_only=True, metadata=used_as("size"))
+    to: Quantity | None = attrs.field(default=None, kw_only=True, metadata=used_as("size"))
+    seconds: float = attrs.field(default=0.1, kw_only=True, metadata=used_as("amount"))
+    wave: Literal["sine", "square", "sawtooth", "triangle"] = attrs.field(
+        default="triangle", kw_only=True, metadata=used_as("wave")
     )
-    volume: Quantity = used_as("size", 1, kw_only=True)
+    volume: Quantity = attrs.field(default=1, kw_only=True, metadata=used_as("size"))
 
 
 def values_of(declared: Declared) -> list[tuple[str, Role, Any]]:

@@ -131,9 +131,9 @@ class Shooter(Game):
             self.space.remove(self.tanks.pop(seat))
 
     def spawn(self, seat: int) -> None:
-        tank = self.space.add(Tank(WIDTH / 2, HEIGHT / 2, seat, self.players[seat].name))
-        # Sliding out from the middle never ends inside a wall.
-        self.space.move(tank, *toward(self.random.fraction() * math.tau, 700), RADIUS)
+        x, y = self.random.below(WIDTH), self.random.below(HEIGHT)
+        tank = self.space.add(Tank(x, y, seat, self.players[seat].name))
+        self.space.move(tank, 1, 0, RADIUS)  # Any move pushes it out of a wall.
         self.space.steer(seat, tank, SPEED, RADIUS, aim="angle")
         self.tanks[seat] = tank
 
@@ -188,7 +188,7 @@ class Shooter(Game):
         if by in self.kills:
             self.kills[by] += 1
             self.post_score(by, self.kills[by])
-            self.feed = [*self.feed[-3:], f"{self.players[by].name} ▸ {tank.name}"]
+            self.feed = [*self.feed[-2:], f"{self.players[by].name} ▸ {tank.name}"]
 
     def end_round(self) -> None:
         self.finish(reason="Time is up", scores=self.kills)

@@ -212,6 +212,7 @@ class Changes:
             if new == showing.sent[index]:
                 continue
             showing.sent[index] = new
+            record: tuple[Any, ...]
             if type(new) is float and abs(new) < LARGEST_ROUNDED:
                 record = SET_FLOAT, showing.number, index, round(new * THOUSAND)
             else:

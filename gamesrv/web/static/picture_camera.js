@@ -5,7 +5,7 @@ const NEARLY = 0.85;
 /** The pixels that are left free around a whole space. */
 const RIM = 8;
 /** How much of the picture may lie beyond a space's edge, so that nobody plays in its very corner. */
-const MOST_BEYOND = 0.2;
+const MOST_BEYOND = 0.3;
 /** The camera glides to another thing, and gets two thirds of the way in this time. */
 const GLIDE_SECONDS = 0.12;
 
@@ -16,9 +16,9 @@ export const wayTo = (from, to, lap) => to - from - (lap && lap * Math.round((to
 function centreAlong(place, span, length, { wraps, sight }) {
   // Anywhere but on the followed thing, it would show what is out of sight.
   if (sight) return place;
-  if (span >= length) return length / 2;
-  if (wraps) return place;
-  const nearest = span * (0.5 - MOST_BEYOND);
+  if (wraps) return span >= length ? length / 2 : place;
+  // Even if the space would fit along this axis, its edge would lie under the overlay or a thumb.
+  const nearest = Math.min(span * (0.5 - MOST_BEYOND), length / 2);
   // A thing that has left the space is still followed.
   const within = Math.max(0, Math.min(length, place));
   return Math.max(nearest, Math.min(length - nearest, within)) + place - within;
