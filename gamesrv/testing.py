@@ -28,6 +28,7 @@ from gamesrv.engine.versions.validation import check_declarations, undeclared_sp
 from gamesrv.game import Game, Refused, Space
 from gamesrv.game.base import given_out
 from gamesrv.game.chance import Random
+from gamesrv.game.controls import random_input
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import Level, Parts, Player
 
@@ -297,6 +298,8 @@ def _step(sim: Simulation, chance: Random, steps: int) -> None:
         words = chance.choice(phrases).split(" ")
         words[chance.below(len(words))] = chance.choice(_JUNK)
         sim.play(seat, " ".join(words))
+    elif roll < 0.55 and sim.match.controls_type:
+        _use_controls(sim, seat, chance)
     elif roll < 0.75 and moves:
         sim.play(seat, chance.choice(moves))
     elif roll < 0.8 and moves:
@@ -319,6 +322,17 @@ def _join(sim: Simulation) -> None:
         kinds = [kind for _, kind, _, _ in sim.match.journal[entries_before:]]
         if "leave" not in kinds:
             raise
+
+
+def _use_controls(sim: Simulation, seat: int, chance: Random) -> None:
+    """Set a seat's controls at random, as a client with some lag would."""
+    match = sim.match
+    assert match.controls_type
+    if match.rewinds:
+        match.set_lag(seat, chance.choice((0.02, 0.1, 0.4)))
+    at = match.state.ticks + 2 * chance.fraction()
+    seen = at - 0.5 * sim.rules.tick_rate * chance.fraction()
+    sim.play(seat, f"{random_input(match.controls_type, chance)} at={at:.2f} seen={seen:.2f}")
 
 
 def _look(sim: Simulation) -> None:

@@ -2,7 +2,7 @@
 
 from gamesrv.engine.rules import space_of
 from gamesrv.game import Game, Refused
-from gamesrv.game.controls import change_in
+from gamesrv.game.controls import Controls, change_in
 from gamesrv.game.rewinding import MOST_REWIND_SECONDS
 from gamesrv.game.seat_controls import SeatControls
 from gamesrv.game.state import MatchState
@@ -23,31 +23,38 @@ def controls_of(state: MatchState, seat: int) -> SeatControls:
     return state.controls[seat]
 
 
-def take_input(game: Game, state: MatchState, seat: int, text: str) -> bool:
+def lag_of(state: MatchState, seat: int) -> float:
+    """The round trip to a seat's player in seconds, which is 0 until it has been measured."""
+    return state.controls[seat].lag if state.controls and seat in state.controls else 0.0
+
+
+def take_input(
+    controls_type: type[Controls], rate: int, state: MatchState, seat: int, text: str
+) -> bool:
     """Give an input to a seat's controls if it is for them, and say whether it was.
 
     This raises Refused if it is for them but has a mistake. Nothing has changed then.
     """
-    assert game.controls_type
     try:
-        change = change_in(game.controls_type, text)
+        change = change_in(controls_type, text)
     except ValueError as error:
         raise Refused(str(error)) from None
     if change is None:
         return False
-    latest = state.ticks + MOST_AHEAD_SECONDS * game.tick_rate
+    latest = state.ticks + MOST_AHEAD_SECONDS * rate
     controls_of(state, seat).add(change, state.ticks, latest)
     return True
 
 
-def tick_with_action(game: Game, state: MatchState) -> None:
+def tick_with_action(game: Game, state: MatchState, *, has_controls: bool) -> None:
     """Run the tick `state.ticks` of a game that has controls or a space."""
     rate = game.tick_rate
     space = space_of(game)
     if space is not None:
         space._begin_tick(rate)
-    if state.controls:
-        for seat, controls in state.controls.items():
+    if has_controls:
+        for seat in game.present:
+            controls = controls_of(state, seat)
             stick = controls.begin_tick(state.ticks)
             if space is not None:
                 behind = _ticks_behind(controls, rate)

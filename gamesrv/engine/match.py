@@ -12,7 +12,7 @@ from typing import Literal, Self
 import attrs
 from msgspec.json import decode, encode
 
-from gamesrv.engine.action_ticks import controls_of, take_input, tick_with_action
+from gamesrv.engine.action_ticks import controls_of, lag_of, take_input, tick_with_action
 from gamesrv.engine.importer import is_bundled
 from gamesrv.engine.profiles import dump_profile, load_profile
 from gamesrv.engine.rules import Rules, overrides, seats_of, space_fields, version_of
@@ -21,6 +21,7 @@ from gamesrv.engine.state import snapshot
 from gamesrv.engine.state.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
+from gamesrv.game.controls import controls_type_of
 from gamesrv.game.encoding import without_numpy
 from gamesrv.game.state import MatchState, News, Parts, Player, Result, sendable
 from gamesrv.game.teams import teams_by_seat
@@ -56,6 +57,7 @@ class Match:
         "_rate",
         "_show_ticks",
         "_shows_by_itself",
+        "controls_type",
         "failed",
         "game",
         "journal",
@@ -68,7 +70,9 @@ class Match:
         has_space = bool(space_fields(type(game)))
         game._sit(state, has_space=has_space)
         self._rate = game.tick_rate
-        self._has_action = has_space or game.controls_type is not None
+        #: None in a game without a stick, an aim or buttons.
+        self.controls_type = controls_type_of(type(game))
+        self._has_action = has_space or self.controls_type is not None
         self.game = game
         self.state = state
         #: The entries, in order. A host that has stored them may call `forget_entries`.
@@ -164,7 +168,8 @@ class Match:
             if turn != current:
                 problem = f"That input is for turn {turn}, but this is turn {current}"
                 raise Refused(Sentence("turn_passed", problem))
-        if self.game.controls_type and take_input(self.game, self.state, seat, text):
+        controls_type = self.controls_type
+        if controls_type and take_input(controls_type, self._rate, self.state, seat, text):
             self.journal.append((self.state.now, "play", seat, text))
             return False
         try:
@@ -253,16 +258,18 @@ class Match:
             self._vacate(seat)
 
     def _vacate(self, seat: int) -> None:
-        """See to it that a seat's next player gets none of the secrets of its last."""
+        """See to it that a seat's next player gets none of the secrets or controls of its last."""
+        if self.state.controls:
+            self.state.controls.pop(seat, None)
         if self.sight:
             self.sight.space._forget_seat(seat)
 
     @property
     def hears_connections(self) -> bool:
         """Whether the match must be told when a connection is lost or is back."""
-        rules = type(self.game)
-        if rules.controls_type:
+        if self.controls_type:
             return True
+        rules = type(self.game)
         return overrides(rules, "connection_lost") or overrides(rules, "connection_back")
 
     def set_connected(self, seat: int, is_connected: bool) -> None:
@@ -273,7 +280,7 @@ class Match:
             self._enter((state.now, "return", seat, ""), game.connection_back)
         else:
             state.away += (seat,)
-            if game.controls_type:
+            if self.controls_type:
                 controls_of(state, seat).let_go()
             self._enter((state.now, "drop", seat, ""), game.connection_lost)
 
@@ -284,9 +291,8 @@ class Match:
 
     def set_lag(self, seat: int, seconds: float) -> None:
         """Note the round trip to a seat's player, which bounds how far a query rewinds for them."""
-        controls = controls_of(self.state, seat)
-        if seconds != controls.lag:
-            controls.lag = seconds
+        if seconds != lag_of(self.state, seat):
+            controls_of(self.state, seat).lag = seconds
             self.journal.append((self.state.now, "lag", seat, str(seconds)))
 
     def end(self, loser: int, reason: str) -> None:
@@ -403,7 +409,7 @@ class Match:
         state.ticks = ticks
         state.now = time
         if self._has_action:
-            tick_with_action(game, state)
+            tick_with_action(game, state, has_controls=self.controls_type is not None)
         else:
             game.tick()
         if self._shows_by_itself and self._show_ticks and ticks % self._show_ticks == 0:

@@ -7,11 +7,14 @@ import math
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, overload
 
+from gamesrv.game.chance import Random
 from gamesrv.game.seat_controls import Change, Values
 from gamesrv.protocol.steering import Vector, limited
 
 _MOST_BUTTONS = 8
 _LARGEST_NUMBER = 1e12
+# A game may square a stick's position and divide by that, so a position nearer to 0 counts as 0.
+_LEAST_PUSH = 1e-6
 #: An input may carry these two words beside the controls, so no control may have their names.
 _STAMPS = "at", "seen"
 _WAYS = {
@@ -57,7 +60,7 @@ class Stick(_Declared):
 
     def read(self, text: str, change: Change) -> None:
         x, comma, y = text.partition(",")
-        change.stick = limited(_number(x), _number(y)) if comma else _WAYS[text]
+        change.stick = limited(_push(x), _push(y)) if comma else _WAYS[text]
 
     def written(self, value: Any) -> str:
         x, y = limited(*map(float, value))
@@ -98,6 +101,8 @@ class Button(_Declared):
     def __init__(self, label: str, *keys: str) -> None:
         if not (keys and all(isinstance(text, str) and text for text in (label, *keys))):
             raise TypeError('A Button takes a label and its keys, as in Button("Fire", "Click")')
+        if "Space" in keys:
+            raise TypeError('The key of the space bar is " ", and not "Space"')
         self.label = label
         self.keys = keys
 
@@ -111,6 +116,8 @@ class Button(_Declared):
     def read(self, text: str, change: Change) -> None:
         if _SWITCHES[text]:
             change.pressed += (self.name,)
+            if change.released:
+                change.released = tuple(name for name in change.released if name != self.name)
         else:
             change.released += (self.name,)
 
@@ -137,6 +144,9 @@ class Controls:
 
     def __init_subclass__(cls) -> None:
         members = {name: getattr(cls, name) for base in cls.__mro__[::-1] for name in vars(base)}
+        for name, member in members.items():
+            if member is Stick or member is Aim or member is Button:
+                raise TypeError(f"A control needs its brackets, as in {name} = {member.__name__}()")
         declared = [member for member in members.values() if isinstance(member, _Declared)]
         cls._declared = {control.name.lower(): control for control in declared}
         if len(cls._declared) < len(declared) or any(name in cls._declared for name in _STAMPS):
@@ -168,7 +178,26 @@ class Controls:
         return f"{type(self).__name__}({values})"
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and repr(other) == repr(self)
+        if type(other) is not type(self):
+            return False
+        names = (control.name for control in self._declared.values())
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
+
+def controls_type_of(game: Any) -> type[Controls] | None:
+    """The controls of a game or of its class, or None if it has none.
+
+    A game without controls may have anything of its own under the name `controls_type`.
+    """
+    kind = getattr(game, "controls_type", None)
+    return kind if isinstance(kind, type) and issubclass(kind, Controls) else None
+
+
+def is_meant_as_controls(value: object) -> bool:
+    """Whether a value has a stick, an aim or a button, or else is `Controls` of some sort."""
+    cls = value if isinstance(value, type) else type(value)
+    has_control = any(isinstance(member, _Declared) for member in vars(cls).values())
+    return has_control or issubclass(cls, Controls)
 
 
 def with_values(cls: type[Controls], values: Values) -> Controls:
@@ -223,6 +252,19 @@ def simple_inputs(cls: type[Controls]) -> list[str]:
     return inputs
 
 
+def random_input(cls: type[Controls], chance: Random) -> str:
+    """An input that gives every control a random value."""
+    values: dict[str, Any] = {}
+    for control in cls._declared.values():
+        if isinstance(control, Stick):
+            values[control.name] = 2 * chance.fraction() - 1, 2 * chance.fraction() - 1
+        elif isinstance(control, Aim):
+            values[control.name] = chance.fraction() * math.tau
+        else:
+            values[control.name] = chance.choice((True, False))
+    return str(cls(**values))
+
+
 def how_to_send(cls: type[Controls]) -> str:
     """A line that tells a person at a terminal how to use the controls."""
     return f"Send {', '.join(simple_inputs(cls))}"
@@ -245,3 +287,9 @@ def _number(text: str) -> float:
     if not -_LARGEST_NUMBER <= number <= _LARGEST_NUMBER:
         raise ValueError(f"{text} is too large")
     return number
+
+
+def _push(text: str) -> float:
+    """A stick's position along one axis."""
+    number = _number(text)
+    return number if abs(number) >= _LEAST_PUSH else 0.0

@@ -96,7 +96,7 @@ def _enter_disc(x: float, y: float, across: float, down: float, disc: Obstacle) 
     towards = -(x * across + y * down)
     outside = x * x + y * y - disc.radius * disc.radius
     discriminant = towards * towards - squared_length * outside
-    if outside < 0 or towards <= 0 or discriminant < 0:
+    if outside < 0 or towards <= 0 or discriminant < 0 or not squared_length:
         return None
     share = (towards - math.sqrt(discriminant)) / squared_length
     if share > 1:

@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from numbers import Real
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import attrs
 
+from gamesrv.game.encoding import without_numpy
+from gamesrv.game.space_arguments import is_number
 from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_value
 from gamesrv.protocol.steering import Area, Obstacle, moved, short_way
 from gamesrv.protocol.things import FARTHEST, THOUSAND
@@ -18,8 +19,8 @@ _CELLS = 32
 _MOST_SQUARES = 4096
 
 
-def _is_size(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= FARTHEST
+def _is_size(value: Any) -> bool:
+    return is_number(value) and 0 <= float(value) <= FARTHEST
 
 
 @attrs.frozen(kw_only=True)
@@ -30,9 +31,9 @@ class Solid:
     y are its centre. Each size is a number, or names one of the thing's fields, as in "{width}".
     """
 
-    width: float | str | None = None
-    height: float | str | None = None
-    radius: float | str | None = None
+    width: float | str | None = attrs.field(default=None, converter=without_numpy)
+    height: float | str | None = attrs.field(default=None, converter=without_numpy)
+    radius: float | str | None = attrs.field(default=None, converter=without_numpy)
 
     def __attrs_post_init__(self) -> None:
         if list(self.sizes) not in (["width", "height"], ["radius"]):
@@ -51,7 +52,10 @@ class Solid:
         """A distance that a thing does not reach beyond, which is quicker than its outline."""
         extent = 1 / THOUSAND
         for size in self.width, self.height, self.radius:
-            extent += getattr(thing, size[1:-1]) if isinstance(size, str) else size or 0
+            value = getattr(thing, size[1:-1]) if isinstance(size, str) else size or 0
+            is_plain = type(value) in (int, float) and value >= 0
+            # `_size` converts any other number, and names the field that holds no size.
+            extent += value if is_plain else _size(thing, size)
         return extent
 
 
@@ -60,11 +64,15 @@ def solid_of(cls: type) -> Solid | None:
     return solid if isinstance(solid, Solid) else None
 
 
-def check_solid(cls: type, solid: Solid) -> None:
-    """Raise TypeError if a size comes from a field that not every client is sent."""
-    for size in solid.sizes.values():
+def check_solid(thing: Any) -> None:
+    """Raise unless clients can work out the outline of a thing that has a `Solid`."""
+    cls = type(thing)
+    if not solid_of(cls):
+        raise TypeError(f"{cls.__name__}.solid is a field, so leave its type out")
+    for size in thing.solid.sizes.values():
         if isinstance(size, str) and size[1:-1] not in kinds_of(cls).public.fields:
             raise TypeError(f"{cls.__name__}.solid needs {size[1:-1]} to be a public field")
+    outline_of(thing)
 
 
 def outline_of(thing: Any) -> Obstacle:
@@ -131,8 +139,25 @@ class Solids:
         sent_x, sent_y = sent_position(thing)
         x = sent_x / THOUSAND
         y = sent_y / THOUSAND
-        # Sliding along something takes a disc no further than it tried to go.
+        # The reach is a whole number of radii, so that many moves share one search.
         reach = radius * (2 + math.hypot(across, down) // radius)
+        while True:
+            obstacles = self._obstacles_for(number, x, y, reach)
+            to_x, to_y = moved(x, y, across, down, radius, obstacles, self._area)
+            gone_x = to_x - x
+            gone_y = to_y - y
+            if self._area.wraps:
+                gone_x = short_way(gone_x, self._area.width)
+                gone_y = short_way(gone_y, self._area.height)
+            if abs(gone_x) + radius <= reach and abs(gone_y) + radius <= reach:
+                break
+            # The disc began in a solid or beyond an edge, and was pushed past what was searched.
+            reach *= 4
+        thing.x = to_x
+        thing.y = to_y
+
+    def _obstacles_for(self, number: int, x: float, y: float, reach: float) -> Collection[Obstacle]:
+        """The solids that may come within reach of the thing with this id, oldest first."""
         square = x // reach, y // reach, reach
         found = self._nearby.get(square)
         if found is None:
@@ -140,7 +165,7 @@ class Solids:
         if self._changing:
             found = _by_id(found | self._changing_around(x, y, reach, reach))
             found.pop(number, None)
-        thing.x, thing.y = moved(x, y, across, down, radius, found.values(), self._area)
+        return found.values()
 
     def around(self, x: float, y: float, reach_x: float, reach_y: float) -> dict[int, Obstacle]:
         """The solids that may come within reach of a point along both axes, by id, oldest first."""

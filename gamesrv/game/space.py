@@ -12,7 +12,7 @@ from gamesrv.game.encoding import to_json
 from gamesrv.game.queries import Filter, Queries, require_kind
 from gamesrv.game.rays import Hit, first_hit
 from gamesrv.game.rewinding import Query, Rewinding
-from gamesrv.game.solids import Solids, check_solid, outline_of, solid_of
+from gamesrv.game.solids import Solid, Solids, check_solid
 from gamesrv.game.space_arguments import (
     checked_length,
     checked_radius,
@@ -144,18 +144,18 @@ class Space:
         # These are called so that a mistake is found at the author's own line.
         sent_position(thing)
         sent_values(thing, kinds.own, self._ids)
-        if solid := solid_of(type(thing)):
-            check_solid(type(thing), solid)
-            outline_of(thing)
+        is_solid = isinstance(getattr(thing, "solid", None), Solid)
+        if is_solid:
+            check_solid(thing)
         self._last_id += 1
         self._things[self._last_id] = thing
         self._ids[id(thing)] = self._last_id
         if owner is not None:
             self._owners[self._last_id] = owner
-        if seconds is not None:
+        if seconds is not None and seconds < math.inf:
             heapq.heappush(self._expiries, (self._age + float(seconds), self._last_id))
         self._queries.added(self._last_id, thing)
-        if solid and self._solids:
+        if is_solid and self._solids:
             self._solids.added(self._last_id, thing)
         return thing
 
@@ -264,12 +264,17 @@ class Space:
     def raycast(
         self, x: float, y: float, to_x: float, to_y: float, kind: Filter = None
     ) -> Hit | None:
-        """Where the line from one point to another first enters a solid, or None if it is clear."""
+        """Where the line from one point to another first enters a solid, or None if it is clear.
+
+        The hit lies on that line, so in a space that wraps it may be beyond an edge.
+        """
         require_point("raycast", x, y)
         require_point("raycast", to_x, to_y)
         kind = _or_any(kind)
         require_kind(kind)
-        return first_hit((x, y), (to_x, to_y), kind, self._things, self._solid_index(), self._area)
+        start = float(x), float(y)
+        end = float(to_x), float(to_y)
+        return first_hit(start, end, kind, self._things, self._solid_index(), self._area)
 
     def _solid_index(self) -> Solids:
         if not self._solids:
@@ -412,7 +417,10 @@ class Space:
     def _number_of(self, thing: object) -> int:
         number = self._ids.get(id(thing))
         if number is None:
-            raise ValueError(f"This {type(thing).__name__} is not in the space")
+            raise ValueError(
+                f"This {type(thing).__name__} is not in the space: it was never added, it has been "
+                "removed, or its seconds are up. Ask first, with `if thing in space`"
+            )
         return number
 
     def _note_change(self, number: int) -> None:

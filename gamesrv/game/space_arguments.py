@@ -7,10 +7,13 @@ from gamesrv.game.things import kinds_of
 from gamesrv.protocol.things import FARTHEST, THOUSAND
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 def checked_length(name: str, value: float) -> float:
     value = without_numpy(value)
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and 1 / THOUSAND <= value <= FARTHEST):
+    if not (is_number(value) and 1 / THOUSAND <= value <= FARTHEST):
         raise ValueError(f"A space's {name} is a number from 0.001 to {FARTHEST:,}, not {value!r}")
     return value
 
@@ -19,7 +22,7 @@ def checked_radius(method: str, thing: object, radius: float) -> float:
     """Check that a thing can be moved as a disc of this radius, and give that as a float."""
     if kinds_of(type(thing)).public.is_frozen:
         raise TypeError(f"{method}() cannot move a {type(thing).__name__}, which is frozen")
-    if not (isinstance(radius, Real) and 0.01 <= radius <= FARTHEST):
+    if not (is_number(radius) and 0.01 <= radius <= FARTHEST):
         raise ValueError(f"{method}() takes a radius of 0.01 or more, not {radius!r}")
     return float(radius)
 

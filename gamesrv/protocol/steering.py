@@ -14,8 +14,10 @@ Vector = tuple[float, float]
 
 #: The server holds an input back for its `at` for no longer than this.
 MOST_AHEAD_SECONDS = 0.25
-# Positions are rounded to thousandths, so a disc that rests on a solid may overlap it this much.
+# A disc that overlaps a solid by no more than this rests on it, and is not pushed.
 _TOUCH = 0.001
+# Rounding its position may add to that overlap, but only a disc that was put there is this deep.
+_INSIDE = 0.002
 # A disc that still overlaps something after so many pushes does not fit where it is.
 _MOST_PUSHES = 4
 
@@ -84,7 +86,7 @@ def moved(
     for _ in range(steps):
         to_x, to_y, fits = _settled(x + across / steps, y + down / steps, radius, obstacles, area)
         # A disc that was put inside something must be able to work its way out.
-        if not fits and not _way_out(x, y, radius, obstacles, area):
+        if not fits and not _way_out(x, y, radius, obstacles, area, _INSIDE):
             break
         x = to_x
         y = to_y
@@ -108,7 +110,7 @@ def _settled(
         if not (wraps or (radius <= x <= width - radius and radius <= y <= height - radius)):
             x = min(max(x, radius), width - radius)
             y = min(max(y, radius), height - radius)
-        push = _way_out(x, y, radius, obstacles, area) if obstacles else None
+        push = _way_out(x, y, radius, obstacles, area, _TOUCH) if obstacles else None
         if not push:
             return x, y, True
         x += push[0]
@@ -117,14 +119,14 @@ def _settled(
 
 
 def _way_out(
-    x: float, y: float, radius: float, obstacles: Collection[Obstacle], area: Area
+    x: float, y: float, radius: float, obstacles: Collection[Obstacle], area: Area, leeway: float
 ) -> Vector | None:
-    """The push that frees a disc from the obstacle that it overlaps most, or None if it is free.
+    """The push that frees a disc from its deepest overlap, or None if none is beyond `leeway`.
 
     Taking the deepest first lets a disc slide along a row of tiles without catching on their seams.
     """
     push = None
-    deepest = _TOUCH
+    deepest = leeway
     for centre_x, centre_y, half_width, half_height, rounding in obstacles:
         across = x - centre_x
         down = y - centre_y

@@ -46,6 +46,17 @@ class ControlsTests(SynchronousTestCase):
             self.assertTrue(self.after(*tap).fire)
             self.assertFalse(self.after().fire)
 
+    def test_the_last_word_for_a_button_holds(self):
+        self.after("fire=0 fire=1")
+        self.assertTrue(self.after().fire)
+
+    def test_a_stick_is_at_rest_or_long_enough_to_divide_by(self):
+        self.assertEqual(repr(self.after("move=1e-200,-0").move), "(0.0, 0.0)")
+
+    def test_instances_with_equal_values_are_equal(self):
+        self.assertEqual(Pad(move=(-0.001, 0), aim=-0.0), Pad())
+        self.assertNotEqual(Pad(fire=True), Pad())
+
     def test_a_press_keeps_its_own_aim_for_its_tick(self):
         self.assertEqual(self.after("aim=1 fire=1", "aim=2").aim, 1)
         self.assertEqual(self.after().aim, 2)
@@ -105,6 +116,13 @@ class ControlsTests(SynchronousTestCase):
         self.assertEqual(self.sim.join("cy"), 0)
         self.assertEqual(self.after(), Pad())
 
+    def test_an_input_for_an_empty_seat_does_not_reach_its_next_player(self):
+        self.sim.join("bob")
+        self.sim.leave(0)
+        self.after("move=left")
+        self.sim.join("cy")
+        self.assertEqual(self.after(), Pad())
+
     def test_a_snapshot_and_a_copy_hold_what_is_held_and_what_waits(self):
         self.after("move=down fire=1", "move=right at=3.5")
         matches = [self.sim.match, self.sim.copy().match]
@@ -133,10 +151,16 @@ class ControlsTests(SynchronousTestCase):
             {"one": Stick(), "two": Stick()},
             {"one": Aim(), "two": Aim()},
             {"at": Aim()},
+            {"move": Stick},
             {"fire": Button("Fire", "f"), "FIRE": Button("Fire", "g")},
         ):
             self.assertRaises(TypeError, type, "Bad", (Controls,), members)
         self.assertRaises(TypeError, Button, "Fire")
+        self.assertIn('is " "', str(self.assertRaises(TypeError, Button, "Jump", "Space")))
 
     def test_random_play_is_stored_and_replayed(self):
-        check_game(Range, matches=3)
+        journal = set()
+        check_game(Range, matches=3, each_step=lambda sim: journal.update(sim.match.journal))
+        self.assertIn("lag", [kind for _, kind, _, _ in journal])
+        for word in " at=", " seen=", " fire=1", "move=0.":
+            self.assertTrue(any(word in text for _, _, _, text in journal), word)

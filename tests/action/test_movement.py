@@ -6,9 +6,11 @@ import random
 from pathlib import Path
 
 import attrs
+import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.action import Solid
+from gamesrv.engine.description import describe_game
 from gamesrv.engine.match import Match
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.engine.versions.validation import BrokenGame
@@ -17,7 +19,7 @@ from gamesrv.protocol import steering
 from gamesrv.protocol.steering import Area, Obstacle
 from gamesrv.testing import Simulation
 from tests.action.games import Crate, Disc, Range, Wall
-from tests.authors.case import AuthorCase
+from tests.authors.case import AuthorCase, game
 from tests.space.authoring import space_game
 
 VECTORS = json.loads((Path(__file__).parent.parent / "protocol" / "steering.json").read_text())
@@ -88,6 +90,49 @@ class RuleTests(SynchronousTestCase):
                 stopped += nearest < radius + 0.002
         self.assertGreater(stopped, 200)
 
+    def test_a_disc_in_a_solid_or_beyond_an_edge_moves_as_a_client_would(self):
+        for seed in range(400):
+            chance = random.Random(seed)
+            space = scattered(chance)
+            area = Area(space.width, space.height, space.wraps)
+            outlines = [outline(solid) for solid in space]
+            disc = space.add(Disc(chance.randint(-100, 400), chance.randint(-100, 400), 0))
+            predicted = steering.moved(disc.x, disc.y, 3, 1, 2, outlines, area)
+            space.move(disc, 3, 1, 2)
+            self.assertEqual((disc.x, disc.y), predicted, seed)
+
+    def test_no_wriggling_takes_a_disc_into_a_gap_that_is_too_narrow(self):
+        for seed in range(30):
+            chance = random.Random(seed)
+            space = Space(200, 200)
+            solids = [space.add(Crate(100, 70, 30)), space.add(Wall(100, 150, 200, 100))]
+            disc = space.add(Disc(50, 88, 0))
+            for _ in range(300):
+                angle = chance.uniform(-1, 1)
+                length = chance.choice([8, 1, 0.01, 0.002])
+                space.move(disc, length * math.cos(angle), length * math.sin(angle), 10)
+                nearest = min(gap(space, disc.x, disc.y, solid) for solid in solids)
+                self.assertGreater(nearest, 10 - 0.002, seed)
+
+    def test_numpy_s_numbers_give_what_python_s_do(self):
+        @attrs.frozen
+        class Post:
+            x: float
+            y: float
+
+            solid = Solid(radius=np.float32(7))
+
+        space = Space(300, 100)
+        space.add(Post(100.1, 50))
+        hit = space.raycast(*np.array([200, 50, 0, 50], np.uint8))
+        self.assertIs(type(hit.x), float)
+        self.assertAlmostEqual(hit.x, 107.1)
+
+    def test_a_ray_that_is_too_short_to_square_meets_nothing(self):
+        space = Space(100, 100)
+        space.add(Crate(20, 50))
+        self.assertIsNone(space.raycast(0, 50, 1e-200, 50))
+
     def test_a_ray_stops_at_the_first_solid(self):
         hits = 0
         for seed in range(150):
@@ -155,6 +200,21 @@ class SteeringTests(SynchronousTestCase):
         self.sim.match.tick()
         self.assertEqual(self.disc.x, 110)
 
+    def test_the_aim_s_field_does_not_wait_for_an_input(self):
+        self.disc.angle = 2
+        self.sim.match.tick()
+        self.assertEqual(self.disc.angle, self.sim.game.controls_at(0).aim)
+
+    def test_seats_move_in_their_order_whoever_sent_an_input_first(self):
+        self.sim.join("bob")
+        crates = [self.space.add(Crate(500, 500)), self.space.add(Crate(530, 500))]
+        for seat, crate in enumerate(crates):
+            self.space.steer(seat, crate, 200, 10)
+        self.sim.play(1, "move=left")
+        self.sim.play(0, "move=right")
+        self.sim.match.tick()
+        self.assertEqual([crate.x for crate in crates], [510, 530])
+
     def test_only_its_seat_is_told_how_it_steers(self):
         told = {"speed": 200, "radius": 5, "aim": "angle"}
         space = {"width": 2000, "height": 1000, "wraps": False}
@@ -179,7 +239,17 @@ class SteeringTests(SynchronousTestCase):
         match.tick()
         self.assertEqual(match.game.space.all(Crate), [])
 
+    def test_a_thing_that_never_expires_leaves_nothing_behind(self):
+        self.space.remove(self.space.add(Crate(0, 0), seconds=math.inf))
+        self.assertEqual(self.space._expiries, [])
+
     def test_mistakes_are_named(self):
+        @attrs.define
+        class Typed:
+            x: float
+            y: float
+            solid: Solid = attrs.field(default=Solid(radius=1))
+
         @attrs.define
         class Secret:
             x: float
@@ -190,7 +260,12 @@ class SteeringTests(SynchronousTestCase):
 
         space = self.space
         [wall] = space.all(Wall)
+        expired = space.add(Crate(0, 0), seconds=0)
+        self.sim.match.tick()
         mistakes = {
+            "or its seconds are up": lambda: space.remove(expired),
+            "Typed.solid is a field": lambda: space.add(Typed(0, 0)),
+            "or more, not True": lambda: space.move(self.disc, 1, 1, True),
             "which is frozen": lambda: space.steer(0, wall, 1, 1),
             "not in the space": lambda: space.steer(0, Disc(0, 0, 0), 1, 1),
             "watchers have no controls": lambda: space.steer(None, self.disc, 1, 1),
@@ -209,6 +284,13 @@ class SteeringTests(SynchronousTestCase):
             self.assertIn(message, str(self.assertRaises((TypeError, ValueError), make)))
         self.assertEqual(len(space), 2)
 
+    def test_a_size_that_has_become_no_size_is_named(self):
+        crate = self.space.add(Crate(100, 120))
+        for size in None, -50, math.nan:
+            crate.size = size
+            error = self.assertRaises(ValueError, self.space.move, self.disc, 1, 1, 5)
+            self.assertRegex(str(error), f"Crate.size.* {size}")
+
 
 class LoadingTests(AuthorCase):
     def test_a_game_that_lacks_what_it_uses_is_not_loaded(self):
@@ -222,9 +304,37 @@ class LoadingTests(AuthorCase):
             ),
             "needs a tick_rate": ("controls_type = Pad", 0),
             "a subclass of gamesrv.action.Controls": ("controls_type = Pad()", 10),
+            "with controls such as": ("class controls_type:\n    move = Stick()", 10),
+            "leave the type out": ("controls_type: type = Pad", 10),
+            "takes no @attrs.define": ("controls_type = attrs.define(Pad)", 10),
+            "to have an Aim()": (
+                f"controls_type = Pad\n{start}steer(0, self.space.add(Dot(0, 0)), 1, 1, 'load')",
+                10,
+            ),
         }
         for message, (body, rate) in mistakes.items():
             path = self.put("demo.py", space_game(body, pad, tick_rate=rate))
             error = str(self.assertRaises(BrokenGame, load_games, path))
             self.assertIn(message, error)
             self.assertIn("demo.py, line ", error)
+
+    def test_any_other_game_may_use_the_names_for_things_of_its_own(self):
+        members = (
+            "controls_type = 'keys'",
+            "controls_type: str = 'keys'",
+            "def controls_type(self, seat): pass",
+            "controls_at: int = 0",
+            "def controls_at(self, x, y): pass",
+            "space_display: str = ''",
+        )
+        play = "def play(self, seat, text):\n    self.emit('lag_probe')"
+        for member in members:
+            [rules] = load_games(self.put("demo.py", game(f"{member}\n{play}")))
+            sim = Simulation(rules)
+            sim.play(0, "move=left")
+            self.assertEqual(len(sim.events(0, "lag_probe")), 1)
+            self.assertEqual(rules.moves({}), [])
+            self.assertFalse(sim.match.hears_connections)
+            self.assertIsNone(describe_game(rules)["action"])
+            self.assertFalse(describe_game(rules)["bot"])
+        self.assertRaises(ValueError, Simulation(Range).game.emit, "lag_probe")

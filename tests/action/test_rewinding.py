@@ -71,6 +71,13 @@ class RewindingTests(SynchronousTestCase):
         space.remove(runner)
         self.assertEqual(space.inside(260, 290, 20, 20, Disc, seen_by=0), [])
 
+    def test_a_lag_that_is_not_journalled_changes_nothing(self):
+        match = Simulation(Range).match
+        before = match.snapshot()
+        match.set_lag(0, 0.0)
+        self.assertEqual(match.journal, [])
+        self.assertEqual(match.snapshot(), before)
+
     def test_the_past_goes_the_short_way_round(self):
         game = self.sim.game
         game.space = Space(100, 1000, wraps=True, rewinds=Disc)

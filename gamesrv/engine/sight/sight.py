@@ -6,6 +6,7 @@ from typing import Any
 from gamesrv.engine.rules import line_of, overrides, source_of, space_fields, space_of
 from gamesrv.engine.sight.whole import WholeThings
 from gamesrv.game import Game, Space
+from gamesrv.game.controls import controls_type_of, describe_controls
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import MOST_BYTES, Parts
 from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_values
@@ -108,11 +109,21 @@ class Sight:
         space = self.space
         if space._expiries and not rules.tick_rate:
             raise SpaceMistake(f"{self._where()}: add() with seconds needs the game to have ticks")
-        if space._steering and not rules.controls_type:
-            raise SpaceMistake(f"{self._where()}: steer() needs the game to have a controls_type")
+        if space._steering:
+            self._check_steering()
         try:
             for thing in space:
                 sent_position(thing)
                 sent_values(thing, kinds_of(type(thing)).own, space._ids)
         except BadThing as error:
             raise blamed(error) from None
+
+    def _check_steering(self) -> None:
+        """Raise if the game steers a thing by a control that it does not have."""
+        controls_type = controls_type_of(self._game)
+        if not controls_type:
+            raise SpaceMistake(f"{self._where()}: steer() needs the game to have a controls_type")
+        uses_aim = any(aim for _, _, aim in self.space._steering.values())
+        if uses_aim and not describe_controls(controls_type)["aim"]:
+            problem = f"steer() with aim needs {controls_type.__name__} to have an Aim()"
+            raise SpaceMistake(f"{self._where()}: {problem}")

@@ -97,7 +97,7 @@ class Live:
         self._clock_due = self._due_of_clock()
         if not self._tick_rate:
             self._timers = Timers(self.match, self._services)
-        if self.match.sight and self.match.game.controls_type:
+        if self.match.sight and self.match.controls_type:
             self.lag_probes = LagProbes(self.match, self._audience.viewers, self._services.clock)
         for seat in self.match.game.present:
             self._add_any_bot(seat)
