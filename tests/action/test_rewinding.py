@@ -10,7 +10,7 @@ from gamesrv.game import Space
 from gamesrv.testing import Simulation
 from tests.action import games
 from tests.action.games import Crate, Disc, Range
-from tests.server.harness import ServerCase
+from tests.server.harness import PASSWORD, ServerCase
 
 VERSIONS = by_name([("action", load_versions(games.__file__))])
 
@@ -165,3 +165,19 @@ class ServerTests(ServerCase):
         result = ann.last("result")
         self.assertEqual(result["reason"], "[[1]]")
         self.assertIn('"shots":[[1]]', ann.do("replay", result["record"], 9999)["text"])
+
+    def test_deleting_an_account_that_is_named_like_a_control_keeps_the_replay(self):
+        for world, name in enumerate(("fire", "right"), start=2):
+            player = self.account(name)
+            for command in ("run", "range", "players=1"), ("join", world), ("ready",):
+                player.do(*command)
+            player.do("play", "move=right fire=1 fire=0")
+            self.wait(1)
+            player.do("play", "end")
+            self.wait(1)
+            record = player.last("result")["record"]
+            before = self.bob.do("replay", record, 9999)["text"]
+            player.do("delete", name, PASSWORD)
+            after = self.bob.do("replay", record, 9999)["text"]
+            self.assertIn('"x":300', before)
+            self.assertEqual(after, before.replace(name, "deleted#1"))

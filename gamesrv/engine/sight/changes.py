@@ -202,6 +202,7 @@ class Changes:
             value = getattr(thing, name, None)
             if value is raw[index]:
                 continue
+            new: Any
             if type(value) is float and abs(value) < LARGEST_ROUNDED:
                 # This is what the other branch would do. An angle comes here on every tick.
                 raw[index] = value
