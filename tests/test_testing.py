@@ -259,7 +259,8 @@ class PublicNameTests(SynchronousTestCase):
             full_text closing_text options turn start joined play tick left view frame turn_for
             draw_screen by_correspondence fill_with_bots profile_type post_score
             summary draw moves bot bot_delay players present random now result after cancel emit
-            show eject finish display_name page_help seat_teams team_at heard_by""",
+            show eject finish display_name page_help seat_teams team_at heard_by
+            controls_type controls_at space_display""",
         )
 
     def test_testing(self):
