@@ -12,8 +12,10 @@ import { THOUSAND } from "./records.js";
  * @typedef {{x: number, y: number, halfWidth: number, halfHeight: number, radius: number}} Obstacle
  */
 
-/** Positions are rounded to thousandths, so a disc that rests on a solid may overlap it this much. */
+/** A disc that overlaps a solid by no more than this rests on it, and is not pushed. */
 const TOUCH = 0.001;
+/** Rounding its position may add to that overlap, but only a disc that was put there is this deep. */
+const INSIDE = 0.002;
 /** A disc that still overlaps something after so many pushes does not fit where it is. */
 const MOST_PUSHES = 4;
 
@@ -70,7 +72,7 @@ export function moved(x, y, across, down, radius, obstacles, area) {
   for (let step = 0; step < steps; step++) {
     const to = settled(x + across / steps, y + down / steps, radius, obstacles, area);
     // A disc that was put inside something must be able to work its way out.
-    if (!to.fits && !wayOut(x, y, radius, obstacles, area)) break;
+    if (!to.fits && !wayOut(x, y, radius, obstacles, area, INSIDE)) break;
     x = to.x;
     y = to.y;
   }
@@ -95,7 +97,7 @@ function settled(x, y, radius, obstacles, area) {
       x = Math.min(Math.max(x, radius), area.width - radius);
       y = Math.min(Math.max(y, radius), area.height - radius);
     }
-    const push = wayOut(x, y, radius, obstacles, area);
+    const push = wayOut(x, y, radius, obstacles, area, TOUCH);
     if (!push) return { x, y, fits: true };
     x += push[0];
     y += push[1];
@@ -104,17 +106,18 @@ function settled(x, y, radius, obstacles, area) {
 }
 
 /**
- * Gives the push that frees a disc from the obstacle that it overlaps most, or null if it is free.
+ * Gives the push that frees a disc from its deepest overlap, or null if none is beyond `leeway`.
  * Taking the deepest first lets a disc slide along a row of tiles without catching on their seams.
  * @param {number} x
  * @param {number} y
  * @param {number} radius
  * @param {readonly Obstacle[]} obstacles
  * @param {Area} area
+ * @param {number} leeway
  */
-function wayOut(x, y, radius, obstacles, area) {
+function wayOut(x, y, radius, obstacles, area, leeway) {
   let push = null;
-  let deepest = TOUCH;
+  let deepest = leeway;
   for (const obstacle of obstacles) {
     let across = x - obstacle.x;
     let down = y - obstacle.y;
