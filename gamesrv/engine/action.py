@@ -5,7 +5,7 @@ from typing import Any
 from gamesrv.engine.pictures import describe_blends, looks_by_kind
 from gamesrv.engine.rules import Rules, once_per_game
 from gamesrv.engine.thing_classes import thing_classes
-from gamesrv.game.controls import controls_type_of, describe_controls
+from gamesrv.game.controls import describe_controls
 from gamesrv.game.solids import solid_of
 
 
@@ -13,8 +13,7 @@ from gamesrv.game.solids import solid_of
 def describe_action(rules: Rules) -> dict[str, Any] | None:
     """What a client needs for controls, prediction and interpolation, or None if nothing."""
     solids = {cls.__name__: solid.sizes for cls in thing_classes(rules) if (solid := solid_of(cls))}
-    controls_type = controls_type_of(rules)
-    controls = describe_controls(controls_type) if controls_type else None
+    controls = describe_controls(rules.controls_type) if rules.controls_type else None
     if not (controls or solids or looks_by_kind(rules)):
         return None
     return {"controls": controls, "solids": solids, "blends": describe_blends(rules)}

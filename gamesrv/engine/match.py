@@ -21,7 +21,6 @@ from gamesrv.engine.state import snapshot
 from gamesrv.engine.state.unsharing import has_class_objects, own_copy, unshare
 from gamesrv.game import Game, Options, Refused
 from gamesrv.game.chance import Random
-from gamesrv.game.controls import controls_type_of
 from gamesrv.game.encoding import without_numpy
 from gamesrv.game.state import MatchState, News, Parts, Player, Result, sendable
 from gamesrv.game.teams import teams_by_seat
@@ -71,7 +70,7 @@ class Match:
         game._sit(state, has_space=has_space)
         self._rate = game.tick_rate
         #: None in a game without a stick, an aim or buttons.
-        self.controls_type = controls_type_of(type(game))
+        self.controls_type = game.controls_type
         self._has_action = has_space or self.controls_type is not None
         self.game = game
         self.state = state

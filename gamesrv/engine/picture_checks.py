@@ -23,7 +23,7 @@ from gamesrv.action.looks import (
 )
 from gamesrv.action.templates import has_stray_brace, names_in, only_name
 from gamesrv.engine.pictures import looks_by_kind, overlay_of
-from gamesrv.engine.rules import Rules, line_of, source_of, sources_of, space_fields
+from gamesrv.engine.rules import Rules, line_of, source_of, sources_of
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.thing_classes import thing_classes
 from gamesrv.game import Button, Clock, Column, Row, Text
@@ -70,8 +70,7 @@ def _mistakes(rules: Rules) -> _Mistakes:
     for cls in thing_classes(rules):
         yield from _look_mistakes(rules, cls)
     display = rules.space_display
-    # A game without a space may have anything of its own under that name.
-    if display is None or not (space_fields(rules) or isinstance(display, Display)):
+    if display is None:
         return
     if not isinstance(display, Display):
         problem = f"space_display must be a Display(...), not {display!r:.60}"

@@ -16,7 +16,6 @@ import msgspec
 from gamesrv.engine.importer import modules_of, package_of
 from gamesrv.engine.source_hash import source_hash
 from gamesrv.game import Game, Options, Refused, Space
-from gamesrv.game.controls import controls_type_of
 from gamesrv.protocol.sentences import Sentence
 
 #: A game's class, as opposed to an instance of it, which is the state of one match.
@@ -133,7 +132,7 @@ def overrides(rules: Rules, method: str) -> bool:
 
 def has_bot(rules: Rules) -> bool:
     """Whether bots can play a game, which they can if it offers them moves to choose from."""
-    has_controls = bool(rules.controls or controls_type_of(rules))
+    has_controls = bool(rules.controls or rules.controls_type)
     return has_controls or overrides(rules, "moves") or overrides(rules, "draw_screen")
 
 

@@ -14,13 +14,7 @@ import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
-from gamesrv.game.controls import (
-    Controls,
-    controls_type_of,
-    how_to_send,
-    simple_inputs,
-    with_values,
-)
+from gamesrv.game.controls import Controls, how_to_send, simple_inputs, with_values
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import to_json, without_numpy
 from gamesrv.game.scores import HIGHEST_SCORE, places_by_score, scores_by_seat
@@ -227,8 +221,8 @@ class Game(_InMatch):
 
     def play(self, seat: int, text: str) -> None:
         """Act on an input, which has no spaces around it, or raise Refused."""
-        if controls_type := controls_type_of(self):
-            raise Refused(how_to_send(controls_type))
+        if self.controls_type:
+            raise Refused(how_to_send(self.controls_type))
         raise Refused("This game takes no input")
 
     def tick(self) -> None:
@@ -306,8 +300,7 @@ class Game(_InMatch):
     @classmethod
     def _inputs_of_controls(cls) -> list[str]:
         inputs = [control.input for control in cls.controls]
-        controls_type = controls_type_of(cls)
-        return inputs + simple_inputs(controls_type) if controls_type else inputs
+        return inputs + simple_inputs(cls.controls_type) if cls.controls_type else inputs
 
     @classmethod
     def _moves_on(cls, screen: Sequence[Element]) -> list[str]:
@@ -329,7 +322,7 @@ class Game(_InMatch):
     @classmethod
     def bot_delay(cls, view: Any, level: Level) -> float:
         """The seconds that a bot lets pass, thinking included, before its input lands."""
-        return 0 if controls_type_of(cls) else 0.5
+        return 0 if cls.controls_type else 0.5
 
     # What a game uses.
 
@@ -414,8 +407,7 @@ class Game(_InMatch):
 
         Programs get its name and `data`, and people read its `text`.
         """
-        # The server probes only in a game with a space, so any other game may use that name.
-        if event in events.NAMES and (event != "lag_probe" or self._gamesrv_has_space):
+        if event in events.NAMES:
             raise ValueError(f"The event name {event!r} is the server's own")
         to = without_numpy(to)
         seats: tuple[int, ...] | None

@@ -184,22 +184,6 @@ class Controls:
         return all(getattr(self, name) == getattr(other, name) for name in names)
 
 
-def controls_type_of(game: Any) -> type[Controls] | None:
-    """The controls of a game or of its class, or None if it has none.
-
-    A game without controls may have anything of its own under the name `controls_type`.
-    """
-    kind = getattr(game, "controls_type", None)
-    return kind if isinstance(kind, type) and issubclass(kind, Controls) else None
-
-
-def is_meant_as_controls(value: object) -> bool:
-    """Whether a value has a stick, an aim or a button, or else is `Controls` of some sort."""
-    cls = value if isinstance(value, type) else type(value)
-    has_control = any(isinstance(member, _Declared) for member in vars(cls).values())
-    return has_control or issubclass(cls, Controls)
-
-
 def with_values(cls: type[Controls], values: Values) -> Controls:
     """An instance of a game's controls that reads as these values."""
     controls = object.__new__(cls)

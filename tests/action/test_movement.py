@@ -10,7 +10,6 @@ import numpy as np
 from twisted.trial.unittest import SynchronousTestCase
 
 from gamesrv.action import Solid
-from gamesrv.engine.description import describe_game
 from gamesrv.engine.match import Match
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.engine.versions.validation import BrokenGame
@@ -19,7 +18,7 @@ from gamesrv.protocol import steering
 from gamesrv.protocol.steering import Area, Obstacle
 from gamesrv.testing import Simulation
 from tests.action.games import Crate, Disc, Range, Wall
-from tests.authors.case import AuthorCase, game
+from tests.authors.case import AuthorCase
 from tests.space.authoring import space_game
 
 VECTORS = json.loads((Path(__file__).parent.parent / "protocol" / "steering.json").read_text())
@@ -317,24 +316,3 @@ class LoadingTests(AuthorCase):
             error = str(self.assertRaises(BrokenGame, load_games, path))
             self.assertIn(message, error)
             self.assertIn("demo.py, line ", error)
-
-    def test_any_other_game_may_use_the_names_for_things_of_its_own(self):
-        members = (
-            "controls_type = 'keys'",
-            "controls_type: str = 'keys'",
-            "def controls_type(self, seat): pass",
-            "controls_at: int = 0",
-            "def controls_at(self, x, y): pass",
-            "space_display: str = ''",
-        )
-        play = "def play(self, seat, text):\n    self.emit('lag_probe')"
-        for member in members:
-            [rules] = load_games(self.put("demo.py", game(f"{member}\n{play}")))
-            sim = Simulation(rules)
-            sim.play(0, "move=left")
-            self.assertEqual(len(sim.events(0, "lag_probe")), 1)
-            self.assertEqual(rules.moves({}), [])
-            self.assertFalse(sim.match.hears_connections)
-            self.assertIsNone(describe_game(rules)["action"])
-            self.assertFalse(describe_game(rules)["bot"])
-        self.assertRaises(ValueError, Simulation(Range).game.emit, "lag_probe")

@@ -6,7 +6,7 @@ from typing import Any
 from gamesrv.engine.rules import line_of, overrides, source_of, space_fields, space_of
 from gamesrv.engine.sight.whole import WholeThings
 from gamesrv.game import Game, Space
-from gamesrv.game.controls import controls_type_of, describe_controls
+from gamesrv.game.controls import describe_controls
 from gamesrv.game.encoding import to_json
 from gamesrv.game.state import MOST_BYTES, Parts
 from gamesrv.game.things import BadThing, kinds_of, sent_position, sent_values
@@ -120,7 +120,7 @@ class Sight:
 
     def _check_steering(self) -> None:
         """Raise if the game steers a thing by a control that it does not have."""
-        controls_type = controls_type_of(self._game)
+        controls_type = self._game.controls_type
         if not controls_type:
             raise SpaceMistake(f"{self._where()}: steer() needs the game to have a controls_type")
         uses_aim = any(aim for _, _, aim in self.space._steering.values())

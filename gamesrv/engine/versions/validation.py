@@ -37,14 +37,12 @@ from gamesrv.engine.state.pickling import is_admitted
 from gamesrv.engine.state.snapshot import CannotKeep
 from gamesrv.engine.state.unsharing import empty_containers, own_classes, unshare
 from gamesrv.game import Control, Game, Options, Space
-from gamesrv.game.controls import controls_type_of, is_meant_as_controls
+from gamesrv.game.controls import Controls
 from gamesrv.game.encoding import to_json
 
 _VIEW_METHODS = ("draw_screen", "draw", "moves", "bot", "bot_delay")
 #: A game calls these methods of `Game`, so a method of its own by such a name is an accident.
 _TOOLS = ("after", "cancel", "emit", "show", "eject", "finish")
-#: These members of `Game` serve only action games, so any other game may use their names.
-_ACTION_MEMBERS = ("controls_type", "controls_at", "space_display")
 _STREAMS = Iterator, Generator, typing.IO, typing.TextIO, typing.BinaryIO, ModuleType
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _OWN_FIELDS = attrs.fields_dict(Game)
@@ -143,26 +141,13 @@ def _filling_mistakes(rules: Rules) -> Iterator[str]:
         yield f"fill_with_bots needs a bot. {why_no_bot(rules)}"
 
 
-def _is_action_game(rules: Rules) -> bool:
-    """Whether a game has a space or controls, even if it declares the controls wrongly."""
-    field = attrs.fields_dict(rules).get("controls_type")
-    if is_meant_as_controls(field.default if field else rules.controls_type):
-        return True
-    return bool(space_fields(rules))
-
-
-def _is_reserved(rules: Rules, name: str) -> bool:
-    """Whether `Game` has a member of this name, which this game may not use for anything else."""
-    return _is_action_game(rules) if name in _ACTION_MEMBERS else hasattr(Game, name)
-
-
 def _controls_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
-    if rules.controls_type is None or not _is_action_game(rules):
+    kind = rules.controls_type
+    if kind is None:
         return
-    kind = controls_type_of(rules)
-    if kind and attrs.has(kind):
+    if isinstance(kind, type) and attrs.has(kind):
         yield "controls_type", f"{kind.__name__} has no fields, so it takes no @attrs.define"
-    if not (kind and kind._declared):
+    if not (isinstance(kind, type) and issubclass(kind, Controls) and kind._declared):
         example = "with controls such as `move = Stick()`"
         yield "controls_type", f"controls_type is a subclass of gamesrv.action.Controls, {example}"
     if not rules.tick_rate:
@@ -208,7 +193,7 @@ def _field_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
         name = field.name
         if name in _OWN_FIELDS:
             continue
-        if _is_reserved(rules, name):
+        if hasattr(Game, name):
             yield name, f"Game has its own {name}; to set it, leave the type out, or rename yours"
         if field.init and field.default is attrs.NOTHING:
             yield name, f"{name} needs a default"
@@ -323,7 +308,7 @@ def _signature_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
         parameters = inspect.signature(getattr(Game, name)).parameters
         override = getattr(rules, name)
         as_declared = inspect.getattr_static(rules, name)
-        if as_declared is member or not _is_reserved(rules, name):
+        if as_declared is member:
             continue
         if name in _VIEW_METHODS and inspect.isfunction(as_declared):
             yield name, f"{name} sees only a view, so it needs @classmethod"

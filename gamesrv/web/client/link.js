@@ -161,8 +161,7 @@ export class Link {
       return this.#awaited.get(0)?.settle({ ok: data.startsWith("id "), error: "busy", message });
     }
     const message = JSON.parse(data);
-    // A game may have an event of this name, but a game's events all have a text.
-    if (message.event === "lag_probe" && !("text" in message)) this.#echo(message.number);
+    if (message.event === "lag_probe") this.#echo(message.number);
     else if (message.event) this.onevent(message);
     else if (message.ref === null) this.#refused(message);
     else this.#awaited.get(message.ref)?.settle(message);

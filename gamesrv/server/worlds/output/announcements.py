@@ -108,8 +108,8 @@ def start(world: int, match: Match, terms: list[str], *, is_rated: bool) -> Enco
         advice.append("Send an input as a datagram, or with the command: play INPUT")
         if len(rules.controls) <= _LISTED_CONTROLS:
             advice.append(controls(rules))
-        if match.controls_type:
-            advice.append(how_to_send(match.controls_type))
+        if rules.controls_type:
+            advice.append(how_to_send(rules.controls_type))
     hint = "".join(f"\n{line}" for line in advice if line)
     return events.Start(text, world, names, is_rated, teams, hint=hint).encoded()
 
