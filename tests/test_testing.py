@@ -280,7 +280,7 @@ class PublicNameTests(SynchronousTestCase):
 
     def test_client(self):
         self.assert_names(
-            client.__all__, "Client ClientError Disconnected Message Picture RequestFailed"
+            client.__all__, "Client ClientError Disconnected Message Pending Picture RequestFailed"
         )
         self.assert_names(
             dir(client.Client),

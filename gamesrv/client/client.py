@@ -7,11 +7,15 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from gamesrv.client.errors import Disconnected, RequestFailed
+from gamesrv.client.opening import open_in_thread
+from gamesrv.client.returning import go_back
 from gamesrv.client.session import Session
 from gamesrv.client.stream import Stream
+from gamesrv.client.tasks import Pending, Steps, Tasks, pause
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
 from gamesrv.protocol.text import check_input
@@ -28,9 +32,11 @@ _jitter = random.SystemRandom()
 
 
 class Client:
-    """A blocking client, which reconnects and returns to its place by itself.
+    """A client that reconnects and returns to its place by itself.
 
-    It has no thread: it repeats datagrams and reconnects while you are in one of its calls.
+    It repeats datagrams and reconnects while you are in one of its calls. A game loop calls
+    `receive(0)`, `submit` and `play`, which never wait. Without `wait`, nor does making the client.
+
     Datagrams are signed but not encrypted, so with `tls` they are used only given a `udp_port`.
     `timeout` is how long the server may take to answer, and `patience` how long to go on trying
     to reconnect.
@@ -47,13 +53,12 @@ class Client:
         drawings: bool = False,
         timeout: float = 20,
         patience: float = 120,
+        wait: bool = True,
     ) -> None:
         default_port = TLS_PORT if tls else PORT
         self._host = host
         self._port = port or default_port
-        if tls is True:
-            tls = ssl.create_default_context()
-        self._tls = tls or None
+        self._tls = tls
         #: The port for datagrams, or None if they are not to be used.
         self._udp_port: int | None = None
         if udp and udp_port:
@@ -69,17 +74,18 @@ class Client:
         self._token: str | None = None
         self._situation = Situation()
         self._events: deque[Message] = deque()
+        #: The events of an attempt to connect. They wait for its end, when they can be answered.
+        self._held_events: deque[Message] = deque()
         self._session: Session | None = None
+        #: Whether there is a session, and it has logged in again and returned to its place.
+        self._is_connected = False
         #: Why there will be no more connections.
         self._farewell: str | None = None
-        self._retry_at = 0.0
-        self._give_up_at = 0.0
-        self._pause = 0.0
-        try:
-            self._connect()
-        except (OSError, UnicodeError) as error:
-            self._drop()
-            raise Disconnected(f"Cannot connect to {host}, port {self._port}: {error}") from None
+        self._tasks = Tasks()
+        if wait:
+            self._run(self._connect_first())
+        else:
+            self._start(self._connect_first())
 
     @property
     def world(self) -> Message | None:
@@ -93,7 +99,7 @@ class Client:
 
     @property
     def is_connected(self) -> bool:
-        return self._session is not None
+        return self._is_connected
 
     @property
     def uses_udp(self) -> bool:
@@ -127,19 +133,14 @@ class Client:
 
         `keys` go into the request, as `world` and `circle` may for `say`.
         """
-        command = command.lower()
-        words = [str(arg) for arg in args]
-        while not self._session:
-            self._poll(math.inf)
-        self._situation.requesting()
-        try:
-            reply = self._session.request(command, *words, **keys)
-            self._note(self._session, command, words, reply)
-        except OSError as error:
-            self._lost(error)
-            self._check_open()
-            raise RequestFailed("interrupted", f"The connection broke: {error}") from None
-        return reply
+        return self._run(self._request(command, [str(arg) for arg in args], keys))
+
+    def submit(self, command: str, *args: object, **keys: object) -> Pending:
+        """Make a request as `request` does, but return at once.
+
+        Requests run in the order in which they were made, and wait while the client connects.
+        """
+        return self._start(self._request(command, [str(arg) for arg in args], keys))
 
     def play(self, text: str, turn: int | None = None, *, wait: bool = False) -> None:
         """Send an input. While the client reconnects, it is dropped, since it would be stale.
@@ -153,16 +154,22 @@ class Client:
         self._check_open()
         if not self.name:
             raise RequestFailed("not_authenticated", "Log in first")
+        if not (self._session and self._is_connected):
+            return
+        if wait:
+            self._run(self._play_and_wait(self._session, text, turn))
+            return
         try:
-            if self._session:
-                self._session.play(text, turn, wait=wait, is_timed=bool(self._tick_rate))
+            self._session.play(text, turn, is_timed=bool(self._tick_rate))
         except OSError as error:
-            self._lost(error)
+            self._broke(error)
 
     def receive(self, timeout: float | None = None) -> Message | None:
         """The next event, or None if there is none in so many seconds."""
         deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         while not self._events:
+            if not self._session:
+                self._check_open()
             self._poll(max(0, deadline - time.monotonic()))
             if time.monotonic() >= deadline:
                 break
@@ -174,12 +181,13 @@ class Client:
 
     def close(self, *, keep_seat: bool = False) -> None:
         """Give up any match, and disconnect. With `keep_seat`, it counts as a lost connection."""
-        with suppress(OSError, RequestFailed):
-            if self._session and self._token:
-                self._session.tell("forget", self._token)
-                self._session.request("id" if keep_seat else "quit")
         self._farewell = self._farewell or "The client is closed"
-        self._drop()
+        self._tasks.fail_all(Disconnected(self._farewell))
+        try:
+            if self._session and self._token:
+                self._run(self._take_leave(self._session, self._token, keep_seat))
+        finally:
+            self._drop()
 
     def __enter__(self) -> Self:
         return self
@@ -187,21 +195,92 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _note(self, session: Session, command: str, args: list[str], reply: Message) -> None:
+    # Running tasks.
+
+    def _start(self, steps: Steps[Message | None]) -> Pending:
+        task = self._tasks.add(steps)
+        self._tasks.advance()
+        return Pending(task, self._poll)
+
+    def _run(self, steps: Steps[Message | None]) -> Message:
+        """Start a task, and wait for its end."""
+        task = self._tasks.add(steps)
+        try:
+            self._tasks.advance()
+            return Pending(task, self._poll).result()
+        finally:
+            # After a ^C, the task must not go on behind the caller's back.
+            self._tasks.abandon(task)
+
+    def _poll(self, timeout: float) -> None:
+        """Wait at most so long for something to arrive, and do what is due."""
+        seconds = max(0, min(timeout, self._tasks.due - time.monotonic()))
+        if self._session:
+            try:
+                self._session.poll(seconds)
+            except OSError as error:
+                self._broke(error)
+        elif seconds:
+            time.sleep(seconds)
+        self._tasks.advance()
+
+    def _broke(self, error: OSError) -> None:
+        """Pass the failure of the connection to the task that is using it, if there is one."""
+        if self._tasks.is_busy:
+            self._tasks.advance(error)
+        else:
+            self._lost(error)
+
+    # The tasks that a caller asks for.
+
+    def _request(self, command: str, args: list[str], keys: Message) -> Steps[Message]:
+        command = command.lower()
+        self._check_open()
+        # Unless the client has ended, a task that connects has run before this one.
+        session = self._session
+        assert session
+        self._situation.requesting()
+        try:
+            reply = yield from session.request(command, *args, **keys)
+            yield from self._note(session, command, args, reply)
+        except OSError as error:
+            self._lost(error)
+            self._check_open()
+            raise RequestFailed("interrupted", f"The connection broke: {error}") from None
+        return reply
+
+    def _note(self, session: Session, command: str, args: list[str], reply: Message) -> Steps[None]:
         """Keep up with the commands that change what a new connection must restore."""
         if command in _LOGINS:
             is_first_login = not self.name
             self.name = reply["name"]
             self.is_guest = reply["guest"]
             if self._udp_port and is_first_login:
-                session.try_udp(self._udp_port)
+                yield from session.try_udp(self._udp_port)
         if command in (*_LOGINS, "password"):
-            self._token = session.request("token")["token"]
+            issued = yield from session.request("token")
+            self._token = issued["token"]
         elif command == "quit":
             self._farewell = "You have quit"
         elif command in MOVING_COMMANDS:
-            session.catch_up()
+            yield from session.catch_up()
             self._situation.requested(command, args)
+
+    def _play_and_wait(self, session: Session, text: str, turn: int | None) -> Steps[None]:
+        if session is not self._session:
+            # The connection broke while the input waited for a submitted request.
+            return
+        try:
+            yield from session.play_and_wait(text, turn, is_timed=bool(self._tick_rate))
+        except OSError as error:
+            self._lost(error)
+
+    def _take_leave(self, session: Session, token: str, keep_seat: bool) -> Steps[None]:
+        with suppress(OSError, RequestFailed):
+            session.tell("forget", token)
+            yield from session.request("id" if keep_seat else "quit")
+
+    # Events.
 
     def _deliver(self, event: Message) -> None:
         """Apply an event to the situation, and queue it for `receive` if it is news."""
@@ -223,110 +302,97 @@ class Client:
         if is_repeated and self._session and self._session.owes_answer:
             # The caller has answered this state already, and a second answer would apply too.
             return
-        if kind == "frame" and self._events and self._events[-1]["event"] == "frame":
+        events = self._events if self._is_connected else self._held_events
+        if kind == "frame" and events and events[-1]["event"] == "frame":
             # A reader who is behind needs only the newest frame.
-            self._events.pop()
-        self._events.append(event)
+            events.pop()
+        events.append(event)
 
-    def _poll(self, timeout: float) -> None:
-        if not self._session:
-            self._check_open()
-            time.sleep(max(0, min(timeout, self._retry_at - time.monotonic())))
-            if time.monotonic() >= self._retry_at:
-                self._reconnect()
-            return
+    # Connecting.
+
+    def _connect_first(self) -> Steps[None]:
+        failure = f"Cannot connect to {self._host}, port {self._port}"
         try:
-            self._session.poll(timeout)
-        except OSError as error:
-            self._lost(error)
-
-    def _connect(self) -> tuple[Session, list[int]]:
-        """Open a session and resume any login. This also gives the worlds where a seat waits."""
-        stream = Stream(self._host, self._port, self._tls, self._timeout)
-        session = Session(stream, self._deliver, self._timeout)
-        self._session = session
-        # Resume before there is a game channel, so as to take no seat from another connection.
-        login = session.request("resume", self._token) if self._token else {}
-        # The server gives each missed result only once, so deliver it before this attempt can fail.
-        for result in login.get("results", ()):
-            if result["world"] == self._situation.world_id:
-                self._deliver(result | {"missed": True})
-        session.tell("frames", "compact")
-        session.tell("frames", "things")
-        session.tell("acks", "short")
-        began = time.monotonic()
-        session.request("via", "tcp")
-        session.timing.measured(time.monotonic() - began)
-        if self._drawings:
-            session.request("drawings", "on")
-        return session, login.get("seats", [])
+            yield from self._connect()
+        except (OSError, UnicodeError) as error:
+            failure = f"{failure}: {error}"
+            raise Disconnected(failure) from None
+        except RequestFailed as error:
+            failure = f"{failure}: {error}"
+            raise
+        finally:
+            self._end_unless_connected(failure)
 
     def _lost(self, error: OSError) -> None:
         self._drop()
         if not self._farewell:
-            self._pause = _FIRST_PAUSE
-            self._retry_at = time.monotonic()
-            self._give_up_at = self._retry_at + self._patience
             self._events.append({"event": "disconnected", "text": f"Reconnecting: {error}"})
+            self._tasks.add(self._reconnect(), is_urgent=True)
 
-    def _reconnect(self) -> None:
+    def _reconnect(self) -> Steps[None]:
+        """Try to connect, with growing pauses, until that works or there is no more hope."""
+        give_up_at = time.monotonic() + self._patience
+        seconds = _FIRST_PAUSE
+        failure = "Cannot reconnect"
         try:
-            session, seats = self._connect()
+            while not self._farewell:
+                try:
+                    yield from self._connect()
+                except (OSError, RequestFailed) as error:
+                    is_final = isinstance(error, RequestFailed) and not error.is_passing
+                    if is_final or time.monotonic() >= give_up_at:
+                        failure = f"{failure}: {error}"
+                        return
+                else:
+                    self._events.append({"event": "reconnected", "text": "Reconnected"})
+                    return
+                yield from pause(seconds * _jitter.uniform(0.5, 1))
+                seconds = min(2 * seconds, _LONGEST_PAUSE)
+        finally:
+            self._end_unless_connected(failure)
+
+    def _end_unless_connected(self, failure: str) -> None:
+        if not self._is_connected:
+            self._farewell = self._farewell or failure
+
+    def _connect(self) -> Steps[None]:
+        """Make one attempt to open a session, and to restore any login and place."""
+        make_stream = partial(Stream, self._host, self._port, self._tls, self._timeout)
+        stream = yield from open_in_thread(make_stream)
+        session = Session(stream, self._deliver, self._timeout)
+        self._session = session
+        try:
+            # Resume before there is a game channel, so as to take no seat from another connection.
+            seats = yield from self._resume(session)
+            yield from session.choose_formats(drawings=self._drawings)
             if self._token and self._udp_port:
-                session.try_udp(self._udp_port)
-            self._return(session, seats)
-        except (OSError, RequestFailed) as error:
+                yield from session.try_udp(self._udp_port)
+            yield from go_back(session, self._situation, seats, self._deliver)
+            self._is_connected = True
+        except BaseException:
             self._drop()
-            is_final = isinstance(error, RequestFailed) and not error.is_passing
-            if is_final or time.monotonic() >= self._give_up_at:
-                self._farewell = f"Cannot reconnect: {error}"
-            self._retry_at = time.monotonic() + self._pause * _jitter.uniform(0.5, 1)
-            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
-        else:
-            self._events.append({"event": "reconnected", "text": "Reconnected"})
+            raise
+        finally:
+            self._events += self._held_events
+            self._held_events.clear()
 
-    def _return(self, session: Session, seats: list[int]) -> None:
-        """Go back to the world or queue that the client was in, or say that its place is gone."""
-        if game := self._situation.queue:
-            matched = _missed_match(session, game, seats)
-            if matched:
-                self._deliver(matched)
-        world = self._situation.world_id
-        try:
-            if request := self._situation.way_back(seats):
-                session.request(*request)
-                return
-        except RequestFailed as error:
-            if error.is_passing:
-                raise
-        if world:
-            text = f"Your place in world {world} is gone"
-            self._deliver({"event": "closed", "world": world, "text": text})
+    def _resume(self, session: Session) -> Steps[list[int]]:
+        """Log in again, if the client was logged in. This gives the worlds where a seat waits."""
+        if not self._token:
+            return []
+        login = yield from session.request("resume", self._token)
+        # The server gives each missed result only once, so deliver it before this attempt can fail.
+        for result in login["results"]:
+            if result["world"] == self._situation.world_id:
+                self._deliver(result | {"missed": True})
+        return list(login["seats"])
 
     def _drop(self) -> None:
         if self._session:
             self._session.close()
         self._session = None
+        self._is_connected = False
 
     def _check_open(self) -> None:
         if self._farewell:
             raise Disconnected(self._farewell)
-
-
-def _missed_match(session: Session, game: str, seats: list[int]) -> Message | None:
-    """The `matched` event that was lost, if the queue gave a seat as the connection broke."""
-    if not seats:
-        return None
-    # Seats by correspondence can wait, and asking about them would wake their worlds.
-    lasting = {seat["world"] for seat in session.request("seats")["seats"]}
-    for id in sorted(set(seats) - lasting):
-        try:
-            world = session.request("world", str(id))["world"]
-        except RequestFailed as error:
-            if error.is_passing:
-                raise
-            continue
-        is_awaited = world["phase"] in ("waiting", "starting") and not world["creator"]
-        if world["game"] == game and is_awaited:
-            return {"event": "matched", "world": id, "game": game, "text": ""}
-    return None

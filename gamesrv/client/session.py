@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Stream
+from gamesrv.client.tasks import Steps, pause
 from gamesrv.protocol import acks, compact, things
 from gamesrv.protocol.inputs import Inputs, is_challenge
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
@@ -30,7 +31,8 @@ _OUTAGE_CODES = ("unavailable", "stopping")
 class Session:
     """One connection to the server, which passes the events that it reads to `deliver`.
 
-    Its methods raise OSError when the connection breaks, and it is then of no more use.
+    Only `poll` ever waits, and the methods that give `Steps` rely on it to read for them. Any
+    method raises OSError when the connection breaks, and the session is then of no more use.
     """
 
     def __init__(self, stream: Stream, deliver: Callable[[Message], None], timeout: float) -> None:
@@ -65,9 +67,21 @@ class Session:
         """Whether the answer to the last state is going to be sent again."""
         return (self._is_held_up or bool(self._inputs.pending)) and not self._is_turned_down
 
-    def try_udp(self, port: int) -> None:
+    def choose_formats(self, *, drawings: bool) -> Steps[None]:
+        """Ask for the game's output by TCP, in the short forms, and measure the round trip."""
+        self.tell("frames", "compact")
+        self.tell("frames", "things")
+        self.tell("acks", "short")
+        began = time.monotonic()
+        yield from self.request("via", "tcp")
+        self.timing.measured(time.monotonic() - began)
+        if drawings:
+            yield from self.request("drawings", "on")
+
+    def try_udp(self, port: int) -> Steps[None]:
         """Open the UDP channel. Play goes on by TCP until a datagram is answered."""
-        self._inputs.sign_with(bytes.fromhex(self.request("key")["key"]))
+        reply = yield from self.request("key")
+        self._inputs.sign_with(bytes.fromhex(reply["key"]))
         host, _, *ipv6_fields = self._stream.socket.getpeername()
         self._udp = socket.socket(self._stream.socket.family, socket.SOCK_DGRAM)
         self._udp.setblocking(False)
@@ -75,17 +89,16 @@ class Session:
             self._udp.connect((host, port, *ipv6_fields))
         self._selector.register(self._udp, selectors.EVENT_READ)
 
-    def request(self, command: str, *args: str, **keys: object) -> Message:
+    def request(self, command: str, *args: str, **keys: object) -> Steps[Message]:
         """Run a command, wait for its reply, and give the reply's keys."""
         # Pending inputs go first, or a command such as `leave` could overtake them.
         self._send_inputs_by_tcp()
         self._stream.send(self._requests.ask(command, *args, **keys))
         deadline = time.monotonic() + self._timeout
         while not self._requests.reply:
-            left = deadline - time.monotonic()
-            if left < 0:
+            if time.monotonic() > deadline:
                 raise TimeoutError("the server does not answer")
-            self.poll(left)
+            yield deadline
         reply = self._requests.reply
         if not self._inputs.pending:
             self._inputs.confirm_requests()
@@ -99,40 +112,42 @@ class Session:
         """Send a request whose reply does not matter."""
         self._stream.send(request(command, *args, ref=UNHEEDED))
 
-    def play(self, text: str, turn: int | None, *, wait: bool, is_timed: bool) -> None:
-        """Send an input. With `wait`, return only once it is saved and its events have come."""
-        number = self._inputs.add(text, turn)
-        if is_timed:
-            self.timing.sent(number, text, time.monotonic())
-        if wait:
-            while not self._try_to_save(text, turn, number):
-                self._poll_for(_RETRY_SECONDS)
-            self.catch_up()
-        elif self.uses_udp:
+    def play(self, text: str, turn: int | None, *, is_timed: bool) -> None:
+        """Send an input by the channel that works."""
+        self._add_input(text, turn, is_timed)
+        if self.uses_udp:
             self._send_datagram(self._inputs.seal(time.monotonic()))
         else:
             self._send_inputs_by_tcp()
 
-    def _poll_for(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
-            self.poll(left)
+    def play_and_wait(self, text: str, turn: int | None, *, is_timed: bool) -> Steps[None]:
+        """Send an input, and wait until it is saved and its events have come."""
+        number = self._add_input(text, turn, is_timed)
+        while not (yield from self._try_to_save(text, turn, number)):
+            yield from pause(_RETRY_SECONDS)
+        yield from self.catch_up()
 
-    def _try_to_save(self, text: str, turn: int | None, number: int) -> bool:
+    def _add_input(self, text: str, turn: int | None, is_timed: bool) -> int:
+        number = self._inputs.add(text, turn)
+        if is_timed:
+            self.timing.sent(number, text, time.monotonic())
+        return number
+
+    def _try_to_save(self, text: str, turn: int | None, number: int) -> Steps[bool]:
         """Send an input and wait until it is saved. This gives False if an outage prevents that."""
         try:
             # `request` first sends the input as it does any that is pending. This second copy has
             # the same number, so it only earns a reply.
-            self.request("play", text, turn=turn, number=number)
+            yield from self.request("play", text, turn=turn, number=number)
         except RequestFailed as error:
             if error.code not in ("unavailable", "out_of_order"):
                 raise
             return False
         return True
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> Steps[None]:
         """Wait for the events that the last request caused, which may follow its reply."""
-        self.request("id")
+        yield from self.request("id")
 
     def poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""
@@ -144,7 +159,7 @@ class Session:
         was_away = time.monotonic() - self._polled_at > _AWAY_SECONDS
         if was_away and self._selector.select(0):
             self.timing.distrust()
-        self._selector.select(max(0, min(timeout, until_due)))
+        self._wait(max(0, min(timeout, until_due)))
         self._polled_at = time.monotonic()
         for message in self._stream.read():
             self._heard_at = time.monotonic()
@@ -155,7 +170,16 @@ class Session:
             self._tend_udp()
         if self._stream.things.should_ask():
             self.tell("frames", "things")
+        self._stream.flush()
         self._check_pulse()
+
+    def _wait(self, seconds: float) -> None:
+        """Wait until there is something to read, or room for what the stream has yet to send."""
+        events = selectors.EVENT_READ
+        if self._stream.has_unsent:
+            events |= selectors.EVENT_WRITE
+        self._selector.modify(self._stream.socket, events)
+        self._selector.select(seconds)
 
     def close(self) -> None:
         self._selector.close()

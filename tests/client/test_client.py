@@ -24,6 +24,20 @@ def sit(client, *game):
     return world
 
 
+def certificate(folder):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(1)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
+        .sign(key, hashes.SHA256())
+    )
+    pem, path = serialization.Encoding.PEM, folder / "server.pem"
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(certificate.public_bytes(pem) + secret)
+    return str(path)
+
+
 class RequestTests(ServerTestCase):
     def test_a_refusal_has_the_servers_code_and_words(self):
         error = self.assertRaises(RequestFailed, self.guest().request, "join", 99999)
@@ -102,7 +116,7 @@ class ReconnectionTests(ServerTestCase):
     def test_it_recovers_from_an_input_that_the_server_did_not_count(self):
         client = self.guest(udp=False)
         sit(client, "notebook")
-        client._session.play("x" * 2000, None, wait=False, is_timed=False)
+        client._session.play("x" * 2000, None, is_timed=False)
         client.play("lost")
         self.event(client, "reconnected")
         client.play("after")
@@ -171,23 +185,8 @@ class ReconnectionTests(ServerTestCase):
 
 
 class TlsTests(FolderTestCase):
-    def certificate(self):
-        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-        name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(1)
-        certificate = (
-            x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-            .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
-            .sign(key, hashes.SHA256())
-        )
-        pem, path = serialization.Encoding.PEM, self.folder / "server.pem"
-        secret = key.private_bytes(
-            pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        )
-        path.write_bytes(certificate.public_bytes(pem) + secret)
-        return str(path)
-
     def test_it_verifies_the_server_and_plays(self):
-        path, port = self.certificate(), free_port()
+        path, port = certificate(self.folder), free_port()
         with RunningServer("--certificate", path, "--tls-port", str(port)):
             error = self.assertRaises(Disconnected, Client, "localhost", port, tls=True)
             self.assertIn("certificate verify failed", str(error))

@@ -144,20 +144,24 @@ class Rig:
 
 class PythonRig(Rig):
     def connect(self, exits, transport):
-        stream = Stream(HOST, self.server.port, None, PATIENCE)
+        stream = Stream(HOST, self.server.port, False, PATIENCE)
         self.session = session.Session(stream, lambda event: None, PATIENCE)
         exits.callback(self.session.close)
         if transport == "signed":
-            self.session.try_udp(self.server.port)
+            self.finish(self.session.try_udp(self.server.port))
+
+    def finish(self, steps):
+        for _ in steps:
+            self.poll()
 
     def play(self, text, turn):
-        self.session.play(text, turn, wait=False, is_timed=False)
+        self.session.play(text, turn, is_timed=False)
 
     def poll(self):
         self.session.poll(0.001)
 
     def catch_up(self):
-        self.session.catch_up()
+        self.finish(self.session.catch_up())
 
 
 class GeneratorRig(Rig):

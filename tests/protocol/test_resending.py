@@ -24,6 +24,8 @@ CASES = json.loads(Path(__file__).with_name("resending.json").read_text())
 class FakeStream:
     """Keeps what a session sends, and gives it what a test has put in `arriving`."""
 
+    has_unsent = False
+
     def __init__(self):
         # A session only watches this socket, so nothing ever passes through it.
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
@@ -33,6 +35,9 @@ class FakeStream:
 
     def send(self, request):
         self.requests.append(request)
+
+    def flush(self):
+        pass
 
     def read(self):
         arrived = self.arriving
@@ -46,7 +51,7 @@ def follow_with_session(steps):
         try:
             for step in steps:
                 if "play" in step:
-                    session.play(step["play"], None, wait=False, is_timed=False)
+                    session.play(step["play"], None, is_timed=False)
                 else:
                     stream.arriving.append({"ref": None, **step})
                     session.poll(0)
