@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from gamesrv.client.errors import Disconnected, RequestFailed
 from gamesrv.client.opening import open_in_thread
@@ -16,10 +16,11 @@ from gamesrv.client.returning import go_back
 from gamesrv.client.session import Session
 from gamesrv.client.stream import Stream
 from gamesrv.client.tasks import Pending, Steps, Tasks, pause
+from gamesrv.protocol.action.player import ActionPlayer
 from gamesrv.protocol.requests import Message
-from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation
+from gamesrv.protocol.situation import MOVING_COMMANDS, Picture, Situation, view_of
 from gamesrv.protocol.text import check_input
-from gamesrv.protocol.timing import SentInput
+from gamesrv.protocol.timing import SentInput, TimedView
 
 PORT = 9999
 TLS_PORT = 9997
@@ -35,7 +36,8 @@ class Client:
     """A client that reconnects and returns to its place by itself.
 
     It repeats datagrams and reconnects while you are in one of its calls. A game loop calls
-    `receive(0)`, `submit` and `play`, which never wait. Without `wait`, nor does making the client.
+    `receive(0)`, `submit`, `play` and `set_controls`, which never wait. With `wait=False`, making
+    the client does not wait either.
 
     Datagrams are signed but not encrypted, so with `tls` they are used only given a `udp_port`.
     `timeout` is how long the server may take to answer, and `patience` how long to go on trying
@@ -73,6 +75,11 @@ class Client:
         self.is_guest = False
         self._token: str | None = None
         self._situation = Situation()
+        self._player = ActionPlayer()
+        self._timing = self._player.timing
+        #: The last picture that was seen while connected, and its view for `_timing`.
+        self._timed_picture: Picture | None = None
+        self._timed_view: TimedView | None = None
         self._events: deque[Message] = deque()
         #: The events of an attempt to connect. They wait for its end, when they can be answered.
         self._held_events: deque[Message] = deque()
@@ -108,25 +115,17 @@ class Client:
     @property
     def round_trip(self) -> float | None:
         """The round trip in seconds, measured on connecting and by inputs to a game with ticks."""
-        return self._session.timing.round_trip if self._session else None
+        return self._timing.round_trip if self._is_connected else None
 
     @property
     def server_tick(self) -> float | None:
         """An estimate of how far a running match with ticks has got on the server."""
-        if not (self._session and self._tick_rate):
-            return None
-        return self._session.timing.server_tick(self._tick_rate, time.monotonic())
+        return self._timing.server_tick(time.monotonic()) if self._timing.rate else None
 
     @property
     def unshown(self) -> list[SentInput]:
         """Your inputs to a running match with ticks that `picture` does not show yet."""
-        return list(self._session.timing.unshown) if self._session else []
-
-    @property
-    def _tick_rate(self) -> int:
-        """The ticks a second of the running match, or 0 if none runs or the game has no ticks."""
-        world = self.world
-        return world["tick_rate"] if world and world["phase"] == "playing" else 0
+        return list(self._timing.unshown)
 
     def request(self, command: str, *args: object, **keys: object) -> Message:
         """Run any of the server's commands, and give the keys of its reply.
@@ -160,9 +159,26 @@ class Client:
             self._run(self._play_and_wait(self._session, text, turn))
             return
         try:
-            self._session.play(text, turn, is_timed=bool(self._tick_rate))
+            self._session.play(text, turn)
         except OSError as error:
             self._broke(error)
+
+    def set_controls(self, /, **values: Any) -> None:
+        """Set some of an action game's controls, by name. They hold until they are set again.
+
+        A stick takes (x, y), an aim an angle, and a button True or False. None changes nothing.
+        """
+        self._check_open()
+        self._player.set_controls(values)
+        self._send_controls()
+
+    def smooth_view(self) -> Any:
+        """The view to draw now, or None. The thing that you steer is predicted; others glide."""
+        return self._player.smooth_view(time.monotonic())
+
+    def angle_to(self, x: float, y: float) -> float | None:
+        """The aim from your thing to a point of the space, or None if you follow nothing."""
+        return self._player.angle_to(x, y, time.monotonic())
 
     def receive(self, timeout: float | None = None) -> Message | None:
         """The next event, or None if there is none in so many seconds."""
@@ -214,7 +230,8 @@ class Client:
 
     def _poll(self, timeout: float) -> None:
         """Wait at most so long for something to arrive, and do what is due."""
-        seconds = max(0, min(timeout, self._tasks.due - time.monotonic()))
+        due = min(self._tasks.due, self._player.due)
+        seconds = max(0, min(timeout, due - time.monotonic()))
         if self._session:
             try:
                 self._session.poll(seconds)
@@ -223,6 +240,15 @@ class Client:
         elif seconds:
             time.sleep(seconds)
         self._tasks.advance()
+        self._follow()
+        self._send_controls()
+
+    def _send_controls(self) -> None:
+        try:
+            if self._session:
+                self._session.send_controls()
+        except OSError as error:
+            self._broke(error)
 
     def _broke(self, error: OSError) -> None:
         """Pass the failure of the connection to the task that is using it, if there is one."""
@@ -271,7 +297,7 @@ class Client:
             # The connection broke while the input waited for a submitted request.
             return
         try:
-            yield from session.play_and_wait(text, turn, is_timed=bool(self._tick_rate))
+            yield from session.play_and_wait(text, turn)
         except OSError as error:
             self._lost(error)
 
@@ -286,18 +312,13 @@ class Client:
         """Apply an event to the situation, and queue it for `receive` if it is news."""
         kind = event["event"]
         before = self.picture
-        was_running = self._tick_rate > 0
         if kind == "goodbye":
             self._farewell = event.get("text") or "The server has closed the connection"
         if not self._situation.update(event):
             if self._session and self._situation.drop_stray_picture():
                 self._session.tell("look")
             return
-        # A picture does not age while time stands still.
-        if self._session and self.picture and (self.picture is not before or not was_running):
-            self._session.timing.shown(self.picture.tick, time.monotonic())
-        if self._session and not self._tick_rate:
-            self._session.timing.unshown.clear()
+        self._follow()
         is_repeated = kind == "state" and self.picture == before
         if is_repeated and self._session and self._session.owes_answer:
             # The caller has answered this state already, and a second answer would apply too.
@@ -307,6 +328,23 @@ class Client:
             # A reader who is behind needs only the newest frame.
             events.pop()
         events.append(event)
+
+    def _follow(self) -> None:
+        """Bring the timing and the controls up to date with the situation."""
+        session = self._session if self._is_connected else None
+        world = self.world
+        picture = self.picture
+        # Without a connection, the last view stays, so that a game loop has something to draw.
+        if session and picture is not self._timed_picture:
+            self._timed_picture = picture
+            self._timed_view = TimedView(picture.tick, view_of(picture)) if picture else None
+        rate = world["tick_rate"] if session and world and world["phase"] == "playing" else 0
+        unread = session.unread if session else 0
+        self._timing.follow(rate, self._timed_view, time.monotonic(), unread)
+        seat = picture.seat if picture else None
+        is_heard = session is not None and not session.is_in_outage
+        self._player.follow(world, seat, self._situation.action, is_heard=is_heard)
+        self._player.is_stalled = session is not None and session.is_stalled
 
     # Connecting.
 
@@ -359,7 +397,7 @@ class Client:
         """Make one attempt to open a session, and to restore any login and place."""
         make_stream = partial(Stream, self._host, self._port, self._tls, self._timeout)
         stream = yield from open_in_thread(make_stream)
-        session = Session(stream, self._deliver, self._timeout)
+        session = Session(stream, self._deliver, self._player, self._timeout)
         self._session = session
         try:
             # Resume before there is a game channel, so as to take no seat from another connection.
@@ -392,6 +430,7 @@ class Client:
             self._session.close()
         self._session = None
         self._is_connected = False
+        self._follow()
 
     def _check_open(self) -> None:
         if self._farewell:

@@ -1,5 +1,6 @@
 """One connection's sockets: requests by TCP, and inputs by whichever channel works."""
 
+import math
 import selectors
 import socket
 import time
@@ -10,16 +11,18 @@ from gamesrv.client.errors import RequestFailed
 from gamesrv.client.stream import Stream
 from gamesrv.client.tasks import Steps, pause
 from gamesrv.protocol import acks, compact, things
+from gamesrv.protocol.action.player import ActionPlayer
 from gamesrv.protocol.inputs import Inputs, is_challenge
 from gamesrv.protocol.requests import UNHEEDED, Message, Requests, decode_message, request
 from gamesrv.protocol.signed import MOST_BYTES
-from gamesrv.protocol.timing import Timing
 
 #: After so long a silence, the server is asked whether it is still there.
 QUIET_SECONDS = 10.0
 REPEAT_SECONDS = 0.05
 _RETRY_SECONDS = 0.5
-# A caller who has not polled for so long may have left acks lying unread.
+# A server that says nothing for so long after a change of the controls counts as stalled.
+_STALL_SECONDS = 1.0
+# A caller who has not polled for so long may have left acks and frames lying unread.
 _AWAY_SECONDS = 0.02
 _MOST_READ_AT_ONCE = 1000
 #: After so many unreadable compact datagrams in a row, the server is asked to begin afresh.
@@ -35,8 +38,19 @@ class Session:
     method raises OSError when the connection breaks, and the session is then of no more use.
     """
 
-    def __init__(self, stream: Stream, deliver: Callable[[Message], None], timeout: float) -> None:
-        self.timing = Timing()
+    def __init__(
+        self,
+        stream: Stream,
+        deliver: Callable[[Message], None],
+        player: ActionPlayer,
+        timeout: float,
+    ) -> None:
+        self._player = player
+        self.timing = player.timing
+        #: For how many seconds the messages that are being read may have lain unread.
+        self.unread = 0.0
+        #: Whether an outage has refused an input, by either channel, since the last state.
+        self.is_in_outage = False
         #: Compact datagrams in a row that could not be read.
         self._unreadable = 0
         self._stream = stream
@@ -51,9 +65,11 @@ class Session:
         now = time.monotonic()
         self._heard_at = now
         self._polled_at = now
+        #: When controls were first sent since the server last said anything, by either channel.
+        self._unanswered_since = math.inf
         #: When a silent server was asked for a sign of life, if it has not given one since.
         self._asked_at: float | None = None
-        #: Whether an outage has refused an input since the last state.
+        #: Whether an outage has refused an input that went by TCP since the last state.
         self._is_held_up = False
         #: How many inputs went behind a refused one, and so may be out of order without being lost.
         self._stragglers = 0
@@ -66,6 +82,10 @@ class Session:
     def owes_answer(self) -> bool:
         """Whether the answer to the last state is going to be sent again."""
         return (self._is_held_up or bool(self._inputs.pending)) and not self._is_turned_down
+
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() - self._unanswered_since > _STALL_SECONDS
 
     def choose_formats(self, *, drawings: bool) -> Steps[None]:
         """Ask for the game's output by TCP, in the short forms, and measure the round trip."""
@@ -112,25 +132,29 @@ class Session:
         """Send a request whose reply does not matter."""
         self._stream.send(request(command, *args, ref=UNHEEDED))
 
-    def play(self, text: str, turn: int | None, *, is_timed: bool) -> None:
+    def play(self, text: str, turn: int | None) -> None:
         """Send an input by the channel that works."""
-        self._add_input(text, turn, is_timed)
-        if self.uses_udp:
-            self._send_datagram(self._inputs.seal(time.monotonic()))
-        else:
-            self._send_inputs_by_tcp()
+        self._add_input(text, turn)
+        self._send_inputs()
 
-    def play_and_wait(self, text: str, turn: int | None, *, is_timed: bool) -> Steps[None]:
+    def send_controls(self) -> None:
+        """Send the changes of the player's controls that are due."""
+        now = time.monotonic()
+        while self._player.due <= now:
+            self._inputs.add(self._player.take_input(self._inputs.next_number, now), None)
+            self._send_inputs()
+            self._unanswered_since = min(self._unanswered_since, now)
+
+    def play_and_wait(self, text: str, turn: int | None) -> Steps[None]:
         """Send an input, and wait until it is saved and its events have come."""
-        number = self._add_input(text, turn, is_timed)
+        number = self._add_input(text, turn)
         while not (yield from self._try_to_save(text, turn, number)):
             yield from pause(_RETRY_SECONDS)
         yield from self.catch_up()
 
-    def _add_input(self, text: str, turn: int | None, is_timed: bool) -> int:
+    def _add_input(self, text: str, turn: int | None) -> int:
         number = self._inputs.add(text, turn)
-        if is_timed:
-            self.timing.sent(number, text, time.monotonic())
+        self.timing.sent(number, text, time.monotonic())
         return number
 
     def _try_to_save(self, text: str, turn: int | None, number: int) -> Steps[bool]:
@@ -156,14 +180,14 @@ class Session:
             until_due = self._inputs.due - time.monotonic()
         else:
             until_due = QUIET_SECONDS
-        was_away = time.monotonic() - self._polled_at > _AWAY_SECONDS
-        if was_away and self._selector.select(0):
-            self.timing.distrust()
+        away = time.monotonic() - self._polled_at
+        self.unread = away if away > _AWAY_SECONDS and self._selector.select(0) else 0
         self._wait(max(0, min(timeout, until_due)))
         self._polled_at = time.monotonic()
         for message in self._stream.read():
             self._heard_at = time.monotonic()
             self._asked_at = None
+            self._unanswered_since = math.inf
             self._received(message)
         if self._udp:
             self._read_datagrams(self._udp)
@@ -191,6 +215,8 @@ class Session:
         error = message.get("error")
         if message.get("event") == "ack":
             self._time_ack(message)
+        elif message.get("event") == "lag_probe":
+            self.tell("echo", str(message["number"]))
         elif "event" in message:
             self._received_event(message)
         elif error == "out_of_order" and not self._stragglers:
@@ -203,6 +229,7 @@ class Session:
             self._stragglers -= 1
         elif error == "unavailable":
             self._is_held_up = True
+            self.is_in_outage = True
             self._stragglers = max(self._stragglers, self._inputs.take_back())
         elif text := message.get("message"):
             refusal = {"event": "refused", "message": text, "text": text, "code": error}
@@ -213,11 +240,14 @@ class Session:
         """Note from which tick an input shows. The time that its ack was held is no round trip."""
         tick = ack.get("tick")
         if isinstance(tick, int):
-            self.timing.acknowledged(ack["input"], tick, time.monotonic() - ack.get("held", 0))
+            unheld = time.monotonic() - ack.get("held", 0)
+            self.timing.acknowledged(ack["input"], tick, unheld, self.unread)
+            self._player.acknowledged(ack["input"], tick, unheld)
 
     def _received_event(self, event: Message) -> None:
         is_outage = event["event"] == "refused" and event.get("code") in _OUTAGE_CODES
         if is_outage and self._inputs.pending and self.uses_udp:
+            self.is_in_outage = True
             # An outage refuses each repeat of a datagram, and only the first refusal is news.
             refusal = (event, self._inputs.first)
             if refusal == self._last_refusal:
@@ -231,6 +261,7 @@ class Session:
             if self._is_held_up:
                 self._send_inputs_by_tcp()
             self._is_held_up = False
+            self.is_in_outage = False
             self._is_turned_down = False
 
     def _read_datagrams(self, udp: socket.socket) -> None:
@@ -239,6 +270,7 @@ class Session:
                 data = udp.recv(2 * MOST_BYTES)
             except OSError:
                 break
+            self._unanswered_since = math.inf
             with suppress(ValueError):
                 self._received_datagram(data)
         frames = self._stream.frames
@@ -294,6 +326,12 @@ class Session:
         # A datagram that cannot be sent is one more that is lost.
         with suppress(OSError):
             self._udp.send(data)
+
+    def _send_inputs(self) -> None:
+        if self.uses_udp:
+            self._send_datagram(self._inputs.seal(time.monotonic()))
+        else:
+            self._send_inputs_by_tcp()
 
     def _send_inputs_by_tcp(self) -> None:
         for message in self._inputs.take_requests():

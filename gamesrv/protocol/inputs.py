@@ -47,10 +47,15 @@ class Inputs:
         #: When `repeat` should next be called.
         self.due = 0.0
 
+    @property
+    def next_number(self) -> int:
+        return self.first + len(self.pending)
+
     def add(self, text: str, turn: int | None) -> int:
         """Add an input and give its number. Send it with `seal` or `take_requests`."""
+        number = self.next_number
         self.pending.append((text, turn))
-        return self.first + len(self.pending) - 1
+        return number
 
     def take_requests(self) -> list[Message]:
         """Hand over all pending inputs as requests for the command connection, which loses none."""

@@ -10,6 +10,7 @@ from gamesrv.protocol.requests import Message
 #: The commands that move a client.
 MOVING_COMMANDS = ("join", "watch", "leave", "match", "unmatch")
 _MOST_STALE_FRAMES = 15
+_KEYS_OF_A_SPACE = ("data", "things", "followed", "space")
 
 
 @attrs.frozen
@@ -38,7 +39,14 @@ def view_in(event: Message) -> Any:
     """The view in a `state` or `frame` event, as a game's `draw` or a bot takes it."""
     if "things" not in event:
         return event["data"]
-    return {key: event[key] for key in ("data", "things", "followed", "space")}
+    return {key: event[key] for key in _KEYS_OF_A_SPACE}
+
+
+def view_of(picture: Picture) -> Any:
+    """The view in a picture, in the form that `view_in` gives."""
+    if picture.things is None:
+        return picture.data
+    return {key: getattr(picture, key) for key in _KEYS_OF_A_SPACE}
 
 
 def has_joined(id: str, world: Message | None, picture: Picture | None) -> bool:
@@ -58,6 +66,8 @@ class Situation:
 
     world: Message | None = None
     picture: Picture | None = None
+    #: The controls, solids and blends of the world's game, if its last state had them.
+    action: Message | None = None
     #: Whether the queue has answered already, which it may do before its reply to `match`.
     _was_matched: bool = False
     #: The `watch` or `match` that a new connection must make again.
@@ -118,6 +128,7 @@ class Situation:
             case "frame":
                 return self._frame(event)
             case "state":
+                self.action = event.get("action")
                 # After a change of node, the match may stand at an earlier tick.
                 is_paused = self.world and self.world["phase"] == "paused"
                 if not self.picture or is_paused or event["tick"] >= self.picture.tick:
@@ -154,6 +165,7 @@ class Situation:
     def _clear(self) -> None:
         self.world = None
         self.picture = None
+        self.action = None
         self._matched_in = None
         self._standing = ()
         self._record = 0
@@ -162,6 +174,7 @@ class Situation:
         before = self.world
         if not before or before["id"] != world["id"]:
             self.picture = None
+            self.action = None
             self._record = 0
         elif world["phase"] == "waiting" and before["phase"] != "waiting":
             self.picture = None

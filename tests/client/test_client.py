@@ -3,7 +3,6 @@ import signal
 import socket
 import ssl
 import sys
-import time
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -46,7 +45,7 @@ class RequestTests(ServerTestCase):
     def test_the_servers_tick_does_not_count_the_wait_for_a_start(self):
         sit(client := self.guest(), "puyo")
         self.event(client, "state")
-        client._session.timing.shown(0, time.monotonic() - 3600)
+        client._timing._begun_at -= 3600
         client.request("ready")
         while client.server_tick is None:
             client.receive()
@@ -116,7 +115,7 @@ class ReconnectionTests(ServerTestCase):
     def test_it_recovers_from_an_input_that_the_server_did_not_count(self):
         client = self.guest(udp=False)
         sit(client, "notebook")
-        client._session.play("x" * 2000, None, is_timed=False)
+        client._session.play("x" * 2000, None)
         client.play("lost")
         self.event(client, "reconnected")
         client.play("after")

@@ -22,6 +22,7 @@ from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.poller import Poller
 from gamesrv.protocol import inputs, signed
+from gamesrv.protocol.action.player import ActionPlayer
 from gamesrv.protocol.messages import json_line
 from gamesrv.protocol.requests import decode_message
 from scripts.bench.line_player import LinePlayer
@@ -145,7 +146,7 @@ class Rig:
 class PythonRig(Rig):
     def connect(self, exits, transport):
         stream = Stream(HOST, self.server.port, False, PATIENCE)
-        self.session = session.Session(stream, lambda event: None, PATIENCE)
+        self.session = session.Session(stream, lambda event: None, ActionPlayer(), PATIENCE)
         exits.callback(self.session.close)
         if transport == "signed":
             self.finish(self.session.try_udp(self.server.port))
@@ -155,7 +156,7 @@ class PythonRig(Rig):
             self.poll()
 
     def play(self, text, turn):
-        self.session.play(text, turn, is_timed=False)
+        self.session.play(text, turn)
 
     def poll(self):
         self.session.poll(0.001)
@@ -320,8 +321,9 @@ class DatagramTests(RigTestCase):
             self.opened(rig).hear(roster(30))
             self.send(rig, "a", None)
             if isinstance(rig, PythonRig):
+                rig.session.timing.follow(30, None, 0)
                 rig.session.timing.sent(1, "a", time.monotonic() - 500)
-                self.patch(rig.session.timing, "distrust", lambda: None)
+                self.patch(session, "_AWAY_SECONDS", 3600)
             rig.server.say_by_udp([1, 7, 500_000])
             self.acknowledge(rig, 0)
             self.send(rig, "b", None)

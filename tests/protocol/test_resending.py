@@ -14,6 +14,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.client.session import REPEAT_SECONDS, Session
 from gamesrv.load.failure import LoadFailed
 from gamesrv.load.streamed import StreamedInputs
+from gamesrv.protocol.action.player import ActionPlayer
 from gamesrv.protocol.inputs import Inputs
 from gamesrv.protocol.things_reader import ThingsReader
 from tests.web.node import NO_NODE, call
@@ -47,11 +48,11 @@ class FakeStream:
 
 def follow_with_session(steps):
     stream = FakeStream()
-    with closing(Session(stream, lambda event: None, timeout=20)) as session:
+    with closing(Session(stream, lambda event: None, ActionPlayer(), timeout=20)) as session:
         try:
             for step in steps:
                 if "play" in step:
-                    session.play(step["play"], None, is_timed=False)
+                    session.play(step["play"], None)
                 else:
                     stream.arriving.append({"ref": None, **step})
                     session.poll(0)

@@ -1,0 +1,1 @@
+"""A client's logic for action games: controls, prediction and interpolation."""
