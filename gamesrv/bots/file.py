@@ -49,12 +49,21 @@ def load_bot(path: Path) -> Bot:
         is_number = isinstance(move, numbers.Integral) and not isinstance(move, bool)
         if is_number and int(move).bit_length() <= _MOST_BITS:
             move = str(int(move))
+        elif not isinstance(move, str) and _is_controls(move):
+            move = str(move)
         try:
             return check_input(move)
         except ValueError:
             raise BrokenBot(f"returned {_shown(move)}, which is not an input") from None
 
     return bot
+
+
+def _is_controls(move: object) -> bool:
+    # A contest starts a process for each match, and most bots need not pay for this import.
+    from gamesrv.game.controls import Controls
+
+    return isinstance(move, Controls)
 
 
 def _import_file(path: Path) -> ModuleType:

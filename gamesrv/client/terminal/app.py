@@ -9,6 +9,7 @@ from gamesrv.client import lobby
 from gamesrv.client.client import Client
 from gamesrv.client.errors import ClientError, Disconnected, RequestFailed
 from gamesrv.client.terminal import wording
+from gamesrv.client.terminal.controls import controls_of
 from gamesrv.client.terminal.menus import games_menu
 from gamesrv.client.terminal.screen import BLANK, Line, Screen, unstyled
 from gamesrv.protocol.requests import Message
@@ -37,7 +38,7 @@ class App:
     def __init__(self, client: Client, options: Sequence[str] = ()) -> None:
         self._client = client
         games = client.request("games")["games"]
-        self._controls = {(game["name"], game["version"]): game["controls"] for game in games}
+        self._controls = {(game["name"], game["version"]): controls_of(game) for game in games}
         #: The list of games, and at most one menu over it. The last shows outside a world.
         self.menus = [games_menu(client, games, options)]
         self._log: deque[str] = deque(maxlen=100)
@@ -119,7 +120,7 @@ class App:
         version = (world["game"], world["version"])
         if version not in self._controls:
             try:
-                self._controls[version] = lobby.game_of(self._client, world)["controls"]
+                self._controls[version] = controls_of(lobby.game_of(self._client, world))
             except RequestFailed as error:
                 self._log.append(str(error))
 
