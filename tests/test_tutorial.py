@@ -36,7 +36,11 @@ class PageTests(FolderTestCase):
 
     def test_the_bot_page(self):
         self.save_files("bots.md", port := shared_server().port)
-        self.assertRegex(self.run_commands(port), r"(?s)plays snake.*crashed.*\] \d-\d\n$")
+        self.assertRegex(self.run_commands(port), r"(?s)plays snake.*crashed")
+
+    def test_the_page_on_the_python_client(self):
+        self.save_files("python.md", port := shared_server().port)
+        self.assertRegex(self.run_commands(port), r"\] \d-\d\n$")
 
     def test_the_contest_page(self):
         self.save_files("bots.md")
