@@ -147,7 +147,7 @@ class ClientTests(ActionCase):
         with closing(sqlite3.connect(path, PATIENCE, isolation_level=None)) as db:
             db.execute("BEGIN IMMEDIATE")
             for client in clients:
-                self.until(client, lambda client=client: tap(client) or client._session.is_in_outage)
+                self.until(client, lambda one=client: tap(one) or one._session.is_in_outage)
                 client.set_controls(aim=2)
                 self.assertEqual(client._player.due, math.inf)
         for client in clients:
