@@ -64,8 +64,9 @@ class Timing:
         #: The tick whose frame would have come at time 0.
         self._origin: float | None = None
         self._round_trips = 0
-        #: When the ticks began to run.
+        #: When the ticks began to run, and when the newest view came.
         self._begun_at = 0.0
+        self._newest_at = 0.0
         #: Since when every frame has come far too late.
         self._late_since: float | None = None
         self._delayed_clock = SteadyClock()
@@ -94,6 +95,7 @@ class Timing:
             if rate and last and newest.tick > last.tick:
                 self._time(newest.tick, newest.tick - last.tick, now, unread)
             self._keep(newest)
+            self._newest_at = now
 
     def sent(self, number: int, text: str, now: float, earliest: int = 0) -> None:
         if self.rate:
@@ -109,11 +111,9 @@ class Timing:
         self._drop_shown()
 
     def server_tick(self, now: float) -> float:
-        """Estimate the tick that the server has reached."""
-        tick = self._arriving_tick(now)
-        if self._origin is None:
-            # A game may send no frames at all, and its time passes nevertheless.
-            tick = self._newest_tick + self.rate * (now - self._begun_at)
+        """Estimate the tick that the server has reached. It is never behind the newest view."""
+        by_newest = self._newest_tick + self.rate * (now - self._newest_at)
+        tick = max(by_newest, self._arriving_tick(now))
         return tick + self.rate * (self.round_trip or 0) / 2
 
     def predicted_tick(self, now: float) -> float:
@@ -160,6 +160,7 @@ class Timing:
         self.unshown.clear()
         self._origin = None
         self._begun_at = now
+        self._newest_at = now
         self._delayed_clock.reset()
         self._shown_tick = None
 

@@ -45,7 +45,7 @@ class RequestTests(ServerTestCase):
     def test_the_servers_tick_does_not_count_the_wait_for_a_start(self):
         sit(client := self.guest(), "puyo")
         self.event(client, "state")
-        client._timing._begun_at -= 3600
+        client._timing._newest_at -= 3600
         client.request("ready")
         while client.server_tick is None:
             client.receive()

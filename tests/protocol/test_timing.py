@@ -43,5 +43,10 @@ class TimingTests(SynchronousTestCase):
         self.assertAlmostEqual(self.timing.server_tick(now=5), 100)
         self.assertAlmostEqual(self.timing.jitter, 0)
 
+    def test_the_servers_tick_is_not_behind_a_frame_that_came_early(self):
+        self.show(20, now=1)
+        self.show(21, now=1.01)
+        self.assertEqual(self.timing.server_tick(now=1.01), 21)
+
     def test_the_servers_tick_runs_on_in_a_game_without_frames(self):
         self.assertEqual(self.timing.server_tick(now=3), 60)
