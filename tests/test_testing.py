@@ -285,7 +285,7 @@ class PublicNameTests(SynchronousTestCase):
         self.assert_names(
             dir(client.Client),
             "world picture is_connected uses_udp request play receive close "
-            "round_trip server_tick unshown",
+            "round_trip server_tick unshown submit set_controls smooth_view angle_to",
         )
 
 

@@ -24,7 +24,12 @@ def play(client: Client) -> None:
     clock = pygame.time.Clock()
     # The point of the space that is in the middle of the window.
     camera = Vector2()
-    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+    while True:
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                return
+            if event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN:
+                client.submit("rematch")
         read_events(client)
         screen.fill(BACKGROUND)
         if view := client.smooth_view():
@@ -44,7 +49,6 @@ def read_events(client: Client) -> None:
             client.submit("ready")
         elif event["event"] == "result":
             print(event["text"])
-            client.submit("rematch")
         elif event["event"] in ("closed", "ejected"):
             client.submit("match", "shooter")
 
@@ -67,6 +71,8 @@ def status(client: Client) -> str:
         return "Connecting..."
     if not client.world:
         return "Looking for a match..."
+    if client.world["phase"] == "over":
+        return "The round is over. Press Enter to play again."
     return f"{client.name}, {client.world['phase']}"
 
 
@@ -76,10 +82,11 @@ def draw(screen: pygame.Surface, font: pygame.font.Font, view: Any, corner: Vect
     pygame.draw.rect(screen, WALL, (-corner, (space["width"], space["height"])), 4)
     for thing in view["things"].values():
         draw_thing(screen, font, thing, Vector2(thing["x"], thing["y"]) - corner)
-    for row, line in enumerate([*view["data"]["leaders"], "", *view["data"]["feed"]]):
-        # The default font has no arrows.
-        text = font.render(line.replace("▸", ">"), True, "white")
-        screen.blit(text, (12, 12 + 22 * row))
+    leaders = [f"{name}  {kills}" for name, kills in view["data"]["leaders"]]
+    # The default font has no arrows.
+    feed = [line.replace("▸", ">") for line in view["data"]["feed"]]
+    for row, line in enumerate([*leaders, "", *feed]):
+        screen.blit(font.render(line, True, "white"), (12, 12 + 22 * row))
 
 
 def draw_thing(screen: pygame.Surface, font: pygame.font.Font, thing: Any, at: Vector2) -> None:

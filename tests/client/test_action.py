@@ -1,9 +1,14 @@
 """The Python client, the terminal and bots in an action game, against a real server."""
 
 import math
+import runpy
 import signal
 import sqlite3
+import sys
+from collections import defaultdict
 from contextlib import closing
+from types import SimpleNamespace
+from unittest import mock
 
 from gamesrv.client import session
 from tests.client.fixtures import EXAMPLES, PATIENCE, ServerTestCase
@@ -188,6 +193,29 @@ class CommandTests(ActionCase):
             self.until(watcher, lambda watcher=watcher: ship(watcher).get("x") == AT_THE_WALL)
             self.assertEqual(ship(watcher)["angle"], 1.5)
             self.assertNotIn("Refused", bot.output)
+
+
+class PygameExampleTests(ActionCase):
+    def test_it_fits_the_shooters_view_and_controls(self):
+        # The project does not depend on pygame.
+        pygame = mock.MagicMock()
+        pygame.key.get_pressed.return_value = defaultdict(bool, {pygame.K_SPACE: True})
+        pygame.mouse.get_pressed.return_value = (False, False, False)
+        with mock.patch.dict(sys.modules, pygame=pygame):
+            example = runpy.run_path(str(EXAMPLES / "shooter_pygame.py"))
+        client, font = self.guest(), mock.MagicMock()
+        client.request("match", "shooter")
+
+        def has_drawn_a_beam():
+            view = client.smooth_view()
+            if not view:
+                return False
+            example["draw"](mock.MagicMock(), font, view, mock.MagicMock())
+            example["steer"](client, SimpleNamespace(x=900, y=650))
+            return any(one["_kind"] == "Beam" for one in view["things"].values())
+
+        self.until(client, has_drawn_a_beam)
+        self.assertIn("ann (guest)", [call.args[0] for call in font.render.call_args_list])
 
 
 class ContestTests(ServerTestCase):
