@@ -57,9 +57,8 @@ def steer(client: Client, pointer: Vector2) -> None:
     keys = pygame.key.get_pressed()
     across = keys[pygame.K_d] - keys[pygame.K_a]
     down = keys[pygame.K_s] - keys[pygame.K_w]
-    # The stick goes first, since the aim allows for where it takes the tank.
-    client.set_controls(move=(across, down))
     client.set_controls(
+        move=(across, down),
         aim=client.angle_to(pointer.x, pointer.y),
         fire=pygame.mouse.get_pressed()[0],
         laser=keys[pygame.K_SPACE],

@@ -7,6 +7,11 @@ from gamesrv.protocol.steady_clock import SteadyClock
 from gamesrv.protocol.timing import Timing
 
 _LEAST_MARGIN_SECONDS = 0.005
+# An input holds from the picture that was last drawn, so that the very next one shows it. It is
+# dated back by no more than this, which is a little over a frame of most displays.
+_MOST_BACKDATED_SECONDS = 0.02
+# A client whose last picture is older than this is not drawing.
+_DRAWING_SECONDS = 0.1
 # The margin counts as lag when the server rewinds a shot, and it allows for no more than this.
 _MOST_MARGIN_SECONDS = 0.1
 # One late input adds this much to the margin at most, since it may have met a stall.
@@ -25,6 +30,7 @@ class Lead:
         #: The number and the `at` of each input that has no ack yet.
         self._stamps: deque[tuple[int, float]] = deque(maxlen=_MOST_STAMPS)
         self._last_stamp = 0.0
+        self._drawn_tick = -math.inf
         #: The seconds that late inputs have added to the margin, as of the last of them.
         self._raise = 0.0
         self._raised_at = 0.0
@@ -34,18 +40,28 @@ class Lead:
         self._clock.reset()
         self._stamps.clear()
         self._last_stamp = 0.0
+        self._drawn_tick = -math.inf
 
     def tick(self, now: float) -> float:
         """The tick, with its fraction, that the player's own thing has reached."""
         timing = self._timing
-        seconds = _LEAST_MARGIN_SECONDS + self._raise_at(now)
+        seconds = _LEAST_MARGIN_SECONDS + _MOST_BACKDATED_SECONDS + self._raise_at(now)
         margin = min(seconds * timing.rate + 2 * timing.jitter, _MOST_MARGIN_SECONDS * timing.rate)
         return self._clock.read(timing.predicted_tick(now) + margin, timing.rate, now)
 
+    def tick_to_draw(self, now: float) -> float:
+        """Give the `tick` for a picture that is being drawn."""
+        self._drawn_tick = self.tick(now)
+        return self._drawn_tick
+
     def next_stamp(self, now: float) -> float:
         """The `at` of an input that leaves now."""
+        rate = self._timing.rate
+        tick = self.tick(now)
+        if tick - self._drawn_tick < _DRAWING_SECONDS * rate:
+            tick = max(self._drawn_tick, tick - _MOST_BACKDATED_SECONDS * rate)
         # It is rounded up, so as to change nothing that was drawn, but not for an error of floats.
-        return max(self._last_stamp, math.ceil(self.tick(now) * 100 - 1e-6) / 100)
+        return max(self._last_stamp, math.ceil(tick * 100 - 1e-6) / 100)
 
     def stamp(self, number: int, now: float) -> float:
         """Give the `at` of the input of this number, which leaves now."""

@@ -39,7 +39,9 @@ class ActionPlayer:
         #: This names the stretch of play. When it changes, the server may have let go of controls.
         self._stretch: tuple[object, ...] = ()
         self._takes: _Takes = "none"
-        #: The last aim that `angle_to` gave, and the one that looks the same in the picture.
+        #: The last point that `angle_to` was given, the aim that it gave, and the aim that looks
+        #: the same in the picture.
+        self._aimed_at = (0.0, 0.0)
         self._given_aim = math.nan
         self._drawn_aim = math.nan
 
@@ -93,15 +95,19 @@ class ActionPlayer:
         if self._takes == "one":
             self._takes = "none"
         changes = self._controls.take(now)
-        words = [f"{name}={written(value)}" for name, value in changes.items()]
         if not self.timing.rate:
-            return " ".join(words)
+            return _text_of(changes)
         at = self._lead.stamp(number, now)
         for value in changes.values():
             if isinstance(value, tuple):
                 self._steered.steer(at, value)
         seen = rounded(self.timing.seen_tick, 100)
-        text = " ".join([*words, f"at={written(at)}", f"seen={written(seen)}"])
+        for name, value in changes.items():
+            if type(value) is float and value == self._given_aim and self._can_predict:
+                # The stick may have turned since `angle_to`, which moves the place to aim from.
+                place = self._steered.place_at(math.floor(at) + 1)
+                changes[name] = rounded(self._angle(place, self._aimed_at), 1000)
+        text = _text_of(changes | {"at": at, "seen": seen})
         self.timing.sent(number, text, now, earliest=math.floor(at) + 1)
         return text
 
@@ -126,18 +132,24 @@ class ActionPlayer:
         view = self._newest_view
         if not is_space_view(view) or view["followed"] is None:
             return None
-
-        def angle_from(place: Vector) -> float:
-            across, down = offset_in(view["space"], place, (x, y))
-            return math.atan2(down, across)
-
-        if not (self._is_predicting and view["space"]["steering"]):
-            return angle_from(place_of(view["things"][view["followed"]]))
+        if not self._can_predict:
+            return self._angle(place_of(view["things"][view["followed"]]), (x, y))
         acting_tick = math.floor(self._lead.next_stamp(now)) + 1
-        angle = angle_from(self._steered.place_at(acting_tick))
+        angle = self._angle(self._steered.place_at(acting_tick), (x, y))
+        self._aimed_at = x, y
         self._given_aim = rounded(angle, 1000)
-        self._drawn_aim = angle_from(self._steered.place_at(self._lead.tick(now)))
+        self._drawn_aim = self._angle(self._steered.place_at(self._lead.tick(now)), (x, y))
         return angle
+
+    def _angle(self, place: Vector, point: Vector) -> float:
+        across, down = offset_in(self._newest_view["space"], place, point)
+        return math.atan2(down, across)
+
+    @property
+    def _can_predict(self) -> bool:
+        """Whether there is a steered thing, whose place can be predicted now."""
+        view = self._newest_view
+        return self._is_predicting and is_space_view(view) and bool(view["space"]["steering"])
 
     @property
     def _newest_view(self) -> Any:
@@ -160,7 +172,7 @@ class ActionPlayer:
         for field in self._blends.get(own["_kind"], {}):
             if field in gliding:
                 own[field] = gliding[field]
-        own["x"], own["y"] = self._steered.drawn_at(self._lead.tick(now), now)
+        own["x"], own["y"] = self._steered.drawn_at(self._lead.tick_to_draw(now), now)
         aim = self._controls.aim
         if steering["aim"] and aim is not None:
             # The place from which `angle_to` measures moves in steps, which would shake a gun.
@@ -171,6 +183,10 @@ class ActionPlayer:
         if delayed["followed"] not in newest["things"]:
             things.pop(delayed["followed"], None)
         return delayed | {"things": things, "followed": followed, "space": newest["space"]}
+
+
+def _text_of(values: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={written(value)}" for name, value in values.items())
 
 
 def _inputs_taken(world: Message) -> _Takes:

@@ -6,6 +6,7 @@ import { Interpolation } from "./interpolation.js";
 import { isSpaceView, offsetIn } from "./jumps.js";
 import { Lead } from "./lead.js";
 import { SteeredThing } from "./steered.js";
+/** @import { Place } from "./course.js" */
 /** @import { Action, ControlValue, SpaceView, State, Thing } from "./state.js" */
 /** @import { Timeline } from "./timeline.js" */
 
@@ -27,6 +28,11 @@ function inputsTaken({ link, place, seat, world, view, result }) {
   return "none";
 }
 
+/** @param {Map<string, ControlValue>} values */
+function textOf(values) {
+  return [...values].map(([name, value]) => `${name}=${controlText(value)}`).join(" ");
+}
+
 export class ActionPlayer {
   #timeline;
   #lead;
@@ -42,8 +48,8 @@ export class ActionPlayer {
   /** @type {"none" | "one" | "any"} */
   #takes = "none";
   #isStalled = false;
-  /** The last aim that `angleTo` gave, and the one that looks the same in the picture. */
-  #pointing = { given: NaN, drawn: NaN };
+  /** The last point given to `angleTo`, the aim that it gave, and how that looks in the picture. */
+  #pointing = { point: { x: 0, y: 0 }, given: NaN, drawn: NaN };
 
   /** @param {Timeline} timeline It must follow each state before this does. */
   constructor(timeline) {
@@ -101,13 +107,19 @@ export class ActionPlayer {
   takeInput(number, now) {
     if (this.#takes === "one") this.#takes = "none";
     const changes = this.#controls.take(now);
-    const words = [...changes].map(([name, value]) => `${name}=${controlText(value)}`);
-    if (!this.#timeline.rate) return words.join(" ");
+    if (!this.#timeline.rate) return textOf(changes);
     const at = this.#lead.stamp(number, now);
     const stick = [...changes.values()].find((value) => typeof value === "object");
     if (stick) this.#steered.steer(at, stick);
     const seen = roundedTo(this.#timeline.seenTick, 100);
-    const text = [...words, `at=${at}`, `seen=${seen}`].join(" ");
+    for (const [name, value] of changes) {
+      if (value === this.#pointing.given && this.#canPredict) {
+        // The stick may have turned since `angleTo`, which moves the place to aim from.
+        const place = this.#steered.placeAt(Math.floor(at) + 1);
+        changes.set(name, roundedTo(this.#angle(place, this.#pointing.point), 1000));
+      }
+    }
+    const text = `${textOf(changes)} at=${at} seen=${seen}`;
     this.#timeline.sent(number, text, now, Math.floor(at) + 1);
     return text;
   }
@@ -143,16 +155,28 @@ export class ActionPlayer {
     }
     const view = this.#timeline.frames.at(-1)?.view;
     if (!isSpaceView(view) || view.followed === null) return null;
-    const angleFrom = (/** @type {{x: number, y: number}} */ place) => {
-      const [across, down] = offsetIn(view.space, place, { x, y });
-      return Math.atan2(down, across);
-    };
-    if (!this.#isPredicting || !view.space.steering) return angleFrom(view.things[view.followed]);
+    const point = { x, y };
+    if (!this.#canPredict) return this.#angle(view.things[view.followed], point);
     const actingTick = Math.floor(this.#lead.nextStamp(now)) + 1;
-    const angle = angleFrom(this.#steered.placeAt(actingTick));
-    const drawn = angleFrom(this.#steered.placeAt(this.#lead.tick(now)));
-    this.#pointing = { given: roundedTo(angle, 1000), drawn };
+    const angle = this.#angle(this.#steered.placeAt(actingTick), point);
+    const drawn = this.#angle(this.#steered.placeAt(this.#lead.tick(now)), point);
+    this.#pointing = { point, given: roundedTo(angle, 1000), drawn };
     return angle;
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Place} point
+   */
+  #angle(place, point) {
+    const [across, down] = offsetIn(this.#timeline.frames.at(-1)?.view.space, place, point);
+    return Math.atan2(down, across);
+  }
+
+  /** Whether there is a steered thing, whose place can be predicted now. */
+  get #canPredict() {
+    const view = this.#timeline.frames.at(-1)?.view;
+    return this.#isPredicting && isSpaceView(view) && Boolean(view.space.steering);
   }
 
   get #isPredicting() {
@@ -175,7 +199,7 @@ export class ActionPlayer {
     const own = { ...newest.things[followed] };
     const gliding = delayed.things[followed] ?? own;
     for (const field of Object.keys(blends[own._kind] ?? {})) own[field] = gliding[field];
-    const place = this.#steered.drawnAt(this.#lead.tick(now), now);
+    const place = this.#steered.drawnAt(this.#lead.tickToDraw(now), now);
     own.x = place.x;
     own.y = place.y;
     const { aim } = this.#controls;

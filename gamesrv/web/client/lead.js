@@ -5,6 +5,13 @@ import { SteadyClock } from "./steady_clock.js";
 /** @import { Timeline } from "./timeline.js" */
 
 const LEAST_MARGIN_SECONDS = 0.005;
+/**
+ * An input holds from the picture that was last drawn, so that the very next one shows it. It is
+ * dated back by no more than this, which is a little over a frame of most displays.
+ */
+const MOST_BACKDATED_SECONDS = 0.02;
+/** A client whose last picture is older than this is not drawing. */
+const DRAWING_SECONDS = 0.1;
 /** The margin counts as lag when the server rewinds a shot, and it allows for no more than this. */
 const MOST_MARGIN_SECONDS = 0.1;
 /** One late input adds this much to the margin at most, since it may have met a stall. */
@@ -19,6 +26,7 @@ export class Lead {
   /** The inputs that have no ack yet. @type {{number: number, at: number}[]} */
   #stamps = [];
   #lastStamp = 0;
+  #drawnTick = -Infinity;
   /** What late inputs have added to the margin, as of the last of them. */
   #raise = { seconds: 0, now: 0 };
 
@@ -32,20 +40,32 @@ export class Lead {
     this.#clock.reset();
     this.#stamps = [];
     this.#lastStamp = 0;
+    this.#drawnTick = -Infinity;
   }
 
   /** The tick, with its fraction, that the player's own thing has reached. @param {number} now */
   tick(now) {
     const { rate, jitter } = this.#timeline;
-    const seconds = LEAST_MARGIN_SECONDS + this.#raiseAt(now);
+    const seconds = LEAST_MARGIN_SECONDS + MOST_BACKDATED_SECONDS + this.#raiseAt(now);
     const margin = Math.min(seconds * rate + 2 * jitter, MOST_MARGIN_SECONDS * rate);
     return this.#clock.read(this.#timeline.predictedTick(now) + margin, rate, now);
   }
 
+  /** Gives the `tick` for a picture that is being drawn. @param {number} now */
+  tickToDraw(now) {
+    this.#drawnTick = this.tick(now);
+    return this.#drawnTick;
+  }
+
   /** The `at` of an input that leaves now. @param {number} now */
   nextStamp(now) {
+    const { rate } = this.#timeline;
+    let tick = this.tick(now);
+    if (tick - this.#drawnTick < DRAWING_SECONDS * rate) {
+      tick = Math.max(this.#drawnTick, tick - MOST_BACKDATED_SECONDS * rate);
+    }
     // It is rounded up, so as to change nothing that was drawn. The error of floats does not count.
-    return Math.max(this.#lastStamp, Math.ceil(this.tick(now) * 100 - 1e-6) / 100);
+    return Math.max(this.#lastStamp, Math.ceil(tick * 100 - 1e-6) / 100);
   }
 
   /**
