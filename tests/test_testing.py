@@ -229,7 +229,7 @@ class ExampleTests(SynchronousTestCase):
         self.assertEqual(sim.view(None)["board"][0], "X")
 
     def test_coins_is_sound_and_takes_a_latecomer(self):
-        [rules] = load_games(str(SCRIPTS / "examples" / "coins.py"))
+        [rules] = load_games(str(Path(__file__).parent / "web" / "drawn" / "coins.py"))
         check_game(rules, matches=2, steps=100)
         sim = Simulation(rules)
         sim.advance(30)

@@ -7,14 +7,15 @@ import sys
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.testing import check_game
 from tests.client.fixtures import ROOT, FolderTestCase, shared_server
+from tests.support.blocks import save_block, titled_blocks
 from tests.support.launch import HOST, RunningServer
 
 
 class PageTests(FolderTestCase):
     def save_files(self, page, port=9999):
         self.text = (ROOT / "docs" / page).read_text()
-        for name, source in re.findall(r'```\w+ title="([\w.]+)"\n(.*?)```', self.text, re.S):
-            (self.folder / name).write_text(source.replace("9999", str(port)))
+        for title, source in titled_blocks(page):
+            save_block(self.folder, title, source.replace("9999", str(port)))
 
     def run_commands(self, port):
         output = ""
@@ -33,6 +34,7 @@ class PageTests(FolderTestCase):
         self.assertRegex(
             output, r"(?s)Ran 4 tests.*Ran 3 tests.*3  +easy.*rolled.*plays pig.*won: \d+ points"
         )
+        self.assertRegex(output, r"Ran 2 tests.*\s+OK\n$")
 
     def test_the_bot_page(self):
         self.save_files("bots.md", port := shared_server().port)
@@ -52,6 +54,10 @@ class PageTests(FolderTestCase):
     def test_the_page_on_profiles(self):
         self.save_files("lasting.md")
         self.assertEqual(self.execute(sys.executable, "test_wager.py"), "")
+
+    def test_the_page_on_action_games(self):
+        self.save_files("action.md")
+        self.assertEqual(self.execute(sys.executable, "test_lasers.py"), "")
 
     def test_the_references_options(self):
         self.patch(sys, "path", sys.path[:])

@@ -17,6 +17,7 @@ from tests.support.launch import HOST, RunningServer
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "scripts" / "examples"
 NOTEBOOK = str(ROOT / "tests" / "client" / "notebook.py")
+COINS = ROOT / "tests" / "web" / "drawn" / "coins.py"
 GAMESRV = [sys.executable, "-m", "gamesrv"]
 PATIENCE = 60
 ANY_MOVE = "import random\ndef bot(view, moves):\n    return random.choice(moves)\n"
@@ -24,7 +25,7 @@ ANY_MOVE = "import random\ndef bot(view, moves):\n    return random.choice(moves
 
 @functools.cache
 def shared_server():
-    games = (NOTEBOOK, EXAMPLES / "coins.py", EXAMPLES / "tictactoe.py")
+    games = (NOTEBOOK, COINS, EXAMPLES / "tictactoe.py")
     server = RunningServer(*(f"--game={game}" for game in games)).start()
     atexit.register(server.__exit__)
     return server

@@ -2,7 +2,7 @@ import re
 
 import msgspec
 
-from tests.client.fixtures import ANY_MOVE, EXAMPLES, NOTEBOOK
+from tests.client.fixtures import ANY_MOVE, COINS, EXAMPLES, NOTEBOOK
 from tests.contest.fixtures import TICTACTOE, ContestCase, doing
 
 #: Each with what the contest says of it.
@@ -76,7 +76,7 @@ class ContestTests(ContestCase):
 
     def test_one_file_plays_every_game_and_each_match_replays(self):
         self.write(any=ANY_MOVE)
-        coins = ("--game", EXAMPLES / "coins.py")
+        coins = ("--game", COINS)
         for game in "rps", "board", "puyo", "coins":
             self.contest(game, "any.py", "normal", *coins, "--seed=0", out=game)
             path = self.folder / game / "matches" / "any-vs-normal-1.json"

@@ -22,7 +22,8 @@ from tests.released.visitor import PASSWORD, Visitor, come_back, play_out, reade
 from tests.support.launch import RunningServer
 from tests.waiting import until
 
-EXAMPLES = "tictactoe.py", "coins.py", "coins.js"
+# The story needs a game with ticks and a drawing in JavaScript, which the tests' coins is.
+DRAWN = Path(__file__).resolve().parents[1] / "web" / "drawn"
 # The most that is allowed: 31 years.
 CONFIG = "[limits]\ntoken_time = 1e9\nrecovery_time = 600\n"
 COINS_TICKS_A_SECOND = 20
@@ -217,8 +218,8 @@ def main() -> None:
         parser.add_argument(name, type=lambda text: Path(text).absolute())
     args = parser.parse_args()
     args.folder.mkdir()
-    for name in EXAMPLES:
-        shutil.copyfile(args.examples / name, args.folder / name)
+    for path in args.examples / "tictactoe.py", DRAWN / "coins.py", DRAWN / "coins.js":
+        shutil.copyfile(path, args.folder / path.name)
     with ThreadPoolExecutor() as pool:
         stops = signal.SIGKILL, signal.SIGTERM
         list(pool.map(lambda how: write(args.twistd, args.folder, how), stops))

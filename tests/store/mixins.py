@@ -244,7 +244,7 @@ class RecordsMixin(StoreMixin):
         )
 
     def test_versions_share_their_files_until_the_last_is_dropped(self):
-        [one] = load_versions(str(Path(__file__).parents[2] / "scripts/examples/coins.py"))
+        [one] = load_versions(str(Path(__file__).parents[1] / "web/drawn/coins.py"))
         other = Version(one.game, "other", one.contents)
         with writing(self.engine) as db:
             keep_versions(db, [one, other])

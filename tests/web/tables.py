@@ -1,12 +1,14 @@
 """Gets the page to a table, or a match into the history, without going through the lobby."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.web import games
-from tests.web.browser import TICTACTOE, BrowserCase
+from tests.web.browser import BrowserCase
 
 GAMES = games.__file__
-COINS = str(TICTACTOE.with_name("coins.py"))
+COINS = str(Path(__file__).with_name("drawn") / "coins.py")
 # Before the page's own scripts, so that it sees every input that they send.
 NOTE_INPUTS = """
 window.inputs = [];

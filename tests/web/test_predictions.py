@@ -10,7 +10,7 @@ from gamesrv.testing import Simulation, check_game
 from tests.games.puyo.duel import Duel
 from tests.web.node import NO_NODE, ROOT, call
 
-[COINS] = load_games(str(ROOT / "scripts/examples/coins.py"))
+[COINS] = load_games(str(ROOT / "tests/web/drawn/coins.py"))
 [BLOBS] = load_games(str(ROOT / "scripts/examples/blobs.py"))
 
 
@@ -76,7 +76,7 @@ class PredictionTests(SynchronousTestCase):
             cases.append((view, steps, 0))
             cells.append(sim.view(0)["runners"][0]["cell"])
         # The round ends ahead of its last tick.
-        self.assertEqual(call("scripts/examples/coins.js", "run", cases[:-1]), cells[:-1])
+        self.assertEqual(call("tests/web/drawn/coins.js", "run", cases[:-1]), cells[:-1])
         self.assertGreater(len(set(map(tuple, cells))), 50)
 
 
