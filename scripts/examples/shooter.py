@@ -15,7 +15,8 @@ SPEED = 280
 BULLET_SPEED = 780
 RANGE = 700
 #: The centres and sizes of the walls in one quarter of the arena, which the others mirror.
-WALLS = [(300, 250, 240, 40), (200, 350, 40, 160), (620, 430, 110, 110), (760, 170, 40, 180)]
+BLOCKS = [(300, 250, 240, 40), (200, 350, 40, 160), (620, 430, 110, 110), (760, 170, 40, 180)]
+WALLS = [*BLOCKS, (450, 0, 900, 20), (0, 325, 20, 650)]
 #: By how many radians a bot may miss.
 SPREADS = {"easy": 0.6, "normal": 0.3, "hard": 0.1}
 
