@@ -188,6 +188,7 @@ class Client:
     def _show_things(self, frames: list[Message], now: float) -> None:
         """Pass on the frames that a space's updates made, and ask again if an update is lost."""
         for frame in frames:
+            self.player.see_tick(frame["tick"], now)
             self.player.see_things(frame, now)
         if self._things.should_ask():
             self._tell("frames", "things")
@@ -197,6 +198,7 @@ class Client:
             tick = int(frame[1])
             if tick > self._tick:
                 self._tick = tick
+                self.player.see_tick(tick, now)
                 self.player.see_frame(line, now)
             return
         try:
@@ -210,6 +212,7 @@ class Client:
         elif event == "state":
             self._turn = message["turn"]
             self.player.seat = message["seat"]
+            self.player.see_tick(message["tick"], now)
             self.player.see(view_in(message), now)
             self._streamed.state_arrived()
         elif event:
@@ -245,6 +248,8 @@ class Client:
         elif event == "start":
             self.is_playing = True
             self._tick = -1
+        elif event == "lag_probe":
+            self._wire.send(encode(request("echo", message["number"])))
         elif event == "refused":
             self.player.refused(explained(message["message"]))
         elif event in ("result", "closed", "ejected"):

@@ -27,6 +27,8 @@ class Counts:
     gaps: list[float] = attrs.Factory(list)
     #: Events by name. Each counts once for every player who got it.
     events: Counter[str] = attrs.Factory(Counter)
+    #: What happened in the game, by name, where a player knows the rules well enough to tell.
+    deeds: Counter[str] = attrs.Factory(Counter)
     #: Refusals by their message.
     refusals: Counter[str] = attrs.Factory(Counter)
 

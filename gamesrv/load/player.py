@@ -37,6 +37,9 @@ class Player:
     def act(self, now: float) -> None:
         self._send(random.choice(self._inputs), now)
 
+    def see_tick(self, tick: float, now: float) -> None:
+        """Take the tick of a state or a frame, which only a player who stamps its inputs needs."""
+
     def see_frame(self, line: bytes, now: float) -> None:
         self.see(view_in(decode_message(line)), now)
 

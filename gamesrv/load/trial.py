@@ -8,16 +8,21 @@ import attrs
 
 from gamesrv.client.plain import plain
 from gamesrv.load.client import Client, Endpoint
+from gamesrv.load.controls_player import ControlsPlayer
 from gamesrv.load.counts import Counts, percentile
 from gamesrv.load.crowd import BATCH, Guests, Stretch, Workload, answered
 from gamesrv.load.failure import LoadFailed
-from gamesrv.load.player import Player
+from gamesrv.load.player import MakePlayer, Player
 from gamesrv.load.poller import Poller
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.text import check_input
 
 # Each second keeps this many of its delays and gaps, so that a long run fits in memory.
 _KEPT_TIMES = 2000
+#: Each client's inputs a second, unless the game has a stick, an aim or buttons.
+_USUAL_RATE = 5
+#: The client libraries send a moving aim once a tick, but no more often than this in a second.
+_MOST_AIM_RATE = 60
 
 
 def _say(text: str) -> None:
@@ -36,7 +41,8 @@ class Trial:
     players: int | None
     #: The inputs to choose from. If there are none, the game's controls are used.
     inputs: Sequence[str]
-    rate: float
+    #: Each client's inputs a second, or None for what suits the game.
+    rate: float | None
     seconds: int
 
     def run(self) -> None:
@@ -59,6 +65,20 @@ class Trial:
         game = games.get(self.game.lower())
         if not game:
             raise LoadFailed(f"The server has no game {self.game}. It has {', '.join(games)}")
+        make_player, rate = self._way_to_play(game)
+        size = self.players or game["options"]["players"]
+        if self.clients < size:
+            raise LoadFailed(f"One world needs {size} clients")
+        return Workload(self.game, size, make_player, rate, self.options)
+
+    def _way_to_play(self, game: Message) -> tuple[MakePlayer, float]:
+        """The kind of player for a game, and how many times a second it acts."""
+        action = game.get("action")
+        if action and action["controls"] and not self.inputs:
+            tick_rate = game["tick_rate"]
+            rate = self.rate or min(tick_rate, _MOST_AIM_RATE)
+            controls = action["controls"]
+            return partial(ControlsPlayer, controls=controls, tick_rate=tick_rate, rate=rate), rate
         inputs = self.inputs or [control["input"] for control in game["controls"]]
         if not inputs:
             raise LoadFailed(f"{self.game} declares no controls, so give its inputs with --input")
@@ -66,10 +86,7 @@ class Trial:
             inputs = [check_input(text) for text in inputs]
         except ValueError as error:
             raise LoadFailed(str(error)) from None
-        size = self.players or game["options"]["players"]
-        if self.clients < size:
-            raise LoadFailed(f"One world needs {size} clients")
-        return Workload(self.game, size, partial(Player, inputs=inputs), self.rate, self.options)
+        return partial(Player, inputs=inputs), self.rate or _USUAL_RATE
 
     def _seat(self, crowd: Guests) -> None:
         worlds = self.clients // crowd.workload.size

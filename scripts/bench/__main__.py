@@ -29,6 +29,7 @@ def parse() -> tuple[list[str], Plan, Path | None]:
     add("--turn-worlds", type=int, default=usual.turn_worlds)
     add("--crowd-worlds", type=int, default=usual.crowd_worlds, help="of 32 clients")
     add("--near-worlds", type=int, default=usual.near_worlds, help="of 64 clients")
+    add("--shooter-worlds", type=int, default=usual.shooter_worlds, help="of 16 clients")
     add("--idle-players", type=int, default=usual.idle_players)
     add("--windows", type=int, default=usual.windows, help="for each server")
     add("--window-seconds", type=float, default=usual.window_seconds)

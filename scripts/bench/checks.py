@@ -19,6 +19,11 @@ def doubts_about(
     if workload.game == "puyo":
         # Its frames change by themselves, but only a key turns a pair.
         has_effect = any(one.events["rotated"] for one in counts)
+    elif workload.game == "shooter":
+        # Its frames change with anyone's input. Its row goes on to check the whole fight.
+        has_effect = any(one.deeds["bullets"] for one in counts)
+        if refusals := [message for one in counts for message in one.refusals]:
+            raise LoadFailed(f"{name} refused an input: {refusals[0]}")
     else:
         has_effect = answers > _awaited(workload, inputs) / 2
     if wrong := sum(one.wrong for one in counts):
@@ -47,8 +52,9 @@ def _shortfalls(
     client_seconds = sum(window.clients * window.stretch.seconds for window in windows)
     updates = sum(window.stretch.counts.updates for window in windows)
     shares = {"of the inputs were sent": inputs / (client_seconds * workload.rate)}
-    if workload.game != "puyo":
+    if workload.game not in ("puyo", "shooter"):
         shares["of the inputs took effect"] = answers / _awaited(workload, inputs)
+    if workload.game != "puyo":
         shares["of the updates arrived"] = updates / (client_seconds * Arena.tick_rate)
         if numbered := sum(window.stretch.counts.numbered for window in windows):
             acknowledged = sum(window.stretch.counts.acknowledged for window in windows)

@@ -1,6 +1,7 @@
-"""Decodes Colyseus's schema patches, as far as the rooms of crowd and near use the format."""
+"""Decodes Colyseus's schema patches, as far as the benchmark's rooms use the format."""
 
 import re
+import struct
 from typing import Any
 
 import attrs
@@ -10,6 +11,7 @@ from scripts.bench.blobs import Blob, Point
 
 _SWITCH, _ADD, _DELETE, _ADD_BY_ID = 255, 128, 64, 129
 _NUMBER_BYTES = {0xCC: 1, 0xCD: 2, 0xCE: 4}
+_LENGTH_BYTES = {0xD9: 1, 0xDA: 2}
 
 
 @attrs.frozen
@@ -18,15 +20,32 @@ class Collection:
     is_map: bool = False
 
 
-#: `int` has 16 bits, and a tuple is a schema's fields.
-Kind = type[int] | type[str] | Collection | tuple["Kind", ...]
+#: A `Struct` is a number, and a tuple is a schema's fields.
+Kind = struct.Struct | type[str] | Collection | tuple["Kind", ...]
 
-_BLOB, _PELLET = (str, int, int, int), (int, int)
+_UINT8 = struct.Struct("B")
+_UINT16 = struct.Struct("<H")
+_FLOAT32 = struct.Struct("<f")
+
+_BLOB = (str, _UINT16, _UINT16, _UINT16)
+_PELLET = (_UINT16, _UINT16)
+# Each of the shooter's things but a wall begins with its x, its y and a seat.
+_OWNED = (_FLOAT32, _FLOAT32, _UINT8)
+_TANK = (*_OWNED, str, _FLOAT32, _UINT8, _UINT8)
+_BULLET = (*_OWNED, _FLOAT32)
+_BEAM = (*_OWNED, _FLOAT32, _FLOAT32)
+_BLAST = (*_OWNED, _UINT8)
+_WALL = (_FLOAT32,) * 4
 _ROOTS: dict[str, Kind] = {
     "crowd": (Collection(_BLOB), Collection(_PELLET)),
     "near": (Collection(_BLOB, is_map=True), Collection((Collection(_PELLET),), is_map=True)),
+    "shooter": (
+        *(Collection(kind, is_map=True) for kind in (_TANK, _BULLET, _BEAM, _BLAST)),
+        Collection(_WALL),
+        str,
+        str,
+    ),
 }
-ROOMS = tuple(_ROOTS)
 
 
 class State:
@@ -37,8 +56,13 @@ class State:
         self._structures: dict[int, tuple[Any, dict[int, Any]]] = {0: (_ROOTS[room], {})}
         self._data, self._at = b"", 0
 
-    def apply(self, message: bytes) -> None:
-        self._data, self._at = message, 1
+    @property
+    def root(self) -> dict[int, Any]:
+        return self._structures[0][1]
+
+    def apply(self, message: bytes, start: int = 1) -> None:
+        """Apply a patch or a whole state, whose changes begin at `start`."""
+        self._data, self._at = message, start
         kind, values = self._structures[0]
         try:
             while self._at < len(message):
@@ -48,11 +72,11 @@ class State:
                     self._change_item(kind, values, code)
                 else:
                     values[code % _DELETE] = self._value(kind[code % _DELETE])
-        except LookupError as error:
+        except (LookupError, struct.error) as error:
             raise LoadFailed(f"Cannot decode Colyseus's patch: {error!r}") from None
 
     def contents(self) -> tuple[list[Blob], list[Point]]:
-        root = self._structures[0][1]
+        root = self.root
         pellets = list(root[1].values())
         if self._room == "near":
             pellets = [pellet for area in pellets for pellet in area[0].values()]
@@ -79,12 +103,18 @@ class State:
             raise LookupError(f"operation {code}")
 
     def _value(self, kind: Kind) -> Any:
-        if kind is int:
-            return int.from_bytes(self._take(2), "little")
+        if isinstance(kind, struct.Struct):
+            return kind.unpack(self._take(kind.size))[0]
         if kind is str:
-            # Those of up to 31 bytes have their length in their first byte.
-            return self._take(self._take(1)[0] & 31).decode()
+            return self._take(self._text_length()).decode()
         return self._structures.setdefault(self._number(), (kind, {}))[1]
+
+    def _text_length(self) -> int:
+        first = self._take(1)[0]
+        if first in _LENGTH_BYTES:
+            return int.from_bytes(self._take(_LENGTH_BYTES[first]), "little")
+        # A text of up to 31 bytes has its length in its first byte.
+        return first & 31
 
     def _number(self) -> int:
         first = self._take(1)[0]

@@ -18,7 +18,7 @@ from tests.support.launch import HOST, RunningServer
 
 # After a thaw, overdue timers fire and caches refill. None of that is counted.
 _SETTLING = 0.25
-_GAMES = "arena.py", "turns.py", "blobs.py"
+_GAMES = "arena.py", "turns.py", "blobs.py", "../examples/shooter.py"
 _PEERS = {
     "Colyseus": ("colyseus.js", seat_on_colyseus),
     "boardgame.io": ("boardgame.cjs", seat_on_boardgame),
@@ -65,7 +65,7 @@ Entrant = contextlib.AbstractContextManager[Contender]
 
 
 def our_server(*options: str) -> RunningServer:
-    games = (f"--game={Path(__file__).with_name(name)}" for name in _GAMES)
+    games = (f"--game={(Path(__file__).parent / name).resolve()}" for name in _GAMES)
     return RunningServer(*games, *options)
 
 

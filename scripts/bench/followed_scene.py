@@ -5,6 +5,7 @@ from typing import Any
 from gamesrv.protocol import things
 from gamesrv.protocol.requests import Message
 from gamesrv.protocol.things import Content, coordinate, unpack_length
+from scripts.bench.unread_scene import UnreadScene
 
 #: How many values a record has, with its tag. Those that add a thing depend on its kind.
 _WIDTHS = {
@@ -28,6 +29,7 @@ class FollowedScene:
     """
 
     def __init__(self) -> None:
+        self._clock = UnreadScene()
         self._widths = dict(_WIDTHS)
         self._followed: int | None = None
         self._is_seen = False
@@ -56,7 +58,10 @@ class FollowedScene:
             self._y += self._step_y
         key = str(self._followed)
         position = {"x": coordinate(self._x), "y": coordinate(self._y)}
-        return {"things": {key: position} if self._is_seen else {}, "followed": key}
+        frame = self._clock.apply(update)
+        frame["things"] = {key: position} if self._is_seen else {}
+        frame["followed"] = key
+        return frame
 
     def _index(self, records: list[Any]) -> tuple[dict[int, int], dict[int, int]]:
         """Find where the records begin that add things and that turn them, by the thing's id.

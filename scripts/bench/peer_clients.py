@@ -14,11 +14,18 @@ from gamesrv.load.failure import LoadFailed
 from gamesrv.load.player import Player
 from gamesrv.load.wires import WebSocket
 from scripts.bench.blob_players import BlobPlayer
-from scripts.bench.colyseus_state import ROOMS, State
+from scripts.bench.colyseus_shooter import NUMBERS, InputWriter
+from scripts.bench.colyseus_state import State
 from scripts.bench.players import ArenaPlayer
+from scripts.bench.shooter_players import ShooterPlayer
+from scripts.examples.shooter import Shooter
 from tests.support.launch import HOST, PATIENCE
 
 _JOIN_ROOM, _ERROR, _ROOM_DATA, _STATE, _STATE_PATCH = 10, 11, 13, 14, 15
+# In a room with inputs, a state or a patch has this bit in its code. The room's time in
+# milliseconds follows, and then the number of the client's last input, which is its ack.
+_TIMED = 0x80
+_TIMED_HEADER = struct.Struct("<xII")
 # One player's part of a patch: 0xFF and its id, then x and y, each after its field's index.
 _MOVE = struct.Struct("<3xHxH")
 _POSITION = struct.Struct("<HH")
@@ -90,6 +97,43 @@ class ColyseusBlobClient(ColyseusClient):
             super()._receive(message, now)
 
 
+class ColyseusShooterClient(ColyseusClient):
+    player: ShooterPlayer
+
+    def __init__(self, crowd: Crowd, port: int, reservation: dict[str, str]) -> None:
+        super().__init__(crowd, port, reservation)
+        self._inputs = InputWriter()
+        self._state = State("shooter")
+        self._last_acknowledged = 0
+
+    def _play(self, text: str, now: float) -> None:
+        self.player.counts.numbered += 1
+        self._wire.send(self._inputs.write(text))
+
+    def _receive(self, message: bytes, now: float) -> None:
+        if not message[0] & _TIMED:
+            super()._receive(message, now)
+            return
+        player = self.player
+        milliseconds, acknowledged = _TIMED_HEADER.unpack_from(message)
+        player.counts.acknowledged += acknowledged - self._last_acknowledged
+        self._last_acknowledged = acknowledged
+        player.see_tick(milliseconds * Shooter.tick_rate / 1000, now)
+        player.see_update(now)
+        if player.is_witness:
+            self._state.apply(message, _TIMED_HEADER.size)
+            tanks, bullets, beams, blasts = (self._state.root[index] for index in range(4))
+            places = {key: (tank[0], tank[1]) for key, tank in tanks.items()}
+            player.tally(places, {"Bullet": bullets, "Beam": beams, "Blast": blasts})
+
+
+_COLYSEUS_CLIENTS = {
+    "crowd": ColyseusBlobClient,
+    "near": ColyseusBlobClient,
+    "shooter": ColyseusShooterClient,
+}
+
+
 class _BoardgameState(msgspec.Struct):
     G: dict[str, int]
 
@@ -132,14 +176,15 @@ class BoardgameClient(PeerClient):
 
 def seat_on_colyseus(crowd: Crowd, port: int, worlds: int) -> None:
     load = crowd.workload
-    kind = ColyseusBlobClient if load.game in ROOMS else ColyseusClient
+    kind = _COLYSEUS_CLIENTS.get(load.game, ColyseusClient)
+    options = {"numbers": NUMBERS} if load.game == "shooter" else {}
     with _lobby(port) as lobby:
         for world in range(worlds):
             path = f"/matchmake/create/{load.game}"
             for seat in range(load.size):
                 # As long as a guest's name on gamesrv.
                 name = f"load{world}.{seat} (guest)"
-                ticket = _post(lobby, path, players=load.size, name=name)
+                ticket = _post(lobby, path, players=load.size, name=name, **options)
                 path = f"/matchmake/joinById/{ticket['roomId']}"
                 client = kind(crowd, port, ticket)
                 client.player.name = name

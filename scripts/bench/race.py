@@ -22,6 +22,7 @@ class Plan:
     turn_worlds: int = 100
     crowd_worlds: int = 20
     near_worlds: int = 8
+    shooter_worlds: int = 12
     idle_players: int = 5000
     windows: int = 9
     window_seconds: float = 0.75

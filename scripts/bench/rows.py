@@ -10,7 +10,7 @@ from gamesrv.load.client import TRANSPORTS
 from gamesrv.load.counts import percentile
 from gamesrv.load.crowd import Guests, Workload
 from gamesrv.load.failure import LoadFailed
-from scripts.bench import big_rows, workloads
+from scripts.bench import big_rows, shooter_rows, workloads
 from scripts.bench.ack_filter import receive_only_acks
 from scripts.bench.arena import Arena
 from scripts.bench.cluster import backends, clustered
@@ -221,6 +221,7 @@ ROWS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     **{f"arena8-{one}": partial(arena, one, 8) for one in TRANSPORTS},
     **{f"mouse-{one}": partial(mouse, one) for one in TRANSPORTS},
     **big_rows.ROWS,
+    **shooter_rows.ROWS,
     "turns": partial(turns, "tcp"),
     **{f"idle-{one}": partial(idle, one) for one in TRANSPORTS},
     "puyo": partial(puyo, "signed"),

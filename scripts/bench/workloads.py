@@ -8,6 +8,8 @@ from gamesrv.load.player import Player
 from scripts.bench.blob_players import CrowdPlayer, NearPlayer, NearSharedPlayer
 from scripts.bench.blobs import Crowd, Near
 from scripts.bench.players import ArenaPlayer, MousePlayer, TurnsPlayer
+from scripts.bench.shooter_players import ShooterPlayer
+from scripts.examples.shooter import Shooter
 
 INPUT_RATE = 5
 
@@ -25,3 +27,4 @@ NEAR = Workload("near", Near.default_players, NearPlayer, INPUT_RATE)
 NEAR_SHARED = Workload("nearshared", Near.default_players, NearSharedPlayer, INPUT_RATE)
 CROWD_SPACE = Workload("crowdspace", Crowd.default_players, CrowdPlayer, INPUT_RATE)
 NEAR_SPACE = Workload("nearspace", Near.default_players, NearPlayer, INPUT_RATE)
+SHOOTER = Workload("shooter", 16, ShooterPlayer, Shooter.tick_rate)

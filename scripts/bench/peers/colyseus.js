@@ -3,6 +3,7 @@ import { Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Crowd, Near } from "./colyseus-blobs.js";
+import { Shooter } from "./colyseus-shooter.js";
 
 const SIZE = 1000;
 const Player = schema({ x: t.uint16(), y: t.uint16() }, "Player");
@@ -59,4 +60,5 @@ server.define("arena", Arena);
 server.define("turns", Turns);
 server.define("crowd", Crowd);
 server.define("near", Near);
+server.define("shooter", Shooter);
 await server.listen(Number(process.argv[2]), "127.0.0.1");

@@ -10,7 +10,7 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import archive, crowds, lasting, lifecycle, sizes, spaces, upkeep, versions
+from scripts.bench.wide import action, archive, crowds, lasting, lifecycle, sizes, spaces, upkeep, versions
 from scripts.bench.wide.caller import INTERFACES
 from scripts.bench.wide.stage import FRAME_SECONDS, Run, Timing
 
@@ -25,6 +25,7 @@ FEATURES: dict[str, tuple[Callable[[Run], None], list[int]]] = {
     "audience": (sizes.audience, [10, 2000]),
     "rush": (sizes.rush, [1, 40]),
     "spaces": (spaces.spaces, [10, 100]),
+    "action": (action.action, [10, 100]),
     "chat": (crowds.chat, [10, 5000]),
     "records": (archive.records, [1000, 1_000_000]),
     "upkeep": (upkeep.upkeep, [1000, 1_000_000]),

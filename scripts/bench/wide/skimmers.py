@@ -7,13 +7,8 @@ from gamesrv.load.player import MakePlayer
 from gamesrv.load.poller import Poller
 from gamesrv.protocol.compact import MARK
 from gamesrv.protocol.requests import Message
-from gamesrv.protocol.things import Content
 from gamesrv.protocol.things_reader import ThingsReader
-
-
-class _UnreadScene:
-    def apply(self, update: Content) -> Message:
-        return {}
+from scripts.bench.unread_scene import UnreadScene
 
 
 class Skimmer(Client):
@@ -23,7 +18,7 @@ class Skimmer(Client):
         super().__init__(poller, endpoint, counts, make_player)
         self.has_frame = False
         # A space's updates are still put in order, since by UDP each comes twice.
-        self._things = ThingsReader(_UnreadScene)
+        self._things = ThingsReader(UnreadScene)
 
     def _receive_streamed(self, message: bytes, now: float) -> None:
         if message[:1] == MARK:
@@ -46,9 +41,10 @@ class Skimmer(Client):
             super()._receive(line, now, is_datagram=is_datagram)
 
     def _show_things(self, frames: list[Message], now: float) -> None:
-        for _ in frames:
+        for frame in frames:
+            self.player.see_tick(frame["tick"], now)
             self._count()
-        # The player is shown nothing, but a lost update is still asked for.
+        # The player is shown only the tick, but a lost update is still asked for.
         super()._show_things([], now)
 
     def _count(self) -> None:

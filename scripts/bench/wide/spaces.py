@@ -1,5 +1,6 @@
 """Spaces in shapes that nothing was tuned to. A size is a percentage of each shape's full count."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import attrs
 from gamesrv.load.client import LIBRARY_FORMS
 from gamesrv.load.crowd import Workload
 from gamesrv.load.failure import LoadFailed
-from gamesrv.load.player import Player
+from gamesrv.load.player import MakePlayer, Player
 from scripts.bench.wide.sizes import crowd_on_stage, interfaces_of, time_frames
 from scripts.bench.wide.stage import Run
 from scripts.bench.workloads import INPUT_RATE
@@ -27,16 +28,23 @@ class Shape:
     #: The full count of things, or None if it is the players who are counted.
     things: int | None = None
     frame_forms: tuple[str, ...] = LIBRARY_FORMS
+    #: The file that has the game.
+    file: Path = GAMES
+    #: What plays, and how many times a second it acts.
+    make_player: MakePlayer = partial(Player, inputs=["x"])
+    rate: float = INPUT_RATE
+    #: How many people play, if it is things that are counted.
+    players: int = _USUAL_PLAYERS
 
     def count(self, percent: int) -> int:
         return max(1, (self.things or _MOST_PLAYERS) * percent // 100)
 
     def workload(self, percent: int) -> Workload:
-        make_player = partial(Player, inputs=["x"])
+        """What is played in each world."""
         count = self.count(percent)
-        if self.things:
-            return Workload(self.game, _USUAL_PLAYERS, make_player, INPUT_RATE, [f"count={count}"])
-        return Workload(self.game, count, make_player, INPUT_RATE)
+        if not self.things:
+            return Workload(self.game, count, self.make_player, self.rate)
+        return Workload(self.game, self.players, self.make_player, self.rate, [f"count={count}"])
 
 
 SHAPES = (
@@ -53,9 +61,13 @@ SHAPES = (
 
 
 def spaces(run: Run) -> None:
+    time_shapes(run, SHAPES)
+
+
+def time_shapes(run: Run, shapes: Sequence[Shape]) -> None:
     """Time every shape, even if one of them fails."""
     failures = []
-    for shape in SHAPES:
+    for shape in shapes:
         what = f"{shape.count(run.size):,} {shape.what}"
         for interface in interfaces_of(run):
             try:
@@ -68,7 +80,7 @@ def spaces(run: Run) -> None:
 
 def _time_shape(run: Run, shape: Shape, what: str, interface: str) -> None:
     load = shape.workload(run.size)
-    with crowd_on_stage(run, interface, load, GAMES, shape.frame_forms) as (stage, crowd):
+    with crowd_on_stage(run, interface, load, shape.file, shape.frame_forms) as (stage, crowd):
         with stage.timing(f"seat {what}", interface):
             crowd.seat(1)
             crowd.begin()
