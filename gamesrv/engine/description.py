@@ -3,6 +3,7 @@
 from typing import Any
 
 from gamesrv.engine.action import describe_action
+from gamesrv.engine.pictures import describe_picture
 from gamesrv.engine.rules import (
     Rules,
     default_options,
@@ -29,9 +30,11 @@ def describe_game(rules: Rules) -> dict[str, Any]:
         "controls": rules.controls,
         "tick_rate": rules.tick_rate,
         "drop_in": rules.drop_in,
+        "fill_with_bots": rules.fill_with_bots,
         "correspondence": rules.by_correspondence,
         "bot": has_bot(rules),
         "screen": overrides(rules, "draw_screen"),
         "space": bool(space_fields(rules)),
         "action": describe_action(rules),
+        "picture": describe_picture(rules),
     }

@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.engine.versions.loading import load_games
 from gamesrv.games.puyo.game import Puyo
 from gamesrv.testing import Simulation, check_game
+from tests.games.puyo.duel import Duel
 from tests.web.node import NO_NODE, ROOT, call
 
 [COINS] = load_games(str(ROOT / "scripts/examples/coins.py"))
@@ -57,6 +58,15 @@ class PredictionTests(SynchronousTestCase):
         for case, one, pair in zip(cases, foreseen, pairs, strict=True):
             self.assertEqual(one, pair, case)
 
+    def test_puyos_hard_drop(self):
+        cases, pairs = [], []
+        for keys in "H", "XXHL", "LLXHX", "ZRHR":
+            duel = Duel(["R..G..", "RB.GY."])
+            cases.append((duel.view(0)["sides"][0], [{"tick": 1, "inputs": [keys]}]))
+            duel.play(0, keys)
+            pairs.append(duel.own.pair.view())
+        self.assertEqual(call("gamesrv/games/puyo/steering.js", "steered", cases), pairs)
+
     def test_the_coins_runner_among_others_who_stand(self):
         sim, cases, cells = Simulation(COINS, seed="1", players=8), [], []
         ways = self.some_of(["up", "right", "down", "left"], [0] * 6 + [1, 2])
@@ -68,22 +78,6 @@ class PredictionTests(SynchronousTestCase):
         # The round ends ahead of its last tick.
         self.assertEqual(call("scripts/examples/coins.js", "run", cases[:-1]), cells[:-1])
         self.assertGreater(len(set(map(tuple, cells))), 50)
-
-    def test_a_blob_while_its_speed_stays(self):
-        sim, cases, blobs = Simulation(BLOBS, seed="1", players=1), [], []
-        aims = [f"{x} {y}" for x in range(-9, 10) for y in range(-9, 10)]
-        inputs = self.some_of([*aims, *["dash"] * 99], [0] * 5 + [1, 2])
-        blob = sim.game.blobs[0]
-        blob.x, blob.y = 30, 30
-        while sim.game.now < 110:
-            view, radius = sim.view(0), blob.radius
-            steps = play_on(sim, self.random.randint(1, 8), inputs)
-            if blob.radius // 16 == radius // 16:
-                cases.append((view, steps))
-                blobs.append([blob.x, blob.y, blob.dash, blob.recharge])
-        foreseen = call("scripts/examples/blobs.js", "moved", cases)
-        self.assertEqual([[b["x"], b["y"], b["dash"], b["recharge"]] for b in foreseen], blobs)
-        self.assertGreater(len(blobs), 400)
 
 
 class BlobsTests(SynchronousTestCase):
@@ -106,6 +100,16 @@ class BlobsTests(SynchronousTestCase):
         self.assertEqual([event["seat"] for event in sim.events(0, "eaten")], [1])
         sim.advance(120)
         self.assertEqual(sim.result.winners, [0])
+        self.assertEqual(sim.result.scores, [blob.mass for blob in sim.game.blobs.values()])
+
+    def test_a_dash_doubles_the_speed_that_clients_are_told_until_it_is_spent(self):
+        sim = Simulation(BLOBS, seed="1", players=1)
+        speeds = []
+        for seconds in 0.1, 0.5:
+            sim.play(0, "dash")
+            sim.advance(seconds)
+            speeds.append(sim.view(0)["space"]["steering"]["speed"])
+        self.assertEqual(speeds, [440, 220])
 
     def test_watchers_follow_the_leader(self):
         sim = Simulation(BLOBS, seed="1", players=3)
