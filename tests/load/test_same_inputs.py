@@ -117,7 +117,8 @@ class ScriptedServer:
             return
         self.commands.append(request["cmd"])
         secrets = {"key": {"key": KEY.hex()}, "id": {"id": "123456789012345678"}}
-        self.say({"ref": request["ref"], "ok": True, **secrets.get(request["cmd"], {})})
+        if "ref" in request:
+            self.say({"ref": request["ref"], "ok": True, **secrets.get(request["cmd"], {})})
 
 
 class Rig:

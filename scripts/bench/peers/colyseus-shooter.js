@@ -8,11 +8,12 @@ const RELOAD_SECONDS = 0.25;
 const RECHARGE_SECONDS = 2;
 const RESPAWN_SECONDS = 2;
 const BEAM_SECONDS = 0.4;
-const BLAST_SECONDS = 0.6;
+const SPARKS = { size: 40, seconds: 0.2 };
+const WRECK = { size: 140, seconds: 3 };
 const BULLET_DAMAGE = 20;
 const LASER_DAMAGE = 50;
 const BULLET_RADIUS = 4;
-const SPAWN_DISTANCE = 900;
+const SPAWN_DISTANCE = 700;
 
 const place = () => ({ x: t.float32(), y: t.float32() });
 const Wall = schema({ ...place(), width: t.float32(), height: t.float32() }, "Wall");
@@ -164,7 +165,7 @@ export class Shooter extends Room {
     const length = this.arena.clearDistance(player, angle);
     tank.charged = false;
     this.after(RECHARGE_SECONDS, () => {
-      if (player.tank) player.tank.charged = true;
+      tank.charged = true;
     });
     this.flash(this.state.beams, new Beam({ x, y, seat, angle, length }), BEAM_SECONDS);
     const seen = this.rewind.lastSeenBy(player.sessionId);
@@ -204,8 +205,8 @@ export class Shooter extends Room {
   hurt(player, damage, by) {
     const { x, y, seat, tank } = player;
     const health = tank.health - damage;
-    const size = health <= 0 ? 110 : 35;
-    this.flash(this.state.blasts, new Blast({ x, y, seat, size }), BLAST_SECONDS);
+    const { size, seconds } = health > 0 ? SPARKS : WRECK;
+    this.flash(this.state.blasts, new Blast({ x, y, seat, size }), seconds);
     if (health > 0) {
       tank.health = health;
       return;

@@ -10,7 +10,17 @@ import msgspec
 
 from gamesrv.load.failure import LoadFailed
 from scripts.bench.arena import Arena
-from scripts.bench.wide import action, archive, crowds, lasting, lifecycle, sizes, spaces, upkeep, versions
+from scripts.bench.wide import (
+    action,
+    archive,
+    crowds,
+    lasting,
+    lifecycle,
+    sizes,
+    spaces,
+    upkeep,
+    versions,
+)
 from scripts.bench.wide.caller import INTERFACES
 from scripts.bench.wide.stage import FRAME_SECONDS, Run, Timing
 

@@ -2,7 +2,6 @@
 
 import math
 
-
 import attrs
 
 from gamesrv.action import Aim, Button, Controls, Solid, Stick

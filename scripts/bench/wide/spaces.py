@@ -18,6 +18,7 @@ GAMES = Path(__file__).with_name("space_shapes.py")
 _MOST_PLAYERS = 200
 #: The players in a world whose other things are what grows.
 _USUAL_PLAYERS = 50
+_make_player = partial(Player, inputs=["x"])
 
 
 @attrs.frozen
@@ -31,10 +32,8 @@ class Shape:
     #: The file that has the game.
     file: Path = GAMES
     #: What plays, and how many times a second it acts.
-    make_player: MakePlayer = partial(Player, inputs=["x"])
+    make_player: MakePlayer = _make_player
     rate: float = INPUT_RATE
-    #: How many people play, if it is things that are counted.
-    players: int = _USUAL_PLAYERS
 
     def count(self, percent: int) -> int:
         return max(1, (self.things or _MOST_PLAYERS) * percent // 100)
@@ -44,7 +43,7 @@ class Shape:
         count = self.count(percent)
         if not self.things:
             return Workload(self.game, count, self.make_player, self.rate)
-        return Workload(self.game, self.players, self.make_player, self.rate, [f"count={count}"])
+        return Workload(self.game, _USUAL_PLAYERS, self.make_player, self.rate, [f"count={count}"])
 
 
 SHAPES = (
