@@ -145,6 +145,8 @@ def _controls_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
     kind = rules.controls_type
     if kind is None:
         return
+    if isinstance(kind, type) and attrs.has(kind):
+        yield "controls_type", f"{kind.__name__} has no fields, so it takes no @attrs.define"
     if not (isinstance(kind, type) and issubclass(kind, Controls) and kind._declared):
         example = "with controls such as `move = Stick()`"
         yield "controls_type", f"controls_type is a subclass of gamesrv.action.Controls, {example}"
