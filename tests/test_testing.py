@@ -280,12 +280,12 @@ class PublicNameTests(SynchronousTestCase):
 
     def test_client(self):
         self.assert_names(
-            client.__all__, "Client ClientError Disconnected Message Picture RequestFailed"
+            client.__all__, "Client ClientError Disconnected Message Pending Picture RequestFailed"
         )
         self.assert_names(
             dir(client.Client),
             "world picture is_connected uses_udp request play receive close "
-            "round_trip server_tick unshown",
+            "round_trip server_tick unshown submit set_controls smooth_view angle_to",
         )
 
 
