@@ -30,7 +30,8 @@ class ReadingTests(SynchronousTestCase):
         counts = Counts()
         player = Player(counts, print)
         for now, x in enumerate([1, 1, 2, 2, 3], 1):
-            player.see_things({"tick": now, "data": {}, "things": {"1": x}, "followed": "1"}, now)
+            frame = {"tick": now, "data": {}, "things": {"1": x}, "followed": "1", "space": {}}
+            player.see_things(frame, now)
         self.assertEqual((counts.updates, counts.gaps), (2, [2]))
 
     def test_the_cheap_reading_agrees_with_the_whole_one(self):

@@ -13,7 +13,6 @@ const WRECK = { size: 140, seconds: 3 };
 const BULLET_DAMAGE = 20;
 const LASER_DAMAGE = 50;
 const BULLET_RADIUS = 4;
-const SPAWN_DISTANCE = 700;
 
 const place = () => ({ x: t.float32(), y: t.float32() });
 const Wall = schema({ ...place(), width: t.float32(), height: t.float32() }, "Wall");
@@ -102,10 +101,7 @@ export class Shooter extends Room {
 
   spawn(player) {
     const { seat, name } = player;
-    const angle = Math.random() * 2 * Math.PI;
-    player.x = this.numbers.width / 2;
-    player.y = this.numbers.height / 2;
-    this.arena.slide(player, Math.cos(angle) * SPAWN_DISTANCE, Math.sin(angle) * SPAWN_DISTANCE);
+    this.arena.putAnywhere(player);
     const { x, y } = player;
     player.reloadedAt = 0;
     player.tank = new Tank({ x, y, seat, name, angle: 0, health: 100, charged: true });
@@ -215,7 +211,7 @@ export class Shooter extends Room {
     this.state.tanks.delete(String(seat));
     this.after(RESPAWN_SECONDS, () => this.spawn(player));
     by.kills++;
-    this.feed = [...this.feed.slice(-3), `${by.name} ▸ ${player.name}`];
+    this.feed = [...this.feed.slice(-2), `${by.name} ▸ ${player.name}`];
     this.state.feed = this.feed.join("\n");
     this.rank();
   }

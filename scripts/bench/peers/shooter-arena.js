@@ -23,6 +23,18 @@ export class Arena {
     );
   }
 
+  /** Gives a tank a place at random, outside the walls. */
+  putAnywhere(place) {
+    const covers = ({ x, y, width, height }) =>
+      Math.abs(place.x - x) <= width / 2 + 1 && Math.abs(place.y - y) <= height / 2;
+    do {
+      place.x = Math.random() * this.width;
+      place.y = Math.random() * this.height;
+    } while (this.walls.some(covers));
+    // A move of 1 pushes it clear of any wall or edge that it touches.
+    this.slide(place, 1, 0);
+  }
+
   /** Moves a tank's place, sliding along the walls and the arena's edges. */
   slide(place, across, down) {
     // No step is long enough to take the tank's centre into a wall.
