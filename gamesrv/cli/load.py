@@ -36,7 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seconds", type=positive(int, 3600), default=10, help="10 by default")
     parser.add_argument(
-        "--rate", type=positive(int, 100), default=5, help="each client's inputs a second; 5"
+        "--rate",
+        type=positive(int, 100),
+        help="each client's inputs a second; by default 5, or one a tick in an action game",
     )
     parser.add_argument(
         "--input",
