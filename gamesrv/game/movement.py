@@ -6,21 +6,21 @@ An author simply assigns to `x` and `y`. So the class of a thing that a query ma
 
 from typing import Any
 
-#: By a thing's `id()`: the sets to which that id is added when the thing moves.
-_listeners: dict[int, list[set[int]]] = {}
+#: By a thing's `id()`: the sets to which that id is added, each with the fields that it heeds.
+_listeners: dict[int, list[tuple[set[int], tuple[str, ...]]]] = {}
 
 
-def listen(thing: object, moved: set[int]) -> None:
-    """Have a thing's `id()` added to `moved` whenever it moves. Keep it alive until `ignore`."""
+def listen(thing: object, moved: set[int], fields: tuple[str, ...] = ("x", "y")) -> None:
+    """Have a thing's `id()` added to `moved` when a field is set. Keep it alive until `ignore`."""
     cls = type(thing)
     if not hasattr(cls.__setattr__, "notes_moves"):
         _note_moves_of(cls)
-    _listeners.setdefault(id(thing), []).append(moved)
+    _listeners.setdefault(id(thing), []).append((moved, fields))
 
 
 def ignore(thing: object, moved: set[int]) -> None:
     """Undo `listen`."""
-    others = [listener for listener in _listeners.pop(id(thing)) if listener is not moved]
+    others = [listener for listener in _listeners.pop(id(thing)) if listener[0] is not moved]
     if others:
         _listeners[id(thing)] = others
     moved.discard(id(thing))
@@ -31,9 +31,9 @@ def _note_moves_of(cls: Any) -> None:
 
     def __setattr__(thing: object, name: str, value: object) -> None:
         assign(thing, name, value)
-        if name in ("x", "y"):
-            identity = id(thing)
-            for moved in _listeners.get(identity, ()):
+        identity = id(thing)
+        for moved, fields in _listeners.get(identity, ()):
+            if name in fields:
                 moved.add(identity)
 
     __setattr__.notes_moves = True  # type: ignore[attr-defined]

@@ -7,8 +7,12 @@ from typing import Any
 import attrs
 
 from gamesrv.game.queries import Filter, require_few_laps
-from gamesrv.game.solids import Solids
+from gamesrv.game.solid_index import SolidIndex
 from gamesrv.protocol.steering import Area, Obstacle, Vector
+
+# A piece of a ray is so many times as long as solids are apart.
+_PIECE_SPACINGS = 3
+_MOST_PIECES = 64
 
 #: The share of a line that lies before an outline, and the outline's normal there.
 _Entry = tuple[float, Vector]
@@ -16,19 +20,25 @@ _Entry = tuple[float, Vector]
 
 @attrs.frozen
 class Hit:
-    """Where a ray meets a solid thing."""
+    """Where a ray met a solid thing, or where a move that met one has ended."""
 
     x: float
     y: float
+    #: The solid, or None for an edge of the space.
     thing: Any
-    #: How far that is from the ray's start.
+    #: How far the point is from the start.
     distance: float
     #: The direction in which the solid's surface faces there, with a length of 1.
     normal: Vector
 
 
 def first_hit(
-    start: Vector, end: Vector, kind: Filter, things: Mapping[int, Any], solids: Solids, area: Area
+    start: Vector,
+    end: Vector,
+    kind: Filter,
+    things: Mapping[int, Any],
+    solids: SolidIndex,
+    area: Area,
 ) -> Hit | None:
     """The first solid of a kind on a line, apart from any that the line begins in."""
     x, y = start
@@ -39,17 +49,26 @@ def first_hit(
         require_few_laps(length, area.width, area.height)
     hit = None
     nearest = math.inf
-    candidates = solids.around(x + across / 2, y + down / 2, abs(across) / 2, abs(down) / 2)
-    for number, solid in candidates.items():
-        if not isinstance(things[number], kind):
-            continue
-        for outline in _images(solid, start, end, area) if area.wraps else [solid]:
-            enter = _enter_disc if outline.radius else _enter_box
-            entry = enter(x - outline.x, y - outline.y, across, down, outline)
-            if entry and entry[0] < nearest:
-                nearest, normal = entry
-                point = x + across * nearest, y + down * nearest
-                hit = Hit(*point, things[number], length * nearest, normal)
+    # The line is searched piece by piece, so that the solids behind a hit are never looked at.
+    pieces = min(math.ceil(length / (_PIECE_SPACINGS * solids.spacing)), _MOST_PIECES)
+    tried = set()
+    for piece in range(pieces):
+        middle = (piece + 0.5) / pieces
+        # The margin keeps a solid that only touches a piece's end from being lost to rounding.
+        reach = abs(across) / pieces / 2 + 1e-6, abs(down) / pieces / 2 + 1e-6
+        for number, solid in solids.around(x + across * middle, y + down * middle, *reach).items():
+            if number in tried or not isinstance(things[number], kind):
+                continue
+            tried.add(number)
+            for outline in _images(solid, start, end, area) if area.wraps else [solid]:
+                enter = _enter_disc if outline.radius else _enter_box
+                entry = enter(x - outline.x, y - outline.y, across, down, outline)
+                if entry and entry[0] < nearest:
+                    nearest, normal = entry
+                    point = x + across * nearest, y + down * nearest
+                    hit = Hit(*point, things[number], length * nearest, normal)
+        if nearest <= (piece + 1) / pieces:
+            break
     return hit
 
 

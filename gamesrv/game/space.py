@@ -12,7 +12,8 @@ from gamesrv.game.encoding import to_json
 from gamesrv.game.queries import Filter, Queries, require_kind
 from gamesrv.game.rays import Hit, first_hit
 from gamesrv.game.rewinding import Query, Rewinding
-from gamesrv.game.solids import Solid, Solids, check_solid
+from gamesrv.game.solid_index import SolidIndex
+from gamesrv.game.solids import Solid, check_solid
 from gamesrv.game.space_arguments import (
     checked_length,
     checked_radius,
@@ -28,6 +29,8 @@ T = TypeVar("T")
 MOST_THINGS = 100_000
 # A move is made in steps of half a radius, so this bounds the work for one.
 _MOST_RADII = 1000
+# A move that ends nearer than this to its goal was only rounded, and met nothing.
+_LEAST_PUSH = 0.002
 
 #: A steered thing's speed and radius, and the name of the field that takes the aim, if any.
 Steering = tuple[float, float, str | None]
@@ -95,7 +98,7 @@ class Space:
         self._queries = Queries(self._things, *periods)
         self._area = Area(self._width, self._height, self._wraps)
         #: None until something first moves among the solids.
-        self._solids: Solids | None = None
+        self._solids: SolidIndex | None = None
         self._unread: dict[str, _Unread] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -171,7 +174,7 @@ class Space:
                 self.follow(seat, None)
         self._queries.removed(number, thing)
         if self._solids:
-            self._solids.removed(number)
+            self._solids.removed(number, thing)
         self._note_change(number)
 
     def id_of(self, thing: object) -> str:
@@ -249,17 +252,31 @@ class Space:
         self.follow(seat, thing)
         self._steering[checked_seat(seat)] = float(speed), radius, aim
 
-    def move(self, thing: Any, across: float, down: float, radius: float) -> None:
+    def move(
+        self, thing: Any, across: float, down: float, radius: float, kind: Filter = None
+    ) -> Hit | None:
         """Move a thing as a disc of this radius, which slides along solids and the space's edges.
 
-        In a space that wraps, it comes back in at the other side instead.
+        In a space that wraps, it comes back in at the other side instead. This gives what was in
+        the way, if anything was, with the normal by which to bounce off it.
         """
         number = self._number_of(thing)
         radius = checked_radius("move", thing, radius)
         require_point("move", across, down)
         if math.hypot(across, down) > _MOST_RADII * radius:
             raise ValueError(f"move() goes at most {_MOST_RADII:,} times the radius at once")
-        self._solid_index().move(number, thing, float(across), float(down), radius)
+        kind = _or_any(kind)
+        require_kind(kind)
+        start = thing.x, thing.y
+        solids = self._solid_index()
+        solids.move(number, float(across), float(down), radius, kind)
+        push = self.offset(start[0] + across, start[1] + down, thing.x, thing.y)
+        length = math.hypot(*push)
+        if length < _LEAST_PUSH:
+            return None
+        distance = math.hypot(*self.offset(*start, thing.x, thing.y))
+        normal = push[0] / length, push[1] / length
+        return Hit(thing.x, thing.y, solids.nearest_to(number, radius, kind), distance, normal)
 
     def raycast(
         self, x: float, y: float, to_x: float, to_y: float, kind: Filter = None
@@ -276,9 +293,9 @@ class Space:
         end = float(to_x), float(to_y)
         return first_hit(start, end, kind, self._things, self._solid_index(), self._area)
 
-    def _solid_index(self) -> Solids:
+    def _solid_index(self) -> SolidIndex:
         if not self._solids:
-            self._solids = Solids(self._things, self._area)
+            self._solids = SolidIndex(self._things, self._area)
         return self._solids
 
     # Queries. Each gives a new list, and only things of the class `kind` if that is given. With
@@ -385,7 +402,7 @@ class Space:
         across = stick[0] * speed / rate
         down = stick[1] * speed / rate
         if across or down:
-            self._solid_index().move(number, thing, across, down, radius)
+            self._solid_index().move(number, across, down, radius)
 
     def _end_tick(self, rate: int) -> None:
         if self._rewinding:

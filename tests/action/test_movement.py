@@ -163,6 +163,43 @@ class RuleTests(SynchronousTestCase):
         self.assertIs(space.raycast(10, 50, 100, 50, Wall).thing, wall)
         self.assertIsNone(space.raycast(60, 50, 60, 50))
 
+    def test_a_ray_among_many_solids_meets_the_nearest_of_them(self):
+        chance = random.Random(0)
+        for wraps in False, True:
+            space = Space(900, 900, wraps=wraps)
+            for _ in range(200):
+                space.add(Crate(chance.uniform(0, 900), chance.uniform(0, 900), 3))
+            for _ in range(10):
+                ray = [chance.uniform(-100, 1000) for _ in range(4)]
+                hits = []
+                for crate in space:
+                    alone = Space(900, 900, wraps=wraps)
+                    alone.add(crate)
+                    hits += filter(None, [alone.raycast(*ray)])
+                nearest = min(hits, key=lambda hit: hit.distance, default=None)
+                self.assertEqual(space.raycast(*ray), nearest)
+
+    def test_a_solid_that_moves_or_grows_is_met_where_it_is_now(self):
+        space = Space(100, 100)
+        crate = space.add(Crate(50, 50))
+        self.assertEqual(space.raycast(0, 50, 100, 50).x, 40)
+        crate.x = 80
+        self.assertEqual(space.raycast(0, 50, 100, 50).x, 70)
+        crate.size = 30
+        self.assertEqual(space.raycast(0, 50, 100, 50).x, 50)
+
+    def test_a_move_says_what_it_met_and_which_way_that_faces(self):
+        space = Space(100, 100)
+        wall = space.add(Wall(60, 50, 10, 60))
+        crate = space.add(Crate(30, 50, 5))
+        ball = space.add(Disc(10.0004, 50, 0))
+        self.assertIsNone(space.move(ball, 1 / 3, 0, 5))
+        self.assertIs(space.move(ball, 15, 0, 5).thing, crate)
+        hit = space.move(ball, 40, 3, 5, Wall)
+        self.assertEqual((hit.x, hit.y, hit.thing, hit.normal), (50, 53, wall, (-1, 0)))
+        hit = space.move(ball, -10, 50, 5)
+        self.assertEqual((hit.x, hit.y, hit.thing, hit.normal), (40, 95, None, (0, -1)))
+
     def test_a_solid_thing_is_not_in_its_own_way(self):
         space = Space(100, 100)
         crate = space.add(Crate(20, 50))

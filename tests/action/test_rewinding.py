@@ -1,6 +1,7 @@
 """Lag compensation: how far a query is rewound, and that restarts and replays agree."""
 
 import math
+import random
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -77,6 +78,36 @@ class RewindingTests(SynchronousTestCase):
         match.set_lag(0, 0.0)
         self.assertEqual(match.journal, [])
         self.assertEqual(match.snapshot(), before)
+
+    def test_among_many_things_the_answers_are_those_of_a_space_at_that_moment(self):
+        found = 0
+        for seed in range(8):
+            chance = random.Random(seed)
+            sim = Simulation(Range)
+            space = Space(400, 400, wraps=seed % 2, rewinds=Disc)
+            sim.game.space = space
+            discs = [space.add(Disc(chance.uniform(0, 400), 0, seat)) for seat in range(150)]
+            past = []
+            for _ in range(6):
+                for disc in discs:
+                    disc.x += chance.uniform(-9, 9)
+                    disc.y = disc.y + 7 if chance.random() < 0.95 else chance.uniform(0, 400)
+                past.append([(disc.x, disc.y) for disc in discs])
+                sim.play(0, "aim=0 seen=3.25")
+                sim.match.tick()
+            then = Space(400, 400, wraps=seed % 2)
+            for seat, (start, end) in enumerate(zip(past[2], past[3], strict=True)):
+                across, down = space.offset(*start, *end)
+                then.add(Disc(start[0] + across / 4, start[1] + down / 4, seat))
+            for _ in range(20):
+                x, y, to_x = (chance.uniform(0, 400) for _ in range(3))
+                shapes = {"near": (x, 20, 30), "inside": (x, 9, 50, y), "along": (x, 9, to_x, y, 8)}
+                for name, shape in shapes.items():
+                    expected = [disc.seat for disc in getattr(then, name)(*shape)]
+                    rewound = getattr(space, name)(*shape, seen_by=0)
+                    self.assertEqual([disc.seat for disc in rewound], expected, (seed, name))
+                    found += len(expected)
+        self.assertGreater(found, 2000)
 
     def test_the_past_goes_the_short_way_round(self):
         game = self.sim.game

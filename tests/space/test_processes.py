@@ -77,7 +77,8 @@ class OneServerTests(ClientsMixin, ContestCase):
     def test_clients_by_tcp_and_udp_through_a_kill_and_then_the_replay(self):
         server = self.serve()
         ann = self.guest(server, "ann")
-        ann.request("run", "sea", "players=1")
+        # With this seed, the ship begins in the watchers' sight.
+        ann.request("run", "sea", "players=1", "seed=3")
         ann.request("join", 1)
         ann.request("ready")
         relay = Relay(server.port, is_lossy=True)
