@@ -44,9 +44,9 @@ _TEXT_HEADERS = [_short_header(_TEXT, size) for size in range(_SIZE_IN_2_BYTES)]
 # A client sets this bit of the second byte, and puts a mask of 4 bytes before the payload.
 _MASKED = 0x80
 _SHORT_MASKED_HEADER_BYTES = 6
-#: The first two bytes of a client's frame that holds a short text whole, by the frame's length.
-_SHORT_TEXT_STARTS = {
-    _SHORT_MASKED_HEADER_BYTES + size: _short_header(_TEXT, _MASKED | size)
+#: The length of a client's frame that holds a short text whole, by the frame's first two bytes.
+_SHORT_TEXT_LENGTHS = {
+    _short_header(_TEXT, _MASKED | size): _SHORT_MASKED_HEADER_BYTES + size
     for size in range(_SIZE_IN_2_BYTES)
 }
 
@@ -120,14 +120,20 @@ class WebSocketProtocol(LinkProtocol):
             return
         self._unanswered = 0
         size = len(data)
-        is_played = False
+        start = 0
         is_between_messages = not self._unparsed and self._fragments is None
-        if is_between_messages and data[:2] == _SHORT_TEXT_STARTS.get(size):
-            # Most reads are one input in one frame, which costs less to play than to parse.
-            mask = data[2:_SHORT_MASKED_HEADER_BYTES]
-            is_played = self.play_at_once(apply_mask(data[_SHORT_MASKED_HEADER_BYTES:], mask))
-        if not is_played:
-            self._parse(data)
+        # Most reads are a few inputs, each in one frame, which cost less to play than to parse.
+        while is_between_messages and start < size:
+            length = _SHORT_TEXT_LENGTHS.get(data[start : start + 2])
+            if not length or start + length > size:
+                break
+            payload = start + _SHORT_MASKED_HEADER_BYTES
+            mask = data[start + 2 : payload]
+            if not self.play_at_once(apply_mask(data[payload : start + length], mask)):
+                break
+            start += length
+        if start < size:
+            self._parse(data[start:])
         if self.dispatcher:
             self.dispatcher.count_bytes(size)
 
