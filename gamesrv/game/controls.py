@@ -4,6 +4,7 @@ Their values travel as an ordinary input, such as `move=1,0 aim=1.57 fire=1`.
 """
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, overload
 
@@ -24,6 +25,7 @@ _WAYS = {
     "right": (1.0, 0.0),
     "stop": (0.0, 0.0),
 }
+_DECIMAL = r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"
 _SWITCHES = {"1": True, "on": True, "true": True, "0": False, "off": False, "false": False}
 
 
@@ -141,6 +143,8 @@ class Controls:
     _values: Values
     #: The controls, by their names in lower case.
     _declared: ClassVar[Mapping[str, _Declared]] = {}
+    #: Matches an input in which a client library turns the aim and changes nothing else.
+    _aim_alone: ClassVar[re.Pattern[str] | None] = None
 
     def __init_subclass__(cls) -> None:
         members = {name: getattr(cls, name) for base in cls.__mro__[::-1] for name in vars(base)}
@@ -154,6 +158,8 @@ class Controls:
         for kind, most in (Stick, 1), (Aim, 1), (Button, _MOST_BUTTONS):
             if sum(isinstance(control, kind) for control in declared) > most:
                 raise TypeError(f"Controls have at most {most} of the kind {kind.__name__}")
+        if aim := describe_controls(cls)["aim"]:
+            cls._aim_alone = re.compile(f"{aim}={_DECIMAL} at={_DECIMAL} seen={_DECIMAL}")
 
     def __init__(self, **values: Any) -> None:
         change = Change()
@@ -196,6 +202,10 @@ def change_in(cls: type[Controls], text: str) -> Change | None:
 
     This raises ValueError, in words for a player, if it is for them but has a mistake.
     """
+    # Most inputs come from a moving mouse, and reading one at a stroke takes half the time.
+    if cls._aim_alone and (found := cls._aim_alone.fullmatch(text)):
+        aim, at, seen = found.groups()
+        return Change(aim=math.remainder(float(aim), math.tau), at=float(at), seen=float(seen))
     declared = cls._declared
     text = text.lower()
     first, equals, _ = text.partition("=")

@@ -46,7 +46,7 @@ class Queries:
     No answer depends on which indexes there are, so a restored space gives the same ones.
     """
 
-    __slots__ = ("_by_kind", "_hashes", "_height", "_things", "_width")
+    __slots__ = ("_by_kind", "_hashes", "_height", "_most_unhashed", "_things", "_width")
 
     def __init__(
         self, things: Mapping[int, Any], width: float | None, height: float | None
@@ -55,6 +55,8 @@ class Queries:
         self._things = things
         self._width = width
         self._height = height
+        #: A kind with more things than this gets a hash. In a space that wraps, every kind does.
+        self._most_unhashed = -1 if width else _FEW
         self._by_kind: dict[Filter, dict[int, Any]] = {}
         #: By the kind of things that it holds, and then by the size of its cells.
         self._hashes: dict[Filter, dict[float, SpatialHash]] = {}
@@ -126,7 +128,8 @@ class Queries:
         if not length:
             return self.near(x, y, radius, kind)
         radius = min(radius, _LONGEST_REACH)
-        pieces = 1 if self._has_few(kind) else self._pieces_for(length, radius)
+        has_hash = len(self.of_kind(kind)) > self._most_unhashed
+        pieces = self._pieces_for(length, radius) if has_hash else 1
         half = length / pieces / 2
         heading_x = (to_x - x) / length
         heading_y = (to_y - y) / length
@@ -176,10 +179,6 @@ class Queries:
             return math.remainder(to_x - x, self._width), math.remainder(to_y - y, self._height)
         return to_x - x, to_y - y
 
-    def _has_few(self, kind: Filter) -> bool:
-        """Whether queries for a kind need no hash. In a space that wraps, they always do."""
-        return len(self.of_kind(kind)) <= _FEW and not self._width
-
     def _around(
         self, kind: Filter, size: float, x: float, y: float, reach_x: float, reach_y: float
     ) -> list[tuple[int, Any]]:
@@ -192,10 +191,11 @@ class Queries:
         right = x + reach_x + 1e-6
         top = y - reach_y - 1e-6
         bottom = y + reach_y + 1e-6
-        if not self._has_few(kind):
+        things = self.of_kind(kind)
+        if len(things) > self._most_unhashed:
             return self._hash(kind, size).around(left, top, right, bottom)
         found = []
-        for number, thing in self._by_kind[kind].items():
+        for number, thing in things.items():
             if thing.x < left or thing.x > right or thing.y < top or thing.y > bottom:
                 continue
             if math.isnan(thing.x + thing.y):

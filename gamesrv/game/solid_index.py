@@ -86,8 +86,12 @@ class SolidIndex:
             if kind is not None:
                 obstacles = self._of_kind(obstacles, kind)
             to_x, to_y = moved(x, y, across, down, radius, obstacles.values(), self._area)
-            gone_x, gone_y = self._way(x, y, to_x, to_y)
-            if abs(gone_x) + radius <= reach and abs(gone_y) + radius <= reach:
+            gone_x = to_x - x
+            gone_y = to_y - y
+            if self._area.wraps:
+                gone_x, gone_y = self._way(x, y, to_x, to_y)
+            most = reach - radius
+            if -most <= gone_x <= most and -most <= gone_y <= most:
                 break
             # The disc began in a solid or beyond an edge, and was pushed past what was searched.
             reach *= 4

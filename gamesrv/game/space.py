@@ -316,7 +316,9 @@ class Space:
         """The things within `radius` of a point, nearest first."""
         require_point("near", x, y)
         require_size("near", "radius", radius)
-        return self._ask(Queries.near, (x, y, radius), kind, seen_by)
+        if seen_by is None:
+            return self._queries.near(x, y, radius, _or_any(kind))
+        return self._ask_rewound(Queries.near, (x, y, radius), kind, seen_by)
 
     def inside(
         self,
@@ -332,7 +334,9 @@ class Space:
         require_point("inside", x, y)
         require_size("inside", "width", width)
         require_size("inside", "height", height)
-        return self._ask(Queries.inside, (x, y, width, height), kind, seen_by)
+        if seen_by is None:
+            return self._queries.inside(x, y, width, height, _or_any(kind))
+        return self._ask_rewound(Queries.inside, (x, y, width, height), kind, seen_by)
 
     def along(
         self,
@@ -349,14 +353,14 @@ class Space:
         require_point("along", x, y)
         require_point("along", to_x, to_y)
         require_size("along", "radius", radius)
-        return self._ask(Queries.along, (x, y, to_x, to_y, radius), kind, seen_by)
+        if seen_by is None:
+            return self._queries.along(x, y, to_x, to_y, radius, _or_any(kind))
+        return self._ask_rewound(Queries.along, (x, y, to_x, to_y, radius), kind, seen_by)
 
-    def _ask(
-        self, query: Query, shape: tuple[float, ...], kind: Filter, seen_by: int | None
+    def _ask_rewound(
+        self, query: Query, shape: tuple[float, ...], kind: Filter, seen_by: int
     ) -> list[Any]:
         kind = _or_any(kind)
-        if seen_by is None:
-            return query(self._queries, *shape, kind)
         if not self._rewinding:
             raise ValueError("seen_by needs rewinds, as in Space(90, 60, rewinds=Ship)")
         seat = checked_seat(seen_by)

@@ -37,7 +37,7 @@ def checked_seat(seat: int | None) -> int | None:
 def require_point(method: str, x: float, y: float) -> None:
     try:
         # A NaN fails every comparison.
-        is_valid = abs(x) <= FARTHEST and abs(y) <= FARTHEST
+        is_valid = -FARTHEST <= x <= FARTHEST and -FARTHEST <= y <= FARTHEST
     except TypeError:
         is_valid = False
     if not is_valid:

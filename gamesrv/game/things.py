@@ -22,6 +22,7 @@ LARGEST_ROUNDED = 1e12
 FLOAT_THOUSAND = float(THOUSAND)
 _LARGEST_INTEGER = 2**63 - 1
 SCALARS = frozenset({NoneType, bool, int, float, str, bytes})
+_COLLECTIONS = list, tuple, set, frozenset
 
 
 def private(**keywords: Any) -> Any:
@@ -182,8 +183,8 @@ def without_private(value: Any) -> Any:
         return {key: without_private(item) for key, item in value.items()}
     if isinstance(value, enum.Enum):
         return value
-    if isinstance(value, list | tuple | set | frozenset):
-        return [without_private(item) for item in value]
+    if isinstance(value, _COLLECTIONS):
+        return [item if type(item) in SCALARS else without_private(item) for item in value]
     names = _names_within(value)
     if names is None:
         return value

@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.action import Aim, Button, Controls, Stick
 from gamesrv.engine.match import Match
 from gamesrv.game import Refused
+from gamesrv.game.controls import change_in
 from gamesrv.testing import Simulation, check_game
 from tests.action.games import Pad, Range
 
@@ -40,6 +41,10 @@ class ControlsTests(SynchronousTestCase):
 
     def test_an_aim_is_within_half_a_turn(self):
         self.assertAlmostEqual(self.after("aim=7").aim, 7 - math.tau)
+
+    def test_an_aim_alone_is_read_as_any_other_input_is(self):
+        for text in "aim=-3.142 at=12.5 seen=0", "aim=7 at=-1 seen=999999999.25":
+            self.assertEqual(change_in(Pad, text), change_in(Pad, text.replace(" ", "  ")))
 
     def test_a_tap_lasts_one_tick(self):
         for tap in ["fire"], ["fire=1", "fire=0"]:

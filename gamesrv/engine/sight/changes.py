@@ -167,7 +167,11 @@ class Changes:
             showing.x = x
             showing.y = y
             try:
-                is_on_course = thing.x * FLOAT_THOUSAND == x and thing.y * FLOAT_THOUSAND == y
+                # A position that is off by less than half a thousandth is sent as the same.
+                is_on_course = (
+                    -0.4 < thing.x * FLOAT_THOUSAND - x < 0.4
+                    and -0.4 < thing.y * FLOAT_THOUSAND - y < 0.4
+                )
                 has_same_fields = showing.read(thing) == showing.raw
             except (TypeError, ValueError, OverflowError, AttributeError):
                 # A field holds a mistake, or an array that `==` cannot compare. Look closely.
