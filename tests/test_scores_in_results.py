@@ -51,6 +51,11 @@ class ScoreTests(SynchronousTestCase):
         self.assertRanked(finished(scores={}, players=2), [], [1, 1])
         self.assertRanked(finished(scores={0: 9}, players=1), [], [1])
 
+    def test_a_tie_of_all_who_stayed_is_a_draw_though_somebody_has_left(self):
+        self.assertRanked(finished(scores={0: 2, 1: 2}, players=3, leavers=[2]), [], [1, 1, 3])
+        self.assertRanked(finished(scores={0: 2}, players=2, leavers=[1]), [0], [1, 2])
+        self.assertRanked(finished(scores={0: 2, 1: 2}, players=3), [0, 1], [1, 1, 3])
+
     def test_winners_and_places_count_for_more_than_scores(self):
         scores = {0: 1, 1: 2, 2: 3, 3: 4}
         self.assertRanked(finished([0], scores=scores), [0], [1, 4, 3, 2])

@@ -43,6 +43,14 @@ def _seated(rules: Rules, player: Player) -> Player:
     return Player(player.name, player.bot, present=True, id=player.id, profile=profile)
 
 
+class FirstPlayerRefused(Refused):
+    """A drop-in game has turned away one of the people with whom a match was to begin."""
+
+    def __init__(self, seat: int, refused: Refused) -> None:
+        super().__init__(*refused.args)
+        self.seat = seat
+
+
 class Match:
     """A game with its players, time and chance, and the journal of what came from outside.
 
@@ -93,7 +101,10 @@ class Match:
 
     @classmethod
     def begin(cls, rules: Rules, options: Options, seed: str, players: Iterable[Player]) -> Self:
-        """Set up a new match, which shares nothing that can change with any other match."""
+        """Set up a new match, which shares nothing that can change with any other match.
+
+        Raises FirstPlayerRefused if a drop-in game's `joined` refuses one of the people.
+        """
         state = MatchState([_seated(rules, player) for player in players], Random(seed))
         if is_bundled(rules.__module__):
             match = cls(rules(options=options), state)
@@ -110,7 +121,12 @@ class Match:
     def _start(self) -> None:
         self.game.start()
         for seat in self.game.present:
-            self.game.joined(seat)
+            try:
+                self.game.joined(seat)
+            except Refused as refused:
+                if self.game.drop_in and not self.state.players[seat].bot:
+                    raise FirstPlayerRefused(seat, refused) from refused
+                raise
         self.game.show()
 
     def _with_class_variables(self) -> Self:

@@ -146,10 +146,18 @@ class Simulation:
         """Seat a late joiner in a drop-in game, and return their seat. It may be a bot's."""
         player = _as_stored(self.rules, Player(name, profile=profile))
         seat = house_bots.giving_way(self.match, player)
+        bot = None
         if seat is not None and not self.result:
+            leaver = self.game.players[seat]
+            bot = _as_stored(self.rules, Player(leaver.name, leaver.bot))
             self.match.leave(seat)
         try:
             return self.match.join(player, seat)
+        except Refused:
+            if bot:
+                with suppress(Refused):
+                    self.match.join(bot, seat)
+            raise
         finally:
             self._keep_filled()
 

@@ -17,7 +17,7 @@ from gamesrv.game.chance import Random
 from gamesrv.game.controls import Controls, how_to_send, simple_inputs, with_values
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import to_json, without_numpy
-from gamesrv.game.scores import HIGHEST_SCORE, places_by_score, scores_by_seat
+from gamesrv.game.scores import HIGHEST_SCORE, places_by_score, scores_by_seat, winners_by_place
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
 from gamesrv.game.seat_controls import Values
@@ -480,7 +480,8 @@ class Game(_InMatch):
         points = [] if scores is None else scores_by_seat(scores, len(seats))
         if places is None and points:
             places = places_by_score(points, teams, won)
-        if places is None:
+            won = won or winners_by_place(places, self.present)
+        elif places is None:
             places = [2 if won and seat not in won else 1 for seat in seats]
         elif len(set(places)) > 1:
             won = [seat for seat, place in enumerate(places) if place == min(places)]

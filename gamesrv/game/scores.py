@@ -45,3 +45,14 @@ def places_by_score(scores: list[Score], teams: list[str], winners: Sequence[int
         else:
             merits.append(totals.get(side, float("-inf")))
     return [1 + sum(other > own for other in merits) for own in merits]
+
+
+def winners_by_place(places: list[int], present: list[int]) -> list[int]:
+    """The seats in first place, or none in a draw.
+
+    If several have stayed and they all tie, it is a draw, even though they are ahead of a leaver.
+    """
+    first = [seat for seat, place in enumerate(places) if place == 1]
+    has_beaten_nobody = len(first) == len(places)
+    have_all_stayers_tied = len(present) > 1 and first == present
+    return [] if has_beaten_nobody or have_all_stayers_tied else first

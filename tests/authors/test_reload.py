@@ -1,5 +1,6 @@
 """`--reload`."""
 
+from gamesrv.engine.action_ticks import lag_of
 from gamesrv.server.reloader import Reloader
 from tests.authors.case import AuthorCase, counter, game
 
@@ -49,6 +50,19 @@ class ReloadTests(AuthorCase):
         self.assertApproximates(frame["tick"], 35, 1)
         self.assertEqual(frame["data"], 100 * frame["tick"])
 
+    def arena(self, most, filled):
+        return game(
+            f"seats = range(1, {most + 1})\ndrop_in = True\nfill_with_bots = {filled}\n"
+            "@classmethod\ndef moves(cls, view): return []"
+        )
+
+    def test_an_arena_takes_its_new_number_of_bots(self):
+        self.develop(self.arena(6, 4))
+        world = self.begin("demo", self.ann)
+        for most, filled in (6, 2), (6, 6), (3, 3):
+            self.save(self.arena(most, filled))
+            self.assertEqual(len(self.seated(world)), filled)
+
     def test_it_begins_afresh_if_an_input_no_longer_fits(self):
         self.develop(counter(1))
         self.begin("demo", self.ann)
@@ -56,6 +70,13 @@ class ReloadTests(AuthorCase):
         self.ann.events()
         self.save(counter("digits(text)", DIGITS))
         self.assertEqual((len(self.ann.events("start")), self.play("50")), (1, 50))
+
+    def test_the_lag_that_was_measured_is_played_again_too(self):
+        self.develop(counter(1))
+        world = self.begin("demo", self.ann)
+        self.server.worlds.by_id[world].live.match.set_lag(0, 0.15)
+        self.save(counter(100))
+        self.assertEqual(lag_of(self.server.worlds.by_id[world].live.match.state, 0), 0.15)
 
     def test_a_slip_is_logged_and_costs_no_match(self):
         self.develop(counter(1))

@@ -9,6 +9,7 @@ from tests.server.harness import PASSWORD
 
 _MOST_CONNECTIONS = 7
 _MOVES = "bet", "bet", "bet", "give", "give", "give", "take", "later", "nonsense"
+_CONTROLS = "move=left", "move=right", "move=stop", "aim=1.5", "fire", "fire", "fire=1", "fire=0"
 _ENDINGS = "win", "win", "win", "clock 2", "clock 12", "eject 0", "eject 1"
 _BUGS = "play", "left", "joined", "timer", "tick", "view", "profile"
 #: Every sequence ends so: a stranger reads the records, and then all that may expire does.
@@ -131,6 +132,9 @@ class Chooser:
         return self._say(user, self._pick(lines))
 
     def _move(self):
+        has_controls = any(GAMES[game].controls_type for game in self._games)
+        if has_controls and self._random.random() < 0.5:
+            return self._play(self._pick(_CONTROLS))
         return self._play(self._pick(_MOVES))
 
     def _end_a_match(self):

@@ -9,6 +9,7 @@ A secret is written as <who may know it:its value>. No secret changes the course
 
 import attrs
 
+from gamesrv.action import Aim, Button, Controls, Solid, Stick
 from gamesrv.game import Game, Options, Refused, Space, private
 
 FIRST_CHIPS = 100
@@ -426,3 +427,94 @@ class FastSpaceArena(FastSpaceTable):
     """An arena with a space and ticks."""
 
     drop_in = True
+
+
+class Pad(Controls):
+    move = Stick()
+    aim = Aim()
+    fire = Button("Fire", "Click")
+
+
+@attrs.frozen
+class Pillar:
+    x: float
+    y: float
+
+    solid = Solid(radius=2)
+
+
+@attrs.define
+class Walker:
+    x: float
+    y: float
+    seat: int
+    hand: str = private()
+    angle: float = 0
+
+
+@attrs.frozen
+class Spark:
+    x: float
+    y: float
+
+
+@attrs.define
+class ActionArena(FilledArena):
+    """An arena with controls. Whoever is hit gives the shooter a chip."""
+
+    tick_rate = 4
+    controls_type = Pad
+
+    space: Space = attrs.Factory(lambda: Space(40, 40, rewinds=Walker))
+    walkers: dict[int, Walker] = attrs.Factory(dict)
+    #: The seats that held their button in the last tick.
+    firing: list[int] = attrs.Factory(list)
+
+    def start(self):
+        super().start()
+        self.space.add(Pillar(20, 20))
+
+    def joined(self, seat):
+        super().joined(seat)
+        self.walkers[seat] = self.space.add(
+            Walker(10, 5 + 8 * seat, seat, self.hands[seat]), owner=seat
+        )
+        self.space.steer(seat, self.walkers[seat], speed=6, radius=1, aim="angle")
+
+    def tick(self):
+        super().tick()
+        firing = [seat for seat in self.present if self.controls_at(seat).fire]
+        for seat in firing:
+            if seat not in self.firing:
+                self.shoot(self.walkers[seat])
+        self.firing = firing
+
+    def shoot(self, walker):
+        self.space.add(Spark(walker.x, walker.y), seconds=0.6)
+        for target in self.space.near(walker.x, walker.y, 12, Walker, seen_by=walker.seat):
+            if target is not walker:
+                self.bet(target.seat)
+                self.pass_stake(target.seat, walker.seat)
+                self.collect(walker.seat)
+
+    def see_off(self, seat):
+        super().see_off(seat)
+        self.space.remove(self.walkers.pop(seat))
+
+    @classmethod
+    def moves(cls, view):
+        return super().moves(view["data"])
+
+    @classmethod
+    def bot(cls, view, level, random):
+        if view["data"]["pot"] % 2:
+            return Pad(move=(1, 0.5), fire=True)
+        return super().bot(view["data"], level, random)
+
+
+@attrs.define
+class TeamActionArena(ActionArena):
+    """An arena with controls and teams."""
+
+    seats = range(2, 5)
+    seat_teams = TEAMS

@@ -95,7 +95,8 @@ class Seats:
             seat.away_since = None
             seat.is_cut_off = False
             return
-        if stage.restarts and stage.is_caught_up and seat.world_id in stage.now.worlds:
+        is_stored = (seat.world_id, seat.key) in stage.now.seats
+        if stage.restarts and stage.is_caught_up and is_stored:
             # Every wait begins again.
             seat.away_since = stage.now.time
             seat.patience = LIMITS["waiting_seat_time"]

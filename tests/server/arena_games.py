@@ -107,3 +107,12 @@ class Salon(Game):
 
     seats = range(2, 5)
     drop_in = True
+
+
+@attrs.define
+class Treadmill(Court):
+    """It sets its clock again on every tick."""
+
+    def tick(self):
+        self.cancel(self.throw_out)
+        self.after(5, self.throw_out, 0, shown=True)

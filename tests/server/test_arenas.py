@@ -2,6 +2,7 @@
 
 import json
 from itertools import groupby
+from unittest.mock import patch
 
 import attrs
 from twisted.internet.defer import Deferred
@@ -12,6 +13,7 @@ from gamesrv.engine.versions.loading import all_sources, by_name, load_versions
 from gamesrv.engine.versions.validation import BrokenGame, check_declarations
 from gamesrv.game import Game
 from gamesrv.server.worlds.verbs import Admit
+from gamesrv.server.worlds.world import World
 from gamesrv.testing import Player, Refused, Simulation, check_game
 from gamesrv.web.replays import encode_scenes
 from tests.server.arena_games import Court, Pitch, Yard
@@ -197,6 +199,12 @@ class GivingWayTests(ArenaCase):
         self.join(self.world, self.b)
         self.assertEqual(self.sitters(self.world), ["a", "b", "normal bot 3"])
 
+    def test_it_keeps_its_seat_if_the_game_turns_the_person_away(self):
+        self.join(self.world, self.guest("unwelcome"))
+        self.assertEqual(self.sitters(self.world), ["a", "normal bot 2", "normal bot 3"])
+        self.wait(1)
+        self.assertGreater(self.game(self.world).counts[1], 0)
+
     def test_it_does_so_between_rounds_too(self):
         self.a.do("play", "win")
         self.join(self.world, self.b)
@@ -253,6 +261,111 @@ class QuickMatchTests(ArenaCase):
         world = self.quick_match("yard", self.guest("a"))
         self.wait(100)
         self.assertEqual(self.phase(world), "starting")
+
+
+class LimitTests(ArenaCase):
+    """A stadium needs fifteen bots beside one person."""
+
+    def test_a_table_cannot_pass_the_limits_on_bots_by_needing_them(self):
+        for limit, error in ("bots", "server_full"), ("bots_per_address", "limit_reached"):
+            self.sql("DELETE FROM worlds")
+            self.restart(**{limit: 20})
+            a, b = self.guests("a b")
+            self.begin("stadium players=1", a)
+            world = b.do("run", "stadium", "players=1")["world"]
+            self.assertEqual(b.error("join", world), error)
+            self.assertEqual(self.bots, 15)
+
+    def test_a_next_round_cannot_pass_them_either(self):
+        self.restart(bots=14)
+        a, b, c, d = self.guests("a b c d")
+        world = self.begin("stadium players=3", a, b, c)
+        a.do("play", "win")
+        b.do("leave")
+        c.do("leave")
+        self.assertEqual(a.error("rematch"), "server_full")
+        self.join(world, d)
+        self.assertEqual((self.phase(world), self.bots), ("starting", 14))
+
+    def test_a_quick_match_waits_for_people_if_it_may_not_have_the_bots(self):
+        self.restart(bots_per_address=14)
+        a, b = self.guests("a b")
+        a.do("match", "stadium")
+        self.wait(5)
+        self.assertIsNone(a.session.world)
+        self.assertEqual(self.quick_match("stadium", b), a.session.world.id)
+
+    def test_a_quick_match_gives_nobody_more_bots_than_they_may_add(self):
+        self.guest("a").do("match", "hall")
+        self.wait(5)
+        self.assertEqual(self.bots, 0)
+
+    def test_guests_who_ask_for_a_quick_match_and_go_do_not_leave_a_world_each(self):
+        for name in "abcdef":
+            guest = self.guest(name)
+            self.quick_match("yard", guest)
+            guest.drop()
+        self.assertEqual(len(self.server.worlds.by_id), 1)
+
+    def test_an_abandoned_arena_closes_whether_or_not_it_has_begun(self):
+        a, b = self.guests("a b")
+        self.quick_match("yard", a)
+        a.do("ready")
+        self.quick_match("pitch", b)
+        a.drop()
+        b.drop()
+        self.wait(601)
+        self.assertEqual((self.server.worlds.by_id, self.bots), ({}, 0))
+
+    def test_a_round_that_begins_by_itself_counts_against_the_address_of_its_player(self):
+        self.restart(bots_per_address=2)
+        a = self.guest("a", "192.0.2.1")
+        b = self.guest("b")
+        world = self.quick_match("yard", a)
+        a.do("play", "win")
+        handle = self.server.worlds.local(world)
+        self.successResultOf(Deferred.fromCoroutine(handle.do(b.session, Admit())))
+        self.wait(31)
+        self.assertEqual((self.phase(world), self.bots), ("starting", 2))
+
+
+class RefusalTests(ArenaCase):
+    """A game may turn a person away, also if they happen to arrive as a round begins."""
+
+    def test_one_who_is_turned_away_between_rounds_does_not_close_the_world(self):
+        a, unwelcome = self.guests("a unwelcome")
+        world = self.begin("yard", a)
+        a.do("play", "win")
+        self.join(world, unwelcome)
+        self.assertEqual(unwelcome.last("refused")["message"], "Not you")
+        self.assertEqual(self.sitters(world), ["a", BISCUIT, COMET, DOODLE])
+        self.assertEqual(self.phase(world), "starting")
+
+    def test_the_world_waits_for_another_in_place_of_one_of_its_first_players(self):
+        a, b, unwelcome = self.guests("a b unwelcome")
+        world = self.seat("court players=2", unwelcome, a)
+        self.assertEqual(unwelcome.last("refused")["message"], "Not you")
+        self.assertEqual((self.phase(world), self.sitters(world)), ("waiting", ["a"]))
+        self.join(world, b)
+        self.assertEqual(self.phase(world), "starting")
+
+    def test_a_quick_match_is_called_off_and_no_failure_is_recorded(self):
+        unwelcome = self.guest("unwelcome")
+        unwelcome.do("match", "yard")
+        self.wait(1)
+        self.assertEqual(unwelcome.last("refused")["message"], "Not you")
+        self.assertEqual(unwelcome.last("closed")["reason"], "called_off")
+        self.assertEqual((self.rows("records"), self.bots), ([], 0))
+
+
+class ClockTests(ArenaCase):
+    def test_a_clock_that_is_set_on_every_tick_does_not_bring_a_roster_on_every_tick(self):
+        a = self.guest("a")
+        self.begin("treadmill", a)
+        self.wait(1)
+        with patch.object(World, "details", autospec=True, side_effect=World.details) as details:
+            self.wait(5)
+        self.assertIn(details.call_count, range(5, 12))
 
 
 class RoundTests(ArenaCase):
@@ -339,6 +452,11 @@ class SimulationTests(SynchronousTestCase):
         self.assertEqual(self.names(sim), [ACORN, "b", COMET, DOODLE])
         self.assertRaises(Refused, sim.join, "unwelcome")
         self.assertEqual(self.names(sim), [ACORN, "b", COMET, DOODLE])
+
+    def test_a_players_bot_keeps_its_seat_if_the_game_turns_the_person_away(self):
+        sim = Simulation(Court, seated=[Player("a"), Player("b", "easy"), Player("c", "easy")])
+        self.assertRaises(Refused, sim.join, "unwelcome")
+        self.assertEqual(self.names(sim), ["a", "b", "c"])
 
     def test_a_list_of_players_is_all_that_there_are(self):
         sim = Simulation(Yard, seated=[Player("a")])

@@ -49,12 +49,19 @@ def offer_of(
         if spec.game != game or spec.is_private or spec.seed is not None or not world.has_room:
             continue
         people = sum(not seat.is_absent for seat in world.seats.people)
+        # Were a world of absent players passed over, each guest who came and went would leave one.
+        can_be_played = people or world.phase is Phase.PLAYING or _suits_one(world)
         if world.is_gathering:
             is_opening = True
-        elif world.matches and (people or world.phase is Phase.PLAYING):
+        elif world.matches and can_be_played:
             room = seats_of(world.rules)[-1] - len(world.seats.people)
             arenas.append(Arena(world.id, people, room))
     return ArenaOffer(arenas, [one for one in tickets if one.game == game], is_opening)
+
+
+def _suits_one(world: World) -> bool:
+    """Whether a newcomer could play in a world in which all the people are away."""
+    return bool(world.live) and world.tenure.opens_for_one(world.rules)
 
 
 def best_first(offers: list[ArenaOffer]) -> list[Arena]:

@@ -31,6 +31,7 @@ from gamesrv.server.sessions.session import Session
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.newcomers import claim_lasting_seat
 from gamesrv.server.worlds.registry import WorldRegistry
+from gamesrv.server.worlds.seats import lineup
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.tenures import tenure_of
 from gamesrv.server.worlds.verbs import Admit, Join
@@ -235,11 +236,19 @@ class Matchmaker:
         return has_knocked
 
     async def _open_arena(self, game: str, rules: Rules, offers: list[arenas.ArenaOffer]) -> None:
-        """Open one world for all who search for a game, on whichever node they are."""
+        """Open one world for all who search for a game, on whichever node they are.
+
+        If the limits do not allow the bots that its table needs, they wait for more people.
+        """
         tickets = [ticket for offer in offers for ticket in offer.tickets]
         group = arenas.founders(rules, offers, self._by_game(tickets).get(game, []))
-        has_one_of_ours = any(ticket.token in self._by_token for ticket in group)
-        if has_one_of_ours and await self._host(group, is_rated=False):
+        ours = self._among([ticket.token for ticket in group])
+        if not ours:
+            return
+        needed = lineup.shortfall(rules, len(group))
+        holders = [tenure_of(rules).holder_of_fillers(one.session.holder) for one in ours]
+        may_have_bots = all(self._worlds.services.bots.allows(one, needed) for one in holders)
+        if may_have_bots and await self._host(group, is_rated=False):
             self._must_sweep_again = True
 
     async def _knock(self, search: _Search, world: int) -> None:

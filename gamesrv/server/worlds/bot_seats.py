@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from gamesrv.engine import house_bots
 from gamesrv.engine.rules import seats_of
 from gamesrv.game import Refused
-from gamesrv.model.quotas import Holder
 from gamesrv.server.worlds.live import Live, Report
 from gamesrv.server.worlds.output import announcements
 from gamesrv.server.worlds.seats import filling
@@ -16,11 +15,31 @@ from gamesrv.server.worlds.seats.seating import Seat
 from gamesrv.server.worlds.world import World
 
 
+def giving_way_to(world: World, live: Live, newcomer: Seat) -> Seat | None:
+    """The bot whose seat in the match a newcomer is to have, if any."""
+    number = house_bots.giving_way(live.match, newcomer.player())
+    return next((seat for seat in world.seats if seat.number == number), None)
+
+
+def bring_in(world: World, live: Live, bot: Seat) -> bool:
+    """Seat a bot in the match, at its own number. Gives False if the game refuses it.
+
+    Publish afterwards in either case.
+    """
+    try:
+        live.join(bot.player(), None, bot.number)
+    except Refused:
+        return False
+    world.seats.add(bot)
+    world.changed()
+    return True
+
+
 def dismiss(world: World, live: Live, numbers: list[int]) -> Report | None:
     """Have the bots in these seats leave the match together."""
     for seat in world.seats:
         if seat.number in numbers:
-            _unseat(world, seat)
+            world.unseat(seat)
     return live.leave(numbers)
 
 
@@ -29,11 +48,11 @@ def make_way_between_matches(world: World) -> None:
     staying = [seat for seat in world.seats if not seat.is_filler]
     bots = [seat for seat in staying if seat.bot]
     if bots and len(staying) >= seats_of(world.rules)[-1]:
-        _unseat(world, bots[-1])
+        world.unseat(bots[-1])
+        announce_giving_way(world, bots[-1])
 
 
-def _unseat(world: World, bot: Seat) -> None:
-    world.unseat(bot)
+def announce_giving_way(world: World, bot: Seat) -> None:
     # House bots come and go so often that a line for each would bury the chat.
     if not bot.is_house_bot:
         world.announce(announcements.left([bot], "gave_way"))
@@ -55,21 +74,16 @@ def keep_filled(world: World) -> Iterator[Report | None]:
     if unwanted := house_bots.surplus(live.match):
         yield dismiss(world, live, unwanted)
     for number in house_bots.vacancies(live.match):
-        beside = _holder_of_someone_here(world)
-        if not (world.in_play and beside and filling.may_add(world.services.bots, beside, 1)):
+        # While no player is connected, a new bot would have nobody to play with.
+        player = world.holder_of_someone_here
+        if not (world.in_play and player):
             return
-        bot = filling.house_bot(world.options.level, beside)
+        holder = world.tenure.holder_of_fillers(player)
+        if not world.services.bots.allows(holder):
+            return
+        bot = filling.house_bot(world.options.level, holder)
         bot.place(number)
-        try:
-            live.join(bot.player(), None, number)
-        except Refused:
-            yield live.publish()
-            return
-        world.seats.add(bot)
-        world.changed()
+        has_joined = bring_in(world, live, bot)
         yield live.publish()
-
-
-def _holder_of_someone_here(world: World) -> Holder | None:
-    """The limits of a player who is connected. Without one, no bot has anyone to play with."""
-    return next((seat.session.holder for seat in world.seats if seat.session), None)
+        if not has_joined:
+            return

@@ -11,7 +11,7 @@ import attrs
 from msgspec.json import encode
 from twisted.python.failure import Failure
 
-from gamesrv.engine.match import Entry
+from gamesrv.engine.match import Entry, FirstPlayerRefused
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.model.identity import Identity
@@ -203,24 +203,35 @@ class Lifecycle:
 
     def _unpack_or_unseat(self, claimed: dict[Seat, Profile]) -> dict[Seat, object]:
         """Unpack each profile. Whoever cannot bring theirs is told why, and loses their seat."""
-        world = self.world
         unpacked = {}
         for seat, profile in claimed.items():
             try:
-                unpacked[seat] = world.unpack_profile(profile, seat.name)
+                unpacked[seat] = self.world.unpack_profile(profile, seat.name)
             except Refused as refused:
-                if seat.session:
-                    world.audience.refuse(seat.session, reason_for(refused))
-                else:
-                    text = f"You have lost your seat in world {world.id}. {refused}"
-                    fields = {"world": world.id, "game": world.spec.game}
-                    world.saver.call_back(people_in([seat]), Sentence("seat_lost", text, fields))
-                self.vacate([seat], "no_profile")
+                self._turn_away(seat, refused)
         return unpacked
+
+    def _turn_away(self, seat: Seat, refused: Refused) -> None:
+        """Tell someone why they cannot be in the coming match, and free their seat."""
+        world = self.world
+        if seat.session:
+            world.audience.refuse(seat.session, reason_for(refused))
+        else:
+            text = f"You have lost your seat in world {world.id}. {refused}"
+            fields = {"world": world.id, "game": world.spec.game}
+            world.saver.call_back(people_in([seat]), Sentence("seat_lost", text, fields))
+        self.vacate([seat], "no_profile")
 
     def _begin_now(self, starter: Holder, unpacked: dict[Seat, object]) -> None:
         self._waiting_inputs = []
-        live = self.world.begin(starter, unpacked)
+        try:
+            live = self.world.begin(starter, unpacked)
+        except FirstPlayerRefused as refused:
+            [seat] = [one for one in self.world.seats if one.number == refused.seat]
+            self.world.clear_table()
+            self.world.rosters.greet()
+            self._turn_away(seat, refused)
+            return
         if not self.world.origin.picks_players:
             self.world.deadlines.cancel(phases.NO_SHOW, phases.NO_RETURN)
         live.wake_bots()
@@ -392,21 +403,20 @@ class Lifecycle:
         leavers = [seat for seat in seats if seat in world.seats]
         if leavers:
             self._remove_leavers(leavers, how)
-            if self._is_next_round_due:
-                self.begin(world.spec.holder)
+            starter = world.holder_of_someone_here
+            if starter and self._is_next_round_due:
+                self.begin(starter)
         self.review()
 
     @property
     def _is_next_round_due(self) -> bool:
         """Whether an arena between rounds has its players, and waits for no newcomer any more."""
         world = self.world
-        people = world.seats.people
         return (
             world.tenure.takes_latecomers
             and world.phase is Phase.WAITING
             and world.missing <= 0
-            and any(seat.session for seat in people)
-            and not any(seat.is_reserved for seat in people)
+            and not any(seat.is_reserved for seat in world.seats.people)
         )
 
     def _remove_leavers(self, leavers: list[Seat], how: Leaving) -> None:

@@ -31,6 +31,8 @@ from gamesrv.server.worlds.timers import Timers
 
 # Before a match with ticks runs, a player is shown their inputs no more often than this.
 _EARLY_SHOW_SECONDS = 0.1
+# A clock that has moved by less is no news. A game may well set its clock again on every tick.
+_CLOCK_TOLERANCE_SECONDS = 0.5
 _log = Logger(namespace="gamesrv")
 
 
@@ -83,7 +85,7 @@ class Live:
     _timers: Timers | None = attrs.field(default=None, init=False)
     #: None unless the game has both controls and a space.
     lag_probes: LagProbes | None = attrs.field(default=None, init=False)
-    #: In a game with ticks: its timers as they were last seen, and when the shown one is due.
+    #: In a game with ticks: its timers as they were last seen, and the clock as it was last told.
     _seen_timers: object = attrs.field(default=None, init=False)
     _clock_due: float | None = attrs.field(default=None, init=False)
     # These two are copied here, since each tick and input needs them.
@@ -235,7 +237,12 @@ class Live:
     def _report_any_new_clock(self) -> None:
         self._seen_timers = self.match.state.timers
         due = self._due_of_clock()
-        if due != self._clock_due:
+        told = self._clock_due
+        if due is None or told is None:
+            is_new = due != told
+        else:
+            is_new = abs(due - told) >= _CLOCK_TOLERANCE_SECONDS
+        if is_new:
             self._clock_due = due
             self._on_report(Report(has_new_clock=True))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Coroutine
 
-from gamesrv.engine.house_bots import giving_way
+from gamesrv.engine.rules import seats_of
 from gamesrv.game import Refused
 from gamesrv.protocol.errors import CommandError, unknown_world
 from gamesrv.protocol.events import closed, notice, refusal
@@ -152,11 +152,7 @@ class LocalWorld:
         A review must follow.
         """
         world = self.world
-        new_bots = 1 if seat.bot else 0
-        if not world.in_play and world.missing == 1 and not world.tenure.has_house_bots:
-            # The match begins with this seat, and bots fill up its table.
-            new_bots += lineup.shortfall(world.rules, world.wanted)
-        world.services.bots.require(session.holder, new_bots)
+        self._require_bots_for(seat, session)
         if world.in_play and not self._join_match(world.in_play, seat, session, profile):
             return False
         live = world.in_play
@@ -171,23 +167,41 @@ class LocalWorld:
             self.lifecycle.publish()
         return True
 
+    def _require_bots_for(self, seat: Seat, session: Session) -> None:
+        """Raise CommandError unless the limits allow the bots that come with a new seat."""
+        world = self.world
+        bots = world.services.bots
+        own = 1 if seat.bot else 0
+        bots.require(session.holder, own)
+        if world.in_play or world.missing > 1:
+            return
+        # A match begins with this seat, and bots fill up its table in place of the last one's.
+        old_fillers = sum(one.is_filler for one in world.seats)
+        players = min(len(world.seats) - old_fillers + 1, seats_of(world.rules)[-1])
+        more_fillers = lineup.shortfall(world.rules, players) - old_fillers
+        if more_fillers > 0:
+            bots.require(world.tenure.holder_of_fillers(session.holder), own + more_fillers)
+
     def _join_match(self, live: Live, seat: Seat, session: Session, profile: object) -> bool:
         """Seat a newcomer in the match in play. Gives False if the game refuses them."""
         world = self.world
+        bot = bot_seats.giving_way_to(world, live, seat)
         try:
-            number = giving_way(live.match, seat.player())
-            if number is None:
-                number = live.match.seat_for(seat.player()) or 0
-            else:
+            if bot:
+                number = bot.number
                 self.lifecycle.take_in(bot_seats.dismiss(world, live, [number]))
-            if not world.in_play:
-                # The bot's going has ended the match, so the newcomer is in time for the next.
-                return True
-            # The number comes first, since a bot is named after it.
-            seat.place(number)
-            live.join(seat.player(profile), seat.person, number)
+            else:
+                # With no seat free, the match refuses whichever is asked for.
+                number = live.match.seat_for(seat.player()) or 0
+            # If the bot's going has ended the match, the newcomer is in time for the next.
+            if world.in_play:
+                # The number comes first, since a bot is named after it.
+                seat.place(number)
+                live.join(seat.player(profile), seat.person, number)
         except Refused as refused:
             world.audience.tell(refusal(reason_for(refused)), [session])
+            if bot:
+                bot_seats.bring_in(world, live, bot)
             self.lifecycle.publish()
             return False
         except BaseException:
@@ -195,6 +209,8 @@ class LocalWorld:
             if session not in world.audience.viewers:
                 world.audience.tell(closed(announcements.FAILED, self.id), [session])
             raise
+        if bot:
+            bot_seats.announce_giving_way(world, bot)
         if world.phase is Phase.PLAYING:
             seat.get_ready()
         return True

@@ -4,7 +4,7 @@ from twisted.logger import Logger
 
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.packed_journal import from_lines
-from gamesrv.engine.rules import Rules, parse_options
+from gamesrv.engine.rules import Rules, parse_options, seats_of
 from gamesrv.engine.versions.version import Version
 from gamesrv.game import Refused
 from gamesrv.protocol.events import notice
@@ -44,7 +44,8 @@ async def _earlier_entries(world: World) -> list[Entry] | None:
 def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) -> None:
     world = lifecycle.world
     live = world.in_play
-    spec = world.spec.under(newest.rules, len(world.seats))
+    staying = [seat for seat in world.seats if not seat.is_house_bot]
+    spec = world.spec.under(newest.rules, len(staying))
     if not spec:
         text = "The game has changed, but this world's seats or options no longer fit it"
         world.announce(Sentence("reload_unfit", text))
@@ -76,6 +77,8 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
     old = live.match
     if bool(rules.profile_type) != bool(old.game.profile_type):
         raise Refused("its profiles have come or gone")
+    if len(old.state.players) > seats_of(rules)[-1]:
+        raise Refused("it has more seats than the game now allows")
     match = Match.begin(
         rules,
         parse_options(rules, spec.options),
@@ -84,7 +87,7 @@ def _play_again(live: Live, rules: Rules, spec: WorldSpec, earlier: list[Entry] 
     )
     for entry in [*earlier, *old.journal]:
         _, kind, _, _ = entry
-        if kind in ("play", "join", "leave", "drop", "return"):
+        if kind in ("play", "join", "leave", "drop", "return", "lag"):
             match.apply(entry)
     match.advance(old.state.now)
     if match.state.without_profiles().players != old.state.without_profiles().players:
@@ -113,3 +116,4 @@ def _replace(lifecycle: Lifecycle, old: Live, match: Match) -> None:
     elif world.phase is Phase.STARTING:
         live.wake_bots()
     lifecycle.publish()
+    lifecycle.review()

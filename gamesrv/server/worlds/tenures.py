@@ -4,6 +4,7 @@ To add a kind of tenure, subclass `Tenure` and have `tenure_of` recognise its ga
 """
 
 from gamesrv.engine.rules import Rules, has_bot, seats_of
+from gamesrv.model.quotas import Holder
 from gamesrv.server.worlds.phases import Phase
 from gamesrv.server.worlds.seats import lineup
 from gamesrv.server.worlds.seats.seating import Seat
@@ -76,6 +77,10 @@ class Tenure:
             return len(lineup.lacking(rules, seats))
         return lineup.shortfall(rules, len(seats))
 
+    def holder_of_fillers(self, starter: Holder) -> Holder:
+        """Whose limits the bots count against that fill up a table for this starter."""
+        return starter
+
 
 class DropIn(Tenure):
     """An arena, which people enter and leave while its match runs."""
@@ -118,9 +123,10 @@ class FilledDropIn(DropIn):
 
     has_house_bots = True
 
-    def fillers(self, rules: Rules, seats: list[Seat]) -> int:
-        """None that a player must answer for, since house bots make up the table."""
-        return 0
+    def holder_of_fillers(self, starter: Holder) -> Holder:
+        """House bots count against an address, but against no person."""
+        _, address = starter
+        return None, address
 
 
 class Correspondence(Tenure):

@@ -243,7 +243,8 @@ def _require_table(world: World, seats: list[Seat], session: Session) -> None:
             problem = " and ".join(f"{team} needs {count} more" for team, count in lacking.items())
             hint = "; wait, or use: seat TEAM"
             raise CommandError("too_few_players", problem, {"teams": dict(lacking)}, hint)
-    world.services.bots.require(session.holder, world.tenure.fillers(world.rules, seats))
+    holder = world.tenure.holder_of_fillers(session.holder)
+    world.services.bots.require(holder, world.tenure.fillers(world.rules, seats))
 
 
 class StartEarly(WorldVerb, tag="start"):

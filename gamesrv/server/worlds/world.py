@@ -4,13 +4,14 @@ A world makes no change by itself. `lifecycle.py` and the verbs say when each is
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 import attrs
 import msgspec
 from twisted.python.failure import Failure
 
 from gamesrv.engine.crashes import unbegun
-from gamesrv.engine.match import Entry, Match
+from gamesrv.engine.match import Entry, FirstPlayerRefused, Match
 from gamesrv.engine.record import Crash, Record, verdict
 from gamesrv.engine.rules import parse_options, seats_for, seats_of, space_fields
 from gamesrv.engine.versions.version import Version
@@ -188,6 +189,11 @@ class World:
         return not self.in_play and self.missing > 0
 
     @property
+    def holder_of_someone_here(self) -> Holder | None:
+        """The limits of a player who is connected, if any is."""
+        return next((seat.session.holder for seat in self.seats if seat.session), None)
+
+    @property
     def table_size(self) -> int:
         """How many seats there are to choose from."""
         playing = len(self.live.match.state.players) if self.live else 0
@@ -293,13 +299,15 @@ class World:
 
     def show_preview(self, session: Session) -> None:
         """Show a program what a match here might look like, while there is none."""
+        with suppress(FirstPlayerRefused):
+            self.audience.preview(session, self._match_to_preview())
+
+    def _match_to_preview(self) -> Match:
         if not space_fields(self.rules):
-            seated = {seat.number: seat.player() for seat in self.seats}
-            self.audience.preview(session, self._sample_match(seated))
-            return
+            return self._sample_match({seat.number: seat.player() for seat in self.seats})
         # A space can take long to fill, so one sample without names serves all who arrive.
         self._sample = self._sample or self._sample_match({})
-        self.audience.preview(session, self._sample)
+        return self._sample
 
     def _sample_match(self, seated: dict[int, Player]) -> Match:
         players = [seated.get(number, Player("")) for number in range(self.table_size)]
@@ -429,14 +437,18 @@ class World:
     # Matches.
 
     def begin(self, starter: Holder, unpacked: Mapping[Seat, object]) -> Live:
-        """Fill the table with bots, set a match up with these profiles, and announce it."""
+        """Fill the table with bots, set a match up with these profiles, and announce it.
+
+        Raises FirstPlayerRefused as `Match.begin` does. The table must then be cleared.
+        """
         self._starter = starter
         level = self.options.level
+        holder = self.tenure.holder_of_fillers(starter)
         filling.remove_house_bots(self.seats)
         if self.tenure.has_house_bots:
-            filling.seat_house_bots(self.rules, self.seats, level, self.services.bots, starter)
+            filling.seat_house_bots(self.rules, self.seats, level, self.services.bots, holder)
         for _ in range(self.tenure.fillers(self.rules, list(self.seats))):
-            self.seats.add(Seat(None, level, is_filler=True, holder=starter))
+            self.seats.add(Seat(None, level, is_filler=True, holder=holder))
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
         players = [seat.player(unpacked.get(seat)) for seat in self.seats]
@@ -456,7 +468,12 @@ class World:
 
     def _set_up(self, deal: _Deal) -> Match:
         self._deal = deal
-        match = Match.begin(self.rules, self.options, deal.seed, deal.players)
+        try:
+            match = Match.begin(self.rules, self.options, deal.seed, deal.players)
+        except FirstPlayerRefused:
+            # The game has not failed, so there is nothing to record.
+            self._deal = None
+            raise
         self._deal = None
         return match
 

@@ -3,24 +3,11 @@
 from gamesrv.engine.rules import Rules, seats_for, seats_of
 from gamesrv.game.state import Level
 from gamesrv.model.quotas import Holder, Tally
-from gamesrv.protocol.errors import CommandError
 from gamesrv.server.worlds.seats.seating import Seat, Seating
 
 
-def house_bot(level: Level, beside: Holder) -> Seat:
-    """A seat for a house bot. It counts against the address of `beside`, but not the person."""
-    _, address = beside
-    return Seat(None, level, is_filler=True, is_house_bot=True, holder=(None, address))
-
-
-def may_add(bots: Tally, beside: Holder, count: int) -> bool:
-    """Whether the server, and the address of `beside`, may have so many more house bots."""
-    _, address = beside
-    try:
-        bots.require((None, address), count)
-    except CommandError:
-        return False
-    return True
+def house_bot(level: Level, holder: Holder) -> Seat:
+    return Seat(None, level, is_filler=True, is_house_bot=True, holder=holder)
 
 
 def remove_house_bots(seating: Seating) -> None:
@@ -30,16 +17,17 @@ def remove_house_bots(seating: Seating) -> None:
 
 
 def seat_house_bots(
-    rules: Rules, seating: Seating, level: Level, bots: Tally, starter: Holder
+    rules: Rules, seating: Seating, level: Level, bots: Tally, holder: Holder
 ) -> None:
     """Fill the table up to `fill_with_bots`. At a limit, it is the largest table that is allowed.
 
-    A match always gets the fewest seats that its game needs.
+    A match always gets the fewest seats that its game needs, so whoever begins one must first
+    make sure that the limits allow those.
     """
     seated = len(seating)
     size = seats_for(rules, seated)
     for larger in seats_of(rules):
-        if size < larger <= rules.fill_with_bots and may_add(bots, starter, larger - seated):
+        if size < larger <= rules.fill_with_bots and bots.allows(holder, larger - seated):
             size = larger
     for _ in range(size - seated):
-        seating.add(house_bot(level, starter))
+        seating.add(house_bot(level, holder))
