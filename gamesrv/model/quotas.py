@@ -98,6 +98,14 @@ class Tally:
         if address and self._held[address] + count > self._per_address:
             raise self._limit_reached(self._per_address, count, by_address=True)
 
+    def allows(self, holder: Holder, count: int = 1) -> bool:
+        """Whether this holder may have so many more."""
+        try:
+            self.require(holder, count)
+        except CommandError:
+            return False
+        return True
+
     def _limit_reached(self, most: int, count: int, *, by_address: bool) -> CommandError:
         who = "Your address" if by_address else "You"
         problem = f"{who} may have {most} {self._what}; end one first"
