@@ -144,13 +144,12 @@ def acks(call: Call, form: str) -> None:
 
 
 @command("echo <number>")
-async def echo(call: Call, number: str) -> Reply:
+async def echo(call: Call, number: str) -> None:
     """For programs: answer a lag_probe event."""
     # A probe may cross its world's end on the way, which is no mistake of the client's.
     if call.session.world:
         with suppress(CommandError):
             await call.do(EchoProbe(number))
-    return _SILENCE
 
 
 @command("key", Needs.LOGIN)
