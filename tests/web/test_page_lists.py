@@ -39,7 +39,10 @@ class ListTests(TableCase):
 
     def test_a_replay_plays_on_from_part_to_part(self):
         record = self.finish_alone(self.guest("ann"), "bulky", "x" * 24)
-        self.assertShows(f"replay/{record}", "step 25 of 25")
+        self.visit(f"replay/{record}")
+        # The second part has come before the first is over, so nothing stands still for it.
+        self.sees(re.compile(r"step 1?\d of 25$"))
+        self.sees("step 25 of 25")
         expect(self.page.get_by_label("Link to this")).to_have_value(
             re.compile(f"replay/{record}$")
         )

@@ -4,6 +4,7 @@ import { chipsOf, teamChips } from "./chips.js";
 import { viewBetween } from "./client.js";
 import { button, complain, el, fill, select, update } from "./dom.js";
 import { blurIfClicked, isElsewhere } from "./keys.js";
+import { Scenes } from "./replay_scenes.js";
 import { Stage, loadDrawing } from "./stage.js";
 
 // Thinking time is cut short, and turns that took no time are spread out, so both can be followed.
@@ -33,13 +34,10 @@ export async function showReplay({ root, signal }, match, about, step) {
   const { game, names, teams, asset, onStep } = match;
   const module = await loadDrawing(game);
   if (signal.aborted) return;
-  const part = (from) => match.part(from, stage.isText);
-  let scenes = [];
-  let next = 1;
+  const scenes = new Scenes((from) => match.part(from, stage.isText), names, signal);
   let at = 0;
   let timer = null;
   let isPlaying = false;
-  let loading = Promise.resolve();
   /** While it plays: when the present scene was due, and when the next one is. */
   let passage = null;
   const host = {
@@ -59,14 +57,14 @@ export async function showReplay({ root, signal }, match, about, step) {
 
   /** The seconds into the match that are being shown, which may be between two scenes. */
   function timeAt(now) {
-    const time = scenes[at]?.time ?? 0;
-    if (!passage || !scenes[at + 1]) return time;
+    const time = scenes.list[at]?.time ?? 0;
+    if (!passage || !scenes.list[at + 1]) return time;
     const share = (now - passage.from) / (passage.due - passage.from) || 0;
-    return time + Math.max(0, Math.min(1, share)) * (scenes[at + 1].time - time);
+    return time + Math.max(0, Math.min(1, share)) * (scenes.list[at + 1].time - time);
   }
 
   function smoothView(now = performance.now()) {
-    const [scene, following] = [scenes[at], scenes[at + 1]];
+    const [scene, following] = [scenes.list[at], scenes.list[at + 1]];
     if (!passage || !following) return scene?.view;
     // However far apart two scenes are, things moved only in the tick before the second.
     const span = Math.min(following.time - scene.time, 1 / game.tick_rate);
@@ -75,52 +73,38 @@ export async function showReplay({ root, signal }, match, about, step) {
     return viewBetween(scene.view, following.view, share, game.action?.blends ?? {});
   }
 
-  /** Loads parts until the scene at `index` and the next one are there. Loads run one at a time. */
-  function reach(index) {
-    async function load() {
-      while (next && scenes.length <= index + 1 && !signal.aborted) {
-        const loaded = await part(next);
-        // In a drop-in game, a scene names the players only if they have changed.
-        loaded.scenes.forEach((scene, index) => {
-          scene.names ??= loaded.scenes[index - 1]?.names ?? names;
-        });
-        scenes = scenes.concat(loaded.scenes);
-        next = loaded.next;
-        seek.max = scenes.length - 1;
-      }
-    }
-    loading = loading.then(load, load);
-    return loading;
-  }
-
   async function loadAsText() {
     pause();
-    await loading;
-    scenes = [];
-    next = 1;
+    await scenes.clear();
     await jump(at);
   }
 
   function show(index) {
-    index = Math.max(0, Math.min(scenes.length - 1, index));
-    const scene = scenes[index];
+    index = Math.max(0, Math.min(scenes.list.length - 1, index));
+    const scene = scenes.list[index];
     if (index === at + 1) scene.events.forEach((event) => stage.hear(event));
     else if (index !== at) stage.skip();
     at = index;
+    seek.max = scenes.list.length - 1;
     seek.value = index;
     stage.show({ ...scene, clock: scene.clock === undefined ? null : { seconds: scene.clock } });
     update(seats, [scene.names], () => chipsFor(scene.names, teams));
-    time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${scenes.length}${next ? "+" : ""}`;
+    const total = `${scenes.list.length}${scenes.isComplete ? "" : "+"}`;
+    time.textContent = `${minutes(scene.time)} · step ${at + 1} of ${total}`;
   }
 
   function schedule(lastDue) {
-    if (at === scenes.length - 1) return pause({ hasEnded: true });
-    const gap = Math.max(scenes[at + 1].time - scenes[at].time, game.tick_rate ? 0 : SHORTEST_TURN);
+    if (at === scenes.list.length - 1) return pause({ hasEnded: true });
+    scenes.loadAhead(at);
+    const gap = Math.max(
+      scenes.list[at + 1].time - scenes.list[at].time,
+      game.tick_rate ? 0 : SHORTEST_TURN,
+    );
     // A tab that was hidden does not rush to catch up.
     const from = Math.max(lastDue, performance.now() - 100);
     const due = from + (1000 * Math.min(gap, LONGEST_GAP)) / parseFloat(speed.value);
     const own = setTimeout(async () => {
-      await reach(at + 1).catch(complain);
+      await scenes.reach(at + 1).catch(complain);
       // The viewer may have been paused while the scene loaded.
       if (timer !== own || signal.aborted) return;
       show(at + 1);
@@ -132,7 +116,7 @@ export async function showReplay({ root, signal }, match, about, step) {
 
   function play() {
     if (signal.aborted || isPlaying) return;
-    if (at === scenes.length - 1) show(0);
+    if (at === scenes.list.length - 1) show(0);
     isPlaying = true;
     toggle.textContent = "Pause";
     onStep(null);
@@ -149,7 +133,7 @@ export async function showReplay({ root, signal }, match, about, step) {
   }
 
   async function jump(index) {
-    await reach(index).catch(complain);
+    await scenes.reach(index).catch(complain);
     if (signal.aborted) return;
     show(index);
     pause();
@@ -167,7 +151,7 @@ export async function showReplay({ root, signal }, match, about, step) {
   }
 
   const first = Math.max(0, Number.parseInt(step) - 1 || 0);
-  await reach(first);
+  await scenes.reach(first);
   if (signal.aborted) return;
   seek.oninput = () => jump(Number(seek.value));
   speed.setAttribute("aria-label", "Speed");
