@@ -13,7 +13,7 @@ class ArenaTests(BrowserCase):
         self.open_page(f"--game={Path(arena_games.__file__)}")
 
     def test_a_quick_match_begins_at_once_and_leaving_says_what_it_costs(self):
-        self.go("queue/yard")
+        self.page.get_by_role("region", name="Yard", exact=True).locator(".primary").click()
         self.button("Start").click()
         self.is_seated("playing")
         self.sees("Biscuit (bot)")

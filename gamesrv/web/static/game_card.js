@@ -64,6 +64,34 @@ function coverCanvas(game, module, signal) {
   return game.picture && pictureCover(game.picture, (path) => assetAddress(game, path), signal);
 }
 
+function levelChooser() {
+  const level = select(LEVELS, botLevel(), () => {
+    lasting.set("level", level.value);
+    for (const other of document.querySelectorAll(".game select")) other.value = level.value;
+  });
+  level.setAttribute("aria-label", "The bot's level");
+  return level;
+}
+
+/** The rows of a card's buttons. The first button is the quickest way to play. */
+function waysIn(game) {
+  const row = (...children) => el("div.row", null, children);
+  const alone = (label, kind) => button(label, () => playAlone(game), kind);
+  if (!isForSeveral(game)) return row(alone("Play", "primary"));
+  const queue = address("queue", game.name);
+  const invite = button("Invite", () => openInvitation(game));
+  // Nobody waits for an arena that bots fill, and its players should meet in the same one.
+  if (game.fill_with_bots) {
+    return [
+      row(link("Play now", queue, "primary"), invite),
+      row(alone("Play bots", "plain"), levelChooser()),
+    ];
+  }
+  const withOthers = row(link("Quick match", queue), invite);
+  if (game.bot) return [row(alone("Play a bot", "primary"), levelChooser()), withOthers];
+  return [game.seats[0] === 1 && row(alone("Play", "primary")), withOthers];
+}
+
 export function gameCard(game, signal) {
   const counts = el("small.counts");
   const cover = el("div.cover", { "aria-hidden": true }, game.title[0]);
@@ -71,27 +99,13 @@ export function gameCard(game, signal) {
     const canvas = coverCanvas(game, module, signal);
     if (canvas) cover.replaceChildren(canvas);
   });
-  const hasBot = game.bot && isForSeveral(game);
-  const level = select(LEVELS, botLevel(), () => {
-    lasting.set("level", level.value);
-    for (const other of document.querySelectorAll(".game select")) other.value = level.value;
-  });
-  level.setAttribute("aria-label", "The bot's level");
-  const play = button(hasBot ? "Play a bot" : "Play", () => playAlone(game), "primary");
   const element = el(
     "section.card.game",
     { "aria-label": game.title },
     cover,
     el("div.heading", null, el("h2", null, game.title), counts),
     el("p.dim", null, game.summary),
-    (hasBot || game.seats[0] === 1) && el("div.row", null, play, hasBot && level),
-    isForSeveral(game) &&
-      el(
-        "div.row",
-        null,
-        link("Quick match", address("queue", game.name)),
-        button("Invite", () => openInvitation(game)),
-      ),
+    waysIn(game),
   );
   function showCounts(all) {
     const { worlds, players, queued } = all[game.name] ?? {};
