@@ -7,6 +7,8 @@ from typing import Any
 # Doubled braces stand for a brace. A name may have dots, and be followed by a number of decimals.
 _SLOT = re.compile(r"\{\{|\}\}|\{(\w+(?:\.\w+)*)(?::\.([0-9])f)?\}")
 _ONLY_NAME = re.compile(r"\{(\w+(?:\.\w+)*)\}")
+#: A template that names a list gives at most so many lines.
+_MOST_LINES = 20
 
 
 def names_in(text: object) -> list[str]:
@@ -44,7 +46,7 @@ def filled_lines(text: str, values: Any) -> list[str]:
     if any(value is None for value in found.values()):
         return []
     count = min((len(value) for value in found.values() if isinstance(value, list)), default=1)
-    lines = [_filled(text, found, index) for index in range(count)]
+    lines = [_filled(text, found, index) for index in range(min(count, _MOST_LINES))]
     return [line for line in lines if line]
 
 

@@ -21,7 +21,6 @@ _COLUMNS = 61
 _ROWS = 15
 #: A character is about twice as high as it is wide.
 _TALLNESS = 2
-_MOST_LINES = 20
 _LONGEST_LABEL = 24
 _YOU = "@"
 _BEYOND = ":"
@@ -244,7 +243,7 @@ def _filled(element: Element, values: Mapping[str, Any]) -> list[Element]:
         return [Clock(seconds, " ".join(filled_lines(element.label, values)), element.running)]
     if not isinstance(element, Text | Button):
         return []
-    lines = filled_lines(element.text, values)[:_MOST_LINES]
+    lines = filled_lines(element.text, values)
     if isinstance(element, Text):
         return [Text(line) for line in lines]
     inputs = filled_lines(element.input, values) or [""]

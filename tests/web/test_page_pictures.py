@@ -11,6 +11,7 @@ from tests.web.tables import TableCase
 
 DRAWN = Path(__file__).with_name("drawn")
 BLACK, RED, YELLOW = [0, 0, 0], [255, 0, 0], [255, 255, 0]
+WHITE = [255, 255, 255]
 BLUE, LIME, MAGENTA = [0, 0, 255], [0, 255, 0], [255, 0, 255]
 # The colour at an offset from the lamp. Its game's sight of 300 must span the longer side.
 COLOUR_AT = """([x, y]) => {
@@ -27,6 +28,14 @@ AudioParam.prototype.setValueAtTime = function (value, time) {
   if (value === 500 || value === 900) tones.push({ pitch: value });
   else if (value < 1 && tones.length) tones.at(-1).gain ??= value;
   return set.call(this, value, time);
+};
+"""
+NOTE_LONGEST_LABEL = """
+window.longestLabel = "";
+const { fillText } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+  if (text.length > longestLabel.length) longestLabel = text;
+  fillText.call(this, text, ...place);
 };
 """
 FRAMES = """async (count) => { while (count--) await new Promise(requestAnimationFrame); }"""
@@ -112,6 +121,22 @@ class LampTests(LampCase):
         until(lambda: self.pitches() == [500, 900])
 
 
+class OddValueTests(LampCase):
+    def test_no_value_in_a_field_stops_the_picture_or_leads_out_of_the_assets(self):
+        self.open_page("--game", str(DRAWN / "oddities.py"))
+        self.page.context.add_init_script(NOTE_LONGEST_LABEL)
+        images = []
+        self.page.on("request", lambda one: one.resource_type == "image" and images.append(one.url))
+        self.sit("oddities")
+        self.start()
+        self.page.keyboard.press("l")
+        self.shows(YELLOW, -100, 0)
+        self.shows(RED, 0, 0)
+        self.shows(WHITE, 100, 0)
+        self.assertEqual(self.page.evaluate("longestLabel"), ("{x}" * 100)[:200])
+        self.assertEqual([url for url in images if "/api/" in url], [])
+
+
 class OwnDrawingTests(LampCase):
     def test_an_own_drawing_wins_and_the_picture_takes_over_if_it_fails(self):
         folder = Path(tempfile.mkdtemp())
@@ -183,5 +208,5 @@ class TankTests(TableCase):
         self.assertEqual(
             framing({"width": 800, "height": 100}, {"x": 5, "y": 5}, 404), [400, 50, 2]
         )
-        self.assertGreater(framing(big, {"x": 0, "y": 500}, 404)[0], 400)
+        self.assertAlmostEqual(framing(big, {"x": 0, "y": 500}, 404)[0], 0.2 * 1616)
         self.assertEqual(framing(big | {"wraps": True}, {"x": 0, "y": 500}, 404)[0], 0)

@@ -3,9 +3,10 @@
 import {
   colourReader,
   conditionReader,
+  labelReader,
   numberReader,
+  pathReader,
   pointsReader,
-  textReader,
 } from "./picture_values.js";
 
 /** How each value is read that is not a number. */
@@ -13,8 +14,8 @@ const READERS = {
   fill: colourReader,
   stroke: colourReader,
   points: pointsReader,
-  text: textReader,
-  path: textReader,
+  text: labelReader,
+  path: pathReader,
   wave: (wave) => () => wave,
 };
 

@@ -5,8 +5,6 @@ import { linesReader, numberReader, textReader } from "./picture_values.js";
 import { stack } from "./screen_parts.js";
 import { Taps } from "./screen_taps.js";
 
-const MOST_LINES = 20;
-
 /**
  * Makes a function of `{values, clock, isSeated}` that gives the elements which stand for a
  * described one. There are none if a value that it names is missing.
@@ -32,13 +30,13 @@ function filler(element) {
   const readInputs = linesReader(element.input ?? "");
   return ({ values, isSeated }) => {
     if (element.kind === "button" && !isSeated) return [];
-    const lines = readLines(values).slice(0, MOST_LINES);
+    const lines = readLines(values);
     const inputs = readInputs(values);
     return lines.map((text, index) => ({ ...element, text, input: inputs[index] ?? inputs[0] }));
   };
 }
 
-/** The same elements, with each clock that was told at `since` set to what it has left now. */
+/** Gives the element with its clocks brought up to date. A clock's `since` is when it was told. */
 function counted(element, isRunning) {
   if (element.items) {
     return { ...element, items: element.items.map((item) => counted(item, isRunning)) };

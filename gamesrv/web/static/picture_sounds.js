@@ -7,6 +7,8 @@ const MOST_SOUNDS = 8;
 const WINDOW_MS = 250;
 const LOUD = 0.6;
 const FAINTEST = 0.03;
+/** A browser refuses to slide a note to a pitch that is all but 0. */
+const LOWEST_HERTZ = 1;
 /** A sound is heard up to this many times as far as the picture's corners are from its centre. */
 const EARSHOT = 1.5;
 
@@ -27,7 +29,7 @@ export class Sounds {
     const heard = Math.min(1, volume) * nearness;
     if (heard < FAINTEST || !this.#takeTurn(nearness)) return;
     if (path === null) {
-      if (pitch > 0 && (to ?? pitch) > 0) {
+      if (Math.min(pitch, to ?? pitch) >= LOWEST_HERTZ) {
         tone({ pitch, to: to ?? pitch, seconds, wave, volume: heard });
       }
     } else if (!this.#failed.has(path)) {

@@ -5,6 +5,12 @@ import { seatColour } from "./seat_colour.js";
 // Doubled braces stand for a brace. A name may have dots, and be followed by a number of decimals.
 const SLOT = /\{\{|\}\}|\{([\p{L}\p{N}_.]+)(?::\.(\d)f)?\}/gu;
 const ONLY_NAME = /^\{([\p{L}\p{N}_.]+)\}$/u;
+/** A field may hold any number. Sums of these stay finite, and still count in whole numbers. */
+const LARGEST = 1e12;
+/** A template that names a list gives at most so many lines. */
+const MOST_LINES = 20;
+/** A label is set anew on every frame, so it is cut short after so many characters. */
+const LONGEST_LABEL = 200;
 
 /** Gives the name, if a value is exactly "{name}". */
 export const onlyName = (value) =>
@@ -37,12 +43,14 @@ function reader(value, convert) {
 
 function asNumber(value) {
   if (typeof value === "boolean") return Number(value);
-  return Number.isFinite(value) ? value : null;
+  return Number.isFinite(value) ? Math.max(-LARGEST, Math.min(LARGEST, value)) : null;
 }
 
 export function asColour(value) {
   if (Number.isInteger(value)) return seatColour(value);
-  return typeof value === "string" && value ? value : null;
+  if (typeof value !== "string" || !value) return null;
+  // A pen ignores what is no colour, and would go on in that of another thing.
+  return CSS.supports("color", value) ? value : "white";
 }
 
 const asPoints = (value) => (Array.isArray(value) && value.every(Array.isArray) ? value : null);
@@ -55,6 +63,20 @@ export const pointsReader = (value) => reader(value, asPoints);
 export function textReader(template) {
   const lines = linesReader(template);
   return (thing) => lines(thing).join(" ") || null;
+}
+
+export function labelReader(template) {
+  const read = textReader(template);
+  return (thing) => read(thing)?.slice(0, LONGEST_LABEL) ?? null;
+}
+
+/** A player may have chosen a part of a path, and ".." would lead out of the game's assets. */
+export function pathReader(template) {
+  const read = textReader(template);
+  return (thing) => {
+    const path = read(thing);
+    return path?.split("/").includes("..") ? null : path;
+  };
 }
 
 /** Makes a function that tells whether a part's `when` holds for a thing. */
@@ -84,7 +106,7 @@ export function linesReader(template) {
     const all = [...found.values()];
     if (all.includes(null)) return [];
     const lengths = all.filter(Array.isArray).map((list) => list.length);
-    const length = lengths.length ? Math.min(...lengths) : 1;
+    const length = lengths.length ? Math.min(MOST_LINES, ...lengths) : 1;
     return Array.from({ length }, (_, index) => filled(template, found, index)).filter(Boolean);
   };
 }

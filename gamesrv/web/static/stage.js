@@ -121,11 +121,11 @@ export class Stage {
 
   show({ view, text, screen, clock = null }) {
     this.#view = view;
-    let shown = view;
-    if (this.hasScreen) shown = screen;
-    else if (this.isText) shown = text;
-    const isPicture = !this.#module && !this.isText;
-    this.#guarded(() => (isPicture ? this.#drawing.show(view, clock) : this.#drawing.show(shown)));
+    this.#guarded(() => {
+      if (this.#module) this.#drawing.show(view);
+      else if (this.#picture) this.#drawing.show(view, clock);
+      else this.#drawing.show(this.hasScreen ? screen : text);
+    });
   }
 
   /** Tells a screen that the game has refused the last input. */
