@@ -103,6 +103,13 @@ class Button(_Declared):
             raise TypeError('A Button takes a label and its keys, as in Button("Fire", "Click")')
         if "Space" in keys:
             raise TypeError('The key of the space bar is " ", and not "Space"')
+        for key in keys:
+            if key in ("Alt", "Control", "Meta"):
+                raise TypeError(
+                    f"{key} cannot be a Button's key, since browsers keep it for shortcuts"
+                )
+            if len(key) > 1 and not key[0].isupper():
+                raise TypeError(f'The name of a key has a capital, as "Shift" has, but not {key!r}')
         self.label = label
         self.keys = keys
 

@@ -22,7 +22,7 @@ def _play(browser: Browser, port: int, game: str, size: str, call: str) -> Any:
             "**/lagged.js", lambda to: to.fulfill(body=_PLAYER, content_type="text/javascript")
         )
         page.goto(f"http://localhost:{port}/")
-        page.get_by_role("region", name=game).get_by_role("link", name="Quick match").click()
+        page.get_by_role("region", name=game).locator("[href^='#/queue']").click()
         page.locator(".stage canvas").wait_for()
         page.keyboard.press("ArrowUp")
         page.locator(".table[data-phase=playing]").wait_for()

@@ -157,6 +157,8 @@ class ControlsTests(SynchronousTestCase):
             self.assertRaises(TypeError, type, "Bad", (Controls,), members)
         self.assertRaises(TypeError, Button, "Fire")
         self.assertIn('is " "', str(self.assertRaises(TypeError, Button, "Jump", "Space")))
+        for key in "Control", "Alt", "Meta", "space", "click":
+            self.assertIn(key, str(self.assertRaises(TypeError, Button, "Jump", key)))
 
     def test_random_play_is_stored_and_replayed(self):
         journal = set()
