@@ -16,4 +16,10 @@ def describe_action(rules: Rules) -> dict[str, Any] | None:
     controls = describe_controls(rules.controls_type) if rules.controls_type else None
     if not (controls or solids or looks_by_kind(rules)):
         return None
-    return {"controls": controls, "solids": solids, "blends": describe_blends(rules)}
+    extrapolated = [cls for cls in thing_classes(rules) if getattr(cls, "extrapolated", False)]
+    return {
+        "controls": controls,
+        "solids": solids,
+        "blends": describe_blends(rules),
+        "extrapolated": [cls.__name__ for cls in extrapolated],
+    }

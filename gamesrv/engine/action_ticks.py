@@ -55,10 +55,12 @@ def tick_with_action(game: Game, state: MatchState, *, has_controls: bool) -> No
     if has_controls:
         for seat in game.present:
             controls = controls_of(state, seat)
-            stick = controls.begin_tick(state.ticks)
-            if space is not None:
-                behind = _ticks_behind(controls, rate)
-                space._use_controls(seat, stick, controls.read.aim, behind, rate)
+            if space is None:
+                controls.begin_tick(state.ticks)
+                continue
+            space._use_controls(seat, controls, state.ticks, rate)
+            if space._rewinding and (behind := _ticks_behind(controls, rate)) is not None:
+                space._rewinding.note_picture(seat, behind)
     game.tick()
     # The game may have replaced its space.
     space = space_of(game)

@@ -122,7 +122,8 @@ class Rewinding:
         """Answer a query as a seat saw things. The thing with the id `own` stays where it is.
 
         A thing that had not yet been added then is left out, and so is one that has gone since.
-        `ids` has each thing's id by its `id()`.
+        A seat that steers sees `extrapolated` things at its own time, so those stay too. `ids` has
+        each thing's id by its `id()`.
         """
         if not (seat in self._seen and self._history):
             return query(queries, *shape, kind)
@@ -133,13 +134,19 @@ class Rewinding:
         # This is the share of their last step that things had yet to take.
         untaken = math.ceil(moment) - moment
         rewound = queries.of_kind(self.kind)
+
+        def is_rewound(number: int) -> bool:
+            if number == own or number not in rewound:
+                return False
+            return own is None or not getattr(rewound[number], "extrapolated", False)
+
         ghosts = {}
         for thing in query(queries, *shape, kind):
             number = ids[id(thing)]
-            if number == own or number not in rewound:
+            if not is_rewound(number):
                 ghosts[number] = _Ghost(thing.x, thing.y, thing)
         for number in later.candidates(query, shape, earlier, queries):
-            if number != own and number in rewound and isinstance(rewound[number], kind):
+            if is_rewound(number) and isinstance(rewound[number], kind):
                 x, y = later.positions[number]
                 # A thing that is only in the later frame may have been drawn already.
                 across, down = queries.offset(x, y, *earlier.get(number, (x, y)))

@@ -6,7 +6,7 @@ keep the names of their fields.
 
 import msgspec
 
-from gamesrv.protocol.steering import Vector, stick_travel
+from gamesrv.protocol.steering import Vector, held_travel, stick_travel
 
 # Inputs pile up while a match waits to run. Beyond so many, the oldest no longer waits.
 _MOST_WAITING = 64
@@ -75,6 +75,17 @@ class SeatControls(msgspec.Struct, gc=False):
         """Release the stick and the buttons, as for a player who has lost their connection."""
         self.held = Values(aim=self.held.aim)
         self.waiting = []
+
+    def coming_travel_with(self, button: str, tick: int) -> Vector:
+        """The part of the stick's travel for which a button is held, in a tick yet to begin."""
+        turns = []
+        presses = [(tick - 1.0, button in self.held.buttons)]
+        for change in self.waiting:
+            if change.stick is not None:
+                turns.append((change.at, change.stick))
+            if button in change.pressed or button in change.released:
+                presses.append((change.at, button not in change.released))
+        return held_travel(self.held.stick, turns, presses, tick - 1, tick)
 
     def begin_tick(self, tick: int) -> Vector:
         """Take in the changes that fall in this tick, and give the stick's mean position in it."""

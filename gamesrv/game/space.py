@@ -12,6 +12,7 @@ from gamesrv.game.encoding import to_json
 from gamesrv.game.queries import Filter, Queries, require_kind
 from gamesrv.game.rays import Hit, first_hit
 from gamesrv.game.rewinding import Query, Rewinding
+from gamesrv.game.seat_controls import SeatControls
 from gamesrv.game.solid_index import SolidIndex
 from gamesrv.game.solids import Solid, check_solid
 from gamesrv.game.space_arguments import (
@@ -21,19 +22,15 @@ from gamesrv.game.space_arguments import (
     require_point,
     require_size,
 )
+from gamesrv.game.steered import MOST_RADII, Sprint, Steering, checked_steering
 from gamesrv.game.things import kinds_of, sent_position, sent_values
-from gamesrv.protocol.steering import Area, Vector
+from gamesrv.protocol.steering import Area
 
 T = TypeVar("T")
 
 MOST_THINGS = 100_000
-# A move is made in steps of half a radius, so this bounds the work for one.
-_MOST_RADII = 1000
 # A move that ends nearer than this to its goal was only rounded, and met nothing.
 _LEAST_PUSH = 0.002
-
-#: A steered thing's speed and radius, and the name of the field that takes the aim, if any.
-Steering = tuple[float, float, str | None]
 
 
 @attrs.define
@@ -233,24 +230,26 @@ class Space:
     # Movement among the things whose classes have a `solid`.
 
     def steer(
-        self, seat: int, thing: object, speed: float, radius: float, aim: str | None = None
+        self,
+        seat: int,
+        thing: object,
+        speed: float,
+        radius: float,
+        aim: str | None = None,
+        sprint: Sprint | None = None,
     ) -> None:
         """Have a seat follow a thing, and have its stick `move` the thing before each tick.
 
         `speed` is the distance a second at full stick. `aim` names a field that is kept at the
-        seat's aim. Clients predict both, so the player sees no delay. Call this again to change the
-        speed. Steering ends when the seat follows something else.
+        seat's aim. `sprint` is a button's name and the speed while that is held. Clients predict
+        all this, so the player sees no delay. Call this again to change any of it. Steering ends
+        when the seat follows something else.
         """
         if checked_seat(seat) is None:
             raise TypeError("steer() takes a seat, since watchers have no controls")
-        radius = checked_radius("steer", thing, radius)
-        require_size("steer", "speed", speed)
-        if speed > _MOST_RADII * radius:
-            raise ValueError(f"steer() takes a speed of at most {_MOST_RADII:,} times the radius")
-        if aim is not None and aim not in kinds_of(type(thing)).own.fields:
-            raise ValueError(f"steer() takes as aim the name of a field that is sent, not {aim!r}")
+        steering = checked_steering(thing, speed, radius, aim, sprint)
         self.follow(seat, thing)
-        self._steering[checked_seat(seat)] = float(speed), radius, aim
+        self._steering[checked_seat(seat)] = steering
 
     def move(
         self, thing: Any, across: float, down: float, radius: float, kind: Filter = None
@@ -263,8 +262,8 @@ class Space:
         number = self._number_of(thing)
         radius = checked_radius("move", thing, radius)
         require_point("move", across, down)
-        if math.hypot(across, down) > _MOST_RADII * radius:
-            raise ValueError(f"move() goes at most {_MOST_RADII:,} times the radius at once")
+        if math.hypot(across, down) > MOST_RADII * radius:
+            raise ValueError(f"move() goes at most {MOST_RADII:,} times the radius at once")
         kind = _or_any(kind)
         require_kind(kind)
         start = thing.x, thing.y
@@ -387,26 +386,18 @@ class Space:
         if self._rewinding:
             self._rewinding.begin_tick()
 
-    def _use_controls(
-        self, seat: int, stick: Vector, aim: float, behind: float | None, rate: int
-    ) -> None:
-        """Steer by a seat's aim, and by the mean position of its stick in this tick.
-
-        `behind` is by how many ticks the seat's picture is behind this tick, if that is known.
-        """
-        if self._rewinding and behind is not None:
-            self._rewinding.note_picture(seat, behind)
-        if seat not in self._steering:
+    def _use_controls(self, seat: int, controls: SeatControls, tick: int, rate: int) -> None:
+        """Begin a tick for a seat's controls, and move and turn the thing that they steer."""
+        steering = self._steering.get(seat)
+        if not steering:
+            controls.begin_tick(tick)
             return
-        speed, radius, aim_field = self._steering[seat]
+        across, down = steering.take_controls(controls, tick, rate)
         number = self._followed[seat]
-        thing = self._things[number]
-        if aim_field:
-            setattr(thing, aim_field, aim)
-        across = stick[0] * speed / rate
-        down = stick[1] * speed / rate
+        if steering.aim:
+            setattr(self._things[number], steering.aim, controls.read.aim)
         if across or down:
-            self._solid_index().move(number, across, down, radius)
+            self._solid_index().move(number, across, down, steering.radius)
 
     def _end_tick(self, rate: int) -> None:
         if self._rewinding:
@@ -427,10 +418,7 @@ class Space:
 
     def _described_for(self, seat: int | None) -> bytes:
         """What a seat's clients are told of the space itself, as JSON."""
-        steering = None
-        if seat in self._steering:
-            speed, radius, aim = self._steering[seat]
-            steering = {"speed": speed, "radius": radius, "aim": aim}
+        steering = self._steering[seat].described() if seat in self._steering else None
         # A picture's camera must not show ground whose things are out of sight.
         sight = {} if self.sight is None else {"sight": self.sight}
         return to_json({**self._area._asdict(), **sight, "steering": steering})

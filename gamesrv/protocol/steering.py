@@ -66,6 +66,32 @@ def stick_travel(
     return across + stick[0] * (end - start), down + stick[1] * (end - start)
 
 
+def held_travel(
+    stick: Vector,
+    changes: Collection[tuple[float, Vector]],
+    presses: Iterable[tuple[float, bool]],
+    start: float,
+    end: float,
+) -> Vector:
+    """The part of `stick_travel` during which a button is held.
+
+    `presses` says after each moment, in order, whether the button is down. Before them it is up.
+    """
+    across = 0.0
+    down = 0.0
+    held_since = None
+    for moment, is_down in [*presses, (end, False)]:
+        moment = min(max(moment, start), end)
+        if is_down and held_since is None:
+            held_since = moment
+        elif not is_down and held_since is not None:
+            travel = stick_travel(stick, changes, held_since, moment)
+            across += travel[0]
+            down += travel[1]
+            held_since = None
+    return across, down
+
+
 def moved(
     x: float,
     y: float,

@@ -86,7 +86,9 @@ class Blobs(Game):
         if pad.dash and not blob.recharge:
             blob.dash = DASH_TICKS
             blob.recharge = RECHARGE_TICKS
-        self.space.steer(blob.seat, blob, speed=blob.speed, radius=blob.radius)
+        # While a dash is ready, its start is predicted, so that it shows as the key goes down.
+        sprint = None if blob.recharge else ("dash", 2 * blob.speed)
+        self.space.steer(blob.seat, blob, speed=blob.speed, radius=blob.radius, sprint=sprint)
 
     def tick(self) -> None:
         for blob in self.blobs.values():

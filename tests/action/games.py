@@ -43,6 +43,8 @@ class Disc:
     seat: int
     angle: float = 0
 
+    extrapolated = False
+
 
 @attrs.define
 class Range(Game):

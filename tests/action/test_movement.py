@@ -230,6 +230,27 @@ class SteeringTests(SynchronousTestCase):
         self.sim.advance(1)
         self.assertEqual(self.disc.x, 102.5)
 
+    def test_a_sprint_counts_for_the_part_of_a_tick_in_which_its_button_is_held(self):
+        self.space.steer(0, self.disc, 200, 5, sprint=("duck", 600))
+        places = []
+        for text in "move=right fire=1", "duck=1 at=0.5", "duck=0 at=2.25", "duck=1 duck=0 at=2.5":
+            self.sim.play(0, text)
+        match = Match.restore(Range, self.sim.match.snapshot())
+        for _ in range(4):
+            match.tick()
+            places.append(match.game.discs[0].x)
+        self.assertEqual(places, [120, 150, 165, 175])
+
+    def test_a_sprint_is_told_and_lasts_until_steer_leaves_it_out(self):
+        self.space.steer(0, self.disc, 200, 5, sprint=("duck", 600))
+        told = self.sim.view(0)["space"]["steering"]
+        self.assertEqual(told["sprint"], {"button": "duck", "speed": 600})
+        self.sim.play(0, "move=right duck=1")
+        self.sim.match.tick()
+        self.space.steer(0, self.disc, 200, 5)
+        self.sim.match.tick()
+        self.assertEqual(self.disc.x, 140)
+
     def test_more_inputs_are_no_faster(self):
         for _ in range(50):
             self.sim.play(0, "move=9,0 at=-5")
@@ -309,6 +330,9 @@ class SteeringTests(SynchronousTestCase):
             "a speed of 0 or more": lambda: space.steer(0, self.disc, math.nan, 1),
             "1,000 times the radius": lambda: space.move(self.disc, 1e6, 0, 1),
             "not 'turn'": lambda: space.steer(0, self.disc, 1, 1, aim="turn"),
+            "name and a speed, as in": lambda: space.steer(0, self.disc, 1, 1, sprint=340),
+            "not (340, 'duck')": lambda: space.steer(0, self.disc, 1, 1, sprint=(340, "duck")),
+            "or more, not -1": lambda: space.steer(0, self.disc, 1, 1, sprint=("duck", -1)),
             "Wall.width is -1": lambda: space.add(Wall(0, 0, -1, 1)),
             "size to be a public field": lambda: space.add(Secret(0, 0)),
             "a width and a height, or a radius": lambda: Solid(width=1),
@@ -343,6 +367,11 @@ class LoadingTests(AuthorCase):
             "with controls such as": ("class controls_type:\n    move = Stick()", 10),
             "leave the type out": ("controls_type: type = Pad", 10),
             "takes no @attrs.define": ("controls_type = attrs.define(Pad)", 10),
+            "a Button called dash. It has none": (
+                f"controls_type = Pad\n{start}steer(0, self.space.add(Dot(0, 0)), 1, 1, "
+                "sprint=('dash', 2))",
+                10,
+            ),
             "to have an Aim()": (
                 f"controls_type = Pad\n{start}steer(0, self.space.add(Dot(0, 0)), 1, 1, 'load')",
                 10,
@@ -353,3 +382,11 @@ class LoadingTests(AuthorCase):
             error = str(self.assertRaises(BrokenGame, load_games, path))
             self.assertIn(message, error)
             self.assertIn("demo.py, line ", error)
+
+    def test_extrapolated_is_true_or_false(self):
+        ball = "@attrs.define\nclass Ball:\n    x: float\n    y: float\n    extrapolated"
+        mistakes = {" = 0.2": "is True or False, not 0.2", ": bool = True": "is a field"}
+        for rest, message in mistakes.items():
+            path = self.put("demo.py", space_game("pass", ball + rest, tick_rate=10))
+            error = str(self.assertRaises(BrokenGame, load_games, path))
+            self.assertRegex(error, rf"demo.py, line \d+: Ball.extrapolated {message}")

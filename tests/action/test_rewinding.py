@@ -72,6 +72,12 @@ class RewindingTests(SynchronousTestCase):
         space.remove(runner)
         self.assertEqual(space.inside(260, 290, 20, 20, Disc, seen_by=0), [])
 
+    def test_an_extrapolated_thing_is_rewound_only_for_a_seat_that_steers_nothing(self):
+        self.patch(Disc, "extrapolated", True)
+        self.assertEqual(self.seen_at(15, lag=0.2), 310)
+        self.sim.game.space.follow(0, None)
+        self.assertEqual(self.seen_at(15, lag=0.2), 250)
+
     def test_a_lag_that_is_not_journalled_changes_nothing(self):
         match = Simulation(Range).match
         before = match.snapshot()

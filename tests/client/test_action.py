@@ -161,7 +161,7 @@ class ClientTests(ActionCase):
 
     def test_a_wrong_control_is_named(self):
         error = self.assertRaises(TypeError, self.playing().set_controls, jump=True)
-        self.assertEqual(str(error), 'The game has no control "jump". It has move, aim, fire')
+        self.assertEqual(str(error), 'The game has no control "jump". It has move, aim, fire, dash')
 
 
 class CommandTests(ActionCase):

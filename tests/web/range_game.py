@@ -12,6 +12,7 @@ class Pad(Controls):
     move = Stick()
     aim = Aim()
     fire = Button("Fire", "Click")
+    dash = Button("Dash", "Shift")
 
 
 @attrs.frozen
@@ -43,6 +44,13 @@ class Target:
 
 
 @attrs.define
+class Ball:
+    x: float
+    y: float
+    extrapolated = True
+
+
+@attrs.define
 class Range(Game):
     """Shoot at a target that moves 5 to the right in each tick."""
 
@@ -59,13 +67,18 @@ class Range(Game):
         self.space.add(Wall(400, 300, 40))
         self.space.add(Post(330, 120))
         self.space.add(self.target)
-        self.space.steer(0, self.space.add(self.ship), speed=260, radius=18, aim="angle")
+        self.space.add(self.ship)
+        self.space.steer(0, self.ship, speed=260, radius=18, aim="angle", sprint=("dash", 400))
 
     def play(self, seat, text):
-        raise Refused("Use the controls")
+        if text != "dribble":
+            raise Refused("Use the controls")
+        self.space.add(Ball(self.ship.x + 28, 600))
 
     def tick(self):
         self.target.x += 5
+        for ball in self.space.all(Ball):
+            ball.x = self.ship.x + 28
         pad = self.controls_at(0)
         if pad.fire:
             x, y = self.ship.x, self.ship.y

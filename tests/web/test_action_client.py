@@ -172,6 +172,32 @@ class ActionClientTests(ServerCase):
         self.assertLess(max(math.dist(*pair) for pair in pairwise(path)), STRIDE)
         self.assertEqual(path[-1], self.place_on_server())
 
+    def test_a_sprint_is_never_corrected(self):
+        self.begin_with_lag(65, 20)
+        self.set(move=[0.3, 1])
+        for milliseconds in 16, 48, 112, 16:
+            self.set(dash=True)
+            self.paint(milliseconds)
+            self.set(dash=False)
+            self.paint(32)
+        self.set(move=[0, 0])
+        self.assertEqual(set(self.paint(400)), {self.place_on_server()})
+        # Without the sprint, the ship would have come less than 100 down.
+        self.assertGreater(self.place_on_server()[1], 300 + 110)
+
+    def test_an_extrapolated_ball_keeps_its_lead_while_it_is_dribbled(self):
+        self.begin_with_lag(65, 20)
+        self.set(move=[0, 1])
+        self.paint(700)
+        self.step(["play", "dribble"])
+        for stick in [1, 0], [0, 0]:
+            self.set(move=stick)
+            self.paint(800)
+            for _ in range(20):
+                [(x, _)] = self.paint(PAINT_MS)
+                [ball] = [one for one in self.picture["things"].values() if one["_kind"] == "Ball"]
+                self.assertLess(abs(ball["x"] - x - 28), 0.1)
+
     def test_every_shot_at_what_was_drawn_hits_a_target_of_radius_1(self):
         self.begin_with_lag(65, 20)
         for shot in range(16):

@@ -111,6 +111,16 @@ class BlobsTests(SynchronousTestCase):
             speeds.append(sim.view(0)["space"]["steering"]["speed"])
         self.assertEqual(speeds, [440, 220])
 
+    def test_clients_predict_a_dash_only_while_it_is_ready(self):
+        sim = Simulation(BLOBS, seed="1", players=1)
+        sim.advance(0.1)
+        self.assertEqual(
+            sim.view(0)["space"]["steering"]["sprint"], {"button": "dash", "speed": 440}
+        )
+        sim.play(0, "dash")
+        sim.advance(1)
+        self.assertNotIn("sprint", sim.view(0)["space"]["steering"])
+
     def test_watchers_follow_the_leader(self):
         sim = Simulation(BLOBS, seed="1", players=3)
         for seat, mass in (2, 50), (1, 90):

@@ -3,8 +3,11 @@
 import inspect
 from typing import Any
 
+import attrs
+
 from gamesrv.engine.rules import line_of, overrides, source_of, space_fields, space_of
 from gamesrv.engine.sight.whole import WholeThings
+from gamesrv.engine.thing_classes import thing_classes
 from gamesrv.game import Game, Space
 from gamesrv.game.controls import describe_controls
 from gamesrv.game.encoding import to_json
@@ -29,6 +32,19 @@ def blamed(error: BadThing) -> ValueError:
     except OSError:
         # A class from `attrs.make_class` has no source.
         return error
+
+
+def _check_extrapolated(cls: type) -> None:
+    """Raise if a class of things has an `extrapolated` that is not simply True or False."""
+    value = getattr(cls, "extrapolated", False)
+    if "extrapolated" in attrs.fields_dict(cls):
+        problem = "is a field, so leave its type out"
+    elif not isinstance(value, bool):
+        problem = f"is True or False, not {value!r}"
+    else:
+        return
+    where = f"{source_of(cls)}, line {line_of(cls, 'extrapolated')}"
+    raise SpaceMistake(f"{where}: {cls.__name__}.extrapolated {problem}")
 
 
 class Sight:
@@ -111,6 +127,8 @@ class Sight:
             raise SpaceMistake(f"{self._where()}: add() with seconds needs the game to have ticks")
         if space._steering:
             self._check_steering()
+        for cls in thing_classes(rules):
+            _check_extrapolated(cls)
         try:
             for thing in space:
                 sent_position(thing)
@@ -123,7 +141,14 @@ class Sight:
         controls_type = self._game.controls_type
         if not controls_type:
             raise SpaceMistake(f"{self._where()}: steer() needs the game to have a controls_type")
-        uses_aim = any(aim for _, _, aim in self.space._steering.values())
-        if uses_aim and not describe_controls(controls_type)["aim"]:
-            problem = f"steer() with aim needs {controls_type.__name__} to have an Aim()"
-            raise SpaceMistake(f"{self._where()}: {problem}")
+        controls = describe_controls(controls_type)
+        buttons = [button["name"] for button in controls["buttons"]]
+        for steering in self.space._steering.values():
+            if steering.aim and not controls["aim"]:
+                problem = f"steer() with aim needs {controls_type.__name__} to have an Aim()"
+                raise SpaceMistake(f"{self._where()}: {problem}")
+            if steering.sprint and steering.sprint[0] not in buttons:
+                raise SpaceMistake(
+                    f"{self._where()}: steer() with sprint needs {controls_type.__name__} to have "
+                    f"a Button called {steering.sprint[0]}. It has {', '.join(buttons) or 'none'}"
+                )

@@ -5,8 +5,9 @@ from typing import Any
 
 from gamesrv.engine.sight.cells import Cell
 from gamesrv.engine.sight.changes import Changes
-from gamesrv.game.space import Space, Steering
+from gamesrv.game.space import Space
 from gamesrv.game.state import MOST_BYTES
+from gamesrv.game.steered import Steering
 from gamesrv.game.things import Kind
 from gamesrv.protocol.things import DATA, FOLLOWED, KIND, NUMBERS, SPACE, WHOLE, Update, encode
 

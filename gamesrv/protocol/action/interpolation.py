@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from gamesrv.protocol.action.jumps import has_jumped
 from gamesrv.protocol.action.views import SpaceView, Thing
-from gamesrv.protocol.steering import short_way
+from gamesrv.protocol.steering import Vector, short_way
 from gamesrv.protocol.timing import TimedView, Timing
 
 #: By a thing's kind, the fields that glide besides x and y. Each is a "number" or an "angle".
@@ -68,6 +68,16 @@ class Interpolation:
             for id, thing in frame.view["things"].items()
             if id not in shown.view["things"]
         }
+
+
+def thing_at(newest: Thing, delayed: Thing | None, blends: Blends, place: Vector) -> Thing:
+    """Give a thing of the newest frame at another place, with its blends as they glide."""
+    thing = dict(newest)
+    for field in blends.get(thing["_kind"], {}):
+        if delayed and field in delayed:
+            thing[field] = delayed[field]
+    thing["x"], thing["y"] = place
+    return thing
 
 
 def _glides_to(frames: list[TimedView], index: int, blends: Blends) -> dict[str, dict[str, _Blend]]:

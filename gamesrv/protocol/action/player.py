@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from gamesrv.protocol.action.controls import HeldControls
-from gamesrv.protocol.action.interpolation import Blends, Interpolation
+from gamesrv.protocol.action.extrapolation import Extrapolation
+from gamesrv.protocol.action.interpolation import Blends, Interpolation, thing_at
 from gamesrv.protocol.action.lead import Lead
 from gamesrv.protocol.action.steered import SteeredThing
 from gamesrv.protocol.action.values import kinds_of, rounded, written
@@ -34,6 +35,7 @@ class ActionPlayer:
         self._interpolation = Interpolation(timing)
         self._controls = HeldControls()
         self._steered = SteeredThing(timing, {})
+        self._extrapolation = Extrapolation(timing, None)
         self._blends: Blends = {}
         self._world_id: int | None = None
         #: This names the stretch of play. When it changes, the server may have let go of controls.
@@ -75,6 +77,7 @@ class ActionPlayer:
         self._takes = takes
         self._lead.reset()
         self._steered = SteeredThing(timing, action["solids"] if action else {})
+        self._extrapolation = Extrapolation(timing, action)
         if phase == "playing":
             self._controls.send_all()
         else:
@@ -98,9 +101,7 @@ class ActionPlayer:
         if not self.timing.rate:
             return _text_of(changes)
         at = self._lead.stamp(number, now)
-        for value in changes.values():
-            if isinstance(value, tuple):
-                self._steered.steer(at, value)
+        self._steered.steer(at, changes)
         seen = rounded(self.timing.seen_tick, 100)
         for name, value in changes.items():
             if type(value) is float and value == self._given_aim and self._can_predict:
@@ -120,7 +121,12 @@ class ActionPlayer:
         if not is_space_view(newest):
             return newest
         delayed = self._interpolation.view_at(now, self._blends)
-        return self._with_own_thing(delayed, newest, now) if self._is_predicting else delayed
+        if not self._is_predicting:
+            return delayed
+        if newest["followed"] is None or not newest["space"]["steering"]:
+            return self._steered.let_go(self._extrapolation.let_go(delayed, now))
+        tick = self._lead.tick_to_draw(now)
+        return self._with_own_thing(self._extrapolation.ahead(delayed, tick, now), tick, now)
 
     def angle_to(self, x: float, y: float, now: float) -> float | None:
         """Give the aim at a point, or None if the player follows nothing.
@@ -160,19 +166,14 @@ class ActionPlayer:
     def _is_predicting(self) -> bool:
         return self.timing.rate > 0 and self._takes == "any"
 
-    def _with_own_thing(self, delayed: SpaceView, newest: SpaceView, now: float) -> SpaceView:
+    def _with_own_thing(self, delayed: SpaceView, tick: float, now: float) -> SpaceView:
         """Give the delayed view with the steered thing where the player's own time has it."""
+        newest = self._newest_view
         followed = newest["followed"]
         steering = newest["space"]["steering"]
-        if followed is None or not steering:
-            return self._steered.let_go(delayed)
-
-        own = dict(newest["things"][followed])
-        gliding = delayed["things"].get(followed, own)
-        for field in self._blends.get(own["_kind"], {}):
-            if field in gliding:
-                own[field] = gliding[field]
-        own["x"], own["y"] = self._steered.drawn_at(self._lead.tick_to_draw(now), now)
+        place = self._steered.drawn_at(tick, now)
+        gliding = delayed["things"].get(followed)
+        own = thing_at(newest["things"][followed], gliding, self._blends, place)
         aim = self._controls.aim
         if steering["aim"] and aim is not None:
             # The place from which `angle_to` measures moves in steps, which would shake a gun.

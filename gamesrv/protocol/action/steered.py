@@ -1,12 +1,15 @@
 """Predicts the thing that the player steers, and eases it to the server's corrections."""
 
 import math
+from collections.abc import Mapping
 
 import attrs
 
-from gamesrv.protocol.action.course import COURSE_SECONDS, Course, Solids, Turn
+from gamesrv.protocol.action.course import COURSE_SECONDS, Course, Solids
+from gamesrv.protocol.action.sent_controls import SentControls
+from gamesrv.protocol.action.values import Value
 from gamesrv.protocol.action.views import SpaceView, offset_in
-from gamesrv.protocol.steering import Vector, limited
+from gamesrv.protocol.steering import Vector
 from gamesrv.protocol.timing import Timing
 
 # A correction shrinks to about a third in this time.
@@ -39,27 +42,23 @@ class SteeredThing:
     def __init__(self, timing: Timing, solids: Solids) -> None:
         self._timing = timing
         self._solids = solids
-        #: The recent positions of the stick, as they were sent.
-        self._turns: list[Turn] = []
+        self._sent = SentControls()
         self._course: Course | None = None
         self._drawn: _Drawn | None = None
 
-    def steer(self, at: float, stick: Vector) -> None:
-        """Note a position of the stick that has been sent."""
-        turns = self._turns
-        turns.append((at, limited(*stick)))
+    def steer(self, at: float, changes: Mapping[str, Value]) -> None:
+        """Note the values that have been sent with this `at`."""
         oldest = self._timing.frames[-1].tick - COURSE_SECONDS * self._timing.rate
-        while len(turns) > 1 and turns[1][0] < oldest:
-            del turns[0]
+        self._sent.note(at, changes, oldest)
 
     def place_at(self, tick: float) -> Vector:
         """Give the predicted place."""
-        return self._newest_course().place_at(tick, self._turns)
+        return self._newest_course().place_at(tick, self._sent)
 
     def drawn_at(self, tick: float, now: float) -> Vector:
         """Give the place to draw the thing at: the predicted one, plus the rest of corrections."""
         course = self._newest_course()
-        predicted = course.place_at(tick, self._turns)
+        predicted = course.place_at(tick, self._sent)
         error = self._error_at(course, predicted, tick, now)
         # The error is a move like any other, so that it cannot take the thing into a wall.
         place = course.shifted(predicted, error)
@@ -98,9 +97,9 @@ class SteeredThing:
         rate = self._timing.rate
         run_on = before.tick + rate * seconds
         is_clock_set = abs(tick - run_on) > _CLOCK_SET_SECONDS * rate
-        former = before.course.place_at(run_on if is_clock_set else tick, self._turns)
+        former = before.course.place_at(run_on if is_clock_set else tick, self._sent)
         across, down = offset_in(course.space, predicted, former)
-        teleport = max(_TELEPORT_SECONDS * course.speed, _TELEPORT_RADII * course.radius)
+        teleport = max(_TELEPORT_SECONDS * course.top_speed, _TELEPORT_RADII * course.radius)
         if math.hypot(across, down) > teleport:
             return _NO_ERROR
 

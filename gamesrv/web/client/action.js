@@ -2,7 +2,8 @@
 
 import { controlKinds, controlText, roundedTo } from "./control_values.js";
 import { HeldControls } from "./controls.js";
-import { Interpolation } from "./interpolation.js";
+import { Extrapolation } from "./extrapolation.js";
+import { Interpolation, thingAt } from "./interpolation.js";
 import { isSpaceView, offsetIn } from "./jumps.js";
 import { Lead } from "./lead.js";
 import { SteeredThing } from "./steered.js";
@@ -39,6 +40,7 @@ export class ActionPlayer {
   #interpolation;
   #controls = new HeldControls();
   #steered;
+  #extrapolation;
   /** @type {Action | null} */
   #action = null;
   /** @type {number | null} */
@@ -57,6 +59,7 @@ export class ActionPlayer {
     this.#lead = new Lead(timeline);
     this.#interpolation = new Interpolation(timeline);
     this.#steered = new SteeredThing(timeline, {});
+    this.#extrapolation = new Extrapolation(timeline, null);
   }
 
   /**
@@ -83,6 +86,7 @@ export class ActionPlayer {
     this.#takes = takes;
     this.#lead.reset();
     this.#steered = new SteeredThing(this.#timeline, action?.solids ?? {});
+    this.#extrapolation = new Extrapolation(this.#timeline, action);
     if (world?.phase === "playing") this.#controls.sendAll();
     else this.#controls.sendHeld();
   }
@@ -109,8 +113,7 @@ export class ActionPlayer {
     const changes = this.#controls.take(now);
     if (!this.#timeline.rate) return textOf(changes);
     const at = this.#lead.stamp(number, now);
-    const stick = [...changes.values()].find((value) => typeof value === "object");
-    if (stick) this.#steered.steer(at, stick);
+    this.#steered.steer(at, changes);
     const seen = roundedTo(this.#timeline.seenTick, 100);
     for (const [name, value] of changes) {
       if (value === this.#pointing.given && this.#canPredict) {
@@ -139,7 +142,12 @@ export class ActionPlayer {
     if (!newest) return null;
     if (!isSpaceView(newest.view)) return newest.view;
     const delayed = this.#interpolation.viewAt(now, this.#action?.blends ?? {});
-    return this.#isPredicting ? this.#withOwnThing(delayed, newest.view, now) : delayed;
+    if (!this.#isPredicting) return delayed;
+    if (newest.view.followed === null || !newest.view.space.steering) {
+      return this.#steered.letGo(this.#extrapolation.letGo(delayed, now));
+    }
+    const tick = this.#lead.tickToDraw(now);
+    return this.#withOwnThing(this.#extrapolation.ahead(delayed, tick, now), tick, now);
   }
 
   /**
@@ -186,28 +194,23 @@ export class ActionPlayer {
   /**
    * Gives the delayed view with the steered thing where the player's own time has it.
    * @param {SpaceView} delayed
-   * @param {SpaceView} newest
+   * @param {number} tick
    * @param {number} now
    * @returns {SpaceView}
    */
-  #withOwnThing(delayed, newest, now) {
+  #withOwnThing(delayed, tick, now) {
+    const newest = this.#timeline.frames.at(-1)?.view;
     const { followed, space } = newest;
     const blends = this.#action?.blends ?? {};
-    if (followed === null || !space.steering) return this.#steered.letGo(delayed);
-
-    /** @type {Thing} */
-    const own = { ...newest.things[followed] };
-    const gliding = delayed.things[followed] ?? own;
-    for (const field of Object.keys(blends[own._kind] ?? {})) own[field] = gliding[field];
-    const place = this.#steered.drawnAt(this.#lead.tickToDraw(now), now);
-    own.x = place.x;
-    own.y = place.y;
+    const place = this.#steered.drawnAt(tick, now);
+    const own = thingAt(newest.things[followed], delayed.things[followed], blends, place);
     const { aim } = this.#controls;
     if (space.steering.aim && aim !== null) {
       // The place from which `angleTo` measures moves in steps, which would make a drawn gun shake.
       own[space.steering.aim] = aim === this.#pointing.given ? this.#pointing.drawn : aim;
     }
 
+    /** @type {Record<string, Thing>} */
     const things = { ...delayed.things, [followed]: own };
     // After a respawn as a new thing, the player must not see both.
     if (delayed.followed !== null && !newest.things[delayed.followed]) {

@@ -1,7 +1,8 @@
 // Runs the rule of movement forward from one frame, for the thing that the player steers.
 
 import { offsetIn } from "./jumps.js";
-import { moved, stickTravel } from "./steering.js";
+import { heldTravel, moved, stickTravel } from "./steering.js";
+/** @import { SentControls } from "./sent_controls.js" */
 /** @import { Action, Steering, Thing } from "./state.js" */
 /** @import { Obstacle, Vector } from "./steering.js" */
 /** @import { TimedView } from "./timeline.js" */
@@ -28,7 +29,8 @@ export class Course {
     this.frame = frame;
     this.steering = space.steering;
     this.#rate = rate;
-    const reach = this.steering.speed * COURSE_SECONDS + 4 * this.steering.radius;
+    this.topSpeed = Math.max(this.steering.speed, this.steering.sprint?.speed ?? 0);
+    const reach = this.topSpeed * COURSE_SECONDS + 4 * this.steering.radius;
     // Keys that are whole numbers come in rising order, which is the order that the rule needs.
     for (const [id, thing] of Object.entries(things)) {
       if (id === followed || !Object.hasOwn(solids, thing._kind)) continue;
@@ -43,18 +45,16 @@ export class Course {
   /**
    * Gives the thing's place at a tick, which may have a fraction.
    * @param {number} tick
-   * @param {readonly [number, Vector][]} turns Each position of the stick after its moment.
+   * @param {SentControls} sent
    * @returns {Place}
    */
-  placeAt(tick, turns) {
+  placeAt(tick, sent) {
     const { things, followed } = this.frame.view;
-    const { speed } = this.steering;
     const end = Math.min(tick, this.frame.tick + COURSE_SECONDS * this.#rate);
     let place = { x: things[followed].x, y: things[followed].y };
     // A turn that came late counts from the frame on, and the frame shows what came of it before.
     for (let start = this.frame.tick; start < end; start++) {
-      const [across, down] = stickTravel([0, 0], turns, start, Math.min(start + 1, end));
-      place = this.shifted(place, (across * speed) / this.#rate, (down * speed) / this.#rate);
+      place = this.shifted(place, ...this.#way(sent, start, Math.min(start + 1, end)));
     }
     return place;
   }
@@ -72,14 +72,37 @@ export class Course {
     const [x, y] = moved(place.x, place.y, across, down, radius, this.#obstacles, space);
     return { x, y };
   }
+
+  /**
+   * Gives the way that the thing tries to go between two moments of one tick.
+   * @param {SentControls} sent
+   * @param {number} start
+   * @param {number} end
+   * @returns {Vector}
+   */
+  #way(sent, start, end) {
+    const { speed, sprint } = this.steering;
+    let [across, down] = stickTravel([0, 0], sent.turns, start, end);
+    across *= speed;
+    down *= speed;
+    if (sprint) {
+      const presses = sent.presses.get(sprint.button) ?? [];
+      const [heldAcross, heldDown] = heldTravel([0, 0], sent.turns, presses, start, end);
+      const gain = sprint.speed - speed;
+      across += heldAcross * gain;
+      down += heldDown * gain;
+    }
+    return [across / this.#rate, down / this.#rate];
+  }
 }
 
 /**
+ * Gives the outline of a solid thing, by the sizes of its kind.
  * @param {Thing} thing
  * @param {Record<string, number | string>} sizes Each is a number, or names a field as "{field}".
  * @returns {Obstacle}
  */
-function outlineOf(thing, { width = 0, height = 0, radius = 0 }) {
+export function outlineOf(thing, { width = 0, height = 0, radius = 0 }) {
   const sizeOf = (/** @type {number | string} */ size) =>
     typeof size === "string" ? thing[size.slice(1, -1)] : size;
   return {

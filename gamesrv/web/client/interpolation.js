@@ -32,6 +32,22 @@ export function viewBetween(from, to, share, blends = {}) {
 }
 
 /**
+ * Gives a thing of the newest frame at another place, with its blends as they glide.
+ * @param {Thing} newest
+ * @param {Thing | undefined} delayed
+ * @param {Action["blends"]} blends
+ * @param {{x: number, y: number}} place
+ * @returns {Thing}
+ */
+export function thingAt(newest, delayed, blends, { x, y }) {
+  /** @type {Thing} */
+  const thing = { ...newest, x, y };
+  const gliding = delayed ?? newest;
+  for (const field of Object.keys(blends[thing._kind] ?? {})) thing[field] = gliding[field];
+  return thing;
+}
+
+/**
  * Lists what glides on the way to the frame at `index`.
  * @param {TimedView[]} frames
  * @param {number} index

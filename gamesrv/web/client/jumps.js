@@ -28,6 +28,7 @@ export function isSpaceView(view) {
  * @param {Pick<SpaceFacts, "width" | "height" | "wraps">} space
  * @param {{x: number, y: number}} from
  * @param {{x: number, y: number}} to
+ * @returns {readonly [number, number]}
  */
 export function offsetIn({ width, height, wraps }, from, to) {
   const across = to.x - from.x;

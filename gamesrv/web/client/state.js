@@ -75,7 +75,13 @@
  * @typedef {{_kind: string, x: number, y: number, [field: string]: any}} Thing
  */
 
-/** @typedef {{speed: number, radius: number, aim: string | null}} Steering */
+/**
+ * @typedef {object} Steering
+ * @property {number} speed
+ * @property {number} radius
+ * @property {string | null} aim
+ * @property {{button: string, speed: number}} [sprint] The speed while that button is held.
+ */
 
 /**
  * @typedef {object} SpaceFacts
@@ -103,6 +109,7 @@
  * @property {Controls | null} controls
  * @property {Record<string, Record<string, number | string>>} solids
  * @property {Record<string, Record<string, "number" | "angle">>} blends
+ * @property {readonly string[]} extrapolated The kinds that are drawn at the player's own time.
  */
 
 /**

@@ -2,9 +2,9 @@
 
 import { COURSE_SECONDS, Course } from "./course.js";
 import { offsetIn } from "./jumps.js";
-import { limited } from "./steering.js";
+import { SentControls } from "./sent_controls.js";
 /** @import { Place } from "./course.js" */
-/** @import { Action, SpaceView } from "./state.js" */
+/** @import { Action, ControlValue, SpaceView } from "./state.js" */
 /** @import { Vector } from "./steering.js" */
 /** @import { Timeline } from "./timeline.js" */
 
@@ -30,8 +30,7 @@ const CLOCK_SET_SECONDS = 0.2;
 export class SteeredThing {
   #timeline;
   #solids;
-  /** Each recent position of the stick, after the `at` that it was sent with. @type {[number, Vector][]} */
-  #turns = [];
+  #sent = new SentControls();
   /** @type {Course | null} */
   #course = null;
   /** @type {Drawn | null} */
@@ -47,21 +46,18 @@ export class SteeredThing {
   }
 
   /**
-   * Notes a position of the stick that has been sent.
+   * Notes the values that have been sent with this `at`.
    * @param {number} at
-   * @param {Vector} stick
+   * @param {Map<string, ControlValue>} changes
    */
-  steer(at, [x, y]) {
+  steer(at, changes) {
     const { frames, rate } = this.#timeline;
-    const turns = this.#turns;
-    turns.push([at, limited(x, y)]);
-    const oldest = frames[frames.length - 1].tick - COURSE_SECONDS * rate;
-    while (turns.length > 1 && turns[1][0] < oldest) turns.shift();
+    this.#sent.note(at, changes, frames[frames.length - 1].tick - COURSE_SECONDS * rate);
   }
 
   /** Gives the predicted place. The newest view must have a steered thing. @param {number} tick */
   placeAt(tick) {
-    return this.#newestCourse().placeAt(tick, this.#turns);
+    return this.#newestCourse().placeAt(tick, this.#sent);
   }
 
   /**
@@ -71,7 +67,7 @@ export class SteeredThing {
    */
   drawnAt(tick, now) {
     const course = this.#newestCourse();
-    const predicted = course.placeAt(tick, this.#turns);
+    const predicted = course.placeAt(tick, this.#sent);
     const error = this.#errorAt(course, predicted, tick, now);
     // The error is a move like any other, so that it cannot take the thing into a wall.
     const place = course.shifted(predicted, error[0], error[1]);
@@ -123,10 +119,10 @@ export class SteeredThing {
     const { rate } = this.#timeline;
     const runOn = before.tick + rate * seconds;
     const formerTick = Math.abs(tick - runOn) > CLOCK_SET_SECONDS * rate ? runOn : tick;
-    const former = before.course.placeAt(formerTick, this.#turns);
+    const former = before.course.placeAt(formerTick, this.#sent);
     const [across, down] = offsetIn(space, predicted, former);
-    const { speed, radius } = course.steering;
-    const teleport = Math.max(TELEPORT_SECONDS * speed, TELEPORT_RADII * radius);
+    const { radius } = course.steering;
+    const teleport = Math.max(TELEPORT_SECONDS * course.topSpeed, TELEPORT_RADII * radius);
     if (Math.hypot(across, down) > teleport) return [0, 0];
 
     const kept = Math.exp(-seconds / EASING_SECONDS);

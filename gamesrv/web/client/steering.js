@@ -54,6 +54,36 @@ export function stickTravel(stick, changes, start, end) {
 }
 
 /**
+ * The part of `stickTravel` during which a button is held.
+ * @param {Vector} stick
+ * @param {readonly [number, Vector][]} changes
+ * @param {readonly [number, boolean][]} presses Whether the button is down after each moment, in
+ *   order. Before them it is up.
+ * @param {number} start
+ * @param {number} end
+ * @returns {Vector}
+ */
+export function heldTravel(stick, changes, presses, start, end) {
+  let across = 0;
+  let down = 0;
+  let heldSince = null;
+  /** @type {[number, boolean]} */
+  const lastRelease = [end, false];
+  for (const [at, isDown] of [...presses, lastRelease]) {
+    const moment = Math.min(Math.max(at, start), end);
+    if (isDown && heldSince === null) {
+      heldSince = moment;
+    } else if (!isDown && heldSince !== null) {
+      const travel = stickTravel(stick, changes, heldSince, moment);
+      across += travel[0];
+      down += travel[1];
+      heldSince = null;
+    }
+  }
+  return [across, down];
+}
+
+/**
  * Where a disc ends up if it tries to move by `across` and `down`, to the nearest thousandth. It
  * slides along the obstacles and the area's edges.
  * @param {number} x
