@@ -8,14 +8,12 @@ import attrs
 
 from gamesrv.game.queries import Filter, require_few_laps
 from gamesrv.game.solid_index import SolidIndex
+from gamesrv.protocol.entries import enter_box, enter_disc
 from gamesrv.protocol.steering import Area, Obstacle, Vector
 
 # A piece of a ray is so many times as long as solids are apart.
 _PIECE_SPACINGS = 3
 _MOST_PIECES = 64
-
-#: The share of a line that lies before an outline, and the outline's normal there.
-_Entry = tuple[float, Vector]
 
 
 @attrs.frozen
@@ -61,7 +59,7 @@ def first_hit(
                 continue
             tried.add(number)
             for outline in _images(solid, start, end, area) if area.wraps else [solid]:
-                enter = _enter_disc if outline.radius else _enter_box
+                enter = enter_disc if outline.radius else enter_box
                 entry = enter(x - outline.x, y - outline.y, across, down, outline)
                 if entry and entry[0] < nearest:
                     nearest, normal = entry
@@ -86,38 +84,3 @@ def _repeats(middle: float, reach: float, one: float, other: float, period: floa
     first = math.ceil((min(one, other) - reach - middle) / period)
     last = math.floor((max(one, other) + reach - middle) / period)
     return [middle + lap * period for lap in range(first, last + 1)]
-
-
-def _enter_box(x: float, y: float, across: float, down: float, box: Obstacle) -> _Entry | None:
-    """Where a line enters a box. The line's start (x, y) is measured from the box's centre."""
-    enters_x, leaves_x = _crossing(x, across, box.half_width)
-    enters_y, leaves_y = _crossing(y, down, box.half_height)
-    enters = max(enters_x, enters_y)
-    if not 0 <= enters <= min(leaves_x, leaves_y, 1):
-        return None
-    if enters_x > enters_y:
-        return enters, (-math.copysign(1, across), 0.0)
-    return enters, (0.0, -math.copysign(1, down))
-
-
-def _crossing(start: float, step: float, half: float) -> tuple[float, float]:
-    """The shares of a step at which it enters and leaves the band from -half to half."""
-    if not step:
-        return (-math.inf, math.inf) if abs(start) <= half else (math.inf, -math.inf)
-    one = (-half - start) / step
-    other = (half - start) / step
-    return (one, other) if one < other else (other, one)
-
-
-def _enter_disc(x: float, y: float, across: float, down: float, disc: Obstacle) -> _Entry | None:
-    """Where a line enters a disc. The line's start (x, y) is measured from the disc's centre."""
-    squared_length = across * across + down * down
-    towards = -(x * across + y * down)
-    outside = x * x + y * y - disc.radius * disc.radius
-    discriminant = towards * towards - squared_length * outside
-    if outside < 0 or towards <= 0 or discriminant < 0 or not squared_length:
-        return None
-    share = (towards - math.sqrt(discriminant)) / squared_length
-    if share > 1:
-        return None
-    return share, ((x + across * share) / disc.radius, (y + down * share) / disc.radius)
