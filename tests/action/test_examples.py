@@ -119,4 +119,6 @@ class DocsTests(ExampleCase):
 
     def test_the_game_on_the_page_on_pictures_is_sound(self):
         self.save_page("pictures.md")
-        check_game(self.load(self.folder / "meadow.py"), matches=1, steps=30)
+        meadow = self.load(self.folder / "meadow.py")
+        check_game(meadow, matches=1, steps=30)
+        self.assertIn("Honey 0", Simulation(meadow).drawing(0))

@@ -1,6 +1,5 @@
 """Looks and displays: their description, their mistakes, and the picture in text."""
 
-import re
 import tempfile
 from pathlib import Path
 
@@ -83,17 +82,6 @@ class DescriptionTests(PictureCase):
         more = "@attrs.define\nclass Barge(Ship):\n    size: int = 1"
         looks = self.load('look = Circle("{size}")', more=more).about["picture"]["looks"]
         self.assertEqual(looks["Barge"][0]["radius"], "{size}")
-
-
-class ManualTests(PictureCase):
-    def test_the_whole_game_on_the_page_is_sound(self):
-        page = (Path(__file__).parents[2] / "docs/pictures.md").read_text("utf-8")
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        path = Path(folder.name, "meadow.py")
-        path.write_text(re.search("```python\n(.*?)```", page, re.DOTALL)[1])
-        [version] = load_versions(str(path))
-        self.assertIn("Honey 0", Simulation(version.rules).drawing(0))
 
 
 class MistakeTests(PictureCase):
