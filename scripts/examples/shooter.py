@@ -195,7 +195,7 @@ class Shooter(Game):
         self.finish(reason="Time is up", scores=self.kills)
 
     def frame(self) -> Any:
-        best = sorted(self.kills, key=lambda seat: -self.kills[seat])[:5]
+        best = sorted(self.kills, key=lambda seat: -self.kills[seat])[:8]
         leaders = [(self.players[seat].name, self.kills[seat]) for seat in best]
         return {"leaders": leaders, "feed": self.feed}
 

@@ -217,7 +217,7 @@ export class Shooter extends Room {
   }
 
   rank() {
-    const best = this.players.toSorted((one, other) => other.kills - one.kills).slice(0, 5);
+    const best = this.players.toSorted((one, other) => other.kills - one.kills).slice(0, 8);
     this.state.leaders = best.map(({ name, kills }) => `${name}  ${kills}`).join("\n");
   }
 }
