@@ -72,6 +72,22 @@ class ScoreTests(SynchronousTestCase):
         self.assertRanked(finished("Red", game=Relay, scores=scores), [0, 2], [1, 2, 1, 2])
         self.assertRanked(finished(game=Relay, scores={0: 3, 1: 1, 3: 2}), [], [1, 1, 1, 1])
 
+    def test_a_team_may_be_given_its_score_by_name(self):
+        result = finished(game=Relay, players=3, scores={"Red": 2, "Blue": np.int32(3)})
+        self.assertRanked(result, [1], [2, 1, 2])
+        self.assertEqual(result.scores, [])
+        self.assertEqual(msgspec.json.encode(result.team_scores), b'{"Red":2,"Blue":3}')
+        tie = {"Red": 1, "Blue": 1}
+        self.assertRanked(finished(game=Relay, players=3, scores=tie), [], [1, 1, 1])
+        self.assertRanked(finished(game=Relay, scores=tie, leavers=[3]), [], [1, 1, 1, 2])
+        self.assertRanked(finished("Blue", game=Relay, scores=tie), [1, 3], [2, 1, 2, 1])
+        self.assertRanked(finished(game=Relay, scores={"Red": -1}), [0, 2], [1, 2, 1, 2])
+
+    def test_bad_scores_for_teams_are_refused(self):
+        for scores in {"Green": 1}, {"Red": 1, 1: 2}, {"Red": "1"}, {"Red": float("nan")}:
+            with self.assertRaisesRegex(ValueError, "finish.. takes scores"):
+                finished(game=Relay, scores=scores)
+
     def test_numpys_numbers_become_plain(self):
         result = finished(scores={np.int64(0): np.int32(3), 1: np.float32(0.5)}, players=2)
         self.assertEqual(msgspec.json.encode(result.scores), b"[3,0.5]")

@@ -5,7 +5,7 @@ follow from match time, so the journal holds only what came from outside, and wh
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, Self
 
@@ -434,6 +434,17 @@ class Match:
     def show_by_itself(self, is_needed: bool) -> None:
         """Turn the game's `show_every` on or off. A host turns it off while nobody needs it."""
         self._shows_by_itself = is_needed
+
+    def shown_in_text(self, news: News) -> Container[int | None]:
+        """The seats whose text players are to see their view for this news.
+
+        A space's drawing is long, so of the showings by `show_every`, only each second's first
+        counts. Bots get them all.
+        """
+        if not (self.sight and self._rate) or self.state.result:
+            return news.shown
+        is_first = self.state.ticks % self._rate < self._show_ticks
+        return news.shown if is_first else news.changed
 
     def _fire_timers(self, time: float) -> None:
         state = self.state

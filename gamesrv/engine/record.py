@@ -162,6 +162,12 @@ def verdict(names: list[str], result: Result) -> str:
     return f"{text}: {result.reason}" if result.reason else text
 
 
+def team_scores_in_words(result: Result) -> str:
+    """The teams' scores from the highest down, as in "Red 2, Blue 1". It is empty without any."""
+    ranked = sorted(result.team_scores.items(), key=lambda pair: -pair[1])
+    return ", ".join(f"{team} {points}" for team, points in ranked)
+
+
 def replay(rules: Rules, record: Record, earlier: Sequence[Rules] = ()) -> Iterator[Match]:
     """Play a record back, and yield the match at its start and after each entry, tick and timer.
 

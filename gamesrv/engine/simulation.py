@@ -64,7 +64,7 @@ class Simulation:
     """One match, whose inputs and time the caller controls.
 
     It takes a game's options as keywords. As on a server, bots' seats follow the people's, and
-    bots come and go by the game's `fill_with_bots`. With `seated`, there are only those players.
+    bots fill it by the game's `fill_with_bots`. With `seated`, there are only those players.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class Simulation:
             options = {"players": len(seated), **options}
         parsed = parse_options(rules, options)
         self.rules = rules
-        self._has_house_bots = bool(rules.fill_with_bots) and not seated
+        self._stays_filled = rules.drop_in and bool(rules.fill_with_bots) and not seated
         players = seated or _first_players(rules, parsed)
         self.players = [_as_stored(rules, player) for player in players]
         self._options = parsed
@@ -163,7 +163,7 @@ class Simulation:
 
     def _keep_filled(self) -> None:
         """Have house bots leave and join as on a server, for as long as a person is playing."""
-        if not self._has_house_bots:
+        if not self._stays_filled:
             return
         match = self.match
         if all(match.state.players[seat].bot for seat in match.game.present):

@@ -17,7 +17,13 @@ from gamesrv.game.chance import Random
 from gamesrv.game.controls import Controls, how_to_send, simple_inputs, with_values
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import to_json, without_numpy
-from gamesrv.game.scores import HIGHEST_SCORE, places_by_score, scores_by_seat, winners_by_place
+from gamesrv.game.scores import (
+    HIGHEST_SCORE,
+    places_by_score,
+    scores_by_seat,
+    scores_by_team,
+    winners_by_place,
+)
 from gamesrv.game.screen import Element, moves_of
 from gamesrv.game.screen_text import text_of
 from gamesrv.game.seat_controls import Values
@@ -167,11 +173,11 @@ class Game(_InMatch):
     seats: ClassVar[int | range] = 2
     #: Each seat's team, repeated as far as needed: ("Red", "Blue") alternates.
     seat_teams: ClassVar[Sequence[str]] = ()
-    #: The default of `players=`. By default, the fewest seats.
+    #: The default of `players=`, which counts people. By default, the fewest seats.
     default_players: ClassVar[int | None] = cast(int, FewestSeats())
     #: Whether people may join a running match, up to the most seats.
     drop_in: ClassVar[bool] = False
-    #: In a drop-in game: bots keep a match at so many seats, and give way to people.
+    #: Bots fill a match up to so many seats. In a drop-in game, they give way to people.
     fill_with_bots: ClassVar[int] = 0
     #: The seconds that a dropped connection keeps its seat. By default, the server's setting.
     seat_time: ClassVar[float | None] = None
@@ -185,6 +191,7 @@ class Game(_InMatch):
     tick_rate: ClassVar[int] = 0
     #: With ticks: how often, in seconds, bots and text players are shown their view.
     #: With None, only when the game calls `show`.
+    #: In a game with a space, text players get at most one such view a second.
     show_every: ClassVar[float | None] = 1.0
     #: Whether anyone may read a finished match's seed and inputs. A subclass must say so again.
     public_journal: ClassVar[bool] = False
@@ -459,13 +466,14 @@ class Game(_InMatch):
         reason: str = "",
         *,
         places: Sequence[int] | None = None,
-        scores: Mapping[int, float] | None = None,
+        scores: Mapping[int, float] | Mapping[str, float] | None = None,
     ) -> None:
         """End the match, with these seats as its winners. With no winners, it is a draw.
 
-        To rank the players, give `scores` instead, as points by seat. The highest comes first, and
-        a team has the sum of its seats' points. Or give `places`: each seat's place, counting from
-        1. The standings show the scores, even if `winners` or `places` decide the match.
+        To rank the players, give `scores` instead, as points by seat or by team's name. The highest
+        comes first, and points by seat are added up for each team. Or give `places`: each seat's
+        place, counting from 1. The standings show the scores, even if `winners` or `places` decide
+        the match.
 
         A seat wins for its whole team, and `winners` may also be a team's name. Only the first call
         sets the result.
@@ -477,9 +485,10 @@ class Game(_InMatch):
                 raise ValueError(f"finish() takes seats, or a team's name, not {winners!r}")
             winners = [seat for seat, team in enumerate(teams) if team == winners]
         won = sorted(set(map(without_numpy, winners)))
-        points = [] if scores is None else scores_by_seat(scores, len(seats))
-        if places is None and points:
-            places = places_by_score(points, teams, won)
+        team_points = scores_by_team(scores, self.seat_teams)
+        points = [] if scores is None or team_points else scores_by_seat(scores, len(seats))
+        if places is None and (points or team_points):
+            places = places_by_score(points, team_points, teams, won)
             won = won or winners_by_place(places, self.present)
         elif places is None:
             places = [2 if won and seat not in won else 1 for seat in seats]
@@ -487,7 +496,13 @@ class Game(_InMatch):
             won = [seat for seat, place in enumerate(places) if place == min(places)]
         if len(places) != len(seats) or not all(seat in seats for seat in won):
             raise ValueError("finish() takes seats of this match, or one place for each seat")
-        result = Result(won, list(map(without_numpy, places)), without_numpy(reason), scores=points)
+        result = Result(
+            won,
+            list(map(without_numpy, places)),
+            without_numpy(reason),
+            scores=points,
+            team_scores=team_points,
+        )
         if teams:
             result = for_teams(result, teams, self.present)
         if not self.result:

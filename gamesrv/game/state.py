@@ -59,8 +59,10 @@ class Result:
     reason: str
     #: Each seat's team, in a game with teams.
     teams: list[str] = attrs.Factory(list)
-    #: Each seat's score, if the game gave `finish` any.
+    #: Each seat's score, if the game gave `finish` its scores by seat.
     scores: list[Score] = attrs.Factory(list)
+    #: Each team's score, if the game gave `finish` its scores by team.
+    team_scores: dict[str, int | float] = attrs.Factory(dict)
 
 
 @attrs.frozen

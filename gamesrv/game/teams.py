@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import attrs
+
 from gamesrv.game.state import Result
 
 
@@ -37,4 +39,4 @@ def for_teams(result: Result, teams: list[str], present: Sequence[int]) -> Resul
         # If all the teams that stayed share one place, the match is a draw.
         is_won = bool(result.winners) and len(ranking) > 1
     winners = [seat for seat in present if places[seat] == 1] if is_won else []
-    return Result(winners, places, result.reason, teams, result.scores)
+    return attrs.evolve(result, winners=winners, places=places, teams=teams)

@@ -31,9 +31,12 @@ class Reloader:
         clock: IReactorTime,
         loaded: Mapping[str, list[Version]],
         offer: Callable[[dict[str, Version]], None],
+        report_broken: Callable[[list[str]], None],
     ) -> None:
+        """`report_broken` is given the names of the games whose files have failed to load."""
         self._loaded = dict(loaded)
         self._offer = offer
+        self._report_broken = report_broken
         self._watched = {source: _files(versions) for source, versions in loaded.items()}
         #: The stamps at the last attempt to load.
         self._tried = {source: _stamps(files) for source, files in self._watched.items()}
@@ -68,6 +71,7 @@ class Reloader:
             self._watched[source] |= set(error.files)
             self._broken.add(source)
             self._log.error("The last good version stays, because of {error}", error=error)
+            self._report_broken([version.game for version in self._loaded[source]])
             return
         self._watched[source] |= _files(loaded[source])
         to_report = set(loaded[source])

@@ -15,7 +15,8 @@ DIGITS = """
 class ReloadTests(AuthorCase):
     def develop(self, text):
         self.serve(self.put("a.py", text))
-        Reloader(self.clock, self.loaded, self.server.worlds.offer)
+        worlds = self.server.worlds
+        Reloader(self.clock, self.loaded, worlds.offer, worlds.report_broken)
 
     def save(self, text, path="a.py"):
         self.put(path, text)
@@ -83,6 +84,7 @@ class ReloadTests(AuthorCase):
         self.begin("demo", self.ann)
         self.play("x")
         self.save(counter("misspelt"))
+        self.assertEqual(self.ann.last("notice")["code"], "reload_failed")
         self.assertEqual((self.play("x"), len(self.flushLoggedErrors(NameError))), (2, 1))
         self.save(counter(100))
         self.assertEqual(self.play(), 200)
@@ -108,6 +110,7 @@ class ReloadTests(AuthorCase):
         self.put("lib/sizes.py", "STEP = (")
         self.save(counter("STEP", "from lib.sizes import STEP"))
         self.wait(2)
+        self.assertEqual([one["code"] for one in self.ann.events("notice")], ["reload_broken"])
         self.assertEqual((self.play("x"), str(self.logged).count("SyntaxError")), (1, 1))
         self.save("STEP = 100", "lib/sizes.py")
         self.assertEqual(self.play(), 100)

@@ -265,6 +265,13 @@ class TeamTable(Table):
 
 
 @attrs.define
+class FilledTeamTable(TeamTable):
+    """A table with teams, which bots fill when a match begins."""
+
+    fill_with_bots = 4
+
+
+@attrs.define
 class TeamArena(Arena):
     """An arena with teams."""
 

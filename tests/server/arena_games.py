@@ -1,4 +1,4 @@
-"""Drop-in games that bots fill."""
+"""Drop-in games, and games that bots fill."""
 
 import attrs
 
@@ -116,3 +116,43 @@ class Treadmill(Court):
     def tick(self):
         self.cancel(self.throw_out)
         self.after(5, self.throw_out, 0, shown=True)
+
+
+@attrs.define
+class Derby(Yard):
+    """It is five a side, and nobody drops in."""
+
+    seats = range(2, 11)
+    seat_teams = "Red", "Blue"
+    default_players = 6
+    drop_in = False
+    fill_with_bots = 10
+
+    def play(self, seat, text):
+        if text.startswith("goals"):
+            _, red, blue = text.split()
+            self.finish(scores={"Red": int(red), "Blue": int(blue)})
+        else:
+            super().play(seat, text)
+
+
+@attrs.define
+class Parlour(Porch):
+    """It is a table without teams, at which another player begins each match."""
+
+    drop_in = False
+    rotate_seats = True
+
+
+@attrs.define
+class Duel(Parlour):
+    """Two people leave no seat for a bot."""
+
+    fill_with_bots = 2
+
+
+@attrs.define
+class Letters(Parlour):
+    """It is played by correspondence."""
+
+    by_correspondence = True

@@ -477,7 +477,6 @@ class SimulationTests(SynchronousTestCase):
 
     def test_the_declaration_is_checked(self):
         for rules, problem in {
-            NoDropIn: "needs drop_in",
             TooMany: "fill_with_bots is 7, which seats = range(1, 7) does not allow",
             NoNumber: "a number of seats",
             NoBot: "needs a bot",
@@ -491,11 +490,6 @@ class Picky(Yard):
         if self.players[seat].name == "latecomer":
             raise Refused("Not you")
         super().joined(seat)
-
-
-@attrs.define
-class NoDropIn(Yard):
-    drop_in = False
 
 
 @attrs.define

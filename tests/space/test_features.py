@@ -282,6 +282,24 @@ class DataTests(AuthorCase):
         self.wait(1.01)
         self.assertEqual([frame["data"] for frame in taker.frames()][-4:], [6, 8, 8, 10])
 
+    def test_a_reader_gets_one_routine_drawing_a_second_and_any_other_at_once(self):
+        members = """
+        show_every = 0.1
+        def play(self, seat, text): self.show(None)
+        def view(self, seat): return round(self.now * 10)
+        @classmethod
+        def draw(cls, view): return f"drawn {view['data']}"
+        """
+        self.serve(self.put("a.py", space_game(members)))
+        self.begin("demo", self.ann)
+        reader = self.telnet("reader")
+        reader.send("watch 1")
+        self.wait(3.31)
+        self.ann.do("play", "x")
+        self.wait(0.2)
+        drawings = [line for line in reader.send("look") if line.startswith("drawn")]
+        self.assertEqual(drawings, [f"drawn {tenths}" for tenths in (10, 20, 30, 33, 35)])
+
     def test_looking_again_and_again_encodes_the_things_once(self):
         self.serve(self.put("a.py", space_game()))
         self.begin("demo", self.ann)
@@ -374,7 +392,8 @@ class AuthorTests(AuthorCase):
 
     def test_a_reload_goes_on_with_the_new_fields(self):
         taker = self.take(space_game())
-        Reloader(self.clock, self.loaded, self.server.worlds.offer)
+        worlds = self.server.worlds
+        Reloader(self.clock, self.loaded, worlds.offer, worlds.report_broken)
         self.wait(1)
         self.put("a.py", space_game(DRIFT.replace("+= 1", "+= 2")).replace("load:", "cargo:"))
         self.wait(1)

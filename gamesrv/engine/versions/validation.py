@@ -133,8 +133,6 @@ def _filling_mistakes(rules: Rules) -> Iterator[str]:
         yield "fill_with_bots is a number of seats, such as 8"
     if count == 0:
         return
-    if not rules.drop_in:
-        yield "fill_with_bots needs drop_in = True"
     if count not in seats_of(rules):
         yield f"fill_with_bots is {count}, which seats = {rules.seats} does not allow"
     if not has_bot(rules):

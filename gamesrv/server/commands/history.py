@@ -1,6 +1,6 @@
 """The commands that show rankings, scores, records and replays."""
 
-from gamesrv.engine.record import verdict
+from gamesrv.engine.record import team_scores_in_words, verdict
 from gamesrv.engine.scenes import draw_step
 from gamesrv.model.identity import Identity
 from gamesrv.model.storage import PAGE_SIZE, Listing, Standing
@@ -18,6 +18,8 @@ def _page(lines: list[str], again: str, page: str, empty: str) -> str:
 def _line(listing: Listing) -> str:
     names = ", ".join(listing.names)
     outcome = verdict(listing.names, listing.result)
+    if listing.result.team_scores:
+        outcome += f";{team_scores_in_words(listing.result)}"
     return f"record {listing.id};{listing.game};{listing.date};{names};{outcome}"
 
 

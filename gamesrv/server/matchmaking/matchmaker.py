@@ -300,7 +300,9 @@ class Matchmaker:
         if len(tickets) < size:
             return []
         limits = self._worlds.services.limits
-        most_rated = limits.rated_matches_per_pair if tenure_of(version.rules).may_be_rated else 0
+        has_bots = size < version.rules.fill_with_bots
+        may_be_rated = tenure_of(version.rules).may_be_rated and not has_bots
+        most_rated = limits.rated_matches_per_pair if may_be_rated else 0
         accounts = [ticket.person for ticket in tickets if ticket.person.account]
         meetings: Meetings = {}
         if most_rated and len(accounts) > 1:

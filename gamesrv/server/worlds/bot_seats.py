@@ -64,7 +64,7 @@ def keep_filled(world: World) -> Iterator[Report | None]:
     Each seat is tried once, so a game that ejects whoever joins cannot keep this going.
     """
     live = world.in_play
-    if not (live and world.tenure.has_house_bots):
+    if not (live and world.tenure.has_house_bots and world.tenure.takes_latecomers):
         return
     if not world.seats.people:
         # Otherwise the bots would all be named the winners of a match that was abandoned.

@@ -62,7 +62,8 @@ class Queue(Origin):
         if is_rated:
             return "It is rated, once its time runs"
         return (
-            "It is not rated, as with a guest, in a drop-in game, or when a pair has met too often"
+            "It is not rated, as with a guest or a bot, in a drop-in game, "
+            "or when a pair has met too often"
         )
 
     def call_off_hint(self, game: str) -> str:

@@ -24,7 +24,7 @@ from gamesrv.server.worlds.deleted_accounts import DeletedAccounts
 from gamesrv.server.worlds.lifecycle import Lifecycle
 from gamesrv.server.worlds.local import LocalWorld
 from gamesrv.server.worlds.phases import Phase
-from gamesrv.server.worlds.reloading import reload
+from gamesrv.server.worlds.reloading import reload, tell_broken
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.spec import WorldSpec
 from gamesrv.server.worlds.storage.recovery import Unrecoverable, read_back
@@ -267,6 +267,12 @@ class WorldRegistry:
             if games.get(world.spec.game, world.version) != world.version:
                 reloading = Deferred.fromCoroutine(reload(lifecycle))
                 reloading.addErrback(partial(self.services.log_failure, "A reload failed"))
+
+    def report_broken(self, games: list[str]) -> None:
+        """Tell every world of these games that `--reload` could not load their files."""
+        for world in self.by_id.values():
+            if world.spec.game in games:
+                tell_broken(world)
 
     def become(self, node: int) -> None:
         """Write to the store as this node from now on. Any worlds so far are another node's."""

@@ -27,6 +27,12 @@ async def reload(lifecycle: Lifecycle) -> None:
         world.guard.run(_reload, lifecycle, newest, earlier)
 
 
+def tell_broken(world: World) -> None:
+    """Tell those in a world that its game's files have changed, but do not load."""
+    text = "The game has changed, but does not load, so it stays as it was. The log says why"
+    world.audience.tell(notice(Sentence("reload_broken", text)))
+
+
 async def _earlier_entries(world: World) -> list[Entry] | None:
     """The entries that have left the match's memory, or None if they were too many to keep."""
     services = world.services
@@ -48,7 +54,7 @@ def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) 
     spec = world.spec.under(newest.rules, len(staying))
     if not spec:
         text = "The game has changed, but this world's seats or options no longer fit it"
-        world.announce(Sentence("reload_unfit", text))
+        world.audience.tell(notice(Sentence("reload_unfit", text)))
     elif not live:
         world.clear_table()
         world.announce(Sentence("reloaded", "The game has changed"))
@@ -65,7 +71,7 @@ def _reload(lifecycle: Lifecycle, newest: Version, earlier: list[Entry] | None) 
             # This is most likely a slip of the author's, which the next save mends.
             world.services.log_failure("World {id} stays as it was, since this fails", id=world.id)
             text = "The game has changed, but fails on this match, which stays as it was"
-            world.announce(Sentence("reload_failed", text))
+            world.audience.tell(notice(Sentence("reload_failed", text)))
         else:
             _replace(lifecycle, live, match)
 

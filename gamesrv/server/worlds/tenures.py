@@ -34,7 +34,7 @@ class Tenure:
     may_sleep = False
     #: Whether a bot's seat counts as free, since the bot leaves when a person needs it.
     bots_give_way = False
-    #: Whether the server's own bots keep a match at its game's `fill_with_bots`.
+    #: Whether the server's own bots fill a match up to its game's `fill_with_bots`.
     has_house_bots = False
     #: Whether those who gave up their seats before a result are told of it at their next login.
     tells_leavers_the_result = True
@@ -118,8 +118,8 @@ class DropIn(Tenure):
         return lineup.shortfall(rules, len(seats))
 
 
-class FilledDropIn(DropIn):
-    """An arena in which house bots take the seats that people leave empty."""
+class Filled(Tenure):
+    """A table at which house bots take the seats that are empty when a match begins."""
 
     has_house_bots = True
 
@@ -127,6 +127,10 @@ class FilledDropIn(DropIn):
         """House bots count against an address, but against no person."""
         _, address = starter
         return None, address
+
+
+class FilledDropIn(Filled, DropIn):
+    """An arena in which house bots take the seats that people leave empty, at any time."""
 
 
 class Correspondence(Tenure):
@@ -156,6 +160,10 @@ class Correspondence(Tenure):
         return matches == 0
 
 
+class FilledCorrespondence(Filled, Correspondence):
+    """A match by correspondence whose table house bots fill."""
+
+
 def _time_stands_still(who_has: str, people: int, *, has_ticks: bool) -> str:
     if people == 1:
         who_has = "you have"
@@ -166,14 +174,16 @@ def _time_stands_still(who_has: str, people: int, *, has_ticks: bool) -> str:
 
 
 _TABLE = Tenure()
+_FILLED_TABLE = Filled()
 _DROP_IN = DropIn()
 _FILLED_DROP_IN = FilledDropIn()
 _CORRESPONDENCE = Correspondence()
+_FILLED_CORRESPONDENCE = FilledCorrespondence()
 
 
 def tenure_of(rules: Rules) -> Tenure:
     if rules.drop_in:
         return _FILLED_DROP_IN if rules.fill_with_bots else _DROP_IN
     if rules.by_correspondence:
-        return _CORRESPONDENCE
-    return _TABLE
+        return _FILLED_CORRESPONDENCE if rules.fill_with_bots else _CORRESPONDENCE
+    return _FILLED_TABLE if rules.fill_with_bots else _TABLE

@@ -442,13 +442,7 @@ class World:
         Raises FirstPlayerRefused as `Match.begin` does. The table must then be cleared.
         """
         self._starter = starter
-        level = self.options.level
-        holder = self.tenure.holder_of_fillers(starter)
-        filling.remove_house_bots(self.seats)
-        if self.tenure.has_house_bots:
-            filling.seat_house_bots(self.rules, self.seats, level, self.services.bots, holder)
-        for _ in range(self.tenure.fillers(self.rules, list(self.seats))):
-            self.seats.add(Seat(None, level, is_filler=True, holder=holder))
+        self._fill_table(self.tenure.holder_of_fillers(starter))
         lineup.arrange(self.rules, self.seats, len(self.seats))
         self.seats.forget_choices()
         players = [seat.player(unpacked.get(seat)) for seat in self.seats]
@@ -465,6 +459,22 @@ class World:
         ]
         self.audience.tell(announcements.start(self.id, match, terms, is_rated=self.is_rated))
         return live
+
+    def _fill_table(self, holder: Holder) -> None:
+        """Seat the bots of the coming match, which count against the limits of `holder`."""
+        level = self.options.level
+        if self.tenure.bots_give_way:
+            filling.remove_house_bots(self.seats)
+        needed = self.tenure.fillers(self.rules, list(self.seats))
+        if self.tenure.has_house_bots:
+            bots = self.services.bots
+            filling.seat_house_bots(self.rules, self.seats, needed, level, bots, holder)
+        else:
+            for _ in range(needed):
+                self.seats.add(Seat(None, level, is_filler=True, holder=holder))
+        if any(seat.bot for seat in self.seats):
+            # The queue foresees this, unless the game has changed since it picked the players.
+            self.unrate()
 
     def _set_up(self, deal: _Deal) -> Match:
         self._deal = deal

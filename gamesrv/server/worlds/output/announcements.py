@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from gamesrv.engine.match import Match
-from gamesrv.engine.record import named_teams, verdict
+from gamesrv.engine.record import named_teams, team_scores_in_words, verdict
 from gamesrv.engine.rules import Rules, has_bot
 from gamesrv.game import Game
 from gamesrv.game.controls import how_to_send
@@ -141,6 +141,8 @@ def had_result(
 
 def _scores(names: list[str], outcome: Result) -> list[str]:
     """A line with the scores in the order of the places, or no line if the result has none."""
+    if outcome.team_scores:
+        return [f"Scores: {team_scores_in_words(outcome)}"]
     seats = [seat for seat, points in enumerate(outcome.scores) if points is not None]
     seats.sort(key=lambda seat: outcome.places[seat])
     listed = ", ".join(f"{names[seat]} {outcome.scores[seat]}" for seat in seats)
@@ -176,4 +178,5 @@ def _result(
         ratings=receipt.ratings,
         teams=outcome.teams,
         scores=outcome.scores,
+        team_scores=outcome.team_scores,
     )

@@ -110,10 +110,12 @@ class Audience:
         if match.sight:
             self.frames.refresh(news.changed)
         events = [(event, EncodedEvent(event.json + b"\n", event.text)) for event in news.events]
+        shown_in_json = () if has_frames else news.shown
+        shown_in_text = match.shown_in_text(news)
         for session, last_key in self.viewers.items():
             seat = session.seat
             output = [encoded for event, encoded in events if event.is_for(seat)] if events else []
-            if seat in news.shown and not (has_frames and session.is_json):
+            if seat in (shown_in_json if session.is_json else shown_in_text):
                 key, state = self._state(match, seat, session)
                 if key != last_key:
                     self.viewers[session] = key
