@@ -68,3 +68,21 @@ class Regatta(Game):
         held = [name for name in ("fire", "jump") if getattr(pad, name)]
         move = [round(part, 1) for part in pad.move]
         return {"move": move, "aim": round(pad.aim, 1), "held": held, "horns": self.horns}
+
+
+@attrs.define
+class Polo(Regatta):
+    """It has two teams, which bots fill when a match begins."""
+
+    seats = range(2, 7)
+    seat_teams = "Red", "Blue"
+    default_players = 4
+    drop_in = False
+    fill_with_bots = 6
+
+    def end(self):
+        self.finish(scores={"Red": 1, "Blue": 1 + self.horns})
+
+    @classmethod
+    def bot(cls, view, level, random):
+        return None

@@ -119,7 +119,8 @@ export function gameCard(game, signal) {
 }
 
 function openInvitation(game) {
-  const players = select(game.seats.filter((count) => count > 1).map(String));
+  const counts = game.seats.filter((count) => count > 1).map(String);
+  const players = select(counts, String(game.options.players));
   const password = el("input", {
     autocomplete: "off",
     placeholder: "None: anyone may join or watch",

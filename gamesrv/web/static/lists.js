@@ -6,7 +6,7 @@ import { button, counted, dateAndTime, el, fill, link } from "./dom.js";
 import { pagedCard, tabs } from "./paging.js";
 import { client } from "./player.js";
 import { address } from "./router.js";
-import { verdict } from "./verdict.js";
+import { teamScores, verdict } from "./verdict.js";
 
 const EVERYONE = "*";
 const MINE = "-";
@@ -92,6 +92,7 @@ function recordRow({ id, game, date, names, result, rated }) {
     names.length > Math.min(2, seated.length)
       ? `${counted(everyone.length, "player")}: ${everyone.join(", ")}`
       : names.join(" v ");
+  const facts = [verdict(seated, result), teamScores(result), dateAndTime(date)];
   return el(
     "li",
     null,
@@ -107,7 +108,7 @@ function recordRow({ id, game, date, names, result, rated }) {
         " ",
         rated && el("span.tag", null, "rated"),
       ),
-      el("small.dim", null, `${verdict(seated, result)} · ${dateAndTime(date)}`),
+      el("small.dim", null, facts.filter(Boolean).join(" · ")),
     ),
     link("Replay", address("replay", id)),
   );

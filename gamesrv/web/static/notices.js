@@ -34,6 +34,13 @@ async function showNotice(event) {
   notify(text, { step, code: event.code });
 }
 
+/** What `--reload` could not do is no longer true of another version of the game. */
+function forgetReloadTrouble() {
+  for (const code of ["reload_broken", "reload_failed", "reload_unfit"]) {
+    notices.querySelector(`[data-code=${code}]`)?.remove();
+  }
+}
+
 function troubleWith({ link, problem }) {
   if (link === "stalled") return "The server is not answering…";
   if (link === "online" || !problem) return "";
@@ -48,6 +55,7 @@ export function showNotices() {
     if (state.link === "online" && before?.link === "connecting") {
       notices.querySelector("[data-code=stopping]")?.remove();
     }
+    if (state.world?.version !== before?.world?.version) forgetReloadTrouble();
     const text = troubleWith(state);
     connection.hidden = !text;
     update(connection, [text], () => [

@@ -27,7 +27,8 @@ export function waitingPanel(state, game, invitation, sit) {
   const title = `Waiting for ${counted(Math.max(1, world.wanted - world.players), "more player")}`;
   if (place !== "playing")
     return panel("wait", title, sides, button("Take a seat", sit, "primary"));
-  const mayStart = world.players >= game.seats[0] && world.players > 1 && world.creator === me.name;
+  const hasEnough = world.players >= game.seats[0] || game.fill_with_bots > 0;
+  const mayStart = hasEnough && world.players > 1 && world.creator === me.name;
   return panel(
     "wait",
     title,

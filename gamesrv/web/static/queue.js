@@ -16,7 +16,8 @@ client.subscribe(({ queue }, before) => {
 });
 
 function aboutRating(game, me) {
-  if (game.drop_in) return "This game is never rated.";
+  const people = game.seats.find((count) => count > 1);
+  if (game.drop_in || people < game.fill_with_bots) return "This game is never rated.";
   return me?.guest ? "Log in to play for a rating." : "Against an account, it is rated.";
 }
 

@@ -7,7 +7,7 @@ import { addBot, panel, row } from "./panels.js";
 import { client, ownSeat } from "./player.js";
 import { address } from "./router.js";
 import { teamTag, teamsButton } from "./teams.js";
-import { verdict } from "./verdict.js";
+import { inFigures, verdict } from "./verdict.js";
 import { reasonWords } from "./words.js";
 
 /** The last roster before the result, which tells who stayed to the end. */
@@ -19,17 +19,45 @@ client.subscribe(({ world, result }) => {
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinalRules = new Intl.PluralRules("en", { type: "ordinal" });
 
-const inFigures = (score) => String(Math.round(score * 1000) / 1000);
-
 export function outcomeFor(result, seat) {
   if (seat === null || (result.players.length === 1 && !result.winners.length)) return "over";
   if (!result.winners.length) return "draw";
   return result.winners.includes(seat) ? "win" : "lose";
 }
 
+const hasStayedIn = (world, seat) =>
+  lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
+
+const rank = (place) => el("span.rank", { "data-rank": place }, place);
+const points = (score) => Number.isFinite(score) && el("b", { title: "Score" }, inFigures(score));
+
+/** A line for each team, with its score and the players who stayed or were rated. */
+function teamStandings({ world, players, places, ratings, teams, team_scores: scores }, mine) {
+  const sides = [...new Set(teams)].map((team) => {
+    const seats = [...teams.keys()].filter((seat) => teams[seat] === team);
+    return { team, seats, place: Math.min(...seats.map((seat) => places[seat])) };
+  });
+  sides.sort((a, b) => a.place - b.place);
+  function member(seat) {
+    const name = el("bdi", null, players[seat]);
+    return ratings[seat] ? [name, ` (${ratings[seat].join(" → ")})`] : [name];
+  }
+  function line({ team, seats, place }) {
+    const listed = seats.filter((seat) => hasStayedIn(world, seat) || ratings[seat]);
+    const members = listed.flatMap((seat) => [", ", ...member(seat)]).slice(1);
+    return el(
+      seats.includes(mine) ? "li.side.mine" : "li.side",
+      null,
+      rank(place),
+      el("div", null, teamTag(team, teams), el("p.dim", null, members)),
+      points(scores[team]),
+    );
+  }
+  return el("ol.rows", null, sides.map(line));
+}
+
 function standings({ world, players, places, winners, ratings, teams }, mine, scores, game) {
-  const hasStayed = (seat) =>
-    lastInPlay?.id !== world || lastInPlay.seats.some((one) => one.seat === seat);
+  const hasStayed = (seat) => hasStayedIn(world, seat);
   const entries = players.map((name, seat) => {
     // A player who left and did not win is listed behind those of the same place who stayed.
     const tied = places.filter((place, other) => place === places[seat] && hasStayed(other));
@@ -42,11 +70,11 @@ function standings({ world, players, places, winners, ratings, teams }, mine, sc
     el(
       seat === mine ? "li.mine" : "li",
       null,
-      el("span.rank", { "data-rank": place }, place),
+      rank(place),
       el("span.grow", null, el("bdi", null, name), hasLeft && el("small.dim", null, " left")),
       teams && teamTag(teams[seat], teams),
       ratings[seat] && el("span.dim", null, ratings[seat].join(" → ")),
-      Number.isFinite(scores?.[seat]) && el("b", { title: "Score" }, inFigures(scores[seat])),
+      points(scores?.[seat]),
     );
   const byScore = (a, b) => (scores?.[b.seat] ?? 0) - (scores?.[a.seat] ?? 0);
   entries.sort((a, b) => a.place - b.place || byScore(a, b));
@@ -54,7 +82,7 @@ function standings({ world, players, places, winners, ratings, teams }, mine, sc
   const isWorthListing = ({ name, seat }) => {
     if (hasStayed(seat) || winners.includes(seat)) return true;
     const isBack = players.some((other, at) => other === name && hasStayed(at));
-    return !isBack && !game?.fill_with_bots;
+    return !isBack && !(game?.drop_in && game.fill_with_bots);
   };
   return el("ol.rows", null, entries.filter(isWorthListing).map(line));
 }
@@ -132,7 +160,9 @@ export function resultPanel(state, options = {}) {
     titleOf(result, seat),
     reason && el("p.dim", null, isName ? reason : titled(reason)),
     Number.isFinite(ownScore) && el("p.own-score", null, `Your score: ${inFigures(ownScore)}`),
-    standings(result, seat, scores, options.game),
+    result.team_scores
+      ? teamStandings(result, seat)
+      : standings(result, seat, scores, options.game),
     playOn ? nextMatch(seat, playOn) : nextStep(state, options),
     row(
       teamsButton(state),

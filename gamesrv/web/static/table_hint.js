@@ -31,10 +31,12 @@ export function drawHint(element, state, { game, stage, legend }, { isTyping, si
   const wait = isCovered ? null : waitOf(state, game);
   const why = WHY_HELD[world.phase];
   const needsReady = !game.tick_rate && mustGetReady(state);
+  // That panel has a button for the teams itself.
+  const hasReadyPanel = isCovered && mustGetReady(state);
   const readyLabel = world.phase === "paused" ? "Carry on" : "Start clock";
   const offer = seatOffer(state);
   const swapRequests = world.choosing && askers(state).length;
-  update(element, [advice, keys, wait, why, needsReady, offer, swapRequests], () => [
+  update(element, [advice, keys, wait, why, needsReady, offer, hasReadyPanel, swapRequests], () => [
     el(
       "span",
       null,
@@ -42,7 +44,7 @@ export function drawHint(element, state, { game, stage, legend }, { isTyping, si
       wait && el("small.wait", null, why, inWords(wait)),
     ),
     needsReady && button(readyLabel, () => client.request("ready")),
-    teamsButton(state),
+    !hasReadyPanel && teamsButton(state),
     offer && button(offer, sit),
   ]);
 }

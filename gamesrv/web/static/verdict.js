@@ -9,3 +9,11 @@ export function verdict(names, { winners, teams, code }) {
   const sides = [...new Set(winners.map((seat) => teams[seat]))];
   return `${sides.map((team) => `${team} (${members(team)})`).join(" and ")} won`;
 }
+
+/** The teams' scores from the highest down, as in "Red 2, Blue 1". It is empty without any. */
+export function teamScores(result) {
+  const ranked = Object.entries(result.team_scores ?? {}).sort(([, a], [, b]) => b - a);
+  return ranked.map(([team, score]) => `${team} ${inFigures(score)}`).join(", ");
+}
+
+export const inFigures = (score) => String(Math.round(score * 1000) / 1000);

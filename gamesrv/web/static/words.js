@@ -191,6 +191,7 @@ export const WORDS = {
   had_result: hadResult,
   recovered: ({ world }, { title }) => `${title} #${world} is back.`,
   reload_afresh: "The game has changed, so the match begins afresh.",
+  reload_broken: "The game has changed, but does not load. The server's log says why.",
   reload_failed: "The game has changed, but fails on this match, which stays as it was.",
   reload_replayed: "The game has changed, and the match so far was played again under it.",
   reload_unfit: "The game has changed, but this world's seats or options no longer fit it.",
