@@ -81,7 +81,7 @@ function waysIn(game) {
   const queue = address("queue", game.name);
   const invite = button("Invite", () => openInvitation(game));
   // Nobody waits for an arena that bots fill, and its players should meet in the same one.
-  if (game.fill_with_bots) {
+  if (game.drop_in && game.fill_with_bots) {
     return [
       row(link("Play now", queue, "primary"), invite),
       row(alone("Play bots", "plain"), levelChooser()),
