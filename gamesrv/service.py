@@ -181,7 +181,9 @@ class GameService(Service):
         watchdog.start()
         self._parts.callback(watchdog.stop)
         if settings.reload:
-            reloader = Reloader(reactor, self._loaded, server.worlds.offer)
+            reloader = Reloader(
+                reactor, self._loaded, server.worlds.offer, server.worlds.report_broken
+            )
             self._parts.callback(reloader.stop)
 
         server.worlds.sleepers.load_ahead(older_versions)

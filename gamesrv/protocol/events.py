@@ -147,6 +147,7 @@ class Result(Coded, omit_defaults=True):
     ratings: list[tuple[int, int]]
     teams: list[str] = []
     scores: list[int | float | None] = []
+    team_scores: dict[str, int | float] = {}
 
 
 Closing = Literal["closed", "moved", "called_off"]

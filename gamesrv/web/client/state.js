@@ -47,6 +47,7 @@
  * @property {readonly number[]} winners None for a draw.
  * @property {readonly number[]} places
  * @property {readonly (number | null)[]} [scores] By seat, if the game gave any.
+ * @property {Readonly<Record<string, number>>} [team_scores] By team, if the game gave them so.
  * @property {readonly string[]} [teams] By seat, in a game with teams.
  * @property {string} reason
  * @property {number} record
