@@ -81,7 +81,7 @@ function waysIn(game) {
   const queue = address("queue", game.name);
   const invite = button("Invite", () => openInvitation(game));
   // Nobody waits for an arena that bots fill, and its players should meet in the same one.
-  if (game.fill_with_bots) {
+  if (game.drop_in && game.fill_with_bots) {
     return [
       row(link("Play now", queue, "primary"), invite),
       row(alone("Play bots", "plain"), levelChooser()),
@@ -119,7 +119,8 @@ export function gameCard(game, signal) {
 }
 
 function openInvitation(game) {
-  const players = select(game.seats.filter((count) => count > 1).map(String));
+  const counts = game.seats.filter((count) => count > 1).map(String);
+  const players = select(counts, String(game.options.players));
   const password = el("input", {
     autocomplete: "off",
     placeholder: "None: anyone may join or watch",
