@@ -26,10 +26,10 @@ from gamesrv.engine.state.pickling import Pickler
 from gamesrv.engine.versions.loading import load_catalog, load_games
 from gamesrv.engine.versions.validation import check_declarations, undeclared_spaces
 from gamesrv.game import Game, Refused, Space
-from gamesrv.game.base import given_out
 from gamesrv.game.chance import Random
 from gamesrv.game.controls import random_input
 from gamesrv.game.encoding import to_json
+from gamesrv.game.in_match import given_out
 from gamesrv.game.state import Level, Parts, Player
 
 __all__ = ["Player", "Refused", "Simulation", "check_game"]

@@ -11,7 +11,7 @@ from msgspec.json import decode, encode
 from gamesrv.engine import packed_journal
 from gamesrv.engine.match import Entry, Match
 from gamesrv.engine.rules import Rules, can_replay, name_of, options_type, version_of
-from gamesrv.game.base import given_out
+from gamesrv.game.in_match import given_out
 from gamesrv.game.state import Player, Result, sendable
 from gamesrv.protocol.reasons import GAME_FAILED
 

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from gamesrv.game.base import Game, given_out
+from gamesrv.game.base import Game
+from gamesrv.game.in_match import given_out
 
 G = TypeVar("G", bound=Game)
 K = TypeVar("K", bound=Hashable)

@@ -11,7 +11,7 @@ from gamesrv.engine.match import Match
 from gamesrv.engine.rules import overrides
 from gamesrv.engine.sight.sight import Sight, TooMuch, blamed
 from gamesrv.engine.sight.updates import Viewer
-from gamesrv.game.base import given_out
+from gamesrv.game.in_match import given_out
 from gamesrv.game.state import Parts, sendable
 from gamesrv.game.things import BadThing
 from gamesrv.protocol.events import Frame
