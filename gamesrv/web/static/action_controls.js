@@ -7,6 +7,7 @@ import { GamepadDevice } from "./action_gamepad.js";
 import { KeyDevice } from "./action_keys.js";
 import { MouseDevice } from "./action_mouse.js";
 import { TouchDevice } from "./action_touch.js";
+import { titled } from "./dom.js";
 import { isTyping } from "./keys.js";
 
 /** The sum of the devices' sticks, shortened to a length of 1 if it is longer. */
@@ -16,6 +17,9 @@ function sumOf(sticks) {
   const length = Math.max(1, Math.hypot(x, y));
   return [x / length, y / length];
 }
+
+/** What a stick or an aim is called on the page: "Turn wheel" for `turn_wheel`. */
+const labelOf = (name) => name && titled(name.replaceAll("_", " "));
 
 export class ActionControls {
   #declared;
@@ -41,6 +45,8 @@ export class ActionControls {
     this.#host = host;
     const hub = {
       declared,
+      stickLabel: labelOf(declared.stick),
+      aimLabel: labelOf(declared.aim),
       signal,
       isTaken: host.isTaken,
       confirm: host.confirm,
@@ -48,6 +54,7 @@ export class ActionControls {
       used: (device) => this.#use(device),
       aimed: (device) => (this.#aiming = device),
       changed: () => this.#send(),
+      legendChanged: host.changed,
     };
     this.#keys = new KeyDevice(hub);
     this.#mouse = new MouseDevice(hub, stage);
@@ -95,6 +102,7 @@ export class ActionControls {
   /** A gamepad has no events, and the mouse's aim changes as the camera moves. */
   #poll() {
     this.#gamepad.poll();
+    this.#mouse.poll();
     const mayPlay = this.#mayPlay;
     this.#touch.show(mayPlay && this.#inUse === this.#touch);
     if (mayPlay) this.#send();

@@ -69,9 +69,12 @@ export class GamepadDevice {
   }
 
   get legend() {
-    const { stick, aim } = this.#hub.declared;
+    const { stickLabel, aimLabel } = this.#hub;
     const named = ({ keys, label }) => [keys.map(({ name }) => name).join(" / "), label];
-    const sticks = [stick && ["Left stick", "Move"], aim && ["Right stick", "Aim"]];
+    const sticks = [
+      stickLabel && ["Left stick", stickLabel],
+      aimLabel && ["Right stick", aimLabel],
+    ];
     return [...sticks.filter(Boolean), ...this.#buttons.map(named)];
   }
 

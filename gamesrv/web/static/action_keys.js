@@ -31,7 +31,7 @@ export class KeyDevice {
   }
 
   get stickLegend() {
-    return this.#hub.declared.stick ? [["WASD", "Move"]] : [];
+    return this.#hub.declared.stick ? [["WASD", this.#hub.stickLabel]] : [];
   }
 
   get legend() {

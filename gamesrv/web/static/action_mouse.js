@@ -15,6 +15,8 @@ export class MouseDevice {
   #pointer = null;
   /** The bits of the buttons that are down, if the first of them went down on the stage. */
   #down = 0;
+  /** Whether the mouse has ever been able to steer. The legend must not change at each respawn. */
+  #offersSteering = false;
 
   constructor(hub, stage) {
     this.#hub = hub;
@@ -30,8 +32,15 @@ export class MouseDevice {
   }
 
   get legend() {
-    if (this.#hub.declared.aim) return [["Mouse", "Aim"]];
-    return this.#steers ? [["Hold the mouse", "Go there"]] : [];
+    if (this.#hub.declared.aim) return [["Mouse", this.#hub.aimLabel]];
+    return this.#offersSteering ? [["Hold the mouse", "Go there"]] : [];
+  }
+
+  /** Adds steering to the legend once a view shows that it works. */
+  poll() {
+    if (this.#offersSteering || !this.#steers) return;
+    this.#offersSteering = true;
+    this.#hub.legendChanged();
   }
 
   read() {
@@ -51,6 +60,8 @@ export class MouseDevice {
 
   /** Whether the left button steers, as it does if the game has no other use for the mouse. */
   get #steers() {
+    // Under a game's own movement, as for a car, the stick need not point the way to go.
+    if (!client.state.view?.space?.steering) return false;
     const { stick, aim, buttons } = this.#hub.declared;
     return Boolean(stick) && !aim && !buttons.some(({ keys }) => keys.includes("Click"));
   }

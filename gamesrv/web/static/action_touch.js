@@ -77,9 +77,9 @@ export class TouchDevice {
     this.#stage = stage;
     const { declared, signal } = hub;
     this.#trigger = declared.aim ? declared.buttons[0] : null;
-    this.#moveStick = declared.stick ? new FloatingStick("moving", "Move") : null;
+    this.#moveStick = declared.stick ? new FloatingStick("moving", hub.stickLabel) : null;
     this.#aimStick = declared.aim
-      ? new FloatingStick("aiming", this.#trigger?.label ?? "Aim")
+      ? new FloatingStick("aiming", this.#trigger?.label ?? hub.aimLabel)
       : null;
     const buttons = declared.buttons.filter((button) => button !== this.#trigger);
     this.element = el(
@@ -103,9 +103,10 @@ export class TouchDevice {
 
   get legend() {
     const hasBoth = this.#sticks.length === 2;
-    const aiming = this.#trigger ? `Aim and ${this.#trigger.label}` : "Aim";
+    const { stickLabel, aimLabel } = this.#hub;
+    const aiming = this.#trigger ? `${aimLabel} and ${this.#trigger.label}` : aimLabel;
     return [
-      this.#moveStick && [hasBoth ? "Left thumb" : "Drag", "Move"],
+      this.#moveStick && [hasBoth ? "Left thumb" : "Drag", stickLabel],
       this.#aimStick && [hasBoth ? "Right thumb" : "Drag", aiming],
     ].filter(Boolean);
   }
