@@ -46,7 +46,8 @@ class Declared:
 class Part(Declared):
     """One shape, effect or sound of a look."""
 
-    #: With "{field}" or "not {field}", the part is there only while that holds.
+    #: With "{field}" or "not {field}", the part is there only while that holds. "{you}" holds
+    #: for the followed thing.
     when: bool | str = attrs.field(default=True, kw_only=True, metadata=used_as("condition"))
 
 
@@ -73,7 +74,7 @@ class Shape(Visible):
     fill: Paint = attrs.field(default=None, kw_only=True, metadata=used_as("colour"))
     stroke: Paint = attrs.field(default=None, kw_only=True, metadata=used_as("colour"))
     stroke_width: Quantity = attrs.field(default=2, kw_only=True, metadata=used_as("size"))
-    #: How far the shape's colour shines beyond its edge.
+    #: How far the shape shines beyond its edge, in its `stroke`, or else its `fill`.
     glow: Quantity = attrs.field(default=0, kw_only=True, metadata=used_as("size"))
 
 

@@ -7,6 +7,8 @@ from typing import Any
 # Doubled braces stand for a brace. A name may have dots, and be followed by a number of decimals.
 _SLOT = re.compile(r"\{\{|\}\}|\{(\w+(?:\.\w+)*)(?::\.([0-9])f)?\}")
 _ONLY_NAME = re.compile(r"\{(\w+(?:\.\w+)*)\}")
+#: The name that stands for the followed thing.
+YOU = "you"
 #: A template that names a list gives at most so many lines.
 _MOST_LINES = 20
 

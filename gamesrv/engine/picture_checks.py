@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 import msgspec
@@ -21,13 +21,14 @@ from gamesrv.action.looks import (
     look_of,
     values_of,
 )
-from gamesrv.action.templates import has_stray_brace, names_in, only_name
+from gamesrv.action.templates import YOU, has_stray_brace, names_in, only_name
 from gamesrv.engine.pictures import looks_by_kind, overlay_of
 from gamesrv.engine.rules import Rules, line_of, source_of, sources_of
 from gamesrv.engine.simulation import Simulation
 from gamesrv.engine.thing_classes import thing_classes
 from gamesrv.game import Button, Clock, Column, Row, Text
-from gamesrv.game.screen import leaves_of
+from gamesrv.game.controls import Button as HeldButton
+from gamesrv.game.screen import Colour, leaves_of
 
 MOST_SPARKS = 200
 LONGEST_SECONDS = 10
@@ -159,6 +160,10 @@ def _field_mistakes(path: str, classes: Sequence[type], kind: str, role: Role) -
     """Yield why no thing of these classes could give the value that a template names."""
     name, _, _ = path.partition(".")
     fields = {field.name: field for cls in classes for field in attrs.fields(cls)}
+    if path == YOU and role == "condition":
+        if YOU in fields:
+            yield f"that means the followed thing, so give {kind}'s field another name"
+        return
     if name.startswith("_"):
         yield "a field whose name begins with _ is never sent"
     if name not in fields:
@@ -212,11 +217,19 @@ def _element_mistakes(elements: Sequence[object]) -> Iterator[str]:
             yield from _type_mistakes(Clock(seconds, element.label, element.running))
         elif isinstance(element, Text | Button):
             yield from _type_mistakes(element)
+        elif isinstance(element, HeldButton):
+            yield "this Button is for Controls; for an overlay, import Button from gamesrv.game"
         elif element is not None:
             yield f"an overlay holds Text, Clock, Button, Row and Column, not {element!r:.60}"
 
 
 def _type_mistakes(element: Text | Button | Clock) -> Iterator[str]:
+    colour = getattr(element, "colour", None)
+    if colour is not None and colour not in get_args(Colour):
+        yield (
+            f"the overlay has a wrong {type(element).__name__}: its colour must be one of "
+            f"{', '.join(get_args(Colour))}, not {colour!r:.60}"
+        )
     try:
         msgspec.convert(msgspec.structs.asdict(element), type(element))
     except msgspec.ValidationError as error:
@@ -233,7 +246,7 @@ def _overlay_name_mistakes(rules: Rules, paths: Sequence[str]) -> Iterator[str]:
     keys = _keys_of_data(rules) if paths else set()
     for path in paths:
         name, _, within = path.partition(".")
-        if name == "you":
+        if name == YOU:
             problems = _field_mistakes(within, thing_classes(rules), "a followed thing", "text")
             yield from (f"the overlay names {{{path}}}, but {problem}" for problem in problems)
         elif name not in keys:

@@ -133,13 +133,23 @@ class MistakeTests(PictureCase):
             'Display(overlay={"upper": []})': "no place 'upper'; choose from top left",
             'Display(overlay={"top": ["hi"]})': "an overlay holds Text",
             'Display(overlay={"top": Row([Grid([], 1)])})': "an overlay holds Text",
-            'Display(overlay={"top": Text("a", "pink")})': "a wrong Text",
+            'Display(overlay={"top": Text("a", "pink")})': "one of green, red, yellow",
+            'Display(overlay={"top": Text(1)})': "a wrong Text",
             'Display(overlay={"top": Clock("soon")})': "a wrong Clock",
             'Display(overlay={"top": Text("{feed")})': "stray brace",
             'Display(overlay={"top": Text("{fed}")})': "has no 'fed'",
             'Display(overlay={"top": Button("a", "{you.fuel}")})': "no such field",
         }.items():
             self.refuses(DISPLAY_LINE, words, display=display)
+
+    def test_the_button_of_the_controls_is_not_that_of_an_overlay(self):
+        look = "look = Circle(1)\nfrom gamesrv import action"
+        display = 'Display(overlay={"top": action.Button("Heal", "h")})'
+        self.refuses(DISPLAY_LINE + 1, "Button from gamesrv.game", look=look, display=display)
+
+    def test_a_field_may_not_be_mistaken_for_the_followed_thing(self):
+        look = 'look = Circle(1, when="{you}")\n    you: bool = True'
+        self.refuses(LOOK_LINE, "another name", look=look)
 
     def test_a_display_without_any_look_would_show_nothing(self):
         self.refuses(DISPLAY_LINE, "with a look", look="", display="Display()")
@@ -157,7 +167,7 @@ class TextTests(PictureCase):
         )
         simulation.game.space.add(ship(95, 50, "bob"))
         lines = simulation.drawing(0).splitlines()
-        self.assertEqual(lines[8].strip("| "), "SSS1SSS   SSS@SSS")
+        self.assertEqual(lines[8].strip("| "), "SSS1SSS      @")
         self.assertEqual(lines[-1], "@ you  S Ship  1 bob")
 
     def test_every_terminal_gets_the_same_text_and_players_text_stays_text(self):
@@ -178,9 +188,37 @@ class TextTests(PictureCase):
 
     def test_a_part_that_names_a_private_field_is_drawn_only_for_the_owner(self):
         for look in 'Box("{ammo}", 40)', 'Box(9, 40, when="{ammo}")':
-            simulation, _ = self.begin(look=f"look = {look}")
+            simulation, ship = self.begin(look=f"look = {look}")
+            simulation.game.space.add(ship(50, 50), owner=0)
             self.assertIn("S Ship", simulation.drawing(0))
             self.assertNotIn("S", simulation.drawing(None))
+
+    def test_your_own_thing_is_only_your_mark_and_others_lack_what_is_yours(self):
+        look = 'look = (Circle(9, when="{you}"), Label("{name}", when="not {you}"))'
+        simulation, ship = self.begin(look=look)
+        self.assertEqual(simulation.drawing(0).splitlines()[-1], "@ you")
+        simulation.game.space.add(ship(50, 50, "bob"))
+        self.assertEqual(simulation.drawing(0).splitlines()[-1], "@ you  1 bob")
+
+    def test_players_keep_their_digits_wherever_they_are(self):
+        for bob_x, cy_x in (50, 90), (90, 50):
+            simulation, ship = self.begin(look='look = Label("{name}")')
+            simulation.game.space.add(ship(bob_x, 50, "bob", seat=2))
+            simulation.game.space.add(ship(cy_x, 50, "cy", seat=11))
+            self.assertEqual(simulation.drawing(0).splitlines()[-1], "@ you  1 cy  3 bob")
+
+    def test_a_large_shape_is_ground_or_an_outline_even_if_its_centre_is_far(self):
+        for shape, row in {
+            "Box(400, 400)": r"\.+@\.+ +",
+            'Box(400, 400, stroke="red")': " +@ +S +",
+            'Circle(200, stroke="red")': " +@ +S +",
+        }.items():
+            simulation, ship = self.begin(
+                look=f"look = {shape}", display="Display(reach=20)", space="Space(900, 900)"
+            )
+            simulation.game.space.all()[0].x = 400
+            simulation.game.space.add(ship(210, 50))
+            self.assertRegex(simulation.drawing(0).splitlines()[8].strip("|"), f"^{row}$")
 
     def test_odd_values_in_fields_do_not_stop_the_drawing(self):
         simulation, ship = self.begin(look='look = Box("{seat}", "{seat}", angle="{angle}")')

@@ -137,6 +137,24 @@ class OddValueTests(LampCase):
         self.assertEqual([url for url in images if "/api/" in url], [])
 
 
+class CartTests(TableCase):
+    def test_the_stick_has_the_games_name_and_the_mouse_moves_only_a_steered_thing(self):
+        self.open_page("--game", str(DRAWN / "carts.py"))
+        self.sit("carts")
+        self.start()
+        state = "import('/static/player.js').then(({ client }) => client.state)"
+        legend = self.page.locator(".hint .legend")
+        self.page.mouse.move(200, 300)
+        self.page.mouse.down()
+        tick = self.page.evaluate(state)["tick"]
+        until(lambda: self.page.evaluate(state)["tick"] > tick + 4)
+        self.assertFalse(self.page.evaluate(state)["view"]["data"]["was_pushed"])
+        expect(legend).to_have_text("WASDDrive on")
+        self.page.keyboard.press("t")
+        until(lambda: self.page.evaluate(state)["view"]["data"]["was_pushed"])
+        expect(legend).to_contain_text("Go there")
+
+
 class OwnDrawingTests(LampCase):
     def test_an_own_drawing_wins_and_the_picture_takes_over_if_it_fails(self):
         folder = Path(tempfile.mkdtemp())
@@ -188,15 +206,57 @@ class TankTests(TableCase):
         is_between = "[...turns].some((turn) => turn > 0 && Math.abs(turn * 10 % 1 - 0.5) < 0.3)"
         until(lambda: self.page.evaluate(is_between))
 
+    def test_a_clock_shows_a_named_value_as_it_is(self):
+        shown = self.page.evaluate("""async () => {
+          const { pictureOverlay } = await import("/static/picture_overlay.js");
+          const host = { isSeated: () => true, isRunning: () => true };
+          const top = [{ kind: "clock", seconds: "{left}" }];
+          const overlay = pictureOverlay({ top }, host, new AbortController().signal);
+          document.body.append(overlay.element);
+          overlay.show({ data: { left: 60.01 }, things: {} });
+          await new Promise((resolve) => setTimeout(resolve, 250));
+          return overlay.element.textContent;
+        }""")
+        self.assertEqual(shown, "1:01")
+
+    def test_a_part_may_be_only_on_the_followed_thing_or_only_on_others(self):
+        places = self.page.evaluate("""async () => {
+          const { Effects } = await import("/static/picture_effects.js");
+          const { partsByKind } = await import("/static/picture_looks.js");
+          const things = { 1: { _kind: "Ship", x: 10 }, 2: { _kind: "Ship", x: 20 } };
+          return ["{you}", "not {you}"].map((when) => {
+            const effects = new Effects(partsByKind({ Ship: [{ kind: "box", when, opacity: 1 }] }));
+            return effects.partsAt({ things, followed: "2" }, things, 0).map(({ x }) => x);
+          });
+        }""")
+        self.assertEqual(places, [[20], [10]])
+
+    def test_a_rim_glows_in_its_colour_and_only_light_letters_have_a_shadow(self):
+        glow, texts = self.page.evaluate("""async () => {
+          const { SHAPES } = await import("/static/picture_shapes.js");
+          const pen = new OffscreenCanvas(40, 40).getContext("2d");
+          const rimmed = { radius: 10, fill: "black", stroke: "red", stroke_width: 2, glow: 20 };
+          SHAPES.circle.paint(pen, rimmed);
+          const glow = [...pen.getImageData(14, 0, 1, 1).data].slice(0, 3);
+          const texts = [];
+          pen.fillText = (text) => texts.push(text);
+          for (const fill of ["navy", "gold"]) {
+            SHAPES.label.paint(pen, { text: fill, size: 14, fill }, { scale: 1 });
+          }
+          return [glow, texts];
+        }""")
+        self.assertEqual(glow, RED)
+        self.assertEqual(texts, ["navy", "gold", "gold"])
+
     def test_the_camera_frames_each_kind_of_space(self):
-        def framing(space, followed, reach):
+        def framing(space, followed, reach, covered=0):
             return self.page.evaluate(
-                """async ([space, followed, reach]) => {
+                """async ([space, followed, reach, covered]) => {
                   const { framing } = await import("/static/picture_camera.js");
-                  const { x, y, scale } = framing(space, followed, reach, 1616, 404);
+                  const { x, y, scale } = framing(space, followed, reach, 1616, 404, covered);
                   return [x, y, scale];
                 }""",
-                [space, followed, reach],
+                [space, followed, reach, covered],
             )
 
         big = {"width": 8000, "height": 1000, "wraps": False}
@@ -208,5 +268,7 @@ class TankTests(TableCase):
         self.assertEqual(
             framing({"width": 800, "height": 100}, {"x": 5, "y": 5}, 404), [400, 50, 2]
         )
+        self.assertEqual(framing(big, None, None, 50), [4000, 500, 0.2])
+        self.assertEqual(framing({"width": 300, "height": 300}, None, None, 88), [150, 106, 1])
         self.assertAlmostEqual(framing(big, {"x": 0, "y": 500}, 404)[0], 0.2 * 1616)
         self.assertEqual(framing(big | {"wraps": True}, {"x": 0, "y": 500}, 404)[0], 0)

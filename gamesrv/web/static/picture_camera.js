@@ -4,6 +4,8 @@
 const NEARLY = 0.85;
 /** The pixels that are left free around a whole space. */
 const RIM = 8;
+/** A whole space gives up at most this share of the height to lie clear of the overlay. */
+const MOST_COVERED = 0.25;
 /** How much of the picture may lie beyond a space's edge, so that nobody plays in its very corner. */
 const MOST_BEYOND = 0.3;
 /** The camera glides to another thing, and gets two thirds of the way in this time. */
@@ -24,16 +26,28 @@ function centreAlong(place, span, length, { wraps, sight }) {
   return Math.max(nearest, Math.min(length - nearest, within)) + place - within;
 }
 
-/** Gives the centre and the scale for a picture of `width` by `height` pixels. */
-export function framing(space, followed, reach, width, height) {
-  const fitting = Math.min((width - 2 * RIM) / space.width, (height - 2 * RIM) / space.height);
-  const whole = { x: space.width / 2, y: space.height / 2, scale: Math.max(fitting, 1e-9) };
+/** The centre and the scale that show all of a space, below the pixels that are `covered`. */
+function wholeFraming(space, width, height, covered) {
+  const top = Math.min(covered, MOST_COVERED * height) + RIM;
+  const fitting = Math.min((width - 2 * RIM) / space.width, (height - top - RIM) / space.height);
+  const scale = Math.max(fitting, 1e-9);
+  // The space stays in the middle if there is room.
+  const lowered = Math.max(0, top - (height - space.height * scale) / 2);
+  return { x: space.width / 2, y: space.height / 2 - lowered / scale, scale };
+}
+
+/**
+ * Gives the centre and the scale for a picture of `width` by `height` pixels, of which the overlay
+ * has `covered` so many at the top.
+ */
+export function framing(space, followed, reach, width, height, covered = 0) {
+  const whole = wholeFraming(space, width, height, covered);
   const farthest = Math.max(space.width, space.height) / (space.wraps ? 2 : 1);
   const sight = space.sight < farthest ? space.sight : null;
   if (!followed || !(reach || sight)) return whole;
   // Every shape of screen shows the same area.
   const asked = Math.sqrt(width * height) / (2 * (reach || sight));
-  if (!sight && fitting >= NEARLY * asked) return whole;
+  if (!sight && whole.scale >= NEARLY * asked) return whole;
   const scale = Math.max(asked, sight ? Math.max(width, height) / (2 * sight) : 0);
   const limits = { wraps: space.wraps, sight };
   return {
@@ -59,8 +73,8 @@ export class Camera {
   }
 
   /** Moves to where it belongs for this view. `now` is in seconds. */
-  aim({ space, things, followed }, width, height, now) {
-    const goal = framing(space, things[followed], this.#reach, width, height);
+  aim({ space, things, followed }, width, height, covered, now) {
+    const goal = framing(space, things[followed], this.#reach, width, height, covered);
     // A glide would cross ground whose things are out of sight.
     if (followed !== this.#followed && this.scale && !space.sight) {
       this.#glide = {

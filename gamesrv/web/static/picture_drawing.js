@@ -48,9 +48,9 @@ export function pictureDrawing(root, game, host, signal) {
     if (now - paintedAt > LONGEST_GAP_MS) effects.forget();
     painted = view;
     paintedAt = now;
-    camera.aim(view, width, height, now / 1000);
+    camera.aim(view, width, height, overlay.coveredAtTop(), now / 1000);
     toCorner = Math.hypot(width, height) / 2 / camera.scale;
-    const parts = effects.partsAt(view.things, latest.things, host.time(now));
+    const parts = effects.partsAt(view, latest.things, host.time(now));
     new Painter(pen, width, height, camera, view.space, images).paint(display, parts);
   }
 

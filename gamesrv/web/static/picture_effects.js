@@ -22,17 +22,17 @@ export class Effects {
   }
 
   /**
-   * The parts to paint for `things` at `time`, in seconds. `exact` has the things as they were
+   * The parts to paint for a view at `time`, in seconds. `exact` has the things as they were
    * last sent, without interpolation.
    */
-  partsAt(things, exact, time) {
+  partsAt({ things, followed }, exact, time) {
     const before = this.#appeared;
     this.#appeared = new Map();
     const shown = [];
     for (const id in things) {
       const thing = things[id];
       for (const part of this.#looks.get(thing._kind) ?? []) {
-        const values = part.valuesFor(thing, exact[id]);
+        const values = part.valuesFor(thing, exact[id], thing === things[followed]);
         if (!values) continue;
         const { kind, layer } = part;
         let opacity = values.opacity;

@@ -43,8 +43,8 @@ class Part {
    * The part's values for a thing, or null if the thing does not have this part now.
    * Texts are read from `exact`, since a number that is interpolated would show as a fraction.
    */
-  valuesFor(thing, exact = thing) {
-    if (!this.#holds(thing)) return null;
+  valuesFor(thing, exact = thing, isFollowed = false) {
+    if (!this.#holds(thing, isFollowed)) return null;
     if (!this.#readers.length) return this.#constants;
     const values = { ...this.#constants };
     for (const [name, read] of this.#readers) {

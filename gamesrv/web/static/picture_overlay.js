@@ -1,9 +1,12 @@
 // The screen elements that lie over a picture, filled in from each view.
 
 import { el } from "./dom.js";
-import { linesReader, numberReader, textReader } from "./picture_values.js";
+import { linesReader, numberReader, onlyName, textReader } from "./picture_values.js";
 import { stack } from "./screen_parts.js";
 import { Taps } from "./screen_taps.js";
+
+/** Keeps a line from wrapping within a name such as "Ann (guest)". */
+const withWholeNames = (line) => line.replace(/ (?=\((guest|bot)\))/g, "\u00a0");
 
 /**
  * Makes a function of `{values, clock, isSeated}` that gives the elements which stand for a
@@ -20,8 +23,10 @@ function filler(element) {
   if (element.kind === "clock") {
     const read = numberReader(element.seconds);
     const readLabel = textReader(element.label ?? "");
+    // Each view brings a named value, and only the game knows whether that is falling.
+    const running = onlyName(element.seconds) ? false : element.running;
     return ({ values, clock }) => {
-      const time = "seconds" in element ? { seconds: read(values) } : clock;
+      const time = "seconds" in element ? { seconds: read(values), running } : clock;
       const label = readLabel(values) ?? "";
       return Number.isFinite(time?.seconds) ? [{ ...element, ...time, label }] : [];
     };
@@ -30,7 +35,7 @@ function filler(element) {
   const readInputs = linesReader(element.input ?? "");
   return ({ values, isSeated }) => {
     if (element.kind === "button" && !isSeated) return [];
-    const lines = readLines(values);
+    const lines = readLines(values).map(withWholeNames);
     const inputs = readInputs(values);
     return lines.map((text, index) => ({ ...element, text, input: inputs[index] ?? inputs[0] }));
   };
@@ -43,6 +48,24 @@ function counted(element, isRunning) {
   }
   if (!element.since || !isRunning) return element;
   return { ...element, seconds: element.seconds - (performance.now() - element.since) / 1000 };
+}
+
+/**
+ * Makes a function that gives how many pixels at the top of `overlay` its "top" place covers. That
+ * only grows until the window is resized, so that the picture does not jump as a text comes and goes.
+ */
+function topMeasurer(overlay, signal) {
+  const top = overlay.querySelector('[data-place="top"]');
+  if (!top) return () => 0;
+  let covered = 0;
+  const sizes = new ResizeObserver((changes) => {
+    if (changes.some(({ target }) => target === overlay)) covered = 0;
+    covered = Math.max(covered, top.offsetTop + top.offsetHeight);
+  });
+  sizes.observe(overlay);
+  sizes.observe(top);
+  signal.addEventListener("abort", () => sizes.disconnect());
+  return () => covered;
 }
 
 /** Makes the overlay. `described` has the elements by place, and `host` is as for a screen. */
@@ -70,5 +93,6 @@ export function pictureOverlay(described, host, signal) {
     });
   }
 
-  return { element: el("div.sheet.picture-overlay", null, columns), show };
+  const element = el("div.sheet.picture-overlay", null, columns);
+  return { element, show, coveredAtTop: topMeasurer(element, signal) };
 }

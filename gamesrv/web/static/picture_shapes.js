@@ -10,6 +10,10 @@ const FONT_SIZE = 16;
 const LEGIBLE_PIXELS = 11;
 const MOST_ENLARGED = 1.5;
 const SHADE = "#05060fb0";
+/** A colour is dark if its brightness, from 0 to 255, is below this. */
+const DARK_LUMA = 100;
+/** The darkness of so many colours is remembered. */
+const MOST_COLOURS = 1024;
 const TRACK = "#3b4263d0";
 
 /** Sets what all parts have in common. It must be called again after the canvas is resized. */
@@ -41,12 +45,13 @@ function finishWithGlow(pen, values) {
 }
 
 function circle(pen, values) {
-  const { radius, fill, stroke, glow } = values;
+  const { radius, fill, stroke, stroke_width, glow } = values;
   if (radius <= 0) return;
   pen.beginPath();
   pen.arc(0, 0, radius, 0, TURN);
   if (stroke && !fill) return finishWithGlow(pen, values);
-  if (glow > 0) glowingDisc(pen, fill ?? "white", radius, glow);
+  const outer = stroke ? radius + Math.max(0, stroke_width) / 2 : radius;
+  if (glow > 0) glowingDisc(pen, stroke ?? fill ?? "white", outer, glow);
   finish(pen, values);
 }
 
@@ -90,12 +95,30 @@ function image(pen, { path, width, height }, { images }) {
   pen.drawImage(loaded, -width / 2, -height / 2, width, height);
 }
 
+const darkness = new Map();
+
+/** Whether a colour is dark. It is painted to find out, since CSS has so many ways to write one. */
+function isDark(colour) {
+  if (!darkness.has(colour)) {
+    if (darkness.size >= MOST_COLOURS) darkness.clear();
+    const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+    darkness.set(colour, 0.3 * red + 0.59 * green + 0.11 * blue < DARK_LUMA);
+  }
+  return darkness.get(colour);
+}
+
 function label(pen, { text, size, fill }, { scale }) {
   const enlarged = Math.min(MOST_ENLARGED, Math.max(1, LEGIBLE_PIXELS / (size * scale)));
   const factor = (size * enlarged) / FONT_SIZE;
   pen.scale(factor, factor);
-  pen.fillStyle = SHADE;
-  pen.fillText(text, 0, 1.2);
+  // A shadow would smear dark letters.
+  if (!isDark(fill ?? "white")) {
+    pen.fillStyle = SHADE;
+    pen.fillText(text, 0, 1.2);
+  }
   pen.fillStyle = fill ?? "white";
   pen.fillText(text, 0, 0);
 }

@@ -79,11 +79,12 @@ export function pathReader(template) {
   };
 }
 
-/** Makes a function that tells whether a part's `when` holds for a thing. */
+/** Makes a function that tells whether a part's `when` holds for a thing, followed or not. */
 export function conditionReader(when) {
   if (typeof when === "boolean") return () => when;
   const isWanted = !when.startsWith("not ");
   const [name] = namesIn(when);
+  if (name === "you") return (thing, isFollowed) => isFollowed === isWanted;
   const find = finder(name);
   const [field] = name.split(".");
   // A private field is missing from others' things, and then neither "{a}" nor "not {a}" holds.
