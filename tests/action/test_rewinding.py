@@ -8,6 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from gamesrv.engine.match import Match
 from gamesrv.engine.versions.loading import by_name, load_versions
 from gamesrv.game import Space
+from gamesrv.server.worlds.storage import saver
 from gamesrv.testing import Simulation
 from tests.action import games
 from tests.action.games import Crate, Disc, Range
@@ -183,6 +184,15 @@ class ServerTests(ServerCase):
         self.wait(1)
         self.assertGreater(x, 150)
         self.assertEqual(self.match.game.discs[1].x, x)
+
+    def test_many_inputs_bring_on_a_checkpoint_and_none_is_lost(self):
+        self.patch(saver, "_MOST_ENTRIES", 10)
+        for number in range(40):
+            self.ann.do("play", f"aim={number / 100}")
+            self.wait(0.05)
+            self.assertLess(len(self.match.journal), 20)
+        self.ann.do("play", "end")
+        self.assertEqual(self.ann.do("replay", 1, 9999)["text"].count('"angle":0.39'), 1)
 
     def test_a_rewound_hit_outlasts_a_restart_and_replays(self):
         self.bob.do("play", "move=right")

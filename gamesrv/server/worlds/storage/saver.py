@@ -20,6 +20,8 @@ from gamesrv.server.worlds.seats.seating import Seat, Seating
 from gamesrv.server.worlds.services import Services
 from gamesrv.server.worlds.storage.saved import SavedWorld
 
+# A checkpoint encodes the entries since the last. So many hold the reactor for about 8 ms.
+_MOST_ENTRIES = 20_000
 _encoder = msgspec.json.Encoder()
 
 
@@ -227,9 +229,10 @@ class WorldSaver:
         if self._is_asleep:
             return False
         match = self._match
+        is_long = match is not None and len(match.journal) > _MOST_ENTRIES
         if self._is_deleted:
             batch.closed.append(self._world)
-        elif whole or self._needs_checkpoint or not self._uses_tails:
+        elif whole or is_long or self._needs_checkpoint or not self._uses_tails:
             self._guard.run(self._checkpoint, batch)
         elif match:
             new_entries = match.journal[self._entries_in_tails :]
