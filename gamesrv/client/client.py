@@ -215,14 +215,14 @@ class Client:
 
     def _start(self, steps: Steps[Message | None]) -> Pending:
         task = self._tasks.add(steps)
-        self._tasks.advance()
+        self._tasks.begin()
         return Pending(task, self._poll)
 
     def _run(self, steps: Steps[Message | None]) -> Message:
         """Start a task, and wait for its end."""
         task = self._tasks.add(steps)
         try:
-            self._tasks.advance()
+            self._tasks.begin()
             return Pending(task, self._poll).result()
         finally:
             # After a ^C, the task must not go on behind the caller's back.

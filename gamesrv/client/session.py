@@ -114,13 +114,15 @@ class Session:
         # Pending inputs go first, or a command such as `leave` could overtake them.
         self._send_inputs_by_tcp()
         self._stream.send(self._requests.ask(command, *args, **keys))
+        next_input = self._inputs.next_number
         deadline = time.monotonic() + self._timeout
         while not self._requests.reply:
             if time.monotonic() > deadline:
                 raise TimeoutError("the server does not answer")
             yield deadline
         reply = self._requests.reply
-        if not self._inputs.pending:
+        # A reply says nothing of the inputs that went after its request.
+        if not self._inputs.pending and self._inputs.next_number == next_input:
             self._inputs.confirm_requests()
             self._stragglers = 0
         if not reply["ok"]:

@@ -81,6 +81,14 @@ class Tasks:
         self.due = 0
         return task
 
+    def begin(self) -> None:
+        """Run the tasks, unless one is waiting.
+
+        That one must go on only after a read, or a reply that lies unread would count as late.
+        """
+        if not self.is_busy:
+            self.advance()
+
     def advance(self, error: OSError | None = None) -> None:
         """Run the tasks until one has to wait. An `error` is raised inside the first."""
         while self._queue:

@@ -3,10 +3,12 @@
 Each test stalls something until the test itself lets it go on, so a call that waited fails it.
 """
 
+import select
 import signal
 import socket
 import ssl
 import threading
+import time
 from contextlib import contextmanager
 
 from gamesrv.client import Client, Disconnected, RequestFailed
@@ -70,6 +72,15 @@ class SubmitTests(LoopCase):
         login = client.submit("guest", "ann")
         self.assertIn("Cannot connect", str(self.assertRaises(Disconnected, login.result)))
         self.assertRaises(Disconnected, client.receive, 0)
+
+    def test_a_reply_that_has_lain_unread_is_not_taken_for_a_timeout(self):
+        for ask in Client.submit, Client.request:
+            client = self.guest(udp=False)
+            first = client.submit("who")
+            select.select([client._session._stream.socket], [], [], PATIENCE)
+            self.patch(time, "monotonic", lambda clock=time.monotonic: clock() + 60)
+            ask(client, "who")
+            self.assertIn("online", first.result())
 
     def test_a_slow_lookup_while_reconnecting(self):
         sit(client := self.guest(), "notebook")

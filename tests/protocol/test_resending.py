@@ -90,6 +90,19 @@ class PythonTests(ResendingCase):
     def test_the_client(self):
         self.check([follow_with_session(case["steps"]) for case in CASES])
 
+    def test_a_reply_does_not_confirm_an_input_that_went_after_its_request(self):
+        stream = FakeStream()
+        with closing(Session(stream, lambda event: None, ActionPlayer(), timeout=20)) as session:
+            asking = session.request("who")
+            next(asking)
+            session.play("a", None)
+            stream.arriving = [{"ref": 1, "ok": True}]
+            session.poll(0)
+            self.assertRaises(StopIteration, next, asking)
+            stream.arriving = [{"ref": None, "error": "unavailable"}, {"event": "state"}]
+            session.poll(0)
+        self.assertEqual([request["args"] for request in stream.requests], [[], ["a"], ["a"]])
+
     def test_the_load_generator(self):
         self.check([follow_with_generator(case["steps"]) for case in CASES])
 

@@ -137,7 +137,9 @@ class Extrapolation:
         return self._known[1]
 
     def _shown_in(self, delayed: SpaceView) -> SpaceView:
-        things = {id: thing for id, thing in delayed["things"].items() if id not in self._gone}
+        # A view always has the thing that it follows.
+        gone = self._gone - {delayed["followed"]}
+        things = {id: thing for id, thing in delayed["things"].items() if id not in gone}
         for id, drawn in self._drawn.items():
             thing = self._timing.frames[-1].view["things"][id]
             things[id] = thing_at(thing, things.get(id), self._blends, drawn.place)

@@ -70,7 +70,7 @@ class ActionPlayer:
         is_seated = seat is not None and bool(timing.frames)
         takes = _inputs_taken(world) if world and is_seated and is_heard else "none"
         phase = world["phase"] if world else None
-        stretch = (world_id, seat, timing.match, timing.rate, phase, takes)
+        stretch = (world_id, seat, timing.match, timing.rate, phase, takes, action)
         if stretch == self._stretch:
             return
         self._stretch = stretch

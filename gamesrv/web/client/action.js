@@ -80,7 +80,7 @@ export class ActionPlayer {
 
     const takes = isHeldUp ? "none" : inputsTaken(state);
     const { match, rate } = this.#timeline;
-    const stretch = [worldId, seat, match, rate, world?.phase, takes].join();
+    const stretch = JSON.stringify([worldId, seat, match, rate, world?.phase, takes, action]);
     if (stretch === this.#stretch) return;
     this.#stretch = stretch;
     this.#takes = takes;

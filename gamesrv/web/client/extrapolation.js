@@ -190,7 +190,10 @@ export class Extrapolation {
    */
   #shownIn(delayed) {
     const things = { ...delayed.things };
-    for (const id of this.#gone) delete things[id];
+    for (const id of this.#gone) {
+      // A view always has the thing that it follows.
+      if (id !== delayed.followed) delete things[id];
+    }
     for (const [id, { place }] of this.#drawn) {
       things[id] = thingAt(this.#newest.view.things[id], things[id], this.#blends, place);
     }

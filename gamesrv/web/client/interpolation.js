@@ -42,8 +42,10 @@ export function viewBetween(from, to, share, blends = {}) {
 export function thingAt(newest, delayed, blends, { x, y }) {
   /** @type {Thing} */
   const thing = { ...newest, x, y };
-  const gliding = delayed ?? newest;
-  for (const field of Object.keys(blends[thing._kind] ?? {})) thing[field] = gliding[field];
+  for (const field of Object.keys(blends[thing._kind] ?? {})) {
+    // In a space that has been replaced, the id may have been that of another kind.
+    if (delayed && field in delayed) thing[field] = delayed[field];
+  }
   return thing;
 }
 
