@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from collections import defaultdict
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
@@ -131,6 +132,19 @@ class ClientTests(ActionCase):
         client.set_controls(move=(-1, 0))
         self.server.start()
         self.until(client, lambda: ship(client).get("x") == 18)
+
+    def test_the_controls_and_solids_of_a_reloaded_game_count_at_once(self):
+        source = Path(range_game.__file__).read_text()
+        path = self.folder / "ranges.py"
+        path.write_text(source)
+        self.server = RunningServer(f"--game={path}", "--reload").start()
+        self.addCleanup(self.server.__exit__)
+        client = self.playing(udp=False)
+        edited = source.replace("    width:", "    length:").replace("{width}", "{length}")
+        path.write_text(edited.replace("move = Stick()", "walk = Stick()"))
+        self.until(client, lambda: "length" in of_kind(client.picture.things, "Wall"))
+        client.set_controls(walk=(1, 0))
+        self.until(client, lambda: drawn_ship(client)["x"] == AT_THE_WALL)
 
     def test_a_stalled_server_gets_no_flood_and_then_the_last_values(self):
         self.patch(session, "_STALL_SECONDS", 0.05)

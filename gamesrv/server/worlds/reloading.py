@@ -117,6 +117,10 @@ def _replace(lifecycle: Lifecycle, old: Live, match: Match) -> None:
     world.rosters.greet()
     text = "The game has changed, and the match so far was played again under it"
     world.announce(Sentence("reload_replayed", text))
+    if match.sight:
+        # Frames would show the things, but only a state has the new controls and solids.
+        for session in world.audience.viewers:
+            world.audience.look(session, match)
     if world.phase is Phase.PLAYING:
         live.run()
     elif world.phase is Phase.STARTING:
