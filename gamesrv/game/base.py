@@ -13,7 +13,7 @@ import attrs
 import msgspec
 
 from gamesrv.game.chance import Random
-from gamesrv.game.controls import Controls, how_to_send, simple_inputs, with_values
+from gamesrv.game.controls import Controls, not_understood, simple_inputs, with_values
 from gamesrv.game.declarations import FewestSeats, fill_in_names, take_options_by_keyword
 from gamesrv.game.encoding import without_numpy
 from gamesrv.game.in_match import InMatch, given_out
@@ -145,7 +145,7 @@ class Game(InMatch):
     def play(self, seat: int, text: str) -> None:
         """Act on an input, which has no spaces around it, or raise Refused."""
         if self.controls_type:
-            raise Refused(how_to_send(self.controls_type))
+            raise Refused(not_understood(self.controls_type))
         raise Refused("This game takes no input")
 
     def tick(self) -> None:

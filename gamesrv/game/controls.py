@@ -98,7 +98,7 @@ class Button(_Declared):
     Each key is a character, a name as in the DOM's `KeyboardEvent.key`, "Click" or "RightClick".
     """
 
-    takes = "1 to hold it, or 0 to let go"
+    takes = "1 to hold it, or 0 to let go. To tap it, send its name alone"
 
     def __init__(self, label: str, *keys: str) -> None:
         if not (keys and all(isinstance(text, str) and text for text in (label, *keys))):
@@ -173,7 +173,8 @@ class Controls:
         for name, value in values.items():
             control = self._declared.get(name.lower())
             if control is None:
-                raise TypeError(f"{type(self).__name__} has no control called {name}")
+                names = ", ".join(one.name for one in self._declared.values())
+                raise TypeError(f"{type(self).__name__} has no control called {name}, only {names}")
             try:
                 control.read(control.written(value), change)
             except (TypeError, ValueError):
@@ -236,8 +237,9 @@ def change_in(cls: type[Controls], text: str) -> Change | None:
             else:
                 raise KeyError(name)
     except (ValueError, KeyError):
-        problem = f"{control.name} takes {control.takes}" if control else how_to_send(cls)
-        raise ValueError(problem) from None
+        if control:
+            raise ValueError(f"{control.name} takes {control.takes}") from None
+        raise ValueError(not_understood(cls)) from None
     return change
 
 
@@ -269,6 +271,11 @@ def random_input(cls: type[Controls], chance: Random) -> str:
 def how_to_send(cls: type[Controls]) -> str:
     """A line that tells a person at a terminal how to use the controls."""
     return f"Send {', '.join(simple_inputs(cls))}"
+
+
+def not_understood(cls: type[Controls]) -> str:
+    """What to answer an input that names no control."""
+    return f"That names no control of this game. {how_to_send(cls)}"
 
 
 def describe_controls(cls: type[Controls]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _FASTEST_SWEEP = 4
 _FIRST_BUTTON_SECONDS = {"0": 0.6, "1": 0.6}
 _OTHER_BUTTON_SECONDS = {"0": 4, "1": 0.1}
 #: On a steady link, a client's own time is about so far ahead of the frames that it gets.
-_LEAD_SECONDS = 0.01
+_LEAD_SECONDS = 0.03
 
 
 class ControlsPlayer(Player):

@@ -56,7 +56,7 @@ class ServerTests(ProcessCase):
 
     def test_keys_and_webhooks_by_https_through_a_failure_and_a_crash(self):
         self.folder, tls = self.scratch(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(certificate := test_client.TlsTests.certificate(self))
+        tls.load_cert_chain(certificate := test_client.certificate(self.folder))
         self.enterContext(mock.patch.dict(os.environ, SSL_CERT_FILE=certificate))
         key_set, status = json.dumps({"keys": [published("RS256")]}).encode(), [500]
         keys = Site(self, lambda to: reply(to, body=key_set), tls)
@@ -84,7 +84,7 @@ class ServerTests(ProcessCase):
 
     def test_an_untrusted_certificate_gives_no_keys(self):
         self.folder, tls = self.scratch(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(test_client.TlsTests.certificate(self))
+        tls.load_cert_chain(test_client.certificate(self.folder))
         url = Site(self, reply, tls).url.replace(HOST, "localhost")
         self.serve(config(self, f'[jwt]\naudience = "games"\nkeys_url = "{url}"'))
         self.assertRegex(self.connect().ask(f"login {signed('RS256')}"), "^err .*keys_cannot")

@@ -54,7 +54,7 @@ class InputTests(SynchronousTestCase):
                 is_firing = "fire" in change.pressed
             ticks_firing += is_firing
         self.assertApproximates(ticks_firing / len(changes), 0.5, 0.1)
-        self.assertEqual((changes[5].at, changes[5].seen), (105.42, 104.12))
+        self.assertEqual((changes[5].at, changes[5].seen), (106.02, 104.12))
 
     def test_the_stream_depends_on_the_name_alone(self):
         self.assertEqual(inputs_of("ann", 50), inputs_of("ann", 50))
@@ -90,8 +90,8 @@ class JavaScriptTests(SynchronousTestCase):
             if stick := re.match(r"move=(\S+),(\S+)", text):
                 values["move"] = [float(stick[1]), float(stick[2])]
             values |= dict.fromkeys(change.pressed, True) | dict.fromkeys(change.released, False)
-            # The client adds a margin of 0.15 ticks, and rounds up.
-            steps.append([dict(values), change.at - 0.155, change.seen])
+            # The client adds a margin of 0.75 ticks, and rounds up.
+            steps.append([dict(values), change.at - 0.755, change.seen])
         case = [describe_controls(Pad), steps]
         self.assertEqual(call("tests/load/controls_inputs.js", "inputsFor", [case]), [texts])
 

@@ -139,6 +139,7 @@ class MistakeTests(PictureCase):
             'Display(overlay={"top": Text("{feed")})': "stray brace",
             'Display(overlay={"top": Text("{fed}")})': "has no 'fed'",
             'Display(overlay={"top": Button("a", "{you.fuel}")})': "no such field",
+            'Display(overlay={"top": Text("{you.fill}")})': "no such field",
         }.items():
             self.refuses(DISPLAY_LINE, words, display=display)
 
