@@ -11,6 +11,15 @@ const PEN = {
   strokeStyle: "#f4f2ff",
 };
 
+/** Calls `repaint(now)` on each of the display's frames, until the signal is aborted. */
+function onEachFrame(repaint, signal) {
+  requestAnimationFrame((now) => {
+    if (signal.aborted) return;
+    repaint(now);
+    onEachFrame(repaint, signal);
+  });
+}
+
 /** Makes a canvas that calls `paint(pen, now)` on each frame, or with `isStill` on each resize. */
 export function animatedCanvas(width, height, paint, signal, { isStill = false } = {}) {
   const canvas = el("canvas", { width, height });
@@ -26,12 +35,6 @@ export function animatedCanvas(width, height, paint, signal, { isStill = false }
     pen.restore();
   }
 
-  function animate(now) {
-    if (signal.aborted) return;
-    repaint(now);
-    requestAnimationFrame(animate);
-  }
-
   const sizes = new ResizeObserver(([{ contentRect }]) => {
     canvas.width = Math.round(contentRect.width * devicePixelRatio) || width;
     canvas.height = Math.round((canvas.width * height) / width);
@@ -39,7 +42,7 @@ export function animatedCanvas(width, height, paint, signal, { isStill = false }
   });
   sizes.observe(canvas);
   signal.addEventListener("abort", () => sizes.disconnect());
-  if (!isStill) requestAnimationFrame(animate);
+  if (!isStill) onEachFrame(repaint, signal);
   return canvas;
 }
 
@@ -71,12 +74,6 @@ export function fillingCanvas(paint, signal, { isStill = false, isOpaque = false
     pen.restore();
   }
 
-  function animate(now) {
-    if (signal.aborted) return;
-    repaint(now);
-    requestAnimationFrame(animate);
-  }
-
   const sizes = new ResizeObserver(([{ contentRect }]) => {
     size = { width: contentRect.width, height: contentRect.height };
     // A resize comes within a frame, whose time must not be passed.
@@ -84,6 +81,6 @@ export function fillingCanvas(paint, signal, { isStill = false, isOpaque = false
   });
   sizes.observe(canvas);
   signal.addEventListener("abort", () => sizes.disconnect());
-  if (!isStill) requestAnimationFrame(animate);
+  if (!isStill) onEachFrame(repaint, signal);
   return canvas;
 }
