@@ -49,25 +49,39 @@ def first_hit(
     nearest = math.inf
     # The line is searched piece by piece, so that the solids behind a hit are never looked at.
     pieces = min(math.ceil(length / (_PIECE_SPACINGS * solids.spacing)), _MOST_PIECES)
+    if not pieces:
+        return None
+    # The margin keeps a solid that only touches a piece's end from being lost to rounding.
+    reach_x = abs(across) / pieces / 2 + 1e-6
+    reach_y = abs(down) / pieces / 2 + 1e-6
     tried = set()
     for piece in range(pieces):
         middle = (piece + 0.5) / pieces
-        # The margin keeps a solid that only touches a piece's end from being lost to rounding.
-        reach = abs(across) / pieces / 2 + 1e-6, abs(down) / pieces / 2 + 1e-6
-        for number, solid in solids.around(x + across * middle, y + down * middle, *reach).items():
+        candidates = solids.around(x + across * middle, y + down * middle, reach_x, reach_y)
+        for number, solid in candidates.items():
             if number in tried or not isinstance(things[number], kind):
                 continue
             tried.add(number)
-            for outline in _images(solid, start, end, area) if area.wraps else [solid]:
-                enter = enter_disc if outline.radius else enter_box
-                entry = enter(x - outline.x, y - outline.y, across, down, outline)
-                if entry and entry[0] < nearest:
-                    nearest, normal = entry
-                    point = x + across * nearest, y + down * nearest
-                    hit = Hit(*point, things[number], length * nearest, normal)
+            for share, normal in _entries(solid, start, end, area):
+                if share < nearest:
+                    nearest = share
+                    point = x + across * share, y + down * share
+                    hit = Hit(*point, things[number], length * share, normal)
         if nearest <= (piece + 1) / pieces:
             break
     return hit
+
+
+def _entries(
+    solid: Obstacle, start: Vector, end: Vector, area: Area
+) -> Iterator[tuple[float, Vector]]:
+    """Each place where a line enters a solid, as the share of the line before it and the normal."""
+    x, y = start
+    enter = enter_disc if solid.radius else enter_box
+    outlines = _images(solid, start, end, area) if area.wraps else [solid]
+    for outline in outlines:
+        if entry := enter(x - outline.x, y - outline.y, end[0] - x, end[1] - y, outline):
+            yield entry
 
 
 def _images(outline: Obstacle, start: Vector, end: Vector, area: Area) -> Iterator[Obstacle]:

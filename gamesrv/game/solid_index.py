@@ -105,9 +105,8 @@ class SolidIndex:
         least = math.inf if wraps else min(thing.x, width - thing.x, thing.y, height - thing.y)
         nearest = None
         reach = 4 * radius
-        for other, outline in self._of_kind(
-            self.around(thing.x, thing.y, reach, reach), kind
-        ).items():
+        nearby = self.around(thing.x, thing.y, reach, reach)
+        for other, outline in self._of_kind(nearby, kind).items():
             across, down = self._way(thing.x, thing.y, outline.x, outline.y)
             beside = max(abs(across) - outline.half_width, 0)
             beyond = max(abs(down) - outline.half_height, 0)

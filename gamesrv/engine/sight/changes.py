@@ -208,7 +208,7 @@ class Changes:
                 continue
             new: Any
             if type(value) is float and abs(value) < LARGEST_ROUNDED:
-                # This is what the other branch would do. An angle comes here on every tick.
+                # An angle changes on every tick, so a float is rounded here as `sent_value` would.
                 raw[index] = value
                 new = round(value * THOUSAND) / THOUSAND
             else:

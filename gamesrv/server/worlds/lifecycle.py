@@ -103,7 +103,7 @@ class Lifecycle:
             return
         world = self.world
         if report.has_new_clock:
-            # A roster has the clock. Nothing else has changed that a review would look at.
+            # A roster carries the clock, and such a report has no other news.
             world.announce()
             return
         if report.has_result:
